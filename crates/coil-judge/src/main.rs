@@ -1,0 +1,75 @@
+//! Coil Judge, HUST 1343: check a proposed solution of the puzzle Mortal Coil.
+//!
+//! The snake's body stops it just as an obstacle does, so every cell it touches becomes one.
+//! Then the maze is the whole state, and the free cells that remain are the ones it missed.
+//!
+//! Each step of a slide uses up a cell: O(cells + moves) time, and memory for one case.
+
+use grid_utils::{Dir, Grid, Input, Legend, Moves, Output, Pos};
+use proconio::input;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tile {
+    Free,
+    Blocked,
+}
+
+impl Legend for Tile {
+    const LEGEND: &'static [(u8, Tile)] = &[(b'.', Tile::Free), (b'X', Tile::Blocked)];
+}
+
+enum Verdict {
+    BadStart,
+    BadMove { head: Pos },
+    Unfinished { free: usize },
+    Correct,
+}
+
+/// Covers the cell with the snake if it is free, and says whether it was.
+fn enter(maze: &mut Grid<Tile>, pos: Pos) -> bool {
+    let free = maze.get(pos) == Some(&Tile::Free);
+    if free {
+        maze[pos] = Tile::Blocked;
+    }
+    free
+}
+
+/// Slides the head as far as it goes, and returns where it stops.
+fn slide(maze: &mut Grid<Tile>, mut head: Pos, dir: Dir) -> Pos {
+    while enter(maze, head + dir) {
+        head += dir;
+    }
+    head
+}
+
+fn judge(mut maze: Grid<Tile>, mut head: Pos, moves: &[Dir]) -> Verdict {
+    if !enter(&mut maze, head) {
+        return Verdict::BadStart;
+    }
+    for &dir in moves {
+        let stop = slide(&mut maze, head, dir);
+        if stop == head {
+            return Verdict::BadMove { head };
+        }
+        head = stop;
+    }
+    match maze.count(&Tile::Free) {
+        0 => Verdict::Correct,
+        free => Verdict::Unfinished { free },
+    }
+}
+
+fn main() {
+    let (mut input, mut out) = (Input::stdin(), Output::stdout());
+    let mut case = 0;
+    while input.has_more() {
+        input! { from &mut input, maze: Grid<Tile>, start: Pos, moves: Moves }
+        case += 1;
+        match judge(maze, start, &moves) {
+            Verdict::BadStart => writeln!(out, "Case #{case}: invalid starting point"),
+            Verdict::BadMove { head } => writeln!(out, "Case #{case}: invalid move at {head}"),
+            Verdict::Unfinished { free } => writeln!(out, "Case #{case}: {free} more free grid(s)"),
+            Verdict::Correct => writeln!(out, "Case #{case}: correct"),
+        }
+    }
+}

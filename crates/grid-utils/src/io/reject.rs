@@ -1,0 +1,34 @@
+use std::{fmt::Display, panic};
+
+/// Stops the program over bad input: `error: {message}` on stderr, no backtrace, exit status 101.
+///
+/// It unwinds, so an [`Output`](crate::Output) still prints the answers it holds. The payload is
+/// the message, as a `String`.
+#[cold]
+pub fn reject(message: impl Display) -> ! {
+    eprintln!("error: {message}");
+    panic::resume_unwind(Box::new(message.to_string()))
+}
+
+/// Calls [`reject`] with a formatted message unless the condition holds.
+///
+/// ```should_panic
+/// let bite = 0;
+/// grid_utils::require!(bite > 0, "impossible bite {bite}");
+/// ```
+#[macro_export]
+macro_rules! require {
+    ($holds:expr, $($message:tt)+) => {
+        if !$holds {
+            $crate::reject(format_args!($($message)+))
+        }
+    };
+}
+
+/// Rejects a token, showing no more than its start.
+#[cold]
+pub(super) fn unexpected(wanted: impl Display, token: &str) -> ! {
+    let start: String = token.chars().take(40).collect();
+    let more = if start.len() < token.len() { "..." } else { "" };
+    reject(format_args!("expected {wanted}, found {start:?}{more}"))
+}

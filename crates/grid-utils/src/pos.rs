@@ -1,0 +1,101 @@
+use crate::Dir;
+use std::{fmt, ops};
+
+/// A cell, or the offset between two cells. Rows grow downwards and columns rightwards, from 0.
+///
+/// Both parts are signed, so a step off a grid is an ordinary value that [`Grid::get`] answers
+/// with `None`. Positions sort in reading order. Everything here is O(1) and overflows as `i64`
+/// does. In `input!`, `Pos` reads `row col`; [`Pos1`] reads them counted from 1.
+///
+/// ```
+/// use grid_utils::{Dir, Pos};
+///
+/// let pos = Pos::new(2, 3) + Dir::Up + Dir::Left.offset() * 5;
+/// assert_eq!(pos.to_string(), "(1,-2)");
+/// assert_eq!(pos.manhattan(Pos::ORIGIN), 3);
+/// ```
+///
+/// [`Grid::get`]: crate::Grid::get
+/// [`Pos1`]: crate::Pos1
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// Counted from the top.
+    pub row: i64,
+    /// Counted from the left.
+    pub col: i64,
+}
+
+impl Pos {
+    /// The top left cell.
+    pub const ORIGIN: Pos = Pos::new(0, 0);
+
+    /// The position in this row and column.
+    pub const fn new(row: i64, col: i64) -> Pos {
+        Pos { row, col }
+    }
+
+    /// The number of steps up, down, left or right that lead to `other`.
+    pub fn manhattan(self, other: Pos) -> usize {
+        (self.row.abs_diff(other.row) + self.col.abs_diff(other.col)) as usize
+    }
+
+    /// The positions that share a side with this one, in the order of [`Dir::ALL`].
+    pub fn neighbours4(self) -> [Pos; 4] {
+        Dir::ALL.map(|dir| self + dir)
+    }
+
+    /// The positions that share a side or a corner with this one, in reading order.
+    pub fn neighbours8(self) -> [Pos; 8] {
+        [0, 1, 2, 3, 5, 6, 7, 8].map(|i| self + Pos::new(i / 3 - 1, i % 3 - 1))
+    }
+}
+
+/// Adds an offset, or takes one step in a [`Dir`].
+impl<T: Into<Pos>> ops::Add<T> for Pos {
+    type Output = Pos;
+    fn add(self, by: T) -> Pos {
+        let by = by.into();
+        Pos::new(self.row + by.row, self.col + by.col)
+    }
+}
+
+impl<T: Into<Pos>> ops::Sub<T> for Pos {
+    type Output = Pos;
+    fn sub(self, by: T) -> Pos {
+        let by = by.into();
+        Pos::new(self.row - by.row, self.col - by.col)
+    }
+}
+
+impl<T: Into<Pos>> ops::AddAssign<T> for Pos {
+    fn add_assign(&mut self, by: T) {
+        *self = *self + by;
+    }
+}
+
+impl<T: Into<Pos>> ops::SubAssign<T> for Pos {
+    fn sub_assign(&mut self, by: T) {
+        *self = *self - by;
+    }
+}
+
+impl ops::Mul<i64> for Pos {
+    type Output = Pos;
+    fn mul(self, by: i64) -> Pos {
+        Pos::new(self.row * by, self.col * by)
+    }
+}
+
+impl ops::Neg for Pos {
+    type Output = Pos;
+    fn neg(self) -> Pos {
+        self * -1
+    }
+}
+
+/// Prints `(row,col)`.
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({},{})", self.row, self.col)
+    }
+}

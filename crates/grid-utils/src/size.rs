@@ -1,0 +1,78 @@
+use crate::Pos;
+use std::{fmt, ops::Range};
+
+/// The extent of a grid whose top left cell is [`Pos::ORIGIN`]. In `input!` it reads `rows cols`.
+///
+/// ```
+/// use grid_utils::{Pos, Size};
+///
+/// let size = Size::new(2, 3);
+/// assert!(!size.contains(Pos::new(0, 3)));
+/// assert_eq!(size.positions().last(), Some(Pos::new(1, 2)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    /// The height.
+    pub rows: usize,
+    /// The width.
+    pub cols: usize,
+}
+
+impl Size {
+    /// The size with this height and width.
+    pub const fn new(rows: usize, cols: usize) -> Size {
+        Size { rows, cols }
+    }
+
+    /// The number of cells. O(1).
+    ///
+    /// # Panics
+    /// If that overflows `usize`.
+    pub fn area(self) -> usize {
+        self.rows.checked_mul(self.cols).expect("too many cells")
+    }
+
+    /// Whether `pos` is one of the cells. O(1).
+    pub fn contains(self, pos: Pos) -> bool {
+        // The casts turn negative numbers into huge ones.
+        ((pos.row as u64) < self.rows as u64) & ((pos.col as u64) < self.cols as u64)
+    }
+
+    /// Every position, in reading order. O(1) each.
+    ///
+    /// # Panics
+    /// As [`Size::area`].
+    pub fn positions(self) -> Positions {
+        Positions {
+            indices: 0..self.area(),
+            cols: self.cols,
+        }
+    }
+}
+
+/// Prints `rows x cols`.
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} x {}", self.rows, self.cols)
+    }
+}
+
+/// The iterator of [`Size::positions`]. It borrows nothing.
+#[derive(Clone, Debug)]
+pub struct Positions {
+    indices: Range<usize>,
+    cols: usize,
+}
+
+impl Iterator for Positions {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        let i = self.indices.next()?;
+        Some(Pos::new((i / self.cols) as i64, (i % self.cols) as i64))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+}

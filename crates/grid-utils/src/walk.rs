@@ -1,0 +1,116 @@
+//! Moving over a grid: neighbours, rays, slides and breadth-first search.
+
+use crate::{Grid, Pos, Size};
+use std::collections::VecDeque;
+
+impl Size {
+    /// Those of [`Pos::neighbours4`] that are inside. O(1).
+    pub fn neighbours4(self, pos: Pos) -> impl Iterator<Item = Pos> {
+        let all = pos.neighbours4().into_iter();
+        all.filter(move |&next| self.contains(next))
+    }
+
+    /// Those of [`Pos::neighbours8`] that are inside. O(1).
+    pub fn neighbours8(self, pos: Pos) -> impl Iterator<Item = Pos> {
+        let all = pos.neighbours8().into_iter();
+        all.filter(move |&next| self.contains(next))
+    }
+}
+
+impl<T> Grid<T> {
+    /// The positions `from + step`, `from + 2 * step`, … up to the edge. `step` is a
+    /// [`Dir`](crate::Dir) or any offset. The ray does not borrow the grid. O(1) each.
+    ///
+    /// ```
+    /// use grid_utils::{Grid, Pos, Size};
+    ///
+    /// let mut board = Grid::filled(Size::new(3, 3), '.');
+    /// for pos in board.ray(Pos::ORIGIN, Pos::new(1, 1)) {
+    ///     board[pos] = '*';
+    /// }
+    /// assert_eq!(board.to_string(), "...\n.*.\n..*");
+    /// ```
+    ///
+    /// # Panics
+    /// If `step` is zero.
+    pub fn ray(&self, from: Pos, step: impl Into<Pos>) -> Ray {
+        let (size, step) = (self.size(), step.into());
+        assert!(step != Pos::ORIGIN, "a ray's step is zero");
+        Ray {
+            size,
+            at: from,
+            step,
+        }
+    }
+
+    /// Where a slide along [`Grid::ray`] stops: before the edge or the first cell that is not
+    /// `open`. That is `from` if it cannot move. O(steps). Panics as `ray`.
+    ///
+    /// ```
+    /// use grid_utils::{Dir, Grid, Pos, Size};
+    ///
+    /// let ice = Grid::from_vec(Size::new(1, 5), "...#.".chars().collect());
+    /// assert_eq!(ice.slide(Pos::ORIGIN, Dir::Right, |&c| c == '.'), Pos::new(0, 2));
+    /// ```
+    pub fn slide(&self, from: Pos, step: impl Into<Pos>, mut open: impl FnMut(&T) -> bool) -> Pos {
+        let path = self.ray(from, step).take_while(|&pos| open(&self[pos]));
+        path.last().unwrap_or(from)
+    }
+
+    /// The fewest steps up, down, left or right from any of `starts` to each cell, entering only
+    /// `open` cells; `None` where there is no way. A start need not be open. O(cells + starts).
+    ///
+    /// ```
+    /// use grid_utils::{Grid, Input, Pos};
+    /// use proconio::input;
+    ///
+    /// input! { from Input::from("2 3  S#G ..."), maze: Grid<char> }
+    /// let steps = maze.distances(maze.find(&'S'), |&c| c != '#');
+    /// assert_eq!(steps[Pos::new(0, 2)], Some(4));
+    /// assert_eq!(steps[Pos::new(0, 1)], None);
+    /// ```
+    ///
+    /// # Panics
+    /// If a start is outside the grid.
+    pub fn distances(
+        &self,
+        starts: impl IntoIterator<Item = Pos>,
+        mut open: impl FnMut(&T) -> bool,
+    ) -> Grid<Option<u32>> {
+        let mut steps = Grid::filled(self.size(), None);
+        let mut queue = VecDeque::new();
+        for start in starts {
+            steps[start] = Some(0);
+            queue.push_back((start, 0));
+        }
+        while let Some((pos, so_far)) = queue.pop_front() {
+            for next in self.size().neighbours4(pos) {
+                if steps[next].is_none() && open(&self[next]) {
+                    steps[next] = Some(so_far + 1);
+                    queue.push_back((next, so_far + 1));
+                }
+            }
+        }
+        steps
+    }
+}
+
+/// The iterator of [`Grid::ray`].
+#[derive(Clone, Debug)]
+pub struct Ray {
+    size: Size,
+    at: Pos,
+    step: Pos,
+}
+
+impl Iterator for Ray {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        let next = self.at + self.step;
+        self.size.contains(next).then(|| {
+            self.at = next;
+            next
+        })
+    }
+}
