@@ -5,7 +5,7 @@
 //!
 //! Each step of a slide uses up a cell: O(cells + moves) time, and memory for one case.
 
-use grid_utils::{Dir, Grid, Input, Legend, Moves, Output, Pos};
+use grid_utils::{outln, Dir, Grid, Input, Legend, Moves, Output, Pos};
 use proconio::input;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,11 +65,12 @@ fn main() {
     while input.has_more() {
         input! { from &mut input, maze: Grid<Tile>, start: Pos, moves: Moves }
         case += 1;
+        out.put("Case #").put(case).put(": ");
         match judge(maze, start, &moves) {
-            Verdict::BadStart => writeln!(out, "Case #{case}: invalid starting point"),
-            Verdict::BadMove { head } => writeln!(out, "Case #{case}: invalid move at {head}"),
-            Verdict::Unfinished { free } => writeln!(out, "Case #{case}: {free} more free grid(s)"),
-            Verdict::Correct => writeln!(out, "Case #{case}: correct"),
+            Verdict::BadStart => outln!(out, "invalid starting point"),
+            Verdict::BadMove { head } => outln!(out, "invalid move at ", head),
+            Verdict::Unfinished { free } => outln!(out, free, " more free grid(s)"),
+            Verdict::Correct => outln!(out, "correct"),
         }
     }
 }

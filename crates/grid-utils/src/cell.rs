@@ -3,8 +3,11 @@
 ///
 /// [`Grid`]: crate::Grid
 pub trait Cell: Copy {
-    /// The cell that this character stands for, if any.
-    fn from_byte(byte: u8) -> Option<Self>;
+    /// Whether this character stands for a cell.
+    fn accepts(byte: u8) -> bool;
+
+    /// The cell that an accepted character stands for.
+    fn from_byte(byte: u8) -> Self;
 
     /// The character that stands for this cell.
     fn to_byte(self) -> u8;
@@ -32,18 +35,22 @@ pub trait Legend: Copy + PartialEq + 'static {
 }
 
 impl<T: Legend> Cell for T {
-    fn from_byte(byte: u8) -> Option<T> {
-        // No early exit, so that the compiler can decode many cells at once. The last match wins.
-        let mut found = None;
-        for &(symbol, cell) in T::LEGEND {
-            if symbol.is_ascii_alphabetic() && symbol ^ 0x20 == byte {
-                found = Some(cell);
-            }
+    #[inline(always)]
+    fn accepts(byte: u8) -> bool {
+        let mut known = false;
+        for &(symbol, _) in T::LEGEND {
+            known |= same_letter(symbol, byte);
         }
+        known
+    }
+
+    #[inline(always)]
+    fn from_byte(byte: u8) -> T {
+        let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
-            if symbol == byte {
-                found = Some(cell);
-            }
+            let twin = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
+            let hit = if twin { symbol == byte } else { same_letter(symbol, byte) };
+            found = if hit { cell } else { found };
         }
         found
     }
@@ -54,9 +61,19 @@ impl<T: Legend> Cell for T {
     }
 }
 
+#[inline(always)]
+fn same_letter(symbol: u8, byte: u8) -> bool {
+    let case = symbol.is_ascii_alphabetic() as u8 * 0x20;
+    symbol | case == byte | case
+}
+
 impl Cell for u8 {
-    fn from_byte(byte: u8) -> Option<u8> {
-        byte.is_ascii().then_some(byte)
+    fn accepts(byte: u8) -> bool {
+        byte.is_ascii()
+    }
+
+    fn from_byte(byte: u8) -> u8 {
+        byte
     }
 
     fn to_byte(self) -> u8 {
@@ -66,8 +83,12 @@ impl Cell for u8 {
 
 /// A `char` outside ASCII is printed as `?`.
 impl Cell for char {
-    fn from_byte(byte: u8) -> Option<char> {
-        byte.is_ascii().then_some(byte as char)
+    fn accepts(byte: u8) -> bool {
+        byte.is_ascii()
+    }
+
+    fn from_byte(byte: u8) -> char {
+        byte as char
     }
 
     fn to_byte(self) -> u8 {

@@ -30,8 +30,9 @@ impl Dir {
 
     /// What one step adds to a position.
     pub const fn offset(self) -> Pos {
-        // Tables, because a branch on random moves is mispredicted.
-        Pos::new([-1, 1, 0, 0][self as usize], [0, 0, -1, 1][self as usize])
+        // A table, because a branch on random moves is mispredicted.
+        const OFFSETS: &[Pos; 4] = &[Pos::new(-1, 0), Pos::new(1, 0), Pos::new(0, -1), Pos::new(0, 1)];
+        OFFSETS[self as usize]
     }
 
     /// The direction after half a turn.

@@ -94,7 +94,17 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.cells.iter().filter(|&other| other == cell).count()
+        // Byte-wide sums of whole blocks become vector code; the last block overlaps the others.
+        let Some(last) = self.cells.rchunks_exact(16).next() else {
+            return self.cells.iter().filter(|&other| other == cell).count();
+        };
+        let count = |block: &[T], from: u8| {
+            let hits = block.iter().zip(0..).map(|(c, i)| (c == cell) & (i >= from));
+            hits.map(u8::from).sum::<u8>() as usize
+        };
+        let blocks = self.cells.chunks_exact(16);
+        let overlap = 16 - blocks.remainder().len() as u8;
+        blocks.map(|block| count(block, 0)).sum::<usize>() + count(last, overlap)
     }
 
     /// A grid of the same size with `f` applied to each cell. O(cells).

@@ -15,7 +15,7 @@ mod walk;
 pub use cell::{Cell, Legend};
 pub use dir::Dir;
 pub use grid::Grid;
-pub use io::{reject, Count, Input, Moves, OneOf, Output, Pos1};
+pub use io::{reject, Count, Input, Moves, OneOf, Output, Pos1, Print};
 pub use pos::Pos;
 pub use rect::Rect;
 pub use size::{Positions, Size};

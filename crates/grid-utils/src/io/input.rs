@@ -2,16 +2,16 @@ use super::reject::{reject, unexpected};
 use crate::require;
 use proconio::source::Source;
 use std::io::{self, BufRead, BufReader, Stdin};
-use std::mem;
+use std::{mem, str};
 
 const LONGEST_TOKEN: usize = 1 << 28;
 
 /// A streaming source of tokens for `input!`.
 ///
-/// Any white space separates tokens, and so does a byte-order mark. It holds one block of input
-/// or one token, whichever is longer, and reads only when it has no whole token left, so it is
-/// safe in a dialogue. Reading is O(bytes). Input that is not UTF-8, or has a token of over
-/// 256 MiB, is [`reject`]ed.
+/// White space, control characters and byte-order marks separate tokens. It holds one block of
+/// input or one token, whichever is longer, and reads only when it has no whole token left, so it
+/// is safe in a dialogue. Reading is O(bytes). A token that is not UTF-8 text, or is over 256 MiB,
+/// is [`reject`]ed.
 ///
 /// It reads ahead, so make just one, and do not mix it with an `input!` that has no `from`.
 ///
@@ -29,12 +29,14 @@ const LONGEST_TOKEN: usize = 1 << 28;
 /// ```
 pub struct Input<R = BufReader<Stdin>> {
     reader: R,
-    /// Whole tokens, of which those before `at` are used up.
+    /// Whole tokens, of which those before `at` are used up. Ends with spaces.
     text: String,
     at: usize,
+    /// One bit per byte of `text`, set where it is a space.
+    spaces: Vec<u8>,
     /// Bytes that follow `text`: the start of a token whose end has not been read.
     rest: Vec<u8>,
-    /// Whether the token after `text` is not UTF-8. It is rejected once it is asked for.
+    /// Whether the token after `text` is not text. It is rejected once it is asked for.
     garbled: bool,
 }
 
@@ -58,6 +60,7 @@ impl<R: BufRead> Input<R> {
             reader,
             text: String::new(),
             at: 0,
+            spaces: Vec::new(),
             rest: Vec::new(),
             garbled: false,
         }
@@ -68,7 +71,7 @@ impl<R: BufRead> Input<R> {
     pub fn has_more(&mut self) -> bool {
         loop {
             match self.text.as_bytes().get(self.at).copied() {
-                Some(byte) if is_space(byte) => self.at += 1,
+                Some(..=b' ') => self.at += 1,
                 Some(_) => return true,
                 None if self.refill() => {}
                 None => return false,
@@ -83,50 +86,81 @@ impl<R: BufRead> Input<R> {
         }
     }
 
+    /// The distance from `at` to the next space, or 64 if none is in sight.
+    #[inline(always)]
+    fn gap(&self, at: usize) -> usize {
+        let bits = self.spaces.get(at / 8..at / 8 + 8);
+        let bits = bits.map_or(0, |bits| u64::from_le_bytes(bits.try_into().unwrap()));
+        (bits >> (at % 8)).trailing_zeros() as usize
+    }
+
+    /// Moves to the next token and returns its length, however far off and long it is.
+    #[cold]
+    fn seek(&mut self) -> Option<usize> {
+        self.has_more().then(|| {
+            let mut length = 0;
+            while self.gap(self.at + length) == 64 {
+                length += 56;
+            }
+            length + self.gap(self.at + length)
+        })
+    }
+
     /// Replaces `text` with the next whole tokens. False at the end of the input.
     #[cold]
     fn refill(&mut self) -> bool {
-        require!(!self.garbled, "the input is not UTF-8");
+        require!(!self.garbled, "the input is not UTF-8 text");
         let mut bytes = mem::take(&mut self.text).into_bytes();
         bytes.clear();
         bytes.append(&mut self.rest);
         loop {
             let block = self.reader.fill_buf().unwrap_or_else(|e| reject(e));
-            let (length, last_space) = (block.len(), block.iter().rposition(|&b| is_space(b)));
-            let (whole, rest) = block.split_at(last_space.map_or(length, |i| i + 1));
+            let (length, end) = (block.len(), after_last_space(block));
+            let (whole, rest) = block.split_at(end.unwrap_or(length));
             bytes.extend(whole);
             self.rest.extend(rest);
             self.reader.consume(length);
-            if length == 0 || last_space.is_some() {
+            if length == 0 || end.is_some() {
                 break;
             }
             require!(bytes.len() <= LONGEST_TOKEN, "a token is over 256 MiB");
         }
-        self.at = 0;
-        self.text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        if bytes.is_empty() {
+            self.spaces.clear();
+            return false;
+        }
+
+        let valid = str::from_utf8(&bytes).map_or_else(|e| e.valid_up_to(), str::len);
+        // Zero bytes are valid UTF-8, but they mean UTF-16 or a binary file.
+        if valid < bytes.len() || bytes.contains(&0) {
             self.garbled = true;
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let whole = valid.iter().rposition(|&b| is_space(b)).unwrap_or(0);
-            String::from_utf8_lossy(&valid[..whole]).into()
-        });
+            let good = bytes[..valid].iter().take_while(|&&byte| byte != 0).count();
+            bytes.truncate(after_last_space(&bytes[..good]).unwrap_or(0));
+        }
+        self.text = String::from_utf8(bytes).unwrap();
         if !self.text.is_ascii() {
             let blank = |c: char| c == '\u{feff}' || c.is_whitespace();
             self.text = self.text.replace(blank, " ");
         }
-        self.garbled || !self.text.is_empty()
+        self.text.push_str("        ");
+        self.at = 0;
+        self.spaces.clear();
+        let eights = self.text.as_bytes().chunks_exact(8);
+        self.spaces.extend(eights.map(space_bits).chain([0; 8]));
+        true
     }
 }
 
 impl<R: BufRead> Source<R> for Input<R> {
     #[inline(always)]
     fn next_token(&mut self) -> Option<&str> {
-        if !self.has_more() {
-            return None;
-        }
+        let length = match self.gap(self.at) {
+            length @ 1..=63 => length,
+            _ => self.seek()?,
+        };
         let start = self.at;
-        let end = token_end(self.text.as_bytes(), start);
-        self.at = end + 1;
-        Some(&self.text[start..end])
+        self.at += length + 1;
+        self.text.get(start..start + length)
     }
 
     fn is_empty(&mut self) -> bool {
@@ -134,26 +168,16 @@ impl<R: BufRead> Source<R> for Input<R> {
     }
 }
 
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+fn after_last_space(bytes: &[u8]) -> Option<usize> {
+    Some(bytes.iter().rposition(|&byte| byte <= b' ')? + 1)
 }
 
-/// The index of the first space from `at` on, or the length of `text`.
+/// Which of eight bytes are at most `b' '`, as bits.
 #[inline(always)]
-fn token_end(text: &[u8], mut at: usize) -> usize {
-    // Sixteen bytes at a time, so that a short token costs no unpredictable branch.
-    const ONES: u128 = u128::MAX / 255;
-    while let Some(block) = text.get(at..at + 16) {
-        let word = u128::from_le_bytes(block.try_into().unwrap());
-        let below_33 = word.wrapping_sub(33 * ONES) & !word & (128 * ONES);
-        if below_33 != 0 {
-            at += below_33.trailing_zeros() as usize / 8;
-            break;
-        }
-        at += 16;
-    }
-    while text.get(at).is_some_and(|&byte| !is_space(byte)) {
-        at += 1;
-    }
-    at
+fn space_bits(eight: &[u8]) -> u8 {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(eight.try_into().unwrap());
+    // Adding 95 carries into a byte's top bit if it is over 32; the product gathers the top bits.
+    let tops = !(((word & (127 * ONES)) + 95 * ONES) | word) & (128 * ONES);
+    (tops.wrapping_mul(0x2_0408_1020_4081) >> 56) as u8
 }

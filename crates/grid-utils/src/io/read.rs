@@ -1,5 +1,6 @@
 //! What `input!` can read. Each reader is O(bytes) and rejects what it does not expect.
 
+use super::decode::Decoder;
 use super::reject::{reject, unexpected};
 use crate::{require, Cell, Dir, Grid, Pos, Size};
 use proconio::source::{Readable, RuntimeReadable, Source};
@@ -14,27 +15,22 @@ fn token<R: BufRead>(source: &mut impl Source<R>, wanted: impl Display) -> &str 
 }
 
 #[inline(always)]
-fn number<T: FromStr, R: BufRead>(source: &mut impl Source<R>, wanted: &str) -> T {
+fn number<T: FromStr + From<u8>, R: BufRead>(source: &mut impl Source<R>, wanted: &str) -> T {
     let token = token(source, wanted);
-    token.parse().unwrap_or_else(|_| unexpected(wanted, token))
+    // One or two digits are the usual case, and need no branch on which it is.
+    let bytes = token.as_bytes();
+    if matches!(bytes.len(), 1..=2) {
+        let [first, last] = [bytes[0], bytes[bytes.len() - 1]].map(|byte| byte ^ b'0');
+        if first.max(last) < 10 {
+            return T::from((bytes.len() as u8 - 1) * 10 * first + last);
+        }
+    }
+    parse(token, wanted)
 }
 
-/// The cells of `text`, which is made of words of `width` bytes.
-#[inline]
-fn decode<T: Cell>(text: Vec<u8>, width: usize, what: &str) -> Vec<T> {
-    let known = |byte: &u8| T::from_byte(*byte).is_some();
-    // Two passes with no early exit, which the compiler turns into vector code.
-    if !text.iter().fold(true, |all, byte| all & known(byte)) {
-        let at = text.iter().take_while(|byte| known(byte)).count();
-        let word = String::from_utf8_lossy(&text[at - at % width..][..width]);
-        let symbol = word[at % width..].chars().next().unwrap();
-        unexpected(format_args!("a {what} in place of {symbol:?}"), &word);
-    }
-    let Some(any) = text.first().and_then(|&byte| T::from_byte(byte)) else {
-        return Vec::new();
-    };
-    let cell = |byte| T::from_byte(byte).unwrap_or(any);
-    text.into_iter().map(cell).collect()
+#[inline(never)]
+fn parse<T: FromStr>(token: &str, wanted: &str) -> T {
+    token.parse().unwrap_or_else(|_| unexpected(wanted, token))
 }
 
 /// Reads a `usize`, with a short message where `input!`'s own `usize` would panic.
@@ -122,15 +118,19 @@ impl Moves {
     }
 }
 
-fn moves(word: &str) -> Vec<Dir> {
-    decode(word.into(), word.len(), "move")
+#[inline(always)]
+fn moves(word: &str, count: usize) -> Vec<Dir> {
+    let mut moves = Decoder::new(count, "move");
+    moves.push(word);
+    moves.finish()
 }
 
 impl Readable for Moves {
     type Output = Vec<Dir>;
     #[inline]
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Vec<Dir> {
-        moves(token(source, "moves"))
+        let word = token(source, "moves");
+        moves(word, word.len())
     }
 }
 
@@ -139,14 +139,10 @@ struct Exactly(usize);
 impl RuntimeReadable for Exactly {
     type Output = Vec<Dir>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Vec<Dir> {
-        if self.0 == 0 {
-            return Vec::new();
+        match self.0 {
+            0 => Vec::new(),
+            count => moves(token(source, "moves"), count),
         }
-        let word = token(source, "moves");
-        if word.chars().count() != self.0 {
-            unexpected(format_args!("{} move(s)", self.0), word);
-        }
-        moves(word)
     }
 }
 
@@ -207,15 +203,10 @@ impl<T: Cell> RuntimeReadable for Rows<T> {
         let size @ Size { rows, cols } = self.0;
         let area = rows.saturating_mul(cols);
         require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
-        let mut text = Vec::with_capacity(area.min(1 << 16));
-        while text.len() < area {
-            let row = token(source, "a row of cells");
-            if row.len() != cols {
-                decode::<T>(row.into(), row.len(), "cell");
-                unexpected(format_args!("a row of {cols} cell(s)"), row);
-            }
-            text.extend(row.as_bytes());
+        let mut cells = Decoder::new(cols, "cell");
+        for _ in 0..rows.min(area) {
+            cells.push(token(source, "a row of cells"));
         }
-        Grid::from_vec(size, decode(text, cols, "cell"))
+        Grid::from_vec(size, cells.finish())
     }
 }
