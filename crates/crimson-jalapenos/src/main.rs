@@ -47,7 +47,11 @@ fn winning_bite(margins: Margins) -> Option<Bite> {
 
 fn eat(margins: &mut Margins, Bite { side, depth }: Bite) {
     let safe = 1..=margins[side];
-    require!(safe.contains(&depth), "impossible move {} {depth}", WORDS[side]);
+    require!(
+        safe.contains(&depth),
+        "impossible move {} {depth}",
+        WORDS[side]
+    );
     margins[side] -= depth;
 }
 

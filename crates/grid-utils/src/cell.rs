@@ -49,7 +49,11 @@ impl<T: Legend> Cell for T {
         let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
             let twin = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
-            let hit = if twin { symbol == byte } else { same_letter(symbol, byte) };
+            let hit = if twin {
+                symbol == byte
+            } else {
+                same_letter(symbol, byte)
+            };
             found = if hit { cell } else { found };
         }
         found

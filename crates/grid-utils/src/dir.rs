@@ -31,7 +31,12 @@ impl Dir {
     /// What one step adds to a position.
     pub const fn offset(self) -> Pos {
         // A table, because a branch on random moves is mispredicted.
-        const OFFSETS: &[Pos; 4] = &[Pos::new(-1, 0), Pos::new(1, 0), Pos::new(0, -1), Pos::new(0, 1)];
+        const OFFSETS: &[Pos; 4] = &[
+            Pos::new(-1, 0),
+            Pos::new(1, 0),
+            Pos::new(0, -1),
+            Pos::new(0, 1),
+        ];
         OFFSETS[self as usize]
     }
 

@@ -99,7 +99,10 @@ impl<T> Grid<T> {
             return self.cells.iter().filter(|&other| other == cell).count();
         };
         let count = |block: &[T], from: u8| {
-            let hits = block.iter().zip(0..).map(|(c, i)| (c == cell) & (i >= from));
+            let hits = block
+                .iter()
+                .zip(0..)
+                .map(|(c, i)| (c == cell) & (i >= from));
             hits.map(u8::from).sum::<u8>() as usize
         };
         let blocks = self.cells.chunks_exact(16);

@@ -1,0 +1,37 @@
+//! Wrong: says `correct` as soon as the maze is full, and ignores any moves after that.
+
+use grid_utils::{Dir, Grid, Input, Moves, Pos};
+use proconio::input;
+
+fn verdict(mut maze: Grid<char>, mut head: Pos, moves: Vec<Dir>) -> String {
+    if maze.get(head) != Some(&'.') {
+        return "invalid starting point".into();
+    }
+    maze[head] = 'X';
+    for dir in moves {
+        let stop = maze.slide(head, dir, |&cell| cell == '.');
+        if maze.count(&'.') == 0 {
+            break;
+        } else if stop == head {
+            return format!("invalid move at {head}");
+        }
+        while head != stop {
+            head += dir;
+            maze[head] = 'X';
+        }
+    }
+    match maze.count(&'.') {
+        0 => "correct".into(),
+        free => format!("{free} more free grid(s)"),
+    }
+}
+
+fn main() {
+    let mut input = Input::stdin();
+    let mut case = 0;
+    while input.has_more() {
+        input! { from &mut input, maze: Grid<char>, start: Pos, moves: Moves }
+        case += 1;
+        println!("Case #{case}: {}", verdict(maze, start, moves));
+    }
+}

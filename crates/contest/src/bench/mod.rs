@@ -1,0 +1,122 @@
+//! `contest bench`: each solution on its worst cases, and the cost of bundling it.
+
+mod hyperfine;
+
+use crate::bundle::Bundle;
+use crate::judge::{Case, Referee, mebibytes, run_helper, submission};
+use crate::process::{Job, Limits, Program, Runner};
+use crate::status::Status;
+use crate::workspace::{Check, Problem, Profile, Role};
+use anyhow::{Result, ensure};
+use std::{env, fs, path::Path};
+
+const SCALES: [u32; 2] = [1, 10];
+
+pub fn bench(problem: &Problem) -> Result<Status> {
+    hyperfine::require()?;
+    let mut runner = Runner::start()?;
+    let bundle = Bundle::build(problem, problem.source(), problem.settings.judge)?;
+    println!("## {}\n", problem.name());
+    bundling(problem, &bundle, runner.scratch())?;
+
+    let build = |name: &str| {
+        problem
+            .build_helper(name, Profile::Release)
+            .map(Program::new)
+    };
+    let solution = Program::new(bundle.executable);
+    let reference = problem
+        .helper(Role::Reference)
+        .as_deref()
+        .map(build)
+        .transpose()?;
+    let empty = runner.scratch().join("empty.rs");
+    fs::write(&empty, "fn main() {}")?;
+    let programs = [
+        Some(&solution),
+        reference.as_ref(),
+        Some(&submission(problem, Some(&empty))?),
+    ];
+    let referee = Referee {
+        limits: Limits::HELPER,
+        ..Referee::new(problem, Profile::Release)?
+    };
+
+    let shapes = problem.examples_of_kind("worst");
+    if shapes.is_empty() {
+        println!(
+            "No worst cases: add examples/{}-worst-SHAPE.rs.\n",
+            problem.name()
+        );
+        return Ok(Status::Fine);
+    }
+    println!(
+        "| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|"
+    );
+    for ((shape, example), scale) in itertools::iproduct!(shapes, SCALES) {
+        let input = run_helper(
+            &mut runner,
+            "generator",
+            build(example)?.with(["1", &scale.to_string()]),
+            None,
+        )?;
+        // A wrong answer's time is worth nothing.
+        if let (Some(reference), false) =
+            (&reference, matches!(referee.check, Check::Interactor(_)))
+        {
+            let answer = run_helper(&mut runner, "reference", reference.clone(), Some(&input))?;
+            let outcome = referee.judge(
+                &mut runner,
+                &solution,
+                Case::Input {
+                    input: &input,
+                    answer: Some(&answer),
+                },
+            )?;
+            ensure!(
+                !outcome.verdict.is_rejection(),
+                "on {shape} x {scale}: {outcome}"
+            );
+        }
+        let mut row = format!(
+            "| {shape} × {scale} | {} |",
+            indicatif::HumanBytes(input.metadata()?.len())
+        );
+        for program in programs {
+            let cell = program
+                .map(|program| measure(&mut runner, program, &input))
+                .transpose()?;
+            row += &format!(" {} |", cell.as_deref().unwrap_or("none"));
+        }
+        println!("{row}");
+    }
+    println!();
+    Ok(Status::Fine)
+}
+
+fn measure(runner: &mut Runner, program: &Program, input: &Path) -> Result<String> {
+    let report = runner.run(&Job::new(
+        "measured",
+        program.clone(),
+        Limits::HELPER,
+        Some(input),
+    ))?;
+    let time = hyperfine::median(program, Some(input), runner.scratch())?;
+    Ok(format!("{time}, {}", mebibytes(report.memory)))
+}
+
+fn bundling(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
+    // The compile is cached by now, so this times the rest.
+    let tool = Program::new(env::current_exe()?).with(["bundle", problem.name(), "-o", "-"]);
+    let pruning = hyperfine::median(&tool, None, scratch)?;
+    let source = scratch.join("main.rs");
+    fs::write(&source, &bundle.text)?;
+    let rustc = Program::new("rustc".into())
+        .with(&bundle.flags)
+        .with(["--out-dir"])
+        .with([scratch, &source]);
+    let compiling = hyperfine::median(&rustc, None, scratch)?;
+    let size = bundle.text.len() as f64 / 1024.0;
+    println!("Bundle: {size:.1} KiB, made in {pruning} plus {compiling} for `rustc -O`.\n");
+    Ok(())
+}

@@ -1,0 +1,157 @@
+//! The command line.
+
+use crate::bundle::Destination;
+use crate::status::Status;
+use crate::workspace::{Problem, Profile, Site, Workspace};
+use crate::{bench, bundle, judge, listen, process, scaffold, stress};
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use std::{env, path::PathBuf, process::ExitCode};
+
+/// Bundles, judges and stress-tests contest solutions in a Cargo workspace.
+#[derive(Parser)]
+#[command(
+    name = "contest",
+    version,
+    after_help = "Exit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job."
+)]
+enum Command {
+    /// Print a solution's output for a file, or for stdin
+    Run {
+        problem: String,
+        /// The input; an interactive problem plays it against its interactor
+        file: Option<PathBuf>,
+        /// Build with overflow checks, and show backtraces
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Make the one file to submit
+    Bundle {
+        /// [default: every problem]
+        problem: Option<String>,
+        /// The judge to bundle for [default: the problem's]
+        #[arg(long)]
+        judge: Option<Site>,
+        /// Where to write it, or - for stdout [default: submit/PROBLEM.rs in the target folder]
+        #[arg(short, long, value_name = "FILE", requires = "problem")]
+        output: Option<Destination>,
+    },
+    /// Give a verdict, time and memory for each fixture
+    Judge {
+        /// [default: every problem]
+        problem: Option<String>,
+        /// A .rs file or an executable to judge in place of the problem's solution
+        #[arg(long, value_name = "PATH", requires = "problem")]
+        solution: Option<PathBuf>,
+    },
+    /// Hunt for a failing input, shrink it and save it as a fixture
+    Stress {
+        problem: String,
+        /// A .rs file or an executable to test in place of the problem's solution
+        #[arg(long, value_name = "PATH")]
+        solution: Option<PathBuf>,
+        #[command(flatten)]
+        plan: stress::Plan,
+    },
+    /// Start a problem
+    New {
+        problem: String,
+        /// Add an interactor
+        #[arg(long)]
+        interactive: bool,
+        /// Add a generator and a reference, also to a problem that exists
+        #[arg(long)]
+        stress: bool,
+    },
+    /// Start the problems that the Competitive Companion browser extension sends
+    Listen {
+        /// The port on localhost; 0 picks a free one
+        #[arg(long, value_name = "N", default_value_t = 10043)]
+        port: u16,
+    },
+    /// Time solutions on their worst cases, and time bundling (needs hyperfine)
+    Bench {
+        /// [default: every problem]
+        problem: Option<String>,
+    },
+}
+
+/// The `contest` binary.
+pub fn main() -> ExitCode {
+    process::serve_if_asked();
+    Status::of(execute(Command::parse())).into()
+}
+
+fn execute(command: Command) -> Result<Status> {
+    let workspace = Workspace::around(&env::current_dir().context("no current folder")?)?;
+    match command {
+        Command::Run {
+            problem,
+            file,
+            debug,
+        } => {
+            let profile = if debug {
+                Profile::Debug
+            } else {
+                Profile::Release
+            };
+            judge::run(&workspace.problem(&problem)?, file.as_deref(), profile)
+        }
+        Command::Bundle {
+            problem,
+            judge,
+            output,
+        } => each(&workspace, problem, |problem| {
+            bundle::bundle(problem, judge, output.as_ref())
+        }),
+        Command::Judge { problem, solution } => each(&workspace, problem, |problem| {
+            judge::judge(problem, solution.as_deref())
+        }),
+        Command::Stress {
+            problem,
+            solution,
+            plan,
+        } => stress::stress(&workspace.problem(&problem)?, solution.as_deref(), &plan),
+        Command::New {
+            problem,
+            interactive,
+            stress,
+        } => scaffold::new(
+            &workspace,
+            &problem,
+            scaffold::Extras {
+                interactive,
+                stress,
+            },
+        ),
+        Command::Listen { port } => listen::listen(workspace.root, port),
+        Command::Bench { problem } => each(&workspace, problem, bench::bench),
+    }
+}
+
+/// Does the job for the chosen problem, or else for every one, whatever becomes of the others.
+fn each(
+    workspace: &Workspace,
+    chosen: Option<String>,
+    job: impl Fn(&Problem) -> Result<Status>,
+) -> Result<Status> {
+    if let Some(name) = chosen {
+        return job(&workspace.problem(&name)?);
+    }
+    let names = workspace.problem_names();
+    ensure!(
+        !names.is_empty(),
+        "this workspace has no binary package; start one with `new`"
+    );
+    let status = |name| {
+        Status::of(
+            workspace
+                .problem(name)
+                .and_then(|problem| job(&problem).context(name.to_string())),
+        )
+    };
+    Ok(names
+        .into_iter()
+        .map(status)
+        .fold(Status::Fine, Status::max))
+}

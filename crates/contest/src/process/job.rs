@@ -1,0 +1,168 @@
+//! What the tool asks of a supervisor, and what it hears back.
+
+use serde::{Deserialize, Serialize};
+use std::{
+    ffi::OsString,
+    fmt,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Program {
+    path: OsString,
+    args: Vec<OsString>,
+    /// Whether a panic prints a backtrace, which would push its message out of sight.
+    pub backtraces: bool,
+}
+
+impl Program {
+    pub fn new(path: PathBuf) -> Program {
+        Program {
+            path: path.into(),
+            args: Vec::new(),
+            backtraces: false,
+        }
+    }
+
+    /// The same program with more arguments.
+    pub fn with(&self, args: impl IntoIterator<Item: Into<OsString>>) -> Program {
+        let mut program = self.clone();
+        program.args.extend(args.into_iter().map(Into::into));
+        program
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command
+            .args(&self.args)
+            .env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
+        command
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Limits {
+    /// CPU time. The clock may run half a second longer.
+    pub time: Duration,
+    /// How long the program may go without using the CPU at all.
+    pub idle: Duration,
+    /// Resident bytes, and the size of the stack.
+    pub memory: u64,
+    /// Bytes on stdout, and on stderr.
+    pub output: u64,
+}
+
+impl Limits {
+    /// For generators, references and checkers: only there to stop one that has gone wrong.
+    pub const HELPER: Limits = Limits {
+        time: Duration::from_secs(30),
+        idle: Duration::from_secs(10),
+        memory: 4 << 30,
+        output: 1 << 30,
+    };
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Job {
+    /// Names the output files, which last until the next job with this label.
+    pub label: String,
+    pub program: Program,
+    pub limits: Limits,
+    pub stdin: Option<PathBuf>,
+    /// Talks to the program, in place of `stdin`.
+    pub interactor: Option<Program>,
+}
+
+impl Job {
+    pub fn new(label: &str, program: Program, limits: Limits, stdin: Option<&Path>) -> Job {
+        Job {
+            label: label.into(),
+            program,
+            limits,
+            stdin: stdin.map(Into::into),
+            interactor: None,
+        }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Report {
+    pub exit: Exit,
+    pub breach: Option<Breach>,
+    pub clock: Duration,
+    /// `None` where the system cannot measure it.
+    pub cpu: Option<Duration>,
+    /// Peak resident bytes; `None` where the system cannot measure it.
+    pub memory: Option<u64>,
+    /// With an interactor this is the dialogue, in the `.interaction` format.
+    pub stdout: PathBuf,
+    pub stderr: PathBuf,
+    pub interactor: Option<InteractorReport>,
+}
+
+impl Report {
+    /// How the program ended, in words that can follow "it".
+    pub fn ending(&self) -> String {
+        self.breach
+            .map_or(self.exit.to_string(), |breach| breach.to_string())
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct InteractorReport {
+    /// `None` if it had to be stopped.
+    pub exit: Option<Exit>,
+    pub cpu: Option<Duration>,
+    /// Whether it left the dialogue before the program did.
+    pub left_first: bool,
+    pub stderr: PathBuf,
+}
+
+/// The limit that a program broke.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+pub enum Breach {
+    Cpu,
+    /// It took too long, but not by computing.
+    Waiting,
+    Memory,
+    Stdout,
+    Stderr,
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Breach::Cpu => "ran out of time",
+            Breach::Waiting => "ran out of time while waiting",
+            Breach::Memory => "ran out of memory",
+            Breach::Stdout => "wrote too much output",
+            Breach::Stderr => "wrote too much to stderr",
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, Deserialize, Serialize)]
+pub enum Exit {
+    Code(i32),
+    /// Described by the system, such as `signal: 11 (SIGSEGV)`.
+    Killed(String),
+}
+
+impl From<std::process::ExitStatus> for Exit {
+    fn from(status: std::process::ExitStatus) -> Exit {
+        status
+            .code()
+            .map_or_else(|| Exit::Killed(status.to_string()), Exit::Code)
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Exit::Code(code) => write!(f, "exited with status {code}"),
+            Exit::Killed(how) => write!(f, "was killed by {how}"),
+        }
+    }
+}

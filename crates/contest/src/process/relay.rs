@@ -1,0 +1,90 @@
+//! Carries a dialogue between an interactor and a solution, and writes it down.
+
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+
+/// The marks of the `.interaction` format.
+pub const JUDGE: char = '<';
+pub const SOLUTION: char = '>';
+
+pub struct Relay {
+    record: Arc<Mutex<Record>>,
+    carriers: [JoinHandle<io::Result<()>>; 2],
+}
+
+struct Record {
+    file: BufWriter<File>,
+    /// Who is in the middle of a line.
+    speaking: Option<char>,
+    first_to_leave: Option<char>,
+}
+
+impl Relay {
+    pub fn start(judge: &mut Child, solution: &mut Child, file: File) -> Result<Relay> {
+        let record = Arc::new(Mutex::new(Record {
+            file: BufWriter::new(file),
+            speaking: None,
+            first_to_leave: None,
+        }));
+        let connect = |speaker, from: &mut Child, to: &mut Child| {
+            let (from, to) = from.stdout.take().zip(to.stdin.take()).context("no pipe")?;
+            let record = Arc::clone(&record);
+            anyhow::Ok(thread::spawn(move || carry(speaker, from, to, &record)))
+        };
+        let carriers = [
+            connect(JUDGE, judge, solution)?,
+            connect(SOLUTION, solution, judge)?,
+        ];
+        Ok(Relay { record, carriers })
+    }
+
+    pub fn solution_left_first(&self) -> bool {
+        self.record.lock().unwrap().first_to_leave == Some(SOLUTION)
+    }
+
+    /// Waits for both to leave, and says whether the judge left first.
+    pub fn finish(self) -> io::Result<bool> {
+        for carrier in self.carriers {
+            carrier.join().unwrap()?;
+        }
+        let mut record = self.record.lock().unwrap();
+        record.file.flush()?;
+        Ok(record.first_to_leave == Some(JUDGE))
+    }
+}
+
+/// Everything is recorded before it is passed on, the end too, so a cause precedes its effect.
+fn carry(
+    speaker: char,
+    mut from: impl Read,
+    mut to: impl Write,
+    record: &Mutex<Record>,
+) -> io::Result<()> {
+    let mut buffer = [0; 1 << 14];
+    while let length @ 1.. = from.read(&mut buffer)? {
+        record.lock().unwrap().add(speaker, &buffer[..length])?;
+        // If the listener has left, the speaker still gets to finish.
+        _ = to.write_all(&buffer[..length]);
+    }
+    record.lock().unwrap().first_to_leave.get_or_insert(speaker);
+    Ok(())
+}
+
+impl Record {
+    fn add(&mut self, speaker: char, bytes: &[u8]) -> io::Result<()> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match self.speaking {
+                None => write!(self.file, "{speaker}")?,
+                Some(other) if other != speaker => write!(self.file, "\n{speaker}")?,
+                Some(_) => {}
+            }
+            self.file.write_all(piece)?;
+            self.speaking = (!piece.ends_with(b"\n")).then_some(speaker);
+        }
+        Ok(())
+    }
+}

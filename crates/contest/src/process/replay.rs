@@ -1,0 +1,66 @@
+//! An interactor that holds a solution to a recorded dialogue, given in place of its input.
+
+use super::Program;
+use super::relay::{JUDGE, SOLUTION};
+use crate::files;
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use std::io::{self, BufRead, Write};
+use std::{env, fs, path::Path};
+
+pub const FLAG: &str = "--replay";
+
+/// How an interactor or a checker gives its ruling, as in the ICPC problem package format.
+pub const ACCEPT: i32 = 42;
+pub const REJECT: i32 = 43;
+pub const MESSAGE_FILE: &str = "judgemessage.txt";
+
+pub fn replayer() -> Result<Program> {
+    Ok(Program::new(env::current_exe()?).with([FLAG]))
+}
+
+pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
+    let text = files::read_text(script)?;
+    let mut turns = Vec::new();
+    for (line, number) in text.lines().map(str::trim).zip(1..) {
+        match line.chars().next() {
+            Some(speaker @ (JUDGE | SOLUTION)) => turns.push((speaker, line[1..].trim_start())),
+            Some(_) => bail!("line {number} of the recording starts with neither < nor >"),
+            None => {}
+        }
+    }
+
+    let words = |line: &str| line.split_whitespace().join(" ");
+    let lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
+    let lines = lines.map(|line| words(&String::from_utf8_lossy(&line)));
+    let mut said = lines.filter(|line| !line.is_empty());
+    // The solution's last turn is to say nothing more.
+    for (speaker, line) in turns
+        .into_iter()
+        .filter(|turn| turn != &(SOLUTION, ""))
+        .chain([(SOLUTION, "")])
+    {
+        if speaker == JUDGE {
+            writeln!(io::stdout(), "{line}")?;
+            continue;
+        }
+        let (expected, found) = (words(line), said.next().unwrap_or_default());
+        if found != expected {
+            let shown = |line: String| {
+                if line.is_empty() {
+                    "the end".into()
+                } else {
+                    format!("{line:?}")
+                }
+            };
+            let message = format!(
+                "the recording has {}, found {}",
+                shown(expected),
+                shown(found)
+            );
+            fs::write(feedback.join(MESSAGE_FILE), message)?;
+            return Ok(REJECT);
+        }
+    }
+    Ok(ACCEPT)
+}

@@ -1,0 +1,117 @@
+//! The process that starts programs, holds them to their limits and cleans up after them.
+//!
+//! It prints its scratch folder, then answers each line of stdin, a [`Job`], with a [`Report`],
+//! all in JSON. When stdin closes, the tool is gone: it stops everything and exits.
+
+use super::job::{InteractorReport, Job, Limits, Program, Report};
+use super::os::{self, Process};
+use super::watch::{TICK, Watch};
+use super::{ACCEPT, relay::Relay};
+use anyhow::{Context, Result};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{sync::mpsc, thread};
+
+pub const FLAG: &str = "--supervise";
+
+static ABANDONED: AtomicBool = AtomicBool::new(false);
+
+fn abandoned() -> bool {
+    ABANDONED.load(Relaxed)
+}
+
+pub fn serve() -> Result<()> {
+    os::adopt_orphans();
+    let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
+    let (sender, jobs) = mpsc::channel();
+    thread::spawn(move || {
+        _ = io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|job| sender.send(job));
+        ABANDONED.store(true, Relaxed);
+    });
+    let reply = |json: String| writeln!(io::stdout(), "{json}").is_ok();
+    reply(serde_json::to_string(scratch.path())?);
+    for job in jobs {
+        let report = run(&serde_json::from_str(&job)?, scratch.path());
+        os::kill_descendants(None);
+        reply(serde_json::to_string(
+            &report.map_err(|error| format!("{error:#}")),
+        )?);
+    }
+    Ok(())
+}
+
+fn run(job: &Job, scratch: &Path) -> Result<Report> {
+    let file = |extension| scratch.join(&job.label).with_extension(extension);
+    let (stdout, stderr) = (file("out"), file("err"));
+    let start = |program: &Program, limits: &Limits, stdin: Stdio, stdout: Stdio, stderr: &Path| {
+        let mut command = program.command();
+        command.current_dir(scratch);
+        command.stdin(stdin).stdout(stdout).stderr(fresh(stderr)?);
+        Process::spawn(os::grant_stack(&mut command, limits.memory))
+            .with_context(|| format!("cannot run {}", command.get_program().display()))
+    };
+    let watch = Watch {
+        limits: job.limits,
+        stdout,
+        stderr,
+    };
+
+    let Some(interactor) = &job.interactor else {
+        let stdin = job.stdin.as_ref().map(File::open).transpose()?;
+        let stdin = stdin.map_or(Stdio::null(), Stdio::from);
+        let stdout = fresh(&watch.stdout)?.into();
+        let process = start(&job.program, &job.limits, stdin, stdout, &watch.stderr)?;
+        return watch.until_done(process, None, abandoned);
+    };
+
+    let (pipe, complaints) = (Stdio::piped, file("interactor"));
+    let record = fresh(&watch.stdout)?;
+    let mut judge = start(interactor, &Limits::HELPER, pipe(), pipe(), &complaints)?;
+    let mut process = start(&job.program, &job.limits, pipe(), pipe(), &watch.stderr)?;
+    let relay = Relay::start(&mut judge.child, &mut process.child, record)?;
+
+    let judge_id = judge.child.id();
+    let (mut judge, mut ruling) = (Some(judge), None);
+    let mut has_ruled = |wait| {
+        if let Some(done) = judge.take_if(|judge| judge.exits_within(wait)) {
+            ruling = done.finish().ok();
+        }
+        ruling.map(|(status, _)| status.code() == Some(ACCEPT))
+    };
+    let mut left_first = false;
+    let report = watch.until_done(process, Some(judge_id), || {
+        left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
+        left_first || abandoned()
+    })?;
+    os::kill_descendants(Some(judge_id));
+    let deadline = Instant::now() + Limits::HELPER.idle;
+    let patient = || report.breach.is_none() && Instant::now() < deadline && !abandoned();
+    while has_ruled(TICK).is_none() && patient() {}
+    let stopped = judge.map(Process::finish).transpose()?;
+    os::kill_descendants(None);
+    left_first |= relay.finish()?;
+
+    let interactor = Some(InteractorReport {
+        exit: ruling.map(|(status, _)| status.into()),
+        cpu: ruling.or(stopped).and_then(|(_, usage)| Some(usage?.cpu)),
+        left_first,
+        stderr: complaints,
+    });
+    Ok(Report {
+        interactor,
+        ..report
+    })
+}
+
+/// Creates a file anew: truncating one makes some file systems write it out on close.
+fn fresh(path: &Path) -> io::Result<File> {
+    _ = fs::remove_file(path);
+    File::create(path)
+}

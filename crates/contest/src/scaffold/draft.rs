@@ -1,0 +1,74 @@
+//! New files that are written all together or not at all.
+
+use crate::files::{self, shown};
+use crate::workspace::Workspace;
+use anyhow::{Context, Result, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Draft {
+    /// A folder has no text.
+    entries: Vec<(PathBuf, Option<String>)>,
+}
+
+impl Draft {
+    pub fn add(&mut self, path: PathBuf, text: String) {
+        self.entries.push((path, Some(text)));
+    }
+
+    pub fn add_folder(&mut self, path: PathBuf) {
+        self.entries.push((path, None));
+    }
+
+    /// Writes everything and checks that Cargo then knows the package. Returns what it wrote.
+    pub fn write(self, workspace: &Workspace, package: &str) -> Result<Vec<PathBuf>> {
+        let mut made = Vec::new();
+        if let Err(error) = self.try_write(workspace, package, &mut made) {
+            for path in made.iter().rev() {
+                _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+            }
+            return Err(error);
+        }
+        Ok(self
+            .entries
+            .into_iter()
+            .map(|(path, _)| path)
+            .filter(|path| made.contains(path))
+            .collect())
+    }
+
+    fn try_write(
+        &self,
+        workspace: &Workspace,
+        package: &str,
+        made: &mut Vec<PathBuf>,
+    ) -> Result<()> {
+        for (path, text) in &self.entries {
+            let Some(text) = text else {
+                make_folder(path, made)?;
+                continue;
+            };
+            make_folder(path.parent().unwrap_or(path), made)?;
+            files::create(path, text.as_bytes())?;
+            made.push(path.clone());
+        }
+        ensure!(
+            Workspace::around(&workspace.root)?
+                .member(package)
+                .is_some(),
+            "{package} would not be in the workspace; add \"crates/*\" to the members of [workspace] in {}",
+            shown(&workspace.root.join("Cargo.toml"))
+        );
+        Ok(())
+    }
+}
+
+fn make_folder(folder: &Path, made: &mut Vec<PathBuf>) -> Result<()> {
+    let missing: Vec<_> = folder.ancestors().take_while(|up| !up.is_dir()).collect();
+    for folder in missing.into_iter().rev() {
+        fs::create_dir(folder).with_context(|| format!("cannot create {}", shown(folder)))?;
+        made.push(folder.into());
+    }
+    Ok(())
+}

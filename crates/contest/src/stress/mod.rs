@@ -1,0 +1,105 @@
+//! `contest stress`
+
+mod hunt;
+
+use crate::files::{self, shown};
+use crate::judge::{head, indented};
+use crate::status::Status;
+use crate::workspace::Problem;
+use anyhow::Result;
+use clap::value_parser;
+use hunt::{Failure, Hunt, Round};
+use std::path::{Path, PathBuf};
+use std::{fs, time::Instant};
+
+#[derive(clap::Args)]
+pub struct Plan {
+    /// The generator's seed in the first run; each run adds 1 [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    runs: u64,
+    /// The generator's size in the last run; sizes grow to it from 1
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    size: u32,
+}
+
+pub fn stress(problem: &Problem, instead: Option<&Path>, plan: &Plan) -> Result<Status> {
+    let hunt = Hunt::new(problem, instead)?;
+    let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+    let round = |run: u64| Round {
+        seed: first_seed.wrapping_add(run),
+        // Geometric, so that each order of magnitude gets as many runs.
+        size: f64::from(plan.size)
+            .powf((run + 1) as f64 / plan.runs as f64)
+            .round() as u32,
+    };
+    let (name, start) = (problem.name(), Instant::now());
+    let Some(failure) = hunt.search(plan.runs, round)? else {
+        let (runs, size, seconds) = (plan.runs, plan.size, start.elapsed().as_secs_f64());
+        println!(
+            "{name}: {runs} runs passed in {seconds:.1} s (--seed {first_seed}, sizes up to {size})"
+        );
+        return Ok(Status::Fine);
+    };
+    println!(
+        "{name}: {} with {}; shrinking",
+        failure.outcome.verdict, failure.round
+    );
+
+    let failure = hunt.shrink(failure)?;
+    println!("input:\n{}", indented(&head(&failure.input)));
+    println!("{}", failure.outcome);
+    let Round { seed, size } = failure.round;
+    let solution = instead.map(|path| {
+        shlex::try_quote(&path.to_string_lossy()).map(|path| format!(" --solution {path}"))
+    });
+    let solution = solution.transpose()?.unwrap_or_default();
+    // `cargo run`, and so the alias, says which package it runs.
+    let by_alias =
+        std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME"));
+    let tool = if by_alias { "cargo contest" } else { "contest" };
+    println!("reproduce: {tool} stress {name}{solution} --seed {seed} --size {size} --runs 1");
+    save(problem, &failure)?;
+    Ok(Status::Rejected)
+}
+
+/// Keeps the failure as a new fixture, unless one has this input.
+fn save(problem: &Problem, failure: &Failure) -> Result<()> {
+    let (fixtures, folder) = (problem.fixtures()?, problem.fixture_folder());
+    let is_same = |path: &&PathBuf| {
+        path.metadata()
+            .is_ok_and(|file| file.len() == failure.input.len() as u64)
+            && fs::read(path).is_ok_and(|input| input == failure.input)
+    };
+    if let Some(known) = fixtures
+        .iter()
+        .flat_map(|fixture| &fixture.input)
+        .find(is_same)
+    {
+        println!("already saved as {}", shown(known));
+        return Ok(());
+    }
+    let mut number = 1;
+    while fixtures.iter().any(|fixture| {
+        fixture
+            .name
+            .eq_ignore_ascii_case(&format!("stress-{number}"))
+    }) {
+        number += 1;
+    }
+    let input = folder.join(format!("stress-{number}.in"));
+    files::create(&input, &failure.input)?;
+    if let Some(answer) = &failure.answer {
+        files::create(&input.with_extension("ans"), answer)
+            .inspect_err(|_| _ = fs::remove_file(&input))?;
+    }
+    let answer = if failure.answer.is_some() {
+        ", with the reference's .ans"
+    } else {
+        ""
+    };
+    println!("saved as {}{answer}", shown(&input));
+    Ok(())
+}

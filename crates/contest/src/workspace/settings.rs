@@ -1,0 +1,97 @@
+//! The `[package.metadata.problem]` table of a manifest.
+
+use super::Site;
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::Package;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub judge: Site,
+    pub time_limit_ms: u64,
+    pub memory_limit_mb: u64,
+    pub check: Check,
+    /// An example's name or a path, where it is not `<problem>-generator`.
+    pub generator: Option<String>,
+    /// An example's name or a path, where it is not `<problem>-reference`.
+    pub reference: Option<String>,
+    pub unsolved: bool,
+}
+
+/// How output is checked. A program is named as an example, or by its path from the crate.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check<Program = String> {
+    Tokens,
+    Tolerance(f64),
+    Checker(Program),
+    Interactor(Program),
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            title: None,
+            url: None,
+            judge: Site::default(),
+            time_limit_ms: 2000,
+            memory_limit_mb: 256,
+            check: Check::Tokens,
+            generator: None,
+            reference: None,
+            unsolved: false,
+        }
+    }
+}
+
+impl Settings {
+    /// The package's settings, if it has any.
+    pub fn of(package: &Package) -> Result<Option<Settings>> {
+        for key in package
+            .metadata
+            .as_object()
+            .into_iter()
+            .flat_map(|table| table.keys())
+        {
+            if key != "problem" && strsim::osa_distance(&key.to_lowercase(), "problem") <= 2 {
+                bail!("[package.metadata.{key}] should be [package.metadata.problem]");
+            }
+        }
+        let Some(table) = package.metadata.get("problem") else {
+            return Ok(None);
+        };
+        // Through TOML, whose errors name the key.
+        let parsed = || -> Result<Settings> {
+            toml::Value::try_from(table)?
+                .try_into::<Settings>()?
+                .checked()
+        };
+        let manifest = crate::files::shown(package.manifest_path.as_ref());
+        parsed()
+            .map(Some)
+            .with_context(|| format!("bad [package.metadata.problem] in {manifest}"))
+    }
+
+    /// Refuses values that can only be slips, such as a limit in the wrong unit.
+    pub fn checked(self) -> Result<Settings> {
+        let (time, memory) = (self.time_limit_ms, self.memory_limit_mb);
+        ensure!(
+            (20..=3_600_000).contains(&time),
+            "time-limit-ms is {time}; it must be 20 to 3600000"
+        );
+        ensure!(
+            (1..=65_536).contains(&memory),
+            "memory-limit-mb is {memory}; it must be 1 to 65536"
+        );
+        if let Check::Tolerance(tolerance) = self.check {
+            ensure!(
+                tolerance > 0.0 && tolerance <= 0.1,
+                "tolerance is {tolerance}; it must be above 0 and at most 0.1, such as 1e-6"
+            );
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,144 @@
+//! Referees by the rules, and plays an opponent that wins whenever it is given the chance.
+//!
+//! While it is losing, the opponent nibbles, halves, gulps or bites at random. The input chooses
+//! which, so one input always gives one dialogue, and many inputs meet many opponents.
+
+use fastrand::Rng;
+use std::{env, fs, io, path::Path, process};
+
+const SIDES: [&str; 4] = ["top", "bottom", "left", "right"];
+
+struct Bar {
+    rows: u64,
+    cols: u64,
+    /// (row, column) from 1, in the bar as it now is.
+    tainted: Vec<(u64, u64)>,
+}
+
+impl Bar {
+    /// How much can be eaten from a side before the first tainted square.
+    fn safe(&self, side: &str) -> u64 {
+        let depth = |&(row, col): &(u64, u64)| match side {
+            "top" => row - 1,
+            "bottom" => self.rows - row,
+            "left" => col - 1,
+            _ => self.cols - col,
+        };
+        self.tainted.iter().map(depth).min().unwrap()
+    }
+
+    fn eat(&mut self, side: &str, depth: u64) {
+        match side {
+            "top" | "bottom" => self.rows -= depth,
+            _ => self.cols -= depth,
+        }
+        for (row, col) in &mut self.tainted {
+            *row -= if side == "top" { depth } else { 0 };
+            *col -= if side == "left" { depth } else { 0 };
+        }
+    }
+}
+
+/// The opponent's bite, or `None` if every bite is tainted.
+fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
+    let open: Vec<_> = SIDES
+        .into_iter()
+        .filter(|side| bar.safe(side) > 0)
+        .collect();
+    let xor = open.iter().fold(0, |xor, side| xor ^ bar.safe(side));
+    for &side in &open {
+        if let Some(depth @ 1..) = bar.safe(side).checked_sub(bar.safe(side) ^ xor) {
+            return Some((side, depth));
+        }
+    }
+    let side = rng.choice(open)?;
+    let safe = bar.safe(side);
+    let depth = match style {
+        // One at a time would make a game on a huge bar endless.
+        0 => safe.div_ceil(if safe > 16 { 4 } else { 16 }),
+        1 => safe.div_ceil(2),
+        2 => safe,
+        _ => rng.u64(1..=safe),
+    };
+    Some((side, depth))
+}
+
+/// An error says why the solution is rejected.
+fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
+    let lines = io::stdin()
+        .lines()
+        .map(|line| line.unwrap_or("(not UTF-8)".into()));
+    let mut words = lines.flat_map(|line| {
+        line.split_whitespace()
+            .map(String::from)
+            .collect::<Vec<_>>()
+    });
+    let style = rng.u8(..4);
+    for turn in 1.. {
+        let side = words.next().ok_or("the solution left in mid-game")?;
+        if SIDES.contains(&side.as_str()) {
+            let word = words.next().unwrap_or_default();
+            match word.parse() {
+                Ok(depth) if depth > bar.safe(&side) => {
+                    Err(format!("`{side} {word}` eats a tainted square"))?
+                }
+                Ok(depth @ 1..) => bar.eat(&side, depth),
+                _ => Err(format!("`{side} {word}` is not a move"))?,
+            }
+        } else if side != "pass" || turn > 1 {
+            return Err(format!("`{side}` is not allowed on turn {turn}"));
+        }
+        let Some((side, depth)) = choose(&bar, style, &mut rng) else {
+            break;
+        };
+        println!("{side} {depth}");
+        bar.eat(side, depth);
+    }
+    println!("yuck!");
+    words.next().map_or(Ok(()), |word| {
+        Err(format!("`{word}` comes after the end of the game"))
+    })
+}
+
+fn main() {
+    let args: Vec<String> = env::args().collect();
+    let input = fs::read_to_string(&args[1]).expect("INPUT");
+    let number = |word: &str| {
+        word.parse()
+            .unwrap_or_else(|_| panic!("{word:?} is not a number"))
+    };
+    let numbers: Vec<u64> = input.split_whitespace().map(number).collect();
+    let [rows, cols, count, ref squares @ ..] = numbers[..] else {
+        panic!("the input must start with R C K");
+    };
+    assert!(
+        count > 0 && squares.len() as u64 == count.saturating_mul(2),
+        "expected K > 0 squares"
+    );
+    let tainted: Vec<_> = squares.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+
+    let mut opening = format!("{rows} {cols} {count}\n");
+    for (row, col) in &tainted {
+        assert!(
+            (1..=rows).contains(row) && (1..=cols).contains(col),
+            "{row} {col} is off the bar"
+        );
+        opening += &format!("{row} {col}\n");
+    }
+    print!("{opening}");
+    let seed = numbers
+        .iter()
+        .fold(0u64, |seed, &n| seed.wrapping_mul(31).wrapping_add(n));
+    if let Err(reason) = play(
+        Bar {
+            rows,
+            cols,
+            tainted,
+        },
+        Rng::with_seed(seed),
+    ) {
+        fs::write(Path::new(&args[3]).join("judgemessage.txt"), reason).expect("FEEDBACK_DIR");
+        process::exit(43);
+    }
+    process::exit(42);
+}
