@@ -54,7 +54,7 @@ bench *args:
 
 # The long proofs
 prove *args:
-    cargo test --workspace --test proof -- --ignored --nocapture "$@"
+    cargo test --release --no-fail-fast --workspace --test proof -- --ignored --nocapture "$@"
 
 # Format and lint checks
 lint:

@@ -3,21 +3,16 @@
 use grid_utils::{Dir, Grid, Input, Moves, Pos};
 use proconio::input;
 
-fn verdict(mut maze: Grid<char>, mut head: Pos, moves: Vec<Dir>) -> String {
+fn verdict(mut maze: Grid<char>, mut head: Pos, moves: &[Dir]) -> String {
     if maze.get(head) != Some(&'.') {
         return "invalid starting point".into();
     }
     maze[head] = 'X';
-    for dir in moves {
-        let stop = maze.slide(head, dir, |&cell| cell == '.');
-        if maze.count(&'.') == 0 {
-            break;
-        } else if stop == head {
-            return format!("invalid move at {head}");
-        }
-        while head != stop {
-            head += dir;
-            maze[head] = 'X';
+    for &dir in moves {
+        match maze.paint(head, dir, &'.', 'X') {
+            Some(stop) => head = stop,
+            None if maze.count(&'.') == 0 => break,
+            None => return format!("invalid move at {head}"),
         }
     }
     match maze.count(&'.') {
@@ -32,6 +27,6 @@ fn main() {
     while input.has_more() {
         input! { from &mut input, maze: Grid<char>, start: Pos, moves: Moves }
         case += 1;
-        println!("Case #{case}: {}", verdict(maze, start, moves));
+        println!("Case #{case}: {}", verdict(maze, start, &moves));
     }
 }

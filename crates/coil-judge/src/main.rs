@@ -25,33 +25,21 @@ enum Verdict {
     Correct,
 }
 
-/// Covers the cell with the snake if it is free, and says whether it was.
-fn enter(maze: &mut Grid<Tile>, pos: Pos) -> bool {
-    let free = maze.get(pos) == Some(&Tile::Free);
-    if free {
-        maze[pos] = Tile::Blocked;
-    }
-    free
-}
-
-/// Slides the head as far as it goes, and returns where it stops.
-fn slide(maze: &mut Grid<Tile>, mut head: Pos, dir: Dir) -> Pos {
-    while enter(maze, head + dir) {
-        head += dir;
-    }
-    head
+/// Slides the head as far as it goes, and returns where it stops; `None` if it cannot advance.
+fn slide(maze: &mut Grid<Tile>, head: Pos, dir: Dir) -> Option<Pos> {
+    maze.paint(head, dir, &Tile::Free, Tile::Blocked)
 }
 
 fn judge(mut maze: Grid<Tile>, mut head: Pos, moves: &[Dir]) -> Verdict {
-    if !enter(&mut maze, head) {
-        return Verdict::BadStart;
+    match maze.get_mut(head) {
+        Some(start @ Tile::Free) => *start = Tile::Blocked,
+        _ => return Verdict::BadStart,
     }
     for &dir in moves {
-        let stop = slide(&mut maze, head, dir);
-        if stop == head {
-            return Verdict::BadMove { head };
+        match slide(&mut maze, head, dir) {
+            Some(stop) => head = stop,
+            None => return Verdict::BadMove { head },
         }
-        head = stop;
     }
     match maze.count(&Tile::Free) {
         0 => Verdict::Correct,

@@ -6,7 +6,7 @@ pub trait Cell: Copy {
     /// Whether this character stands for a cell.
     fn accepts(byte: u8) -> bool;
 
-    /// The cell that an accepted character stands for.
+    /// The cell that a character stands for. Only an accepted one is ever passed.
     fn from_byte(byte: u8) -> Self;
 
     /// The character that stands for this cell.
@@ -26,14 +26,15 @@ pub trait Cell: Copy {
 ///     const LEGEND: &'static [(u8, Tile)] = &[(b'.', Tile::Free), (b'X', Tile::Wall)];
 /// }
 ///
-/// assert_eq!(Tile::from_byte(b'x'), Some(Tile::Wall));
-/// assert_eq!(Tile::from_byte(b'#'), None);
+/// assert_eq!(Tile::from_byte(b'x'), Tile::Wall);
+/// assert!(!Tile::accepts(b'#'));
 /// ```
 pub trait Legend: Copy + PartialEq + 'static {
     /// Each character with its meaning.
     const LEGEND: &'static [(u8, Self)];
 }
 
+// Neither loop exits early, so that the compiler can decode many cells at once.
 impl<T: Legend> Cell for T {
     #[inline(always)]
     fn accepts(byte: u8) -> bool {
@@ -48,6 +49,7 @@ impl<T: Legend> Cell for T {
     fn from_byte(byte: u8) -> T {
         let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
+            // A legend may give the two cases of a letter different meanings.
             let twin = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
             let hit = if twin {
                 symbol == byte

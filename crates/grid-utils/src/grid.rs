@@ -70,6 +70,11 @@ impl<T> Grid<T> {
         &self.cells
     }
 
+    /// As [`Grid::cells`], for changing them.
+    pub fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.cells
+    }
+
     /// The rows, from the top. O(1) each.
     pub fn rows(&self) -> impl Iterator<Item = &[T]> {
         let Size { rows, cols } = self.size;
@@ -94,20 +99,10 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        // Byte-wide sums of whole blocks become vector code; the last block overlaps the others.
-        let Some(last) = self.cells.rchunks_exact(16).next() else {
-            return self.cells.iter().filter(|&other| other == cell).count();
-        };
-        let count = |block: &[T], from: u8| {
-            let hits = block
-                .iter()
-                .zip(0..)
-                .map(|(c, i)| (c == cell) & (i >= from));
-            hits.map(u8::from).sum::<u8>() as usize
-        };
-        let blocks = self.cells.chunks_exact(16);
-        let overlap = 16 - blocks.remainder().len() as u8;
-        blocks.map(|block| count(block, 0)).sum::<usize>() + count(last, overlap)
+        // Counting in bytes, a block at a time, becomes vector code.
+        let count =
+            |block: &[T]| block.iter().map(|other| (other == cell) as u8).sum::<u8>() as usize;
+        self.cells.chunks(255).map(count).sum()
     }
 
     /// A grid of the same size with `f` applied to each cell. O(cells).
@@ -168,7 +163,7 @@ impl<T> ops::IndexMut<Pos> for Grid<T> {
 
 #[cold]
 #[track_caller]
-fn outside(pos: Pos, size: Size) -> ! {
+pub(crate) fn outside(pos: Pos, size: Size) -> ! {
     panic!("{pos} is outside the {size} grid")
 }
 

@@ -1,6 +1,6 @@
 //! Moving over a grid: neighbours, rays, slides and breadth-first search.
 
-use crate::{Grid, Pos, Size};
+use crate::{grid::outside, Dir, Grid, Pos, Size};
 use std::collections::VecDeque;
 
 impl Size {
@@ -19,7 +19,7 @@ impl Size {
 
 impl<T> Grid<T> {
     /// The positions `from + step`, `from + 2 * step`, … up to the edge. `step` is a
-    /// [`Dir`](crate::Dir) or any offset. The ray does not borrow the grid. O(1) each.
+    /// [`Dir`] or any offset. The ray does not borrow the grid. O(1) each.
     ///
     /// ```
     /// use grid_utils::{Grid, Pos, Size};
@@ -44,17 +44,59 @@ impl<T> Grid<T> {
     }
 
     /// Where a slide along [`Grid::ray`] stops: before the edge or the first cell that is not
-    /// `open`. That is `from` if it cannot move. O(steps). Panics as `ray`.
+    /// `open`. `None` if it cannot move. O(steps). Panics as `ray`.
     ///
     /// ```
     /// use grid_utils::{Dir, Grid, Pos, Size};
     ///
     /// let ice = Grid::from_vec(Size::new(1, 5), "...#.".chars().collect());
-    /// assert_eq!(ice.slide(Pos::ORIGIN, Dir::Right, |&c| c == '.'), Pos::new(0, 2));
+    /// assert_eq!(ice.slide(Pos::ORIGIN, Dir::Right, |&c| c == '.'), Some(Pos::new(0, 2)));
     /// ```
-    pub fn slide(&self, from: Pos, step: impl Into<Pos>, mut open: impl FnMut(&T) -> bool) -> Pos {
+    pub fn slide(
+        &self,
+        from: Pos,
+        step: impl Into<Pos>,
+        mut open: impl FnMut(&T) -> bool,
+    ) -> Option<Pos> {
         let path = self.ray(from, step).take_while(|&pos| open(&self[pos]));
-        path.last().unwrap_or(from)
+        path.last()
+    }
+
+    /// Slides over the cells that equal `open`, turns each into `trail`, and returns where it
+    /// stops, or `None` if it cannot move. The cell at `from` is left as it is. O(steps).
+    ///
+    /// ```
+    /// use grid_utils::{Dir, Grid, Pos, Size};
+    ///
+    /// let mut ice = Grid::from_vec(Size::new(1, 5), "S..#.".chars().collect());
+    /// assert_eq!(ice.paint(Pos::ORIGIN, Dir::Right, &'.', '*'), Some(Pos::new(0, 2)));
+    /// assert_eq!(ice.to_string(), "S**#.");
+    /// ```
+    ///
+    /// # Panics
+    /// If `from` is outside the grid.
+    #[inline]
+    #[track_caller]
+    pub fn paint(&mut self, from: Pos, dir: Dir, open: &T, trail: T) -> Option<Pos>
+    where
+        T: PartialEq + Clone,
+    {
+        let (size, step, cells) = (self.size(), dir.offset(), self.cells_mut());
+        if !size.contains(from) {
+            outside(from, size);
+        }
+        let index_of = |pos: Pos| pos.row * size.cols as i64 + pos.col;
+        let (mut at, mut index, mut moved) = (from, index_of(from), false);
+        loop {
+            // A step past the top or the bottom leaves the slice, so only the column is checked.
+            index += index_of(step);
+            let in_row = ((at.col + step.col) as usize) < size.cols;
+            match cells.get_mut(index as usize) {
+                Some(cell) if in_row && cell == open => *cell = trail.clone(),
+                _ => return moved.then_some(at),
+            }
+            (at, moved) = (at + step, true);
+        }
     }
 
     /// The fewest steps up, down, left or right from any of `starts` to each cell, entering only

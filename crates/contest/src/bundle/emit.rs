@@ -48,9 +48,10 @@ pub fn emit(tree: &Tree, kept: &Kept, solution: &str) -> Result<Source> {
             layout.alias(krate)?
         ))
     });
-    let aliases = aliases.chain(["prelude::*".into()]).join(",");
+    let aliases = aliases.format(",");
     let prelude = minify(lex(&prelude));
     text += &format!("#[allow(unused_imports)]pub use {HOLDER}::{{{aliases}}};\n");
+    text += &format!("#[allow(unused_imports)]use {HOLDER}::prelude::*;\n");
     text += &format!("#[allow(warnings)]mod {HOLDER}{{pub mod prelude{{{prelude}}}\n");
     let mut notices = Notices::default();
     for &krate in &layout.crates {

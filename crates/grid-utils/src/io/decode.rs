@@ -1,103 +1,57 @@
-//! Turning words into cells, a block at a time.
+//! Turning words into cells. The loops have no early exit, so that they become vector code.
 
 use super::reject::unexpected;
 use crate::Cell;
 
-/// Bytes per block. A loop of fixed length with no early exit becomes vector code.
-const LANES: usize = 32;
-const STAGE: usize = 4 * LANES;
-
-/// Decodes words of one width. Short words are gathered first, so that they fill whole blocks.
-pub(super) struct Decoder<T> {
-    stage: [u8; STAGE + LANES],
-    staged: usize,
-    width: usize,
-    what: &'static str,
-    cells: Vec<T>,
+#[inline(always)]
+fn all_known<T: Cell>(bytes: &[u8]) -> bool {
+    bytes.iter().fold(0, |bad, &b| bad | !T::accepts(b) as u8) == 0
 }
 
-impl<T: Cell> Decoder<T> {
-    #[inline(always)]
-    pub(super) fn new(width: usize, what: &'static str) -> Self {
-        Decoder {
-            stage: [0; STAGE + LANES],
-            staged: 0,
-            width,
-            what,
-            cells: Vec::with_capacity(STAGE),
-        }
+/// Appends the cells of a word, which must have `width` of them. `what` names one in messages.
+pub(super) fn word<T: Cell>(word: &str, width: usize, what: &str, cells: &mut Vec<T>) {
+    if word.len() != width || !all_known::<T>(word.as_bytes()) {
+        refuse::<T>(word, width, what);
     }
-
-    #[inline(always)]
-    pub(super) fn push(&mut self, word: &str) {
-        if word.len() != self.width || self.staged + word.len() > STAGE {
-            return self.push_slowly(word);
-        }
-        self.stage[self.staged..][..word.len()].copy_from_slice(word.as_bytes());
-        self.staged += word.len();
-    }
-
-    #[inline(never)]
-    fn push_slowly(&mut self, word: &str) {
-        self.flush();
-        if word.len() != self.width {
-            check::<T>(word, self.what);
-            unexpected(format_args!("{} {}(s)", self.width, self.what), word);
-        }
-        for piece in word.as_bytes().chunks(STAGE) {
-            self.stage[..piece.len()].copy_from_slice(piece);
-            self.staged = piece.len();
-            if !self.drain() {
-                check::<T>(word, self.what);
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn finish(mut self) -> Vec<T> {
-        self.flush();
-        self.cells
-    }
-
-    #[inline(always)]
-    fn flush(&mut self) {
-        if !self.drain() {
-            for word in self.stage[..self.staged].chunks(self.width) {
-                check::<T>(&String::from_utf8_lossy(word), self.what);
-            }
-        }
-    }
-
-    /// Decodes the stage and empties it. False if it holds an unknown character.
-    #[inline(always)]
-    fn drain(&mut self) -> bool {
-        let (padding, end) = (self.stage[0], self.cells.len() + self.staged);
-        self.stage[self.staged..][..LANES].fill(padding);
-        for block in self.stage[..self.staged + LANES - 1].chunks_exact(LANES) {
-            if !convert(block.try_into().unwrap(), &mut self.cells) {
-                return false;
-            }
-        }
-        self.cells.truncate(end);
-        self.staged = 0;
-        true
-    }
+    cells.extend(word.bytes().map(T::from_byte));
 }
 
+/// Decodes a whole block, unless a byte is unknown. For short words this beats [`word`], whose
+/// loops end at a point that the processor cannot predict.
 #[inline(never)]
-fn convert<T: Cell>(block: &[u8; LANES], cells: &mut Vec<T>) -> bool {
-    let known = block.iter().fold(0, |bad, &b| bad | !T::accepts(b) as u8) == 0;
+pub(super) fn block<T: Cell, const N: usize>(bytes: &[u8; N], cells: &mut [T; N]) -> bool {
+    let known = all_known::<T>(bytes);
     if known {
-        cells.extend(block.iter().map(|&byte| T::from_byte(byte)));
+        for i in 0..N {
+            cells[i] = T::from_byte(bytes[i]);
+        }
     }
     known
 }
 
-/// Rejects the word if it holds an unknown character.
+/// Copies to the start of `to`. Up to 16 bytes go as four overlapping pieces, without a call.
+#[inline(always)]
+pub(super) fn copy(from: &[u8], to: &mut [u8]) {
+    #[inline(never)] // or the compiler merges both ways into one call
+    fn any_length(from: &[u8], to: &mut [u8]) {
+        to.copy_from_slice(from);
+    }
+    let (length, to) = (from.len(), &mut to[..from.len()]);
+    if !(4..=16).contains(&length) {
+        return any_length(from, to);
+    }
+    let (second, last) = (length / 8 * 4, length - 4);
+    for at in [0, second, last - second, last] {
+        to[at..at + 4].copy_from_slice(&from[at..at + 4]);
+    }
+}
+
+/// Rejects a word for an unknown character, or else for its width.
 #[cold]
-fn check<T: Cell>(word: &str, what: &str) {
-    let known = |c: char| c.is_ascii() && T::accepts(c as u8);
-    if let Some(symbol) = word.chars().find(|&c| !known(c)) {
-        unexpected(format_args!("a {what} in place of {symbol:?}"), word);
+pub(super) fn refuse<T: Cell>(word: &str, width: usize, what: &str) -> ! {
+    let unknown = |&c: &char| !c.is_ascii() || !T::accepts(c as u8);
+    match word.chars().find(unknown) {
+        Some(symbol) => unexpected(format_args!("a {what} in place of {symbol:?}"), word),
+        None => unexpected(format_args!("a word of {width} {what}(s)"), word),
     }
 }

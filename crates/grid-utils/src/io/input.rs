@@ -2,7 +2,7 @@ use super::reject::{reject, unexpected};
 use crate::require;
 use proconio::source::Source;
 use std::io::{self, BufRead, BufReader, Stdin};
-use std::{mem, str};
+use std::mem;
 
 const LONGEST_TOKEN: usize = 1 << 28;
 
@@ -130,24 +130,33 @@ impl<R: BufRead> Input<R> {
             return false;
         }
 
-        let valid = str::from_utf8(&bytes).map_or_else(|e| e.valid_up_to(), str::len);
-        // Zero bytes are valid UTF-8, but they mean UTF-16 or a binary file.
-        if valid < bytes.len() || bytes.contains(&0) {
-            self.garbled = true;
-            let good = bytes[..valid].iter().take_while(|&&byte| byte != 0).count();
-            bytes.truncate(after_last_space(&bytes[..good]).unwrap_or(0));
+        // Wrapping takes zero bytes past 127, along with everything that is not ASCII.
+        if bytes
+            .iter()
+            .fold(0, |all, byte| all | byte | byte.wrapping_sub(1))
+            > 127
+        {
+            bytes = self.tidy(&bytes).into_bytes();
         }
         self.text = String::from_utf8(bytes).unwrap();
-        if !self.text.is_ascii() {
-            let blank = |c: char| c == '\u{feff}' || c.is_whitespace();
-            self.text = self.text.replace(blank, " ");
-        }
         self.text.push_str("        ");
         self.at = 0;
         self.spaces.clear();
         let eights = self.text.as_bytes().chunks_exact(8);
-        self.spaces.extend(eights.map(space_bits).chain([0; 8]));
+        self.spaces.extend(eights.map(space_bits));
+        self.spaces.extend([0; 8]);
         true
+    }
+
+    /// The tokens up to the first that is not text, with plain spaces between them.
+    fn tidy(&mut self, bytes: &[u8]) -> String {
+        // A zero byte is valid UTF-8, but it means UTF-16 or a binary file.
+        let text = String::from_utf8_lossy(bytes);
+        let bad = text.find(['\0', char::REPLACEMENT_CHARACTER]);
+        let end = bad.map(|bad| after_last_space(text[..bad].as_bytes()).unwrap_or(0));
+        self.garbled = bad.is_some();
+        text[..end.unwrap_or(text.len())]
+            .replace(|c: char| c == '\u{feff}' || c.is_whitespace(), " ")
     }
 }
 

@@ -110,6 +110,7 @@ impl Print for fmt::Arguments<'_> {
 }
 
 impl Print for Pos {
+    #[inline(always)]
     fn print(&self, bytes: &mut Vec<u8>) {
         bytes.push(b'(');
         self.row.print(bytes);

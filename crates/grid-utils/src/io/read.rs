@@ -1,17 +1,19 @@
-//! What `input!` can read. Each reader is O(bytes) and rejects what it does not expect.
+//! Reading numbers, positions and keywords. Each reader is O(bytes) and rejects what it does not
+//! expect.
 
-use super::decode::Decoder;
 use super::reject::{reject, unexpected};
-use crate::{require, Cell, Dir, Grid, Pos, Size};
+use crate::{require, Pos, Size};
 use proconio::source::{Readable, RuntimeReadable, Source};
-use std::{fmt::Display, io::BufRead, marker::PhantomData, str::FromStr};
-
-const MOST_CELLS: usize = 1 << 30;
+use std::{fmt::Display, io::BufRead, str::FromStr};
 
 #[inline(always)]
-fn token<R: BufRead>(source: &mut impl Source<R>, wanted: impl Display) -> &str {
-    let ended = || reject(format_args!("expected {wanted}, but the input ended"));
-    source.next_token().unwrap_or_else(ended)
+pub(super) fn token<R: BufRead>(source: &mut impl Source<R>, wanted: impl Display) -> &str {
+    source.next_token().unwrap_or_else(move || ended(wanted))
+}
+
+#[cold]
+fn ended(wanted: impl Display) -> ! {
+    reject(format_args!("expected {wanted}, but the input ended"))
 }
 
 #[inline(always)]
@@ -100,52 +102,6 @@ impl RuntimeReadable for Within {
     }
 }
 
-/// Reads one word over `UDLR`, in either case, as a `Vec<Dir>`.
-///
-/// ```
-/// use grid_utils::{Count, Dir, Input, Moves};
-/// use proconio::input;
-///
-/// input! { from Input::from("Ul 1 R"), a: Moves, n: Count, b: with Moves::exactly(n) }
-/// assert_eq!((a, b), (vec![Dir::Up, Dir::Left], vec![Dir::Right]));
-/// ```
-pub enum Moves {}
-
-impl Moves {
-    /// As `Moves`, and rejects a word of another length. For 0 it reads nothing.
-    pub fn exactly(count: usize) -> impl RuntimeReadable<Output = Vec<Dir>> {
-        Exactly(count)
-    }
-}
-
-#[inline(always)]
-fn moves(word: &str, count: usize) -> Vec<Dir> {
-    let mut moves = Decoder::new(count, "move");
-    moves.push(word);
-    moves.finish()
-}
-
-impl Readable for Moves {
-    type Output = Vec<Dir>;
-    #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Vec<Dir> {
-        let word = token(source, "moves");
-        moves(word, word.len())
-    }
-}
-
-struct Exactly(usize);
-
-impl RuntimeReadable for Exactly {
-    type Output = Vec<Dir>;
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Vec<Dir> {
-        match self.0 {
-            0 => Vec::new(),
-            count => moves(token(source, "moves"), count),
-        }
-    }
-}
-
 /// Reads one of these words, in any letter case, as its index.
 ///
 /// ```
@@ -166,47 +122,5 @@ impl RuntimeReadable for OneOf<'_> {
         exact
             .or_else(|| words.iter().position(|w| w.eq_ignore_ascii_case(token)))
             .unwrap_or_else(|| unexpected(format_args!("one of {words:?}"), token))
-    }
-}
-
-impl<T: Cell> Readable for Grid<T> {
-    type Output = Grid<T>;
-    #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Grid<T> {
-        Grid::sized(Size::read(source)).read(source)
-    }
-}
-
-impl<T: Cell> Grid<T> {
-    /// Reads the rows of a grid whose size is known. Memory grows with the rows that arrive, not
-    /// with the size claimed, and a grid of over 2³⁰ cells is rejected.
-    ///
-    /// ```
-    /// use grid_utils::{Count, Grid, Input, Size};
-    /// use proconio::input;
-    ///
-    /// let text = Input::from("2 ab cd");
-    /// input! { from text, n: Count, square: with Grid::<char>::sized(Size::new(n, n)) }
-    /// assert_eq!(square.transpose().to_string(), "ac\nbd");
-    /// ```
-    pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T>> {
-        Rows(size, PhantomData)
-    }
-}
-
-struct Rows<T>(Size, PhantomData<T>);
-
-impl<T: Cell> RuntimeReadable for Rows<T> {
-    type Output = Grid<T>;
-    #[inline]
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
-        let size @ Size { rows, cols } = self.0;
-        let area = rows.saturating_mul(cols);
-        require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
-        let mut cells = Decoder::new(cols, "cell");
-        for _ in 0..rows.min(area) {
-            cells.push(token(source, "a row of cells"));
-        }
-        Grid::from_vec(size, cells.finish())
     }
 }

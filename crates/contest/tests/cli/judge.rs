@@ -1,0 +1,228 @@
+use crate::scratch::{Ran, Scratch, run};
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, path::Path, thread};
+
+const TIGHT: &str = "time-limit-ms = 300\nmemory-limit-mb = 64\n";
+
+/// A problem whose one fixture turns 1 into 2.
+fn problem(settings: &str) -> Scratch {
+    let scratch = Scratch::with_problem(settings);
+    scratch.write("fixtures/p/a.in", "1\n");
+    scratch.write("fixtures/p/a.ans", "2\n");
+    scratch
+}
+
+fn judge(scratch: &Scratch, commands: &str) -> Ran {
+    scratch.script("solution", commands);
+    scratch.contest("judge p --solution solution")
+}
+
+fn eventually(holds: impl Fn() -> bool) -> bool {
+    (0..1000).any(|_| holds() || (thread::sleep(Duration::from_millis(10)), false).1)
+}
+
+fn is_running(pid: &str) -> bool {
+    Path::new("/proc").join(pid.trim()).exists()
+}
+
+#[test]
+fn each_misbehaviour_gets_its_verdict() {
+    let scratch = problem(TIGHT);
+    judge(&scratch, "echo 2").ends(0, &["1 AC"]);
+    judge(&scratch, "echo 3").ends(1, &["1 WA", "expected `2`, found `3`"]);
+    judge(&scratch, "echo 2; seq 100 >&2; exit 3").ends(1, &["1 RE", "status 3", "  100\n"]);
+    judge(&scratch, "kill -SEGV $$").ends(1, &["1 RE", "SIGSEGV"]);
+    judge(&scratch, "while :; do :; done").ends(1, &["1 TLE"]);
+    judge(&scratch, "sleep 100").ends(1, &["1 TLE", "while waiting"]);
+
+    let scratch = problem("time-limit-ms = 10000\nmemory-limit-mb = 64");
+    judge(&scratch, "yes").ends(1, &["1 OLE"]);
+    judge(&scratch, "yes >&2").ends(1, &["1 OLE", "stderr"]);
+    judge(&scratch, "tail /dev/zero; echo 2").ends(1, &["1 MLE"]);
+}
+
+#[test]
+fn no_child_outlives_its_run() {
+    let scratch = problem("");
+    let pid = scratch.join("pid").display().to_string();
+    judge(
+        &scratch,
+        &format!("setsid sleep 100 & echo $! > '{pid}'; echo 2"),
+    )
+    .ends(0, &["1 AC"]);
+    assert!(!is_running(&scratch.read("pid")));
+}
+
+#[test]
+fn no_child_outlives_the_tool() {
+    for signal in ["INT", "KILL"] {
+        let scratch = problem("time-limit-ms = 100000");
+        let pid = scratch.join("pid");
+        scratch.script(
+            "solution",
+            &format!("setsid sleep 100 & echo $! > '{}'; wait", pid.display()),
+        );
+        // A shell's background jobs ignore Ctrl-C, and these tests may be one.
+        let mut tool = scratch.command("env", "--default-signal=INT");
+        tool.arg(env!("CARGO_BIN_EXE_contest"))
+            .args(["judge", "p", "--solution", "solution"]);
+        let mut tool = tool.stdout(Stdio::null()).spawn().unwrap();
+        assert!(eventually(
+            || fs::read_to_string(&pid).is_ok_and(|pid| pid.ends_with('\n'))
+        ));
+        run(scratch
+            .command("sh", "-c")
+            .arg(format!("kill -{signal} {}", tool.id())))
+        .ends(0, &[]);
+        tool.wait().unwrap();
+        assert!(eventually(|| !is_running(&scratch.read("pid"))));
+    }
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_limit_and_the_memory_is_the_solutions() {
+    let scratch = problem("");
+    let megabytes = |source: &str| -> f64 {
+        scratch.write("crates/p/src/main.rs", source);
+        let stdout = scratch.contest("judge").ends(0, &["1 AC"]).stdout;
+        let row = stdout.lines().nth(1).unwrap();
+        row.split_whitespace().nth(3).unwrap().parse().unwrap()
+    };
+    let deep = "fn down(n: u32) { let frame = [1u8; 1024]; if n > 0 { down(n - 1) } std::hint::black_box(&frame); }
+                fn main() { down(std::hint::black_box(50_000)); println!(\"2\") }";
+    assert!((48.0..120.0).contains(&megabytes(deep)));
+    assert_eq!(
+        scratch.contest("run p fixtures/p/a.in").ends(0, &[]).stdout,
+        "2\n"
+    );
+    // The tool holds this answer in memory.
+    scratch.write("fixtures/p/a.ans", format!("2{}", " ".repeat(8 << 20)));
+    assert!(megabytes("fn main() { println!(\"2\") }") < 5.0);
+}
+
+#[test]
+fn files_as_people_save_them_get_the_same_verdict() {
+    let scratch = problem("");
+    scratch.write("fixtures/p/b.IN", "\u{feff}1\r\n");
+    scratch.write("fixtures/p/b.Ans", "\u{feff}2  \r\n\r\n");
+    judge(&scratch, "read n; echo $((n + 1))").ends(0, &["2 AC"]);
+    scratch.write("fixtures/p/a.ans", b"\xff\xfe2\0");
+    judge(&scratch, "echo 2").ends(2, &["a.ans is not UTF-8"]);
+}
+
+#[test]
+fn nothing_checked_is_not_a_pass() {
+    let scratch = Scratch::with_problem("");
+    judge(&scratch, "").ends(2, &["no .in files"]);
+    scratch.write("fixtures/p/a.in", "");
+    assert!(
+        !judge(&scratch, "")
+            .ends(2, &["1 unchecked"])
+            .stdout
+            .contains("AC")
+    );
+    scratch.write("fixtures/p/b.ans", "");
+    judge(&scratch, "").ends(2, &["b.ans has no .in"]);
+}
+
+#[test]
+fn a_slip_in_the_settings_is_refused() {
+    for (settings, phrase) in [
+        ("check = { tolerance = 1e6 }", "tolerance is 1000000"),
+        ("check = { tolerence = 1e-6 }", "tolerence"),
+        ("time-limit = 2000", "unknown field `time-limit`"),
+        ("time-limit-ms = 2", "time-limit-ms is 2"),
+        ("memory-limit-mb = \"256\"", "memory-limit-mb"),
+        ("judge = \"codeforce\"", "codeforce"),
+        (
+            "[package.metadata.problme]",
+            "should be [package.metadata.problem]",
+        ),
+    ] {
+        problem(settings).contest("judge").ends(2, &[phrase]);
+    }
+}
+
+#[test]
+fn a_checker_rules_by_its_exit_status() {
+    let scratch = problem("check = { checker = \"check\" }");
+    let checker = "read n; [ $n -gt $(cat \"$2\") ] && exit 42; echo \"not above $(cat \"$2\")\" > \"$3judgemessage.txt\"; exit 43";
+    scratch.script("crates/p/check", checker);
+    judge(&scratch, "echo 5").ends(0, &["1 AC"]);
+    judge(&scratch, "echo 1").ends(1, &["1 WA", "not above 2"]);
+    scratch.script("crates/p/check", "exit 0");
+    judge(&scratch, "echo 5").ends(2, &["the checker failed"]);
+}
+
+#[test]
+fn in_a_dialogue_the_first_to_fail_is_blamed() {
+    let scratch = problem(&format!("{TIGHT}check = {{ interactor = \"talk\" }}"));
+    scratch.script(
+        "crates/p/talk",
+        "cat \"$1\"; read n; [ \"$n\" = 2 ] || exit 43; echo bye; exit 42",
+    );
+    judge(&scratch, "read n; echo 2; read bye").ends(0, &["1 AC"]);
+    judge(&scratch, "read n; echo 3; read bye || exit 9").ends(1, &["1 WA", "<1\n", ">3\n"]);
+    judge(&scratch, "read n; echo 3; sleep 100").ends(1, &["1 WA"]);
+    judge(&scratch, "exit 9").ends(1, &["1 RE"]);
+    judge(&scratch, "read n; echo 2; read bye; exit 9").ends(1, &["1 RE"]);
+    judge(&scratch, "read n; read more").ends(1, &["1 TLE", "flush"]);
+    scratch.script("crates/p/talk", "yes");
+    assert!(judge(&scratch, "sleep 100").status != Some(0));
+    scratch.script("crates/p/talk", "echo broken >&2; exit 1");
+    judge(&scratch, "read n || exit 9").ends(2, &["the interactor failed", "broken"]);
+}
+
+#[test]
+fn a_recording_without_an_input_is_replayed() {
+    let scratch = Scratch::with_problem("");
+    scratch.write("fixtures/p/a.interaction", "\u{feff}< 1\r\n\r\n>2 \r\n<bye");
+    judge(&scratch, "read n; echo $((n + 1)); read bye").ends(0, &["1 AC"]);
+    judge(&scratch, "read n; echo 3").ends(1, &["the recording has \"2\", found \"3\""]);
+    judge(&scratch, "read n; echo 2; read bye; echo more").ends(1, &["1 WA"]);
+}
+
+#[test]
+fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() {
+    let scratch = problem("[dependencies]\nlibrary.path = \"../library\"");
+    scratch.write(
+        "crates/p/src/main.rs",
+        "fn main() { println!(\"{}\", library::ANSWER) }",
+    );
+    scratch.package(
+        "broken",
+        "[package.metadata.problem]",
+        "main.rs",
+        "fn main() { nothing() }",
+    );
+    scratch.write("fixtures/broken/a.in", "");
+    scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
+    scratch
+        .contest("judge")
+        .ends(1, &["CE", "cannot find function", "1 AC"]);
+    scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 3;");
+    run(scratch
+        .tool("judge p")
+        .current_dir(scratch.join("fixtures/p")))
+    .ends(1, &["1 WA"]);
+    scratch
+        .contest("run broken")
+        .ends(1, &["cannot find function"]);
+    scratch
+        .contest("run q")
+        .ends(2, &["no problem named \"q\"", "broken, p"]);
+}
+
+#[test]
+fn only_a_debug_run_checks_for_overflow() {
+    let scratch = Scratch::with_problem("");
+    scratch.write(
+        "crates/p/src/main.rs",
+        "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }",
+    );
+    assert_eq!(scratch.contest("run p").ends(0, &[]).stdout, "0\n");
+    scratch
+        .contest("run p --debug")
+        .ends(1, &["overflow", "stack backtrace"]);
+}

@@ -1,0 +1,221 @@
+use crate::scratch::Scratch;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+const EXTENSION: &str = "Origin: chrome-extension://abc\r\nContent-Type: application/json\r\n";
+
+struct Listener {
+    scratch: Scratch,
+    tool: Child,
+    address: String,
+}
+
+impl Listener {
+    fn start() -> Listener {
+        let scratch = Scratch::with_problem("");
+        let mut tool = scratch
+            .tool("listen --port 0")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let greeting = BufReader::new(tool.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let address = greeting.split('/').nth(2).unwrap().to_owned();
+        assert!(address.starts_with("127.0.0.1:"));
+        Listener {
+            scratch,
+            tool,
+            address,
+        }
+    }
+
+    fn open(&self, headers: &str, length: usize, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let request = format!(
+            "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
+        );
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn post(&self, headers: &str, body: &str) -> String {
+        let mut reply = String::new();
+        self.open(headers, body.len(), body)
+            .read_to_string(&mut reply)
+            .unwrap();
+        reply
+    }
+
+    #[track_caller]
+    fn send(&self, task: &Value, phrase: &str) {
+        let reply = self.post(EXTENSION, &task.to_string());
+        assert!(
+            reply.starts_with("HTTP/1.1 200") && reply.contains(phrase),
+            "{reply}"
+        );
+    }
+
+    fn settings(&self, name: &str) -> toml::Value {
+        let manifest: toml::Table = self
+            .scratch
+            .read(&format!("crates/{name}/Cargo.toml"))
+            .parse()
+            .unwrap();
+        manifest["package"]["metadata"]["problem"].clone()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.tool.kill().unwrap();
+        self.tool.wait().unwrap();
+    }
+}
+
+fn task(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "AtCoder - Round 7", "url": url, "memoryLimit": 1024, "timeLimit": 2500,
+        "tests": [{ "input": "1\n", "output": "2\n" }], "testType": "single",
+        "input": { "type": "stdin" }, "output": { "type": "stdout" },
+    })
+}
+
+#[test]
+fn a_problem_becomes_a_crate_once() {
+    let listener = Listener::start();
+    let sum = task("A. Sum", "https://atcoder.jp/a");
+    listener.send(&sum, "a-sum: 1 sample");
+    let expected = toml::toml! {
+        title = "A. Sum"
+        url = "https://atcoder.jp/a"
+        judge = "atcoder"
+        time-limit-ms = 2500
+        memory-limit-mb = 1024
+        check = "tokens"
+        unsolved = true
+    };
+    assert_eq!(listener.settings("a-sum"), expected.into());
+    assert_eq!(listener.scratch.read("fixtures/a-sum/sample-1.in"), "1\n");
+    assert_eq!(listener.scratch.read("fixtures/a-sum/sample-1.ans"), "2\n");
+
+    listener.scratch.write("crates/a-sum/src/main.rs", "mine");
+    listener.send(&sum, "nothing changed");
+    assert_eq!(listener.scratch.read("crates/a-sum/src/main.rs"), "mine");
+}
+
+#[test]
+fn every_title_gets_a_name_of_its_own() {
+    let listener = Listener::start();
+    for (title, name) in [
+        ("Арбуз", "arbuz:"),
+        ("迷宫", "mi-gong:"),
+        ("2048", "problem-2048:"),
+        ("???", "problem:"),
+        ("Test", "test-round-7:"),
+    ] {
+        listener.send(&task(title, "https://example.com/one-page"), name);
+    }
+    std::thread::scope(|scope| {
+        for contest in 0..3 {
+            let listener = &listener;
+            scope.spawn(move || {
+                listener.send(
+                    &task("B", &format!("https://example.com/{contest}")),
+                    "1 sample",
+                )
+            });
+        }
+    });
+    for name in ["b", "b-round-7", "b-round-7-2"] {
+        assert_eq!(listener.settings(name)["title"].as_str(), Some("B"));
+    }
+}
+
+#[test]
+fn dialogues_are_not_answers_and_files_are_pointed_out() {
+    let listener = Listener::start();
+    let mut guess = task("Guess", "u");
+    guess["interactive"] = true.into();
+    guess["input"] = json!({ "type": "file", "fileName": "guess.in" });
+    guess["timeLimit"] = Value::Null;
+    let reply = listener.post(EXTENSION, &guess.to_string());
+    for note in [
+        "interactive",
+        "file input (\"guess.in\")",
+        "no usable time limit",
+    ] {
+        assert!(reply.contains(note), "{reply}");
+    }
+    assert_eq!(
+        listener
+            .scratch
+            .join("fixtures/guess")
+            .read_dir()
+            .unwrap()
+            .count(),
+        0
+    );
+    assert!(
+        listener
+            .scratch
+            .read("crates/guess/README.md")
+            .contains("the solution says:\n\n    2\n")
+    );
+}
+
+#[test]
+fn text_from_a_page_stays_text() {
+    let listener = Listener::start();
+    let title = "../x\"\n[lib] {{url}} \\ '''\r*/ \u{202e}<b>";
+    listener.send(&task(title, "u\nfn main() {}"), "x-lib-url-b:");
+    assert_eq!(
+        listener.settings("x-lib-url-b")["title"].as_str(),
+        Some(title)
+    );
+    assert!(
+        listener
+            .scratch
+            .read("crates/x-lib-url-b/README.md")
+            .contains("\\[lib\\] {{url}} \\\\ ''' \\*/ \\<b\\>")
+    );
+    listener.scratch.contest("bundle x-lib-url-b").ends(0, &[]);
+}
+
+#[test]
+fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
+    let listener = Listener::start();
+    let good = task("Good", "u");
+    let _stalled = listener.open(EXTENSION, 100, "{");
+    for (headers, body, status) in [
+        (
+            "Origin: https://example.com\r\nContent-Type: application/json\r\n",
+            good.to_string(),
+            403,
+        ),
+        (
+            "Origin: null\r\nContent-Type: application/json\r\n",
+            good.to_string(),
+            403,
+        ),
+        ("Content-Type: text/plain\r\n", good.to_string(), 415),
+        (EXTENSION, "{\"name\": 1}".into(), 400),
+        (EXTENSION, " ".repeat((16 << 20) + 1), 413),
+    ] {
+        let reply = listener.post(headers, &body);
+        assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{reply}");
+    }
+    let mut status = String::new();
+    BufReader::new(listener.open(EXTENSION, usize::MAX, ""))
+        .read_line(&mut status)
+        .unwrap();
+    assert!(status.contains("413"), "{status}");
+
+    assert!(!listener.scratch.join("crates/good").exists());
+    listener.send(&good, "good: 1 sample");
+}

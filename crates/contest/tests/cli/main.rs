@@ -1,0 +1,10 @@
+//! The `contest` binary, run in scratch workspaces as a user would run it.
+
+mod bundle;
+#[cfg(target_os = "linux")]
+mod judge;
+mod listen;
+mod new;
+mod scratch;
+#[cfg(unix)]
+mod stress;

@@ -1,0 +1,86 @@
+use crate::scratch::{Scratch, run};
+
+#[test]
+fn unwritten_parts_say_so() {
+    let scratch = Scratch::with_problem("");
+    scratch
+        .contest("new p --stress")
+        .ends(0, &["p-generator.rs", "p-reference.rs"]);
+    scratch
+        .contest("stress p")
+        .ends(2, &["the generator is not written yet"]);
+    scratch.write("crates/p/examples/p-generator.rs", "fn main() {}");
+    scratch
+        .contest("stress p")
+        .ends(2, &["the reference is not written yet"]);
+
+    scratch.contest("new p --stress").ends(2, &["already has"]);
+    assert_eq!(
+        scratch.read("crates/p/examples/p-generator.rs"),
+        "fn main() {}"
+    );
+}
+
+#[test]
+fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
+    let scratch = Scratch::with_problem("");
+    scratch
+        .contest("new guess --interactive")
+        .ends(0, &["Next:"]);
+    assert!(scratch.join("fixtures/guess").is_dir());
+    scratch.contest("bundle guess").ends(0, &["guess.rs"]);
+    scratch.write("fixtures/guess/sample.in", "1");
+    scratch
+        .contest("judge guess")
+        .ends(2, &["the interactor is not written yet"]);
+}
+
+#[test]
+fn a_bad_name_is_refused() {
+    let scratch = Scratch::with_problem("");
+    scratch.write("crates/file", "");
+    for name in [
+        "p",
+        "P",
+        "file",
+        "../up",
+        "/root",
+        "a/b",
+        "1st",
+        "é",
+        "a.b",
+        "fn",
+        "std",
+        "deps",
+        "nul",
+        "itertools",
+        &"a".repeat(65),
+    ] {
+        scratch.contest(&format!("new {name}")).ends(2, &["name"]);
+    }
+    assert_eq!(scratch.join("crates").read_dir().unwrap().count(), 2);
+    assert!(!scratch.join("fixtures").exists());
+}
+
+#[test]
+fn a_failure_leaves_nothing_half_made() {
+    let scratch = Scratch::with_problem("");
+    scratch.write("fixtures", "a file is in the way");
+    scratch
+        .contest("new q --stress")
+        .ends(2, &["cannot create fixtures"]);
+    assert!(!scratch.join("crates/q").exists());
+
+    let scratch = Scratch::with_problem("");
+    scratch.write("Cargo.toml", "[workspace]\nmembers = [\"crates/p\"]");
+    scratch
+        .contest("new q")
+        .ends(2, &["would not be in the workspace"]);
+    assert!(!scratch.join("crates/q").exists() && !scratch.join("fixtures").exists());
+}
+
+#[test]
+fn outside_a_workspace_the_tool_says_so() {
+    let (scratch, elsewhere) = (Scratch::new(), tempfile::tempdir().unwrap());
+    run(scratch.tool("new q").current_dir(&elsewhere)).ends(2, &["not in a Cargo workspace"]);
+}

@@ -1,0 +1,121 @@
+//! A throwaway Cargo workspace, in a folder with a space in its name.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, ops::Deref};
+use tempfile::TempDir;
+
+pub const CRATES: &str = "itertools = \"=0.14.0\"\nproconio = \"=0.5.0\"\n";
+
+pub struct Scratch(TempDir);
+
+impl Deref for Scratch {
+    type Target = Path;
+    fn deref(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+/// This repository's root.
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        let scratch = Scratch(TempDir::with_prefix("a workspace ").unwrap());
+        scratch.write(
+            "Cargo.toml",
+            "[workspace]\nmembers = [\"crates/*\"]\nresolver = \"2\"\n",
+        );
+        // The versions that Cargo has fetched for these tests.
+        fs::copy(repository().join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
+        scratch
+    }
+
+    /// A workspace with one problem, `p`, that has these settings.
+    pub fn with_problem(settings: &str) -> Scratch {
+        let scratch = Scratch::new();
+        scratch.package(
+            "p",
+            &format!("[package.metadata.problem]\n{settings}"),
+            "main.rs",
+            "fn main() {}",
+        );
+        scratch
+    }
+
+    pub fn package(&self, name: &str, manifest: &str, file: &str, source: &str) {
+        let head =
+            format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n");
+        self.write(&format!("crates/{name}/Cargo.toml"), head + manifest);
+        self.write(&format!("crates/{name}/src/{file}"), source);
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.join(path).parent().unwrap()).unwrap();
+        fs::write(self.join(path), content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.join(path)).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, commands: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(path, format!("#!/bin/sh\n{commands}\n"));
+        fs::set_permissions(self.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// A command in this workspace, with arguments that are split at spaces.
+    pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&**self);
+        command
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("CARGO_TARGET_DIR", self.join("target"));
+        command
+    }
+
+    pub fn tool(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_contest"), arguments)
+    }
+
+    pub fn contest(&self, arguments: &str) -> Ran {
+        run(&mut self.tool(arguments))
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+    Ran {
+        status: output.status.code(),
+        stdout,
+        stderr,
+    }
+}
+
+impl Ran {
+    /// Checks the exit status, and that each phrase was printed.
+    #[track_caller]
+    pub fn ends(self, status: i32, phrases: &[&str]) -> Ran {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.status, Some(status), "{all}");
+        for phrase in phrases {
+            assert!(all.contains(phrase), "no {phrase:?} in:\n{all}");
+        }
+        self
+    }
+}

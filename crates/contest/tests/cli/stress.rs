@@ -1,0 +1,65 @@
+use crate::scratch::Scratch;
+
+/// The input is a line of SIZE to SIZE + 6 letters, and the answer is the same line.
+fn problem() -> Scratch {
+    let scratch = Scratch::with_problem("generator = \"generate\"\nreference = \"refer\"");
+    scratch.script(
+        "crates/p/generate",
+        "printf \"%0$(($2 + ($1 + 3) % 7))d\\n\" 0",
+    );
+    scratch.script("crates/p/refer", "read line; echo $line");
+    scratch
+}
+
+#[test]
+fn a_right_solution_passes_and_saves_nothing() {
+    let scratch = problem();
+    scratch
+        .contest("stress p --solution crates/p/refer --runs 20")
+        .ends(0, &["20 runs passed"]);
+    assert!(!scratch.join("fixtures").exists());
+}
+
+#[test]
+fn a_failure_is_shrunk_saved_once_and_can_be_reproduced() {
+    let scratch = problem();
+    scratch.script("wrong", "read line; [ ${#line} -ge 3 ] || echo $line");
+    scratch.write("fixtures/p/stress-1.in", "mine");
+    let found = scratch.contest("stress p --solution wrong --seed 5 --runs 1 --size 90");
+    let found = found.ends(
+        1,
+        &[
+            "WA with seed 5 and size 90",
+            "saved as fixtures/p/stress-2.in",
+        ],
+    );
+    assert_eq!(scratch.read("fixtures/p/stress-1.in"), "mine");
+    assert_eq!(scratch.read("fixtures/p/stress-2.in"), "000\n");
+    assert_eq!(scratch.read("fixtures/p/stress-2.ans"), "000\n");
+
+    let command = found
+        .stdout
+        .lines()
+        .find_map(|line| line.split_once("contest "))
+        .unwrap()
+        .1;
+    scratch
+        .contest(command)
+        .ends(1, &["already saved as fixtures/p/stress-2.in"]);
+}
+
+#[test]
+fn a_helper_that_crashes_is_not_the_solutions_fault() {
+    for (file, role) in [("generate", "generator"), ("refer", "reference")] {
+        let scratch = problem();
+        scratch.script("wrong", "exit 1");
+        scratch.script(&format!("crates/p/{file}"), "echo oops >&2; exit 7");
+        scratch
+            .contest("stress p --solution wrong --seed 3")
+            .ends(2, &[&format!("the {role} failed"), "seed 3", "oops"]);
+        assert!(!scratch.join("fixtures").exists());
+    }
+    Scratch::with_problem("")
+        .contest("stress p")
+        .ends(2, &["p has no generator"]);
+}

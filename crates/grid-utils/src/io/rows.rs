@@ -1,0 +1,88 @@
+//! Reading a [`Grid`].
+
+use super::{decode, read::token};
+use crate::{require, Cell, Grid, Size};
+use proconio::source::{Readable, RuntimeReadable, Source};
+use std::{io::BufRead, marker::PhantomData};
+
+const MOST_CELLS: usize = 1 << 30;
+const BLOCK: usize = 64;
+
+impl<T: Cell> Readable for Grid<T> {
+    type Output = Grid<T>;
+    #[inline]
+    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Grid<T> {
+        Grid::sized(Size::read(source)).read(source)
+    }
+}
+
+impl<T: Cell> Grid<T> {
+    /// Reads the rows of a grid whose size is known, in O(cells). Memory grows with the rows that
+    /// arrive, not with the size claimed, and a grid of over 2³⁰ cells is rejected.
+    ///
+    /// ```
+    /// use grid_utils::{Count, Grid, Input, Size};
+    /// use proconio::input;
+    ///
+    /// let text = Input::from("2 ab cd");
+    /// input! { from text, n: Count, square: with Grid::<char>::sized(Size::new(n, n)) }
+    /// assert_eq!(square.transpose().to_string(), "ac\nbd");
+    /// ```
+    pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T>> {
+        Rows(size, PhantomData)
+    }
+}
+
+struct Rows<T>(Size, PhantomData<T>);
+
+impl<T: Cell> RuntimeReadable for Rows<T> {
+    type Output = Grid<T>;
+    #[inline]
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
+        let size @ Size { rows, cols } = self.0;
+        let area = rows.saturating_mul(cols);
+        if (1..=2 * BLOCK).contains(&area) {
+            return Grid::from_vec(size, read_small(source, area, cols));
+        }
+        require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
+        let mut cells = Vec::new();
+        while cells.len() < area {
+            decode::word(token(source, "a row"), cols, "cell", &mut cells);
+        }
+        Grid::from_vec(size, cells)
+    }
+}
+
+/// Gathers the short rows of a small grid, and decodes them as one or two blocks.
+#[inline(always)]
+fn read_small<T: Cell, R: BufRead>(
+    source: &mut impl Source<R>,
+    area: usize,
+    cols: usize,
+) -> Vec<T> {
+    let (mut text, mut at) = ([0; 3 * BLOCK], 0);
+    while at < area {
+        let row = token(source, "a row");
+        if row.len() != cols {
+            decode::refuse::<T>(row, cols, "cell");
+        }
+        decode::copy(row.as_bytes(), &mut text[at..]);
+        at += cols;
+    }
+    let padding = text[0];
+    text[area..][..BLOCK].fill(padding);
+    if T::accepts(padding) {
+        let mut cells = vec![T::from_byte(padding); 2 * BLOCK];
+        let mut block = |at: usize| {
+            let (text, cells) = (&text[at..at + BLOCK], &mut cells[at..at + BLOCK]);
+            decode::block::<T, BLOCK>(text.try_into().unwrap(), cells.try_into().unwrap())
+        };
+        if block(0) && (area <= BLOCK || block(BLOCK)) {
+            cells.truncate(area);
+            return cells;
+        }
+    }
+    let mut rows = text[..area].chunks(cols);
+    let bad = rows.find(|row| !row.iter().all(|&byte| T::accepts(byte)));
+    decode::refuse::<T>(&String::from_utf8_lossy(bad.unwrap()), cols, "cell")
+}
