@@ -37,21 +37,21 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 /// The blocks of a file's documentation that rustdoc would run, made into programs as it does.
 fn examples(file: &Path) -> Vec<Example> {
     let text = fs::read_to_string(file).unwrap();
-    let docs = text.lines().zip(1..).filter_map(|(line, number)| {
-        let line = line.trim_start();
-        Some((
-            line.strip_prefix("///")
-                .or(line.strip_prefix("//!"))?
-                .trim_start(),
-            number,
-        ))
-    });
-    let (mut docs, mut examples) = (docs, Vec::new());
-    while let Some((fence, number)) = docs.find(|(line, _)| line.starts_with("```")) {
+    let mut docs = text
+        .lines()
+        .map(str::trim_start)
+        .map(|line| {
+            let doc = line.strip_prefix("///").or(line.strip_prefix("//!"));
+            doc.map(str::trim_start)
+        })
+        .zip(1..);
+    let is_fence = |line: &str| line.starts_with("```");
+    let mut examples = Vec::new();
+    while let Some((Some(fence), number)) = docs.find(|(line, _)| line.is_some_and(is_fence)) {
+        // A block that is never closed ends with its comment.
         let lines = docs
             .by_ref()
-            .map(|(line, _)| line)
-            .take_while(|line| !line.starts_with("```"));
+            .map_while(|(line, _)| line.filter(|line| !is_fence(line)));
         let code = lines
             .map(|line| {
                 line.strip_prefix("# ")
