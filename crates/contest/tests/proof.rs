@@ -73,8 +73,8 @@ fn examples(file: &Path) -> Vec<Example> {
     examples
 }
 
-/// The size of the bundle, or `None` if the example does not run under Cargo either.
-fn check(scratch: &Scratch, example: &Example) -> Result<Option<usize>, String> {
+/// The size of the example's bundle, if it passes.
+fn check(scratch: &Scratch, example: &Example) -> Result<usize, String> {
     scratch.package(
         "p",
         &format!("[dependencies]\n{CRATES}"),
@@ -104,27 +104,12 @@ fn check(scratch: &Scratch, example: &Example) -> Result<Option<usize>, String> 
         }
         // A note on stderr would mean that tight pruning had failed.
         if bundle.stderr.is_empty() {
-            Ok(Some(bundle.stdout.len()))
+            Ok(bundle.stdout.len())
         } else {
             Err(bundle.stderr)
         }
     };
-    bundled().or_else(
-        |error| match passes(run(&mut scratch.command("cargo", "run --quiet"))) {
-            Ok(()) => Err(format!("{}\n{error}", example.place)),
-            Err(reason) => {
-                println!(
-                    "not under Cargo: {}: {}",
-                    example.place,
-                    reason
-                        .lines()
-                        .find(|line| line.starts_with("error"))
-                        .unwrap_or(&reason)
-                );
-                Ok(None)
-            }
-        },
-    )
+    bundled().map_err(|error| format!("{}\n{error}", example.place))
 }
 
 #[test]
@@ -141,7 +126,12 @@ fn documentation_examples_pass_when_bundled() {
         .filter(|package| ["itertools", "proconio"].contains(&package.name.as_str()));
     let files = sources
         .flat_map(|package| rust_files(package.manifest_path.with_file_name("src").as_ref()));
-    let queue = Mutex::new(files.flat_map(|file| examples(&file)).collect_vec());
+    // proconio marks the examples that need its procedural macros with this feature.
+    let needs_macro = |example: &Example| example.program.contains("feature = \"derive\"");
+    let (skipped, queue): (Vec<_>, Vec<_>) = files
+        .flat_map(|file| examples(&file))
+        .partition(needs_macro);
+    let queue = Mutex::new(queue);
 
     let results = Mutex::new(Vec::new());
     thread::scope(|scope| {
@@ -164,12 +154,12 @@ fn documentation_examples_pass_when_bundled() {
         failed.len(),
         failed.join("\n")
     );
-    let sizes = passed.iter().flatten().sorted().collect_vec();
-    assert!(sizes.len() > 150, "only {} examples ran", sizes.len());
+    let sizes = passed.iter().sorted().collect_vec();
+    assert!(sizes.len() > 200, "only {} examples ran", sizes.len());
     let (median, largest) = (sizes[sizes.len() / 2], sizes[sizes.len() - 1]);
     println!(
-        "{} of {} examples run and pass; median {median} bytes, largest {largest}",
+        "{} examples pass, and {} need a procedural macro; median {median} bytes, largest {largest}",
         sizes.len(),
-        passed.len()
+        skipped.len()
     );
 }

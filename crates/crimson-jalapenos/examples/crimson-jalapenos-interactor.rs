@@ -4,7 +4,7 @@
 //! which, so one input always gives one dialogue, and many inputs meet many opponents.
 
 use fastrand::Rng;
-use std::{env, fs, io, path::Path, process};
+use std::{env, error::Error, fs, io, path::Path, process};
 
 const SIDES: [&str; 4] = ["top", "bottom", "left", "right"];
 
@@ -16,6 +16,29 @@ struct Bar {
 }
 
 impl Bar {
+    fn from_numbers(numbers: &[u64]) -> Result<Bar, String> {
+        let [rows, cols, count @ 1.., ref squares @ ..] = *numbers else {
+            return Err("it must start with R C K, and K must not be 0".into());
+        };
+        if squares.len() as u64 != count.saturating_mul(2) {
+            return Err(format!(
+                "K is {count}, but {} numbers follow",
+                squares.len()
+            ));
+        }
+        let tainted: Vec<_> = squares.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+        let is_on =
+            |&(row, col): &(u64, u64)| (1..=rows).contains(&row) && (1..=cols).contains(&col);
+        match tainted.iter().find(|square| !is_on(square)) {
+            Some((row, col)) => Err(format!("{row} {col} is off the bar")),
+            None => Ok(Bar {
+                rows,
+                cols,
+                tainted,
+            }),
+        }
+    }
+
     /// How much can be eaten from a side before the first tainted square.
     fn safe(&self, side: &str) -> u64 {
         let depth = |&(row, col): &(u64, u64)| match side {
@@ -100,44 +123,32 @@ fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
     })
 }
 
-fn main() {
+fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = env::args().collect();
-    let input = fs::read_to_string(&args[1]).expect("INPUT");
+    let input = fs::read_to_string(&args[1])?;
     let number = |word: &str| {
         word.parse()
-            .unwrap_or_else(|_| panic!("{word:?} is not a number"))
+            .map_err(|_| format!("bad input: {word} is not a number"))
     };
-    let numbers: Vec<u64> = input.split_whitespace().map(number).collect();
-    let [rows, cols, count, ref squares @ ..] = numbers[..] else {
-        panic!("the input must start with R C K");
-    };
-    assert!(
-        count > 0 && squares.len() as u64 == count.saturating_mul(2),
-        "expected K > 0 squares"
-    );
-    let tainted: Vec<_> = squares.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+    let numbers: Vec<u64> = input
+        .split_whitespace()
+        .map(number)
+        .collect::<Result<_, _>>()?;
+    let bar = Bar::from_numbers(&numbers).map_err(|cause| format!("bad input: {cause}"))?;
 
-    let mut opening = format!("{rows} {cols} {count}\n");
-    for (row, col) in &tainted {
-        assert!(
-            (1..=rows).contains(row) && (1..=cols).contains(col),
-            "{row} {col} is off the bar"
-        );
-        opening += &format!("{row} {col}\n");
-    }
+    // In one write, so that the record of the dialogue does not depend on timing.
+    let mut opening = format!("{} {} {}\n", bar.rows, bar.cols, bar.tainted.len());
+    opening.extend(
+        bar.tainted
+            .iter()
+            .map(|(row, col)| format!("{row} {col}\n")),
+    );
     print!("{opening}");
     let seed = numbers
         .iter()
         .fold(0u64, |seed, &n| seed.wrapping_mul(31).wrapping_add(n));
-    if let Err(reason) = play(
-        Bar {
-            rows,
-            cols,
-            tainted,
-        },
-        Rng::with_seed(seed),
-    ) {
-        fs::write(Path::new(&args[3]).join("judgemessage.txt"), reason).expect("FEEDBACK_DIR");
+    if let Err(reason) = play(bar, Rng::with_seed(seed)) {
+        fs::write(Path::new(&args[3]).join("judgemessage.txt"), reason)?;
         process::exit(43);
     }
     process::exit(42);

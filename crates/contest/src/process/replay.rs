@@ -3,7 +3,7 @@
 use super::Program;
 use super::relay::{JUDGE, SOLUTION};
 use crate::files;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::io::{self, BufRead, Write};
 use std::{env, fs, path::Path};
@@ -22,13 +22,15 @@ pub fn replayer() -> Result<Program> {
 pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
     let text = files::read_text(script)?;
     let mut turns = Vec::new();
-    for (line, number) in text.lines().map(str::trim).zip(1..) {
+    for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
         match line.chars().next() {
             Some(speaker @ (JUDGE | SOLUTION)) => turns.push((speaker, line[1..].trim_start())),
             Some(_) => bail!("line {number} of the recording starts with neither < nor >"),
             None => {}
         }
     }
+
+    ensure!(!turns.is_empty(), "the recording is empty");
 
     let words = |line: &str| line.split_whitespace().join(" ");
     let lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
