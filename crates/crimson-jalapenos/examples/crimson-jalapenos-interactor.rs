@@ -17,7 +17,7 @@ struct Bar {
 
 impl Bar {
     fn from_numbers(numbers: &[u64]) -> Result<Bar, String> {
-        let [rows, cols, count @ 1.., ref squares @ ..] = *numbers else {
+        let [rows, cols, count @ (1..), ref squares @ ..] = *numbers else {
             return Err("it must start with R C K, and K must not be 0".into());
         };
         if squares.len() as u64 != count.saturating_mul(2) {

@@ -91,7 +91,15 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.positions().find(|&pos| self[pos] == *cell)
+        self.find_all(cell).next()
+    }
+
+    /// Every position that holds `cell`, in reading order. O(cells).
+    pub fn find_all<'a>(&'a self, cell: &'a T) -> impl Iterator<Item = Pos> + 'a
+    where
+        T: PartialEq,
+    {
+        self.positions().filter(move |&pos| self[pos] == *cell)
     }
 
     /// How many cells equal `cell`. O(cells).

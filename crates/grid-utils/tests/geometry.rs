@@ -70,11 +70,14 @@ fn access_never_lands_in_another_row() {
             at(rows, pos.row, pos.col)
         );
         let cols = rows[0].len() as i64;
-        let first = rows.concat().iter().position(|&cell| cell == b'#');
-        assert_eq!(
-            grid.find(&b'#'),
-            first.map(|i| Pos::new(i as i64 / cols, i as i64 % cols))
-        );
+        let walls = rows
+            .concat()
+            .into_iter()
+            .zip(0..)
+            .filter(|&(cell, _)| cell == b'#');
+        let walls: Vec<_> = walls.map(|(_, i)| Pos::new(i / cols, i % cols)).collect();
+        assert_eq!(grid.find_all(&b'#').collect::<Vec<_>>(), walls);
+        assert_eq!(grid.find(&b'#').as_ref(), walls.first());
     });
 }
 

@@ -53,7 +53,10 @@ pub fn tail(heading: &str, path: &Path) -> String {
         file.read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes = read().unwrap_or_default();
+    // The judge sets that variable itself, so this advice would lead nowhere.
+    let is_news = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE");
     let last = lines(bytes.trim_ascii_start())
+        .filter(is_news)
         .map(line)
         .tail(LINES)
         .join("\n");
