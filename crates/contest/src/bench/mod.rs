@@ -95,12 +95,10 @@ pub fn bench(problem: &Problem) -> Result<Status> {
 }
 
 fn measure(runner: &mut Runner, program: &Program, input: &Path) -> Result<String> {
-    let report = runner.run(&Job::new(
-        "measured",
-        program.clone(),
-        Limits::HELPER,
-        Some(input),
-    ))?;
+    let report = runner.run(&Job {
+        exact_memory: true,
+        ..Job::new("measured", program.clone(), Limits::HELPER, Some(input))
+    })?;
     let time = hyperfine::median(program, Some(input), runner.scratch())?;
     Ok(format!("{time}, {}", mebibytes(report.memory)))
 }

@@ -39,7 +39,10 @@ pub fn judge(problem: &Problem, instead: Option<&Path>) -> Result<Status> {
         }
         other => other?,
     };
-    let referee = Referee::new(problem, Profile::Release)?;
+    let referee = Referee {
+        exact_memory: true,
+        ..Referee::new(problem, Profile::Release)?
+    };
     let width = fixtures
         .iter()
         .map(|fixture| fixture.name.chars().count())

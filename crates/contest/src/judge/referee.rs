@@ -17,6 +17,8 @@ const SPARE_OUTPUT: u64 = 64 << 20;
 pub struct Referee {
     pub check: Check<Program>,
     pub limits: Limits,
+    /// Whether the memory will be shown, and not just held to its limit.
+    pub exact_memory: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,7 @@ impl Referee {
                 memory: problem.settings.memory_limit_mb << 20,
                 output: SPARE_OUTPUT,
             },
+            exact_memory: false,
         })
     }
 
@@ -86,6 +89,7 @@ impl Referee {
 
         let mut job = Job::new("solution", solution.clone(), self.limits, Some(&input));
         job.limits.output += 2 * answer.as_ref().map_or(0, String::len) as u64;
+        job.exact_memory = self.exact_memory;
         if let Check::Interactor(interactor) = check {
             job.interactor = Some(called(interactor)?);
         }

@@ -28,8 +28,8 @@ pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<S
     };
     // The file is open, so Ctrl-C need leave nothing behind.
     drop(scratch);
-    let status =
-        process::grant_stack(&mut command, problem.settings.memory_limit_mb << 20).status()?;
+    process::grant_stack(problem.settings.memory_limit_mb << 20);
+    let status = command.status()?;
     if status.success() {
         return Ok(Status::Fine);
     }

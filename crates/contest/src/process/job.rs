@@ -73,6 +73,8 @@ pub struct Job {
     pub stdin: Option<PathBuf>,
     /// Talks to the program, in place of `stdin`.
     pub interactor: Option<Program>,
+    /// Without it a program starts sooner, but a small peak is reported as the supervisor's size.
+    pub exact_memory: bool,
 }
 
 impl Job {
@@ -83,6 +85,7 @@ impl Job {
             limits,
             stdin: stdin.map(Into::into),
             interactor: None,
+            exact_memory: false,
         }
     }
 }

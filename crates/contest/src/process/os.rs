@@ -3,9 +3,10 @@
 //! Linux has it all. Other Unix systems measure a program only once it has ended, and stop its
 //! children only if they stay in its process group. Elsewhere there is just the clock.
 
-use std::io;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{env, io, thread};
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
@@ -24,60 +25,126 @@ pub struct Sample {
     pub queued: Duration,
 }
 
-pub use family::{Process, detach, grant_stack};
+/// Takes back the folders that `cargo run` and rustup add to the search for shared libraries. No
+/// judge has them, and looking through them slows the start of every program.
+///
+/// # Safety
+///
+/// No other thread may be running.
+pub unsafe fn restore_library_path() {
+    const NAME: &str = "LD_LIBRARY_PATH";
+    let (Some(path), Ok(tool)) = (env::var_os(NAME), env::current_exe()) else {
+        return;
+    };
+    let is_the_users = |folder: &PathBuf| {
+        let is_target = folder.ends_with("deps") || tool.parent() == Some(folder);
+        let is_toolchain = folder.join("rustlib").is_dir() || folder.iter().any(|f| f == "rustlib");
+        !is_target && !is_toolchain
+    };
+    if env::var_os("CARGO").is_some()
+        && let Ok(rest) = env::join_paths(env::split_paths(&path).filter(is_the_users))
+    {
+        // SAFETY: the caller's promise.
+        unsafe { env::set_var(NAME, rest) };
+    }
+}
+
+impl Process {
+    pub fn exits_within(&mut self, time: Duration) -> bool {
+        let start = Instant::now();
+        loop {
+            self.doze(time.saturating_sub(start.elapsed()));
+            let exited = self.has_exited();
+            if exited || start.elapsed() >= time {
+                return exited;
+            }
+        }
+    }
+}
+
+/// How often to look at a process, where the system cannot wake us when it exits.
+const GLANCE: Duration = Duration::from_micros(250);
+
+pub use family::{Process, detach, grant_stack, start_small, stdin_has_closed};
 pub use tree::{adopt_orphans, kill_descendants, sample_descendants};
 
 #[cfg(unix)]
 mod family {
     use super::*;
+    use std::mem;
+    use std::os::fd::{AsFd, AsRawFd, OwnedFd};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-    use std::{mem, thread};
 
     /// Gives the program a process group of its own, out of reach of Ctrl-C.
     pub fn detach(command: &mut Command) -> &mut Command {
         command.process_group(0)
     }
 
-    /// Lets the program's stack grow to `bytes`, or as far as the system allows.
-    pub fn grant_stack(command: &mut Command, bytes: u64) -> &mut Command {
-        // SAFETY: between fork and exec this makes only system calls, on values that it owns.
-        unsafe {
-            command.pre_exec(move || {
-                for (resource, wanted) in [(libc::RLIMIT_STACK, bytes), (libc::RLIMIT_CORE, 0)] {
-                    let mut limit: libc::rlimit = mem::zeroed();
-                    if libc::getrlimit(resource, &mut limit) == 0 {
-                        limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
-                        libc::setrlimit(resource, &limit);
-                    }
+    /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.
+    pub fn grant_stack(bytes: u64) {
+        for (resource, wanted) in [(libc::RLIMIT_STACK, bytes), (libc::RLIMIT_CORE, 0)] {
+            // SAFETY: `rlimit` is plain data, and the pointers are to a live value.
+            unsafe {
+                let mut limit: libc::rlimit = mem::zeroed();
+                if libc::getrlimit(resource, &mut limit) == 0 {
+                    limit.rlim_cur = limit.rlim_max.min(wanted as libc::rlim_t);
+                    libc::setrlimit(resource, &limit);
                 }
-                Ok(())
-            })
+            }
         }
+    }
+
+    /// Starts the program by `fork`. The usual way is faster, but borrows this process's memory,
+    /// so the program's peak is never reported as less than ours.
+    pub fn start_small(command: &mut Command) {
+        // SAFETY: the hook does nothing; having one rules out `posix_spawn`.
+        unsafe { command.pre_exec(|| Ok(())) };
+    }
+
+    /// To be asked only while no input is due.
+    pub fn stdin_has_closed() -> bool {
+        becomes_readable(io::stdin(), Duration::ZERO)
+    }
+
+    fn becomes_readable(file: impl AsFd, within: Duration) -> bool {
+        let mut wanted = libc::pollfd {
+            fd: file.as_fd().as_raw_fd(),
+            events: libc::POLLIN,
+            revents: 0,
+        };
+        let milliseconds = within.as_micros().div_ceil(1000) as libc::c_int;
+        // SAFETY: the pointer is to one live value.
+        unsafe { libc::poll(&mut wanted, 1, milliseconds) > 0 }
     }
 
     pub struct Process {
         pub child: Child,
-        /// Hangs up when the child has exited.
-        alive: Receiver<()>,
+        exit_signal: Option<OwnedFd>,
     }
 
     impl Process {
         pub fn spawn(command: &mut Command) -> io::Result<Process> {
             let child = detach(command).spawn()?;
-            let (pid, (sender, alive)) = (child.id(), mpsc::channel());
-            thread::spawn(move || {
-                // WNOWAIT leaves the child unreaped, so its id stays ours to signal.
-                let flags = libc::WEXITED | libc::WNOWAIT;
-                // SAFETY: `siginfo_t` is plain data, and the pointer is to a live value.
-                unsafe { libc::waitid(libc::P_PID, pid as libc::id_t, &mut mem::zeroed(), flags) };
-                drop(sender);
-            });
-            Ok(Process { child, alive })
+            let exit_signal = tree::exit_signal(&child);
+            Ok(Process { child, exit_signal })
         }
 
-        pub fn exits_within(&mut self, time: Duration) -> bool {
-            self.alive.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
+        pub(super) fn doze(&self, at_most: Duration) {
+            match &self.exit_signal {
+                Some(signal) => _ = becomes_readable(signal, at_most),
+                None => thread::sleep(at_most.min(GLANCE)),
+            }
+        }
+
+        pub(super) fn has_exited(&mut self) -> bool {
+            // WNOWAIT leaves the child unreaped, so its id stays ours to signal.
+            let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+            // SAFETY: `siginfo_t` is plain data, and the pointer is to a live value.
+            unsafe {
+                let mut news: libc::siginfo_t = mem::zeroed();
+                libc::waitid(libc::P_PID, self.child.id() as libc::id_t, &mut news, flags);
+                news.si_signo != 0
+            }
         }
 
         /// Kills the process and its group, if they still run, and reaps it.
@@ -111,14 +178,18 @@ mod family {
 #[cfg(not(unix))]
 mod family {
     use super::*;
-    use std::{thread, time::Instant};
 
     pub fn detach(command: &mut Command) -> &mut Command {
         command
     }
 
-    pub fn grant_stack(command: &mut Command, _bytes: u64) -> &mut Command {
-        command
+    pub fn grant_stack(_bytes: u64) {}
+
+    pub fn start_small(_command: &mut Command) {}
+
+    /// Nothing is detached, so Ctrl-C reaches every process by itself.
+    pub fn stdin_has_closed() -> bool {
+        false
     }
 
     pub struct Process {
@@ -130,15 +201,12 @@ mod family {
             command.spawn().map(|child| Process { child })
         }
 
-        pub fn exits_within(&mut self, time: Duration) -> bool {
-            let start = Instant::now();
-            while let Ok(None) = self.child.try_wait() {
-                if start.elapsed() >= time {
-                    return false;
-                }
-                thread::sleep(Duration::from_millis(1));
-            }
-            true
+        pub(super) fn doze(&self, at_most: Duration) {
+            thread::sleep(at_most.min(GLANCE));
+        }
+
+        pub(super) fn has_exited(&mut self) -> bool {
+            !matches!(self.child.try_wait(), Ok(None))
         }
 
         pub fn finish(mut self) -> io::Result<(ExitStatus, Option<Usage>)> {
@@ -151,7 +219,17 @@ mod family {
 #[cfg(target_os = "linux")]
 mod tree {
     use super::*;
-    use std::fs;
+    use std::os::fd::{FromRawFd, OwnedFd};
+    use std::{fs, mem};
+
+    /// A file that becomes readable when the child exits. Linux has had them since 5.3.
+    pub fn exit_signal(child: &Child) -> Option<OwnedFd> {
+        // SAFETY: the call takes no pointers, and gives a new descriptor or -1.
+        unsafe {
+            let file = libc::syscall(libc::SYS_pidfd_open, child.id(), 0);
+            (file >= 0).then(|| OwnedFd::from_raw_fd(file as libc::c_int))
+        }
+    }
 
     /// Makes this process the parent of any descendant that loses its own.
     pub fn adopt_orphans() {
@@ -170,10 +248,18 @@ mod tree {
         pids.filter(|&child| Some(child) != except).collect()
     }
 
+    /// Far quicker than listing them.
+    fn has_children() -> bool {
+        let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+        // SAFETY: `siginfo_t` is plain data, and the pointer is to a live value.
+        unsafe { libc::waitid(libc::P_ALL, 0, &mut mem::zeroed(), flags) == 0 }
+    }
+
     /// Kills and reaps every descendant, but for one child and its own.
     pub fn kill_descendants(except: Option<u32>) {
         // Each death hands us that process's children.
-        while let orphans = children(std::process::id(), except)
+        while has_children()
+            && let orphans = children(std::process::id(), except)
             && !orphans.is_empty()
         {
             for pid in orphans {
@@ -225,6 +311,11 @@ mod tree {
 
 #[cfg(not(target_os = "linux"))]
 mod tree {
+    #[cfg(unix)]
+    pub fn exit_signal(_child: &super::Child) -> Option<std::os::fd::OwnedFd> {
+        None
+    }
+
     pub fn adopt_orphans() {}
 
     pub fn kill_descendants(_except: Option<u32>) {}

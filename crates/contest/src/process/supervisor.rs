@@ -4,7 +4,7 @@
 //! all in JSON. When stdin closes, the tool is gone: it stops everything and exits.
 
 use super::job::{InteractorReport, Job, Limits, Program, Report};
-use super::os::{self, Process};
+use super::os::{self, Process, stdin_has_closed as abandoned};
 use super::watch::{TICK, Watch};
 use super::{ACCEPT, relay::Relay};
 use anyhow::{Context, Result};
@@ -12,32 +12,19 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{sync::mpsc, thread};
 
 pub const FLAG: &str = "--supervise";
 
-static ABANDONED: AtomicBool = AtomicBool::new(false);
-
-fn abandoned() -> bool {
-    ABANDONED.load(Relaxed)
-}
+/// Under a memory limit above this, our own size cannot change a verdict.
+const LARGEST_SUPERVISOR: u64 = 64 << 20;
 
 pub fn serve() -> Result<()> {
     os::adopt_orphans();
     let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
-    let (sender, jobs) = mpsc::channel();
-    thread::spawn(move || {
-        _ = io::stdin()
-            .lines()
-            .map_while(Result::ok)
-            .try_for_each(|job| sender.send(job));
-        ABANDONED.store(true, Relaxed);
-    });
-    let reply = |json: String| writeln!(io::stdout(), "{json}").is_ok();
+    let reply = |json: String| _ = io::stdout().write_all((json + "\n").as_bytes());
     reply(serde_json::to_string(scratch.path())?);
-    for job in jobs {
+    for job in io::stdin().lines().map_while(Result::ok) {
         let report = run(&serde_json::from_str(&job)?, scratch.path());
         os::kill_descendants(None);
         reply(serde_json::to_string(
@@ -54,7 +41,11 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         let mut command = program.command();
         command.current_dir(scratch);
         command.stdin(stdin).stdout(stdout).stderr(fresh(stderr)?);
-        Process::spawn(os::grant_stack(&mut command, limits.memory))
+        os::grant_stack(limits.memory);
+        if job.exact_memory || limits.memory < LARGEST_SUPERVISOR {
+            os::start_small(&mut command);
+        }
+        Process::spawn(&mut command)
             .with_context(|| format!("cannot run {}", command.get_program().display()))
     };
     let watch = Watch {
