@@ -79,6 +79,7 @@ enum Command {
 /// The `contest` binary.
 pub fn main() -> ExitCode {
     process::serve_if_asked();
+    process::end_on_closed_pipe();
     // SAFETY: this is the start of the program, so there is one thread.
     unsafe { process::restore_library_path() };
     Status::of(execute(Command::parse())).into()

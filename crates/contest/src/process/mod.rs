@@ -14,7 +14,7 @@ mod supervisor;
 mod watch;
 
 pub use job::{Breach, Exit, Job, Limits, Program, Report};
-pub use os::{grant_stack, restore_library_path};
+pub use os::{end_on_closed_pipe, grant_stack, restore_library_path};
 pub use pool::in_parallel;
 pub use replay::{ACCEPT, MESSAGE_FILE, REJECT, replayer};
 pub use runner::Runner;

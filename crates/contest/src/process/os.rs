@@ -65,7 +65,7 @@ impl Process {
 /// How often to look at a process, where the system cannot wake us when it exits.
 const GLANCE: Duration = Duration::from_micros(250);
 
-pub use family::{Process, detach, grant_stack, start_small, stdin_has_closed};
+pub use family::{Process, detach, end_on_closed_pipe, grant_stack, start_small, stdin_has_closed};
 pub use tree::{adopt_orphans, kill_descendants, sample_descendants};
 
 #[cfg(unix)]
@@ -99,6 +99,12 @@ mod family {
     pub fn start_small(command: &mut Command) {
         // SAFETY: the hook does nothing; having one rules out `posix_spawn`.
         unsafe { command.pre_exec(|| Ok(())) };
+    }
+
+    /// Ends this process quietly if its reader leaves, as `head` does. Rust would panic.
+    pub fn end_on_closed_pipe() {
+        // SAFETY: this installs no handler; it restores the system's default.
+        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
     }
 
     /// To be asked only while no input is due.
@@ -186,6 +192,8 @@ mod family {
     pub fn grant_stack(_bytes: u64) {}
 
     pub fn start_small(_command: &mut Command) {}
+
+    pub fn end_on_closed_pipe() {}
 
     /// Nothing is detached, so Ctrl-C reaches every process by itself.
     pub fn stdin_has_closed() -> bool {

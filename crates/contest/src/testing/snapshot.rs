@@ -23,8 +23,10 @@ impl Snapshots {
         // Holding stdout keeps other tests' lines out of the diff.
         let _stdout = io::stdout().lock();
         let compare = || settings.bind(|| insta::assert_snapshot!(fixture.name.as_str(), text));
-        panic::catch_unwind(panic::AssertUnwindSafe(compare))
-            .map_err(|_| anyhow!("the output is not what the snapshot holds; see the diff above, and `just review` to accept it"))
+        // insta says that it stops at the first failure; catching its panic lets every case run.
+        panic::catch_unwind(panic::AssertUnwindSafe(compare)).map_err(|_| {
+            anyhow!("the output has changed; every case's diff is above, and `just review` accepts")
+        })
     }
 
     /// The snapshots that belong to none of these fixtures.

@@ -226,3 +226,23 @@ fn only_a_debug_run_checks_for_overflow() {
         .contest("run p --debug")
         .ends(1, &["overflow", "stack backtrace"]);
 }
+
+#[test]
+fn a_reader_that_leaves_early_causes_no_panic() {
+    let scratch = problem("");
+    scratch.script("solution", "echo 2");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = run(scratch.tool("judge p --solution solution").stdout(writer));
+    assert_eq!((ran.status, &*ran.stderr), (None, ""));
+}
+
+#[test]
+fn a_solution_has_the_users_library_folders_but_not_cargos() {
+    let scratch = problem("");
+    scratch.script("solution", "echo \"$LD_LIBRARY_PATH\"");
+    scratch.write("fixtures/p/a.ans", "/opt/mine");
+    let folders = "/w/target/release/deps:/rust/lib/rustlib/host/lib:/opt/mine";
+    let mut tool = scratch.tool("judge p --solution solution");
+    run(tool.env("LD_LIBRARY_PATH", folders)).ends(0, &["1 AC"]);
+}
