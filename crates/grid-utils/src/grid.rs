@@ -107,10 +107,22 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        // Counting in bytes, a block at a time, becomes vector code.
-        let count =
-            |block: &[T]| block.iter().map(|other| (other == cell) as u8).sum::<u8>() as usize;
-        self.cells.chunks(255).map(count).sum()
+        let Some(last) = self.cells.len().checked_sub(16) else {
+            return self.cells.iter().filter(|&other| other == cell).count();
+        };
+        // Blocks of one length, summed by this plain loop, become vector code.
+        let count = |block: &[T], mask: &[u8]| {
+            let mut sum = 0;
+            for i in 0..16 {
+                sum += (block[i] == *cell) as u8 & mask[i];
+            }
+            sum as usize
+        };
+        // The last block overlaps the one before it, so its mask hides what is counted there.
+        const MASKS: &[u8; 32] = b"00000000000000001111111111111111";
+        let (blocks, rest) = (self.cells.chunks_exact(16), self.cells.len() % 16);
+        let whole: usize = blocks.map(|block| count(block, &[1; 16])).sum();
+        whole + count(&self.cells[last..][..16], &MASKS[rest..][..16])
     }
 
     /// A grid of the same size with `f` applied to each cell. O(cells).

@@ -85,18 +85,16 @@ impl<T> Grid<T> {
         if !size.contains(from) {
             outside(from, size);
         }
-        let index_of = |pos: Pos| pos.row * size.cols as i64 + pos.col;
-        let (mut at, mut index, mut moved) = (from, index_of(from), false);
-        loop {
-            // A step past the top or the bottom leaves the slice, so only the column is checked.
-            index += index_of(step);
-            let in_row = ((at.col + step.col) as usize) < size.cols;
-            match cells.get_mut(index as usize) {
-                Some(cell) if in_row && cell == open => *cell = trail.clone(),
-                _ => return moved.then_some(at),
-            }
-            (at, moved) = (at + step, true);
+        // Tables, because a branch on random moves is mispredicted.
+        let (Pos { row, col }, rows, cols) = (from, size.rows as i64, size.cols as i64);
+        let stride = [-cols, cols, -1, 1][dir as usize];
+        let room = [row, rows - 1 - row, col, cols - 1 - col][dir as usize];
+        let (mut index, mut length) = (row * cols + col + stride, 0);
+        while length < room && cells[index as usize] == *open {
+            cells[index as usize] = trail.clone();
+            (index, length) = (index + stride, length + 1);
         }
+        (length > 0).then(|| from + step * length)
     }
 
     /// The fewest steps up, down, left or right from any of `starts` to each cell, entering only

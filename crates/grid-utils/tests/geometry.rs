@@ -82,10 +82,12 @@ fn access_never_lands_in_another_row() {
 }
 
 #[test]
-fn counts_do_not_overflow_a_block() {
-    for cols in [0, 1, 255, 256, 1000] {
-        let grid = Grid::from_fn(Size::new(3, cols), |pos| pos.row > 0);
-        assert_eq!((grid.count(&true), grid.count(&false)), (2 * cols, cols));
+fn counts_are_right_at_every_length() {
+    let mut rng = Rng::with_seed(1);
+    for cols in 0..600 {
+        let grid = Grid::from_fn(Size::new(1, cols), |_| rng.u8(..10) > 0);
+        let set = grid.cells().iter().filter(|&&cell| cell).count();
+        assert_eq!((grid.count(&true), grid.count(&false)), (set, cols - set));
     }
 }
 

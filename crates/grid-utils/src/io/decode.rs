@@ -4,7 +4,7 @@ use super::reject::unexpected;
 use crate::Cell;
 
 #[inline(always)]
-fn all_known<T: Cell>(bytes: &[u8]) -> bool {
+pub(super) fn all_known<T: Cell>(bytes: &[u8]) -> bool {
     bytes.iter().fold(0, |bad, &b| bad | !T::accepts(b) as u8) == 0
 }
 

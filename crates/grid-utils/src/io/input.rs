@@ -169,7 +169,7 @@ impl<R: BufRead> Source<R> for Input<R> {
         };
         let start = self.at;
         self.at += length + 1;
-        self.text.get(start..start + length)
+        self.text.get(start..)?.get(..length)
     }
 
     fn is_empty(&mut self) -> bool {

@@ -6,7 +6,7 @@ use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{io::BufRead, marker::PhantomData};
 
 const MOST_CELLS: usize = 1 << 30;
-const BLOCK: usize = 64;
+const BLOCK: usize = 128;
 
 impl<T: Cell> Readable for Grid<T> {
     type Output = Grid<T>;
@@ -41,7 +41,7 @@ impl<T: Cell> RuntimeReadable for Rows<T> {
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
         let size @ Size { rows, cols } = self.0;
         let area = rows.saturating_mul(cols);
-        if (1..=2 * BLOCK).contains(&area) {
+        if (1..=BLOCK).contains(&area) {
             return Grid::from_vec(size, read_small(source, area, cols));
         }
         require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
@@ -53,14 +53,14 @@ impl<T: Cell> RuntimeReadable for Rows<T> {
     }
 }
 
-/// Gathers the short rows of a small grid, and decodes them as one or two blocks.
+/// Gathers the short rows of a small grid, and decodes them as one block.
 #[inline(always)]
 fn read_small<T: Cell, R: BufRead>(
     source: &mut impl Source<R>,
     area: usize,
     cols: usize,
 ) -> Vec<T> {
-    let (mut text, mut at) = ([0; 3 * BLOCK], 0);
+    let (mut text, mut at) = ([0; 2 * BLOCK], 0);
     while at < area {
         let row = token(source, "a row");
         if row.len() != cols {
@@ -71,16 +71,11 @@ fn read_small<T: Cell, R: BufRead>(
     }
     let padding = text[0];
     text[area..][..BLOCK].fill(padding);
-    if T::accepts(padding) {
-        let mut cells = vec![T::from_byte(padding); 2 * BLOCK];
-        let mut block = |at: usize| {
-            let (text, cells) = (&text[at..at + BLOCK], &mut cells[at..at + BLOCK]);
-            decode::block::<T, BLOCK>(text.try_into().unwrap(), cells.try_into().unwrap())
-        };
-        if block(0) && (area <= BLOCK || block(BLOCK)) {
-            cells.truncate(area);
-            return cells;
-        }
+    let block = &text[..BLOCK];
+    if decode::all_known::<T>(block) {
+        let mut cells: Vec<T> = block.iter().map(|&b| T::from_byte(b)).collect();
+        cells.truncate(area);
+        return cells;
     }
     let mut rows = text[..area].chunks(cols);
     let bad = rows.find(|row| !row.iter().all(|&byte| T::accepts(byte)));
