@@ -4,7 +4,7 @@ use crate::files::shown;
 use crate::workspace::Fixture;
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
-use std::{io, panic};
+use std::{fs, io, panic};
 
 pub struct Snapshots {
     pub folder: PathBuf,
@@ -26,7 +26,10 @@ impl Snapshots {
         // insta says that it stops at the first failure; catching its panic lets every case run.
         panic::catch_unwind(panic::AssertUnwindSafe(compare)).map_err(|_| {
             anyhow!("the output has changed; every case's diff is above, and `just review` accepts")
-        })
+        })?;
+        // `INSTA_UPDATE=always` would leave the pending snapshot that it has just outdated.
+        _ = fs::remove_file(self.folder.join(format!("{}.snap.new", fixture.name)));
+        Ok(())
     }
 
     /// The snapshots that belong to none of these fixtures.
