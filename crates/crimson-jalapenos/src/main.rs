@@ -46,12 +46,8 @@ fn winning_bite(margins: Margins) -> Option<Bite> {
 }
 
 fn eat(margins: &mut Margins, Bite { side, depth }: Bite) {
-    let safe = 1..=margins[side];
-    require!(
-        safe.contains(&depth),
-        "impossible move {} {depth}",
-        WORDS[side]
-    );
+    let (safe, name) = (1..=margins[side], WORDS[side]);
+    require!(safe.contains(&depth), "impossible move {name} {depth}");
     margins[side] -= depth;
 }
 

@@ -99,46 +99,56 @@ impl Referee {
             (Check::Interactor(_), fault, _) => rule_on_dialogue(&report, fault, &feedback)?,
             (_, Some(fault), _) => fault,
             (Check::Checker(checker), ..) => {
-                let checked = runner.run(&Job::new(
-                    "checker",
-                    called(checker)?,
-                    Limits::HELPER,
-                    Some(&report.stdout),
-                ))?;
-                ensure!(checked.breach.is_none(), "the checker {}", checked.ending());
-                ruling_of("checker", &checked.exit, &checked.stderr, &feedback)?
+                ask_checker(runner, called(checker)?, &report, &feedback)?
             }
             (_, _, None) => (
                 Verdict::Unchecked,
                 "there is no .ans to compare with".into(),
             ),
-            (_, _, Some(answer)) => {
-                let tolerance = if let Check::Tolerance(tolerance) = check {
-                    Some(*tolerance)
-                } else {
-                    None
-                };
-                match first_difference(answer.as_bytes(), &files::read(&report.stdout)?, tolerance)
-                {
-                    Some(difference) => (Verdict::WrongAnswer, difference),
-                    None => (Verdict::Accepted, String::new()),
-                }
-            }
+            (&Check::Tolerance(within), _, Some(answer)) => compare(answer, &report, Some(within))?,
+            (Check::Tokens, _, Some(answer)) => compare(answer, &report, None)?,
         };
-        let mut evidence = String::new();
-        if verdict.is_rejection() {
-            if report.interactor.is_some() {
-                evidence += &tail("the dialogue ends (< judge, > solution)", &report.stdout);
-            }
-            evidence += &tail("stderr ends", &report.stderr);
-        }
         Ok(Outcome {
             verdict,
             reason,
-            evidence,
+            evidence: if verdict.is_rejection() {
+                evidence(&report)
+            } else {
+                String::new()
+            },
             report,
         })
     }
+}
+
+fn compare(answer: &str, report: &Report, tolerance: Option<f64>) -> Result<Ruling> {
+    let output = files::read(&report.stdout)?;
+    Ok(
+        match first_difference(answer.as_bytes(), &output, tolerance) {
+            Some(difference) => (Verdict::WrongAnswer, difference),
+            None => (Verdict::Accepted, String::new()),
+        },
+    )
+}
+
+fn ask_checker(
+    runner: &mut Runner,
+    checker: Program,
+    report: &Report,
+    feedback: &Path,
+) -> Result<Ruling> {
+    let job = Job::new("checker", checker, Limits::HELPER, Some(&report.stdout));
+    let checked = runner.run(&job)?;
+    ensure!(checked.breach.is_none(), "the checker {}", checked.ending());
+    ruling_of("checker", &checked.exit, &checked.stderr, feedback)
+}
+
+fn evidence(report: &Report) -> String {
+    let dialogue = match report.interactor {
+        Some(_) => tail("the dialogue ends (< judge, > solution)", &report.stdout),
+        None => String::new(),
+    };
+    dialogue + &tail("stderr ends", &report.stderr)
 }
 
 /// What is wrong with a run, whatever it printed.

@@ -152,29 +152,18 @@ impl Task {
             judge: Site::of_url(&self.url),
             ..defaults
         };
-        let whole = |limit: Option<f64>| limit.unwrap_or(0.0).round() as u64;
-        match (Settings {
-            time_limit_ms: whole(self.time_limit),
-            ..settings.clone()
-        })
-        .checked()
-        {
-            Ok(limited) => settings = limited,
-            Err(_) => {
-                notes.push("the page gave no usable time limit; set it in the manifest".into())
+        let mut adopt = |what, limit: Option<f64>, field: fn(&mut Settings) -> &mut u64| {
+            let mut limited = settings.clone();
+            *field(&mut limited) = limit.unwrap_or(0.0).round() as u64;
+            match limited.checked() {
+                Ok(limited) => settings = limited,
+                Err(_) => notes.push(format!(
+                    "the page gave no usable {what} limit; set it in the manifest"
+                )),
             }
-        }
-        match (Settings {
-            memory_limit_mb: whole(self.memory_limit),
-            ..settings.clone()
-        })
-        .checked()
-        {
-            Ok(limited) => settings = limited,
-            Err(_) => {
-                notes.push("the page gave no usable memory limit; set it in the manifest".into())
-            }
-        }
+        };
+        adopt("time", self.time_limit, |s| &mut s.time_limit_ms);
+        adopt("memory", self.memory_limit, |s| &mut s.memory_limit_mb);
         settings
     }
 

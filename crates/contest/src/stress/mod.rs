@@ -81,15 +81,10 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
         println!("already saved as {}", shown(known));
         return Ok(());
     }
-    let mut number = 1;
-    while fixtures.iter().any(|fixture| {
-        fixture
-            .name
-            .eq_ignore_ascii_case(&format!("stress-{number}"))
-    }) {
-        number += 1;
-    }
-    let input = folder.join(format!("stress-{number}.in"));
+    let is_taken = |name: &str| fixtures.iter().any(|f| f.name.eq_ignore_ascii_case(name));
+    let mut names = (1..).map(|number| format!("stress-{number}"));
+    let name = names.find(|name| !is_taken(name)).unwrap_or_default();
+    let input = folder.join(name + ".in");
     files::create(&input, &failure.input)?;
     if let Some(answer) = &failure.answer {
         files::create(&input.with_extension("ans"), answer)
