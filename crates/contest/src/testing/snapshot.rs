@@ -20,16 +20,15 @@ impl Snapshots {
         if let Some(input) = &fixture.input {
             settings.set_input_file(input);
         }
+        // This run outdates an earlier run's pending snapshot, which `INSTA_UPDATE=always` would leave.
+        _ = fs::remove_file(self.folder.join(format!("{}.snap.new", fixture.name)));
         // Holding stdout keeps other tests' lines out of the diff.
         let _stdout = io::stdout().lock();
         let compare = || settings.bind(|| insta::assert_snapshot!(fixture.name.as_str(), text));
         // insta says that it stops at the first failure; catching its panic lets every case run.
         panic::catch_unwind(panic::AssertUnwindSafe(compare)).map_err(|_| {
             anyhow!("the output has changed; every case's diff is above, and `just review` accepts")
-        })?;
-        // `INSTA_UPDATE=always` would leave the pending snapshot that it has just outdated.
-        _ = fs::remove_file(self.folder.join(format!("{}.snap.new", fixture.name)));
-        Ok(())
+        })
     }
 
     /// The snapshots that belong to none of these fixtures.
