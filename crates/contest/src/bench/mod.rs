@@ -19,6 +19,14 @@ pub fn bench(problem: &Problem) -> Result<Status> {
     println!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 
+    let shapes = problem.examples_of_kind("worst");
+    if shapes.is_empty() {
+        println!(
+            "No worst cases: add examples/{}-worst-SHAPE.rs.\n",
+            problem.name()
+        );
+        return Ok(Status::Fine);
+    }
     let build = |name: &str| {
         problem
             .build_helper(name, Profile::Release)
@@ -42,21 +50,13 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         ..Referee::new(problem, Profile::Release)?
     };
 
-    let shapes = problem.examples_of_kind("worst");
-    if shapes.is_empty() {
-        println!(
-            "No worst cases: add examples/{}-worst-SHAPE.rs.\n",
-            problem.name()
-        );
-        return Ok(Status::Fine);
-    }
     println!(
         "| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|"
     );
     for ((shape, example), scale) in itertools::iproduct!(shapes, SCALES) {
         let input = run_helper(
             &mut runner,
-            "generator",
+            Role::Generator.name(),
             build(example)?.with(["1", &scale.to_string()]),
             None,
         )?;
@@ -64,7 +64,12 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         if let (Some(reference), false) =
             (&reference, matches!(referee.check, Check::Interactor(_)))
         {
-            let answer = run_helper(&mut runner, "reference", reference.clone(), Some(&input))?;
+            let answer = run_helper(
+                &mut runner,
+                Role::Reference.name(),
+                reference.clone(),
+                Some(&input),
+            )?;
             let outcome = referee.judge(
                 &mut runner,
                 &solution,

@@ -43,13 +43,6 @@ impl Crate {
             None
         }
     }
-
-    pub fn is_published(&self) -> bool {
-        self.package
-            .source
-            .as_ref()
-            .is_some_and(|source| source.is_crates_io())
-    }
 }
 
 /// The solution, then everything that it depends on.

@@ -1,14 +1,14 @@
 //! Sorts syntax items into the kinds that pruning tells apart.
 
 use super::cfg::is_off;
-use super::import::GLOBAL;
+use super::import::{GLOBAL, Path};
 use super::mentions::Mentions;
 use super::outline::{self, Outline};
 use super::tokens::{Tokens, plain, words};
 use super::tree::{Item, ItemId, Kind, ModuleId, Node, Tree, Visibility};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Attribute, Ident, ImplItem, Item as Syntax, ItemMacro, TraitItem};
+use syn::{Attribute, Generics, Ident, ImplItem, Item as Syntax, ItemMacro, TraitItem};
 
 pub fn add(tree: &mut Tree, module: ModuleId, syntax: Syntax) {
     let mut tokens = syntax.to_token_stream();
@@ -37,13 +37,7 @@ pub fn add(tree: &mut Tree, module: ModuleId, syntax: Syntax) {
             (Kind::Type { variants }, Some((&item.ident, &item.vis)))
         }
         Syntax::Type(item) => {
-            let mut of = outline::type_paths(item.ty.to_token_stream());
-            of.retain(|path| {
-                !item
-                    .generics
-                    .type_params()
-                    .any(|parameter| parameter.ident == path[0])
-            });
+            let of = concrete_paths(item.ty.to_token_stream(), &item.generics);
             (Kind::Alias { of }, Some((&item.ident, &item.vis)))
         }
         Syntax::Trait(item) => {
@@ -59,13 +53,7 @@ pub fn add(tree: &mut Tree, module: ModuleId, syntax: Syntax) {
                     .collect(),
             );
             let (of_trait, self_type) = (item.trait_.as_ref().map(|of| &of.0), &item.self_ty);
-            let mut subjects = outline::type_paths(quote!(#of_trait, #self_type));
-            subjects.retain(|path| {
-                !item
-                    .generics
-                    .type_params()
-                    .any(|parameter| parameter.ident == path[0])
-            });
+            let subjects = concrete_paths(quote!(#of_trait, #self_type), &item.generics);
             let of_trait = of_trait.map(|path| {
                 let segments = path
                     .segments
@@ -107,6 +95,13 @@ pub fn add(tree: &mut Tree, module: ModuleId, syntax: Syntax) {
     if let Some((name, vis)) = named {
         tree.bind(module, &name.to_string(), Node::Item(id), visibility(vis));
     }
+}
+
+/// The paths in a type, but for those that start at one of these parameters.
+fn concrete_paths(tokens: TokenStream, generics: &Generics) -> Vec<Path> {
+    let mut paths = outline::type_paths(tokens);
+    paths.retain(|path| !generics.type_params().any(|own| own.ident == path[0]));
+    paths
 }
 
 fn push(

@@ -27,6 +27,17 @@ pub enum Usage {
     Prefix,
 }
 
+impl Usage {
+    /// How an import uses its path.
+    pub fn of(leaf: &Leaf) -> Usage {
+        if leaf.is_glob() {
+            Usage::Prefix
+        } else {
+            Usage::Import
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct MacroCall {
     pub path: Path,
@@ -148,13 +159,8 @@ impl Mentions {
             if let Some(first) = leaf.prefix.first_mut().filter(|first| *first == home) {
                 *first = HOME.into();
             }
-            let usage = if leaf.is_glob() {
-                Usage::Prefix
-            } else {
-                Usage::Import
-            };
             if !leaf.path().is_empty() {
-                self.paths.insert((leaf.path(), usage));
+                self.paths.insert((leaf.path(), Usage::of(&leaf)));
                 imports.push(leaf);
             }
         }

@@ -12,6 +12,7 @@ use super::import::Path;
 use super::mentions::{MacroCall, Usage};
 use super::resolve::{Found, Resolver, Scope, Step, Target};
 use super::tree::{ItemId, Kind, ModuleId, Node, Tree};
+use crate::workspace::is_published;
 use anyhow::{Result, bail};
 use std::collections::{BTreeSet, HashSet};
 
@@ -123,7 +124,7 @@ impl<'a> Kept<'a> {
     fn enter(&mut self, krate: CrateId) {
         let tree = self.tree;
         let whole = krate == SOLUTION
-            || (self.care == Care::Generous && !tree.crates[krate].is_published());
+            || (self.care == Care::Generous && !is_published(&tree.crates[krate].package));
         let modules = tree.modules.iter().filter(|module| module.krate == krate);
         for &node in modules.flat_map(|module| &module.contents) {
             match node {

@@ -99,11 +99,7 @@ impl<'a> Resolver<'a> {
         }
         let import = &self.tree.imports[id];
         self.following.borrow_mut().push(id);
-        let usage = if import.leaf.is_glob() {
-            Usage::Prefix
-        } else {
-            Usage::Import
-        };
+        let usage = Usage::of(&import.leaf);
         let found = self.path(self.scope(import.module), &import.leaf.path(), usage);
         self.following.borrow_mut().pop();
         found
@@ -251,67 +247,60 @@ impl<'a> Resolver<'a> {
     /// What `name` means in `module`.
     pub fn name(&self, module: ModuleId, name: &str, usage: Usage) -> Vec<Found> {
         let mut found = Vec::new();
-        self.visit(
-            module,
-            Visibility::Private,
-            &[],
-            &mut HashSet::new(),
-            &mut |source, sight, steps| {
-                let steps = || steps.iter().cloned();
-                let module = match source {
-                    Target::Module(module) => &self.tree.modules[module],
-                    Target::Item(item) => {
-                        return match &self.tree.items[item].kind {
-                            Kind::Type { variants }
-                                if !variants.iter().any(|variant| variant == name) => {}
-                            _ => found.push(Found::at(source).after(steps())),
-                        };
-                    }
-                    Target::Outside => return found.push(Found::at(source).after(steps())),
-                };
-                for &(node, _) in module
-                    .names
-                    .get(name)
-                    .into_iter()
-                    .flatten()
-                    .filter(|entry| entry.1 <= sight)
-                {
-                    let meanings = match node {
-                        Node::Module(id) => vec![Found::at(Target::Module(id))],
-                        Node::Item(id) => vec![Found::at(Target::Item(id))],
-                        Node::Import(id) => self.import(id),
+        self.visit_scope(module, &mut |source, sight, steps| {
+            let steps = || steps.iter().cloned();
+            let module = match source {
+                Target::Module(module) => &self.tree.modules[module],
+                Target::Item(item) => {
+                    return match &self.tree.items[item].kind {
+                        Kind::Type { variants }
+                            if !variants.iter().any(|variant| variant == name) => {}
+                        _ => found.push(Found::at(source).after(steps())),
                     };
-                    let fitting = meanings
-                        .into_iter()
-                        .filter(|found| self.fits(found.target, usage));
-                    found.extend(fitting.map(|found| found.after(steps())));
                 }
-                if module.has_unknown_names {
-                    found.push(Found::at(Target::Outside).after(steps()));
-                }
-            },
-        );
+                Target::Outside => return found.push(Found::at(source).after(steps())),
+            };
+            for &(node, _) in module
+                .names
+                .get(name)
+                .into_iter()
+                .flatten()
+                .filter(|entry| entry.1 <= sight)
+            {
+                let meanings = match node {
+                    Node::Module(id) => vec![Found::at(Target::Module(id))],
+                    Node::Item(id) => vec![Found::at(Target::Item(id))],
+                    Node::Import(id) => self.import(id),
+                };
+                let fitting = meanings
+                    .into_iter()
+                    .filter(|found| self.fits(found.target, usage));
+                found.extend(fitting.map(|found| found.after(steps())));
+            }
+            if module.has_unknown_names {
+                found.push(Found::at(Target::Outside).after(steps()));
+            }
+        });
         found
     }
 
     /// Every name that is in scope in `module`, as far as the tree knows.
     pub fn names_in(&self, module: ModuleId) -> BTreeSet<&'a str> {
         let mut names = BTreeSet::new();
-        self.visit(
-            module,
-            Visibility::Private,
-            &[],
-            &mut HashSet::new(),
-            &mut |source, sight, _| {
-                if let Target::Module(source) = source {
-                    let all = self.tree.modules[source].names.iter();
-                    let visible =
-                        all.filter(|(_, entries)| entries.iter().any(|entry| entry.1 <= sight));
-                    names.extend(visible.map(|(name, _)| name.as_str()));
-                }
-            },
-        );
+        self.visit_scope(module, &mut |source, sight, _| {
+            if let Target::Module(source) = source {
+                let all = self.tree.modules[source].names.iter();
+                let visible =
+                    all.filter(|(_, entries)| entries.iter().any(|entry| entry.1 <= sight));
+                names.extend(visible.map(|(name, _)| name.as_str()));
+            }
+        });
         names
+    }
+
+    /// [`Self::visit`], as code inside the module sees it.
+    fn visit_scope(&self, module: ModuleId, each: &mut dyn FnMut(Target, Visibility, &[Step])) {
+        self.visit(module, Visibility::Private, &[], &mut HashSet::new(), each);
     }
 
     /// Calls `each` on the module and on all that its globs lead to, with how much of it the

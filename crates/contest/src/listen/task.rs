@@ -90,7 +90,7 @@ impl Task {
                 }
             }
         }
-        let folder = workspace.root.join("crates").join(&name);
+        let folder = workspace.folder_for(&name);
         draft.add(folder.join("README.md"), details.readme(&dialogues));
         draft.write(workspace, &name)?;
 

@@ -23,7 +23,7 @@ pub fn new(workspace: &Workspace, name: &str, extras: Extras) -> Result<Status> 
     let exists = workspace.member(name).is_some();
     let mut details = Details::new(name, extras.interactive);
     let (mut draft, mut roles) = (Draft::default(), vec![Role::Generator, Role::Reference]);
-    let mut folder = workspace.root.join("crates").join(name);
+    let mut folder = workspace.folder_for(name);
     if exists && extras.stress && !extras.interactive {
         let problem = workspace.problem(name)?;
         roles.retain(|&role| problem.helper(role).is_none());
@@ -58,7 +58,7 @@ pub fn new(workspace: &Workspace, name: &str, extras: Extras) -> Result<Status> 
 
 fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
     let fixtures = shown(&workspace.fixtures_of(name));
-    let folder = shown(&workspace.root.join("crates").join(name));
+    let folder = shown(&workspace.folder_for(name));
     let tool = if workspace.member("contest").is_some() {
         "just"
     } else {

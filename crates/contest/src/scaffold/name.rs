@@ -60,7 +60,7 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     if let Some(other) = members.chain(dependencies).find(|other| key(other) == own) {
         bail!("the name {name} is taken by the package {other}");
     }
-    let folder = workspace.root.join("crates").join(name);
+    let folder = workspace.folder_for(name);
     ensure!(
         folder.symlink_metadata().is_err(),
         "the name {name} is taken: {} exists",

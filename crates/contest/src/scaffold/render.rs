@@ -92,7 +92,7 @@ impl Details {
             (false, _) => template!("main-plain.rs"),
         };
 
-        let (mut draft, folder) = (Draft::default(), workspace.root.join("crates").join(name));
+        let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
         draft.add(
             folder.join("src/main.rs"),
             fill(main, &[("heading", &one_line(&format!("{title} {url}")))]),

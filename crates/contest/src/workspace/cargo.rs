@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 pub use cargo_metadata::Artifact;
-use cargo_metadata::{Message, diagnostic::DiagnosticLevel};
+use cargo_metadata::{Message, Package, Source, diagnostic::DiagnosticLevel};
 use std::{env, path::Path, process::Command};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,11 @@ pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(folder);
     cargo
+}
+
+/// Whether the package comes from crates.io.
+pub fn is_published(package: &Package) -> bool {
+    package.source.as_ref().is_some_and(Source::is_crates_io)
 }
 
 /// What a command prints. If it fails, the error is what it said.

@@ -6,7 +6,7 @@ mod problem;
 mod settings;
 mod site;
 
-pub use cargo::{Artifact, Profile, cargo, stdout_of};
+pub use cargo::{Artifact, Profile, cargo, is_published, stdout_of};
 pub use fixtures::Fixture;
 pub use problem::{Problem, Role};
 pub use settings::{Check, Settings};
@@ -38,6 +38,11 @@ impl Workspace {
             target: metadata.target_directory.into(),
             members: metadata.packages,
         })
+    }
+
+    /// Where a new problem of this name goes.
+    pub fn folder_for(&self, problem: &str) -> PathBuf {
+        self.root.join("crates").join(problem)
     }
 
     pub fn fixtures_of(&self, problem: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub title: Option<String>,

@@ -1,11 +1,12 @@
 //! What each online judge offers. Read from public sources; none was tried live.
 
+use super::is_published;
 use cargo_metadata::{Edition, Package, semver::VersionReq};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::fmt;
 
 /// An online judge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Site {
     #[default]
@@ -52,10 +53,7 @@ impl Site {
         };
         let compatible =
             |range| VersionReq::parse(range).is_ok_and(|r| r.matches(&package.version));
-        package
-            .source
-            .as_ref()
-            .is_some_and(|source| source.is_crates_io())
+        is_published(package)
             && crates
                 .iter()
                 .any(|&(name, range)| *package.name == name && compatible(range))
