@@ -1,8 +1,8 @@
 //! The command line.
 
-use crate::bundle::Destination;
+use crate::bundle::{Destination, Style};
 use crate::status::Status;
-use crate::workspace::{Problem, Profile, Site, Workspace};
+use crate::workspace::{Problem, Profile, Workspace};
 use crate::{bench, bundle, judge, listen, process, scaffold, stress};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -27,14 +27,17 @@ enum Command {
     },
     /// Make the one file to submit
     Bundle {
-        /// [default: every problem]
+        /// A problem, or the .rs file of any binary or example [default: every problem]
         problem: Option<String>,
         /// The judge to bundle for [default: the problem's]
         #[arg(long)]
-        judge: Option<Site>,
+        judge: Option<String>,
         /// Where to write it, or - for stdout [default: submit/PROBLEM.rs in the target folder]
         #[arg(short, long, value_name = "FILE", requires = "problem")]
         output: Option<Destination>,
+        /// Minify the libraries even if they would fit in readable form
+        #[arg(long)]
+        minify: bool,
     },
     /// Give a verdict, time and memory for each fixture
     Judge {
@@ -104,9 +107,29 @@ fn execute(command: Command) -> Result<Status> {
             problem,
             judge,
             output,
-        } => each(&workspace, problem, |problem| {
-            bundle::bundle(problem, judge, output.as_ref())
-        }),
+            minify,
+        } => {
+            let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
+            let style = if minify {
+                Style::Minified
+            } else {
+                Style::Readable
+            };
+            let bundle = |problem: &Problem| {
+                bundle::bundle(
+                    problem,
+                    site.unwrap_or(problem.site),
+                    output.as_ref(),
+                    style,
+                )
+            };
+            match problem {
+                Some(file) if file.ends_with(".rs") => {
+                    bundle(&workspace.problem_at(file.as_ref())?)
+                }
+                name => each(&workspace, name, bundle),
+            }
+        }
         Command::Judge { problem, solution } => each(&workspace, problem, |problem| {
             judge::judge(problem, solution.as_deref())
         }),

@@ -16,6 +16,7 @@ mod process;
 
 mod workspace;
 
+mod cache;
 mod files;
 mod status;
 

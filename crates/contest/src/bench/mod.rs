@@ -2,7 +2,7 @@
 
 mod hyperfine;
 
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, Style};
 use crate::judge::{Case, Referee, mebibytes, run_helper, submission};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
@@ -15,7 +15,7 @@ const SCALES: [u32; 2] = [1, 10];
 pub fn bench(problem: &Problem) -> Result<Status> {
     hyperfine::require()?;
     let mut runner = Runner::start()?;
-    let bundle = Bundle::build(problem, problem.source(), problem.settings.judge)?;
+    let bundle = Bundle::build(problem, problem.source(), problem.site, Style::Readable)?;
     println!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 
@@ -113,13 +113,13 @@ fn bundling(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
     let tool = Program::new(env::current_exe()?).with(["bundle", problem.name(), "-o", "-"]);
     let pruning = hyperfine::median(&tool, None, scratch)?;
     let source = scratch.join("main.rs");
-    fs::write(&source, &bundle.text)?;
+    fs::write(&source, bundle.source.text())?;
     let rustc = Program::new("rustc".into())
-        .with(&bundle.flags)
+        .with(bundle.flags())
         .with(["--out-dir"])
         .with([scratch, &source]);
     let compiling = hyperfine::median(&rustc, None, scratch)?;
-    let size = bundle.text.len() as f64 / 1024.0;
+    let size = bundle.source.text().len() as f64 / 1024.0;
     println!("Bundle: {size:.1} KiB, made in {pruning} plus {compiling} for `rustc -O`.\n");
     Ok(())
 }

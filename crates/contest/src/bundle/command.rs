@@ -1,6 +1,6 @@
 //! `contest bundle`
 
-use super::Bundle;
+use super::{Bundle, Style};
 use crate::files::{self, shown};
 use crate::status::Status;
 use crate::workspace::{Problem, Site};
@@ -23,35 +23,52 @@ impl From<&str> for Destination {
     }
 }
 
-pub fn bundle(problem: &Problem, site: Option<Site>, to: Option<&Destination>) -> Result<Status> {
-    let site = site.unwrap_or(problem.settings.judge);
+pub fn bundle(
+    problem: &Problem,
+    site: &Site,
+    to: Option<&Destination>,
+    style: Style,
+) -> Result<Status> {
     let path = match to {
         Some(Destination::Stdout) => None,
         Some(Destination::File(path)) => Some(unless_precious(problem, path)?),
-        None => Some(
-            problem
-                .workspace
-                .target
-                .join(format!("submit/{}.rs", problem.name())),
-        ),
+        None => Some(problem.submission_path()),
     };
-    let bundle = Bundle::build(problem, problem.source(), site)?;
-    let Some(path) = path else {
-        io::stdout().write_all(bundle.text.as_bytes())?;
-        return Ok(Status::Fine);
-    };
-    files::replace(&path, bundle.text.as_bytes())?;
-    println!(
-        "{}: {:.1} KiB of the {} KiB that {site} takes, edition {}",
-        shown(&path),
-        bundle.text.len() as f64 / 1024.0,
-        site.source_limit() / 1024,
-        bundle.edition.as_str(),
-    );
-    if let Some(url) = problem.settings.url.as_ref().filter(|url| !url.is_empty()) {
-        println!("  {}", url.escape_debug());
+    let bundle = Bundle::build(problem, problem.source(), site, style)?;
+    bundle.check_size()?;
+    match path {
+        Some(path) => bundle.save(problem, site, &path)?,
+        None => io::stdout().write_all(bundle.source.text().as_bytes())?,
     }
     Ok(Status::Fine)
+}
+
+impl Bundle {
+    /// Writes the file to submit, and says where it is and where it goes.
+    pub fn save(&self, problem: &Problem, site: &Site, path: &Path) -> Result<()> {
+        files::replace(path, self.source.text().as_bytes())?;
+        let size = self.source.text().len() as f64 / 1024.0;
+        let room = match site.source_limit() {
+            Some(limit) => format!("of the {} KiB that {site} takes", limit / 1024),
+            None => format!("for {site}, whose limit is unknown"),
+        };
+        println!(
+            "{}: {size:.1} KiB {room}, edition {}",
+            shown(path),
+            self.edition.as_str()
+        );
+        if let Some((ours, theirs)) = self
+            .checked_with()
+            .zip(site.rust_version)
+            .filter(|(a, b)| a > b)
+        {
+            println!("  checked with Rust {ours}, which is newer than the {theirs} of {site}");
+        }
+        if let Some(url) = problem.settings.url.as_ref().filter(|url| !url.is_empty()) {
+            println!("  {}", url.escape_debug());
+        }
+        Ok(())
+    }
 }
 
 /// An earlier bundle may be replaced, unless Cargo builds it; no other file may.

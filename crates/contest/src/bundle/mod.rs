@@ -1,94 +1,125 @@
-//! Turns a solution and the library code it needs into one file that bare `rustc` compiles.
+//! Turns a solution and the library code that it uses into one file that bare `rustc` compiles.
 //!
-//! [`crates`] asks Cargo what the solution depends on, [`load`] parses that into a [`tree`],
-//! [`prune`] marks what the solution can reach, [`emit`] prints that below the text from
-//! [`author`], and [`rustc`] proves that the result compiles.
+//! [`load`] reads crates into a [`tree`] of [`syntax`] tokens. [`prune`] marks what may be needed,
+//! [`probe`] asks the compiler what is, [`trim`] drops more if need be, and [`emit`] prints the rest. Those stages are pure, and
+//! [`assemble`] puts them in order. Cargo, rustc and the disk are in [`edge`].
 
-mod author;
-mod cfg;
-mod clean;
+mod assemble;
 mod command;
-mod crates;
-mod edition;
+mod edge;
 mod emit;
-mod import;
-mod items;
 mod load;
-mod mentions;
-mod minify;
-mod notice;
-mod outline;
+mod probe;
 mod prune;
-mod relocate;
-mod resolve;
-mod rustc;
-mod tokens;
+mod report;
+mod syntax;
 mod tree;
+mod trim;
 
 pub use command::{Destination, bundle};
+pub use report::SourceMap;
+pub use syntax::Style;
 
 use crate::status::CompileError;
-use crate::workspace::{Problem, Site};
-use anyhow::{Result, bail};
+use crate::workspace::{Problem, RustVersion, Site};
+use anyhow::{Result, anyhow, bail};
+use assemble::Assembly;
 use cargo_metadata::Edition;
-use emit::Source;
+use edge::{Compiled, Project, Rustc};
 use itertools::Itertools;
-use prune::{Care, Kept};
 use std::path::{Path, PathBuf};
+use tree::{SOLUTION, Standing};
 
-/// A file that compiled and fits the judge's limit.
+/// A file that compiled as its judge would compile it.
 pub struct Bundle {
-    pub text: String,
+    pub source: SourceMap,
     pub edition: Edition,
-    /// What rustc was given, besides the file.
-    pub flags: Vec<String>,
     pub executable: PathBuf,
+    /// What the compiler says about the author's own file, a line each.
+    pub warnings: Vec<String>,
+    /// Why the judge would refuse it for its size, if it would.
+    pub too_large: Option<String>,
+    rustc: Rustc,
+    /// The flags that give rustc the judge's crates.
+    links: Vec<String>,
 }
 
 impl Bundle {
-    /// Bundles `entry`, a source file, with the problem's dependencies.
-    pub fn build(problem: &Problem, entry: &Path, site: Site) -> Result<Bundle> {
-        let mut rustc = rustc::Rustc::new(problem, site.edition(problem.binary.edition))?;
-        let crates = crates::resolve(problem, site, rustc.host())?;
-        rustc.link(problem, &crates)?;
-        let text = author::read(entry)?;
-        if let Err(error) = syn::parse_file(&text) {
-            // The compiler explains a syntax error better.
-            rustc.compile(&text)?;
-            bail!(
-                "cannot parse line {} of the solution: {error}",
-                error.span().start().line
+    /// Bundles `entry`, a source file, with the problem's dependencies. Doubts go to stderr.
+    pub fn build(problem: &Problem, entry: &Path, site: &Site, style: Style) -> Result<Bundle> {
+        let rustc = Rustc::new(problem.workspace, site)?;
+        let target = problem
+            .workspace
+            .target_at(entry)
+            .filter(|(package, _)| package.id == problem.package.id);
+        let program = target.map_or(problem.binary, |(_, program)| program);
+        let project = Project::new(problem, program, entry, site, &rustc)?;
+        let attempt = |edition| Bundle::in_edition(&project, &rustc, site, edition, style);
+        let own = site.edition(project.crates[SOLUTION].edition);
+        let error = match attempt(own) {
+            Err(error) if error.is::<CompileError>() => error,
+            other => return other,
+        };
+        if target.is_some() {
+            problem.check(program)?;
+        }
+        // A library may need its own, newer edition, if the judge has that too.
+        let libraries = project
+            .crates
+            .values()
+            .filter(|krate| krate.standing == Standing::Inlined);
+        let newest = libraries.map(|krate| site.edition(krate.edition)).max();
+        let bundle = newest
+            .filter(|&newest| newest > own)
+            .and_then(|newest| attempt(newest).ok())
+            .ok_or(error)?;
+        eprintln!(
+            "note: a library needs edition {0}, so submit this as edition {0}",
+            bundle.edition.as_str()
+        );
+        Ok(bundle)
+    }
+
+    fn in_edition(
+        project: &Project,
+        rustc: &Rustc,
+        site: &Site,
+        edition: Edition,
+        style: Style,
+    ) -> Result<Bundle> {
+        let mut assembly = Assembly::new(&project.crates, edition, project, project)?;
+        let limit = site.source_limit().unwrap_or(usize::MAX);
+        let mut source = assembly.print(style, project);
+        if style == Style::Minified || source.map.text().len() > limit {
+            assembly.trim(project, project)?;
+            source = assembly.print(style, project);
+        }
+        let readable = source.map.text().len();
+        if readable > limit {
+            source = assembly.print(Style::Minified, project);
+        }
+        let (size, provided) = (source.map.text().len(), assembly.provided().collect_vec());
+        let links = project.links(&provided)?;
+        let Compiled { output, remarks } = rustc.compile(source.map.text(), edition, &links)?;
+        let Some(executable) = output else {
+            bail!(CompileError(source.map.errors(&remarks, edition)));
+        };
+
+        let unix_only = assembly.unix_only().filter(|_| site.windows);
+        let unix_only = unix_only
+            .map(|place| format!("{place}: this builds only on Unix, and {site} runs Windows"));
+        for warning in itertools::chain!(
+            assembly.edition_warnings(),
+            unix_only,
+            project.missing_features(&provided)
+        ) {
+            eprintln!("warning: {warning}");
+        }
+        if size <= limit && limit < readable {
+            eprintln!(
+                "note: the libraries are minified, since in readable form the bundle is {readable} bytes, and {site} takes {limit}"
             );
         }
-        let tree = load::load(crates, &text)?;
-
-        let attempt = |care| {
-            let source = emit::emit(&tree, &Kept::find(&tree, care)?, &text)?;
-            anyhow::Ok((rustc.compile(&source.text), source))
-        };
-        let (mut compiled, mut source) = attempt(Care::Tight)?;
-        if compiled.is_err() {
-            (compiled, source) = attempt(Care::Generous)?;
-            if compiled.is_ok() {
-                eprintln!(
-                    "note: the pruned bundle did not compile, so your own crates are kept whole"
-                );
-            }
-        }
-        let executable = compiled?;
-        check_size(&source, site)?;
-        Ok(Bundle {
-            text: source.text,
-            edition: rustc.edition,
-            flags: rustc.flags,
-            executable,
-        })
-    }
-}
-
-fn check_size(source: &Source, site: Site) -> Result<()> {
-    let (size, limit) = (source.text.len(), site.source_limit());
-    if size > limit {
         let parts = source
             .parts
             .iter()
@@ -96,9 +127,48 @@ fn check_size(source: &Source, site: Site) -> Result<()> {
         let parts = parts
             .map(|(name, bytes)| format!("{bytes:>9}  {name}"))
             .join("\n");
-        bail!(CompileError(format!(
-            "the bundle is {size} bytes, and {site} takes {limit}:\n{parts}"
-        )));
+        Ok(Bundle {
+            too_large: (size > limit)
+                .then(|| format!("the bundle is {size} bytes, and {site} takes {limit}:\n{parts}")),
+            warnings: source.map.warnings(&remarks),
+            source: source.map,
+            edition,
+            executable,
+            rustc: rustc.clone(),
+            links,
+        })
     }
-    Ok(())
+
+    /// Fails if the judge would refuse it for its size.
+    pub fn check_size(&self) -> Result<()> {
+        self.too_large
+            .iter()
+            .try_for_each(|reason| Err(anyhow!(CompileError(reason.clone()))))
+    }
+
+    /// The same program with overflow checks and debug assertions.
+    pub fn debug_executable(&self) -> Result<PathBuf> {
+        let checks = ["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from);
+        let compiled = self.rustc.compile(
+            self.source.text(),
+            self.edition,
+            &[&self.links[..], &checks].concat(),
+        )?;
+        compiled.output.ok_or_else(|| {
+            anyhow!(CompileError(
+                self.source.errors(&compiled.remarks, self.edition)
+            ))
+        })
+    }
+
+    /// What rustc was given, besides the file.
+    pub fn flags(&self) -> Vec<String> {
+        let edition = format!("--edition={}", self.edition.as_str());
+        [&self.rustc.flags[..], &self.links, &[edition]].concat()
+    }
+
+    /// The release of the compiler that checked it.
+    pub fn checked_with(&self) -> Option<RustVersion> {
+        self.rustc.release()
+    }
 }

@@ -13,7 +13,7 @@ pub use referee::{Case, Referee, run_helper};
 pub use run::run;
 pub use verdict::{Outcome, Verdict, mebibytes};
 
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, Style};
 use crate::files::shown;
 use crate::process::Program;
 use crate::workspace::Problem;
@@ -30,7 +30,7 @@ pub fn submission(problem: &Problem, instead: Option<&Path>) -> Result<Program> 
         .is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
     {
         return Ok(Program::new(
-            Bundle::build(problem, &path, problem.settings.judge)?.executable,
+            Bundle::build(problem, &path, problem.site, Style::Readable)?.executable,
         ));
     }
     Ok(Program::new(path))

@@ -2,7 +2,7 @@
 
 use crate::files::shown;
 use crate::scaffold::{Details, check_name, slug};
-use crate::workspace::{Settings, Site, Workspace};
+use crate::workspace::{DEFAULT_SITE, Settings, Workspace};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::Deserialize;
@@ -149,7 +149,7 @@ impl Task {
         let mut settings = Settings {
             title: Some(self.name.clone()),
             url: Some(self.url.clone()),
-            judge: Site::of_url(&self.url),
+            judge: DEFAULT_SITE.into(),
             ..defaults
         };
         let mut adopt = |what, limit: Option<f64>, field: fn(&mut Settings) -> &mut u64| {

@@ -1,14 +1,25 @@
 //! Calling Cargo.
 
 use anyhow::{Context, Result, ensure};
-pub use cargo_metadata::Artifact;
-use cargo_metadata::{Message, Package, Source, diagnostic::DiagnosticLevel};
-use std::{env, path::Path, process::Command};
+use cargo_metadata::{
+    Artifact, BuildScript, Message, Package, Source, diagnostic::DiagnosticLevel,
+};
+use std::path::{Path, PathBuf};
+use std::{env, process::Command};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Debug,
     Release,
+}
+
+impl Profile {
+    pub(super) fn flag(self) -> &'static str {
+        match self {
+            Profile::Debug => "--profile=dev",
+            Profile::Release => "--release",
+        }
+    }
 }
 
 pub fn cargo(folder: &Path) -> Command {
@@ -37,32 +48,49 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// What `cargo build` made, and the compiler's errors if it could not make everything.
+/// What Cargo made, and the compiler's errors if it could not make everything.
+#[derive(Default)]
 pub struct Build {
     pub artifacts: Vec<Artifact>,
+    pub scripts: Vec<BuildScript>,
     pub errors: Option<String>,
 }
 
-pub fn build(root: &Path, package: &str, target: &str, profile: Profile) -> Result<Build> {
-    let mut command = cargo(root);
-    command.args([
-        "build",
-        "--quiet",
-        "--message-format=json",
-        "--package",
-        package,
-    ]);
-    command
-        .arg(target)
-        .args((profile == Profile::Release).then_some("--release"));
-    let output = command.output().context("cannot run cargo")?;
+impl Build {
+    pub fn executable(&self, name: &str) -> Result<PathBuf> {
+        let mut named = self
+            .artifacts
+            .iter()
+            .filter(|made| made.target.name == name);
+        let path = named.find_map(|made| made.executable.clone());
+        Ok(path
+            .with_context(|| format!("Cargo made no executable for {name}"))?
+            .into())
+    }
+}
 
-    let (mut artifacts, mut errors) = (Vec::new(), String::new());
+/// Runs one of Cargo's commands that compile, which is the first of the arguments.
+pub fn build(root: &Path, package: &Package, arguments: &[&str]) -> Result<Build> {
+    let mut command = cargo(root);
+    command
+        .args(&arguments[..1])
+        .args(["--quiet", "--message-format=json", "--package"]);
+    command.arg(&package.id.repr).args(&arguments[1..]);
+    let output = while_waiting("Cargo is building", || command.output());
+    let output = output.context("cannot run cargo")?;
+
+    let (mut build, mut errors) = (Build::default(), String::new());
     for message in Message::parse_stream(&output.stdout[..]) {
         match message? {
-            Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+            Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
+            Message::BuildScriptExecuted(script) => build.scripts.push(script),
+            // An error without a place in the code is the machine's, such as a full disk.
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                errors.extend(said.message.rendered);
+                let message = said.message;
+                let is_the_codes = !message.spans.is_empty() || message.code.is_some();
+                let text = message.rendered.unwrap_or(message.message);
+                ensure!(is_the_codes || !is_machine_fault(&text), "{}", text.trim());
+                errors += &text;
             }
             _ => {}
         }
@@ -73,8 +101,34 @@ pub fn build(root: &Path, package: &str, target: &str, profile: Profile) -> Resu
         "{}",
         String::from_utf8_lossy(&output.stderr).trim()
     );
-    Ok(Build {
-        artifacts,
-        errors: failed.then_some(errors),
+    build.errors = failed.then_some(errors);
+    Ok(build)
+}
+
+/// Whether a compiler's error that points at no code is about the machine. All are, but for the
+/// count of errors, and for a linker that misses what the program asks for.
+pub fn is_machine_fault(error: &str) -> bool {
+    let of_the_code = ["aborting due to", "undefined symbol", "undefined reference"];
+    !of_the_code.iter().any(|phrase| error.contains(phrase))
+}
+
+/// Shows a spinner on a terminal, once the work has taken a second.
+fn while_waiting<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let (done, wait) = std::sync::mpsc::channel::<()>();
+    let is_busy = move |milliseconds| {
+        let time = std::time::Duration::from_millis(milliseconds);
+        wait.recv_timeout(time) == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if is_busy(1000) {
+                let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
+                while is_busy(100) {
+                    spinner.tick();
+                }
+                spinner.finish_and_clear();
+            }
+        });
+        (work(), drop(done)).0
     })
 }

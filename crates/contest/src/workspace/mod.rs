@@ -1,19 +1,21 @@
 //! The Cargo workspace that the tool is run in, and its problems.
 
 mod cargo;
+mod config;
 mod fixtures;
 mod problem;
 mod settings;
 mod site;
 
-pub use cargo::{Artifact, Profile, cargo, is_published, stdout_of};
+pub use cargo::{Build, Profile, cargo, is_machine_fault, is_published, stdout_of};
 pub use fixtures::Fixture;
 pub use problem::{Problem, Role};
 pub use settings::{Check, Settings};
-pub use site::Site;
+pub use site::{DEFAULT_SITE, RustVersion, Site, Sites, host_and_path};
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{MetadataCommand, Package};
+use cargo_metadata::{MetadataCommand, Package, Target};
+use config::Config;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +23,8 @@ pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,
     pub members: Vec<Package>,
+    pub sites: Sites,
+    pub config: Config,
 }
 
 impl Workspace {
@@ -33,7 +37,12 @@ impl Workspace {
         );
         let list = ["metadata", "--format-version=1", "--no-deps"];
         let metadata = MetadataCommand::parse(stdout_of(cargo(folder).args(list))?)?;
+        let context = "bad [workspace.metadata.contest] in the workspace's Cargo.toml";
+        let config = config::table(&metadata.workspace_metadata, "workspace", "contest");
+        let config: Config = config.context(context)?.unwrap_or_default();
         Ok(Workspace {
+            sites: Sites::new(config.judges.clone()).context(context)?,
+            config,
             root: metadata.workspace_root.into(),
             target: metadata.target_directory.into(),
             members: metadata.packages,
@@ -59,7 +68,31 @@ impl Workspace {
             let known = self.problem_names().join(", ");
             bail!("there is no problem named {name:?}; this workspace has: {known}");
         };
-        Problem::new(self, package).with_context(|| format!("cannot use {name}"))
+        Problem::new(self, package, None).with_context(|| format!("cannot use {name}"))
+    }
+
+    /// The binary or example that starts at this source file, with its package.
+    pub fn target_at(&self, file: &Path) -> Option<(&Package, &Target)> {
+        let file = file.canonicalize().ok()?;
+        self.members.iter().find_map(|package| {
+            let mut programs = package
+                .targets
+                .iter()
+                .filter(|t| t.is_bin() || t.is_example());
+            let is_it = |t: &&Target| t.src_path.canonicalize().is_ok_and(|path| path == file);
+            Some((package, programs.find(is_it)?))
+        })
+    }
+
+    /// Any binary or example, by its source file.
+    pub fn problem_at(&self, file: &Path) -> Result<Problem<'_>> {
+        let (package, target) = self.target_at(file).with_context(|| {
+            format!(
+                "{} is not the source of a binary or an example of this workspace",
+                file.display()
+            )
+        })?;
+        Problem::new(self, package, Some(target))
     }
 
     /// The binary packages that have problem settings or fixtures, or all if none has.

@@ -1,6 +1,6 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
-use super::{Artifact, Fixture, Profile, Settings, Workspace, cargo};
+use super::{Build, Fixture, Profile, Settings, Site, Workspace, cargo};
 use crate::{files::shown, status::CompileError};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Package, Target};
@@ -12,6 +12,7 @@ pub struct Problem<'a> {
     pub package: &'a Package,
     pub binary: &'a Target,
     pub settings: Settings,
+    pub site: &'a Site,
     /// False where the manifest has no settings, so that the defaults stand in.
     pub has_settings: bool,
 }
@@ -33,20 +34,24 @@ impl Role {
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(workspace: &'a Workspace, package: &'a Package) -> Result<Problem<'a>> {
-        let binaries = || package.targets.iter().filter(|target| target.is_bin());
-        let main = package.default_run.as_ref().unwrap_or(&package.name);
-        let binary = binaries().find(|target| target.name == *main);
-        let binary = binary.or(binaries().exactly_one().ok());
-        let binary =
-            binary.context("it needs one binary target, or `default-run` to choose one")?;
+    /// The problem whose solution is `chosen`, or else the package's main binary.
+    pub(super) fn new(
+        workspace: &'a Workspace,
+        package: &'a Package,
+        chosen: Option<&'a Target>,
+    ) -> Result<Problem<'a>> {
+        let binary = chosen.or(main_binary(package)).context(
+            "it needs one binary target, or `default-run` to choose one; `bundle` also takes the path of a source file",
+        )?;
         let settings = Settings::of(package)?;
+        let (has_settings, settings) = (settings.is_some(), settings.unwrap_or_default());
         Ok(Problem {
+            site: workspace.sites.named(&settings.judge)?,
             workspace,
             package,
             binary,
-            has_settings: settings.is_some(),
-            settings: settings.unwrap_or_default(),
+            has_settings,
+            settings,
         })
     }
 
@@ -61,6 +66,18 @@ impl<'a> Problem<'a> {
 
     pub fn source(&self) -> &'a Path {
         self.binary.src_path.as_ref()
+    }
+
+    /// Where the file to submit goes. A package's other programs go by both names, since every
+    /// contest has its `a`.
+    pub fn submission_path(&self) -> PathBuf {
+        let (package, program) = (self.name(), &self.binary.name);
+        let file = match main_binary(self.package) {
+            Some(main) if main == self.binary => format!("{package}.rs"),
+            _ if program.starts_with(package) => format!("{program}.rs"),
+            _ => format!("{package}-{program}.rs"),
+        };
+        self.workspace.target.join("submit").join(file)
     }
 
     pub fn fixture_folder(&self) -> PathBuf {
@@ -126,48 +143,69 @@ impl<'a> Problem<'a> {
                 other.name
             );
         }
-        let build = self.build(format!("--example={name}"), profile)?;
-        match build.errors {
+        let build = self.cargo(&["build", &format!("--example={name}"), profile.flag()])?;
+        match &build.errors {
             Some(errors) => bail!("the example {name} does not compile\n{}", errors.trim_end()),
-            None => executable(build.artifacts, name),
+            None => build.executable(name),
         }
     }
 
     /// The solution as Cargo builds it.
     pub fn build_solution(&self, profile: Profile) -> Result<PathBuf> {
-        let build = self.build(format!("--bin={}", self.binary.name), profile)?;
-        match build.errors {
+        let build = self.cargo(&["build", &selector(self.binary), profile.flag()])?;
+        self.compiled(build)?.executable(&self.binary.name)
+    }
+
+    /// Fails with Cargo's own errors if the program does not compile there.
+    pub fn check(&self, program: &Target) -> Result<()> {
+        self.compiled(self.cargo(&["check", &selector(program)])?)
+            .map(drop)
+    }
+
+    /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
+    pub fn build_dependencies(&self, program: &Target) -> Result<Build> {
+        self.compiled(self.cargo(&[
+            "rustc",
+            &selector(program),
+            "--release",
+            "--config=profile.release.panic='unwind'",
+            "--config=profile.release.lto=false",
+            "--config=profile.release.overflow-checks=false",
+            "--config=profile.release.debug-assertions=false",
+            // With this flag the compiler leaves the program itself alone.
+            "--",
+            "--version",
+        ])?)
+    }
+
+    fn compiled(&self, build: Build) -> Result<Build> {
+        match &build.errors {
             Some(errors) => bail!(CompileError(format!(
                 "{} does not compile\n{errors}",
                 self.name()
             ))),
-            None => executable(build.artifacts, &self.binary.name),
+            None => Ok(build),
         }
     }
 
-    /// The solution's dependencies, whether or not the solution itself compiles.
-    pub fn build_dependencies(&self) -> Result<Vec<Artifact>> {
-        Ok(self
-            .build(format!("--bin={}", self.binary.name), Profile::Release)?
-            .artifacts)
-    }
-
-    fn build(&self, target: String, profile: Profile) -> Result<cargo::Build> {
-        cargo::build(
-            &self.workspace.root,
-            &self.package.id.repr,
-            &target,
-            profile,
-        )
+    fn cargo(&self, arguments: &[&str]) -> Result<Build> {
+        cargo::build(&self.workspace.root, self.package, arguments)
     }
 }
 
-fn executable(artifacts: Vec<Artifact>, name: &str) -> Result<PathBuf> {
-    let mut named = artifacts
-        .into_iter()
-        .filter(|artifact| artifact.target.name == name);
-    let path = named.find_map(|artifact| artifact.executable);
-    Ok(path
-        .with_context(|| format!("Cargo made no executable for {name}"))?
-        .into())
+fn main_binary(package: &Package) -> Option<&Target> {
+    let binaries = || package.targets.iter().filter(|target| target.is_bin());
+    let main = package.default_run.as_ref().unwrap_or(&package.name);
+    let named = binaries().find(|target| target.name == *main);
+    named.or(binaries().exactly_one().ok())
+}
+
+/// The flag that makes Cargo build this program.
+fn selector(program: &Target) -> String {
+    let kind = if program.is_example() {
+        "example"
+    } else {
+        "bin"
+    };
+    format!("--{kind}={}", program.name)
 }

@@ -1,7 +1,7 @@
 //! The `[package.metadata.problem]` table of a manifest.
 
-use super::Site;
-use anyhow::{Context, Result, bail, ensure};
+use super::{DEFAULT_SITE, config};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     pub title: Option<String>,
     pub url: Option<String>,
-    pub judge: Site,
+    pub judge: String,
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
     pub check: Check,
@@ -36,7 +36,7 @@ impl Default for Settings {
         Settings {
             title: None,
             url: None,
-            judge: Site::default(),
+            judge: DEFAULT_SITE.into(),
             time_limit_ms: 2000,
             memory_limit_mb: 256,
             check: Check::Tokens,
@@ -50,28 +50,10 @@ impl Default for Settings {
 impl Settings {
     /// The package's settings, if it has any.
     pub fn of(package: &Package) -> Result<Option<Settings>> {
-        for key in package
-            .metadata
-            .as_object()
-            .into_iter()
-            .flat_map(|table| table.keys())
-        {
-            if key != "problem" && strsim::osa_distance(&key.to_lowercase(), "problem") <= 2 {
-                bail!("[package.metadata.{key}] should be [package.metadata.problem]");
-            }
-        }
-        let Some(table) = package.metadata.get("problem") else {
-            return Ok(None);
-        };
-        // Through TOML, whose errors name the key.
-        let parsed = || -> Result<Settings> {
-            toml::Value::try_from(table)?
-                .try_into::<Settings>()?
-                .checked()
-        };
+        let settings = config::table(&package.metadata, "package", "problem");
         let manifest = crate::files::shown(package.manifest_path.as_ref());
-        parsed()
-            .map(Some)
+        settings
+            .and_then(|settings| settings.map(Settings::checked).transpose())
             .with_context(|| format!("bad [package.metadata.problem] in {manifest}"))
     }
 

@@ -1,67 +1,237 @@
-//! What each online judge offers. Read from public sources; none was tried live.
+//! The online judges: the table in `judges.toml`, with a workspace's own entries over it.
 
 use super::is_published;
-use cargo_metadata::{Edition, Package, semver::VersionReq};
-use serde::Deserialize;
-use std::fmt;
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::semver::{Version, VersionReq};
+use cargo_metadata::{Edition, Package};
+use itertools::Itertools;
+use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Deserializer, de::Error};
+use std::{collections::BTreeMap, fmt};
+use toml::{Table, Value};
+
+/// Its limits are the strictest, so its bundles suit a judge that is not known.
+pub const DEFAULT_SITE: &str = "codeforces";
 
 /// An online judge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Site {
-    #[default]
-    Codeforces,
-    Atcoder,
-    Kattis,
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Site {
+    #[serde(skip)]
+    pub name: String,
+    /// Each is a host, which covers its subdomains, and perhaps the start of a path.
+    urls: Vec<String>,
+    /// New problems get the first.
+    pub editions: Vec<Edition>,
+    #[serde(deserialize_with = "rust_version")]
+    pub rust_version: Option<RustVersion>,
+    /// For rustc, besides the edition.
+    pub flags: Vec<String>,
+    /// Where it is fixed. Otherwise the stack may be as large as the memory limit.
+    pub stack_mb: Option<u32>,
+    source_limit_kib: Option<u32>,
+    pub windows: bool,
+    /// Whether it takes `Yes` for `YES`.
+    pub ignores_case: bool,
+    crates: BTreeMap<String, VersionReq>,
+    /// Those that its crates have besides their defaults.
+    features: BTreeMap<String, Vec<String>>,
+}
+
+/// A release of Rust, such as 1.89.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RustVersion(u32, u32);
+
+impl RustVersion {
+    pub fn parse(text: &str) -> Option<RustVersion> {
+        let mut numbers = text.split('.').map(str::parse);
+        Some(RustVersion(numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+}
+
+impl fmt::Display for RustVersion {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+fn rust_version<'a, D: Deserializer<'a>>(from: D) -> Result<Option<RustVersion>, D::Error> {
+    let version = RustVersion::parse(&String::deserialize(from)?);
+    version
+        .map(Some)
+        .ok_or(Error::custom("expected a version such as \"1.89\""))
+}
+
+pub struct Sites(Vec<Site>);
+
+impl Sites {
+    /// `own` is the workspace's table. Each of its keys replaces ours, but `crates` and
+    /// `features` add to ours, where `NAME = false` takes an entry away.
+    pub fn new(own: Table) -> Result<Sites> {
+        let mut table: Table = include_str!("judges.toml").parse()?;
+        let lower = |(name, site): (String, Value)| (name.to_lowercase(), site);
+        overlay(&mut table, own.into_iter().map(lower).collect(), 0);
+        let site = |(name, site): (String, Value)| {
+            let site: Site = site
+                .try_into()
+                .with_context(|| format!("bad judge {name}"))?;
+            ensure!(
+                !site.editions.is_empty(),
+                "the judge {name} needs `editions`"
+            );
+            Ok(Site { name, ..site })
+        };
+        table
+            .into_iter()
+            .map(site)
+            .collect::<Result<_>>()
+            .map(Sites)
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Site> {
+        match self.0.iter().find(|site| site.name == name.to_lowercase()) {
+            Some(site) => Ok(site),
+            None => bail!(
+                "there is no judge named {name:?}; there are: {}",
+                self.0.iter().join(", ")
+            ),
+        }
+    }
+
+    /// The judge that serves this address, by the longest entry that fits.
+    pub fn of_url(&self, url: &str) -> Option<&Site> {
+        let url = percent_decode_str(url).decode_utf8_lossy().to_lowercase();
+        let (host, path) = host_and_path(&url);
+        let fits = |entry: &String| {
+            let entry = entry.to_lowercase();
+            let (domain, start) = host_and_path(&entry);
+            format!(".{host}").ends_with(&format!(".{domain}")) && path.starts_with(start)
+        };
+        let entries = self
+            .0
+            .iter()
+            .flat_map(|site| site.urls.iter().map(move |url| (url, site)));
+        let best = entries
+            .filter(|entry| fits(entry.0))
+            .max_by_key(|entry| entry.0.len());
+        best.map(|(_, site)| site)
+    }
+}
+
+pub fn host_and_path(url: &str) -> (&str, &str) {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    rest.split_once('/').unwrap_or((rest, ""))
+}
+
+fn overlay(table: &mut Table, changes: Table, depth: usize) {
+    for (key, change) in changes {
+        match (table.get_mut(&key), change) {
+            (Some(Value::Table(old)), Value::Table(new)) => overlay(old, new, depth + 1),
+            (_, Value::Boolean(false)) if depth == 2 => _ = table.remove(&key),
+            (_, change) => _ = table.insert(key, change),
+        }
+    }
 }
 
 impl Site {
-    /// The judge that serves this address; the default, whose limits are the strictest, if unknown.
-    pub fn of_url(url: &str) -> Site {
-        let host = url.split('/').nth(2).unwrap_or_default();
-        let within = |domain| format!(".{host}").ends_with(domain);
-        match () {
-            () if within(".atcoder.jp") => Site::Atcoder,
-            () if within(".kattis.com") => Site::Kattis,
-            () => Site::Codeforces,
-        }
+    /// The most bytes of source that it takes, if that is known.
+    pub fn source_limit(&self) -> Option<usize> {
+        self.source_limit_kib.map(|kib| (kib as usize) << 10)
     }
 
-    /// The most bytes of source that it takes.
-    pub fn source_limit(self) -> usize {
-        match self {
-            Site::Codeforces => 64 << 10,
-            Site::Atcoder => 512 << 10,
-            Site::Kattis => 128 << 10,
-        }
+    /// The edition that it compiles a solution as: the solution's own, or else the nearest.
+    pub fn edition(&self, written_in: Edition) -> Edition {
+        let editions = || self.editions.iter().copied();
+        let newer = editions().filter(|&edition| edition >= written_in).min();
+        newer.or(editions().max()).unwrap_or(written_in)
     }
 
-    /// The edition that it compiles a solution of this edition as.
-    pub fn edition(self, written_in: Edition) -> Edition {
-        match self {
-            Site::Codeforces => written_in.clamp(Edition::E2021, Edition::E2024),
-            Site::Atcoder => Edition::E2024,
-            Site::Kattis => Edition::E2021,
-        }
+    /// The names that its flags set with `--cfg`.
+    pub fn cfgs(&self) -> impl Iterator<Item = &str> {
+        let pairs = self.flags.iter().tuple_windows();
+        let apart = pairs.filter_map(|(flag, value)| (flag == "--cfg").then_some(value.as_str()));
+        let joined = self
+            .flags
+            .iter()
+            .filter_map(|flag| flag.strip_prefix("--cfg="));
+        apart.chain(joined).filter_map(|cfg| cfg.split('=').next())
     }
 
-    /// Whether it has this crate installed, in a compatible version.
-    pub fn provides(self, package: &Package) -> bool {
-        let crates: &[_] = match self {
-            Site::Atcoder => &[("proconio", "0.5"), ("itertools", "0.14")],
-            Site::Codeforces | Site::Kattis => &[],
+    /// Whether it has this crate installed, in a version that Cargo counts as compatible.
+    pub fn provides(&self, package: &Package) -> bool {
+        let is_compatible = |theirs: &VersionReq| {
+            let Version { major, minor, .. } = package.version;
+            let same_series = |version: &cargo_metadata::semver::Comparator| {
+                version.major == major && (major > 0 || version.minor == Some(minor))
+            };
+            theirs.matches(&package.version) || theirs.comparators.iter().any(same_series)
         };
-        let compatible =
-            |range| VersionReq::parse(range).is_ok_and(|r| r.matches(&package.version));
         is_published(package)
-            && crates
-                .iter()
-                .any(|&(name, range)| *package.name == name && compatible(range))
+            && self
+                .crates
+                .get(package.name.as_str())
+                .is_some_and(is_compatible)
+    }
+
+    /// Whether its copy of a crate that it provides has this feature on.
+    pub fn enables(&self, package: &Package, feature: &str) -> bool {
+        let extra = self
+            .features
+            .get(package.name.as_str())
+            .into_iter()
+            .flatten();
+        let mut on: Vec<&str> = extra.map(String::as_str).chain(["default"]).collect();
+        let mut at = 0;
+        while let Some(&name) = on.get(at) {
+            let implied = package.features.get(name).into_iter().flatten();
+            let implied = implied.filter_map(|entry| entry.split('/').next());
+            on.extend(implied.filter(|name| !on.contains(name)).collect_vec());
+            at += 1;
+        }
+        on.contains(&feature)
     }
 }
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(&self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Sites;
+
+    #[test]
+    fn an_address_names_its_judge_also_through_virtual_judge() {
+        let sites = Sites::new(
+            toml::toml! { Mine = { editions = ["2021"], urls = ["https://atcoder.jp/mine"] } },
+        );
+        let sites = sites.unwrap();
+        for (url, expected) in [
+            (
+                "https://m1.codeforces.com/contest/1/problem/A",
+                Some("codeforces"),
+            ),
+            ("https://open.kattis.com/problems/hello", Some("kattis")),
+            (
+                "https://judge.yosupo.jp/problem/aplusb",
+                Some("library-checker"),
+            ),
+            (
+                "https://vjudge.net/problem/AtCoder-abc300_a",
+                Some("atcoder"),
+            ),
+            (
+                "https://vjudge.net/problem/%E6%B4%9B%E8%B0%B7-P1001",
+                Some("luogu"),
+            ),
+            ("https://atcoder.jp/mine/a", Some("mine")),
+            ("https://vjudge.net/problem/HUST-1343", None),
+            ("https://notdmoj.ca/dmoj.ca", None),
+        ] {
+            assert_eq!(sites.of_url(url).map(|site| &*site.name), expected, "{url}");
+        }
+        assert_eq!(sites.named("AtCoder").unwrap().crates.len(), 68);
     }
 }

@@ -1,170 +1,135 @@
-use crate::scratch::{CRATES, Scratch, run};
+//! The command. What bundles do is tested by the cases in `tests/proof`.
 
-/// Bundles `p`, compiles that bare in both editions, and compares its output with Cargo's build.
-fn bundle_as_cargo_builds_it(scratch: &Scratch) -> String {
-    let expected = run(&mut scratch.command("cargo", "run --quiet --package p"))
-        .ends(0, &[])
-        .stdout;
-    let bundled = scratch.contest("bundle p -o -").ends(0, &[]);
-    assert_eq!(bundled.stderr, "");
-    scratch.write("bundle.rs", &bundled.stdout);
-    for edition in [2021, 2024] {
-        let compile = format!("--edition {edition} bundle.rs");
-        assert_eq!(
-            run(&mut scratch.command("rustc", &compile))
-                .ends(0, &[])
-                .stderr,
-            ""
-        );
-        assert_eq!(
-            run(&mut scratch.command(scratch.join("bundle"), ""))
-                .ends(0, &[])
-                .stdout,
-            expected
-        );
-    }
-    bundled.stdout
-}
+use crate::scratch::Scratch;
 
-fn with_crates(source: &str) -> Scratch {
-    let scratch = Scratch::new();
-    scratch.package(
-        "p",
-        &format!("[features]\ndefault = []\n[dependencies]\n{CRATES}"),
-        "main.rs",
-        source,
-    );
-    scratch
-}
+const WITH_LIBRARY: &str = "[dependencies]\nlibrary.path = \"../library\"";
 
 #[test]
-fn pruning_a_library_changes_no_behaviour() {
-    let (scratch, source) = (Scratch::new(), include_str!("programs/library_user.rs"));
-    let manifest = format!("[features]\non = []\ntheirs = []\n[dependencies]\n{CRATES}");
+fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libraries() {
+    let scratch = Scratch::new();
+    let library = "pub fn features() -> [bool; 2] {\n    [cfg!(feature = \"on\"), cfg!(feature = \"theirs\")]\n}";
     scratch.package(
         "library",
-        &manifest,
+        "[features]\non = []\ntheirs = []",
         "lib.rs",
-        include_str!("programs/library.rs"),
+        library,
     );
-    let dependency = |feature| {
-        format!(
-            "[dependencies]\nmine = {{ package = \"library\", path = \"../library\", features = [\"{feature}\"] }}"
-        )
-    };
-    scratch.package("p", &dependency("on"), "main.rs", source);
+    let wanting = |feature| format!("{WITH_LIBRARY}\nlibrary.features = [\"{feature}\"]");
+    let source = "// Mine.\nfn main() {\n\tprintln!(\"{:?}\",  library::features());\n}\n";
+    scratch.package("p", &wanting("on"), "main.rs", source);
     scratch.package(
         "other",
-        &dependency("theirs"),
+        &wanting("theirs"),
         "main.rs",
         "this does not compile",
     );
 
-    let bundle = bundle_as_cargo_builds_it(&scratch);
-    let mut lines = bundle.lines();
-    assert!(
-        source.lines().all(|line| lines.any(|kept| kept == line)),
-        "a line was rewritten"
-    );
-    assert!(!bundle.contains("left out") && !bundle.contains("proconio"));
-    assert!(!bundle.contains(scratch.to_str().unwrap()) && !bundle.contains(".cargo"));
-}
-
-#[test]
-fn every_way_of_naming_a_crate_works() {
-    let scratch = with_crates(include_str!("programs/imports.rs"));
-    scratch.write(
-        "crates/p/src/file.rs",
-        "pub fn merged() -> i32 { itertools::merge([1], [2]).sum() }",
-    );
-    bundle_as_cargo_builds_it(&scratch);
-}
-
-#[test]
-fn fifteen_itertools_methods_fit_with_their_notices() {
-    let source = include_str!("programs/many_methods.rs");
-    let scratch = with_crates(source);
-    let bundle = bundle_as_cargo_builds_it(&scratch);
-    assert!(bundle.starts_with(source) && bundle.len() <= 64 << 10);
-    for notice in [
-        "// itertools 0.14.0",
-        "// proconio 0.5.0",
-        "statiolake",
-        "Permission is hereby granted",
-    ] {
-        assert!(bundle.contains(notice), "{notice}");
-    }
+    let bundle = scratch
+        .contest("bundle p -o -")
+        .ends(0, &["\n        [cfg!(all()), cfg!(any())]\n"])
+        .stdout;
+    assert!(bundle.starts_with(source) && !bundle.contains(scratch.to_str().unwrap()));
     scratch.write(
         "crates/p/src/main.rs",
         format!("\u{feff}{}", source.replace('\n', "\r\n")),
     );
-    assert_eq!(scratch.contest("bundle p -o -").stdout, bundle);
+    assert_eq!(scratch.contest("bundle p -o -").ends(0, &[]).stdout, bundle);
 }
 
 #[test]
-fn a_macro_that_hides_what_it_needs_gets_the_whole_library() {
-    let scratch = Scratch::new();
-    let library = "pub fn hidden() -> u8 { 7 }\n#[macro_export] macro_rules! call { ($f:ident) => { $crate::$f() } }";
-    scratch.package("library", "", "lib.rs", library);
-    let main = "fn main() { println!(\"<{}>\", library::call!(hidden)); }";
-    scratch.package(
-        "p",
-        "[dependencies]\nlibrary.path = \"../library\"",
-        "main.rs",
-        main,
+fn libraries_are_minified_only_if_nothing_else_fits() {
+    let scratch = Scratch::with_problem(WITH_LIBRARY);
+    let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(7000));
+    scratch.package("library", "", "lib.rs", &library);
+    scratch.write("crates/p/src/main.rs", "fn main() { library::f() }");
+    scratch
+        .contest("bundle p -o -")
+        .ends(0, &["();();", "libraries are minified"]);
+    let readable = scratch
+        .contest("bundle p --judge kattis -o -")
+        .ends(0, &["    ();\n"]);
+    assert_eq!(readable.stderr, "");
+}
+
+#[test]
+fn any_program_is_bundled_by_its_path() {
+    let scratch = Scratch::with_problem("[dev-dependencies]\nlibrary.path = \"../library\"");
+    scratch.package("library", "", "lib.rs", "pub fn f() {}");
+    scratch.write("crates/p/src/bin/a.rs", "fn main() {}");
+    scratch.write("crates/p/src/bin/b.rs", "broken");
+    scratch.write("crates/p/examples/c.rs", "fn main() { library::f() }");
+    scratch
+        .contest("bundle crates/p/src/bin/a.rs")
+        .ends(0, &["submit/p-a.rs"]);
+    scratch
+        .contest("bundle crates/p/examples/c.rs")
+        .ends(0, &["submit/p-c.rs"]);
+    scratch
+        .contest("bundle crates/library/src/lib.rs")
+        .ends(2, &["not the source of a binary"]);
+}
+
+#[test]
+fn a_workspace_adds_and_corrects_judges() {
+    let scratch = Scratch::with_problem("judge = \"club\"");
+    let judges = "[workspace.metadata.contest.judges]\ncodeforces.source-limit-kib = 9\n\
+        club = { editions = [\"2024\"], rust-version = \"1.85\", flags = [\"--cfg\", \"club\"] }\n";
+    let manifest = scratch.read("Cargo.toml") + judges;
+    scratch.write("Cargo.toml", &manifest);
+    scratch.write(
+        "crates/p/src/main.rs",
+        "#[cfg(any(club, ONLINE_JUDGE))] fn main() {}",
     );
+    scratch.contest("bundle p").ends(
+        0,
+        &["for club", "edition 2024", "newer than the 1.85 of club"],
+    );
+    scratch
+        .contest("bundle p --judge codeforces")
+        .ends(0, &["of the 9 KiB"]);
+    scratch.write("Cargo.toml", manifest + "kattis.edition = \"2024\"");
+    scratch
+        .contest("bundle p")
+        .ends(2, &["bad judge kattis", "unknown field `edition`"]);
+}
+
+#[test]
+fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
+    let scratch = Scratch::with_problem(WITH_LIBRARY);
     scratch.write("fixtures/p/a.in", "");
-    scratch.write("fixtures/p/a.ans", "<7>");
-    scratch.contest("judge p").ends(0, &["1 AC", "kept whole"]);
+    scratch.write("crates/p/src/main.rs", "fn main() { library::f(0) }");
+    let library = |body| {
+        format!("// One.\n\npub fn f(n: usize) {{\n    #[cfg(ONLINE_JUDGE)]\n    {body};\n}}")
+    };
+    scratch.package("library", "", "lib.rs", &library("n.missing()"));
+    scratch.contest("judge p").ends(
+        1,
+        &[
+            "CE",
+            "no method named `missing`",
+            "crates/library/src/lib.rs:5:7",
+        ],
+    );
+    scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
+    scratch
+        .contest("judge p")
+        .ends(1, &["1 RE", "panicked at crates/library/src/lib.rs:5:5"]);
 }
 
 #[test]
-fn crates_that_the_judge_has_stay_outside() {
-    let scratch = with_crates(
-        "use itertools::Itertools;\nfn main() { proconio::input!(n: u8); println!(\"{}\", (0..n).join(\"\")); }\n",
+#[ignore = "long; `just prove` runs it"]
+fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
+    let scratch =
+        Scratch::with_problem("judge = \"atcoder\"\n[dependencies]\nproconio = \"=0.5.0\"");
+    scratch.write(
+        "Cargo.toml",
+        scratch.read("Cargo.toml") + "[profile.release]\npanic = \"abort\"\nlto = true",
     );
-    let bundle = scratch
-        .contest("bundle p --judge atcoder -o -")
-        .ends(0, &[])
-        .stdout;
-    assert!(!bundle.contains("mod "), "{bundle}");
-}
-
-#[test]
-fn what_cannot_be_inlined_is_named_once_it_is_used() {
-    let scratch = Scratch::new();
-    let fastout = "use proc_macro::TokenStream as T;\n#[proc_macro_attribute] pub fn fastout(_: T, item: T) -> T { item }";
-    scratch.package("derive", "[lib]\nproc-macro = true", "lib.rs", fastout);
-    scratch.package("built", "", "lib.rs", "pub fn f() {}");
-    scratch.write("crates/built/build.rs", "fn main() {}");
-    let dependencies = "[dependencies]\nderive.path = \"../derive\"\nbuilt.path = \"../built\"";
-    scratch.package(
-        "io",
-        dependencies,
-        "lib.rs",
-        "pub use derive::*; pub fn plain() {} pub fn slow() { built::f() }",
+    scratch.write(
+        "crates/p/src/main.rs",
+        "fn main() { proconio::input!(_n: u8); }",
     );
-    for (main, status, phrase) in [
-        ("use io::*; fn main() { plain() }", 0, "p.rs"),
-        (
-            "use io::*; #[fastout] fn main() {}",
-            2,
-            "cannot inline derive (`fastout`): it is a procedural macro",
-        ),
-        (
-            "fn main() { io::slow() }",
-            2,
-            "cannot inline built: it has a build script",
-        ),
-        (
-            "fn main() { include_str!(\"main.rs\"); }",
-            2,
-            "`include_str!`",
-        ),
-    ] {
-        scratch.package("p", "[dependencies]\nio.path = \"../io\"", "main.rs", main);
-        scratch.contest("bundle p").ends(status, &[phrase]);
-    }
+    scratch.contest("bundle p").ends(0, &["of the 512 KiB"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bundle;
 mod judge;
 mod listen;
 mod new;
+#[allow(dead_code)] // what only the proofs use
 mod scratch;
 #[cfg(unix)]
 mod stress;

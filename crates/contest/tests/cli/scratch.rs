@@ -5,14 +5,16 @@ use std::process::Command;
 use std::{fs, ops::Deref};
 use tempfile::TempDir;
 
-pub const CRATES: &str = "itertools = \"=0.14.0\"\nproconio = \"=0.5.0\"\n";
-
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: PathBuf,
+    /// `None` if it lasts from run to run.
+    temporary: Option<TempDir>,
+}
 
 impl Deref for Scratch {
     type Target = Path;
     fn deref(&self) -> &Path {
-        self.0.path()
+        &self.folder
     }
 }
 
@@ -23,13 +25,31 @@ pub fn repository() -> PathBuf {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        let scratch = Scratch(TempDir::with_prefix("a workspace ").unwrap());
+        let temporary = TempDir::with_prefix("a workspace ").unwrap();
+        Scratch::at(temporary.path().into(), Some(temporary))
+    }
+
+    /// A workspace that is kept, and shares its target folder with the others that are, so that
+    /// nothing is compiled twice.
+    pub fn lasting(name: &str) -> Scratch {
+        Scratch::at(
+            Path::new(env!("CARGO_TARGET_TMPDIR"))
+                .join("a workspace")
+                .join(name),
+            None,
+        )
+    }
+
+    fn at(folder: PathBuf, temporary: Option<TempDir>) -> Scratch {
+        let scratch = Scratch { folder, temporary };
         scratch.write(
             "Cargo.toml",
             "[workspace]\nmembers = [\"crates/*\"]\nresolver = \"2\"\n",
         );
-        // The versions that Cargo has fetched for these tests.
-        fs::copy(repository().join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
+        if !scratch.join("Cargo.lock").exists() {
+            // The versions that Cargo has fetched for these tests.
+            fs::copy(repository().join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
+        }
         scratch
     }
 
@@ -54,7 +74,9 @@ impl Scratch {
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.join(path).parent().unwrap()).unwrap();
-        fs::write(self.join(path), content).unwrap();
+        if fs::read(self.join(path)).ok().as_deref() != Some(content.as_ref()) {
+            fs::write(self.join(path), content).unwrap();
+        }
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -74,9 +96,12 @@ impl Scratch {
         command
             .args(arguments.split_whitespace())
             .current_dir(&**self);
-        command
-            .env("CARGO_NET_OFFLINE", "true")
-            .env("CARGO_TARGET_DIR", self.join("target"));
+        match self.temporary {
+            Some(_) => command
+                .env("CARGO_TARGET_DIR", self.join("target"))
+                .env("CARGO_NET_OFFLINE", "true"),
+            None => command.env("CARGO_TARGET_DIR", self.with_file_name("target")),
+        };
         command
     }
 

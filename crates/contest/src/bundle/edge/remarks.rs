@@ -1,0 +1,55 @@
+//! Reads rustc's JSON messages.
+
+use crate::bundle::report::{Place, Remark};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::iter;
+
+/// `file` is the name of the file that was compiled.
+pub fn parse(stderr: &str, file: &str) -> Vec<Remark> {
+    let diagnostics = stderr
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+    let is_tally = |said: &Diagnostic| {
+        said.message.starts_with("aborting due to") || said.level == DiagnosticLevel::FailureNote
+    };
+    diagnostics
+        .filter(|said| !is_tally(said))
+        .map(|said| remark(said, file))
+        .collect()
+}
+
+fn remark(said: Diagnostic, file: &str) -> Remark {
+    let primary = said.spans.iter().find(|span| span.is_primary);
+    let calls = iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    let place = calls
+        .filter(|span| span.file_name == file)
+        .last()
+        .map(|span| Place {
+            byte: span.byte_start as usize,
+            line: span.line_start as u32,
+            column: span.column_start as u32,
+        });
+    let is_sure = |span: &DiagnosticSpan| {
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            && span.file_name == file
+    };
+    let mut fixes = said.children.iter().map(|child| &child.spans);
+    let fix = fixes.find(|spans| !spans.is_empty() && spans.iter().all(is_sure));
+    let edit = |span: &DiagnosticSpan| {
+        Some((
+            span.byte_start as usize..span.byte_end as usize,
+            span.suggested_replacement.clone()?,
+        ))
+    };
+    let is_error = matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
+    let notes = primary.and_then(|span| span.label.clone()).into_iter();
+    let notes = notes.chain(said.children.iter().map(|child| child.message.clone()));
+    Remark {
+        is_error,
+        place,
+        edits: fix.into_iter().flatten().filter_map(edit).collect(),
+        notes: notes.filter(|_| is_error).collect(),
+        code: said.code.map(|code| code.code).unwrap_or_default(),
+        message: said.message,
+    }
+}

@@ -1,0 +1,186 @@
+//! How much of a macro's arguments a variable such as `$t:ty` takes.
+
+use super::matcher::Obstacle::{self, Split, Unsupported};
+use crate::bundle::syntax::{Gap, Token, TokenKind, Tokens, split_items};
+use cargo_metadata::Edition;
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
+
+/// The variable's value, and how many tokens it takes. `None` if it does not match.
+pub fn take(
+    specifier: &str,
+    input: &[Token],
+    edition: Edition,
+) -> Result<Option<(Token, usize)>, Obstacle> {
+    let specifier = match specifier {
+        "expr" if edition < Edition::E2024 => "expr_2021",
+        "pat" if edition < Edition::E2021 => "pat_param",
+        other => other,
+    };
+    let kind = format!("${}", specifier.split('_').next().unwrap_or_default());
+    let Some(first) = input.first() else {
+        return Ok(None);
+    };
+    let is_literal = |tokens: &[Token]| {
+        let at = usize::from(tokens.text(0) == "-");
+        let is_plain = tokens
+            .get(at)
+            .is_some_and(|it| matches!(it.kind, TokenKind::Literal));
+        (is_plain || matches!(tokens.text(0), "true" | "false")).then_some(at + 1)
+    };
+    let length = match (specifier, &*first.text) {
+        ("tt", _) => return Ok(Some((first.clone(), 1))),
+        ("ident", text) => {
+            return Ok(first
+                .word()
+                .filter(|_| text != "_")
+                .map(|_| (first.clone(), 1)));
+        }
+        ("lifetime", _) => {
+            return Ok(matches!(first.kind, TokenKind::Lifetime).then(|| (first.clone(), 1)));
+        }
+        ("stmt", _) => return Err(Unsupported),
+        ("vis", "pub") => {
+            let is_scope = matches!(input.inner(1).text(0), "crate" | "self" | "super" | "in");
+            Some(1 + usize::from(input.text(1) == "(" && is_scope))
+        }
+        ("vis", text) => Some(usize::from(text == "$vis")),
+        ("block", text) => matches!(text, "{" | "$block").then_some(1),
+        ("literal", "$literal" | "$expr") => {
+            (is_literal(first.inner()) == Some(first.inner().len())).then_some(1)
+        }
+        ("literal", _) => is_literal(input),
+        ("item", "$item") => Some(1),
+        ("item", _) => item_length(input),
+        ("expr_2021", "_" | "const") | ("expr" | "expr_2021", "let") => None,
+        _ if first.is_fragment() && !can_start(&kind, &first.text) => None,
+        _ => parsed_length(specifier, input)?,
+    };
+    Ok(length.map(|length| match &input[..length] {
+        [only] if *only.text == kind => (only.clone(), 1),
+        tokens => {
+            let fragment = Token {
+                kind: TokenKind::Group(tokens.into(), Gap::None),
+                text: kind.into(),
+                ..first.clone()
+            };
+            (fragment, length)
+        }
+    }))
+}
+
+/// Whether a fragment of one kind can start with a fragment of another.
+fn can_start(kind: &str, other: &str) -> bool {
+    kind == other
+        || matches!(
+            (kind, other),
+            ("$expr", "$literal" | "$path" | "$block")
+                | ("$ty" | "$meta", "$path")
+                | ("$path" | "$meta", "$ty")
+                | ("$pat", "$literal" | "$expr" | "$path" | "$ty")
+        )
+}
+
+fn item_length(input: &[Token]) -> Option<usize> {
+    let length = split_items(input).next()?.len();
+    let whole = (0..length).find(|&at| input.text(at) == "$item");
+    whole
+        .map(|at| at + 1)
+        .or(Some(length).filter(|&length| length > 2))
+}
+
+fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Obstacle> {
+    let parse: fn(ParseStream) -> syn::Result<()> = match specifier {
+        "ty" => |input| input.parse::<syn::Type>().map(drop),
+        "path" => |input| input.parse::<syn::TypePath>().map(drop),
+        "expr" | "expr_2021" => |input| input.parse::<syn::Expr>().map(drop),
+        "pat" => |input| syn::Pat::parse_multi_with_leading_vert(input).map(drop),
+        "pat_param" => |input| syn::Pat::parse_single(input).map(drop),
+        "meta" => |input| input.parse::<syn::Meta>().map(drop),
+        _ => return Err(Unsupported),
+    };
+    let ends = |at: &usize| matches!(input.text(*at), "" | ";" | "=>");
+    let is_alone = ends(&1) || input.text(1) == ",";
+    let is_a_type_name = specifier == "ty" && input.text(0).starts_with(char::is_uppercase);
+    if is_alone && (input[0].is_fragment() || is_a_type_name) {
+        return Ok(Some(1));
+    }
+    let end = (0..input.len()).find(ends).unwrap_or(input.len());
+    let trees: Vec<_> = input[..end].iter().map(trees).collect();
+    let left_over = |input: ParseStream| {
+        parse(input)?;
+        Ok(input.parse::<TokenStream>()?.into_iter().count())
+    };
+    let Ok(mut left) = left_over.parse2(trees.iter().flatten().cloned().collect()) else {
+        // The compiler takes some things that syn does not, so no other rule can be trusted.
+        return if could_start(&input[0]) {
+            Err(Unsupported)
+        } else {
+            Ok(None)
+        };
+    };
+    let mut length = end;
+    while left > 0 {
+        length -= 1;
+        let split = input[length]
+            .origin
+            .filter(|_| input.text(length) == ">>")
+            .map(Split);
+        left = left
+            .checked_sub(trees[length].len())
+            .ok_or(split.unwrap_or(Unsupported))?;
+    }
+    Ok(Some(length))
+}
+
+/// Whether some type, expression or pattern starts with this token.
+fn could_start(token: &Token) -> bool {
+    const NEVER: [&str; 11] = [
+        ",", ";", "=>", "@", "=", ":", ">", "+", "as", "where", "pub",
+    ];
+    !NEVER.contains(&&*token.text) && !matches!(&*token.text, "{" | "#")
+}
+
+/// The token as syn takes it.
+fn trees(token: &Token) -> Vec<TokenTree> {
+    let word = |text: &str| match text.strip_prefix("r#") {
+        Some(raw) => Ident::new_raw(raw, Span::call_site()).into(),
+        None => Ident::new(text.trim_start_matches('$'), Span::call_site()).into(),
+    };
+    match &token.kind {
+        TokenKind::Word => vec![word(&token.text)],
+        TokenKind::Lifetime => vec![
+            Punct::new('\'', Spacing::Joint).into(),
+            word(&token.text[1..]),
+        ],
+        TokenKind::Literal => token
+            .text
+            .parse()
+            .into_iter()
+            .map(TokenTree::Literal)
+            .collect(),
+        TokenKind::Symbol => {
+            let spacing = |at| {
+                if at + 1 < token.text.len() {
+                    Spacing::Joint
+                } else {
+                    Spacing::Alone
+                }
+            };
+            token
+                .text
+                .char_indices()
+                .map(|(at, c)| Punct::new(c, spacing(at)).into())
+                .collect()
+        }
+        TokenKind::Group(inner, _) => {
+            let delimiter = match &*token.text {
+                "(" => Delimiter::Parenthesis,
+                "[" => Delimiter::Bracket,
+                "{" => Delimiter::Brace,
+                _ => Delimiter::None,
+            };
+            vec![Group::new(delimiter, inner.iter().flat_map(trees).collect()).into()]
+        }
+    }
+}

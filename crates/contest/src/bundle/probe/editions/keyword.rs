@@ -1,0 +1,58 @@
+//! `gen` is a keyword in edition 2024.
+
+use crate::bundle::prune::Kept;
+use crate::bundle::syntax::{Token, Tokens, is_standard_macro, macro_call_at, made, rewrite};
+use crate::bundle::tree::Tree;
+use cargo_metadata::Edition::{self, E2024};
+
+/// Writes `gen` as `r#gen` where edition 2024 would take it for a keyword.
+pub struct Respelling {
+    target: Edition,
+    /// Whether some macro's rule looks for the bare word, so that its arguments must keep it.
+    is_matched: bool,
+}
+
+impl Respelling {
+    pub fn new(tree: &Tree, kept: &Kept, target: Edition) -> Respelling {
+        let mut items = kept.crates(tree).flat_map(|krate| kept.code(tree, krate));
+        let has_it = |tokens: &[Token], at| tokens.text(at) == "gen" && tokens.before(at, 1) != "$";
+        let is_matched = target >= E2024
+            && items.any(|id| {
+                tree.items[id].tokens.anywhere(&mut |tokens, at| {
+                    let rules = if tokens.text(at) == "macro_rules" {
+                        tokens.inner(at + 3)
+                    } else {
+                        &[]
+                    };
+                    rules
+                        .iter()
+                        .step_by(4)
+                        .any(|matcher| matcher.inner().anywhere(&mut { has_it }))
+                })
+            });
+        Respelling { target, is_matched }
+    }
+
+    pub fn apply(&self, tokens: Vec<Token>, written: Edition) -> Vec<Token> {
+        if written >= E2024 || self.target < E2024 {
+            return tokens;
+        }
+        rewrite(&tokens, &mut |tokens: &[Token], at| {
+            let is_arguments = at >= 2 && macro_call_at(tokens, at - 2).is_some();
+            let is_matcher = tokens[at].is_group()
+                && tokens.text(at + 1) == "=>"
+                && tokens.get(at + 2).is_some_and(Token::is_group);
+            let is_literal = match tokens.before(at, 2) {
+                "stringify" => is_arguments,
+                name => {
+                    self.is_matched && (is_matcher || (is_arguments && !is_standard_macro(name)))
+                }
+            };
+            match tokens.text(at) {
+                _ if is_literal => Some((vec![tokens[at].clone()], 1)),
+                "gen" if tokens.before(at, 1) != "$" => Some((made("r#gen", &[]), 1)),
+                _ => None,
+            }
+        })
+    }
+}

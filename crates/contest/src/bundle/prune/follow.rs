@@ -1,0 +1,431 @@
+//! Keeps what one piece of code refers to.
+
+use super::mentions::{Mentions, Position, Usage};
+use super::{Prelude, Search};
+use crate::bundle::syntax::{GLOBAL, Leaf, Name, is_standard_macro};
+use crate::bundle::tree::{CrateId, Extern, Found, ItemId, Kind, ModuleId, SOLUTION, Target};
+use cargo_metadata::Edition;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// A piece of code, with the macros that it calls.
+struct Unit {
+    item: ItemId,
+    module: ModuleId,
+    krate: CrateId,
+    mentions: Mentions,
+    /// The modules that a path's first word is looked up in: its own, and those of its globs.
+    scopes: BTreeSet<ModuleId>,
+    /// The modules that a path's later words are looked up in: all that some word stands for.
+    opened: BTreeSet<ModuleId>,
+    /// With whether the call is unseen.
+    macros: BTreeSet<(ItemId, bool)>,
+    /// What the solution imports by name.
+    imported: Vec<Found>,
+}
+
+impl Unit {
+    fn open(&mut self, module: ModuleId, usage: Usage) {
+        self.opened.insert(module);
+        if usage.contains(Usage::GLOB) || self.mentions.has_made_glob {
+            self.scopes.insert(module);
+        }
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn follow(&mut self, id: ItemId) {
+        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        // A macro's words mean what they do where it is called, so they are followed from there.
+        if matches!(item.kind, Kind::Macro { .. }) {
+            return;
+        }
+        let mut unit = Unit {
+            item: id,
+            module: item.module,
+            krate,
+            mentions: Mentions::of(item, self.options),
+            scopes: [item.module].into(),
+            opened: BTreeSet::new(),
+            macros: BTreeSet::new(),
+            imported: Vec::new(),
+        };
+        if tree.crates[krate].edition == Edition::E2015 {
+            unit.scopes.insert(tree.roots[&krate].module);
+        }
+        let mut before = None;
+        loop {
+            self.spread(&mut unit);
+            let now = (
+                unit.mentions.words.clone(),
+                unit.scopes.len(),
+                unit.opened.len(),
+            );
+            if before.as_ref() == Some(&now) {
+                break;
+            }
+            for ((name, position), &usage) in &now.0 {
+                self.word(&mut unit, name, *position, usage);
+            }
+            before = Some(now);
+        }
+        self.keep_traits(&unit);
+        self.keep_seen(&unit);
+        if krate != SOLUTION {
+            self.kept.bare_calls.extend(unit.mentions.bare_calls);
+        }
+    }
+
+    /// Adds the words that follow from those that are known.
+    fn spread(&mut self, unit: &mut Unit) {
+        let mentions = &mut unit.mentions;
+        let is_conditional = self.tree.items[unit.item].is_conditional;
+        for ((name, _), usage) in &mut mentions.words {
+            if is_conditional || (mentions.hides_arguments && mentions.arguments.contains(name)) {
+                *usage |= Usage::UNSEEN;
+            }
+        }
+        unit.imported.clear();
+        for leaf in unit.mentions.imports.clone() {
+            let usages = [Position::First, Position::Later]
+                .map(|at| unit.mentions.words.get(&(leaf.name().into(), at)));
+            let is_own_root = leaf.path.len() > 1
+                && &*leaf.path[0] == leaf.name()
+                && usages[0] == Some(&Usage::PREFIX);
+            if let Some(usage) = usages
+                .into_iter()
+                .flatten()
+                .copied()
+                .reduce(Usage::union)
+                .filter(|_| !is_own_root)
+            {
+                unit.mentions
+                    .note_path(leaf.target(), usage, usage & Usage::UNSEEN);
+            }
+            for found in self.imported_by(unit, &leaf) {
+                match self.resolver.module_of(found.target) {
+                    Some(module) => (self.reach(&found), unit.open(module, Usage::PREFIX)).0,
+                    None if leaf.is_container() => self.reach(&found),
+                    None => self.reach_hollow(&found),
+                }
+                unit.imported.push(found);
+            }
+        }
+    }
+
+    /// What one of the solution's imports may stand for.
+    fn imported_by(&mut self, unit: &Unit, leaf: &Leaf) -> Vec<Found> {
+        let (path, krate) = (leaf.target(), unit.krate);
+        let first = path
+            .iter()
+            .find(|name| &***name != GLOBAL)
+            .map_or("", |name| name);
+        if let Some(global) = self.tree.global(krate, first) {
+            self.add_prelude(unit.module, &first.into(), Prelude::Crate(global));
+            return self.resolver.path(unit.module, path, leaf.is_container());
+        }
+        // It starts from another import, or from one of the solution's own modules.
+        let name = path.last().map_or("", |name| name.trim_start_matches("r#"));
+        unit.opened
+            .iter()
+            .flat_map(|&module| self.resolver.name(module, name, None))
+            .collect()
+    }
+
+    fn word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
+        let tree = self.tree;
+        let found = match (&**name, position) {
+            (_, Position::Member) => {
+                if self.uses.is_none() || usage.contains(Usage::UNSEEN) {
+                    self.use_member(unit.krate, name);
+                }
+                return;
+            }
+            ("crate", _) => return unit.open(tree.roots[&unit.krate].module, usage),
+            ("self", _) if usage.contains(Usage::PREFIX) => return unit.open(unit.module, usage),
+            ("super", _) => {
+                return tree
+                    .ancestors(unit.module)
+                    .for_each(|up| unit.open(up, usage));
+            }
+            (_, Position::First) => self.first_word(unit, name, usage),
+            (_, Position::Later) => self.look_up(unit, &unit.opened, name),
+            (_, Position::Global) => match tree.global(unit.krate, name) {
+                Some(global) => vec![self.resolver.root_of(global)],
+                None => self.look_up(unit, &unit.scopes, name),
+            },
+        };
+        for found in found {
+            if !self.accepts(unit, found.target, usage) {
+                continue;
+            }
+            self.reach(&found);
+            match (found.target, self.kind(found.target)) {
+                (_, Some(&Kind::Module(module))) => unit.open(module, usage),
+                (Target::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
+                _ => {}
+            }
+        }
+    }
+
+    fn look_up(&self, unit: &Unit, modules: &BTreeSet<ModuleId>, name: &str) -> Vec<Found> {
+        let meanings = |&module| {
+            self.resolver
+                .name(module, name, self.resolver.viewer(unit.module, module))
+        };
+        modules.iter().flat_map(meanings).collect()
+    }
+
+    fn first_word(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
+        let mut found = self.look_up(unit, &unit.scopes, name);
+        let krate = self.resolver.crate_named(unit.module, name);
+        if let Some(krate) = krate.filter(|_| usage.contains(Usage::PREFIX)) {
+            let own = self.resolver.name(unit.module, name, Some(unit.module));
+            if !own
+                .iter()
+                .any(|found| self.resolver.is_container(found.target))
+            {
+                self.add_prelude(unit.module, name, Prelude::Crate(krate));
+            }
+            found.push(self.resolver.root_of(krate));
+        }
+        if usage.contains(Usage::MACRO) {
+            let is_macro =
+                |found: &Found| matches!(self.kind(found.target), Some(Kind::Macro { .. }));
+            let is_imported = self
+                .resolver
+                .name(unit.module, name, Some(unit.module))
+                .iter()
+                .any(is_macro);
+            let by_path = self.is_best_found_by_path(unit.krate, name);
+            found.extend(
+                self.resolver
+                    .textual_macros(unit.krate, name)
+                    .filter(|_| !by_path),
+            );
+            for krate in self
+                .tree
+                .macro_crates(unit.krate)
+                .chain(by_path.then_some(unit.krate))
+            {
+                let root = self.resolver.root_of(Extern::Crate(krate));
+                let Some(module) = self.resolver.module_of(root.target) else {
+                    found.push(root);
+                    continue;
+                };
+                for meaning in self.resolver.name(module, name, None) {
+                    if let Target::Item(id) = meaning.target
+                        && !is_imported
+                        && self.accepts(
+                            unit,
+                            meaning.target,
+                            usage & (Usage::MACRO | Usage::UNSEEN),
+                        )
+                        && matches!(self.tree.items[id].kind, Kind::Macro { .. })
+                    {
+                        self.add_prelude(unit.module, name, Prelude::Macro(id));
+                    }
+                    if !matches!(
+                        self.kind(meaning.target),
+                        Some(Kind::Module(_) | Kind::Value)
+                    ) {
+                        found.push(meaning);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether the exported copy of a crate's own macro can stand in for the one in its text.
+    /// That saves bytes, and a module that also imports it does not find two.
+    fn is_best_found_by_path(&self, krate: CrateId, name: &str) -> bool {
+        let macros = self.tree.roots[&krate]
+            .macros
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        let has_twin =
+            |&id: &ItemId| matches!(self.tree.items[id].kind, Kind::Macro { has_twin: true, .. });
+        !macros.is_empty() && macros.iter().all(has_twin) && !is_standard_macro(name)
+    }
+
+    fn add_prelude(&mut self, module: ModuleId, name: &Name, meaning: Prelude) {
+        if !matches!(&**name, "std" | "core") {
+            let names: &mut BTreeMap<_, _> = self.kept.preludes.entry(module).or_default();
+            names.entry(name.clone()).or_default().insert(meaning);
+        }
+    }
+
+    /// Whether a word that is used in this way can mean the target.
+    fn accepts(&self, unit: &Unit, target: Target, usage: Usage) -> bool {
+        let (item, fitting) = match target {
+            Target::Outside(_) | Target::MaybeOutside(_) => return true,
+            Target::Within(item) => (item, Usage::ANY),
+            Target::Item(item) => match self.tree.items[item].kind {
+                Kind::Opaque { .. } => return true,
+                Kind::Module(_) => return usage.contains(Usage::PREFIX),
+                Kind::ProcMacro => {
+                    return usage.contains(Usage::MACRO)
+                        && !unit.mentions.arguments.contains(self.name(item));
+                }
+                Kind::Macro { .. } => (item, Usage::MACRO),
+                Kind::Value | Kind::Linked => (item, Usage::PLAIN),
+                _ => (item, Usage::PLAIN | Usage::PREFIX),
+            },
+        };
+        let is_opaque = matches!(self.tree.items[item].kind, Kind::Opaque { .. });
+        usage.intersects(fitting)
+            && (usage.contains(Usage::UNSEEN) || is_opaque || self.may_use(unit, item))
+    }
+
+    fn name(&self, item: ItemId) -> &str {
+        self.tree.items[item].name.as_deref().unwrap_or_default()
+    }
+
+    /// False only if the compiler saw no such use. Of two items that differ by a `cfg` it sees
+    /// just one, so a conditional item goes by its name.
+    fn may_use(&self, unit: &Unit, item: ItemId) -> bool {
+        self.uses.is_none_or(|uses| {
+            let seen = uses.get(&unit.item);
+            let mut parts = self.tree.items[item].members.iter().chain([&item]);
+            seen.is_some_and(|seen| parts.any(|part| seen.contains_key(part)))
+                || self.tree.items[item].is_conditional
+        })
+    }
+
+    fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
+        let (tree, options, item) = (self.tree, self.options, &self.tree.items[id]);
+        let is_unseen = usage.contains(Usage::UNSEEN) || item.is_conditional;
+        if !unit.macros.insert((id, is_unseen)) {
+            return;
+        }
+        let rules = self
+            .macros
+            .entry(id)
+            .or_insert_with(|| Rc::new(Mentions::of(item, options)));
+        let rules = Rc::clone(rules);
+        unit.mentions.absorb(
+            &rules,
+            if is_unseen {
+                Usage::UNSEEN
+            } else {
+                Usage::empty()
+            },
+        );
+        if let Some(&usage) = rules.words.get(&("$crate".into(), Position::First)) {
+            unit.open(tree.roots[&tree.crate_of(id)].module, usage);
+        }
+        let says_crate = rules.words.get(&("crate".into(), Position::First));
+        if says_crate.is_some_and(|usage| usage.contains(Usage::PREFIX))
+            && matches!(item.kind, Kind::Macro { exported: true, .. })
+        {
+            self.kept.callers.entry(id).or_default().insert(unit.module);
+        }
+    }
+
+    /// A trait is used by being in scope, without being named.
+    fn keep_traits(&mut self, unit: &Unit) {
+        let scopes: Vec<_> = unit
+            .scopes
+            .iter()
+            .map(|&scope| self.traits_in(unit.module, scope))
+            .collect();
+        for found in scopes
+            .iter()
+            .flat_map(|traits| traits.iter())
+            .chain(&unit.imported)
+        {
+            let is_needed = match found.target {
+                Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
+                    self.tree.items[id]
+                        .members
+                        .iter()
+                        .any(|&member| self.may_call(unit, id, member))
+                }
+                Target::Item(_) | Target::Within(_) => false,
+                // What is outside cannot be told from a trait, so it stays if it can.
+                Target::Outside(krate) | Target::MaybeOutside(krate) => {
+                    krate.is_none_or(|krate| !self.tree.crates[krate].standing.is_obstacle())
+                }
+            };
+            if is_needed {
+                self.reach(found);
+            }
+        }
+    }
+
+    fn may_call(&self, unit: &Unit, owner: ItemId, member: ItemId) -> bool {
+        let member = &self.tree.items[member];
+        let usage = match &member.name {
+            Some(name) => unit
+                .mentions
+                .words
+                .get(&(name.clone(), Position::Member))
+                .copied(),
+            None => member.header().call().map(|_| Usage::PLAIN),
+        };
+        usage.is_some_and(|usage| usage.contains(Usage::UNSEEN) || self.may_use(unit, owner))
+    }
+
+    /// All in a module's scope that is a trait, or is outside and is spelt like one.
+    fn traits_in(&mut self, from: ModuleId, module: ModuleId) -> Rc<[Found]> {
+        let viewer = self.resolver.viewer(from, module);
+        if let Some(known) = self.traits.get(&(module, viewer)) {
+            return known.clone();
+        }
+        let mut traits = Vec::new();
+        // No item has the empty name, so that finds just the globs that may hold anything.
+        for name in self
+            .resolver
+            .names_in(module, viewer)
+            .into_iter()
+            .chain([""])
+        {
+            let is_spelt_so =
+                name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));
+            traits.extend(
+                self.resolver
+                    .name(module, name, viewer)
+                    .into_iter()
+                    .filter(|found| match found.target {
+                        Target::Outside(_) => is_spelt_so,
+                        Target::MaybeOutside(_) => name.is_empty(),
+                        target => matches!(self.kind(target), Some(Kind::Trait)),
+                    }),
+            );
+        }
+        self.traits
+            .entry((module, viewer))
+            .or_insert(traits.into())
+            .clone()
+    }
+
+    /// Keeps what the compiler saw the code use, and the members of traits that it implements.
+    fn keep_seen(&mut self, unit: &Unit) {
+        let (tree, Some(uses)) = (self.tree, self.uses) else {
+            return;
+        };
+        let emptied = &self.trimming.emptied;
+        let seen = |item| {
+            let all = uses.get(&item).into_iter().flatten();
+            all.filter(move |(_, in_body)| !(**in_body && emptied.contains(&item)))
+                .map(|(&used, _)| used)
+        };
+        seen(unit.item).for_each(|item| self.keep(item));
+        let owner = tree
+            .owner(unit.item)
+            .filter(|_| tree.items[unit.item].name.is_none());
+        if unit.mentions.has_impl || owner.is_some() {
+            let traits = seen(unit.item).chain(owner.into_iter().flat_map(seen));
+            for id in traits.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {
+                for &member in &tree.items[id].members {
+                    if unit.mentions.defined.contains(self.name(member))
+                        || unit.mentions.arguments.contains(self.name(member))
+                    {
+                        self.keep(member);
+                    }
+                }
+            }
+        }
+    }
+}

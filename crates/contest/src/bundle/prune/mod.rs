@@ -1,0 +1,188 @@
+//! Marks what the solution can reach. That is done twice.
+//!
+//! The first time goes by names alone, and keeps all that a word could possibly mean. That part
+//! of each library is what the compiler is asked about. The second time keeps only the items that
+//! the compiler saw each piece of kept code use. What it cannot say follows two rules:
+//!
+//! - an impl stays whenever its trait and types do, since operators and drops name nothing;
+//! - a member leaves a trait's impl only if it leaves the trait too.
+
+mod follow;
+mod mentions;
+mod outline;
+mod unnamed;
+
+pub use outline::Piece;
+
+use super::load::Options;
+use super::syntax::Name;
+use super::tree::{CrateId, Extern, Found, ItemId, Kind, ModuleId, Resolver, Target, Tree, Viewer};
+use mentions::Mentions;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+use unnamed::Waiting;
+
+/// By item, the items that the compiler saw it use, each with whether only its body does.
+pub type Uses = HashMap<ItemId, BTreeMap<ItemId, bool>>;
+
+/// What is known never to run.
+#[derive(Default)]
+pub struct Trimming {
+    /// Impls.
+    pub dropped: BTreeSet<ItemId>,
+    /// Functions whose bodies are gone.
+    pub emptied: BTreeSet<ItemId>,
+}
+
+#[derive(Default)]
+pub struct Kept {
+    items: HashSet<ItemId>,
+    /// Those that the solution imports. If it does no more with one, that needs only its name.
+    imported: HashSet<ItemId>,
+    /// The crates that kept code names, but that have not been read.
+    pub outside: BTreeSet<CrateId>,
+    /// What each module takes from the scope that Cargo would have given it.
+    pub preludes: BTreeMap<ModuleId, BTreeMap<Name, BTreeSet<Prelude>>>,
+    /// The macros that library code calls by a bare name.
+    pub bare_calls: BTreeSet<Name>,
+    /// By exported macro that says `crate`, the modules that call it.
+    pub callers: BTreeMap<ItemId, BTreeSet<ModuleId>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prelude {
+    Crate(Extern),
+    /// By `#[macro_use] extern crate`.
+    Macro(ItemId),
+}
+
+impl Kept {
+    /// Without `uses`, keeps all that may be needed.
+    pub fn find(tree: &Tree, options: &Options, uses: Option<&Uses>, trimming: &Trimming) -> Kept {
+        let mut search = Search {
+            tree,
+            options,
+            uses,
+            trimming,
+            resolver: Resolver::new(tree),
+            kept: Kept::default(),
+            unread: Vec::new(),
+            members: HashMap::new(),
+            with_code: HashSet::new(),
+            waiting: Vec::new(),
+            macros: HashMap::new(),
+            traits: HashMap::new(),
+        };
+        search.keep(tree.solution());
+        while !search.unread.is_empty() {
+            while let Some(item) = search.unread.pop() {
+                search.follow(item);
+            }
+            search.wake();
+        }
+        search.kept
+    }
+
+    pub fn has(&self, item: ItemId) -> bool {
+        self.items.contains(&item)
+    }
+
+    pub fn is_hollow(&self, item: ItemId) -> bool {
+        self.imported.contains(&item) && !self.has(item)
+    }
+
+    /// The solution, and the libraries that are in the bundle.
+    pub fn crates(&self, tree: &Tree) -> impl Iterator<Item = CrateId> {
+        tree.roots
+            .keys()
+            .copied()
+            .filter(|&krate| self.has(tree.root(krate).item))
+    }
+
+    /// A crate's items that are more than names, in the order that they were read.
+    pub fn code(&self, tree: &Tree, krate: CrateId) -> impl Iterator<Item = ItemId> {
+        let code = tree
+            .items
+            .iter()
+            .filter(|(id, item)| self.has(*id) && item.is_code());
+        code.map(|(id, _)| id)
+            .filter(move |&id| tree.crate_of(id) == krate)
+    }
+}
+
+struct Search<'a> {
+    tree: &'a Tree<'a>,
+    options: &'a Options,
+    uses: Option<&'a Uses>,
+    trimming: &'a Trimming,
+    resolver: Resolver<'a>,
+    kept: Kept,
+    /// Kept code whose words are yet to be followed.
+    unread: Vec<ItemId>,
+    /// By crate, the names of members that code which can see that crate may use.
+    members: HashMap<CrateId, HashSet<Name>>,
+    with_code: HashSet<CrateId>,
+    waiting: Vec<Waiting>,
+    macros: HashMap<ItemId, Rc<Mentions>>,
+    traits: HashMap<(ModuleId, Viewer), Rc<[Found]>>,
+}
+
+impl Search<'_> {
+    fn keep(&mut self, id: ItemId) {
+        if !self.kept.items.insert(id) {
+            return;
+        }
+        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        self.keep(tree.owner(id).unwrap_or(tree.modules[item.module].item));
+        if id == tree.root(krate).item {
+            self.enlist(krate);
+        }
+        if item.is_code() {
+            self.with_code.insert(krate);
+            self.unread.push(id);
+        }
+        let unnamed = item
+            .members
+            .iter()
+            .filter(|&&member| tree.items[member].name.is_none());
+        unnamed.for_each(|&member| self.keep(member));
+    }
+
+    /// Keeps a target and the way to it.
+    fn reach(&mut self, found: &Found) {
+        found.route.iter().for_each(|&step| self.keep(step));
+        match found.target {
+            Target::Item(item) | Target::Within(item) => self.keep(item),
+            Target::Outside(krate) | Target::MaybeOutside(krate) => self.kept.outside.extend(krate),
+        }
+    }
+
+    /// Keeps no more than an import of the target needs.
+    fn reach_hollow(&mut self, found: &Found) {
+        match found.target {
+            Target::Item(id) if self.tree.items[id].name.is_some() => {
+                found.route.iter().for_each(|&step| self.keep(step));
+                self.keep(self.tree.modules[self.tree.items[id].module].item);
+                self.kept.imported.insert(id);
+            }
+            _ => self.reach(found),
+        }
+    }
+
+    fn use_member(&mut self, krate: CrateId, name: &Name) {
+        if self.members.entry(krate).or_default().insert(name.clone()) {
+            for &dependency in self.tree.crates[krate].dependencies.values() {
+                if self.tree.roots.contains_key(&dependency) {
+                    self.use_member(dependency, name);
+                }
+            }
+        }
+    }
+
+    fn kind(&self, target: Target) -> Option<&Kind> {
+        match target {
+            Target::Item(item) => Some(&self.tree.items[item].kind),
+            _ => None,
+        }
+    }
+}

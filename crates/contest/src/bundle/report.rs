@@ -1,0 +1,126 @@
+//! What the compiler says about a file that we wrote, put in terms of the user's files.
+
+use super::syntax::{Origin, Printed};
+use crate::files::shown;
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use la_arena::Arena;
+use serde::{Deserialize, Serialize};
+use std::{ops::Range, path::PathBuf};
+
+/// The name under which a bundle is compiled, and which its panics give.
+pub const BUNDLE_FILE: &str = "bundle.rs";
+
+/// An error or a warning.
+#[derive(Deserialize, Serialize)]
+pub struct Remark {
+    pub is_error: bool,
+    /// The error's number, or the lint's name.
+    pub code: String,
+    pub message: String,
+    /// In the compiled file; for what a macro made, the call that stands there.
+    pub place: Option<Place>,
+    /// Labels, notes and advice.
+    pub notes: Vec<String>,
+    /// The fix, if the compiler is sure of one.
+    pub edits: Vec<(Range<usize>, String)>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Place {
+    pub byte: usize,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A text, and where in the user's files each part of it came from.
+pub struct SourceMap {
+    printed: Printed,
+    files: Arena<PathBuf>,
+}
+
+impl SourceMap {
+    pub fn new(printed: Printed, files: &Arena<PathBuf>) -> SourceMap {
+        SourceMap {
+            printed,
+            files: files.clone(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.printed.text
+    }
+
+    fn origin(&self, remark: &Remark) -> Option<Origin> {
+        self.printed
+            .origin(remark.place?.line, remark.place?.column)
+    }
+
+    fn name(&self, Origin { file, line, column }: Origin) -> String {
+        format!("{}:{line}:{column}", shown(&self.files[file]))
+    }
+
+    /// The errors among these remarks.
+    pub fn errors(&self, remarks: &[Remark], edition: Edition) -> String {
+        let error = |remark: &Remark| {
+            let code = Some(&remark.code).filter(|code| !code.is_empty());
+            let code = code.map(|code| format!("[{code}]")).unwrap_or_default();
+            let place = self
+                .origin(remark)
+                .map(|origin| format!("\n  --> {}", self.name(origin)));
+            let notes = remark
+                .notes
+                .iter()
+                .map(|note| format!("\n   = {note}"))
+                .join("");
+            format!(
+                "error{code}: {}{}{notes}",
+                remark.message,
+                place.unwrap_or_default()
+            )
+        };
+        let errors = remarks
+            .iter()
+            .filter(|remark| remark.is_error)
+            .map(error)
+            .unique()
+            .join("\n");
+        format!(
+            "the bundle does not compile as edition {}\n{}",
+            edition.as_str(),
+            self.translate(&errors)
+        )
+    }
+
+    /// A line for each warning that is about the first file, which is the author's.
+    pub fn warnings(&self, remarks: &[Remark]) -> Vec<String> {
+        let first = self.files.iter().next().map(|(id, _)| id);
+        let warning = |remark: &Remark| {
+            let origin = self
+                .origin(remark)
+                .filter(|origin| Some(origin.file) == first)?;
+            Some(format!("{}: {}", self.name(origin), remark.message))
+        };
+        remarks.iter().filter_map(warning).unique().collect()
+    }
+
+    /// The text, with each place in the bundle, as a panic gives it, replaced by the real one.
+    pub fn translate(&self, text: &str) -> String {
+        let real = |rest: &str| {
+            let (line, rest) = rest.strip_prefix(':')?.split_once(':')?;
+            let (column, rest) = rest.split_at(
+                rest.find(|c: char| !c.is_ascii_digit())
+                    .unwrap_or(rest.len()),
+            );
+            let origin = self
+                .printed
+                .origin(line.parse().ok()?, column.parse().ok()?)?;
+            Some(self.name(origin) + rest)
+        };
+        let mut pieces = text.split(BUNDLE_FILE);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, rest| {
+            text + &real(rest).unwrap_or_else(|| format!("{BUNDLE_FILE}{rest}"))
+        })
+    }
+}

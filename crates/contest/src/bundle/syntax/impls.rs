@@ -1,0 +1,140 @@
+//! What an impl is about, read off its header.
+
+use super::item::{outside_angles, path_at};
+use super::token::leads_on;
+use super::{Name, Path, Token, Tokens, macro_call_at};
+
+/// `impl<…> Trait<Argument> for Type<Argument>`
+pub struct ImplHeader {
+    pub of_trait: Option<Path>,
+    /// The trait and the type. No code can use the impl without using them.
+    pub heads: Vec<Path>,
+    /// The other paths in those two.
+    pub arguments: Vec<Path>,
+    /// The outermost names of the type, and of the trait's first argument; `None` for any type.
+    shape: [Option<String>; 2],
+}
+
+impl ImplHeader {
+    /// `tokens` start after the word `impl`.
+    pub fn of(tokens: &[Token]) -> ImplHeader {
+        let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
+        let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
+        let (generics, subject) = (
+            &tokens[..start],
+            &tokens[start..end.unwrap_or(tokens.len())],
+        );
+        let (of_trait, of_type) = match outside_angles(subject, 1, |text| text == "for") {
+            Some(at) => (&subject[..at], &subject[at + 1..]),
+            None => (&[][..], subject),
+        };
+        let trait_path = path_at(of_trait, 0);
+        let after_trait = &of_trait[trait_path.as_ref().map_or(0, |path| path.1)..];
+        let of_trait = trait_path.map(|(path, _)| path);
+
+        let (mark, type_head) = head(of_type).unzip();
+        let type_head = type_head.filter(|path| !is_parameter(&path[0], generics));
+        let mut arguments = [
+            type_paths(after_trait, generics),
+            type_paths(of_type, generics),
+        ]
+        .concat();
+        arguments.retain(|path| Some(path) != type_head.as_ref());
+        let shape = |mark: &str, path: &Path| Some(format!("{mark}{}", path.last()?));
+        let own = mark
+            .zip(type_head.as_ref())
+            .and_then(|(mark, path)| shape(mark, path));
+        let argument = match after_trait.get(1..).map(head) {
+            Some(Some((mark, path))) if &*path[0] != "Self" => {
+                shape(mark, &path).filter(|_| !is_parameter(&path[0], generics))
+            }
+            Some(Some(("", _))) | None => own.clone(),
+            Some(_) => None,
+        };
+        ImplHeader {
+            heads: of_trait.iter().cloned().chain(type_head).collect(),
+            of_trait,
+            arguments,
+            shape: [own, argument],
+        }
+    }
+
+    /// Whether the two could be one impl, by the names in them.
+    pub fn may_be(&self, other: &ImplHeader) -> bool {
+        let name = |header: &ImplHeader| header.of_trait.as_ref()?.last().cloned();
+        let mut shapes = self.shape.iter().zip(&other.shape);
+        name(self) == name(other) && shapes.all(|(a, b)| a == b || a.is_none() || b.is_none())
+    }
+}
+
+/// The path that a type starts with, after `&` if it is a reference.
+fn head(tokens: &[Token]) -> Option<(&'static str, Path)> {
+    let is_prefix = |text: &str| matches!(text, "&" | "mut" | "dyn") || text.starts_with('\'');
+    let (path, end) = path_at(tokens, (0..).find(|&at| !is_prefix(tokens.text(at)))?)?;
+    (tokens.text(end) != "!").then_some((if tokens.text(0) == "&" { "&" } else { "" }, path))
+}
+
+fn is_parameter(name: &Name, generics: &[Token]) -> bool {
+    let declares = |at| matches!(generics.before(at, 1), "<" | "," | "const");
+    (0..generics.len()).any(|at| generics[at].text == *name && declares(at))
+}
+
+/// The paths in a type, but for those that start at one of these generic parameters, and those
+/// that a projection or a macro may turn into quite another type.
+pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
+    let mut paths = Vec::new();
+    for at in (0..tokens.len()).take_while(|_| !tokens.iter().any(|token| &*token.text == "as")) {
+        let goes_on = tokens.before(at, 1) == "::" || leads_on(tokens.text(at));
+        if tokens[at].is_group() && tokens.before(at, 1) != "!" {
+            paths.extend(type_paths(tokens.inner(at), generics));
+        } else if !goes_on && (tokens.text(at) != "::" || tokens.starts_global_path(at)) {
+            let path =
+                path_at(tokens, at).filter(|(_, end)| macro_call_at(tokens, end - 1).is_none());
+            paths.extend(
+                path.map(|(path, _)| path)
+                    .filter(|path| !is_parameter(&path[0], generics)),
+            );
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::made, ImplHeader};
+    use itertools::Itertools;
+
+    fn header(code: &str) -> ImplHeader {
+        ImplHeader::of(&made(code, &[]))
+    }
+
+    #[test]
+    fn an_impl_is_about_its_trait_and_types_but_not_its_bounds() {
+        for (code, expected) in [
+            ("<T: A<B<T>>> c::D<E> for F<T> where T: G", ["c::D F", "E"]),
+            ("<const N: usize> A<N, (B, m!(C))>", ["A", "B"]),
+            ("::a::B for &'static dyn C", ["::a::B C", ""]),
+            ("A for <B as C>::D", ["A", ""]),
+        ] {
+            let ImplHeader {
+                heads, arguments, ..
+            } = header(code);
+            let text = |paths: Vec<super::Path>| paths.iter().map(|path| path.join("::")).join(" ");
+            assert_eq!([text(heads), text(arguments)], expected);
+        }
+    }
+
+    #[test]
+    fn an_operator_is_told_from_its_variants() {
+        let wanted = header("ops::Add for big::Int");
+        for (code, expected) in [
+            ("Add<Int> for Int", true),
+            ("<T> Add<T> for Int", true),
+            ("<'a> Add<&'a Int> for Int", false),
+            ("Add<Int> for &Int", false),
+            ("Sub for Int", false),
+        ] {
+            assert_eq!(header(code).may_be(&wanted), expected, "{code}");
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `use` declarations, taken apart into single names.
+
+use super::{Name, Token, Tokens, made, split_at_commas};
+use itertools::Itertools;
+
+/// A path's segments, as they are written. The first is [`GLOBAL`] for `::name`.
+pub type Path = Vec<Name>;
+pub const GLOBAL: &str = "";
+
+/// `use path as alias`. The path's last segment may be `self` or `*`.
+#[derive(Clone)]
+pub struct Leaf {
+    pub path: Path,
+    pub alias: Option<Name>,
+}
+
+impl Leaf {
+    /// The leaves of what stands between `use` and `;`.
+    pub fn all_of(tree: &[Token]) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        collect(tree, Path::new(), &mut leaves);
+        leaves
+    }
+
+    pub fn is_glob(&self) -> bool {
+        self.last() == "*"
+    }
+
+    fn last(&self) -> &str {
+        self.path.last().map_or("", |last| last)
+    }
+
+    /// Whether it can only be a module, or a type with variants.
+    pub fn is_container(&self) -> bool {
+        self.path.len() > 1 && matches!(self.last(), "*" | "self")
+    }
+
+    /// What it imports or, for a glob, imports from.
+    pub fn target(&self) -> &[Name] {
+        &self.path[..self.path.len() - usize::from(self.is_container())]
+    }
+
+    /// The name that it brings into scope, without any `r#`.
+    pub fn name(&self) -> &str {
+        let name = self.alias.as_ref().or(self.target().last());
+        name.map_or("", |name| name.trim_start_matches("r#"))
+    }
+
+    /// All of the path but its last segment.
+    pub fn prefix(&self) -> &[Name] {
+        self.path.split_last().map_or(&[], |(_, prefix)| prefix)
+    }
+
+    /// One declaration for leaves that have the same prefix. `head` ends with the word `use`.
+    pub fn declaration(head: &[Token], leaves: &[Leaf]) -> Vec<Token> {
+        let ending = |leaf: &Leaf| match &leaf.alias {
+            Some(alias) => format!("{} as {alias}", leaf.last()),
+            None => leaf.last().into(),
+        };
+        let endings = match leaves {
+            [leaf] if leaf.last() != "self" => ending(leaf),
+            _ => format!("{{{}}}", leaves.iter().map(ending).join(", ")),
+        };
+        let prefix = leaves[0].prefix().iter().map(|name| format!("{name}::"));
+        [
+            head,
+            &made(&format!(" {}{endings};", prefix.format("")), &[]),
+        ]
+        .concat()
+    }
+}
+
+fn collect(tree: &[Token], mut path: Path, leaves: &mut Vec<Leaf>) {
+    if path.is_empty() && tree.text(0) == "::" {
+        path.push(GLOBAL.into());
+    }
+    let mut alias = None;
+    for (at, token) in tree.iter().enumerate() {
+        match &*token.text {
+            "::" | "as" => {}
+            "{" => {
+                let branches = split_at_commas(token.inner());
+                return branches.for_each(|branch| collect(branch, path.clone(), leaves));
+            }
+            _ if tree.before(at, 1) == "as" => alias = Some(token.text.clone()),
+            _ => path.push(token.text.clone()),
+        }
+    }
+    leaves.extend((!path.is_empty()).then_some(Leaf { path, alias }));
+}

@@ -1,0 +1,203 @@
+//! The outline of items: where each ends, and what its first tokens say.
+
+use super::token::leads_on;
+use super::{GLOBAL, Path, Token, Tokens};
+
+/// The contents, if an attribute starts here, and how many tokens it takes.
+pub fn attribute_at(tokens: &[Token], at: usize) -> Option<(&[Token], usize)> {
+    let length = if tokens.text(at + 1) == "!" { 3 } else { 2 };
+    (tokens.text(at) == "#" && tokens.text(at + length - 1) == "[")
+        .then(|| (tokens.inner(at + length - 1), length))
+}
+
+/// The arguments, if the word at `at` is the name in a macro call.
+pub fn macro_call_at(tokens: &[Token], at: usize) -> Option<&Token> {
+    let is_name = tokens.text(at + 1) == "!" && !leads_on(tokens.word(at)?);
+    tokens.get(at + 2).filter(|next| is_name && next.is_group())
+}
+
+/// How an item starts.
+pub struct Header<'a> {
+    pub tokens: &'a [Token],
+    /// Where the visibility is, or would be: after the attributes.
+    pub visibility_at: usize,
+    pub after_visibility: usize,
+    /// Where `fn`, `struct` or the like is, or a macro call's path starts.
+    pub keyword_at: usize,
+}
+
+impl<'a> Header<'a> {
+    pub fn of(tokens: &'a [Token]) -> Header<'a> {
+        let mut at = 0;
+        while let Some((_, length)) = attribute_at(tokens, at) {
+            at += length;
+        }
+        let visibility_at = at;
+        if tokens.text(at) == "pub" {
+            at += 1 + usize::from(tokens.text(at + 1) == "(");
+        }
+        let after_visibility = at;
+        while match (tokens.text(at), tokens.text(at + 1)) {
+            ("const", next) => matches!(next, "fn" | "unsafe" | "async" | "extern"),
+            ("unsafe" | "async", next) => next != "!",
+            ("extern", next) => next != "crate",
+            (text, _) => text.starts_with('"'),
+        } {
+            at += 1;
+        }
+        Header {
+            tokens,
+            visibility_at,
+            after_visibility,
+            keyword_at: at,
+        }
+    }
+
+    /// It is `{` for a block of foreign items, and `extern` for an `extern crate`.
+    pub fn keyword(&self) -> &'a str {
+        self.tokens.text(self.keyword_at)
+    }
+
+    pub fn name(&self) -> Option<&'a Token> {
+        let skip = matches!(self.tokens.text(self.keyword_at + 1), "mut" | "!");
+        let name = self.tokens.get(self.keyword_at + 1 + usize::from(skip));
+        name.filter(|name| name.word().is_some_and(|name| name != "_"))
+    }
+
+    pub fn visibility(&self) -> &'a [Token] {
+        &self.tokens[self.visibility_at..self.after_visibility]
+    }
+
+    /// The `cfg` attributes.
+    pub fn conditions(&self) -> Vec<Token> {
+        let attributes = self.tokens[..self.visibility_at].chunks(2);
+        let conditions = attributes.filter(|attribute| attribute.inner(1).text(0) == "cfg");
+        conditions.flatten().cloned().collect()
+    }
+
+    /// The contents of each attribute with this name.
+    pub fn attributes(&self, name: &str) -> impl Iterator<Item = &'a [Token]> {
+        let contents = self.tokens[..self.visibility_at].iter().map(Token::inner);
+        contents.filter(move |contents| contents.text(0) == name)
+    }
+
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes(attribute).next().is_some()
+    }
+
+    /// The path and the arguments, if the item is a macro call.
+    pub fn call(&self) -> Option<(Path, &'a Token)> {
+        let (path, end) = path_at(self.tokens, self.keyword_at)?;
+        Some((path, macro_call_at(self.tokens, end - 1)?))
+    }
+}
+
+/// The path that starts here, and where it ends.
+pub(super) fn path_at(tokens: &[Token], mut at: usize) -> Option<(Path, usize)> {
+    let mut path = Path::new();
+    if tokens.text(at) == "::" {
+        path.push(GLOBAL.into());
+        at += 1;
+    }
+    loop {
+        tokens.word(at)?;
+        path.push(tokens[at].text.clone());
+        if tokens.text(at + 1) != "::" || tokens.word(at + 2).is_none() {
+            return Some((path, at + 1));
+        }
+        at += 2;
+    }
+}
+
+/// How many angle brackets a token opens.
+fn angles(token: &Token) -> i32 {
+    match &*token.text {
+        "<" | "<-" => 1,
+        "<<" => 2,
+        ">" | ">=" => -1,
+        ">>" | ">>=" => -2,
+        _ => 0,
+    }
+}
+
+/// The first place from `start` on where the test holds, outside angle brackets.
+pub(super) fn outside_angles(
+    tokens: &[Token],
+    start: usize,
+    test: impl Fn(&str) -> bool,
+) -> Option<usize> {
+    let mut depth = 0;
+    (start..tokens.len()).find(|&at| {
+        let found = depth <= 0 && test(tokens.text(at));
+        depth += angles(&tokens[at]);
+        found
+    })
+}
+
+/// The items of a module, a trait or an impl. An inner attribute counts as one.
+pub fn split_items(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    std::iter::from_fn(move || {
+        let header = Header::of(tokens);
+        let at = header.keyword_at;
+        let last = match header.keyword() {
+            _ if tokens.has_at(0, &["#", "!"]) => Some(2),
+            "use" | "const" | "static" | "type" => (at..).zip(&tokens[at..]).find_map(semicolon),
+            _ => outside_angles(tokens, at, |text| text == ";" || text == "{"),
+        };
+        let length = last.map_or(tokens.len(), |last| tokens.len().min(last + 1));
+        tokens.split_off(..length).filter(|item| !item.is_empty())
+    })
+}
+
+/// The fields of a struct, or any other list of types.
+pub fn split_fields(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    std::iter::from_fn(move || {
+        let end = outside_angles(tokens, 0, |text| text == ",").unwrap_or(tokens.len());
+        let field = tokens.split_off(..end).filter(|field| !field.is_empty());
+        tokens.split_off_first();
+        field
+    })
+}
+
+/// The stretches between commas.
+pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    let parts = tokens.split(|token| &*token.text == ",");
+    parts.filter(|part| !part.is_empty())
+}
+
+/// Whether this is one of the standard library's macros, whose arguments are ordinary code.
+pub fn is_standard_macro(name: &str) -> bool {
+    const NAMES: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg \
+        debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args \
+        include include_bytes include_str line matches module_path option_env panic print println \
+        stringify thread_local todo try unimplemented unreachable vec write writeln";
+    NAMES.split(' ').any(|known| known == name)
+}
+
+/// Whether an impl starts here, as opposed to an `impl Trait` type.
+pub fn starts_impl(tokens: &[Token], at: usize) -> bool {
+    tokens.text(at) == "impl"
+        && matches!(tokens.before(at, 1), "" | ";" | "{" | "[" | "unsafe" | "*")
+        && tokens[at..].iter().any(|token| &*token.text == "{")
+}
+
+fn semicolon((at, token): (usize, &Token)) -> Option<usize> {
+    (&*token.text == ";").then_some(at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::made;
+    use super::*;
+
+    #[test]
+    fn items_end_where_the_compiler_ends_them() {
+        let code = "#![a] const X: u8 = if b { 1 } else { 2 }; fn f() -> A<{ 1 }> {} m!(); m! {}
+            pub(crate) struct B<T>(T) where T: Fn() -> u8; #[c] unsafe extern \"C\" {} const fn g();";
+        let tokens = made(code, &[]);
+        let keywords: Vec<_> = split_items(&tokens)
+            .map(|item| Header::of(item).keyword())
+            .collect();
+        assert_eq!(keywords, ["", "const", "fn", "m", "m", "struct", "{", "fn"]);
+    }
+}

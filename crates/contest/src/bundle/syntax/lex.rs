@@ -1,0 +1,144 @@
+//! Text to tokens.
+
+use super::{Gap, Mark, Origin, Token, TokenKind, Tokens, rewrite};
+use proc_macro2::{Delimiter, LexError, LineColumn, Span, TokenStream, TokenTree};
+
+/// The operators of more than one character, which a macro sees as one token.
+pub(super) const OPERATORS: [&str; 25] = [
+    "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "^=", "&=",
+    "|=", "<<", ">>", "<-", "..", "...", "..=", "<<=", ">>=",
+];
+
+/// What becomes of white space and comments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spacing {
+    /// All is kept. The last token is an empty one, whose gap is the end of the text.
+    Verbatim,
+    /// Only line breaks and indentation are kept. A doc comment becomes its attribute.
+    Tidy,
+}
+
+/// `locate` gives the origin for a line and a column of the text.
+pub fn lex(
+    text: &str,
+    spacing: Spacing,
+    locate: &dyn Fn(u32, u32) -> Option<Origin>,
+) -> Result<Vec<Token>, LexError> {
+    let mut lexer = Lexer {
+        text,
+        spacing,
+        locate,
+        done: 0,
+        indent: 0,
+    };
+    let mut tokens = lexer.level(text.parse()?);
+    if spacing == Spacing::Verbatim {
+        tokens.push(Token {
+            kind: TokenKind::Symbol,
+            text: "".into(),
+            gap: lexer.gap(text.len(), 0),
+            origin: None,
+            mark: Mark::default(),
+        });
+    }
+    Ok(tokens)
+}
+
+/// Tokens for code that the bundler writes. Each `@` in it stands for the next of `parts`.
+pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
+    let tokens = lex(code, Spacing::Tidy, &|_, _| None).expect("the bundler's own code is valid");
+    let mut parts = parts.iter();
+    rewrite(&tokens, &mut |tokens: &[Token], at| {
+        let part = (tokens.text(at) == "@").then(|| parts.next())??;
+        Some((part.to_vec(), 1))
+    })
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    spacing: Spacing,
+    locate: &'a dyn Fn(u32, u32) -> Option<Origin>,
+    /// Where the last token ended.
+    done: usize,
+    /// That of the current line.
+    indent: i32,
+}
+
+impl Lexer<'_> {
+    fn level(&mut self, stream: TokenStream) -> Vec<Token> {
+        let (mut tokens, base) = (Vec::<Token>::new(), self.indent);
+        for tree in stream {
+            let range = tree.span().byte_range();
+            let written = self.text.get(range.clone()).unwrap_or_default();
+            let is_comment = written.starts_with("//") || written.starts_with("/*");
+            if is_comment && self.spacing == Spacing::Verbatim {
+                continue;
+            }
+            let (gap, touches) = (self.gap(range.start, base), range.start == self.done);
+            let (kind, text) = match &tree {
+                TokenTree::Ident(word) => (TokenKind::Word, word.to_string()),
+                TokenTree::Literal(literal) => (TokenKind::Literal, literal.to_string()),
+                TokenTree::Punct(symbol) => (TokenKind::Symbol, symbol.to_string()),
+                TokenTree::Group(group) => {
+                    self.done = self.done.max(range.start + 1);
+                    let opener_indent = self.indent;
+                    let inner = self.level(group.stream());
+                    let closing = self.gap(range.end - 1, opener_indent);
+                    let bracket = match group.delimiter() {
+                        Delimiter::Brace => "{",
+                        Delimiter::Bracket => "[",
+                        Delimiter::Parenthesis | Delimiter::None => "(",
+                    };
+                    (TokenKind::Group(inner.into(), closing), bracket.into())
+                }
+            };
+            self.done = range.end;
+            let last = tokens.last_mut().filter(|_| touches);
+            match last.and_then(|last| Some((glued(last, &text)?, last))) {
+                Some((kind, last)) => {
+                    (last.kind, last.text) = (kind, format!("{}{text}", last.text).into());
+                }
+                None => tokens.push(Token {
+                    kind,
+                    text: text.into(),
+                    gap,
+                    origin: self.origin(tree.span()),
+                    mark: Mark::default(),
+                }),
+            }
+        }
+        tokens
+    }
+
+    fn origin(&self, span: Span) -> Option<Origin> {
+        let LineColumn { line, column } = span.start();
+        (self.locate)(line as u32, column as u32 + 1)
+    }
+
+    /// What stands between the last token and `end`.
+    fn gap(&mut self, end: usize, base: i32) -> Gap {
+        let between = self.text.get(self.done..end).unwrap_or_default();
+        match (self.spacing, between.rsplit_once('\n')) {
+            (Spacing::Verbatim, _) => Gap::Written(between.into()),
+            (Spacing::Tidy, Some((_, line))) => {
+                let width = |c| if c == '\t' { 4 } else { 1 };
+                let blanks = line.chars().take_while(|c| c.is_whitespace());
+                self.indent = blanks.map(width).sum();
+                Gap::Line(self.indent - base)
+            }
+            (Spacing::Tidy, None) if between.is_empty() => Gap::None,
+            (Spacing::Tidy, None) => Gap::Space,
+        }
+    }
+}
+
+/// The kind of the one token that these two make, if they make one.
+fn glued(first: &Token, second: &str) -> Option<TokenKind> {
+    let is_pair = |operator: &&str| operator.strip_prefix(&*first.text) == Some(second);
+    match (&first.kind, &*first.text, second) {
+        (TokenKind::Symbol, "'", _) => Some(TokenKind::Lifetime),
+        (TokenKind::Symbol, "$", "crate") => Some(TokenKind::Word),
+        (TokenKind::Symbol, ..) => OPERATORS.iter().any(is_pair).then_some(TokenKind::Symbol),
+        _ => None,
+    }
+}

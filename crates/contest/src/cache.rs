@@ -1,0 +1,75 @@
+//! What the tool has compiled, kept in the target folder under a digest of all that went into it.
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{fs, io};
+use tempfile::TempDir;
+
+/// Past this many bytes, the files that have gone unused the longest are deleted.
+const ROOM: u64 = 128 << 20;
+/// Another run of the tool may still need a file that was used this recently.
+const IN_USE: Duration = Duration::from_secs(600);
+
+#[derive(Clone)]
+pub struct Cache(PathBuf);
+
+impl Cache {
+    pub fn open(target: &Path) -> Result<Cache> {
+        let folder = target.join("contest/cache");
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        Ok(Cache(folder))
+    }
+
+    pub fn key(ingredients: impl Hash) -> String {
+        let mut hasher = DefaultHasher::new();
+        (env!("CARGO_PKG_VERSION"), ingredients).hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
+        let path = self.0.join(name);
+        _ = fs::File::open(&path).ok()?.set_modified(SystemTime::now());
+        Some(path)
+    }
+
+    /// An empty folder to work in.
+    pub fn scratch(&self) -> Result<TempDir> {
+        tempfile::tempdir_in(&self.0)
+            .with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
+    /// Moves a file from a scratch folder into the cache.
+    pub fn keep(&self, file: &Path) -> io::Result<PathBuf> {
+        let path = self.0.join(file.file_name().unwrap_or_default());
+        fs::rename(file, &path)?;
+        self.make_room();
+        Ok(path)
+    }
+
+    fn make_room(&self) {
+        let entries = self.0.read_dir().into_iter().flatten().flatten();
+        let aged = entries.filter_map(|entry| {
+            let file = entry.metadata().ok()?;
+            Some((
+                file.modified().ok()?.elapsed().ok()?,
+                file.len(),
+                entry.path(),
+            ))
+        });
+        let mut used = 0;
+        for (age, size, path) in aged.sorted() {
+            used += size;
+            if used > ROOM && age > IN_USE {
+                _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Each file in `cases/` is a program whose bundle must act as Cargo's build of it does.
+//!
+//! The file starts as `p/src/main.rs`, and a line `//- PATH` starts another file. If one is in
+//! `toolbox/`, that is a library which the program depends on. Lines of `//@ KEY: VALUE` say more:
+//!
+//! - `judge`, `edition`, `toolbox-edition`: by default codeforces, 2021 and 2021;
+//! - `uses`, `toolbox-uses`: a line for `[dependencies]`, or the name of a crate in [`VERSIONS`];
+//! - `manifest`, `toolbox-manifest`: any other line for the manifest;
+//! - `warns`: what stderr must say. Without one it must say nothing. A warning that the program
+//!   "may act differently" excuses it from acting the same;
+//! - `refused`: what the error must say, where there can be no bundle;
+//! - `has`, `lacks`: text that the bundle must or must not hold;
+//! - `kib`: the most that the minified bundle may take.
+
+use crate::scratch::{Scratch, run};
+use itertools::Itertools;
+use libtest_mimic::Trial;
+use std::{fs, path::Path};
+
+/// As AtCoder has them.
+pub const VERSIONS: &str = include_str!("../../src/workspace/judges.toml");
+
+pub fn trials() -> impl Iterator<Item = Trial> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/proof/cases");
+    let files = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    files.sorted().map(|file| {
+        let name = file.file_stem().unwrap().to_string_lossy().into_owned();
+        let case = Case {
+            text: fs::read_to_string(&file).unwrap(),
+            name,
+        };
+        let is_long = case
+            .all("uses")
+            .chain(case.all("toolbox-uses"))
+            .next()
+            .is_some();
+        Trial::test(format!("case::{}", case.name), move || {
+            (case.check(), Ok(())).1
+        })
+        .with_ignored_flag(is_long)
+    })
+}
+
+/// A line for `[dependencies]`.
+pub fn dependency(wanted: &str) -> String {
+    let (name, feature) = wanted.split_once('/').unzip();
+    let judges: toml::Table = VERSIONS.parse().unwrap();
+    let (name, features) = (name.unwrap_or(wanted), Vec::from_iter(feature));
+    match judges["atcoder"]["crates"]
+        .get(name)
+        .and_then(toml::Value::as_str)
+    {
+        Some(version) => {
+            format!("{name} = {{ version = \"={version}\", features = {features:?} }}")
+        }
+        None => wanted.into(),
+    }
+}
+
+struct Case {
+    name: String,
+    text: String,
+}
+
+impl Case {
+    fn all(&self, key: &str) -> impl Iterator<Item = &str> {
+        let lines = self
+            .text
+            .lines()
+            .filter_map(|line| line.strip_prefix("//@ ")?.split_once(": "));
+        lines.filter(move |line| line.0 == key).map(|line| line.1)
+    }
+
+    /// All cases share one target folder, so each of their packages has a name of its own.
+    fn manifest(&self, prefix: &str, head: &str, more: &str) -> String {
+        let all = |key| self.all(&format!("{prefix}{key}")).collect_vec();
+        let words = |line: &str| match line.contains('=') {
+            true => vec![line.to_owned()],
+            false => line.split(' ').map(dependency).collect(),
+        };
+        format!(
+            "[package]\nname = \"{prefix}{}\"\nversion = \"0.1.0\"\nedition = \"{}\"\n{head}\n[dependencies]\n{more}\n{}\n{}",
+            self.name,
+            all("edition").first().unwrap_or(&"2021"),
+            all("uses").into_iter().flat_map(words).join("\n"),
+            all("manifest").join("\n"),
+        )
+    }
+
+    fn workspace(&self) -> Scratch {
+        let scratch = Scratch::lasting(&self.name);
+        let code = self
+            .text
+            .lines()
+            .filter(|line| !line.starts_with("//@ "))
+            .join("\n");
+        for file in format!("p/src/main.rs\n{code}").split("\n//- ") {
+            let (path, text) = file.split_once('\n').unwrap();
+            scratch.write(&format!("crates/{path}"), format!("{text}\n"));
+        }
+        let mut toolbox = String::new();
+        if self.text.contains("//- toolbox/") {
+            scratch.write(
+                "crates/toolbox/Cargo.toml",
+                self.manifest("toolbox-", "[lib]\nname = \"toolbox\"", ""),
+            );
+            toolbox = format!(
+                "toolbox = {{ package = \"toolbox-{}\", path = \"../toolbox\" }}",
+                self.name
+            );
+        }
+        let judge = format!(
+            "[package.metadata.problem]\njudge = \"{}\"",
+            self.all("judge").next().unwrap_or("codeforces")
+        );
+        scratch.write("crates/p/Cargo.toml", self.manifest("", &judge, &toolbox));
+        scratch.write(&format!("fixtures/{}/a.in", self.name), "");
+        scratch
+    }
+
+    fn check(&self) {
+        let (scratch, name) = (self.workspace(), &self.name);
+        let expected =
+            run(&mut scratch.command("cargo", &format!("run --quiet --release --package {name}")));
+        let expected = expected.ends(0, &[]).stdout;
+        assert!(
+            !expected.is_empty(),
+            "the case prints nothing, so it shows nothing"
+        );
+        if self.all("refused").next().is_some() {
+            let refusal = scratch.contest(&format!("bundle {name}"));
+            let status = if refusal.stderr.contains("cannot inline") {
+                2
+            } else {
+                1
+            };
+            refusal.ends(status, &self.all("refused").collect_vec());
+            return;
+        }
+
+        let warnings = self.all("warns").collect_vec();
+        let bundled = scratch
+            .contest(&format!("bundle {name} -o -"))
+            .ends(0, &warnings);
+        assert!(
+            !warnings.is_empty()
+                || bundled
+                    .stderr
+                    .lines()
+                    .all(|line| line.contains("are minified")),
+            "{}",
+            bundled.stderr
+        );
+        for (key, wanted) in [("has", true), ("lacks", false)] {
+            for text in self.all(key) {
+                assert_eq!(
+                    bundled.stdout.contains(text),
+                    wanted,
+                    "{text:?} in\n{}",
+                    bundled.stdout
+                );
+            }
+        }
+        for kib in self.all("kib") {
+            let small = scratch
+                .contest(&format!("bundle {name} --minify -o small.rs"))
+                .ends(0, &[]);
+            let size = scratch.read("small.rs").len();
+            assert!(
+                size <= kib.parse::<usize>().unwrap() << 10,
+                "{}",
+                small.stdout
+            );
+            run(&mut scratch.command("rustc", "--edition 2021 small.rs")).ends(0, &[]);
+            assert_eq!(
+                run(&mut scratch.command(scratch.join("small"), ""))
+                    .ends(0, &[])
+                    .stdout,
+                expected
+            );
+        }
+        if !bundled.stderr.contains("may act differently") {
+            scratch.write(&format!("fixtures/{name}/a.ans"), &expected);
+            scratch.contest(&format!("judge {name}")).ends(0, &["1 AC"]);
+        }
+    }
+}
