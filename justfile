@@ -4,41 +4,53 @@ set positional-arguments
 default:
     @just --list --unsorted
 
-# Every test and snapshot, or those of one problem
-test problem="" *args:
-    @[ $# -gt 1 ] && shift || set --; cargo test --no-fail-fast {{ if problem == "" { "--workspace" } else { "--package " + quote(problem) } }} "$@"
+# Judge whatever is saved: [--listen]
+[no-exit-message]
+watch *args:
+    @cargo contest watch "$@"
 
-# Show each output that differs from its snapshot
-diff:
-    @cargo test --quiet --no-fail-fast --workspace --test fixtures -- snapshot::
+# Every test and snapshot, or those of one problem
+[no-cd]
+test problem="" *args:
+    @[ $# -gt 1 ] && shift || set --; cargo contest test {{ quote(problem) }} -- "$@"
+
+# Show each output that differs from its snapshot: [P]
+[no-cd]
+diff *args:
+    @cargo contest diff "$@"
+
+# Store each changed output that is not a wrong answer: [P]
+[no-cd]
+accept *args:
+    @cargo contest accept "$@"
 
 # Accept or reject each changed output
 review *args:
-    @cargo insta --version >/dev/null 2>&1 || { echo 'This needs cargo-insta: cargo install --locked cargo-insta. Or accept every change: INSTA_UPDATE=always just diff' >&2; exit 2; }
-    @INSTA_UPDATE=new INSTA_OUTPUT=none INSTA_FORCE_PASS=1 {{ quote(just_executable()) }} diff >/dev/null; cargo insta review --workspace "$@"
+    @cargo insta --version >/dev/null 2>&1 || { echo 'This needs cargo-insta: cargo install --locked cargo-insta. Or accept every change: just accept' >&2; exit 2; }
+    @INSTA_UPDATE=new INSTA_FORCE_PASS=1 {{ quote(just_executable()) }} diff >/dev/null; cargo insta review --workspace "$@"
 
-# A solution's output for a file or stdin: P [FILE] [--debug]
+# A solution's output for a file or stdin: P [FILE or CASE] [--debug]
 [no-cd, no-exit-message]
 run *args:
     @cargo contest run "$@"
 
-# The one file to submit: [P] [--judge J] [-o FILE]
+# The one file to submit: [P or FILE.rs] [--judge J] [--minify] [-o FILE]
 [no-cd, no-exit-message]
 bundle *args:
     @cargo contest bundle "$@"
 
-# A verdict, time and memory per fixture: [P] [--solution PATH]
+# A verdict, time and memory per fixture: [P] [--solution PATH] [--debug]
 [no-cd, no-exit-message]
 judge *args:
     @cargo contest judge "$@"
 
-# Hunt for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N]
+# Hunt for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N] [--debug]
 [no-cd, no-exit-message]
 stress *args:
     @cargo contest stress "$@"
 
-# A new problem: P [--interactive] [--stress]
-[no-exit-message]
+# A new problem: P [--judge J] [--interactive] [--checker] [--stress]
+[no-cd, no-exit-message]
 new *args:
     @cargo contest new "$@"
 
@@ -52,9 +64,9 @@ listen *args:
 bench *args:
     @cargo contest bench "$@"
 
-# The long proofs
+# The long proofs, and the long tests of the tool
 prove *args:
-    cargo test --release --no-fail-fast --workspace --test proof -- --ignored --nocapture "$@"
+    cargo contest test -- --test proof --test cli -- --ignored --nocapture "$@"
 
 # Format and lint checks
 lint:

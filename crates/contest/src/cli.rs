@@ -3,23 +3,26 @@
 use crate::bundle::{Destination, Style};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Workspace};
-use crate::{bench, bundle, judge, listen, process, scaffold, stress};
+use crate::{bench, bundle, judge, listen, process, scaffold, stress, testing, watch};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use std::{env, path::PathBuf, process::ExitCode};
+
+/// One that Competitive Companion tries by default.
+const PORT: u16 = 10043;
 
 /// Bundles, judges and stress-tests contest solutions in a Cargo workspace.
 #[derive(Parser)]
 #[command(
     name = "contest",
     version,
-    after_help = "Exit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job."
+    after_help = "A problem is named by its name, by a unique start of it, by . inside its folder, or by its letter in the contest imported last.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job."
 )]
 enum Command {
     /// Print a solution's output for a file, or for stdin
     Run {
         problem: String,
-        /// The input; an interactive problem plays it against its interactor
+        /// The input, or a case's name; an interactive problem plays it against its interactor
         file: Option<PathBuf>,
         /// Build with overflow checks, and show backtraces
         #[arg(long)]
@@ -43,33 +46,65 @@ enum Command {
     Judge {
         /// [default: every problem]
         problem: Option<String>,
-        /// A .rs file or an executable to judge in place of the problem's solution
+        /// A .rs, .cpp or .py file, or an executable, to judge in place of the problem's solution
         #[arg(long, value_name = "PATH", requires = "problem")]
         solution: Option<PathBuf>,
+        /// Run every case with overflow checks and debug assertions
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Judge each solution, library or fixture as it is saved
+    Watch {
+        /// Also start the problems that the browser sends
+        #[arg(long)]
+        listen: bool,
+        /// The port on localhost; 0 picks a free one
+        #[arg(long, value_name = "N", default_value_t = PORT, requires = "listen")]
+        port: u16,
     },
     /// Hunt for a failing input, shrink it and save it as a fixture
     Stress {
         problem: String,
-        /// A .rs file or an executable to test in place of the problem's solution
+        /// A .rs, .cpp or .py file, or an executable, to test in place of the problem's solution
         #[arg(long, value_name = "PATH")]
         solution: Option<PathBuf>,
+        /// Run every input with overflow checks and debug assertions
+        #[arg(long)]
+        debug: bool,
         #[command(flatten)]
         plan: stress::Plan,
     },
     /// Start a problem
     New {
         problem: String,
-        /// Add an interactor
+        /// The judge that it is for [default: codeforces]
         #[arg(long)]
-        interactive: bool,
-        /// Add a generator and a reference, also to a problem that exists
-        #[arg(long)]
-        stress: bool,
+        judge: Option<String>,
+        #[command(flatten)]
+        extras: scaffold::Extras,
+    },
+    /// Run every test and snapshot, but those of unsolved problems
+    Test {
+        /// A problem, or any other package [default: all]
+        problem: Option<String>,
+        /// For `cargo test`
+        #[arg(last = true)]
+        arguments: Vec<String>,
+    },
+    /// Show each output that differs from its snapshot
+    Diff {
+        /// [default: every problem]
+        problem: Option<String>,
+    },
+    /// Store each changed output as its snapshot, unless it is a wrong answer
+    Accept {
+        /// [default: every problem]
+        problem: Option<String>,
     },
     /// Start the problems that the Competitive Companion browser extension sends
     Listen {
         /// The port on localhost; 0 picks a free one
-        #[arg(long, value_name = "N", default_value_t = 10043)]
+        #[arg(long, value_name = "N", default_value_t = PORT)]
         port: u16,
     },
     /// Time solutions on their worst cases, and time bundling (needs hyperfine)
@@ -81,28 +116,30 @@ enum Command {
 
 /// The `contest` binary.
 pub fn main() -> ExitCode {
-    process::serve_if_asked();
+    judge::serve_if_asked();
     process::end_on_closed_pipe();
-    // SAFETY: this is the start of the program, so there is one thread.
-    unsafe { process::restore_library_path() };
     Status::of(execute(Command::parse())).into()
 }
 
 fn execute(command: Command) -> Result<Status> {
     let workspace = Workspace::around(&env::current_dir().context("no current folder")?)?;
+    let profile = |debug| {
+        if debug {
+            Profile::Debug
+        } else {
+            Profile::Release
+        }
+    };
     match command {
         Command::Run {
             problem,
             file,
             debug,
-        } => {
-            let profile = if debug {
-                Profile::Debug
-            } else {
-                Profile::Release
-            };
-            judge::run(&workspace.problem(&problem)?, file.as_deref(), profile)
-        }
+        } => judge::run(
+            &workspace.problem(&problem)?,
+            file.as_deref(),
+            profile(debug),
+        ),
         Command::Bundle {
             problem,
             judge,
@@ -130,26 +167,37 @@ fn execute(command: Command) -> Result<Status> {
                 name => each(&workspace, name, bundle),
             }
         }
-        Command::Judge { problem, solution } => each(&workspace, problem, |problem| {
-            judge::judge(problem, solution.as_deref())
+        Command::Judge {
+            problem,
+            solution,
+            debug,
+        } => each(&workspace, problem, |problem| {
+            judge::judge(problem, solution.as_deref(), profile(debug))
         }),
+        Command::Watch { listen, port } => watch::watch(workspace, listen.then_some(port)),
         Command::Stress {
             problem,
             solution,
+            debug,
             plan,
-        } => stress::stress(&workspace.problem(&problem)?, solution.as_deref(), &plan),
+        } => stress::stress(
+            &workspace.problem(&problem)?,
+            solution.as_deref(),
+            profile(debug),
+            &plan,
+        ),
         Command::New {
             problem,
-            interactive,
-            stress,
-        } => scaffold::new(
+            judge,
+            extras,
+        } => scaffold::new(&workspace, &problem, judge.as_deref(), extras),
+        Command::Test { problem, arguments } => testing::test(
             &workspace,
-            &problem,
-            scaffold::Extras {
-                interactive,
-                stress,
-            },
+            problem.as_deref().filter(|name| !name.is_empty()),
+            &arguments,
         ),
+        Command::Diff { problem } => testing::snapshots(&workspace, problem.as_deref(), false),
+        Command::Accept { problem } => testing::snapshots(&workspace, problem.as_deref(), true),
         Command::Listen { port } => listen::listen(workspace.root, port),
         Command::Bench { problem } => each(&workspace, problem, bench::bench),
     }

@@ -1,42 +1,93 @@
 //! Reading and writing users' files.
 
-use anyhow::{Context, Result, ensure};
-use std::io::Write;
+use anyhow::{Context, Result, bail, ensure};
+use std::fs::{self, File};
+use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, mem};
 use tempfile::NamedTempFile;
 
-const LARGEST_FILE: u64 = 1 << 30;
+const LARGEST_FILE: u64 = 4 << 30;
+const BLOCK: usize = 1 << 16;
+
+pub fn open(path: &Path) -> Result<BufReader<File>> {
+    let context = || format!("cannot read {}", shown(path));
+    let facts = path.metadata().with_context(context)?;
+    ensure!(facts.is_file(), "{} is not a regular file", shown(path));
+    ensure!(facts.len() <= LARGEST_FILE, "{} is over 4 GiB", shown(path));
+    Ok(BufReader::with_capacity(
+        BLOCK,
+        File::open(path).with_context(context)?,
+    ))
+}
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let size = path.metadata().map_or(0, |file| file.len());
-    ensure!(size <= LARGEST_FILE, "{} is over 1 GiB", shown(path));
-    fs::read(path).with_context(|| format!("cannot read {}", shown(path)))
+    let mut bytes = Vec::new();
+    open(path)?
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {}", shown(path)))?;
+    Ok(bytes)
 }
 
 /// A UTF-8 file without its byte-order mark, and with LF for CRLF.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(tidy(&read_utf8(path)?))
+    let mut text = String::new();
+    each_block(path, &mut |block| Ok(text += block))?;
+    Ok(text)
 }
 
-fn read_utf8(path: &Path) -> Result<String> {
-    String::from_utf8(read(path)?).with_context(|| format!("{} is not UTF-8 text", shown(path)))
-}
-
-/// An input as a judge would have it: the file itself, or if it has a byte-order mark or CRLF,
-/// a copy in `scratch` without them.
-pub fn as_judges_have_it(input: &Path, scratch: &Path) -> Result<PathBuf> {
-    let text = read_utf8(input)?;
-    if !text.starts_with('\u{feff}') && !text.contains('\r') {
-        return Ok(std::path::absolute(input)?);
+/// Test data as a judge would have it: the file itself or, if it has a byte-order mark or CRLF,
+/// a `copy` without them.
+pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
+    let mut size = 0;
+    each_block(data, &mut |block| Ok(size += block.len() as u64))?;
+    if size == data.metadata()?.len() {
+        return Ok(std::path::absolute(data)?);
     }
-    let copy = scratch.join("input");
-    fs::write(&copy, tidy(&text))?;
-    Ok(copy)
+    let context = || format!("cannot write {}", shown(copy));
+    let mut file = BufWriter::new(File::create(copy).with_context(context)?);
+    each_block(data, &mut |block| {
+        file.write_all(block.as_bytes()).with_context(context)
+    })?;
+    file.flush().with_context(context)?;
+    Ok(copy.into())
 }
 
-fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+/// Hands over a file's text as [`read_text`] gives it, a block at a time.
+fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+    let (mut file, mut bytes, mut is_first) = (open(path)?, Vec::new(), true);
+    loop {
+        let read = (&mut file).take(BLOCK as u64).read_to_end(&mut bytes);
+        let is_last = read.with_context(|| format!("cannot read {}", shown(path)))? < BLOCK;
+        // The last character may be cut off, or be the CR of a CRLF, so it waits for the next block.
+        let mut whole = bytes
+            .iter()
+            .rposition(|byte| byte & 0xc0 != 0x80)
+            .unwrap_or(bytes.len());
+        whole -= usize::from(bytes[..whole].ends_with(b"\r"));
+        let rest = bytes.split_off(if is_last { bytes.len() } else { whole });
+        let Ok(text) = String::from_utf8(mem::replace(&mut bytes, rest)) else {
+            bail!("{} is not UTF-8 text", shown(path));
+        };
+        let text = if mem::take(&mut is_first) {
+            text.trim_start_matches('\u{feff}')
+        } else {
+            &text
+        };
+        match text.contains('\r') {
+            true => take(&text.replace("\r\n", "\n"))?,
+            false => take(text)?,
+        }
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+/// Fails if the disk that holds this folder is full. Whatever went wrong there is then its doing.
+pub fn ensure_room(folder: &Path) -> Result<()> {
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; BLOCK]));
+    written.with_context(|| format!("the disk that holds {} is full", folder.display()))
 }
 
 /// Writes a file whole or not at all.

@@ -7,6 +7,7 @@ mod bench;
 mod listen;
 mod stress;
 mod testing;
+mod watch;
 
 mod judge;
 mod scaffold;
@@ -16,12 +17,22 @@ mod process;
 
 mod workspace;
 
+mod tokens;
+
 mod cache;
 mod files;
 mod status;
 
 #[doc(hidden)]
 pub use {cli::main, testing::run as run_fixture_tests};
+
+/// How to call this tool, for a message that suggests a command. Cargo sets the variable.
+fn invocation() -> &'static str {
+    match std::env::var("CARGO_PKG_NAME") {
+        Ok(package) if package.starts_with(env!("CARGO_PKG_NAME")) => "cargo contest",
+        _ => "contest",
+    }
+}
 
 /// Runs the calling problem's fixture tests, as the `main` of a test with `harness = false`.
 ///

@@ -3,10 +3,10 @@
 mod hyperfine;
 
 use crate::bundle::{Bundle, Style};
-use crate::judge::{Case, Referee, mebibytes, run_helper, submission};
+use crate::judge::{Case, Referee, Submission, helper, mebibytes, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
-use crate::workspace::{Check, Problem, Profile, Role};
+use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Result, ensure};
 use std::{env, fs, path::Path};
 
@@ -27,11 +27,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         );
         return Ok(Status::Fine);
     }
-    let build = |name: &str| {
-        problem
-            .build_helper(name, Profile::Release)
-            .map(Program::new)
-    };
+    let build = |name: &str| helper(problem, name, Profile::Release);
     let solution = Program::new(bundle.executable);
     let reference = problem
         .helper(Role::Reference)
@@ -43,12 +39,10 @@ pub fn bench(problem: &Problem) -> Result<Status> {
     let programs = [
         Some(&solution),
         reference.as_ref(),
-        Some(&submission(problem, Some(&empty))?),
+        Some(&Submission::new(problem, Some(&empty), Profile::Release)?.program),
     ];
-    let referee = Referee {
-        limits: Limits::HELPER,
-        ..Referee::new(problem, Profile::Release)?
-    };
+    let mut referee = Referee::new(problem, Profile::Release)?;
+    referee.limits = Limits::HELPER;
 
     println!(
         "| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|"
@@ -61,9 +55,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
             None,
         )?;
         // A wrong answer's time is worth nothing.
-        if let (Some(reference), false) =
-            (&reference, matches!(referee.check, Check::Interactor(_)))
-        {
+        if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
             let answer = run_helper(
                 &mut runner,
                 Role::Reference.name(),

@@ -1,19 +1,41 @@
 //! `contest judge`
 
-use super::{Case, Outcome, Referee, Verdict, indented, mebibytes, submission};
+use super::{Case, Outcome, Referee, Submission, Verdict, indented, mebibytes};
 use crate::files::shown;
-use crate::process::in_parallel;
+use crate::process::{Program, Runner, in_parallel};
 use crate::status::{CompileError, Status};
-use crate::workspace::{Problem, Profile};
+use crate::workspace::{Fixture, Problem, Profile};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::path::Path;
 
-pub fn judge(problem: &Problem, instead: Option<&Path>) -> Result<Status> {
+const MOST_WARNINGS: usize = 5;
+
+/// With `Profile::Debug`, every case runs with overflow checks and debug assertions.
+pub fn judge(problem: &Problem, instead: Option<&Path>, profile: Profile) -> Result<Status> {
+    let mut is_saved = false;
+    let status = judge_and_save(problem, instead, profile, &mut is_saved);
+    let file = problem.submission_path();
+    if instead.is_none() && !is_saved && file.exists() {
+        println!(
+            "{} is out of date: it is written only when every case is accepted",
+            shown(&file)
+        );
+    }
+    status
+}
+
+fn judge_and_save(
+    problem: &Problem,
+    instead: Option<&Path>,
+    profile: Profile,
+    is_saved: &mut bool,
+) -> Result<Status> {
     let (settings, fixtures) = (&problem.settings, problem.fixtures()?);
     let folder = shown(&problem.fixture_folder());
+    fixtures.warn_of_unused();
     ensure!(
-        !fixtures.is_empty(),
+        !fixtures.cases.is_empty(),
         "there is nothing to judge: {folder} has no .in files"
     );
     let source = if problem.has_settings {
@@ -28,35 +50,84 @@ pub fn judge(problem: &Problem, instead: Option<&Path>) -> Result<Status> {
         settings.memory_limit_mb
     );
 
-    let solution = match submission(problem, instead) {
-        Err(error) if error.is::<CompileError>() => {
-            println!(
-                "  {}\n{}",
-                Verdict::CompileError,
-                indented(&error.to_string())
-            );
-            return Ok(Status::Rejected);
-        }
+    let submission = match Submission::new(problem, instead, profile) {
+        Err(error) if error.is::<CompileError>() => return Ok(refuse(&error.to_string())),
         other => other?,
     };
-    let referee = Referee {
-        exact_memory: true,
-        ..Referee::new(problem, Profile::Release)?
-    };
-    let width = fixtures
+    print_warnings(&submission);
+    let verdicts = run_cases(problem, &submission, &fixtures.cases, profile)?;
+    if let Some(reason) = submission
+        .bundle
+        .as_ref()
+        .and_then(|bundle| bundle.too_large.as_ref())
+    {
+        return Ok(refuse(reason));
+    }
+    if verdicts.iter().any(|verdict| verdict.is_rejection()) {
+        return Ok(Status::Rejected);
+    }
+    ensure!(
+        verdicts.contains(&Verdict::Accepted),
+        "nothing was checked: {folder} has no .ans files"
+    );
+    if let (None, Some(bundle), false) = (
+        instead,
+        &submission.bundle,
+        verdicts.contains(&Verdict::Unchecked),
+    ) {
+        bundle.save(problem, problem.site, &problem.submission_path())?;
+        *is_saved = true;
+    }
+    Ok(Status::Fine)
+}
+
+fn refuse(reason: &str) -> Status {
+    println!("  {}\n{}", Verdict::CompileError, indented(reason));
+    Status::Rejected
+}
+
+fn print_warnings(submission: &Submission) {
+    let warnings = submission
+        .bundle
+        .as_ref()
+        .map_or(&[][..], |bundle| &bundle.warnings);
+    for warning in warnings.iter().take(MOST_WARNINGS) {
+        eprintln!("warning: {warning}");
+    }
+    if warnings.len() > MOST_WARNINGS {
+        eprintln!(
+            "warning: the compiler has {} more",
+            warnings.len() - MOST_WARNINGS
+        );
+    }
+}
+
+/// Prints a row for each case and their tally, and then all about the first that fails.
+fn run_cases(
+    problem: &Problem,
+    submission: &Submission,
+    cases: &[Fixture],
+    profile: Profile,
+) -> Result<Vec<Verdict>> {
+    let mut referee = Referee::new(problem, Profile::Release)?;
+    referee.exact_memory = true;
+    let width = cases
         .iter()
-        .map(|fixture| fixture.name.chars().count())
+        .map(|case| case.name.chars().count())
         .max()
         .unwrap_or(0);
-    let mut verdicts = Vec::new();
+    let (mut verdicts, mut first_failure, program) = (Vec::new(), None, &submission.program);
     in_parallel(
-        fixtures.len() as u64,
-        |runner, index| referee.judge(runner, &solution, Case::of(&fixtures[index as usize])?),
+        cases.len() as u64,
+        |runner, index| referee.judge(runner, program, Case::of(&cases[index as usize])?),
         |index, outcome| {
-            let name = &fixtures[index as usize].name;
-            let outcome = outcome.with_context(|| format!("cannot judge {name}"))?;
-            print_row(&format!("{name:width$}"), &outcome);
+            let case = &cases[index as usize];
+            let outcome = outcome.with_context(|| format!("cannot judge {}", case.name))?;
+            print_row(&format!("{:width$}", case.name), &outcome);
             verdicts.push(outcome.verdict);
+            if outcome.verdict.is_rejection() {
+                first_failure.get_or_insert((case, outcome));
+            }
             Ok(None::<()>)
         },
     )?;
@@ -68,14 +139,43 @@ pub fn judge(problem: &Problem, instead: Option<&Path>) -> Result<Status> {
             .map(|(count, verdict)| format!("{count} {verdict}"))
             .join(", ")
     );
-    if verdicts.iter().any(|verdict| verdict.is_rejection()) {
-        return Ok(Status::Rejected);
+    if let Some((case, outcome)) = first_failure {
+        println!(
+            "\n{} on {}{}",
+            outcome.verdict,
+            case.name,
+            submission.translate(&outcome.evidence)
+        );
+        if profile == Profile::Release && !outcome.evidence.contains(PANIC) {
+            print_hidden_panic(&referee, submission, Case::of(case)?)?;
+        }
     }
-    ensure!(
-        verdicts.contains(&Verdict::Accepted),
-        "nothing was checked: {folder} has no .ans files"
-    );
-    Ok(Status::Fine)
+    Ok(verdicts)
+}
+
+const PANIC: &str = " panicked at ";
+
+/// Runs a case again with overflow checks and debug assertions, and says where it then panics.
+fn print_hidden_panic(referee: &Referee, submission: &Submission, case: Case) -> Result<()> {
+    // Code that only debug builds have may not compile, and that changes no verdict.
+    let Some(Ok(checked)) = submission
+        .bundle
+        .as_ref()
+        .map(|bundle| bundle.debug_executable())
+    else {
+        return Ok(());
+    };
+    let mut runner = Runner::start()?;
+    if let Ok(outcome) = referee.judge(&mut runner, &Program::new(checked), case) {
+        let stderr = super::excerpt::tail("", &outcome.report.stderr);
+        if let Some((_, panic)) = stderr.split_once(PANIC) {
+            println!(
+                "with overflow checks and debug assertions, it panics at {}",
+                submission.translate(panic)
+            );
+        }
+    }
+    Ok(())
 }
 
 fn print_row(
@@ -83,8 +183,8 @@ fn print_row(
     Outcome {
         verdict,
         reason,
-        evidence,
         report,
+        ..
     }: &Outcome,
 ) {
     let time = match report.cpu {
@@ -96,6 +196,6 @@ fn print_row(
         mebibytes(report.memory)
     );
     if verdict.is_rejection() {
-        println!("{}", indented(&format!("{reason}{evidence}")));
+        println!("{}", indented(reason));
     }
 }

@@ -1,37 +1,36 @@
 //! The local judge.
 
 mod command;
-mod compare;
 mod excerpt;
+mod programs;
 mod referee;
+mod replay;
 mod run;
+mod validator;
 mod verdict;
 
 pub use command::judge;
-pub use excerpt::{head, indented};
+pub use programs::{Submission, helper};
 pub use referee::{Case, Referee, run_helper};
 pub use run::run;
 pub use verdict::{Outcome, Verdict, mebibytes};
 
-use crate::bundle::{Bundle, Style};
-use crate::files::shown;
-use crate::process::Program;
-use crate::workspace::Problem;
-use anyhow::{Result, ensure};
-use std::path::{self, Path};
+use crate::{process, status::Status};
+use excerpt::indented;
 
-/// What would be submitted, compiled: the problem's bundle, or that of another source file.
-/// A path that is not a `.rs` file is taken to be an executable.
-pub fn submission(problem: &Problem, instead: Option<&Path>) -> Result<Program> {
-    let path = path::absolute(instead.unwrap_or(problem.source()))?;
-    ensure!(path.is_file(), "there is no file {}", shown(&path));
-    if path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("rs"))
-    {
-        return Ok(Program::new(
-            Bundle::build(problem, &path, problem.site, Style::Readable)?.executable,
-        ));
-    }
-    Ok(Program::new(path))
+/// A verdict and its reason.
+type Ruling = (Verdict, String);
+
+/// If this process was started as a supervisor or to replay a recording, does that job and exits.
+/// Every `main` that judges calls it first.
+pub fn serve_if_asked() {
+    let args: Vec<_> = std::env::args_os().skip(1).collect();
+    let status = match &args[..] {
+        [flag] if flag == process::SUPERVISE => process::supervise().map(|()| 0),
+        [flag, script, _answer, feedback] if flag == replay::FLAG => {
+            replay::serve(script.as_ref(), feedback.as_ref())
+        }
+        _ => return,
+    };
+    std::process::exit(status.unwrap_or_else(|error| Status::of(Err(error)) as i32));
 }

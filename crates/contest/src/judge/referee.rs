@@ -1,10 +1,11 @@
 //! Runs a solution on one case and decides the verdict.
 
-use super::compare::first_difference;
-use super::excerpt::tail;
-use super::{Outcome, Verdict};
+use super::excerpt::{self, tail};
+use super::validator::{Brief, Protocol, Validator};
+use super::{Outcome, Ruling, Verdict, helper, replay};
 use crate::files;
-use crate::process::{self, Breach, Exit, Job, Limits, Program, Report, Runner};
+use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
+use crate::tokens::{Comparison, Difference, Spot, first_difference};
 use crate::workspace::{Check, Fixture, Problem, Profile};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -12,13 +13,23 @@ use std::{fs, time::Duration};
 
 /// A solution may print this much more than twice the answer.
 const SPARE_OUTPUT: u64 = 64 << 20;
+/// Numbers that agree to this differ only in late decimals.
+const NEARLY: f64 = 1e-3;
 
 #[derive(Clone)]
 pub struct Referee {
-    pub check: Check<Program>,
+    method: Method,
     pub limits: Limits,
     /// Whether the memory will be shown, and not just held to its limit.
     pub exact_memory: bool,
+}
+
+#[derive(Clone)]
+enum Method {
+    Compare(Comparison),
+    Checker(Validator),
+    /// And the checker of what it writes, if there is one.
+    Interactor(Validator, Option<Validator>),
 }
 
 #[derive(Clone, Copy)]
@@ -45,24 +56,40 @@ impl<'a> Case<'a> {
     }
 }
 
-/// A verdict and its reason.
-type Ruling = (Verdict, String);
-
 impl Referee {
     pub fn new(problem: &Problem, profile: Profile) -> Result<Referee> {
-        let build = |name| problem.build_helper(name, profile).map(Program::new);
-        let time = Duration::from_millis(problem.settings.time_limit_ms);
+        let build = |name, protocol, role| {
+            helper(problem, name, profile).map(|program| Validator {
+                program,
+                protocol,
+                role,
+            })
+        };
+        let checker = |name, protocol| build(name, protocol, "checker");
+        let interactor = |name, protocol| build(name, protocol, "interactor");
         Ok(Referee {
-            check: match &problem.settings.check {
-                Check::Tokens => Check::Tokens,
-                Check::Tolerance(tolerance) => Check::Tolerance(*tolerance),
-                Check::Checker(name) => Check::Checker(build(name)?),
-                Check::Interactor(name) => Check::Interactor(build(name)?),
+            method: match &problem.settings.check {
+                Check::Tokens => Method::Compare(Comparison::Exact),
+                Check::TokensAnyCase => Method::Compare(Comparison::AnyCase),
+                Check::Tolerance(within) => Method::Compare(Comparison::Within(*within)),
+                Check::Checker(name) => Method::Checker(checker(name, Protocol::Icpc)?),
+                Check::TestlibChecker(name) => Method::Checker(checker(name, Protocol::Testlib)?),
+                Check::Interactor(name) => {
+                    Method::Interactor(interactor(name, Protocol::Icpc)?, None)
+                }
+                Check::TestlibInteractor(name) => {
+                    Method::Interactor(interactor(name, Protocol::Testlib)?, None)
+                }
+                Check::TestlibPair(first, then) => Method::Interactor(
+                    interactor(first, Protocol::Testlib)?,
+                    Some(checker(then, Protocol::Testlib)?),
+                ),
             },
             limits: Limits {
-                time,
+                time: Duration::from_millis(problem.settings.time_limit_ms),
                 idle: Duration::MAX,
                 memory: problem.settings.memory_limit_mb << 20,
+                stack: problem.stack(),
                 output: SPARE_OUTPUT,
             },
             exact_memory: false,
@@ -71,141 +98,198 @@ impl Referee {
 
     /// An error means that the case could not be judged, which is never the solution's fault.
     pub fn judge(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
-        let (input, answer, check) = match case {
-            Case::Input { input, answer } => (input, answer, &self.check),
-            Case::Replay(script) => (script, None, &Check::Interactor(process::replayer()?)),
+        let scratch = runner.scratch().to_owned();
+        let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
+        let (input, answer, method) = match case {
+            Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
+            Case::Replay(script) => (
+                std::path::absolute(script)?,
+                None,
+                &Method::Interactor(replay::validator()?, None),
+            ),
         };
-        let input = files::as_judges_have_it(input, runner.scratch())?;
-        let answer = answer.map(files::read_text).transpose()?;
-        let feedback = runner.scratch().join("feedback");
-        let called = |program: &Program| -> Result<Program> {
-            let answer_file = feedback.with_file_name("answer");
-            _ = fs::remove_dir_all(&feedback);
-            _ = fs::remove_file(&answer_file);
-            fs::create_dir(&feedback)?;
-            fs::write(&answer_file, answer.as_deref().unwrap_or_default())?;
-            Ok(program.with([input.clone(), answer_file, feedback.join("")]))
+        let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
+        let brief = Brief {
+            input: &input,
+            answer: answer.as_deref(),
+            feedback: scratch.join("feedback"),
         };
+        if !matches!(method, Method::Compare(_)) {
+            _ = fs::remove_dir_all(&brief.feedback);
+        }
 
         let mut job = Job::new("solution", solution.clone(), self.limits, Some(&input));
-        job.limits.output += 2 * answer.as_ref().map_or(0, String::len) as u64;
+        job.limits.output += 2 * brief
+            .answer
+            .map(fs::metadata)
+            .transpose()?
+            .map_or(0, |file| file.len());
         job.exact_memory = self.exact_memory;
-        if let Check::Interactor(interactor) = check {
-            job.interactor = Some(called(interactor)?);
+        if let Method::Interactor(interactor, _) = method {
+            let program = interactor.called(&brief, &brief.transcript())?;
+            job.interactor = Some(Interactor {
+                program,
+                accepting: interactor.accepting_status(),
+            });
         }
         let report = runner.run(&job)?;
 
-        let (verdict, reason) = match (check, fault(&report), &answer) {
-            (Check::Interactor(_), fault, _) => rule_on_dialogue(&report, fault, &feedback)?,
-            (_, Some(fault), _) => fault,
-            (Check::Checker(checker), ..) => {
-                ask_checker(runner, called(checker)?, &report, &feedback)?
+        let mut difference = None;
+        let (verdict, reason) = match (method, fault(&report)?, brief.answer) {
+            (Method::Interactor(interactor, checker), fault, _) => {
+                match (
+                    rule_on_dialogue(interactor, &report, fault, &brief)?,
+                    checker,
+                ) {
+                    ((Verdict::Accepted, _), Some(checker)) => {
+                        checker.check(runner, &brief, &brief.transcript())?
+                    }
+                    (ruling, _) => (ruling, interactor.note_unread_transcript(&brief)).0,
+                }
             }
+            (_, Some(fault), _) => fault,
+            (Method::Checker(checker), ..) => checker.check(runner, &brief, &report.stdout)?,
             (_, _, None) => (
                 Verdict::Unchecked,
                 "there is no .ans to compare with".into(),
             ),
-            (&Check::Tolerance(within), _, Some(answer)) => compare(answer, &report, Some(within))?,
-            (Check::Tokens, _, Some(answer)) => compare(answer, &report, None)?,
+            (&Method::Compare(comparison), _, Some(answer)) => {
+                difference = first_difference(answer, &report.stdout, comparison)?;
+                match &difference {
+                    Some(found) => (
+                        Verdict::WrongAnswer,
+                        describe(found) + advice(answer, &report.stdout, comparison)?,
+                    ),
+                    None => (Verdict::Accepted, String::new()),
+                }
+            }
         };
+        let mut evidence = String::new();
+        if verdict.is_rejection() {
+            files::ensure_room(&scratch)?;
+            evidence = gather_evidence(&brief, &report, difference.as_ref());
+        }
         Ok(Outcome {
             verdict,
             reason,
-            evidence: if verdict.is_rejection() {
-                evidence(&report)
-            } else {
-                String::new()
-            },
+            evidence,
             report,
         })
     }
 }
 
-fn compare(answer: &str, report: &Report, tolerance: Option<f64>) -> Result<Ruling> {
-    let output = files::read(&report.stdout)?;
+fn describe([expected, found]: &Difference) -> String {
+    let name = |spot: &Spot| match &spot.token[..] {
+        [] => "the end of the output".into(),
+        token => format!("`{}`", excerpt::line(token)),
+    };
+    let line = 1 + if found.token.is_empty() {
+        expected.line
+    } else {
+        found.line
+    };
+    format!(
+        "line {line}: expected {}, found {}",
+        name(expected),
+        name(found)
+    )
+}
+
+/// Names the setting under which the output would have passed, if there is one.
+fn advice(answer: &Path, output: &Path, comparison: Comparison) -> Result<&'static str> {
+    let passes = |comparison| anyhow::Ok(first_difference(answer, output, comparison)?.is_none());
     Ok(
-        match first_difference(answer.as_bytes(), &output, tolerance) {
-            Some(difference) => (Verdict::WrongAnswer, difference),
-            None => (Verdict::Accepted, String::new()),
+        if comparison != Comparison::AnyCase && passes(Comparison::AnyCase)? {
+            "\nIt differs only in letter case. If the judge allows that, set `check = \"tokens-any-case\"`."
+        } else if !matches!(comparison, Comparison::Within(_))
+            && passes(Comparison::Within(NEARLY))?
+        {
+            "\nIt differs only in late decimals. If the judge allows that, set `check = { tolerance = 1e-6 }` or the like."
+        } else {
+            ""
         },
     )
 }
 
-fn ask_checker(
-    runner: &mut Runner,
-    checker: Program,
-    report: &Report,
-    feedback: &Path,
-) -> Result<Ruling> {
-    let job = Job::new("checker", checker, Limits::HELPER, Some(&report.stdout));
-    let checked = runner.run(&job)?;
-    ensure!(checked.breach.is_none(), "the checker {}", checked.ending());
-    ruling_of("checker", &checked.exit, &checked.stderr, feedback)
-}
-
-fn evidence(report: &Report) -> String {
-    let dialogue = match report.interactor {
-        Some(_) => tail("the dialogue ends (< judge, > solution)", &report.stdout),
-        None => String::new(),
+/// The input, the answer, the output and stderr, cut to what matters.
+fn gather_evidence(brief: &Brief, report: &Report, difference: Option<&Difference>) -> String {
+    let outputs = match (brief.answer, difference) {
+        _ if report.interactor.is_some() => {
+            tail("the dialogue ends (< judge, > solution)", &report.stdout)
+        }
+        (Some(answer), Some([expected, found])) => {
+            excerpt::around("expected", answer, expected)
+                + &excerpt::around("output", &report.stdout, found)
+        }
+        (answer, _) => {
+            answer
+                .map(|answer| excerpt::start("expected", answer))
+                .unwrap_or_default()
+                + &excerpt::start("output", &report.stdout)
+        }
     };
-    dialogue + &tail("stderr ends", &report.stderr)
+    excerpt::start("input", brief.input) + &outputs + &tail("stderr ends", &report.stderr)
 }
 
-/// What is wrong with a run, whatever it printed.
-fn fault(report: &Report) -> Option<Ruling> {
+/// What is wrong with a run, whatever it printed. An error if the program is not to blame.
+fn fault(report: &Report) -> Result<Option<Ruling>> {
     let verdict = match (report.breach, &report.exit) {
+        (Some(Breach::KeptWaiting), _) => {
+            bail!(
+                "the interactor is too slow, or hangs: the solution waited for it for longer than the time limit"
+            )
+        }
+        (_, Exit::Killed(how)) if how.contains("SIGXFSZ") => {
+            bail!("this system limits the size of files, and the output is larger")
+        }
         (Some(Breach::Cpu | Breach::Waiting), _) => Verdict::TimeLimit,
         (Some(Breach::Memory), _) => Verdict::MemoryLimit,
         (Some(Breach::Stdout | Breach::Stderr), _) => Verdict::OutputLimit,
-        (None, Exit::Code(0)) => return None,
+        (None, Exit::Code(0)) => return Ok(None),
         // One request that the system refuses outright never shows as resident memory.
         (None, Exit::Killed(_)) if tail("", &report.stderr).contains("memory allocation of") => {
             Verdict::MemoryLimit
         }
         (None, _) => Verdict::RuntimeError,
     };
-    Some((verdict, format!("it {}", report.ending())))
+    Ok(Some((verdict, format!("it {}", report.ending()))))
 }
 
 /// When one side leaves a dialogue the other tends to fail too, so the first to leave decides.
-fn rule_on_dialogue(report: &Report, fault: Option<Ruling>, feedback: &Path) -> Result<Ruling> {
+fn rule_on_dialogue(
+    interactor: &Validator,
+    report: &Report,
+    fault: Option<Ruling>,
+    brief: &Brief,
+) -> Result<Ruling> {
     let judge = report
         .interactor
         .as_ref()
         .context("no word from the interactor")?;
+    ensure!(!judge.flooded, "the interactor wrote too much output");
     let ruling = judge
         .exit
         .as_ref()
-        .map(|exit| ruling_of("interactor", exit, &judge.stderr, feedback));
+        .map(|exit| interactor.ruling(exit, &judge.stderr, brief));
     let waiting = report.breach == Some(Breach::Waiting);
     match (ruling, fault) {
         (Some(Ok((Verdict::Accepted, _))), Some(fault)) => Ok(fault),
         (Some(ruling), _) if judge.left_first => ruling,
         (Some(ruling), None) => ruling,
         (None, None) => bail!("the interactor did not exit after the solution had"),
-        _ if waiting && judge.cpu.is_some_and(|cpu| cpu > report.clock * 3 / 4) => {
-            bail!("the interactor used up the solution's time")
+        _ if waiting
+            && judge.both_listened
+            && report.stdout.metadata()?.len() == 0
+            && interactor.role != "recording" =>
+        {
+            bail!(
+                "neither side said anything: the interactor hangs before its first line, or the solution must speak first and does not flush"
+            )
         }
         (_, Some((verdict, reason))) if waiting => {
             Ok((verdict, reason + "; does it flush each line?"))
         }
         (_, Some(fault)) => Ok(fault),
-    }
-}
-
-fn ruling_of(role: &str, exit: &Exit, stderr: &Path, feedback: &Path) -> Result<Ruling> {
-    let message = || tail("it says", &feedback.join(process::MESSAGE_FILE));
-    match exit {
-        Exit::Code(process::ACCEPT) => Ok((Verdict::Accepted, String::new())),
-        Exit::Code(process::REJECT) => Ok((
-            Verdict::WrongAnswer,
-            format!("the {role} rejects it{}", message()),
-        )),
-        _ => bail!(
-            "the {role} failed: it {exit}, not 42 or 43{}{}",
-            message(),
-            tail("its stderr ends", stderr)
-        ),
     }
 }
 
@@ -217,11 +301,13 @@ pub fn run_helper(
     stdin: Option<&Path>,
 ) -> Result<PathBuf> {
     let report = runner.run(&Job::new(role, program, Limits::HELPER, stdin))?;
-    ensure!(
-        fault(&report).is_none(),
-        "the {role} failed: it {}{}",
-        report.ending(),
-        tail("its stderr ends", &report.stderr)
-    );
+    if fault(&report)?.is_some() {
+        files::ensure_room(runner.scratch())?;
+        bail!(
+            "the {role} failed: it {}{}",
+            report.ending(),
+            tail("its stderr ends", &report.stderr)
+        );
+    }
     Ok(report.stdout)
 }

@@ -4,37 +4,59 @@ use super::{Case, Referee};
 use crate::files;
 use crate::process::{self, Exit, Program, Runner};
 use crate::status::Status;
-use crate::workspace::{Check, Problem, Profile};
+use crate::workspace::{Problem, Profile};
 use anyhow::{Context, Result};
-use std::{fs::File, io, path::Path};
+use itertools::Itertools;
+use std::path::{Path, PathBuf};
+use std::{fs::File, io};
 
 /// Runs the solution on the user's own terminal: with the judge's stack, but no limits.
 pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<Status> {
     let mut solution = Program::new(problem.build_solution(profile)?);
     solution.backtraces = profile == Profile::Debug;
-    if let (Some(input), Check::Interactor(_)) = (file, &problem.settings.check) {
+    let file = file.map(|file| input_named(problem, file)).transpose()?;
+    let file = file.as_deref();
+    if let Some(input) = file.filter(|_| problem.settings.check.is_interactive()) {
         return play(problem, &solution, input);
     }
 
     let mut command = solution.command();
     let scratch = tempfile::tempdir()?;
     match file {
-        Some(file) if file.is_file() => {
-            command.stdin(File::open(files::as_judges_have_it(file, scratch.path())?)?)
-        }
+        Some(file) if file.is_file() => command.stdin(File::open(files::as_judges_have_it(
+            file,
+            &scratch.path().join("input"),
+        )?)?),
         Some(pipe) => command
             .stdin(File::open(pipe).with_context(|| format!("cannot read {}", pipe.display()))?),
         None => &mut command,
     };
     // The file is open, so Ctrl-C need leave nothing behind.
     drop(scratch);
-    process::grant_stack(problem.settings.memory_limit_mb << 20);
+    process::grant_stack(problem.stack());
     let status = command.status()?;
     if status.success() {
         return Ok(Status::Fine);
     }
     eprintln!("{} {}", problem.name(), Exit::from(status));
     Ok(Status::Rejected)
+}
+
+/// The file, or if there is none, the input of the case that has this name.
+fn input_named(problem: &Problem, name: &Path) -> Result<PathBuf> {
+    if name.exists() && !name.is_dir() {
+        return Ok(name.into());
+    }
+    let cases = problem.fixtures()?.cases;
+    let case = cases.iter().find(|case| Path::new(&case.name) == name);
+    case.and_then(|case| case.input.clone().or(case.dialogue.clone()))
+        .with_context(|| {
+            let some = cases.iter().take(20).map(|case| &case.name).join(", ");
+            format!(
+                "cannot read {}: there is no such file, and no such case; the cases are: {some}",
+                name.display()
+            )
+        })
 }
 
 /// Prints the dialogue with the interactor, or with a recording.

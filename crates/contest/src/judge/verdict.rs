@@ -43,7 +43,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// Why, in a few lines; empty for an accepted run.
     pub reason: String,
-    /// For a rejection, lines to follow the reason: the end of the dialogue and of stderr.
+    /// For a rejection, lines to follow the reason: the input, the answer, the output and stderr.
     pub evidence: String,
     /// The files that it names last until the runner's next run.
     pub report: Report,

@@ -1,20 +1,27 @@
 //! `contest listen`
 
+mod identity;
 mod server;
 mod task;
 
 use crate::status::Status;
 use crate::workspace::Workspace;
 use anyhow::Result;
-use std::{path::PathBuf, sync::Mutex};
+use oxhttp::ListeningServer;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use task::Task;
 
 pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
-    // A contest's problems arrive together, and each must see the names that the last one took.
-    let root = Mutex::new(root);
-    server::serve(port, move |task: Task| {
-        let root = root.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        task.start(&Workspace::around(&root)?)
-    })?;
+    start(root, port, Arc::default())?.join()?;
     Ok(Status::Fine)
+}
+
+/// Listens on other threads. Each holds `importing` while it writes a problem: a contest's problems
+/// arrive together, and each must see the names that the last one took.
+pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<ListeningServer> {
+    server::serve(port, move |task: Task| {
+        let _alone = importing.lock();
+        task.start(&Workspace::around(&root)?)
+    })
 }

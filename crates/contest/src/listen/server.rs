@@ -1,9 +1,9 @@
 //! Receives JSON from a browser extension, over HTTP on the loopback address.
 
 use anyhow::{Context, Result};
-use oxhttp::Server;
 use oxhttp::model::header::{CONNECTION, CONTENT_TYPE, ORIGIN};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
+use oxhttp::{ListeningServer, Server};
 use serde::de::DeserializeOwned;
 use std::io::{self, Cursor, Read};
 use std::net::{Ipv4Addr, TcpListener};
@@ -19,11 +19,11 @@ const EXTENSIONS: [&str; 3] = [
 
 type Refusal = (StatusCode, String);
 
-/// Serves until the process ends. What `handle` returns is printed, and is the reply.
+/// Serves on other threads, until the process ends. What `handle` returns is printed, and is the reply.
 pub fn serve<T: DeserializeOwned>(
     port: u16,
     handle: impl Fn(T) -> Result<String> + Send + Sync + 'static,
-) -> Result<()> {
+) -> Result<ListeningServer> {
     let context = || format!("cannot listen on port {port}; choose another with --port");
     // Binding first tells which port 0 stands for.
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
@@ -47,7 +47,7 @@ pub fn serve<T: DeserializeOwned>(
     println!(
         "Listening on http://{address}/. Click Competitive Companion on a problem or a contest; Ctrl-C stops."
     );
-    Ok(server.join()?)
+    Ok(server)
 }
 
 fn receive<T: DeserializeOwned>(request: &mut Request<Body>) -> Result<T, Refusal> {

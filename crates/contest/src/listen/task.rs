@@ -1,14 +1,17 @@
 //! A problem as Competitive Companion describes it, and the crate that it becomes.
 
-use crate::files::shown;
-use crate::scaffold::{Details, check_name, slug};
-use crate::workspace::{DEFAULT_SITE, Settings, Workspace};
+use super::identity::{letter, on_codeforces};
+use crate::files::{self, shown};
+use crate::scaffold::{Details, Draft, Templates, blocks, check_name, slug};
+use crate::workspace::{DEFAULT_SITE, Problem, Settings, Workspace};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::Deserialize;
 
 const MOST_SAMPLES: usize = 1000;
 const LONGEST_TEXT: usize = 4096;
+/// An empty Rust program takes about this many megabytes.
+const EMPTY_PROGRAM: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,52 +63,110 @@ impl Task {
             longest <= LONGEST_TEXT,
             "its title, contest or URL is over {LONGEST_TEXT} bytes"
         );
-        if let Some(known) = workspace.members.iter().find(|member| self.is(member)) {
-            return Ok(format!("{}: already here, so nothing changed", known.name));
-        }
+        let (name, news) = match workspace.members.iter().find(|member| self.is(member)) {
+            Some(known) => (
+                known.name.to_string(),
+                self.complete(&workspace.problem(&known.name)?)?,
+            ),
+            None => self.create(workspace)?,
+        };
+        workspace.note_import(&self.group, letter(&self.name), &name)?;
+        Ok(format!("{name}: {news}"))
+    }
 
-        let name = self.free_name(workspace)?;
-        let interactive = self.interactive == Some(true);
-        let mut notes = self.file_notes();
-        let mut details = Details::new(&name, interactive);
+    /// The new problem's name, and what to say of it.
+    fn create(&self, workspace: &Workspace) -> Result<(String, String)> {
+        let (name, templates) = (self.free_name(workspace)?, Templates::of(workspace)?);
+        let site = workspace
+            .sites
+            .of_url(&self.url)
+            .map_or(workspace.sites.named(DEFAULT_SITE), Ok)?;
+        let (interactive, mut notes) = (self.interactive == Some(true), self.file_notes());
+        let mut details = Details::new(&name, site, interactive);
         details.description = self.description();
         details.settings = self.settings(details.settings, &mut notes);
 
-        let mut draft = details.draft(workspace, &name)?;
-        let mut dialogues = Vec::new();
-        for (sample, number) in self.tests.iter().zip(1..) {
-            for (extension, side, text) in [
-                ("in", "the judge", &sample.input),
-                ("ans", "the solution", &sample.output),
-            ] {
-                if interactive {
-                    dialogues.push((format!("Sample {number}, what {side} says"), text.as_str()));
-                } else if extension == "in" || !text.trim().is_empty() {
-                    draft.add(
-                        workspace
-                            .fixtures_of(&name)
-                            .join(format!("sample-{number}.{extension}")),
-                        text.clone(),
-                    );
-                }
-            }
+        let (mut draft, folder) = (
+            details.draft(workspace, &templates, &name)?,
+            workspace.folder_for(&name),
+        );
+        let dialogues = if interactive {
+            self.dialogues()
+        } else {
+            String::new()
+        };
+        draft.add(
+            folder.join("README.md"),
+            details.readme(&templates, &dialogues),
+        );
+        match interactive {
+            true => notes.push("it is interactive: the samples are dialogues, so they are in its README, not in fixtures".into()),
+            false => self.add_samples(&mut draft, &workspace.fixtures_of(&name)),
         }
-        let folder = workspace.folder_for(&name);
-        draft.add(folder.join("README.md"), details.readme(&dialogues));
         draft.write(workspace, &name)?;
-
-        if interactive {
-            notes.push("it is interactive: the samples are dialogues, so they are in its README, not in fixtures".into());
-        }
         let notes: String = notes
             .iter()
             .map(|note| format!("\n  note: {note}"))
             .collect();
-        Ok(format!(
-            "{name}: {} sample(s); solve it in {}{notes}",
-            self.tests.len(),
-            shown(&folder.join("src/main.rs"))
+        Ok((
+            name,
+            format!(
+                "{} sample(s); solve it in {}{notes}",
+                self.tests.len(),
+                shown(&folder.join("src/main.rs"))
+            ),
         ))
+    }
+
+    /// Gives a problem that is already here its samples, if it has none.
+    fn complete(&self, problem: &Problem) -> Result<String> {
+        let (mut draft, readme) = (Draft::default(), problem.folder().join("README.md"));
+        let text = if readme.exists() {
+            String::from_utf8(files::read(&readme)?)?
+        } else {
+            String::new()
+        };
+        let has_samples = text.contains("Sample 1, what")
+            || problem
+                .fixtures()?
+                .cases
+                .iter()
+                .any(|case| case.name.starts_with("sample"));
+        match self.interactive == Some(true) {
+            _ if has_samples || self.tests.is_empty() => {
+                return Ok("already here, so nothing changed".into());
+            }
+            true => draft.change(readme, text + &self.dialogues()),
+            false => self.add_samples(&mut draft, &problem.fixture_folder()),
+        }
+        draft.write(problem.workspace, problem.name())?;
+        Ok(format!(
+            "already here; added its {} sample(s)",
+            self.tests.len()
+        ))
+    }
+
+    fn add_samples(&self, draft: &mut Draft, folder: &std::path::Path) {
+        for (sample, number) in self.tests.iter().zip(1..) {
+            draft.add(
+                folder.join(format!("sample-{number}.in")),
+                sample.input.clone(),
+            );
+            draft.add(
+                folder.join(format!("sample-{number}.ans")),
+                sample.output.clone(),
+            );
+        }
+    }
+
+    fn dialogues(&self) -> String {
+        blocks(self.tests.iter().zip(1..).flat_map(|(sample, number)| {
+            let sides = [
+                ("the judge", &*sample.input),
+                ("the solution", &*sample.output),
+            ];
+            sides.map(|(side, text)| (format!("Sample {number}, what {side} says"), text))
+        }))
     }
 
     fn description(&self) -> String {
@@ -118,6 +179,11 @@ impl Task {
     /// A URL tells problems apart, unless there is none or one page holds a whole contest.
     fn is(&self, package: &Package) -> bool {
         let known = |key| package.metadata["problem"][key].as_str();
+        if let Some(own) = on_codeforces(&self.url, &self.name) {
+            return known("url")
+                .and_then(|url| on_codeforces(url, known("title").unwrap_or_default()))
+                == Some(own);
+        }
         let alone = self.batch.as_ref().is_some_and(|batch| batch.size == 1);
         known("url") == Some(&self.url)
             && match self.url.as_str() {
@@ -149,7 +215,6 @@ impl Task {
         let mut settings = Settings {
             title: Some(self.name.clone()),
             url: Some(self.url.clone()),
-            judge: DEFAULT_SITE.into(),
             ..defaults
         };
         let mut adopt = |what, limit: Option<f64>, field: fn(&mut Settings) -> &mut u64| {
@@ -164,6 +229,12 @@ impl Task {
         };
         adopt("time", self.time_limit, |s| &mut s.time_limit_ms);
         adopt("memory", self.memory_limit, |s| &mut s.memory_limit_mb);
+        if settings.memory_limit_mb <= EMPTY_PROGRAM {
+            notes.push(format!(
+                "an empty Rust program takes about {EMPTY_PROGRAM} MB, so the memory limit of {} MB gives MLE here; raise it in the manifest",
+                settings.memory_limit_mb
+            ));
+        }
         settings
     }
 

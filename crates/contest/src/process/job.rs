@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 use std::{
+    env,
     ffi::OsString,
     fmt,
     path::{Path, PathBuf},
     process::Command,
+    sync::LazyLock,
     time::Duration,
 };
 
@@ -38,18 +40,35 @@ impl Program {
         command
             .args(&self.args)
             .env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
+        command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
         command
     }
 }
 
+/// The search path for shared libraries, without the folders that `cargo run` and rustup add. No
+/// judge has them, and looking through them slows the start of every program.
+static LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
+    let (path, tool) = (
+        env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?,
+        env::current_exe().ok()?,
+    );
+    let is_the_users = |folder: &PathBuf| {
+        let is_target = folder.ends_with("deps") || tool.parent() == Some(folder);
+        let is_toolchain = folder.join("rustlib").is_dir() || folder.iter().any(|f| f == "rustlib");
+        !is_target && !is_toolchain
+    };
+    env::join_paths(env::split_paths(&path).filter(is_the_users)).ok()
+});
+
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Limits {
-    /// CPU time. The clock may run half a second longer.
+    /// CPU time. With the time spent asleep, it may be half a second more.
     pub time: Duration,
     /// How long the program may go without using the CPU at all.
     pub idle: Duration,
-    /// Resident bytes, and the size of the stack.
+    /// Resident bytes.
     pub memory: u64,
+    pub stack: u64,
     /// Bytes on stdout, and on stderr.
     pub output: u64,
 }
@@ -60,7 +79,8 @@ impl Limits {
         time: Duration::from_secs(30),
         idle: Duration::from_secs(10),
         memory: 4 << 30,
-        output: 1 << 30,
+        stack: 1 << 30,
+        output: 4 << 30,
     };
 }
 
@@ -72,9 +92,16 @@ pub struct Job {
     pub limits: Limits,
     pub stdin: Option<PathBuf>,
     /// Talks to the program, in place of `stdin`.
-    pub interactor: Option<Program>,
+    pub interactor: Option<Interactor>,
     /// Without it a program starts sooner, but a small peak is reported as the supervisor's size.
     pub exact_memory: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Interactor {
+    pub program: Program,
+    /// After this exit status the program may run to its end. After any other it is stopped.
+    pub accepting: i32,
 }
 
 impl Job {
@@ -117,7 +144,10 @@ impl Report {
 pub struct InteractorReport {
     /// `None` if it had to be stopped.
     pub exit: Option<Exit>,
-    pub cpu: Option<Duration>,
+    /// Whether it had to be stopped for writing too much.
+    pub flooded: bool,
+    /// Whether each side was last seen waiting for the other to speak.
+    pub both_listened: bool,
     /// Whether it left the dialogue before the program did.
     pub left_first: bool,
     pub stderr: PathBuf,
@@ -129,6 +159,8 @@ pub enum Breach {
     Cpu,
     /// It took too long, but not by computing.
     Waiting,
+    /// Its interactor took too long.
+    KeptWaiting,
     Memory,
     Stdout,
     Stderr,
@@ -139,6 +171,7 @@ impl fmt::Display for Breach {
         f.write_str(match self {
             Breach::Cpu => "ran out of time",
             Breach::Waiting => "ran out of time while waiting",
+            Breach::KeptWaiting => "was kept waiting by its interactor",
             Breach::Memory => "ran out of memory",
             Breach::Stdout => "wrote too much output",
             Breach::Stderr => "wrote too much to stderr",

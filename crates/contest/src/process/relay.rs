@@ -1,6 +1,7 @@
 //! Carries a dialogue between an interactor and a solution, and writes it down.
 
 use anyhow::{Context, Result};
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::process::Child;
@@ -21,6 +22,7 @@ struct Record {
     /// Who is in the middle of a line.
     speaking: Option<char>,
     first_to_leave: Option<char>,
+    bytes: HashMap<char, u64>,
 }
 
 impl Relay {
@@ -29,6 +31,7 @@ impl Relay {
             file: BufWriter::new(file),
             speaking: None,
             first_to_leave: None,
+            bytes: HashMap::new(),
         }));
         let connect = |speaker, from: &mut Child, to: &mut Child| {
             let (from, to) = from.stdout.take().zip(to.stdin.take()).context("no pipe")?;
@@ -40,6 +43,16 @@ impl Relay {
             connect(SOLUTION, solution, judge)?,
         ];
         Ok(Relay { record, carriers })
+    }
+
+    pub fn bytes_from(&self, speaker: char) -> u64 {
+        self.record
+            .lock()
+            .unwrap()
+            .bytes
+            .get(&speaker)
+            .copied()
+            .unwrap_or(0)
     }
 
     pub fn solution_left_first(&self) -> bool {
@@ -76,6 +89,7 @@ fn carry(
 
 impl Record {
     fn add(&mut self, speaker: char, bytes: &[u8]) -> io::Result<()> {
+        *self.bytes.entry(speaker).or_default() += bytes.len() as u64;
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             match self.speaking {
                 None => write!(self.file, "{speaker}")?,

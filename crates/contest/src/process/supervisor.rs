@@ -5,8 +5,8 @@
 
 use super::job::{InteractorReport, Job, Limits, Program, Report};
 use super::os::{self, Process, stdin_has_closed as abandoned};
-use super::watch::{TICK, Watch};
-use super::{ACCEPT, relay::Relay};
+use super::relay::{JUDGE, Relay, SOLUTION};
+use super::watch::{Partner, TICK, Watch};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -18,6 +18,9 @@ pub const FLAG: &str = "--supervise";
 
 /// Under a memory limit above this, our own size cannot change a verdict.
 const LARGEST_SUPERVISOR: u64 = 64 << 20;
+
+/// The most bytes that an interactor may send.
+const LONGEST_DIALOGUE: u64 = 1 << 30;
 
 pub fn serve() -> Result<()> {
     os::adopt_orphans();
@@ -41,7 +44,7 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         let mut command = program.command();
         command.current_dir(scratch);
         command.stdin(stdin).stdout(stdout).stderr(fresh(stderr)?);
-        os::grant_stack(limits.memory);
+        os::grant_stack(limits.stack);
         if job.exact_memory || limits.memory < LARGEST_SUPERVISOR {
             os::start_small(&mut command);
         }
@@ -52,6 +55,7 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         limits: job.limits,
         stdout,
         stderr,
+        partner: None,
     };
 
     let Some(interactor) = &job.interactor else {
@@ -59,12 +63,18 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         let stdin = stdin.map_or(Stdio::null(), Stdio::from);
         let stdout = fresh(&watch.stdout)?.into();
         let process = start(&job.program, &job.limits, stdin, stdout, &watch.stderr)?;
-        return watch.until_done(process, None, abandoned);
+        return watch.until_done(process, abandoned);
     };
 
     let (pipe, complaints) = (Stdio::piped, file("interactor"));
     let record = fresh(&watch.stdout)?;
-    let mut judge = start(interactor, &Limits::HELPER, pipe(), pipe(), &complaints)?;
+    let mut judge = start(
+        &interactor.program,
+        &Limits::HELPER,
+        pipe(),
+        pipe(),
+        &complaints,
+    )?;
     let mut process = start(&job.program, &job.limits, pipe(), pipe(), &watch.stderr)?;
     let relay = Relay::start(&mut judge.child, &mut process.child, record)?;
 
@@ -74,24 +84,33 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         if let Some(done) = judge.take_if(|judge| judge.exits_within(wait)) {
             ruling = done.finish().ok();
         }
-        ruling.map(|(status, _)| status.code() == Some(ACCEPT))
+        ruling.map(|(status, _)| status.code() == Some(interactor.accepting))
     };
-    let mut left_first = false;
-    let report = watch.until_done(process, Some(judge_id), || {
+    let partner = Some(Partner {
+        pid: judge_id,
+        received: &|| relay.bytes_from(SOLUTION),
+    });
+    let (solution_id, mut left_first, mut flooded, mut both_listened) =
+        (process.child.id(), false, false, false);
+    let report = Watch { partner, ..watch }.until_done(process, || {
         left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
-        left_first || abandoned()
+        flooded = relay.bytes_from(JUDGE) > LONGEST_DIALOGUE;
+        both_listened = relay.bytes_from(JUDGE) == 0 && os::is_listening(solution_id) == Some(true);
+        left_first || flooded || abandoned()
     })?;
     os::kill_descendants(Some(judge_id));
     let deadline = Instant::now() + Limits::HELPER.idle;
-    let patient = || report.breach.is_none() && Instant::now() < deadline && !abandoned();
+    let patient =
+        || report.breach.is_none() && !flooded && Instant::now() < deadline && !abandoned();
     while has_ruled(TICK).is_none() && patient() {}
-    let stopped = judge.map(Process::finish).transpose()?;
+    judge.map(Process::finish).transpose()?;
     os::kill_descendants(None);
-    left_first |= relay.finish()?;
+    left_first |= relay.finish().context("cannot record the dialogue")?;
 
     let interactor = Some(InteractorReport {
         exit: ruling.map(|(status, _)| status.into()),
-        cpu: ruling.or(stopped).and_then(|(_, usage)| Some(usage?.cpu)),
+        flooded,
+        both_listened,
         left_first,
         stderr: complaints,
     });

@@ -1,7 +1,7 @@
 //! Holding one running program to its limits.
 
 use super::job::{Breach, Limits, Report};
-use super::os::{self, Process, Usage};
+use super::os::{self, Process, Sample, Usage};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,64 +9,110 @@ use std::time::{Duration, Instant};
 pub const TICK: Duration = Duration::from_millis(10);
 const CLOCK_SLACK: Duration = Duration::from_millis(500);
 
-pub struct Watch {
+pub struct Watch<'a> {
     pub limits: Limits,
     pub stdout: PathBuf,
     pub stderr: PathBuf,
+    pub partner: Option<Partner<'a>>,
 }
 
-impl Watch {
-    /// Waits until the process exits, breaks a limit or is `called_off`. Every other
-    /// descendant counts as part of it, except the `bystander`.
+/// The program at the other end of a dialogue. Every other descendant is part of the watched one.
+pub struct Partner<'a> {
+    pub pid: u32,
+    /// How many bytes the watched program has sent it.
+    pub received: &'a dyn Fn() -> u64,
+}
+
+/// Where the time by the clock has gone, other than to computing or to waiting for a core.
+#[derive(Default)]
+struct Waits {
+    own: Duration,
+    /// Since the program last did anything.
+    unbroken: Duration,
+    /// While the partner was at work.
+    for_partner: Duration,
+}
+
+impl Watch<'_> {
+    /// Waits until the process exits, breaks a limit or is `called_off`.
     pub fn until_done(
-        self,
+        &self,
         mut process: Process,
-        bystander: Option<u32>,
         mut called_off: impl FnMut() -> bool,
     ) -> Result<Report> {
-        let start = Instant::now();
-        let (mut peak, mut queued) = (Usage::default(), Duration::ZERO);
-        let (mut activity, mut active_at) = (Duration::ZERO, start);
-        let mut stalled = false;
-        while !process.exits_within(TICK) && !called_off() {
-            if let Some(sample) = os::sample_descendants(bystander) {
-                peak = greater(peak, sample.usage);
-                queued = sample.queued;
-                let now = sample.usage.cpu + sample.running + sample.queued;
-                if now != activity {
-                    (activity, active_at) = (now, Instant::now());
+        let (start, partner) = (
+            Instant::now(),
+            self.partner.as_ref().map(|partner| partner.pid),
+        );
+        let (mut peak, mut waits, mut stall) = (Usage::default(), Waits::default(), None);
+        let (mut last, mut last_at) = (Sample::default(), start);
+        while stall.is_none() && !process.exits_within(TICK) && !called_off() {
+            let sample = os::sample_descendants(partner);
+            let passed = std::mem::replace(&mut last_at, Instant::now()).elapsed();
+            match sample {
+                Some(sample) if sample.is_working => waits.unbroken = Duration::ZERO,
+                _ if partner.and_then(os::is_listening) == Some(false) => {
+                    waits.for_partner += passed
                 }
-                stalled = active_at.elapsed() > self.limits.idle;
+                Some(sample) if sample.usage.cpu == last.usage.cpu => {
+                    (waits.own, waits.unbroken) = (waits.own + passed, waits.unbroken + passed);
+                }
+                _ => (waits.own, waits.unbroken) = (waits.own + passed, Duration::ZERO),
             }
-            // A busy machine is not the program's fault.
-            stalled |= start.elapsed().saturating_sub(queued) > self.limits.time + CLOCK_SLACK;
-            if stalled || self.breach(peak).is_some() {
-                break;
+            if let Some(sample) = sample {
+                // A child that is just starting shares all of its parent's memory, so a sum counts
+                // only once it has been seen twice.
+                let memory = sample.usage.memory.min(if sample.processes > 1 {
+                    last.usage.memory
+                } else {
+                    u64::MAX
+                });
+                (peak, last) = (
+                    greater(
+                        peak,
+                        Usage {
+                            memory,
+                            ..sample.usage
+                        },
+                    ),
+                    sample,
+                );
             }
+            stall = self.breach(peak).or(self.stall(&waits, peak.cpu));
         }
         let clock = start.elapsed();
         let (status, usage) = process.finish()?;
         let usage = usage.map(|usage| greater(usage, peak));
         Ok(Report {
             exit: status.into(),
-            breach: self
-                .breach(usage.unwrap_or_default())
-                .or(stalled.then_some(Breach::Waiting)),
+            breach: self.breach(usage.unwrap_or_default()).or(stall),
             clock,
             cpu: usage.map(|usage| usage.cpu),
             memory: usage.map(|usage| usage.memory),
-            stdout: self.stdout,
-            stderr: self.stderr,
+            stdout: self.stdout.clone(),
+            stderr: self.stderr.clone(),
             interactor: None,
         })
     }
 
+    fn stall(&self, waits: &Waits, cpu: Duration) -> Option<Breach> {
+        let allowed = self.limits.time + CLOCK_SLACK;
+        if waits.for_partner > allowed {
+            return Some(Breach::KeptWaiting);
+        }
+        (cpu + waits.own > allowed || waits.unbroken > self.limits.idle).then_some(Breach::Waiting)
+    }
+
     fn breach(&self, usage: Usage) -> Option<Breach> {
-        let flooded = |path: &Path| path.metadata().is_ok_and(|f| f.len() > self.limits.output);
+        let size = |path: &Path| path.metadata().map_or(0, |file| file.len());
+        let printed = self
+            .partner
+            .as_ref()
+            .map_or_else(|| size(&self.stdout), |partner| (partner.received)());
         let checks = [
             (usage.memory > self.limits.memory, Breach::Memory),
-            (flooded(&self.stdout), Breach::Stdout),
-            (flooded(&self.stderr), Breach::Stderr),
+            (printed > self.limits.output, Breach::Stdout),
+            (size(&self.stderr) > self.limits.output, Breach::Stderr),
             (usage.cpu > self.limits.time, Breach::Cpu),
         ];
         checks

@@ -1,5 +1,6 @@
 //! New files that are written all together or not at all.
 
+use super::Templates;
 use crate::files::{self, shown};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
@@ -10,11 +11,23 @@ use std::path::{Path, PathBuf};
 pub struct Draft {
     /// A folder has no text.
     entries: Vec<(PathBuf, Option<String>)>,
+    /// A file that exists, and its new text. It is written last, once nothing else can fail.
+    change: Option<(PathBuf, String)>,
 }
 
 impl Draft {
     pub fn add(&mut self, path: PathBuf, text: String) {
         self.entries.push((path, Some(text)));
+    }
+
+    /// `role` is the name of a template, such as `generator`.
+    pub fn add_helper(&mut self, folder: &Path, templates: &Templates, problem: &str, role: &str) {
+        let text = templates.fill(&format!("{role}.rs"), &[("name", problem)]);
+        self.add(folder.join(format!("examples/{problem}-{role}.rs")), text);
+    }
+
+    pub fn change(&mut self, path: PathBuf, text: String) {
+        self.change = Some((path, text));
     }
 
     pub fn add_folder(&mut self, path: PathBuf) {
@@ -60,7 +73,9 @@ impl Draft {
             "{package} would not be in the workspace; add \"crates/*\" to the members of [workspace] in {}",
             shown(&workspace.root.join("Cargo.toml"))
         );
-        Ok(())
+        self.change
+            .iter()
+            .try_for_each(|(path, text)| files::replace(path, text.as_bytes()))
     }
 }
 

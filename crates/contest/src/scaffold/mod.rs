@@ -1,69 +1,138 @@
 //! Starting a problem: `contest new`, and the part of `listen` that writes files.
 
+mod dependencies;
 mod draft;
 mod name;
 mod render;
+mod templates;
 
 pub use draft::Draft;
 pub use name::{check as check_name, slug};
-pub use render::Details;
+pub use render::{Details, blocks};
+pub use templates::Templates;
 
-use crate::files::shown;
+use crate::files::{self, shown};
 use crate::status::Status;
-use crate::workspace::{Check, Role, Workspace};
+use crate::workspace::{Check, Problem, Role, Workspace};
 use anyhow::{Result, ensure};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Extras {
-    pub interactive: bool,
-    pub stress: bool,
+    /// Add an interactor
+    #[arg(long)]
+    interactive: bool,
+    /// Add a checker, also to a problem that exists
+    #[arg(long, conflicts_with = "interactive")]
+    checker: bool,
+    /// Add a generator and a reference, also to a problem that exists
+    #[arg(long)]
+    stress: bool,
 }
 
-pub fn new(workspace: &Workspace, name: &str, extras: Extras) -> Result<Status> {
-    let exists = workspace.member(name).is_some();
-    let mut details = Details::new(name, extras.interactive);
-    let (mut draft, mut roles) = (Draft::default(), vec![Role::Generator, Role::Reference]);
-    let mut folder = workspace.folder_for(name);
-    if exists && extras.stress && !extras.interactive {
-        let problem = workspace.problem(name)?;
-        roles.retain(|&role| problem.helper(role).is_none());
-        (folder, details.settings) = (problem.folder().into(), problem.settings);
-    } else {
-        draft = details.draft(workspace, name)?;
-    }
-    // An interactor needs no answer to compare with.
-    let interactive = matches!(details.settings.check, Check::Interactor(_));
-    roles.retain(|role| extras.stress && !(interactive && matches!(role, Role::Reference)));
-    ensure!(
-        !exists || !roles.is_empty(),
-        "{name} already has what stress tests need"
-    );
-    for role in roles {
-        draft.add(
-            folder.join(format!("examples/{name}-{}.rs", role.name())),
-            render::helper(role, name),
+pub fn new(
+    workspace: &Workspace,
+    name: &str,
+    judge: Option<&str>,
+    extras: Extras,
+) -> Result<Status> {
+    let templates = Templates::of(workspace)?;
+    // A start of a name could be meant for a new problem, so only `.` stands for one that exists.
+    let exists = name == "." || workspace.member(name).is_some();
+    if exists && (extras.stress || extras.checker) && !extras.interactive {
+        ensure!(
+            judge.is_none(),
+            "{name} exists; its judge is set in its manifest"
         );
+        return extend(&workspace.problem(name)?, &templates, extras);
     }
 
+    let site = workspace
+        .sites
+        .named(judge.unwrap_or(crate::workspace::DEFAULT_SITE))?;
+    let mut details = Details::new(name, site, extras.interactive);
+    if extras.checker {
+        details.settings.check = Check::Checker(format!("{name}-checker"));
+    }
+    let mut draft = details.draft(workspace, &templates, name)?;
+    // An interactor needs no answer to compare with.
+    let helpers = [
+        ("checker", extras.checker),
+        ("generator", extras.stress),
+        ("reference", extras.stress && !extras.interactive),
+    ];
+    for (role, _) in helpers.into_iter().filter(|helper| helper.1) {
+        draft.add_helper(&workspace.folder_for(name), &templates, name, role);
+    }
+    write(draft, workspace, name)?;
+    print_next_steps(workspace, name, extras);
+    Ok(Status::Fine)
+}
+
+fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<()> {
     for path in draft.write(workspace, name)? {
         println!("created {}", shown(&path));
     }
-    if exists {
-        println!("Write these, then: just stress {name}");
-    } else {
-        print_next_steps(workspace, name, extras);
+    Ok(())
+}
+
+/// Adds helpers to a problem that exists.
+fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Status> {
+    let (name, check, mut draft) = (problem.name(), &problem.settings.check, Draft::default());
+    let is_missing = |role: &Role| {
+        problem.helper(*role).is_none()
+            && !(check.is_interactive() && matches!(role, Role::Reference))
+    };
+    let roles = [Role::Generator, Role::Reference]
+        .into_iter()
+        .filter(|_| extras.stress)
+        .filter(is_missing);
+    let roles: Vec<_> = roles
+        .map(Role::name)
+        .chain(extras.checker.then_some("checker"))
+        .collect();
+    ensure!(
+        !roles.is_empty(),
+        "{name} already has what stress tests need"
+    );
+    ensure!(
+        !extras.checker || check.needs_answer(),
+        "{name} already has a checker or an interactor"
+    );
+    for role in roles {
+        draft.add_helper(problem.folder(), templates, name, role);
     }
+    if extras.checker {
+        let path = problem.package.manifest_path.as_std_path();
+        draft.change(
+            path.into(),
+            with_checker(&String::from_utf8(files::read(path)?)?, name)?,
+        );
+    }
+    write(draft, problem.workspace, name)?;
+    let command = if extras.stress { "stress" } else { "judge" };
+    println!(
+        "Write what is marked `todo!`, then: {} {command} {name}",
+        crate::invocation()
+    );
     Ok(Status::Fine)
+}
+
+/// The manifest with its `check` set, and all else as it was.
+fn with_checker(text: &str, name: &str) -> Result<String> {
+    let mut manifest: toml_edit::DocumentMut = text.parse()?;
+    let check = toml_edit::InlineTable::from_iter([("checker", format!("{name}-checker"))]);
+    manifest["package"]["metadata"]["problem"]["check"] = toml_edit::value(check);
+    let changed = manifest.to_string();
+    Ok(if text.contains("\r\n") {
+        changed.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        changed
+    })
 }
 
 fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
     let fixtures = shown(&workspace.fixtures_of(name));
-    let folder = shown(&workspace.folder_for(name));
-    let tool = if workspace.member("contest").is_some() {
-        "just"
-    } else {
-        "contest"
-    };
+    let (folder, tool) = (shown(&workspace.folder_for(name)), crate::invocation());
     let steps = [
         Some(format!("Set the URL and limits in {folder}/Cargo.toml.")),
         Some(match extras.interactive {
@@ -72,14 +141,16 @@ fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
             }
             false => format!("Save the sample as {fixtures}/sample.in and sample.ans."),
         }),
+        extras
+            .checker
+            .then(|| format!("Write the rule in {folder}/examples/{name}-checker.rs.")),
         Some(format!(
-            "Solve it in {folder}/src/main.rs, with: {tool} judge {name}"
+            "Solve it in {folder}/src/main.rs. `{tool} judge {name}` makes the file to submit once it passes."
         )),
         extras.stress.then(|| {
             format!("Write the other programs in {folder}/examples, then: {tool} stress {name}")
         }),
         Some("Remove `unsolved` from the manifest, so that its fixtures are tested.".into()),
-        Some(format!("Make the file to submit: {tool} bundle {name}")),
     ];
     println!("Next:");
     for (step, number) in steps.iter().flatten().zip(1..) {

@@ -1,191 +1,147 @@
-//! Fills in the files of `templates/`. Each `{{key}}` is escaped for the file that it is in.
+//! The files of a new problem. Each value is escaped for the file that it goes into.
 
-use super::{Draft, name};
-use crate::files;
-use crate::workspace::{Check, Role, Settings, Workspace};
+use super::dependencies::Dependencies;
+use super::{Draft, Templates, name};
+use crate::workspace::{Check, RustVersion, Settings, Site, Workspace};
 use anyhow::Result;
 use itertools::Itertools;
-use toml::{Table, Value};
-
-macro_rules! template {
-    ($name:literal) => {
-        include_str!(concat!("../../templates/", $name))
-    };
-}
+use toml::Value;
 
 /// What is known of a new problem.
-pub struct Details {
+pub struct Details<'a> {
     pub description: String,
     pub settings: Settings,
+    site: &'a Site,
 }
 
-impl Details {
-    pub fn new(name: &str, interactive: bool) -> Details {
-        let check = if interactive {
-            Check::Interactor(format!("{name}-interactor"))
-        } else {
-            Check::Tokens
+impl<'a> Details<'a> {
+    pub fn new(name: &str, site: &'a Site, interactive: bool) -> Details<'a> {
+        let check = match (interactive, site.ignores_case) {
+            (true, _) => Check::Interactor(format!("{name}-interactor")),
+            (false, true) => Check::TokensAnyCase,
+            (false, false) => Check::Tokens,
         };
+        let (title, judge) = (Some(name.into()), site.name.clone());
         Details {
             description: name.into(),
             settings: Settings {
-                title: Some(name.into()),
+                title,
+                judge,
                 check,
                 ..Settings::default()
             },
+            site,
         }
     }
 
     /// The least that a problem needs.
-    pub fn draft(&self, workspace: &Workspace, name: &str) -> Result<Draft> {
+    pub fn draft(&self, workspace: &Workspace, templates: &Templates, name: &str) -> Result<Draft> {
         name::check(workspace, name)?;
-        let root: Table = files::read_text(&workspace.root.join("Cargo.toml"))?.parse()?;
-        let dependency = |name| dependency(workspace, &root, name);
-        let (has_utils, has_tests) = (
-            dependency("grid-utils").is_some(),
-            dependency("contest").is_some(),
+        let (settings, dependencies) = (
+            &self.settings,
+            Dependencies::new(workspace, self.site, templates)?,
         );
-
-        let settings = &self.settings;
+        let (of_solution, has_tests) = (
+            dependencies.of_solution()?,
+            !dependencies.available(&["contest"]).is_empty(),
+        );
         let [title, url] =
             [&settings.title, &settings.url].map(|text| text.clone().unwrap_or_default());
         let quoted = |text: &str| Value::from(text).to_string();
-        let manifest = fill(
-            template!("manifest.toml"),
-            &[
-                ("name", name),
-                ("description", &quoted(&self.description)),
-                ("title", &quoted(&title)),
-                ("url", &quoted(&url)),
-                ("judge", &settings.judge.to_string()),
-                ("time", &settings.time_limit_ms.to_string()),
-                ("memory", &settings.memory_limit_mb.to_string()),
-                ("check", &Value::try_from(&settings.check)?.to_string()),
-                (
-                    "dependencies",
-                    &["grid-utils", "itertools", "proconio"]
-                        .into_iter()
-                        .flat_map(dependency)
-                        .join("\n"),
-                ),
-                (
-                    "dev-dependencies",
-                    &["contest", "fastrand"]
-                        .into_iter()
-                        .flat_map(dependency)
-                        .join("\n"),
-                ),
-                (
-                    "test",
-                    if has_tests {
-                        template!("test.toml")
-                    } else {
-                        ""
-                    },
-                ),
-            ],
-        );
-        let interactive = matches!(settings.check, Check::Interactor(_));
-        let main = match (has_utils, interactive) {
-            (true, false) => template!("main.rs"),
-            (true, true) => template!("main-interactive.rs"),
-            (false, _) => template!("main-plain.rs"),
+        // Cargo refuses a package that asks for a newer Rust than its own.
+        let installed = RustVersion::installed(workspace)?;
+        let version = self
+            .site
+            .rust_version
+            .map(|version| format!("rust-version = \"{}\"\n", version.min(installed)));
+        let test = if has_tests {
+            templates.fill("test.toml", &[])
+        } else {
+            String::new()
+        };
+        let values = [
+            ("name", name),
+            ("description", &quoted(&self.description)),
+            ("edition", self.site.editions[0].as_str()),
+            ("rust-version", &version.unwrap_or_default()),
+            ("title", &quoted(&title)),
+            ("url", &quoted(&url)),
+            ("judge", &quoted(&settings.judge)),
+            ("time", &settings.time_limit_ms.to_string()),
+            ("memory", &settings.memory_limit_mb.to_string()),
+            ("check", &Value::try_from(&settings.check)?.to_string()),
+            ("dependencies", &of_solution),
+            (
+                "dev-dependencies",
+                &dependencies.available(&["contest", "fastrand"]),
+            ),
+            ("test", &test),
+        ];
+        let main = match (
+            of_solution.contains("grid-utils"),
+            settings.check.is_interactive(),
+        ) {
+            (true, false) => "main.rs",
+            (true, true) => "main-interactive.rs",
+            (false, _) => "main-plain.rs",
         };
 
         let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
+        let heading = one_line(&format!("{title} {url}"));
         draft.add(
             folder.join("src/main.rs"),
-            fill(main, &[("heading", &one_line(&format!("{title} {url}")))]),
+            templates.fill(main, &[("heading", &heading), ("name", name)]),
         );
         draft.add(
             folder.join("Cargo.toml"),
-            manifest.trim_end().to_owned() + "\n",
+            templates
+                .fill("manifest.toml", &values)
+                .trim_end()
+                .to_owned()
+                + "\n",
         );
         if has_tests {
             draft.add(
                 folder.join("tests/fixtures.rs"),
-                template!("fixtures.rs").into(),
+                templates.fill("fixtures.rs", &[]),
             );
         }
-        if interactive {
-            let interactor = fill(template!("interactor.rs"), &[("name", name)]);
-            draft.add(
-                folder.join(format!("examples/{name}-interactor.rs")),
-                interactor,
-            );
+        if settings.check.is_interactive() {
+            draft.add_helper(&folder, templates, name, "interactor");
         }
         draft.add_folder(workspace.fixtures_of(name));
         Ok(draft)
     }
 
-    /// A README that holds these (heading, text) blocks verbatim.
-    pub fn readme(&self, blocks: &[(String, &str)]) -> String {
-        let block = |(heading, text): &(String, &str)| {
-            let lines = text.lines().flat_map(|line| line.split('\r'));
-            format!(
-                "\n{heading}:\n\n{}\n",
-                lines.map(|line| format!("    {line}")).join("\n")
-            )
-        };
+    /// A README with the problem's source, and then this text.
+    pub fn readme(&self, templates: &Templates, more: &str) -> String {
         let source = self
             .settings
             .url
             .as_deref()
             .map(one_line)
             .filter(|url| !url.is_empty());
-        let source = source.iter().map(|url| block(&("Source".into(), url)));
-        fill(
-            template!("README.md"),
+        let source = blocks(source.as_deref().map(|url| ("Source".into(), url)));
+        templates.fill(
+            "README.md",
             &[
                 ("title", &markdown(&self.description)),
-                ("blocks", &source.chain(blocks.iter().map(block)).join("")),
+                ("blocks", &(source + more)),
             ],
         )
     }
 }
 
-pub fn helper(role: Role, name: &str) -> String {
-    let template = match role {
-        Role::Generator => template!("generator.rs"),
-        Role::Reference => template!("reference.rs"),
+/// Markdown that holds each text verbatim, under its heading.
+pub fn blocks<'a>(blocks: impl IntoIterator<Item = (String, &'a str)>) -> String {
+    let block = |(heading, text): (String, &str)| {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        format!(
+            "\n{heading}:\n\n{}\n",
+            lines.map(|line| format!("    {line}")).join("\n")
+        )
     };
-    fill(template, &[("name", name)])
-}
-
-/// The manifest line for a crate, if this workspace can have it.
-fn dependency(workspace: &Workspace, root: &Table, name: &str) -> Option<String> {
-    if root
-        .get("workspace")
-        .and_then(|table| table.get("dependencies")?.get(name))
-        .is_some()
-    {
-        return Some(format!("{name}.workspace = true"));
-    }
-    let published: Table = template!("versions.toml").parse().ok()?;
-    let member = workspace.member(name).and_then(|member| {
-        member
-            .manifest_path
-            .parent()?
-            .strip_prefix(&workspace.root)
-            .ok()
-    });
-    let path =
-        member.map(|folder| format!("{{ path = {} }}", Value::from(format!("../../{folder}"))));
-    Some(format!(
-        "{name} = {}",
-        path.or(published.get(name).map(Value::to_string))?
-    ))
-}
-
-/// In one pass, so that a value which looks like a key stays as it is.
-fn fill(template: &str, values: &[(&str, &str)]) -> String {
-    let mut pieces = template.split("{{");
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix("}}")?]);
-        text.extend(values.iter().find_map(known).unwrap_or(["{{", piece]));
-    }
-    text
+    blocks.into_iter().map(block).collect()
 }
 
 /// Without line breaks, or the marks that reorder text, which rustc refuses in a comment.

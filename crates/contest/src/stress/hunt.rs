@@ -1,11 +1,14 @@
 //! Finding an input that fails, then a shorter one.
 
+use crate::cache::Cache;
 use crate::files;
-use crate::judge::{Case, Outcome, Referee, run_helper, submission};
+use crate::judge::{Case, Outcome, Referee, Submission, helper, run_helper};
 use crate::process::{Program, Runner, in_parallel};
-use crate::workspace::{Check, Problem, Profile, Role};
-use anyhow::{Context, Result};
+use crate::workspace::{Problem, Profile, Role};
+use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
+use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, iter, path::Path};
@@ -37,30 +40,33 @@ pub struct Hunt {
     generator: Program,
     reference: Option<Program>,
     referee: Referee,
-    solution: Program,
+    pub submission: Submission,
+    /// Digests of the inputs that have been generated.
+    inputs: Mutex<HashSet<String>>,
 }
 
 impl Hunt {
-    pub fn new(problem: &Problem, instead: Option<&Path>) -> Result<Hunt> {
+    pub fn new(problem: &Problem, instead: Option<&Path>, profile: Profile) -> Result<Hunt> {
         let build = |role: Role| {
             let (name, missing) = (problem.name(), role.name());
-            let helper = problem.helper(role).with_context(|| {
+            let program = problem.helper(role).with_context(|| {
                 format!("{name} has no {missing}; `new {name} --stress` starts examples/{name}-{missing}.rs")
             })?;
-            problem
-                .build_helper(&helper, Profile::Release)
-                .map(Program::new)
+            helper(problem, &program, Profile::Release)
         };
-        let has_reference = match problem.settings.check {
-            Check::Tokens | Check::Tolerance(_) => true,
-            Check::Checker(_) | Check::Interactor(_) => problem.helper(Role::Reference).is_some(),
-        };
+        let has_reference =
+            problem.settings.check.needs_answer() || problem.helper(Role::Reference).is_some();
         Ok(Hunt {
             generator: build(Role::Generator)?,
             reference: has_reference.then(|| build(Role::Reference)).transpose()?,
             referee: Referee::new(problem, Profile::Release)?,
-            solution: submission(problem, instead)?,
+            submission: Submission::new(problem, instead, profile)?,
+            inputs: Mutex::default(),
         })
+    }
+
+    pub fn different_inputs(&self) -> usize {
+        self.inputs.lock().unwrap().len()
     }
 
     /// The first of these rounds that fails.
@@ -76,7 +82,14 @@ impl Hunt {
 
     /// Asks the generator again, from the smallest size up, and stops after the first size that
     /// gives a shorter failing input. Every input is the generator's, so it stays valid.
-    pub fn shrink(&self, mut best: Failure) -> Result<Failure> {
+    pub fn shrink(&self, mut best: Failure) -> Failure {
+        if let Err(error) = self.try_to_shrink(&mut best) {
+            eprintln!("warning: shrinking stopped early: {error:#}");
+        }
+        best
+    }
+
+    fn try_to_shrink(&self, best: &mut Failure) -> Result<()> {
         let (largest, start) = (best.round.size, Instant::now());
         let next = |&size: &u32| {
             (size < largest).then(|| size.saturating_add(size.div_ceil(3)).min(largest))
@@ -93,7 +106,7 @@ impl Hunt {
                     failure?.filter(|failure| failure.input.len() < best.input.len())
                 {
                     to_beat.store(failure.input.len() as u64, Relaxed);
-                    best = failure;
+                    *best = failure;
                 }
                 Ok((start.elapsed() > SHRINK_TIME).then_some(()))
             })?;
@@ -101,7 +114,7 @@ impl Hunt {
                 break;
             }
         }
-        Ok(best)
+        Ok(())
     }
 
     /// Judges the round's input, if it has fewer bytes than `to_beat`.
@@ -111,24 +124,32 @@ impl Hunt {
                 .generator
                 .with([round.seed.to_string(), round.size.to_string()]);
             let input = run_helper(runner, Role::Generator.name(), generator, None)?;
-            if input.metadata()?.len() >= to_beat {
+            // Every program gets the same text, which is also what is saved.
+            let input = files::as_judges_have_it(&input, &runner.scratch().join("generated"))?;
+            let text = files::read(&input)?;
+            if text.len() as u64 >= to_beat {
                 return Ok(None);
             }
+            self.inputs.lock().unwrap().insert(Cache::key(&text));
             let solve =
                 |reference| run_helper(runner, Role::Reference.name(), reference, Some(&input));
             let answer = self.reference.clone().map(solve).transpose()?;
+            ensure!(
+                !text.trim_ascii().is_empty(),
+                "the generator printed nothing"
+            );
             let case = Case::Input {
                 input: &input,
                 answer: answer.as_deref(),
             };
-            let outcome = self.referee.judge(runner, &self.solution, case)?;
+            let outcome = self.referee.judge(runner, &self.submission.program, case)?;
             if !outcome.verdict.is_rejection() {
                 return Ok(None);
             }
             let answer = answer.as_deref().map(files::read).transpose()?;
             Ok(Some(Failure {
                 round,
-                input: files::read(&input)?,
+                input: text,
                 answer,
                 outcome,
             }))

@@ -3,10 +3,9 @@
 mod hunt;
 
 use crate::files::{self, shown};
-use crate::judge::{head, indented};
 use crate::status::Status;
-use crate::workspace::Problem;
-use anyhow::Result;
+use crate::workspace::{Problem, Profile};
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use hunt::{Failure, Hunt, Round};
 use std::path::{Path, PathBuf};
@@ -25,8 +24,13 @@ pub struct Plan {
     size: u32,
 }
 
-pub fn stress(problem: &Problem, instead: Option<&Path>, plan: &Plan) -> Result<Status> {
-    let hunt = Hunt::new(problem, instead)?;
+pub fn stress(
+    problem: &Problem,
+    instead: Option<&Path>,
+    profile: Profile,
+    plan: &Plan,
+) -> Result<Status> {
+    let hunt = Hunt::new(problem, instead, profile)?;
     let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let round = |run: u64| Round {
         seed: first_seed.wrapping_add(run),
@@ -38,8 +42,13 @@ pub fn stress(problem: &Problem, instead: Option<&Path>, plan: &Plan) -> Result<
     let (name, start) = (problem.name(), Instant::now());
     let Some(failure) = hunt.search(plan.runs, round)? else {
         let (runs, size, seconds) = (plan.runs, plan.size, start.elapsed().as_secs_f64());
+        let different = hunt.different_inputs();
+        ensure!(
+            different > 1 || runs < 3,
+            "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
+        );
         println!(
-            "{name}: {runs} runs passed in {seconds:.1} s (--seed {first_seed}, sizes up to {size})"
+            "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
         );
         return Ok(Status::Fine);
     };
@@ -48,40 +57,61 @@ pub fn stress(problem: &Problem, instead: Option<&Path>, plan: &Plan) -> Result<
         failure.outcome.verdict, failure.round
     );
 
-    let failure = hunt.shrink(failure)?;
-    println!("input:\n{}", indented(&head(&failure.input)));
-    println!("{}", failure.outcome);
+    let failure = hunt.shrink(failure);
+    println!(
+        "{}",
+        hunt.submission.translate(&failure.outcome.to_string())
+    );
     let Round { seed, size } = failure.round;
     let solution = instead.map(|path| {
         shlex::try_quote(&path.to_string_lossy()).map(|path| format!(" --solution {path}"))
     });
     let solution = solution.transpose()?.unwrap_or_default();
-    // `cargo run`, and so the alias, says which package it runs.
-    let by_alias =
-        std::env::var("CARGO_PKG_NAME").is_ok_and(|package| package == env!("CARGO_PKG_NAME"));
-    let tool = if by_alias { "cargo contest" } else { "contest" };
-    println!("reproduce: {tool} stress {name}{solution} --seed {seed} --size {size} --runs 1");
+    let (tool, debug) = (
+        crate::invocation(),
+        if profile == Profile::Debug {
+            " --debug"
+        } else {
+            ""
+        },
+    );
+    println!(
+        "reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1"
+    );
     save(problem, &failure)?;
     Ok(Status::Rejected)
 }
 
 /// Keeps the failure as a new fixture, unless one has this input.
 fn save(problem: &Problem, failure: &Failure) -> Result<()> {
-    let (fixtures, folder) = (problem.fixtures()?, problem.fixture_folder());
+    let (fixtures, folder) = (problem.fixtures()?.cases, problem.fixture_folder());
     let is_same = |path: &&PathBuf| {
-        path.metadata()
-            .is_ok_and(|file| file.len() == failure.input.len() as u64)
-            && fs::read(path).is_ok_and(|input| input == failure.input)
+        // CRLF can make a file twice as long, and a byte-order mark three bytes longer.
+        let may_be = path
+            .metadata()
+            .is_ok_and(|file| file.len() <= 2 * failure.input.len() as u64 + 3);
+        may_be && files::read_text(path).is_ok_and(|input| input.as_bytes() == failure.input)
     };
-    if let Some(known) = fixtures
+    let mut known = fixtures
         .iter()
-        .flat_map(|fixture| &fixture.input)
-        .find(is_same)
-    {
-        println!("already saved as {}", shown(known));
+        .filter_map(|case| Some((case.input.as_ref().filter(is_same)?, &case.answer)));
+    if let Some((input, answer)) = known.next() {
+        println!("already saved as {}", shown(input));
+        if let (None, Some(answer)) = (answer, &failure.answer) {
+            files::create(&input.with_extension("ans"), answer)?;
+            println!(
+                "added the reference's answer as {}",
+                shown(&input.with_extension("ans"))
+            );
+        }
         return Ok(());
     }
-    let is_taken = |name: &str| fixtures.iter().any(|f| f.name.eq_ignore_ascii_case(name));
+    let is_taken = |name: &str| {
+        fixtures
+            .iter()
+            .any(|case| case.name.eq_ignore_ascii_case(name))
+            || folder.join(name).with_extension("out").exists()
+    };
     let mut names = (1..).map(|number| format!("stress-{number}"));
     let name = names.find(|name| !is_taken(name)).unwrap_or_default();
     let input = folder.join(name + ".in");

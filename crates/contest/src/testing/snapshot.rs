@@ -1,51 +1,166 @@
 //! The insta snapshots of one folder of fixtures.
 
-use crate::files::shown;
-use crate::workspace::Fixture;
-use anyhow::{Result, anyhow};
-use std::path::PathBuf;
-use std::{fs, io, panic};
+use super::abridge::{LARGEST_WHOLE, abridge};
+use crate::files::{self, shown};
+use crate::workspace::{Fixture, INVALID};
+use anyhow::{Result, bail, ensure};
+use console::style;
+use itertools::Itertools;
+use similar::TextDiff;
+use std::path::{Path, PathBuf};
+use std::{env, fs, panic, time::Duration};
+use walkdir::WalkDir;
+
+const LONGEST_DIFF: usize = 250;
+const WIDTH: usize = 200;
 
 pub struct Snapshots {
     pub folder: PathBuf,
 }
 
+/// What a program printed.
+pub struct Output<'a> {
+    pub file: &'a Path,
+    /// What else is to be remembered of the run.
+    pub ending: String,
+}
+
+impl Output<'_> {
+    fn whole(&self) -> Result<String> {
+        Ok(plain(
+            &(String::from_utf8_lossy(&files::read(self.file)?) + &*self.ending),
+        ))
+    }
+
+    /// The text of its snapshot.
+    pub fn text(&self) -> Result<String> {
+        match self.file.metadata()?.len() > LARGEST_WHOLE {
+            true => Ok(plain(&format!("{}\n{}", abridge(self.file)?, self.ending))),
+            false => self.whole(),
+        }
+    }
+}
+
+/// Without the differences that insta overlooks.
+fn plain(text: &str) -> String {
+    text.trim_end().replace("\r\n", "\n")
+}
+
+/// Whether this run is to store what it finds.
+pub fn is_accepting() -> bool {
+    env::var("INSTA_UPDATE").is_ok_and(|mode| matches!(&*mode, "always" | "1" | "force"))
+}
+
 impl Snapshots {
-    /// Compares the text with the fixture's snapshot. insta prints the diff.
-    pub fn check(&self, fixture: &Fixture, text: &str) -> Result<()> {
+    /// A case in a subfolder has its snapshot in one too.
+    fn path(&self, fixture: &Fixture) -> PathBuf {
+        // insta would turn a backslash into `__`, which another case's name may have.
+        self.folder
+            .join(fixture.name.replace('\\', "%5C") + ".snap")
+    }
+
+    /// How the output differs from the stored snapshot, if it does.
+    pub fn difference(&self, fixture: &Fixture, output: &Output) -> Result<Option<String>> {
+        let path = self.path(fixture);
+        if !path.exists() {
+            return Ok(Some(format!(
+                "there is no snapshot yet\n{}",
+                diff("", &output.text()?)
+            )));
+        }
+        let file = String::from_utf8_lossy(&files::read(&path)?)
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n");
+        let stored = plain(
+            file.split_once("\n---\n")
+                .map_or("", |(_header, text)| text),
+        );
+        // A large output that is stored whole is compared whole.
+        let is_whole =
+            stored.len() as u64 > LARGEST_WHOLE / 2 && !stored.starts_with("[abridged: ");
+        let new = if is_whole {
+            output.whole()?
+        } else {
+            output.text()?
+        };
+        Ok((new != stored)
+            .then(|| format!("it differs from {}\n{}", shown(&path), diff(&stored, &new))))
+    }
+
+    /// Compares the output with its snapshot. If they differ, insta stores it as its settings say.
+    pub fn check(&self, fixture: &Fixture, output: &Output) -> Result<()> {
+        let path = self.path(fixture);
+        // This run outdates an earlier run's pending snapshot, which `INSTA_UPDATE=always` would leave.
+        _ = fs::remove_file(path.with_extension("snap.new"));
+        let Some(difference) = self.difference(fixture, output)? else {
+            return Ok(());
+        };
         let mut settings = insta::Settings::clone_current();
-        settings.set_snapshot_path(&self.folder);
+        settings.set_snapshot_path(path.parent().unwrap_or(&self.folder));
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
         if let Some(input) = &fixture.input {
             settings.set_input_file(input);
         }
-        // This run outdates an earlier run's pending snapshot, which `INSTA_UPDATE=always` would leave.
-        _ = fs::remove_file(self.folder.join(format!("{}.snap.new", fixture.name)));
-        // Holding stdout keeps other tests' lines out of the diff.
-        let _stdout = io::stdout().lock();
-        let compare = || settings.bind(|| insta::assert_snapshot!(fixture.name.as_str(), text));
-        // insta says that it stops at the first failure; catching its panic lets every case run.
-        panic::catch_unwind(panic::AssertUnwindSafe(compare)).map_err(|_| {
-            anyhow!("the output has changed; every case's diff is above, and `just review` accepts")
-        })
+        let (name, text) = (
+            path.file_stem().unwrap_or_default().to_string_lossy(),
+            output.text()?,
+        );
+        let compare = || settings.bind(|| insta::assert_snapshot!(&*name, text));
+        if panic::catch_unwind(panic::AssertUnwindSafe(compare)).is_err() {
+            bail!("{difference}\n`just review` or `just accept` takes the new output");
+        }
+        Ok(())
     }
 
-    /// The snapshots that belong to none of these fixtures.
-    pub fn orphans(&self, fixtures: &[Fixture]) -> Vec<String> {
-        let is_owned = |name: &str| {
-            fixtures
-                .iter()
-                .any(|fixture| fixture.input.is_some() && fixture.name == name)
-        };
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let orphans = entries.filter(|entry| {
-            entry
-                .file_name()
-                .to_string_lossy()
-                .strip_suffix(".snap")
-                .is_some_and(|name| !is_owned(name))
+    /// Fails if a snapshot belongs to none of these fixtures.
+    pub fn has_no_orphans(&self, fixtures: &[Fixture]) -> Result<()> {
+        let with_input = fixtures.iter().filter(|fixture| fixture.input.is_some());
+        let owned: std::collections::HashSet<_> =
+            with_input.map(|fixture| self.path(fixture)).collect();
+        let entries = WalkDir::new(&self.folder)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != INVALID);
+        let paths = entries.flatten().map(|entry| entry.into_path());
+        let orphans = paths.filter(|path| {
+            path.extension().is_some_and(|it| it == "snap") && !owned.contains(path)
         });
-        orphans.map(|entry| shown(&entry.path())).collect()
+        let orphans = orphans.map(|path| shown(&path)).join("\n");
+        ensure!(
+            orphans.is_empty(),
+            "the fixture is gone; delete its snapshot:\n{orphans}"
+        );
+        Ok(())
     }
+}
+
+/// A unified diff, cut to a few screens.
+pub fn diff(old: &str, new: &str) -> String {
+    let lined = |text: &str| {
+        if text.is_empty() {
+            String::new()
+        } else {
+            format!("{text}\n")
+        }
+    };
+    let (old, new) = (lined(old), lined(new));
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_secs(1))
+        .diff_lines(&old, &new);
+    let diff = diff.unified_diff().to_string();
+    let styled = |line: &str| {
+        let line = console::truncate_str(line, WIDTH, "…");
+        match line.chars().next() {
+            Some('-') => style(line).red().to_string(),
+            Some('+') => style(line).green().to_string(),
+            _ => line.into(),
+        }
+    };
+    let more = diff.lines().skip(LONGEST_DIFF).count();
+    let more = (more > 0).then(|| format!("… and {more} more lines"));
+    diff.lines()
+        .take(LONGEST_DIFF)
+        .map(styled)
+        .chain(more)
+        .join("\n")
 }

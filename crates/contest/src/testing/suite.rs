@@ -1,10 +1,10 @@
 //! What each kind of fixture test does.
 
-use super::snapshot::Snapshots;
+use super::snapshot::{Output, Snapshots, diff, is_accepting};
 use crate::files::{self, shown};
-use crate::judge::{Case, Outcome, Referee, Verdict, submission};
+use crate::judge::{Case, Outcome, Referee, Submission, Verdict, helper};
 use crate::process::{Exit, Job, Program, Runner};
-use crate::workspace::{Fixture, Problem, Profile};
+use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
 use anyhow::{Result, anyhow, bail, ensure};
 use std::path::Path;
 use std::sync::OnceLock;
@@ -32,16 +32,17 @@ pub struct Suite<'a> {
     /// Inputs that the solution must refuse.
     pub invalid: Vec<Fixture>,
     solution: Program,
-    bundle: Lazy<Program>,
+    bundle: Lazy<Submission>,
     referee: Lazy<Referee>,
     timed_out: AtomicBool,
 }
 
 impl<'a> Suite<'a> {
     pub fn new(problem: Problem<'a>, executable: &Path) -> Result<Suite<'a>> {
+        let cases = |found: Fixtures| (found.warn_of_unused(), found.cases).1;
         Ok(Suite {
-            fixtures: problem.fixtures()?,
-            invalid: Fixture::all_in(&problem.fixture_folder().join("invalid"))?,
+            fixtures: cases(problem.fixtures()?),
+            invalid: cases(Fixtures::all_in(&problem.fixture_folder().join(INVALID))?),
             problem,
             solution: Program::new(executable.into()),
             bundle: Lazy::new(),
@@ -55,11 +56,19 @@ impl<'a> Suite<'a> {
         let mut runner = Runner::start()?;
         let outcome = self.judge(&mut runner, &self.solution, Case::of(fixture)?)?;
         ensure!(outcome.report.breach.is_none(), "{outcome}");
-        let mut text = lossy(&outcome.report.stdout)?;
-        if outcome.verdict == Verdict::RuntimeError {
-            text += &format!("[{}]", outcome.report.exit);
-        }
-        self.snapshots("").check(fixture, &text)
+        let is_wrong = is_accepting() && outcome.verdict.is_rejection();
+        ensure!(
+            !is_wrong,
+            "its snapshot stays as it is, since the output is rejected\n{outcome}"
+        );
+        self.snapshots("").check(fixture, &output(&outcome))
+    }
+
+    /// Whether anything but a snapshot says what is right for this case.
+    pub fn can_check(&self, fixture: &Fixture) -> bool {
+        fixture.input.is_none()
+            || fixture.answer.is_some()
+            || !self.problem.settings.check.needs_answer()
     }
 
     /// The output is right, whatever the snapshot says.
@@ -71,12 +80,36 @@ impl<'a> Suite<'a> {
         self.passes(&self.solution, Case::Replay(dialogue))
     }
 
-    /// The file to submit is right too.
+    /// The file to submit is right too or, where there is no answer, prints what the snapshot has.
     pub fn bundle(&self, fixture: &Fixture) -> Result<()> {
-        self.passes(
-            force(&self.bundle, || submission(&self.problem, None))?,
-            Case::of(fixture)?,
-        )
+        let submission = force(&self.bundle, || {
+            Submission::new(&self.problem, None, Profile::Release)
+        })?;
+        submission
+            .bundle
+            .iter()
+            .try_for_each(|bundle| bundle.check_size())?;
+        let mut runner = Runner::start()?;
+        let outcome = self.judge(&mut runner, &submission.program, Case::of(fixture)?)?;
+        ensure!(
+            !outcome.verdict.is_rejection(),
+            "{}",
+            submission.translate(&outcome.to_string())
+        );
+        let difference = if self.can_check(fixture) {
+            None
+        } else if is_accepting() {
+            // The snapshot is being written just now, from this.
+            let bundled = output(&outcome).text()?;
+            let own =
+                output(&self.judge(&mut runner, &self.solution, Case::of(fixture)?)?).text()?;
+            (own != bundled).then(|| diff(&own, &bundled))
+        } else {
+            self.snapshots("").difference(fixture, &output(&outcome))?
+        };
+        difference.map_or(Ok(()), |difference| {
+            bail!("the bundle's output is not the snapshot: {difference}")
+        })
     }
 
     /// The solution exits with an error, and what it says is what it was.
@@ -95,13 +128,19 @@ impl<'a> Suite<'a> {
             "the solution should refuse this input, but it {}",
             report.ending()
         );
-        self.snapshots("invalid")
-            .check(fixture, &(lossy(&report.stdout)? + &lossy(&report.stderr)?))
+        let ending = String::from_utf8_lossy(&files::read(&report.stderr)?).into();
+        self.snapshots(INVALID).check(
+            fixture,
+            &Output {
+                file: &report.stdout,
+                ending,
+            },
+        )
     }
 
     /// Some fixture rejects this wrong solution.
     pub fn rejects(&self, example: &str) -> Result<()> {
-        let wrong = Program::new(self.problem.build_helper(example, Profile::Debug)?);
+        let wrong = helper(&self.problem, example, Profile::Debug)?;
         let (mut runner, referee) = (Runner::start()?, self.patient_referee()?);
         for fixture in &self.fixtures {
             if referee
@@ -125,14 +164,8 @@ impl<'a> Suite<'a> {
     }
 
     pub fn has_no_orphans(&self) -> Result<()> {
-        let mut orphans = self.snapshots("").orphans(&self.fixtures);
-        orphans.extend(self.snapshots("invalid").orphans(&self.invalid));
-        ensure!(
-            orphans.is_empty(),
-            "the fixture is gone; delete its snapshot:\n{}",
-            orphans.join("\n")
-        );
-        Ok(())
+        self.snapshots("").has_no_orphans(&self.fixtures)?;
+        self.snapshots(INVALID).has_no_orphans(&self.invalid)
     }
 
     fn snapshots(&self, subfolder: &str) -> Snapshots {
@@ -176,6 +209,11 @@ impl<'a> Suite<'a> {
     }
 }
 
-fn lossy(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&files::read(path)?).into())
+fn output(outcome: &Outcome) -> Output<'_> {
+    let ending =
+        (outcome.verdict == Verdict::RuntimeError).then(|| format!("[{}]", outcome.report.exit));
+    Output {
+        file: &outcome.report.stdout,
+        ending: ending.unwrap_or_default(),
+    }
 }

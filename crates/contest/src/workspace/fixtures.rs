@@ -1,59 +1,195 @@
-//! The files of `fixtures/<problem>/`.
+//! The cases in `fixtures/<problem>/`, in the layouts that contests publish their data in.
 
-use crate::files::shown;
+use crate::files::{self, shown};
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
-/// The files that share a case's name. It has an input or a recorded dialogue, or both.
+/// The folder of inputs that a solution must refuse.
+pub const INVALID: &str = "invalid";
+/// In the ICPC package format, these hold tests of the validators and not of solutions.
+const FOR_VALIDATORS: [&str; 4] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "valid_output",
+];
+/// The extensions of what comes with test data, and is plainly not any.
+const COMPANIONS: &str =
+    "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint rs cpp cc h py java sh";
+
+/// The files of one case. It has an input or a recorded dialogue, or both.
 #[derive(Clone, Default)]
 pub struct Fixture {
+    /// Its path in the folder, with `/` between the parts and no extension.
     pub name: String,
     pub input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
     pub dialogue: Option<PathBuf>,
 }
 
-impl Fixture {
-    /// The fixtures in a folder, by name; none if there is no such folder.
-    pub fn all_in(folder: &Path) -> Result<Vec<Fixture>> {
-        if !folder.exists() {
-            return Ok(Vec::new());
-        }
-        let mut fixtures = BTreeMap::<String, Fixture>::new();
-        for entry in folder
-            .read_dir()
-            .with_context(|| format!("cannot list {}", shown(folder)))?
-        {
-            let path = entry?.path();
-            let name = path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let slot: fn(&mut Fixture) -> &mut Option<PathBuf> = match extension.to_str() {
-                _ if name.starts_with('.') => continue,
-                Some("in") => |fixture| &mut fixture.input,
-                Some("ans") => |fixture| &mut fixture.answer,
-                Some("interaction") => |fixture| &mut fixture.dialogue,
-                _ => continue,
-            };
-            let fixture = fixtures.entry(name.clone()).or_default();
-            fixture.name = name;
-            if let Some(twin) = slot(fixture).replace(path) {
-                bail!("two files differ only in letter case: {}", shown(&twin));
+#[derive(Default)]
+pub struct Fixtures {
+    /// In natural order, with `2` before `10`.
+    pub cases: Vec<Fixture>,
+    /// The files that may be test data, but belong to no case.
+    unused: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Input,
+    Answer,
+    Dialogue,
+}
+
+impl Fixtures {
+    /// There are none if there is no such folder.
+    pub fn all_in(folder: &Path) -> Result<Fixtures> {
+        let is_wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0
+                || !(name.starts_with('.')
+                    || name == "__MACOSX"
+                    || (entry.depth() == 1 && name == INVALID))
+        };
+        let (mut fixtures, mut parts) = (Fixtures::default(), BTreeMap::<_, Vec<_>>::new());
+        let entries = WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
+        for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
+            let entry = entry.with_context(|| format!("cannot list {}", shown(folder)))?;
+            let (path, extension) = (entry.path(), extension(entry.path()));
+            match classify(folder, path) {
+                _ if entry.file_type().is_dir() => {}
+                // As in the package format, a dialogue in a subfolder only illustrates.
+                Some((_, Part::Dialogue)) if entry.depth() > 1 => {}
+                Some((name, part)) => {
+                    ensure!(
+                        entry.file_type().is_file(),
+                        "{} is not a regular file",
+                        shown(path)
+                    );
+                    parts.entry(name).or_default().push((part, path.to_owned()));
+                }
+                None if entry.file_name() == "problem.yaml" => refuse_multi_pass(path)?,
+                None if COMPANIONS.split(' ').contains(&&*extension) => {}
+                None => fixtures.unused.push(path.into()),
             }
         }
-        for fixture in fixtures.values() {
-            if let Some(answer) = &fixture.answer {
-                ensure!(
-                    fixture.input.is_some(),
-                    "{} has no .in beside it",
-                    shown(answer)
-                );
-            }
+        for (name, parts) in parts {
+            fixtures.add(name, parts)?;
         }
-        Ok(fixtures.into_values().collect())
+        fixtures
+            .cases
+            .sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        Ok(fixtures)
     }
+
+    fn add(&mut self, name: String, parts: Vec<(Part, PathBuf)>) -> Result<()> {
+        let mut fixture = Fixture {
+            name,
+            ..Fixture::default()
+        };
+        for (part, path) in parts {
+            let slot = match part {
+                Part::Input => &mut fixture.input,
+                Part::Answer => &mut fixture.answer,
+                Part::Dialogue => &mut fixture.dialogue,
+            };
+            let first = slot.get_or_insert_with(|| path.clone());
+            let what = ["inputs", "answers", "recordings"][part as usize];
+            ensure!(
+                *first == path
+                    || (part == Part::Answer && crate::tokens::are_the_same(first, &path)?),
+                "the case {} has two different {what}: {} and {}",
+                fixture.name,
+                shown(first),
+                shown(&path)
+            );
+        }
+        if let Some(answer) = fixture.answer.take_if(|_| fixture.input.is_none()) {
+            if extension(&answer) == "ans" && !fixture.name.contains('/') {
+                bail!("{} has no .in beside it", shown(&answer));
+            }
+            self.unused.push(answer);
+        }
+        self.cases
+            .extend((fixture.input.is_some() || fixture.dialogue.is_some()).then_some(fixture));
+        Ok(())
+    }
+
+    pub fn warn_of_unused(&self) {
+        const MOST: usize = 20;
+        if !self.unused.is_empty() {
+            let more = self
+                .unused
+                .len()
+                .checked_sub(MOST + 1)
+                .map(|more| format!("and {} more", more + 1));
+            let names = self
+                .unused
+                .iter()
+                .take(MOST)
+                .map(|path| shown(path))
+                .chain(more)
+                .join("\n  ");
+            eprintln!("warning: these look like test data, but are not used:\n  {names}");
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// The name of the case that a file belongs to, and which part of it the file is.
+fn classify(root: &Path, path: &Path) -> Option<(String, Part)> {
+    let folders = path.parent()?.strip_prefix(root).ok()?.iter();
+    let mut name = folders
+        .map(|folder| folder.to_string_lossy().into_owned())
+        .collect_vec();
+    if name
+        .iter()
+        .any(|folder| FOR_VALIDATORS.contains(&&**folder))
+    {
+        return None;
+    }
+    let by_folder = match name.last().map(|folder| folder.to_lowercase()).as_deref() {
+        Some("in" | "input") => Some(Part::Input),
+        Some("out" | "output") => Some(Part::Answer),
+        _ => None,
+    };
+    name.pop_if(|_| by_folder.is_some());
+    let stem = path.file_stem()?.to_string_lossy();
+    let is_polygons =
+        || stem.bytes().all(|byte| byte.is_ascii_digit()) || path.with_extension("a").exists();
+    let part = match &*extension(path) {
+        "in" => Part::Input,
+        "ans" | "out" | "a" => Part::Answer,
+        "interaction" => Part::Dialogue,
+        "txt" => by_folder?,
+        "" => by_folder.or(is_polygons().then_some(Part::Input))?,
+        _ => return None,
+    };
+    name.push(stem.into());
+    Some((name.join("/"), part))
+}
+
+fn refuse_multi_pass(settings: &Path) -> Result<()> {
+    let text = files::read_text(settings)?;
+    let mut lines = text.lines().filter_map(|line| line.split('#').next());
+    let is_multi_pass = lines.any(|line| line.contains("multi-pass") && !line.starts_with("name"));
+    ensure!(
+        !is_multi_pass,
+        "{} describes a multi-pass problem, which cannot be judged here",
+        shown(settings)
+    );
+    Ok(())
 }

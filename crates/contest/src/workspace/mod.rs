@@ -3,17 +3,18 @@
 mod cargo;
 mod config;
 mod fixtures;
+mod naming;
 mod problem;
 mod settings;
 mod site;
 
 pub use cargo::{Build, Profile, cargo, is_machine_fault, is_published, stdout_of};
-pub use fixtures::Fixture;
+pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use problem::{Problem, Role};
 pub use settings::{Check, Settings};
 pub use site::{DEFAULT_SITE, RustVersion, Site, Sites, host_and_path};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
 use itertools::Itertools;
@@ -62,13 +63,10 @@ impl Workspace {
         self.members.iter().find(|member| *member.name == name)
     }
 
-    /// Any binary package, by name.
+    /// Any binary package, by a name as [`Workspace::package`] takes it.
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
-        let Some(package) = self.member(name) else {
-            let known = self.problem_names().join(", ");
-            bail!("there is no problem named {name:?}; this workspace has: {known}");
-        };
-        Problem::new(self, package, None).with_context(|| format!("cannot use {name}"))
+        let package = self.package(name)?;
+        Problem::new(self, package, None).with_context(|| format!("cannot use {}", package.name))
     }
 
     /// The binary or example that starts at this source file, with its package.

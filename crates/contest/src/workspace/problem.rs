@@ -1,6 +1,6 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
-use super::{Build, Fixture, Profile, Settings, Site, Workspace, cargo};
+use super::{Build, Fixtures, Profile, Settings, Site, Workspace, cargo};
 use crate::{files::shown, status::CompileError};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Package, Target};
@@ -84,8 +84,16 @@ impl<'a> Problem<'a> {
         self.workspace.fixtures_of(self.name())
     }
 
-    pub fn fixtures(&self) -> Result<Vec<Fixture>> {
-        Fixture::all_in(&self.fixture_folder())
+    pub fn fixtures(&self) -> Result<Fixtures> {
+        Fixtures::all_in(&self.fixture_folder())
+    }
+
+    /// In bytes.
+    pub fn stack(&self) -> u64 {
+        self.site
+            .stack_mb
+            .map_or(self.settings.memory_limit_mb, u64::from)
+            << 20
     }
 
     fn examples(&self) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -117,7 +125,7 @@ impl<'a> Problem<'a> {
             .map(String::from))
     }
 
-    /// The executable for an example's name, or for a path from the crate's folder.
+    /// The executable for an example's name, or else the file at this path from the crate's folder.
     pub fn build_helper(&self, name: &str, profile: Profile) -> Result<PathBuf> {
         if !self.examples().contains(&name) {
             let path = self.folder().join(name);
@@ -152,7 +160,19 @@ impl<'a> Problem<'a> {
 
     /// The solution as Cargo builds it.
     pub fn build_solution(&self, profile: Profile) -> Result<PathBuf> {
-        let build = self.cargo(&["build", &selector(self.binary), profile.flag()])?;
+        // The workspace may leave out debug information, which a backtrace needs.
+        let own = format!("--config=profile.dev.package.{}", self.name());
+        let (lines, symbols) = (
+            format!("{own}.debug='line-tables-only'"),
+            format!("{own}.strip=false"),
+        );
+        let build = self.cargo(&[
+            "build",
+            &selector(self.binary),
+            profile.flag(),
+            &lines,
+            &symbols,
+        ])?;
         self.compiled(build)?.executable(&self.binary.name)
     }
 

@@ -3,7 +3,7 @@
 use super::{DEFAULT_SITE, config};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -13,6 +13,7 @@ pub struct Settings {
     pub judge: String,
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
+    #[serde(deserialize_with = "check")]
     pub check: Check,
     /// An example's name or a path, where it is not `<problem>-generator`.
     pub generator: Option<String>,
@@ -24,11 +25,52 @@ pub struct Settings {
 /// How output is checked. A program is named as an example, or by its path from the crate.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Check<Program = String> {
+pub enum Check {
     Tokens,
+    TokensAnyCase,
     Tolerance(f64),
-    Checker(Program),
-    Interactor(Program),
+    Checker(String),
+    Interactor(String),
+    TestlibChecker(String),
+    TestlibInteractor(String),
+    /// An interactor, and the checker of what it writes: a table with both of the last two keys.
+    #[serde(skip)]
+    TestlibPair(String, String),
+}
+
+impl Check {
+    pub fn is_interactive(&self) -> bool {
+        matches!(
+            self,
+            Check::Interactor(_) | Check::TestlibInteractor(_) | Check::TestlibPair(..)
+        )
+    }
+
+    /// Whether it can say nothing about an output without an answer.
+    pub fn needs_answer(&self) -> bool {
+        matches!(
+            self,
+            Check::Tokens | Check::TokensAnyCase | Check::Tolerance(_)
+        )
+    }
+}
+
+fn check<'a, D: Deserializer<'a>>(from: D) -> Result<Check, D::Error> {
+    let value = toml::Value::deserialize(from)?;
+    let name = |key| {
+        Some(
+            value
+                .as_table()
+                .filter(|table| table.len() == 2)?
+                .get(key)?
+                .as_str()?
+                .into(),
+        )
+    };
+    match name("testlib-interactor").zip(name("testlib-checker")) {
+        Some((interactor, checker)) => Ok(Check::TestlibPair(interactor, checker)),
+        None => value.try_into().map_err(serde::de::Error::custom),
+    }
 }
 
 impl Default for Settings {

@@ -1,6 +1,6 @@
 //! The online judges: the table in `judges.toml`, with a workspace's own entries over it.
 
-use super::is_published;
+use super::{Workspace, cargo, is_published, stdout_of};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Edition, Package};
@@ -46,6 +46,15 @@ impl RustVersion {
     pub fn parse(text: &str) -> Option<RustVersion> {
         let mut numbers = text.split('.').map(str::parse);
         Some(RustVersion(numbers.next()?.ok()?, numbers.next()?.ok()?))
+    }
+
+    pub fn installed(workspace: &Workspace) -> Result<RustVersion> {
+        let version = stdout_of(cargo(&workspace.root).arg("--version"))?;
+        version
+            .split(' ')
+            .nth(1)
+            .and_then(RustVersion::parse)
+            .context("Cargo gave no version")
     }
 }
 
@@ -171,6 +180,11 @@ impl Site {
                 .crates
                 .get(package.name.as_str())
                 .is_some_and(is_compatible)
+    }
+
+    /// A requirement for exactly its version of a crate, if it has that crate.
+    pub fn version_of(&self, name: &str) -> Option<String> {
+        Some(self.crates.get(name)?.to_string().replacen('^', "=", 1))
     }
 
     /// Whether its copy of a crate that it provides has this feature on.

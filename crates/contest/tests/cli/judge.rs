@@ -6,14 +6,14 @@ use std::{fs, path::Path, thread};
 const TIGHT: &str = "time-limit-ms = 300\nmemory-limit-mb = 64\n";
 
 /// A problem whose one fixture turns 1 into 2.
-fn problem(settings: &str) -> Scratch {
+pub fn problem(settings: &str) -> Scratch {
     let scratch = Scratch::with_problem(settings);
     scratch.write("fixtures/p/a.in", "1\n");
     scratch.write("fixtures/p/a.ans", "2\n");
     scratch
 }
 
-fn judge(scratch: &Scratch, commands: &str) -> Ran {
+pub fn judge(scratch: &Scratch, commands: &str) -> Ran {
     scratch.script("solution", commands);
     scratch.contest("judge p --solution solution")
 }
@@ -96,7 +96,6 @@ fn the_stack_is_as_large_as_the_limit_and_the_memory_is_the_solutions() {
         scratch.contest("run p fixtures/p/a.in").ends(0, &[]).stdout,
         "2\n"
     );
-    // The tool holds this answer in memory.
     scratch.write("fixtures/p/a.ans", format!("2{}", " ".repeat(8 << 20)));
     assert!(megabytes("fn main() { println!(\"2\") }") < 5.0);
 }
@@ -169,7 +168,7 @@ fn in_a_dialogue_the_first_to_fail_is_blamed() {
     judge(&scratch, "read n; echo 2; read bye; exit 9").ends(1, &["1 RE"]);
     judge(&scratch, "read n; read more").ends(1, &["1 TLE", "flush"]);
     scratch.script("crates/p/talk", "yes");
-    assert!(judge(&scratch, "sleep 100").status != Some(0));
+    judge(&scratch, "sleep 100").ends(1, &["1 TLE"]);
     scratch.script("crates/p/talk", "echo broken >&2; exit 1");
     judge(&scratch, "read n || exit 9").ends(2, &["the interactor failed", "broken"]);
 }
@@ -179,7 +178,13 @@ fn a_recording_without_an_input_is_replayed() {
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures/p/a.interaction", "\u{feff}< 1\r\n\r\n>2 \r\n<bye");
     judge(&scratch, "read n; echo $((n + 1)); read bye").ends(0, &["1 AC"]);
-    judge(&scratch, "read n; echo 3").ends(1, &["the recording has \"2\", found \"3\""]);
+    judge(&scratch, "read n; echo 3").ends(
+        1,
+        &[
+            "does not repeat the recording fixtures/p/a.interaction",
+            "the recording has \"2\", found \"3\"",
+        ],
+    );
     judge(&scratch, "read n; echo 2; read bye; echo more").ends(1, &["1 WA"]);
 }
 
@@ -234,7 +239,11 @@ fn a_reader_that_leaves_early_causes_no_panic() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let ran = run(scratch.tool("judge p --solution solution").stdout(writer));
-    assert_eq!((ran.status, &*ran.stderr), (None, ""));
+    assert_eq!(
+        (ran.status, &*ran.stderr),
+        (None, ""),
+        "it ends by the signal"
+    );
 }
 
 #[test]

@@ -110,6 +110,55 @@ fn a_problem_becomes_a_crate_once() {
 }
 
 #[test]
+fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
+    let listener = Listener::start();
+    let mut first = task("B. Blank", "https://codeforces.com/contest/7/problems");
+    (first["tests"], first["memoryLimit"]) = (json!([]), 1.into());
+    listener.send(&first, "an empty Rust program takes");
+    let manifest = listener.scratch.read("crates/b-blank/Cargo.toml");
+
+    let mut again = task(
+        "B. Пусто",
+        "https://codeforces.com/problemset/problem/7/B?locale=ru",
+    );
+    again["tests"][0]["output"] = "\n".into();
+    listener.send(&again, "b-blank: already here; added its 1 sample");
+    assert_eq!(listener.scratch.read("fixtures/b-blank/sample-1.ans"), "\n");
+    assert_eq!(listener.scratch.read("crates/b-blank/Cargo.toml"), manifest);
+    listener.send(
+        &task("B. Blank", "https://codeforces.com/contest/7/problem/B"),
+        "nothing changed",
+    );
+    listener.send(
+        &task("C. Blank", "https://codeforces.com/contest/7/problems"),
+        "c-blank: 1 sample",
+    );
+}
+
+#[test]
+fn a_letter_names_a_problem_of_the_last_contest() {
+    let listener = Listener::start();
+    listener.send(&task("A - Old", "https://atcoder.jp/a"), "a-old");
+    for title in ["Hello", "World"] {
+        let mut task = task(title, &format!("https://open.kattis.com/problems/{title}"));
+        task["group"] = "Kattis".into();
+        listener.send(&task, "1 sample");
+    }
+    assert_eq!(
+        listener.settings("hello")["check"].as_str(),
+        Some("tokens-any-case")
+    );
+    listener
+        .scratch
+        .contest("judge a --solution missing")
+        .ends(2, &["hello: "]);
+    listener
+        .scratch
+        .contest("judge B --solution missing")
+        .ends(2, &["world: "]);
+}
+
+#[test]
 fn every_title_gets_a_name_of_its_own() {
     let listener = Listener::start();
     for (title, name) in [

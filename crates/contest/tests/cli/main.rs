@@ -1,10 +1,16 @@
 //! The `contest` binary, run in scratch workspaces as a user would run it.
 
+#[cfg(target_os = "linux")]
+mod archive;
+#[cfg(target_os = "linux")]
+mod blame;
 mod bundle;
 #[cfg(target_os = "linux")]
 mod judge;
 mod listen;
 mod new;
+#[cfg(target_os = "linux")]
+mod round;
 #[allow(dead_code)] // what only the proofs use
 mod scratch;
 #[cfg(unix)]

@@ -36,6 +36,59 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
 }
 
 #[test]
+fn a_checker_is_added_with_only_its_rule_left_to_write() {
+    let scratch = Scratch::with_problem("# Mine.\ntime-limit-ms = 1500");
+    scratch
+        .contest("new p --checker")
+        .ends(0, &["p-checker.rs"]);
+    let settings = "# Mine.\ntime-limit-ms = 1500\ncheck = { checker = \"p-checker\" }\n";
+    assert!(scratch.read("crates/p/Cargo.toml").ends_with(settings));
+    scratch
+        .contest("new p --checker")
+        .ends(2, &["already has a checker"]);
+
+    let path = "crates/p/examples/p-checker.rs";
+    let rule = "if claim > n as i64 { Ok(()) } else { Err(\"small\".into()) } //";
+    scratch.write(path, scratch.read(path).replace("todo!", rule));
+    scratch.write("fixtures/p/a.in", "1");
+    for (output, status, phrase) in [
+        ("2", 0, "1 AC"),
+        ("1", 1, "small"),
+        ("x", 1, "found x"),
+        ("2 2", 1, "extra 2"),
+    ] {
+        scratch.script("solution", &format!("echo {output}"));
+        scratch
+            .contest("judge p --solution solution")
+            .ends(status, &[phrase]);
+    }
+}
+
+#[test]
+fn a_new_problem_follows_its_judge_and_its_workspace() {
+    let scratch = Scratch::with_problem("");
+    let own = "[workspace.metadata.contest]\ntemplates = \"mine\"\ndependencies = [\"superslice\"]";
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + own);
+    scratch.write("mine/main.rs", "// {{name}}\n");
+    scratch.contest("new q --judge atcoder").ends(0, &[]);
+    assert_eq!(scratch.read("crates/q/src/main.rs"), "// q\n");
+    let manifest = scratch.read("crates/q/Cargo.toml");
+    for text in [
+        "edition = \"2024\"\nrust-version = \"1.89\"",
+        "[dependencies]\nsuperslice = \"=1.0.0\"\n\n",
+    ] {
+        assert!(manifest.contains(text), "{manifest}");
+    }
+    scratch
+        .contest("new r --judge kattis")
+        .ends(2, &["add it to [workspace.dependencies]"]);
+    scratch.write("mine/mian.rs", "");
+    scratch
+        .contest("new r")
+        .ends(2, &["mian.rs replaces no template"]);
+}
+
+#[test]
 fn a_bad_name_is_refused() {
     let scratch = Scratch::with_problem("");
     scratch.write("crates/file", "");

@@ -83,11 +83,10 @@ impl Scratch {
         fs::read_to_string(self.join(path)).unwrap()
     }
 
-    #[cfg(unix)]
+    /// Another program writes it, since one that is open here could not be run by a thread's child.
     pub fn script(&self, path: &str, commands: &str) {
-        use std::os::unix::fs::PermissionsExt;
-        self.write(path, format!("#!/bin/sh\n{commands}\n"));
-        fs::set_permissions(self.join(path), fs::Permissions::from_mode(0o755)).unwrap();
+        self.write("script.txt", format!("#!/bin/sh\n{commands}\n"));
+        run(self.command("install", "-m 755 script.txt").arg(path)).ends(0, &[]);
     }
 
     /// A command in this workspace, with arguments that are split at spaces.

@@ -63,3 +63,44 @@ fn a_helper_that_crashes_is_not_the_solutions_fault() {
         .contest("stress p")
         .ends(2, &["p has no generator"]);
 }
+
+#[test]
+fn a_generator_that_tries_nothing_is_not_a_pass() {
+    for (commands, phrase) in [
+        ("echo", "printed nothing"),
+        ("echo 1", "the same input in all 5 runs"),
+    ] {
+        let scratch = problem();
+        scratch.script("crates/p/generate", commands);
+        scratch
+            .contest("stress p --solution crates/p/refer --runs 5")
+            .ends(2, &[phrase]);
+    }
+}
+
+#[test]
+fn every_program_gets_the_same_line_endings() {
+    let scratch = problem();
+    scratch.script("crates/p/generate", "printf '%s\\r\\n' $1");
+    scratch.script("crates/p/refer", "wc -c");
+    scratch
+        .contest("stress p --solution crates/p/refer --runs 5")
+        .ends(0, &["5 different inputs"]);
+}
+
+#[test]
+fn a_failure_survives_a_failed_shrinking_and_completes_a_saved_input() {
+    let scratch = problem();
+    scratch.script("crates/p/generate", "[ $2 = 9 ] && echo 1");
+    scratch.script("wrong", "echo 2");
+    scratch.write("fixtures/p/mine.in", "1\r\n");
+    let ran = scratch.contest("stress p --solution wrong --runs 1 --size 9");
+    ran.ends(
+        1,
+        &[
+            "shrinking stopped early",
+            "already saved as fixtures/p/mine.in",
+        ],
+    );
+    assert_eq!(scratch.read("fixtures/p/mine.ans"), "1\n");
+}

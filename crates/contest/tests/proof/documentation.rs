@@ -10,24 +10,23 @@ use std::path::{Path, PathBuf};
 
 /// Each crate, the part of `src/` that is tried, the other crates that its examples use, and how
 /// many of them Cargo compiles as they stand.
-const CRATES: [(&str, &str, &str, usize); 17] = [
-    ("num-traits", "", "", 0),
-    ("itertools", "", "", 0),
-    ("num-bigint", "", "num-traits", 0),
-    ("ac-library-rs", "", "proconio", 0),
-    ("proconio/derive", "", "", 0),
-    ("num-integer", "", "num-traits", 0),
-    ("num-rational", "", "num-bigint num-traits", 0),
-    ("num", "", "", 0),
-    ("once_cell", "", "", 0),
-    ("superslice", "", "", 0),
-    ("maplit", "", "", 0),
-    ("petgraph", "unionfind.rs", "", 0),
-    ("rustc-hash", "", "", 0),
-    ("ordered-float", "", "num-traits", 0),
-    ("fixedbitset", "", "", 0),
-    ("smallvec", "", "", 0),
-    ("lazy_static", "", "", 0),
+const CRATES: [(&str, &str, &str, usize); 16] = [
+    ("num-traits", "", "", 183),
+    ("itertools", "", "", 191),
+    ("num-bigint", "", "num-traits", 33),
+    ("ac-library-rs", "", "proconio", 25),
+    ("proconio/derive", "", "", 17),
+    ("num-integer", "", "num-traits", 8),
+    ("num", "", "", 1),
+    ("once_cell", "", "", 38),
+    ("superslice", "", "", 15),
+    ("maplit", "", "", 6),
+    ("petgraph", "unionfind.rs", "", 5),
+    ("rustc-hash", "", "", 3),
+    ("ordered-float", "", "num-traits", 7),
+    ("fixedbitset", "", "", 7),
+    ("smallvec", "", "", 14),
+    ("lazy_static", "", "", 1),
 ];
 
 /// It has no limit on size, so that every example can be run.
@@ -102,6 +101,11 @@ fn examples(file: &Path) -> Vec<Example> {
 }
 
 fn program(code: &str) -> String {
+    // proconio wraps whole programs in a block that needs its feature.
+    let inside = code
+        .strip_prefix("#[cfg(feature = \"derive\")]\n{")
+        .and_then(|rest| rest.strip_suffix('}'));
+    let code = inside.unwrap_or(code);
     if code.contains("fn main") {
         return code.into();
     }

@@ -112,11 +112,13 @@ impl Loader<'_, '_> {
             .attributes("macro_export")
             .any(|it| it.inner(1).text(0) == "local_inner_macros")
         {
-            rules = rewrite(&rules, &mut |tokens: &[Token], at| {
-                let is_bare = macro_call_at(tokens, at).is_some()
-                    && !matches!(tokens.before(at, 1), "::" | "$");
-                is_bare.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
-            });
+            for body in rules.iter_mut().skip(2).step_by(4) {
+                *body = body.around(rewrite(body.inner(), &mut |tokens: &[Token], at| {
+                    let is_bare = macro_call_at(tokens, at).is_some()
+                        && !matches!(tokens.before(at, 1), "::" | "$");
+                    is_bare.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
+                }));
+            }
         }
         let body = Token {
             text: "{".into(),

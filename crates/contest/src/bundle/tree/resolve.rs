@@ -209,6 +209,10 @@ impl<'a> Resolver<'a> {
                 if let [name] = &leaf.path[..] {
                     found.extend(self.textual_macros(krate, name));
                 }
+                // All that is left is the standard prelude, as in `use Option::None as Empty`.
+                if found.is_empty() {
+                    found.push(Found::at(Target::Outside(None)));
+                }
                 found
             }
             Kind::ExternCrate(declaration) => {

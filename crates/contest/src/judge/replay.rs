@@ -1,8 +1,8 @@
 //! An interactor that holds a solution to a recorded dialogue, given in place of its input.
 
-use super::Program;
-use super::relay::{JUDGE, SOLUTION};
+use super::validator::{ACCEPT, MESSAGE_FILE, Protocol, REJECT, Validator};
 use crate::files;
+use crate::process::{JUDGE, Program, SOLUTION};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::io::{self, BufRead, Write};
@@ -10,13 +10,12 @@ use std::{env, fs, path::Path};
 
 pub const FLAG: &str = "--replay";
 
-/// How an interactor or a checker gives its ruling, as in the ICPC problem package format.
-pub const ACCEPT: i32 = 42;
-pub const REJECT: i32 = 43;
-pub const MESSAGE_FILE: &str = "judgemessage.txt";
-
-pub fn replayer() -> Result<Program> {
-    Ok(Program::new(env::current_exe()?).with([FLAG]))
+pub fn validator() -> Result<Validator> {
+    Ok(Validator {
+        program: Program::new(env::current_exe()?).with([FLAG]),
+        protocol: Protocol::Icpc,
+        role: "recording",
+    })
 }
 
 pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {

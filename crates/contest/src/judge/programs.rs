@@ -1,0 +1,138 @@
+//! From a name or a path to something that can be run.
+
+use crate::bundle::{Bundle, Style};
+use crate::cache::Cache;
+use crate::files::{self, shown};
+use crate::process::Program;
+use crate::status::CompileError;
+use crate::workspace::{Problem, Profile, stdout_of};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::path::{self, Path, PathBuf};
+use std::{env, fs, process::Command};
+
+/// What is judged.
+pub struct Submission {
+    pub program: Program,
+    /// If it is written in Rust.
+    pub bundle: Option<Bundle>,
+}
+
+impl Submission {
+    /// The problem's own solution or another file, built as its judge would build it.
+    pub fn new(problem: &Problem, instead: Option<&Path>, profile: Profile) -> Result<Submission> {
+        let path = path::absolute(instead.unwrap_or(problem.source()))?;
+        ensure!(path.is_file(), "there is no file {}", shown(&path));
+        if extension(&path) != "rs" {
+            let program = of_file(problem, &path)?;
+            return Ok(Submission {
+                program,
+                bundle: None,
+            });
+        }
+        let bundle = Bundle::build(problem, &path, problem.site, Style::Readable)?;
+        let program = Program::new(match profile {
+            Profile::Release => bundle.executable.clone(),
+            Profile::Debug => bundle.debug_executable()?,
+        });
+        Ok(Submission {
+            program,
+            bundle: Some(bundle),
+        })
+    }
+
+    /// The text, with each place in the bundle replaced by the one in the user's files.
+    pub fn translate(&self, text: &str) -> String {
+        self.bundle
+            .as_ref()
+            .map_or_else(|| text.into(), |bundle| bundle.source.translate(text))
+    }
+}
+
+/// A checker, an interactor, a generator or the like: an example's name, or a path from the crate.
+pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
+    // If it does not compile, that is no verdict on the solution.
+    of_file(problem, &problem.build_helper(name, profile)?).map_err(|error| anyhow!("{error:#}"))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}
+
+/// A file that is neither C++ nor Python is taken to be an executable.
+fn of_file(problem: &Problem, path: &Path) -> Result<Program> {
+    Ok(match &*extension(path) {
+        "cpp" | "cc" | "cxx" => Program::new(compile_cpp(problem, path)?),
+        "py" => {
+            // `python3` is often a script that looks for the real one, which is slow.
+            let python = env::var("PYTHON").unwrap_or("python3".into());
+            let real =
+                stdout_of(Command::new(&python).args(["-c", "import sys; print(sys.executable)"]));
+            let real = real.with_context(|| {
+                format!("{} needs {python}; install it, or set PYTHON", shown(path))
+            })?;
+            Program::new(real.trim_end().into()).with([path])
+        }
+        _ => Program::new(path.into()),
+    })
+}
+
+/// The executable is kept for as long as the source and its own headers stay the same.
+fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
+    let (cache, compiler) = (
+        Cache::open(&problem.workspace.target)?,
+        env::var("CXX").unwrap_or("g++".into()),
+    );
+    let list = format!("{}.d", Cache::key((source, problem.folder(), &compiler)));
+    let name = |list: &Path| {
+        let files = shlex::split(&files::read_text(list).ok()?.replace('\'', "\\'"))?;
+        let texts: Vec<_> = files
+            .iter()
+            .skip(1)
+            .map(|file| fs::read(file).ok())
+            .collect();
+        Some(format!(
+            "{}{}",
+            Cache::key((&compiler, fs::read(source).ok(), texts)),
+            env::consts::EXE_SUFFIX
+        ))
+    };
+    if let Some(executable) = cache.find(&list).and_then(|list| cache.find(&name(&list)?)) {
+        return Ok(executable);
+    }
+
+    let scratch = cache.scratch()?;
+    let (list, built) = (scratch.path().join(list), scratch.path().join("built.exe"));
+    let mut command = Command::new(&compiler);
+    command
+        .args(["-O2", "-std=gnu++20", "-MMD", "-MT", "built", "-MF"])
+        .arg(&list);
+    command
+        .arg("-I")
+        .arg(problem.folder())
+        .arg("-I")
+        .arg(&problem.workspace.root);
+    let ran = command.arg("-o").arg(&built).arg(source).output();
+    let ran = ran.with_context(|| {
+        format!(
+            "{} needs the C++ compiler {compiler}; install it, or set CXX",
+            shown(source)
+        )
+    })?;
+    if !ran.status.success() {
+        files::ensure_room(scratch.path())?;
+        let errors = super::excerpt::head(&ran.stderr);
+        bail!(CompileError(format!(
+            "{} does not compile\n{errors}",
+            shown(source)
+        )));
+    }
+    let executable = scratch
+        .path()
+        .join(name(&list).context("the compiler listed no headers")?);
+    fs::rename(built, &executable)?;
+    cache.keep(&list)?;
+    Ok(cache.keep(&executable)?)
+}

@@ -1,0 +1,171 @@
+//! Checkers and interactors: how each kind is called, and how it gives its ruling.
+
+use super::excerpt::tail;
+use super::{Ruling, Verdict};
+use crate::files::shown;
+use crate::process::{Exit, Job, Limits, Program, Runner};
+use anyhow::{Result, bail, ensure};
+use std::path::{Path, PathBuf};
+use std::{fs, sync::Once};
+
+/// The rulings of the ICPC problem package format.
+pub const ACCEPT: i32 = 42;
+pub const REJECT: i32 = 43;
+pub const MESSAGE_FILE: &str = "judgemessage.txt";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Icpc,
+    Testlib,
+}
+
+#[derive(Clone)]
+pub struct Validator {
+    pub program: Program,
+    pub protocol: Protocol,
+    /// `checker`, `interactor` or `recording`.
+    pub role: &'static str,
+}
+
+/// What a validator is told about one case.
+pub struct Brief<'a> {
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    /// A folder for the validator to write in.
+    pub feedback: PathBuf,
+}
+
+impl Brief<'_> {
+    /// What a testlib interactor writes for a checker.
+    pub fn transcript(&self) -> PathBuf {
+        self.feedback.join("output")
+    }
+}
+
+impl Validator {
+    /// The program with its arguments. A testlib one reads `output`, or as an interactor writes it.
+    pub fn called(&self, brief: &Brief, output: &Path) -> Result<Program> {
+        let no_answer = brief.feedback.with_file_name("no-answer");
+        fs::create_dir_all(&brief.feedback)?;
+        if brief.answer.is_none() {
+            fs::write(&no_answer, "")?;
+        }
+        let answer = brief.answer.unwrap_or(&no_answer);
+        Ok(match self.protocol {
+            Protocol::Icpc => self
+                .program
+                .with([brief.input, answer, &brief.feedback.join("")]),
+            Protocol::Testlib => self.program.with([brief.input, output, answer]),
+        })
+    }
+
+    pub fn accepting_status(&self) -> i32 {
+        match self.protocol {
+            Protocol::Icpc => ACCEPT,
+            Protocol::Testlib => 0,
+        }
+    }
+
+    /// Runs a checker on an output.
+    pub fn check(&self, runner: &mut Runner, brief: &Brief, output: &Path) -> Result<Ruling> {
+        let mut ask = |output| {
+            let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
+            let report = runner.run(&Job::new(
+                self.role,
+                self.called(brief, output)?,
+                Limits::HELPER,
+                stdin,
+            ))?;
+            ensure!(report.breach.is_none(), "the checker {}", report.ending());
+            self.ruling(&report.exit, &report.stderr, brief)
+        };
+        let ruling = ask(output)?;
+        // Many programs exit with 1 when they crash, which to testlib is a rejection.
+        if let Some(answer) = brief
+            .answer
+            .filter(|_| self.protocol == Protocol::Testlib && ruling.0.is_rejection())
+        {
+            let (verdict, reason) = ask(answer)?;
+            ensure!(
+                !verdict.is_rejection(),
+                "given the answer itself, {reason}\n{}",
+                self.other_protocol()
+            );
+        }
+        Ok(ruling)
+    }
+
+    /// What it meant by ending in this way. An error if it failed.
+    pub fn ruling(&self, exit: &Exit, stderr: &Path, brief: &Brief) -> Result<Ruling> {
+        let role = self.role;
+        ensure!(
+            !brief.feedback.join("nextpass.in").exists(),
+            "the {role} asks for another pass, but a multi-pass problem cannot be judged here"
+        );
+        let message = || tail("it says", &brief.feedback.join(MESSAGE_FILE));
+        let rejection = |message| match role {
+            "recording" => format!(
+                "it does not repeat the recording {}{message}\nIf that only illustrates a dialogue, move it to a subfolder.",
+                shown(brief.input)
+            ),
+            _ => format!("the {role} rejects it{message}"),
+        };
+        let has_crashed =
+            || tail("", stderr).contains("File \"") && tail("", stderr).contains("Error");
+        match (self.protocol, exit) {
+            (_, &Exit::Code(code)) if code == self.accepting_status() => {
+                Ok((Verdict::Accepted, String::new()))
+            }
+            (Protocol::Icpc, Exit::Code(REJECT)) => {
+                Ok((Verdict::WrongAnswer, rejection(message())))
+            }
+            // Wrong answer, wrong format, too much output and too little.
+            (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) if !has_crashed() => {
+                Ok((Verdict::WrongAnswer, rejection(tail("it says", stderr))))
+            }
+            _ if role == "recording" => bail!(
+                "the recording {} cannot be used{}",
+                shown(brief.input),
+                tail("because", stderr)
+            ),
+            (protocol, _) => bail!(
+                "the {role} failed: it {exit}{}{}{}\n{}",
+                if protocol == Protocol::Icpc {
+                    ", not 42 or 43"
+                } else {
+                    ""
+                },
+                message(),
+                tail("its stderr ends", stderr),
+                self.other_protocol()
+            ),
+        }
+    }
+
+    fn other_protocol(&self) -> String {
+        let role = self.role;
+        match self.protocol {
+            Protocol::Icpc => format!(
+                "If it follows testlib's protocol, write `check = {{ testlib-{role} = … }}`."
+            ),
+            Protocol::Testlib => format!(
+                "If it follows the ICPC package format and exits 42 or 43, write `check = {{ {role} = … }}`."
+            ),
+        }
+    }
+
+    /// Says so, once, if this interactor left part of its ruling to a checker that is not there.
+    pub fn note_unread_transcript(&self, brief: &Brief) {
+        static NOTE: Once = Once::new();
+        if self.protocol == Protocol::Testlib
+            && brief
+                .transcript()
+                .metadata()
+                .is_ok_and(|file| file.len() > 0)
+        {
+            NOTE.call_once(|| {
+                eprintln!("warning: the interactor wrote an output file that nothing checks; if the problem has a checker, add `testlib-checker` to `check`");
+            });
+        }
+    }
+}

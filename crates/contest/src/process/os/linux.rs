@@ -1,0 +1,115 @@
+//! A process's descendants, as `/proc` shows them.
+
+use super::{Sample, family::PEEK};
+use procfs::process::{Process, Task};
+use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitOptions};
+use rustix::process::{getpid, kill_process, pidfd_open, set_child_subreaper, waitid, waitpid};
+use std::{os::fd::OwnedFd, process::Child, time::Duration};
+
+/// A file that becomes readable when the child exits. Linux has had them since 5.3.
+pub fn exit_signal(child: &Child) -> Option<OwnedFd> {
+    pidfd_open(Pid::from_child(child), PidfdFlags::empty()).ok()
+}
+
+/// Makes this process the parent of any descendant that loses its own.
+pub fn adopt_orphans() {
+    _ = set_child_subreaper(Some(getpid()));
+}
+
+fn threads(process: &Process) -> impl Iterator<Item = Task> + use<> {
+    process.tasks().into_iter().flatten().flatten()
+}
+
+fn children(process: &Process) -> impl Iterator<Item = u32> + use<> {
+    threads(process)
+        .flat_map(|thread| thread.children())
+        .flatten()
+}
+
+fn own_children(except: Option<u32>) -> Vec<u32> {
+    let all = Process::myself().into_iter().flat_map(|own| children(&own));
+    all.filter(|&child| Some(child) != except).collect()
+}
+
+/// These processes, and all below them.
+fn families(mut pids: Vec<u32>) -> Vec<Process> {
+    let mut all = Vec::new();
+    while let Some(pid) = pids.pop() {
+        if let Ok(process) = Process::new(pid as i32) {
+            pids.extend(children(&process));
+            all.push(process);
+        }
+    }
+    all
+}
+
+/// Kills and reaps every descendant, but for one child and its own.
+pub fn kill_descendants(except: Option<u32>) {
+    // Asking whether there are any is far quicker than listing them. Each death hands us more.
+    while waitid(WaitId::All, PEEK).is_ok()
+        && let orphans = own_children(except)
+        && !orphans.is_empty()
+    {
+        for pid in orphans
+            .into_iter()
+            .filter_map(|pid| Pid::from_raw(pid as i32))
+        {
+            _ = kill_process(pid, Signal::KILL);
+            _ = waitpid(Some(pid), WaitOptions::empty());
+        }
+    }
+}
+
+/// The totals of every descendant, but for one child and its own.
+pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
+    let (processes, mut total) = (families(own_children(except)), None::<Sample>);
+    for (process, stat) in processes
+        .iter()
+        .filter_map(|it| Some((it, it.stat().ok()?)))
+    {
+        let total = total.get_or_insert_default();
+        let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
+        total.usage.cpu += Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
+        total.usage.memory += match processes.len() {
+            1 => stat.rss * procfs::page_size(),
+            _ => own_share(process).unwrap_or(0),
+        };
+        total.is_working |= is_working(process);
+        total.processes += 1;
+    }
+    total
+}
+
+/// Resident bytes, with each shared page divided among those that share it. It is slow to read.
+fn own_share(process: &Process) -> Option<u64> {
+    let rollup = process.smaps_rollup().ok()?.memory_map_rollup;
+    rollup.iter().next()?.extension.map.get("Pss").copied()
+}
+
+fn is_working(process: &Process) -> bool {
+    threads(process)
+        .flat_map(|thread| thread.stat())
+        .any(|stat| matches!(stat.state, 'R' | 'D'))
+}
+
+/// Whether a process and its descendants do nothing but wait at a pipe.
+pub fn is_listening(pid: u32) -> Option<bool> {
+    let processes = families(vec![pid]);
+    let place = |thread: Task| {
+        std::fs::read_to_string(format!("/proc/{}/task/{}/wchan", thread.pid, thread.tid))
+    };
+    let places: Vec<_> = processes.iter().flat_map(threads).flat_map(place).collect();
+    let at_pipe = |place: &String| {
+        ["pipe", "poll", "select"]
+            .iter()
+            .any(|name| place.contains(name))
+    };
+    match processes.iter().any(is_working) {
+        true => Some(false),
+        // A kernel that hides where threads wait gives 0 for each.
+        false => places
+            .iter()
+            .any(|place| place != "0")
+            .then(|| places.iter().any(at_pipe)),
+    }
+}

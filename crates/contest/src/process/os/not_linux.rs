@@ -1,0 +1,20 @@
+//! Where a process's descendants cannot be found.
+
+use super::Sample;
+
+#[cfg(unix)]
+pub fn exit_signal(_child: &std::process::Child) -> Option<std::os::fd::OwnedFd> {
+    None
+}
+
+pub fn adopt_orphans() {}
+
+pub fn kill_descendants(_except: Option<u32>) {}
+
+pub fn sample_descendants(_except: Option<u32>) -> Option<Sample> {
+    None
+}
+
+pub fn is_listening(_pid: u32) -> Option<bool> {
+    None
+}

@@ -1,0 +1,108 @@
+//! Starting, stopping and measuring one process on Unix.
+
+use super::{GLANCE, Usage, tree};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions};
+use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::{io, mem, thread, time::Duration};
+
+/// Asks whether a child has exited, and leaves it unreaped, so that its id stays ours to signal.
+pub const PEEK: WaitIdOptions = WaitIdOptions::EXITED
+    .union(WaitIdOptions::NOHANG)
+    .union(WaitIdOptions::NOWAIT);
+
+/// Gives the program a process group of its own, out of reach of Ctrl-C.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.
+pub fn grant_stack(bytes: u64) {
+    for (resource, wanted) in [(Resource::Stack, bytes), (Resource::Core, 0)] {
+        let mut limit = getrlimit(resource);
+        limit.current = Some(wanted.min(limit.maximum.unwrap_or(u64::MAX)));
+        _ = setrlimit(resource, limit);
+    }
+}
+
+/// Starts the program by `fork`. The usual way is faster, but borrows this process's memory,
+/// so the program's peak is never reported as less than ours.
+pub fn start_small(command: &mut Command) {
+    // SAFETY: the hook does nothing; having one rules out `posix_spawn`.
+    unsafe { command.pre_exec(|| Ok(())) };
+}
+
+/// Ends this process quietly if its reader leaves, as `head` does. Rust would panic.
+pub fn end_on_closed_pipe() {
+    // SAFETY: this installs no handler; it restores the system's default.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}
+
+/// To be asked only while no input is due.
+pub fn stdin_has_closed() -> bool {
+    becomes_readable(io::stdin(), Duration::ZERO)
+}
+
+fn becomes_readable(file: impl AsFd, within: Duration) -> bool {
+    let (mut wanted, within) = (
+        [PollFd::new(&file, PollFlags::IN)],
+        Timespec::try_from(within).ok(),
+    );
+    poll(&mut wanted, within.as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+pub struct Process {
+    pub child: Child,
+    exit_signal: Option<OwnedFd>,
+}
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> io::Result<Process> {
+        let child = detach(command).spawn()?;
+        let exit_signal = tree::exit_signal(&child);
+        Ok(Process { child, exit_signal })
+    }
+
+    pub(super) fn doze(&self, at_most: Duration) {
+        match &self.exit_signal {
+            Some(signal) => _ = becomes_readable(signal, at_most),
+            None => thread::sleep(at_most.min(GLANCE)),
+        }
+    }
+
+    pub(super) fn has_exited(&mut self) -> bool {
+        matches!(
+            waitid(WaitId::Pid(Pid::from_child(&self.child)), PEEK),
+            Ok(Some(_))
+        )
+    }
+
+    /// Kills the process and its group, if they still run, and reaps it.
+    pub fn finish(mut self) -> io::Result<(ExitStatus, Option<Usage>)> {
+        let (pid, mut status) = (Pid::from_child(&self.child), 0);
+        self.child.kill()?;
+        _ = kill_process_group(pid, Signal::KILL);
+        // SAFETY: `rusage` is plain data, and the pointers are to live values. rustix has no `wait4`.
+        let used = unsafe {
+            let mut used: libc::rusage = mem::zeroed();
+            if libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut used) < 0 {
+                return Err(io::Error::last_os_error());
+            }
+            used
+        };
+        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+        let unit = if cfg!(target_vendor = "apple") {
+            1
+        } else {
+            1024
+        };
+        let usage = Usage {
+            cpu: time(used.ru_utime) + time(used.ru_stime),
+            memory: used.ru_maxrss as u64 * unit,
+        };
+        Ok((ExitStatus::from_raw(status), Some(usage)))
+    }
+}

@@ -1,0 +1,86 @@
+//! The lines of a new manifest that name its dependencies.
+
+use super::Templates;
+use crate::files;
+use crate::workspace::{Site, Workspace};
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use toml::{Table, Value};
+
+pub struct Dependencies<'a> {
+    workspace: &'a Workspace,
+    site: &'a Site,
+    /// The workspace's manifest.
+    root: Table,
+    versions: Table,
+}
+
+impl<'a> Dependencies<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        site: &'a Site,
+        templates: &Templates,
+    ) -> Result<Dependencies<'a>> {
+        Ok(Dependencies {
+            workspace,
+            site,
+            root: files::read_text(&workspace.root.join("Cargo.toml"))?.parse()?,
+            versions: templates
+                .fill("versions.toml", &[])
+                .parse()
+                .context("bad versions.toml")?,
+        })
+    }
+
+    /// Those that the workspace names, or else those of the usual three that it can have.
+    pub fn of_solution(&self) -> Result<String> {
+        let Some(names) = &self.workspace.config.dependencies else {
+            return Ok(self.available(&["grid-utils", "itertools", "proconio"]));
+        };
+        let line = |name: &String| {
+            self.line(name).with_context(|| {
+                format!("new problems are to depend on {name}; add it to [workspace.dependencies]")
+            })
+        };
+        names
+            .iter()
+            .unique()
+            .map(line)
+            .process_results(|mut lines| lines.join("\n"))
+    }
+
+    pub fn available(&self, names: &[&str]) -> String {
+        names.iter().filter_map(|name| self.line(name)).join("\n")
+    }
+
+    fn line(&self, name: &str) -> Option<String> {
+        let key = toml_edit::Key::new(name);
+        if self
+            .root
+            .get("workspace")
+            .and_then(|table| table.get("dependencies")?.get(name))
+            .is_some()
+        {
+            return Some(format!("{key}.workspace = true"));
+        }
+        let member = self.workspace.member(name);
+        let folder = member.and_then(|member| {
+            member
+                .manifest_path
+                .parent()?
+                .strip_prefix(&self.workspace.root)
+                .ok()
+        });
+        let path =
+            folder.map(|folder| format!("{{ path = {} }}", Value::from(format!("../../{folder}"))));
+        let version = self
+            .versions
+            .get(name)
+            .cloned()
+            .or_else(|| self.site.version_of(name).map(Value::from));
+        Some(format!(
+            "{key} = {}",
+            path.or(version.map(|version| version.to_string()))?
+        ))
+    }
+}

@@ -1,0 +1,79 @@
+//! The snapshot of a large output: its start, its end, and digests that say which lines changed.
+
+use crate::files;
+use anyhow::Result;
+use fnv::FnvHasher;
+use itertools::Itertools;
+use std::collections::VecDeque;
+use std::hash::Hasher;
+use std::io::BufRead;
+use std::path::Path;
+
+/// A larger output is abridged, which keeps every snapshot under 64 KiB.
+pub const LARGEST_WHOLE: u64 = 60 << 10;
+const LINES: usize = 40;
+const WIDTH: usize = 160;
+/// At most this many digests. A digest covers a power of ten of lines, so that an output which
+/// only grows a little keeps its other digests.
+const DIGESTS: u64 = 500;
+
+pub fn abridge(output: &Path) -> Result<String> {
+    let (mut first, mut last, mut count) = (Vec::new(), VecDeque::new(), 0);
+    let mut start = Vec::new();
+    each_piece(output, |piece, ends_line| {
+        start.extend(piece.iter().take(WIDTH + 1 - start.len()));
+        if ends_line {
+            let more = if start.len() > WIDTH { "…" } else { "" };
+            let line = String::from_utf8_lossy(&start[..start.len().min(WIDTH)])
+                .trim_end()
+                .to_owned()
+                + more;
+            if first.len() < LINES {
+                first.push(line)
+            } else {
+                last.push_back(line)
+            }
+            last.drain(..last.len().saturating_sub(LINES));
+            start.clear();
+            count += 1;
+        }
+    })?;
+
+    let step = (0..)
+        .map(|power| 10u64.pow(power))
+        .find(|step| count <= step * DIGESTS)
+        .unwrap_or(1);
+    let (mut digests, mut hasher, mut line) = (Vec::new(), FnvHasher::default(), 0);
+    each_piece(output, |piece, ends_line| {
+        hasher.write(piece);
+        line += u64::from(ends_line);
+        if ends_line && (line % step == 0 || line == count) {
+            let digest = std::mem::take(&mut hasher).finish();
+            digests.push(format!(
+                "lines {} to {line}: {digest:016x}",
+                (line - 1) / step * step + 1
+            ));
+        }
+    })?;
+    let (first, last, digests) = (first.join("\n"), last.iter().join("\n"), digests.join("\n"));
+    Ok(format!(
+        "[abridged: {count} lines]\n{first}\n[…]\n{last}\n[digests]\n{digests}"
+    ))
+}
+
+/// Hands over a file in pieces, none of which runs past the end of a line.
+fn each_piece(path: &Path, mut take: impl FnMut(&[u8], bool)) -> Result<()> {
+    let (mut file, mut is_open) = (files::open(path)?, false);
+    while let block @ [.., _] = file.fill_buf()? {
+        for piece in block.split_inclusive(|&byte| byte == b'\n') {
+            is_open = !piece.ends_with(b"\n");
+            take(piece, !is_open);
+        }
+        let length = block.len();
+        file.consume(length);
+    }
+    if is_open {
+        take(b"\n", true);
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The short ways to name a problem.
+
+use super::Workspace;
+use crate::files;
+use anyhow::{Context, Result, bail};
+use cargo_metadata::Package;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, env, path::PathBuf};
+
+/// The contest that was imported last.
+#[derive(Default, Deserialize, Serialize)]
+struct Contest {
+    name: String,
+    /// By their letters, in lower case.
+    problems: BTreeMap<String, String>,
+}
+
+impl Workspace {
+    /// A package by its whole name, by `.` inside its folder or its fixtures, by its letter in the
+    /// contest imported last, or by a start that no other problem's name has.
+    pub fn package(&self, name: &str) -> Result<&Package> {
+        if name == "." {
+            let here = env::current_dir()?.canonicalize()?;
+            return self
+                .owner_of(&here)
+                .context("`.` names a problem only inside its folder");
+        }
+        let lower = name.to_lowercase();
+        let by_letter = || self.member(self.last_contest().problems.get(&lower)?);
+        if let Some(package) = self.member(name).or_else(by_letter) {
+            return Ok(package);
+        }
+        let names = self.problem_names();
+        match names
+            .iter()
+            .filter(|other| other.to_lowercase().starts_with(&lower))
+            .collect_vec()[..]
+        {
+            [] => bail!(
+                "there is no problem named {name:?}; this workspace has: {}",
+                names.join(", ")
+            ),
+            [only] => self.member(only).context("it is gone"),
+            ref several => bail!("{name:?} could be any of: {}", several.iter().join(", ")),
+        }
+    }
+
+    /// The package that a file or a folder is part of, or is a fixture of.
+    pub fn owner_of(&self, path: &std::path::Path) -> Option<&Package> {
+        let folders = self.members.iter().flat_map(|package| {
+            [
+                package.manifest_path.with_file_name("").into(),
+                self.fixtures_of(&package.name),
+            ]
+            .map(|folder: PathBuf| (folder, package))
+        });
+        let holding = folders.filter(|(folder, _)| path.starts_with(folder));
+        holding
+            .max_by_key(|(folder, _)| folder.components().count())
+            .map(|(_, package)| package)
+    }
+
+    fn contest_file(&self) -> PathBuf {
+        self.target.join("contest/last-contest.json")
+    }
+
+    fn last_contest(&self) -> Contest {
+        let text = files::read(&self.contest_file()).unwrap_or_default();
+        serde_json::from_slice(&text).unwrap_or_default()
+    }
+
+    /// Notes that a problem of this contest was imported. Without a letter it gets the next free one.
+    pub fn note_import(&self, contest: &str, letter: Option<&str>, problem: &str) -> Result<()> {
+        let mut last = self.last_contest();
+        if last.name != contest {
+            last = Contest {
+                name: contest.into(),
+                ..Contest::default()
+            };
+        }
+        if !last.problems.values().contains(&problem.to_owned()) {
+            let free = ('a'..='z')
+                .map(String::from)
+                .find(|letter| !last.problems.contains_key(letter));
+            last.problems.extend(
+                letter
+                    .map(str::to_lowercase)
+                    .or(free)
+                    .map(|letter| (letter, problem.into())),
+            );
+        }
+        files::replace(&self.contest_file(), &serde_json::to_vec(&last)?)
+    }
+}
