@@ -1,12 +1,9 @@
 // {{heading}}
 
-use grid_utils::Input;
-use proconio::input;
+use grid_utils::read;
 
 fn main() {
-    // Read with `from &mut input`, which never waits for more than it needs.
-    // Write with `println!`, which flushes each line.
-    let mut input = Input::stdin();
-    input! { from &mut input, n: usize }
+    // `read!` never waits for more than it needs, and `println!` flushes each line.
+    read!(n: usize);
     todo!("the dialogue for {n}")
 }

@@ -1,14 +1,13 @@
 // {{heading}}
 
-use grid_utils::{outln, Input, Output};
-use proconio::input;
+use grid_utils::{outln, read, Output};
 
 fn solve(n: usize) -> usize {
     todo!("the answer for {n}")
 }
 
 fn main() {
-    let (mut input, mut out) = (Input::stdin(), Output::stdout());
-    input! { from &mut input, n: usize }
+    let mut out = Output::stdout();
+    read!(n: usize);
     outln!(out, solve(n));
 }

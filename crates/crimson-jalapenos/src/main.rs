@@ -6,9 +6,8 @@
 //!
 //! O(K) time to read the bar, O(1) per move, O(1) memory.
 
-use grid_utils::{reject, require, Count, Input, OneOf, Pos1, Rect, Size};
+use grid_utils::{read, reject, require, Count, OneOf, Pos1, Rect, Size};
 use itertools::Itertools;
-use proconio::{input, read_value};
 
 /// The rows or columns that are safe to eat at the top, bottom, left and right.
 type Margins = [usize; 4];
@@ -21,18 +20,21 @@ struct Bite {
     depth: usize,
 }
 
-fn read_margins(input: &mut Input) -> Margins {
-    input! { from &mut *input, bar: Size, squares: Count }
-    let tainted = (0..squares).map(|_| read_value!(from &mut *input, with Pos1::within(bar)));
+fn read_margins() -> Margins {
+    read!(bar: Size, squares: Count);
+    let tainted = (0..squares).map(|_| {
+        read!(square: with Pos1::within(bar));
+        square
+    });
     let bounds = Rect::bounding(tainted).unwrap_or_else(|| reject("0 squares are tainted"));
     bounds.margins(bar)
 }
 
 /// The opponent's bite, or `None` if they give up.
-fn read_bite(input: &mut Input) -> Option<Bite> {
-    input! { from &mut *input, side: with OneOf(&WORDS) }
+fn read_bite() -> Option<Bite> {
+    read!(side: with OneOf(&WORDS));
     (WORDS[side] != "yuck!").then(|| {
-        input! { from input, depth: Count }
+        read!(depth: Count);
         Bite { side, depth }
     })
 }
@@ -52,8 +54,7 @@ fn eat(margins: &mut Margins, Bite { side, depth }: Bite) {
 }
 
 fn main() {
-    let mut input = Input::stdin();
-    let mut margins = read_margins(&mut input);
+    let mut margins = read_margins();
     loop {
         match winning_bite(margins) {
             Some(bite) => {
@@ -63,7 +64,7 @@ fn main() {
             // Only on the first turn: any bite from a xor of 0 leaves a xor that is not 0.
             None => println!("pass"),
         }
-        match read_bite(&mut input) {
+        match read_bite() {
             Some(bite) => eat(&mut margins, bite),
             None => return,
         }

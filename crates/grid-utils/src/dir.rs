@@ -1,7 +1,10 @@
-use crate::{Legend, Pos};
+use crate::{Cell, Legend, Pos};
+use std::{fmt, str::FromStr};
 
-/// One of the four directions, written `U`, `D`, `L` and `R`. Everything here is O(1).
+/// One of the four directions, printed as `U`, `D`, `L` and `R`. Everything here is O(1).
 ///
+/// It is read from those letters, from `NSWE` or from `^v<>`, in either case: by `try_from` for a
+/// `char`, by `parse`, and in `input!`. For a whole word, see [`Moves`](crate::Moves).
 /// `dir as usize` is its place in [`Dir::ALL`].
 ///
 /// ```
@@ -29,28 +32,25 @@ impl Dir {
     pub const ALL: [Dir; 4] = [Up, Down, Left, Right];
 
     /// What one step adds to a position.
+    #[must_use]
     pub const fn offset(self) -> Pos {
-        // A table, because a branch on random moves is mispredicted.
-        const OFFSETS: &[Pos; 4] = &[
-            Pos::new(-1, 0),
-            Pos::new(1, 0),
-            Pos::new(0, -1),
-            Pos::new(0, 1),
-        ];
-        OFFSETS[self as usize]
+        Pos::SIDES[self as usize]
     }
 
     /// The direction after half a turn.
+    #[must_use]
     pub const fn opposite(self) -> Dir {
         [Down, Up, Right, Left][self as usize]
     }
 
     /// The direction after a quarter turn anticlockwise.
+    #[must_use]
     pub const fn turn_left(self) -> Dir {
         [Left, Right, Down, Up][self as usize]
     }
 
     /// The direction after a quarter turn clockwise.
+    #[must_use]
     pub const fn turn_right(self) -> Dir {
         self.turn_left().opposite()
     }
@@ -64,4 +64,34 @@ impl From<Dir> for Pos {
 
 impl Legend for Dir {
     const LEGEND: &'static [(u8, Dir)] = &[(b'U', Up), (b'D', Down), (b'L', Left), (b'R', Right)];
+}
+
+impl fmt::Display for Dir {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        char::from(self.to_byte()).fmt(f)
+    }
+}
+
+impl TryFrom<char> for Dir {
+    /// The character, which is no direction.
+    type Error = char;
+
+    fn try_from(symbol: char) -> Result<Dir, char> {
+        let at = "UDLRNSWE^V<>"
+            .find(symbol.to_ascii_uppercase())
+            .ok_or(symbol)?;
+        Ok(Dir::ALL[at % 4])
+    }
+}
+
+impl FromStr for Dir {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Dir, &'static str> {
+        let dir = text
+            .parse::<char>()
+            .ok()
+            .and_then(|symbol| symbol.try_into().ok());
+        dir.ok_or("expected one of UDLR, NSWE or ^v<>")
+    }
 }

@@ -1,10 +1,11 @@
-use crate::{Cell, Pos, Positions, Size};
+use crate::{Cell, Pos, Positions, Rect, Size, Windows};
 use std::{fmt, ops};
 
-/// A rectangle of cells in one flat vector, indexed by [`Pos`].
+/// A rectangle of cells in one flat vector, indexed by [`Pos`] or by `(row, col)`.
 ///
 /// In `input!`, `Grid<T>` reads `rows cols` and then the rows, one character per [`Cell`];
-/// [`Grid::sized`] reads the rows alone, which is what `Display` prints.
+/// [`Grid::sized`] reads the rows alone, which is what `Display` prints. For numbers with spaces
+/// between them, see [`Matrix`](crate::Matrix).
 ///
 /// ```
 /// use grid_utils::{Grid, Input, Pos};
@@ -13,7 +14,7 @@ use std::{fmt, ops};
 /// input! { from Input::from("2 3  S.# ..G"), mut maze: Grid<char> }
 /// assert_eq!(maze.find(&'G'), Some(Pos::new(1, 2)));
 /// assert_eq!(maze.get(Pos::new(0, 3)), None);
-/// maze[Pos::new(0, 1)] = '*';
+/// maze[(0, 1)] = '*';
 /// assert_eq!(maze.to_string(), "S*#\n..G");
 /// ```
 ///
@@ -49,6 +50,36 @@ impl<T> Grid<T> {
         Grid { size, cells }
     }
 
+    /// A grid of these rows, such as a `Vec<Vec<T>>`. O(cells).
+    ///
+    /// # Panics
+    /// If they differ in length.
+    #[track_caller]
+    pub fn from_rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>) -> Grid<T> {
+        let (mut size, mut cells) = (Size::new(0, 0), Vec::new());
+        for row in rows {
+            cells.extend(row);
+            let length = cells.len() - size.area();
+            assert!(
+                size.rows == 0 || length == size.cols,
+                "row {} has {length} cells, not {}",
+                size.rows,
+                size.cols
+            );
+            size = Size::new(size.rows + 1, length);
+        }
+        Grid { size, cells }
+    }
+
+    /// The rectangle of all cells. O(1).
+    ///
+    /// # Panics
+    /// If there are none.
+    pub fn bounds(&self) -> Rect {
+        assert!(!self.cells.is_empty(), "an empty grid has no bounds");
+        Rect::new(Pos::ORIGIN, (self.size.rows - 1, self.size.cols - 1))
+    }
+
     /// The height and width. O(1).
     pub fn size(&self) -> Size {
         self.size
@@ -81,6 +112,40 @@ impl<T> Grid<T> {
         (0..rows).map(move |row| &self.cells[row * cols..][..cols])
     }
 
+    /// The columns, from the left, each from the top. O(1) a cell.
+    pub fn columns(&self) -> impl Iterator<Item = impl Iterator<Item = &T>> {
+        let cols = self.size.cols;
+        (0..cols).map(move |col| self.cells.iter().skip(col).step_by(cols))
+    }
+
+    /// Every cell with its position, in reading order. O(1) each.
+    pub fn iter(&self) -> impl Iterator<Item = (Pos, &T)> {
+        self.positions().zip(&self.cells)
+    }
+
+    /// As [`Grid::iter`], for changing the cells.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Pos, &mut T)> {
+        self.positions().zip(&mut self.cells)
+    }
+
+    /// Every rectangle of this size that is inside, in reading order. O(1) each. [`Grid::crop`]
+    /// gives the cells of one, and [`Sums::over`](crate::Sums::over) its sum.
+    ///
+    /// # Panics
+    /// If `window` has no cells.
+    pub fn windows(&self, window: Size) -> Windows {
+        assert!(window.area() > 0, "a window needs a cell");
+        let room = |whole: usize, part| (whole + 1).saturating_sub(part);
+        Windows {
+            corners: Size::new(
+                room(self.size.rows, window.rows),
+                room(self.size.cols, window.cols),
+            )
+            .positions(),
+            span: Pos::from((window.rows - 1, window.cols - 1)),
+        }
+    }
+
     /// Every position, in reading order, without borrowing the grid. O(1) each.
     pub fn positions(&self) -> Positions {
         self.size.positions()
@@ -91,7 +156,14 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.find_all(cell).next()
+        // `contains` looks at many bytes at once, so it finds the block first.
+        let block = self
+            .cells
+            .chunks(256)
+            .position(|block| block.contains(cell))?
+            * 256;
+        let index = block + self.cells[block..].iter().position(|other| other == cell)?;
+        Some((index / self.size.cols, index % self.size.cols).into())
     }
 
     /// Every position that holds `cell`, in reading order. O(cells).
@@ -99,7 +171,9 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.positions().filter(move |&pos| self[pos] == *cell)
+        self.iter()
+            .filter(move |other| other.1 == cell)
+            .map(|(pos, _)| pos)
     }
 
     /// How many cells equal `cell`. O(cells).
@@ -107,25 +181,11 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        let Some(last) = self.cells.len().checked_sub(16) else {
-            return self.cells.iter().filter(|&other| other == cell).count();
-        };
-        // Blocks of one length, summed by this plain loop, become vector code.
-        let count = |block: &[T], mask: &[u8]| {
-            let mut sum = 0;
-            for i in 0..16 {
-                sum += (block[i] == *cell) as u8 & mask[i];
-            }
-            sum as usize
-        };
-        // The last block overlaps the one before it, so its mask hides what is counted there.
-        const MASKS: &[u8; 32] = b"00000000000000001111111111111111";
-        let (blocks, rest) = (self.cells.chunks_exact(16), self.cells.len() % 16);
-        let whole: usize = blocks.map(|block| count(block, &[1; 16])).sum();
-        whole + count(&self.cells[last..][..16], &MASKS[rest..][..16])
+        self.cells.iter().filter(|&other| other == cell).count()
     }
 
     /// A grid of the same size with `f` applied to each cell. O(cells).
+    #[must_use]
     pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> Grid<U> {
         Grid::from_vec(self.size, self.cells.iter().map(f).collect())
     }
@@ -133,28 +193,6 @@ impl<T> Grid<T> {
     fn index_of(&self, pos: Pos) -> Option<usize> {
         let inside = self.size.contains(pos);
         inside.then(|| pos.row as usize * self.size.cols + pos.col as usize)
-    }
-}
-
-impl<T: Clone> Grid<T> {
-    /// The grid with its rows as columns. O(cells).
-    pub fn transpose(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(pos.col, pos.row))
-    }
-
-    /// The grid after a quarter turn clockwise. O(cells).
-    pub fn rotate_right(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(self.size.rows as i64 - 1 - pos.col, pos.row))
-    }
-
-    /// The grid after a quarter turn anticlockwise. O(cells).
-    pub fn rotate_left(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(pos.col, self.size.cols as i64 - 1 - pos.row))
-    }
-
-    fn turned(&self, source: impl Fn(Pos) -> Pos) -> Grid<T> {
-        let size = Size::new(self.size.cols, self.size.rows);
-        Grid::from_fn(size, |pos| self[source(pos)].clone())
     }
 }
 
@@ -178,6 +216,22 @@ impl<T> ops::IndexMut<Pos> for Grid<T> {
             outside(pos, size)
         };
         cell
+    }
+}
+
+impl<T> ops::Index<(usize, usize)> for Grid<T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, pos: (usize, usize)) -> &T {
+        &self[Pos::from(pos)]
+    }
+}
+
+impl<T> ops::IndexMut<(usize, usize)> for Grid<T> {
+    #[track_caller]
+    fn index_mut(&mut self, pos: (usize, usize)) -> &mut T {
+        &mut self[Pos::from(pos)]
     }
 }
 

@@ -29,6 +29,38 @@ impl Pos {
     /// The top left cell.
     pub const ORIGIN: Pos = Pos::new(0, 0);
 
+    /// The steps up, down, left and right: the order of [`Dir::ALL`].
+    pub const SIDES: [Pos; 4] = [
+        Pos::new(-1, 0),
+        Pos::new(1, 0),
+        Pos::new(0, -1),
+        Pos::new(0, 1),
+    ];
+
+    /// The steps to the cells that share a side or a corner, in reading order.
+    pub const KING: [Pos; 8] = [
+        Pos::new(-1, -1),
+        Pos::new(-1, 0),
+        Pos::new(-1, 1),
+        Pos::new(0, -1),
+        Pos::new(0, 1),
+        Pos::new(1, -1),
+        Pos::new(1, 0),
+        Pos::new(1, 1),
+    ];
+
+    /// A knight's moves, in reading order.
+    pub const KNIGHT: [Pos; 8] = [
+        Pos::new(-2, -1),
+        Pos::new(-2, 1),
+        Pos::new(-1, -2),
+        Pos::new(-1, 2),
+        Pos::new(1, -2),
+        Pos::new(1, 2),
+        Pos::new(2, -1),
+        Pos::new(2, 1),
+    ];
+
     /// The position in this row and column.
     pub const fn new(row: i64, col: i64) -> Pos {
         Pos { row, col }
@@ -46,7 +78,14 @@ impl Pos {
 
     /// The positions that share a side or a corner with this one, in reading order.
     pub fn neighbours8(self) -> [Pos; 8] {
-        [0, 1, 2, 3, 5, 6, 7, 8].map(|i| self + Pos::new(i / 3 - 1, i % 3 - 1))
+        Pos::KING.map(|step| self + step)
+    }
+}
+
+/// From `(row, col)`.
+impl From<(usize, usize)> for Pos {
+    fn from((row, col): (usize, usize)) -> Pos {
+        Pos::new(row as i64, col as i64)
     }
 }
 

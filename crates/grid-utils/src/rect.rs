@@ -1,4 +1,4 @@
-use crate::{Pos, Size};
+use crate::{Pos, Positions, Size};
 
 /// A rectangle of at least one cell, anywhere on the plane.
 ///
@@ -16,6 +16,15 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The rectangle that has these cells at opposite corners. O(1).
+    pub fn new(a: impl Into<Pos>, b: impl Into<Pos>) -> Rect {
+        let (a, b) = (a.into(), b.into());
+        Rect {
+            min: Pos::new(a.row.min(b.row), a.col.min(b.col)),
+            max: Pos::new(a.row.max(b.row), a.col.max(b.col)),
+        }
+    }
+
     /// The smallest rectangle that holds all `points`, or `None` if there are none. O(points).
     pub fn bounding(points: impl IntoIterator<Item = Pos>) -> Option<Rect> {
         let cells = points.into_iter().map(|pos| Rect { min: pos, max: pos });
@@ -41,6 +50,11 @@ impl Rect {
         Size::new(span.row as usize + 1, span.col as usize + 1)
     }
 
+    /// Every cell, in reading order. O(1) each.
+    pub fn positions(self) -> impl Iterator<Item = Pos> {
+        self.size().positions().map(move |pos| pos + self.min)
+    }
+
     /// Whether `pos` is one of the cells. O(1).
     pub fn contains(self, pos: Pos) -> bool {
         (self.min.row..=self.max.row).contains(&pos.row)
@@ -54,10 +68,33 @@ impl Rect {
     /// If the rectangle is not wholly inside the grid.
     pub fn margins(self, grid: Size) -> [usize; 4] {
         let Rect { min, max } = self;
-        let inside = grid.contains(min) && grid.contains(max);
-        assert!(inside, "{min} to {max} is outside the {grid} grid");
+        self.assert_inside(grid);
         let below = grid.rows - 1 - max.row as usize;
         let right = grid.cols - 1 - max.col as usize;
         [min.row as usize, below, min.col as usize, right]
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_inside(self, grid: Size) {
+        let Rect { min, max } = self;
+        let inside = grid.contains(min) && grid.contains(max);
+        assert!(inside, "{min} to {max} is outside the {grid} grid");
+    }
+}
+
+/// The iterator of [`Grid::windows`](crate::Grid::windows). It borrows nothing.
+#[derive(Clone, Debug)]
+pub struct Windows {
+    pub(crate) corners: Positions,
+    pub(crate) span: Pos,
+}
+
+impl Iterator for Windows {
+    type Item = Rect;
+
+    fn next(&mut self) -> Option<Rect> {
+        self.corners
+            .next()
+            .map(|min| Rect::new(min, min + self.span))
     }
 }

@@ -1,5 +1,5 @@
 use crate::Pos;
-use std::{fmt, ops::Range};
+use std::fmt;
 
 /// The extent of a grid whose top left cell is [`Pos::ORIGIN`]. In `input!` it reads `rows cols`.
 ///
@@ -44,8 +44,9 @@ impl Size {
     /// As [`Size::area`].
     pub fn positions(self) -> Positions {
         Positions {
-            indices: 0..self.area(),
-            cols: self.cols,
+            next: Pos::ORIGIN,
+            left: self.area(),
+            cols: self.cols as i64,
         }
     }
 }
@@ -60,19 +61,25 @@ impl fmt::Display for Size {
 /// The iterator of [`Size::positions`]. It borrows nothing.
 #[derive(Clone, Debug)]
 pub struct Positions {
-    indices: Range<usize>,
-    cols: usize,
+    next: Pos,
+    left: usize,
+    cols: i64,
 }
 
 impl Iterator for Positions {
     type Item = Pos;
 
     fn next(&mut self) -> Option<Pos> {
-        let i = self.indices.next()?;
-        Some(Pos::new((i / self.cols) as i64, (i % self.cols) as i64))
+        self.left = self.left.checked_sub(1)?;
+        let pos = self.next;
+        self.next.col += 1;
+        if self.next.col == self.cols {
+            self.next = Pos::new(pos.row + 1, 0);
+        }
+        Some(pos)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.indices.size_hint()
+        (self.left, Some(self.left))
     }
 }

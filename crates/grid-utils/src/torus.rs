@@ -30,12 +30,14 @@ impl Torus {
     }
 
     /// The cell that `pos` lands on, however far outside it is.
+    #[must_use]
     pub fn wrap(self, pos: Pos) -> Pos {
         let (rows, cols) = (self.size.rows as i64, self.size.cols as i64);
         Pos::new(pos.row.rem_euclid(rows), pos.col.rem_euclid(cols))
     }
 
     /// The cell after one step, which is a [`Dir`](crate::Dir) or any offset.
+    #[must_use]
     pub fn step(self, from: Pos, step: impl Into<Pos>) -> Pos {
         self.wrap(from + step)
     }

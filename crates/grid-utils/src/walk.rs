@@ -99,6 +99,7 @@ impl<T> Grid<T> {
 
     /// The fewest steps up, down, left or right from any of `starts` to each cell, entering only
     /// `open` cells; `None` where there is no way. A start need not be open. O(cells + starts).
+    /// [`Grid::search`] has other steps, costs, goals and routes.
     ///
     /// ```
     /// use grid_utils::{Grid, Input, Pos};
@@ -112,6 +113,7 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If a start is outside the grid.
+    #[must_use]
     pub fn distances(
         &self,
         starts: impl IntoIterator<Item = Pos>,

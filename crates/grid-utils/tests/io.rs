@@ -1,7 +1,10 @@
 //! Reading and printing, checked against the standard library on seeded random text.
 
 use fastrand::Rng;
-use grid_utils::{Cell, Count, Dir, Grid, Input, Legend, Moves, OneOf, Pos, Pos1, Print, Size};
+use grid_utils::{
+    outln, Cell, Count, Dir, Fixed, Grid, Input, Int, Legend, Matrix, Moves, OneOf, Pos, Pos1,
+    Print, Size,
+};
 use proconio::{input, read_value, source::Source};
 use std::io::{self, BufReader, Read};
 use std::panic::{catch_unwind, UnwindSafe};
@@ -227,4 +230,91 @@ fn print_agrees_with_display() {
     check(Pos::new(-1, 20));
     check('ñ');
     check(format_args!("{:.2}", 0.5));
+}
+
+#[test]
+fn integers_are_read_as_the_standard_library_reads_them() {
+    let mut rng = Rng::with_seed(7);
+    for _ in 0..3000 {
+        let mut word: Vec<_> = (0..rng.usize(1..22)).map(|_| rng.digit(10)).collect();
+        if rng.bool() {
+            let at = rng.usize(..word.len()) * rng.usize(..2);
+            word[at] = rng.choice(['-', '+', '/', ':', 'a', 'é']).unwrap();
+        }
+        let word = String::from_iter(word);
+        match word.parse::<i64>() {
+            Ok(value) => assert_eq!(read_value!(from Input::from(&*word), Int), value),
+            Err(_) => assert!(rejection!(&*word, Int).starts_with("expected an integer")),
+        }
+    }
+}
+
+#[test]
+fn matrices_and_other_spellings_of_directions_are_read() {
+    input! {
+        from Input::from("2 2  1 -2 3 4  0.5 1.5  ^V<>  nswe  e"),
+        numbers: Matrix<Int>,
+        floats: with Matrix::<f64>::sized(Size::new(1, 2)),
+        arrows: with Moves::spelt("^v<>"),
+        compass: with Moves::spelt("NSWE"),
+        east: Dir,
+    }
+    assert_eq!(
+        (numbers, floats),
+        (
+            Grid::from_rows([[1, -2], [3, 4]]),
+            Grid::from_rows([[0.5, 1.5]])
+        )
+    );
+    assert_eq!(format!("{arrows} {compass} {east}"), "UDLR UDLR R");
+    assert_eq!(
+        "v<x".chars().map(Dir::try_from).collect::<Vec<_>>(),
+        [Ok(Dir::Down), Ok(Dir::Left), Err('x')]
+    );
+    assert_eq!(
+        rejection!("NU", with Moves::spelt("NSWE")),
+        "expected moves over NSWE, found \"NU\""
+    );
+}
+
+#[test]
+fn outln_prints_lists_floats_and_whatever_has_display() {
+    struct Sink(Vec<u8>);
+    impl Sink {
+        fn put(&mut self, value: impl Print) -> &mut Sink {
+            value.print(&mut self.0);
+            self
+        }
+    }
+    let (mut out, list, address) = (Sink(Vec::new()), vec![1, -2], std::net::Ipv4Addr::LOCALHOST);
+    outln!(
+        out,
+        list,
+        "|",
+        &list[1..],
+        "|",
+        [0.5, 2.0],
+        "|",
+        Fixed(2.0 / 3.0, 3),
+        "|",
+        Fixed(&[0.25, 1.0], 2)
+    );
+    outln!(
+        out,
+        address,
+        "|",
+        vec![Dir::Up, Dir::Left],
+        "|",
+        u128::MAX > 0,
+        "|",
+        Vec::<u8>::new()
+    );
+    outln!(
+        out,
+        Grid::from_rows([[1i64, 20], [3, 4]]),
+        "\n",
+        Grid::from_rows([['a', 'b']])
+    );
+    let expected = "1 -2|-2|0.5 2|0.667|0.25 1.00\n127.0.0.1|U L|true|\n1 20\n3 4\nab\n";
+    assert_eq!(String::from_utf8(out.0).unwrap(), expected);
 }

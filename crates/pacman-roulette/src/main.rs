@@ -1,5 +1,6 @@
 //! Pacman and Russian Roulette: https://codeforces.com/gym/105278/problem/A
-//! The rule is reconstructed from an editorial and the samples; the statement could not be had.
+//! The statement could not be had. The rule is reconstructed from an editorial and the samples, and a
+//! contestant's published solution uses it too.
 //!
 //! Pacman's walk is fixed and the ghost's ignores it, so follow the chance that the ghost is on
 //! each cell, and look up Pacman's last one. Each turn, the chance that steps into the bomb's wave
@@ -7,18 +8,14 @@
 //!
 //! O(N) time and memory for Pacman, and at most 15 turns over 225 cells for the ghost.
 
-use grid_utils::{Count, Dir, Grid, Input, Moves, Pos, Size, Torus};
-use proconio::input;
+use grid_utils::{expect_end, read, Count, Dir, Grid, Moves, Pos, Size, Torus};
 
 const BOARD: Torus = Torus::new(Size::new(15, 15));
 const START: Pos = Pos::ORIGIN;
 
-/// On turn `t`, the ghost freezes if it steps within `t - WAVE_LAG` of the start.
-/// A lag of 2 also fits the samples: try it if the judge rejects this.
-const WAVE_LAG: usize = 1;
-
+/// Before the ghost's step on turn `t`, the wave has grown to radius `t - 1`.
 fn wave_covers(cell: Pos, turn: usize) -> bool {
-    BOARD.distance(START, cell) + WAVE_LAG <= turn
+    BOARD.distance(START, cell) < turn
 }
 
 /// The chance that the ghost is on each cell after this many turns.
@@ -44,9 +41,8 @@ fn ghost_after(turns: usize) -> Grid<f64> {
 }
 
 fn main() {
-    let mut input = Input::stdin();
-    input! { from &mut input, turns: Count, moves: with Moves::exactly(turns) }
-    input.finish();
+    read!(turns: Count, moves: with Moves::exactly(turns));
+    expect_end();
 
     let pacman = moves.iter().fold(START, |at, &dir| BOARD.step(at, dir));
     println!("{:.9}", ghost_after(turns)[pacman]);

@@ -13,7 +13,8 @@ const LONGEST_TOKEN: usize = 1 << 28;
 /// is safe in a dialogue. Reading is O(bytes). A token that is not UTF-8 text, or is over 256 MiB,
 /// is [`reject`]ed.
 ///
-/// It reads ahead, so make just one, and do not mix it with an `input!` that has no `from`.
+/// It reads ahead, so make just one, and do not mix it with [`read!`](crate::read), which has its
+/// own, or with an `input!` that has no `from`.
 ///
 /// ```
 /// use grid_utils::{Input, Pos};
@@ -81,6 +82,10 @@ impl<R: BufRead> Input<R> {
 
     /// Waits for the end of the input, and [`reject`]s any token before it.
     pub fn finish(mut self) {
+        self.expect_end();
+    }
+
+    pub(super) fn expect_end(&mut self) {
         if let Some(token) = self.next_token() {
             unexpected("the end of the input", token);
         }

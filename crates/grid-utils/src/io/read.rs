@@ -1,10 +1,11 @@
-//! Reading numbers, positions and keywords. Each reader is O(bytes) and rejects what it does not
+//! Reading sizes, positions and keywords. Each reader is O(bytes) and rejects what it does not
 //! expect.
 
+use super::integer::integer;
 use super::reject::{reject, unexpected};
 use crate::{require, Pos, Size};
 use proconio::source::{Readable, RuntimeReadable, Source};
-use std::{fmt::Display, io::BufRead, str::FromStr};
+use std::{fmt::Display, io::BufRead};
 
 #[inline(always)]
 pub(super) fn token<R: BufRead>(source: &mut impl Source<R>, wanted: impl Display) -> &str {
@@ -16,40 +17,11 @@ fn ended(wanted: impl Display) -> ! {
     reject(format_args!("expected {wanted}, but the input ended"))
 }
 
-#[inline(always)]
-fn number<T: FromStr + From<u8>, R: BufRead>(source: &mut impl Source<R>, wanted: &str) -> T {
-    let token = token(source, wanted);
-    // One or two digits are the usual case, and need no branch on which it is.
-    let bytes = token.as_bytes();
-    if matches!(bytes.len(), 1..=2) {
-        let [first, last] = [bytes[0], bytes[bytes.len() - 1]].map(|byte| byte ^ b'0');
-        if first.max(last) < 10 {
-            return T::from((bytes.len() as u8 - 1) * 10 * first + last);
-        }
-    }
-    parse(token, wanted)
-}
-
-#[inline(never)]
-fn parse<T: FromStr>(token: &str, wanted: &str) -> T {
-    token.parse().unwrap_or_else(|_| unexpected(wanted, token))
-}
-
-/// Reads a `usize`, with a short message where `input!`'s own `usize` would panic.
-pub enum Count {}
-
-impl Readable for Count {
-    type Output = usize;
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> usize {
-        number(source, "a count")
-    }
-}
-
 impl Readable for Size {
     type Output = Size;
     #[inline]
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Size {
-        Size::new(number(source, "a height"), number(source, "a width"))
+        Size::new(integer(source, "a height"), integer(source, "a width"))
     }
 }
 
@@ -57,8 +29,8 @@ impl Readable for Pos {
     type Output = Pos;
     #[inline]
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Pos {
-        let row = number(source, "a row number");
-        Pos::new(row, number(source, "a column number"))
+        let row = integer(source, "a row number");
+        Pos::new(row, integer(source, "a column number"))
     }
 }
 

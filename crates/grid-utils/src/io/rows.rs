@@ -33,18 +33,52 @@ impl<T: Cell> Grid<T> {
     }
 }
 
+fn area(size: Size) -> usize {
+    let area = size.rows.saturating_mul(size.cols);
+    require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
+    area
+}
+
+/// Reads `rows cols` and then a token for each cell, as a [`Grid`]. `T` is anything that `input!`
+/// reads, such as [`Int`](crate::Int), `f64` or `Usize1`. Its limits are those of [`Grid::sized`].
+pub struct Matrix<T>(Size, PhantomData<T>);
+
+impl<T: Readable> Matrix<T> {
+    /// Reads the cells of a grid whose size is known, in O(bytes).
+    pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T::Output>> {
+        Matrix::<T>(size, PhantomData)
+    }
+}
+
+impl<T: Readable> Readable for Matrix<T> {
+    type Output = Grid<T::Output>;
+    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Self::Output {
+        Self::sized(Size::read(source)).read(source)
+    }
+}
+
+impl<T: Readable> RuntimeReadable for Matrix<T> {
+    type Output = Grid<T::Output>;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
+        let mut cells = Vec::new();
+        for _ in 0..area(self.0) {
+            cells.push(T::read(source));
+        }
+        Grid::from_vec(self.0, cells)
+    }
+}
+
 struct Rows<T>(Size, PhantomData<T>);
 
 impl<T: Cell> RuntimeReadable for Rows<T> {
     type Output = Grid<T>;
     #[inline]
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
-        let size @ Size { rows, cols } = self.0;
-        let area = rows.saturating_mul(cols);
+        let size @ Size { cols, .. } = self.0;
+        let area = area(size);
         if (1..=BLOCK).contains(&area) {
             return Grid::from_vec(size, read_small(source, area, cols));
         }
-        require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
         let mut cells = Vec::new();
         while cells.len() < area {
             decode::word(token(source, "a row"), cols, "cell", &mut cells);
@@ -53,7 +87,8 @@ impl<T: Cell> RuntimeReadable for Rows<T> {
     }
 }
 
-/// Gathers the short rows of a small grid, and decodes them as one block.
+/// Gathers the short rows of a small grid, and decodes them as one block of fixed length. Row by
+/// row, each loop would end where the processor cannot predict, which slows Coil Judge by a sixth.
 #[inline(always)]
 fn read_small<T: Cell, R: BufRead>(
     source: &mut impl Source<R>,

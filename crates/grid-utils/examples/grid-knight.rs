@@ -1,0 +1,10 @@
+//! A maze. Prints the fewest knight's moves from `A` to `B` that never land on a wall, or -1.
+
+use grid_utils::{read, Grid, Pos};
+
+fn main() {
+    read!(board: Grid<u8>);
+    let mut knight = board.search(&Pos::KNIGHT, |_, to| board[to] != b'#');
+    let moves = knight.distance(board.find(&b'A'), board.find(&b'B').unwrap());
+    println!("{}", moves.unwrap_or(-1));
+}

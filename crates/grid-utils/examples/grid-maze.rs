@@ -1,0 +1,10 @@
+//! A maze of `.`, `#`, one `A` and one `B`. Prints the fewest steps from `A` to `B`, or -1.
+
+use grid_utils::{read, Grid, Pos};
+
+fn main() {
+    read!(maze: Grid<u8>);
+    let mut walk = maze.search(&Pos::SIDES, |_, to| maze[to] != b'#');
+    let steps = walk.distance(maze.find(&b'A'), maze.find(&b'B').unwrap());
+    println!("{}", steps.unwrap_or(-1));
+}

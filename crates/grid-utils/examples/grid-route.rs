@@ -1,0 +1,12 @@
+//! A maze. Prints `NO`; or `YES`, the fewest steps from `A` to `B`, and such a route over `UDLR`.
+
+use grid_utils::{read, Grid, Pos};
+
+fn main() {
+    read!(maze: Grid<u8>);
+    let mut walk = maze.search(&Pos::SIDES, |_, to| maze[to] != b'#');
+    match walk.route(maze.find(&b'A'), maze.find(&b'B').unwrap()) {
+        Some(route) => println!("YES\n{}\n{}", route.cost, route.moves()),
+        None => println!("NO"),
+    }
+}

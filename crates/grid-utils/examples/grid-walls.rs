@@ -1,0 +1,10 @@
+//! A maze. Prints the fewest walls that a walk from `A` to `B` has to enter.
+
+use grid_utils::{read, Grid, Pos};
+
+fn main() {
+    read!(maze: Grid<u8>);
+    let mut dig = maze.search(&Pos::SIDES, |_, to| Some(u8::from(maze[to] == b'#')));
+    let walls = dig.distance(maze.find(&b'A'), maze.find(&b'B').unwrap());
+    println!("{}", walls.unwrap());
+}

@@ -1,0 +1,159 @@
+//! Turning values into text, mostly without `std::fmt`.
+
+use crate::Pos;
+use std::{fmt, io::Write};
+
+/// A value that [`Output::put`](crate::Output::put) takes: text, an integer of up to 64 bits, a
+/// [`Pos`], a [`Fixed`], `format_args!(…)`, or a slice of those, which gets spaces between them.
+pub trait Print {
+    /// Appends the value's text.
+    fn print(&self, bytes: &mut Vec<u8>);
+}
+
+impl<T: Print + ?Sized> Print for &T {
+    #[inline(always)]
+    fn print(&self, bytes: &mut Vec<u8>) {
+        T::print(self, bytes);
+    }
+}
+
+impl Print for str {
+    #[inline(always)]
+    fn print(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.as_bytes());
+    }
+}
+
+impl Print for String {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.as_bytes());
+    }
+}
+
+impl Print for char {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        self.encode_utf8(&mut [0; 4]).print(bytes);
+    }
+}
+
+impl Print for fmt::Arguments<'_> {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        bytes.write_fmt(*self).unwrap();
+    }
+}
+
+impl<T: Print> Print for [T] {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        for (at, value) in self.iter().enumerate() {
+            bytes.extend((at > 0).then_some(b' '));
+            value.print(bytes);
+        }
+    }
+}
+
+impl<T: Print> Print for Vec<T> {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        self[..].print(bytes);
+    }
+}
+
+/// A float, or a reference to a list of them, with this many decimals.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed<T>(pub T, pub usize);
+
+impl Print for Fixed<f64> {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        format_args!("{:.*}", self.1, self.0).print(bytes);
+    }
+}
+
+impl<T: AsRef<[f64]> + ?Sized> Print for Fixed<&T> {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        let floats = self.0.as_ref().iter().map(|&float| Fixed(float, self.1));
+        floats.collect::<Vec<_>>().print(bytes);
+    }
+}
+
+impl Print for Pos {
+    #[inline(always)]
+    fn print(&self, bytes: &mut Vec<u8>) {
+        bytes.push(b'(');
+        self.row.print(bytes);
+        bytes.push(b',');
+        self.col.print(bytes);
+        bytes.push(b')');
+    }
+}
+
+macro_rules! print_integers {
+    ($($integer:ty)*) => {$(
+        impl Print for $integer {
+            #[inline]
+            fn print(&self, bytes: &mut Vec<u8>) {
+                print_integer(*self as i128, bytes);
+            }
+        }
+    )*};
+}
+print_integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
+#[inline(always)]
+fn print_integer(value: i128, bytes: &mut Vec<u8>) {
+    if (0..EIGHT.into()).contains(&value) {
+        print_short(value as u64, bytes);
+    } else {
+        print_long(value, bytes);
+    }
+}
+
+#[inline(always)]
+fn print_short(value: u64, bytes: &mut Vec<u8>) {
+    let digits = eight_digits(value);
+    let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+    // Growing by a constant and cutting back is quicker than growing by a variable.
+    bytes.extend(&((digits | ASCII) >> (8 * zeros)).to_le_bytes());
+    bytes.truncate(bytes.len() - zeros as usize);
+}
+
+#[inline(never)]
+fn print_long(value: i128, bytes: &mut Vec<u8>) {
+    if value < 0 {
+        bytes.push(b'-');
+    }
+    let value = value.unsigned_abs() as u64;
+    let (high, low) = (value / EIGHT, value % EIGHT);
+    if high >= EIGHT {
+        print_short(high / EIGHT, bytes);
+        print_eight(high % EIGHT, bytes);
+    } else if high > 0 {
+        print_short(high, bytes);
+    } else {
+        return print_short(low, bytes);
+    }
+    print_eight(low, bytes);
+}
+
+#[inline(always)]
+fn print_eight(value: u64, bytes: &mut Vec<u8>) {
+    bytes.extend_from_slice(&(eight_digits(value) | ASCII).to_le_bytes());
+}
+
+const EIGHT: u64 = 100_000_000;
+const ASCII: u64 = u64::MAX / 255 * b'0' as u64;
+
+/// The digits of `n < 10^8`, one per byte, the first in the lowest.
+#[inline(always)]
+fn eight_digits(n: u64) -> u64 {
+    // Working the digits out instead makes the example `grid-sums` 9% slower.
+    static FOURS: [u32; 10_000] = {
+        let (mut table, mut n) = ([0; 10_000], 0);
+        while n < 10_000 {
+            table[n as usize] =
+                (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;
+            n += 1;
+        }
+        table
+    };
+    let four = |n: u32| u64::from(FOURS[n as usize]);
+    four(n as u32 / 10_000) | four(n as u32 % 10_000) << 32
+}

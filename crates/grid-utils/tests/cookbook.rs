@@ -1,0 +1,188 @@
+//! Each example, run as a program on seeded random input and checked against naive code.
+
+mod naive;
+
+use fastrand::Rng;
+use grid_utils::{Grid, Pos, Size};
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::Once;
+
+fn run(task: &str, input: &str) -> String {
+    static BUILD: Once = Once::new();
+    let tests = std::env::current_exe().unwrap();
+    let folder = tests.ancestors().nth(2).unwrap();
+    // `cargo test --test cookbook` builds no examples.
+    BUILD.call_once(|| {
+        let mut build = Command::new(env!("CARGO"));
+        build.args(["build", "--quiet", "--examples", "--package=grid-utils"]);
+        assert!(build
+            .args(folder.ends_with("release").then_some("--release"))
+            .status()
+            .unwrap()
+            .success());
+    });
+    let mut example = Command::new(folder.join(format!("examples/grid-{task}")));
+    let mut example = example
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    example
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
+    let output = example.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{input}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn rounds(seed: u64) -> impl Iterator<Item = (Rng, Size)> {
+    (0..40).map(move |round| {
+        let mut rng = Rng::with_seed(seed + round);
+        let size = Size::new(rng.usize(1..9), rng.usize(2..9));
+        (rng, size)
+    })
+}
+
+fn drawn(rng: &mut Rng, size: Size, cells: &str) -> Grid<char> {
+    Grid::from_fn(size, |_| {
+        rng.choice(cells.as_bytes())
+            .map(|&cell| cell.into())
+            .unwrap()
+    })
+}
+
+fn text(grid: &Grid<char>) -> String {
+    format!("{} {}\n{grid}\n", grid.size().rows, grid.size().cols)
+}
+
+fn offsets(fits: fn(i64, i64) -> bool) -> Vec<Pos> {
+    let square = (0..25).map(|at| Pos::new(at / 5 - 2, at % 5 - 2));
+    square
+        .filter(|step| fits(step.row.abs(), step.col.abs()))
+        .collect()
+}
+
+fn sides() -> Vec<Pos> {
+    offsets(|down, right| down + right == 1)
+}
+
+#[test]
+fn mazes() {
+    for (mut rng, size) in rounds(100) {
+        let (mut maze, mut cells) = (
+            drawn(&mut rng, size, "..#"),
+            Vec::from_iter(size.positions()),
+        );
+        rng.shuffle(&mut cells);
+        let (a, b) = (cells[0], cells[1]);
+        (maze[a], maze[b]) = ('A', 'B');
+        let least = |steps: &[Pos], rule: naive::Rule| {
+            naive::costs(size, steps, [a], rule)[b].unwrap_or(-1)
+        };
+        let floor = |_, to: Pos| (maze[to] != '#').then_some(1);
+        let (steps, jumps) = (
+            least(&sides(), &floor),
+            least(&offsets(|down, right| down * right == 2), &floor),
+        );
+        let walls = least(&sides(), &|_, to| Some(i64::from(maze[to] == '#')));
+        for (task, expected) in [("maze", steps), ("knight", jumps), ("walls", walls)] {
+            assert_eq!(
+                run(task, &text(&maze)),
+                format!("{expected}\n"),
+                "{task}\n{maze}"
+            );
+        }
+
+        let route = run("route", &text(&maze));
+        let Some(word) = route.strip_prefix(&format!("YES\n{steps}\n")) else {
+            assert_eq!((&*route, steps), ("NO\n", -1));
+            continue;
+        };
+        let step = |letter| [(-1, 0), (1, 0), (0, -1), (0, 1)]["UDLR".find(letter).unwrap()];
+        let end = word
+            .trim_end()
+            .chars()
+            .map(step)
+            .try_fold(a, |at, (down, right)| {
+                Some(at + Pos::new(down, right)).filter(|&next| maze[next] != '#')
+            });
+        assert_eq!((end, word.trim_end().len() as i64), (Some(b), steps));
+    }
+}
+
+#[test]
+fn rooms() {
+    for (mut rng, size) in rounds(200) {
+        let map = drawn(&mut rng, size, [".#", "#", ".##"][size.rows % 3]);
+        let room = |pos| {
+            naive::costs(size, &sides(), [pos], &|_, to| {
+                (map[to] == '.').then_some(0)
+            })
+        };
+        let mut rooms: Vec<_> = size
+            .positions()
+            .filter(|&pos| map[pos] == '.')
+            .map(|pos| room(pos).cells().to_vec())
+            .collect();
+        rooms.sort();
+        rooms.dedup();
+        let largest = rooms
+            .iter()
+            .map(|room| room.iter().flatten().count())
+            .max()
+            .unwrap_or(0);
+        assert_eq!(
+            run("rooms", &text(&map)),
+            format!("{} {largest}\n", rooms.len())
+        );
+    }
+}
+
+#[test]
+fn forest() {
+    for (mut rng, size) in rounds(300) {
+        let forest = drawn(&mut rng, size, ".*");
+        let (mut input, mut expected) = (text(&forest) + "9\n", String::new());
+        for _ in 0..9 {
+            let (top, left) = (rng.usize(..size.rows), rng.usize(..size.cols));
+            let (bottom, right) = (rng.usize(top..size.rows), rng.usize(left..size.cols));
+            let cells = (top..=bottom).flat_map(|row| (left..=right).map(move |col| (row, col)));
+            input += &format!("{} {} {} {}\n", top + 1, left + 1, bottom + 1, right + 1);
+            expected += &format!("{}\n", cells.filter(|&cell| forest[cell] == '*').count());
+        }
+        assert_eq!(run("forest", &input), expected);
+    }
+}
+
+#[test]
+fn terrain() {
+    for (mut rng, size) in rounds(400) {
+        let cost = Grid::from_fn(size, |_| rng.i64(0..=[2, 1_000_000_000][size.rows % 2]));
+        let numbers: Vec<_> = cost.cells().iter().map(i64::to_string).collect();
+        let paid = naive::costs(size, &sides(), [Pos::ORIGIN], &|_, to| Some(cost[to]));
+        let expected = cost[Pos::ORIGIN] + paid.cells().last().unwrap().unwrap();
+        assert_eq!(
+            run(
+                "terrain",
+                &format!("{} {} {}", size.rows, size.cols, numbers.join(" "))
+            ),
+            format!("{expected}\n")
+        );
+    }
+}
+
+#[test]
+fn sums() {
+    let mut rng = Rng::with_seed(500);
+    let mut number = || rng.u64(..10u64.pow(18)) >> rng.u32(..60);
+    let (mut input, mut expected) = (String::from("1000\n"), String::new());
+    for (a, b) in (0..1000).map(|_| (number(), number())) {
+        input += &format!("{a} {b}\n");
+        expected += &format!("{}\n", a + b);
+    }
+    assert_eq!(run("sums", &input), expected);
+}
