@@ -59,14 +59,15 @@ new *args:
 listen *args:
     @cargo contest listen "$@"
 
-# Time and memory on worst cases, and the cost of bundling: [P]
+# Time and memory on worst cases, the cost of bundling, and grid-utils' examples: [P]
 [no-exit-message]
 bench *args:
     @cargo contest bench "$@"
+    @[ $# -gt 0 ] || cargo bench --quiet --package grid-utils --bench tasks
 
 # The long proofs, and the long tests of the tool
 prove *args:
-    cargo contest test -- --test proof --test cli -- --ignored --nocapture "$@"
+    @cargo contest test -- --test proof --test cli -- --ignored --nocapture "$@"
 
 # Format and lint checks
 lint:

@@ -8,6 +8,8 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 use tempfile::TempDir;
 
+/// To be raised when the files that are kept change their form.
+const FORMAT: u32 = 1;
 /// Past this many bytes, the files that have gone unused the longest are deleted.
 const ROOM: u64 = 128 << 20;
 /// Another run of the tool may still need a file that was used this recently.
@@ -26,7 +28,7 @@ impl Cache {
 
     pub fn key(ingredients: impl Hash) -> String {
         let mut hasher = DefaultHasher::new();
-        (env!("CARGO_PKG_VERSION"), ingredients).hash(&mut hasher);
+        (FORMAT, ingredients).hash(&mut hasher);
         format!("{:016x}", hasher.finish())
     }
 

@@ -32,7 +32,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// A UTF-8 file without its byte-order mark, and with LF for CRLF.
 pub fn read_text(path: &Path) -> Result<String> {
     let mut text = String::new();
-    each_block(path, &mut |block| Ok(text += block))?;
+    each_block(path, &mut |block| {
+        text += block;
+        Ok(())
+    })?;
     Ok(text)
 }
 
@@ -40,7 +43,10 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// a `copy` without them.
 pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
     let mut size = 0;
-    each_block(data, &mut |block| Ok(size += block.len() as u64))?;
+    each_block(data, &mut |block| {
+        size += block.len() as u64;
+        Ok(())
+    })?;
     if size == data.metadata()?.len() {
         return Ok(std::path::absolute(data)?);
     }

@@ -3,7 +3,7 @@
 
 use super::emit::{Layout, Source, emit, unix_only};
 use super::load::{Options, Sources, load};
-use super::probe::{Compiler, Findings, Migration, probe};
+use super::probe::{Compiler, Findings, Migration, drop_unmatched_rules, probe};
 use super::prune::{Kept, Trimming, Uses};
 use super::syntax::{Style, Token, Tokens};
 use super::tree::{CrateId, Graph, ItemId, LARGEST_CRATE, SOLUTION, Standing, Tree};
@@ -53,20 +53,18 @@ impl<'a> Assembly<'a> {
             unread = kept.outside.iter().copied().filter(is_readable).collect();
         }
 
-        let Findings {
-            mut uses,
-            mut migration,
-        } = Findings::default();
+        let mut findings = Findings::default();
         if kept.crates(&tree).count() > 1 || crates[SOLUTION].edition != edition {
-            Findings { uses, migration } = probe(&mut tree, &kept, edition, compiler)?;
-            kept = Kept::find(&tree, &options, Some(&uses), &Trimming::default());
+            findings = probe(&mut tree, &kept, edition, compiler)?;
+            kept = Kept::find(&tree, &options, Some(&findings.uses), &Trimming::default());
+            drop_unmatched_rules(&mut tree, &kept, &findings.expanded);
         }
         let assembly = Assembly {
             tree,
             kept,
             options,
-            uses,
-            migration,
+            uses: findings.uses,
+            migration: findings.migration,
             edition,
         };
         assembly.refuse_obstacles()?;

@@ -20,6 +20,8 @@ pub struct Remark {
     pub message: String,
     /// In the compiled file; for what a macro made, the call that stands there.
     pub place: Option<Place>,
+    /// For what a macro made, the number of the macro's crate and the place in its rules.
+    pub in_macro: Option<(u32, Place)>,
     /// Labels, notes and advice.
     pub notes: Vec<String>,
     /// The fix, if the compiler is sure of one.

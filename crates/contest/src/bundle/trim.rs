@@ -22,10 +22,12 @@ pub type Instance = (String, Option<u32>);
 /// What a bundle compiles to, or else the errors.
 pub type Generated = Result<Vec<Instance>, Vec<Remark>>;
 
+type Attempt = (Kept, Source, Generated);
+
 /// `attempt` prunes and prints the tree, and has the compiler generate its code.
 pub fn trim(
     tree: &mut Tree,
-    attempt: &dyn Fn(&Tree, &Trimming) -> Result<(Kept, Source, Generated)>,
+    attempt: &dyn Fn(&Tree, &Trimming) -> Result<Attempt>,
 ) -> Result<Option<Kept>> {
     let (kept, source, Ok(instances)) = attempt(tree, &Trimming::default())? else {
         return Ok(None);

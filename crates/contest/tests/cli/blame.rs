@@ -4,6 +4,7 @@ use crate::judge::{judge, problem};
 use crate::scratch::run;
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn an_interactor_that_is_slow_or_hangs_is_not_the_solutions_fault() {
     let scratch = problem("time-limit-ms = 20\ncheck = { interactor = \"talk\" }");
     scratch.script("crates/p/talk", "echo 1; read n; sleep 100");
@@ -43,6 +44,7 @@ fn a_thread_that_waits_for_a_core_is_not_late() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn pages_that_a_child_shares_count_once() {
     let scratch = problem("memory-limit-mb = 64");
     let source = |child| {

@@ -37,6 +37,7 @@ fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libr
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn libraries_are_minified_only_if_nothing_else_fits() {
     let scratch = Scratch::with_problem(WITH_LIBRARY);
     let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(7000));
@@ -52,6 +53,7 @@ fn libraries_are_minified_only_if_nothing_else_fits() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn any_program_is_bundled_by_its_path() {
     let scratch = Scratch::with_problem("[dev-dependencies]\nlibrary.path = \"../library\"");
     scratch.package("library", "", "lib.rs", "pub fn f() {}");
@@ -70,6 +72,7 @@ fn any_program_is_bundled_by_its_path() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_workspace_adds_and_corrects_judges() {
     let scratch = Scratch::with_problem("judge = \"club\"");
     let judges = "[workspace.metadata.contest.judges]\ncodeforces.source-limit-kib = 9\n\
@@ -133,6 +136,7 @@ fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_bad_bundle_leaves_the_last_good_one() {
     let scratch = Scratch::with_problem("url = \"https://example.com/p\"");
     scratch.contest("bundle").ends(
@@ -163,6 +167,7 @@ fn a_bad_bundle_leaves_the_last_good_one() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn only_an_earlier_bundle_is_overwritten() {
     let scratch = Scratch::with_problem("");
     scratch.write("notes.rs", "mine");

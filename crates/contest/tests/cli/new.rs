@@ -1,6 +1,7 @@
 use crate::scratch::{Scratch, run};
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn unwritten_parts_say_so() {
     let scratch = Scratch::with_problem("");
     scratch
@@ -22,6 +23,7 @@ fn unwritten_parts_say_so() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     let scratch = Scratch::with_problem("");
     scratch
@@ -36,6 +38,7 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_checker_is_added_with_only_its_rule_left_to_write() {
     let scratch = Scratch::with_problem("# Mine.\ntime-limit-ms = 1500");
     scratch

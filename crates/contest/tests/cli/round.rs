@@ -28,6 +28,7 @@ fn the_first_failure_is_shown_around_its_difference() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
     let scratch = problem("url = \"https://example.com/p\"");
     let source = |n| {
@@ -58,6 +59,7 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_bundle_that_is_too_large_is_run_and_then_rejected() {
     let scratch = problem("");
     scratch.write(
@@ -71,6 +73,7 @@ fn a_bundle_that_is_too_large_is_run_and_then_rejected() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_problem_and_a_case_go_by_short_names() {
     let scratch = Scratch::new();
     for name in ["maze", "matrix", "ma"] {
@@ -95,6 +98,7 @@ fn a_problem_and_a_case_go_by_short_names() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn each_save_is_judged_once() {
     let scratch = problem("[dependencies]\nlibrary.path = \"../library\"");
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");

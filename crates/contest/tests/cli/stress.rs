@@ -21,6 +21,7 @@ fn a_right_solution_passes_and_saves_nothing() {
 }
 
 #[test]
+#[ignore = "long; `just prove` runs it"]
 fn a_failure_is_shrunk_saved_once_and_can_be_reproduced() {
     let scratch = problem();
     scratch.script("wrong", "read line; [ ${#line} -ge 3 ] || echo $line");

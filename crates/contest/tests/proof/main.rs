@@ -1,7 +1,6 @@
 //! Evidence for the bundler, from programs that are bundled, compiled bare and run.
 //!
-//! The long trials, and those that need crates which this workspace does not have, are ignored
-//! unless `just prove` runs them.
+//! All of it takes minutes, so it is ignored unless `just prove` runs it.
 
 mod case;
 mod documentation;

@@ -2,9 +2,9 @@
 
 use crate::bundle::report::{Place, Remark};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use std::iter;
+use std::{iter, path::Path};
 
-/// `file` is the name of the file that was compiled.
+/// `file` is the name of the file that was compiled. That of a checked crate starts with its number.
 pub fn parse(stderr: &str, file: &str) -> Vec<Remark> {
     let diagnostics = stderr
         .lines()
@@ -24,10 +24,12 @@ fn remark(said: Diagnostic, file: &str) -> Remark {
     let place = calls
         .filter(|span| span.file_name == file)
         .last()
-        .map(|span| Place {
-            byte: span.byte_start as usize,
-            line: span.line_start as u32,
-            column: span.column_start as u32,
+        .map(place_of);
+    let in_macro = primary
+        .filter(|span| span.expansion.is_some())
+        .and_then(|span| {
+            let name = Path::new(&span.file_name).file_name()?.to_str()?;
+            Some((name.split_once('-')?.0.parse().ok()?, place_of(span)))
         });
     let is_sure = |span: &DiagnosticSpan| {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)
@@ -47,9 +49,18 @@ fn remark(said: Diagnostic, file: &str) -> Remark {
     Remark {
         is_error,
         place,
+        in_macro,
         edits: fix.into_iter().flatten().filter_map(edit).collect(),
         notes: notes.filter(|_| is_error).collect(),
         code: said.code.map(|code| code.code).unwrap_or_default(),
         message: said.message,
+    }
+}
+
+fn place_of(span: &DiagnosticSpan) -> Place {
+    Place {
+        byte: span.byte_start as usize,
+        line: span.line_start as u32,
+        column: span.column_start as u32,
     }
 }

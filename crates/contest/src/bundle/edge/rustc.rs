@@ -79,9 +79,13 @@ impl Rustc {
                 .iter()
                 .map(|lint| format!("--force-warn={lint}")),
         );
-        let key = Cache::key((&question.text, &self.version, &self.flags, &flags));
+        let number = question.krate.into_raw().into_u32();
+        let key = Cache::key((number, &question.text, &self.version, &self.flags, &flags));
         flags.push(format!("-Cmetadata={key}"));
-        let (source, output) = (format!("{key}.rs"), format!("lib{name}-{key}.rmeta"));
+        let (source, output) = (
+            format!("{number}-{key}.rs"),
+            format!("lib{name}-{key}.rmeta"),
+        );
         self.run(&question.text, &source, &output, &flags)
     }
 

@@ -102,7 +102,10 @@ impl Loader<'_, '_> {
         );
         match details.standing {
             _ if self.krate == SOLUTION => self.add_solution(module, &tokens, &folders),
-            Standing::ProcMacro => Ok(self.add_proc_macros(module, &tokens)),
+            Standing::ProcMacro => {
+                self.add_proc_macros(module, &tokens);
+                Ok(())
+            }
             _ => self.add_root(module, &tokens, &folders),
         }
     }

@@ -5,8 +5,10 @@
 //! The warnings then list every use of every item, methods and uses inside macros included.
 
 mod editions;
+mod rules;
 
 pub use editions::{Migration, Respelling};
+pub use rules::drop_unmatched_rules;
 
 use super::prune::{Kept, Piece, Prelude, Uses};
 use super::report::{Remark, SourceMap};
@@ -17,7 +19,7 @@ use crate::status::CompileError;
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
 use la_arena::{Idx, RawIdx};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 /// One crate for the compiler to check.
@@ -43,6 +45,8 @@ pub trait Compiler {
 pub struct Findings {
     pub uses: Uses,
     pub migration: Migration,
+    /// The places inside macros at which the compiler saw a use.
+    pub expanded: HashSet<Origin>,
 }
 
 /// A crate as it was put to the compiler.
@@ -102,6 +106,18 @@ pub fn probe(
         migration: Migration::new(tree, kept, edition),
         ..Findings::default()
     };
+    for (krate, place) in answers
+        .iter()
+        .flatten()
+        .filter_map(|remark| remark.in_macro)
+    {
+        let draft = drafts
+            .iter()
+            .find(|draft| draft.krate.into_raw().into_u32() == krate);
+        findings
+            .expanded
+            .extend(draft.and_then(|draft| draft.printed.origin(place.line, place.column)));
+    }
     for (draft, remarks) in drafts.into_iter().zip(answers) {
         if remarks.iter().any(|remark| remark.is_error) {
             let map = SourceMap::new(draft.printed, &tree.files);

@@ -296,6 +296,7 @@ impl Search<'_> {
     fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
         let (tree, options, item) = (self.tree, self.options, &self.tree.items[id]);
         let is_unseen = usage.contains(Usage::UNSEEN) || item.is_conditional;
+        self.kept.unseen_macros.extend(is_unseen.then_some(id));
         if !unit.macros.insert((id, is_unseen)) {
             return;
         }

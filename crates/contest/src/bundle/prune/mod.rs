@@ -45,6 +45,8 @@ pub struct Kept {
     pub preludes: BTreeMap<ModuleId, BTreeMap<Name, BTreeSet<Prelude>>>,
     /// The macros that library code calls by a bare name.
     pub bare_calls: BTreeSet<Name>,
+    /// The macros that are called where the compiler did not look.
+    pub unseen_macros: HashSet<ItemId>,
     /// By exported macro that says `crate`, the modules that call it.
     pub callers: BTreeMap<ItemId, BTreeSet<ModuleId>>,
 }

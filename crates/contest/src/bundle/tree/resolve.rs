@@ -28,14 +28,14 @@ pub struct Found {
 /// The module that looks; `None` if it is in another crate.
 pub type Viewer = Option<ModuleId>;
 
-/// Something whose names are in a module's scope, and who must be able to see them.
-type Source = (Found, Viewer);
+/// All whose names are in a module's scope, each with who must be able to see those names.
+type Sources = Rc<[(Found, Viewer)]>;
 
 pub struct Resolver<'a> {
     tree: &'a Tree<'a>,
     /// An import that is being followed has no meanings, so that none leads through itself.
     imports: RefCell<HashMap<ItemId, Rc<[Found]>>>,
-    sources: RefCell<HashMap<(ModuleId, Viewer), Rc<[Source]>>>,
+    sources: RefCell<HashMap<(ModuleId, Viewer), Sources>>,
     following: RefCell<Vec<ItemId>>,
 }
 
@@ -296,7 +296,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The module, and all that its globs lead to.
-    fn sources(&self, module: ModuleId, viewer: Viewer) -> Rc<[Source]> {
+    fn sources(&self, module: ModuleId, viewer: Viewer) -> Sources {
         if let Some(known) = self.sources.borrow().get(&(module, viewer)) {
             return known.clone();
         }
@@ -325,7 +325,7 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        let sources: Rc<[Source]> = sources.into();
+        let sources: Sources = sources.into();
         if is_complete {
             self.sources
                 .borrow_mut()

@@ -42,8 +42,10 @@ impl<T> Clone for Chain<T> {
 enum Capture<'a> {
     Variable(Name, Token),
     /// The repetition's pattern, and what each round captured.
-    Rounds(&'a [Token], Chain<Chain<Capture<'a>>>),
+    Rounds(&'a [Token], Rounds<'a>),
 }
+
+type Rounds<'a> = Chain<Chain<Capture<'a>>>;
 
 /// One way of matching so far: where it has got to in the arguments, and what it has captured.
 type Way<'a> = (usize, Chain<Capture<'a>>);
@@ -123,7 +125,7 @@ impl Matcher {
         operator: &str,
         input: &[Token],
         start: usize,
-    ) -> Result<Vec<(usize, Chain<Chain<Capture<'a>>>)>, Obstacle> {
+    ) -> Result<Vec<(usize, Rounds<'a>)>, Obstacle> {
         let (mut ends, mut seen, mut at) =
             (vec![(start, Chain(None))], vec![false; input.len() + 1], 0);
         while let Some((end, rounds)) = ends.get(at).cloned().filter(|_| at == 0 || operator != "?")
