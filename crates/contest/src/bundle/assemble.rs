@@ -5,6 +5,7 @@ use super::emit::{Layout, Source, emit, unix_only};
 use super::load::{Options, Sources, load};
 use super::probe::{Compiler, Findings, Migration, drop_unmatched_rules, probe};
 use super::prune::{Kept, Trimming, Uses};
+use super::report::Remark;
 use super::syntax::{Style, Token, Tokens};
 use super::tree::{CrateId, Graph, ItemId, LARGEST_CRATE, SOLUTION, Standing, Tree};
 use super::trim::trim;
@@ -108,6 +109,24 @@ impl<'a> Assembly<'a> {
             self.kept = kept;
         }
         Ok(())
+    }
+
+    /// Allows, in every library, each lint that is among these errors, and says whether there was
+    /// one. A manifest may allow what bare rustc denies, and Cargo allows all in published crates.
+    pub fn allow_lints(&mut self, errors: &[Remark]) -> bool {
+        let notes = errors.iter().flat_map(|remark| &remark.notes);
+        let lints =
+            notes.filter_map(|note| Some(note.strip_prefix("`#[deny(")?.split_once(')')?.0));
+        let (before, libraries) = (
+            self.migration.allowed.len(),
+            self.kept.crates(&self.tree).skip(1).collect_vec(),
+        );
+        self.migration.allowed.extend(
+            lints
+                .cartesian_product(libraries)
+                .map(|(lint, krate)| (krate, lint.into())),
+        );
+        self.migration.allowed.len() > before
     }
 
     pub fn print(&self, style: Style, sources: &dyn Sources) -> Source {

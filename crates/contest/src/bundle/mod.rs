@@ -17,7 +17,7 @@ mod tree;
 mod trim;
 
 pub use command::{Destination, bundle};
-pub use report::SourceMap;
+pub use report::{BUNDLE_FILE, SourceMap};
 pub use syntax::Style;
 
 use crate::status::CompileError;
@@ -95,12 +95,21 @@ impl Bundle {
             source = assembly.print(style, project);
         }
         let readable = source.map.text().len();
-        if readable > limit {
-            source = assembly.print(Style::Minified, project);
-        }
-        let (size, provided) = (source.map.text().len(), assembly.provided().collect_vec());
+        let style = if readable > limit {
+            Style::Minified
+        } else {
+            style
+        };
+        let provided = assembly.provided().collect_vec();
         let links = project.links(&provided)?;
-        let Compiled { output, remarks } = rustc.compile(source.map.text(), edition, &links)?;
+        let Compiled { output, remarks } = loop {
+            source = assembly.print(style, project);
+            let compiled = rustc.compile(source.map.text(), edition, &links)?;
+            if !assembly.allow_lints(&compiled.remarks) {
+                break compiled;
+            }
+        };
+        let size = source.map.text().len();
         let Some(executable) = output else {
             bail!(CompileError(source.map.errors(&remarks, edition)));
         };
@@ -146,9 +155,15 @@ impl Bundle {
             .try_for_each(|reason| Err(anyhow!(CompileError(reason.clone()))))
     }
 
-    /// The same program with overflow checks and debug assertions.
+    /// The same program with overflow checks and debug assertions, and lines in its backtraces.
     pub fn debug_executable(&self) -> Result<PathBuf> {
-        let checks = ["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from);
+        let checks = [
+            "-Coverflow-checks=on",
+            "-Cdebug-assertions=on",
+            "-Cdebuginfo=line-tables-only",
+            "-Cstrip=none",
+        ]
+        .map(String::from);
         let compiled = self.rustc.compile(
             self.source.text(),
             self.edition,

@@ -1,7 +1,8 @@
 //! `contest judge`
 
 use super::{Case, Outcome, Referee, Submission, Verdict, indented, mebibytes};
-use crate::files::shown;
+use crate::bundle::BUNDLE_FILE;
+use crate::files::{self, shown};
 use crate::process::{Program, Runner, in_parallel};
 use crate::status::{CompileError, Status};
 use crate::workspace::{Fixture, Problem, Profile};
@@ -55,7 +56,7 @@ fn judge_and_save(
         other => other?,
     };
     print_warnings(&submission);
-    let verdicts = run_cases(problem, &submission, &fixtures.cases, profile)?;
+    let verdicts = run_cases(problem, &submission, &fixtures.cases)?;
     if let Some(reason) = submission
         .bundle
         .as_ref()
@@ -107,7 +108,6 @@ fn run_cases(
     problem: &Problem,
     submission: &Submission,
     cases: &[Fixture],
-    profile: Profile,
 ) -> Result<Vec<Verdict>> {
     let mut referee = Referee::new(problem, Profile::Release)?;
     referee.exact_memory = true;
@@ -146,7 +146,7 @@ fn run_cases(
             case.name,
             submission.translate(&outcome.evidence)
         );
-        if profile == Profile::Release && !outcome.evidence.contains(PANIC) {
+        if !outcome.evidence.contains(&format!("{PANIC}{BUNDLE_FILE}")) {
             print_hidden_panic(&referee, submission, Case::of(case)?)?;
         }
     }
@@ -165,15 +165,30 @@ fn print_hidden_panic(referee: &Referee, submission: &Submission, case: Case) ->
     else {
         return Ok(());
     };
-    let mut runner = Runner::start()?;
-    if let Ok(outcome) = referee.judge(&mut runner, &Program::new(checked), case) {
-        let stderr = super::excerpt::tail("", &outcome.report.stderr);
-        if let Some((_, panic)) = stderr.split_once(PANIC) {
-            println!(
-                "with overflow checks and debug assertions, it panics at {}",
-                submission.translate(panic)
-            );
-        }
+    let (mut runner, mut checked) = (Runner::start()?, Program::new(checked));
+    checked.backtraces = true;
+    let Ok(outcome) = referee.judge(&mut runner, &checked, case) else {
+        return Ok(());
+    };
+    let stderr = files::read(&outcome.report.stderr)?;
+    if let Some((_, panic)) = String::from_utf8_lossy(&stderr).split_once(PANIC) {
+        let (what, frames) = panic
+            .split_once("\nstack backtrace:")
+            .unwrap_or((panic, ""));
+        let (place, message) = what.split_once('\n').unwrap_or((what, ""));
+        // For a panic inside the standard library, as in `sum`, the call says more.
+        let call = frames
+            .lines()
+            .find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
+        let place = call
+            .as_deref()
+            .filter(|_| !place.starts_with(BUNDLE_FILE))
+            .unwrap_or(place);
+        println!(
+            "with overflow checks and debug assertions, it panics at {}",
+            submission.translate(place)
+        );
+        println!("{}", indented(&super::excerpt::head(message.as_bytes())));
     }
     Ok(())
 }

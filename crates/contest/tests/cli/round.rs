@@ -55,6 +55,10 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
         .contest("judge p --debug")
         .ends(1, &["1 RE"])
         .ends(1, &panic);
+    scratch.write("crates/p/src/main.rs", "fn main() {\n    let all = std::hint::black_box([255u8; 2]);\n    print!(\"{}\", all.iter().sum::<u8>())\n}");
+    scratch
+        .contest("judge p")
+        .ends(1, &["panics at crates/p/src/main.rs:3:"]);
     assert!(scratch.read("target/submit/p.rs").starts_with(&source(1)));
 }
 

@@ -87,6 +87,15 @@ impl<'a> Layout<'a> {
         callers.any(|&module| self.tree.modules[module].krate != SOLUTION)
     }
 
+    pub(super) fn allowed_in(&self, krate: CrateId) -> impl Iterator<Item = Vec<Token>> {
+        let lints = self
+            .migration
+            .allowed
+            .iter()
+            .filter(move |lint| lint.0 == krate);
+        lints.map(|(_, lint)| made(lint, &[]))
+    }
+
     /// The `cfg` attributes under which this exists.
     pub(super) fn conditions(&self, meaning: Prelude) -> Vec<Token> {
         match meaning {

@@ -22,8 +22,8 @@ impl Layout<'_> {
         for allowed in attributes.attributes("allow") {
             lints.extend(made(", @", &[allowed.inner(1)]));
         }
-        if self.migration.with_static_mut.contains(&krate) {
-            lints.extend(made(", static_mut_refs", &[]));
+        for lint in self.allowed_in(krate) {
+            lints.extend(made(", @", &[&lint]));
         }
         printer.item(&made(
             &format!("#[allow(warnings @)]\npub mod {name}"),

@@ -25,6 +25,9 @@ impl Layout<'_> {
             }
             let starts_path = matches!(tokens.text(at + 1), "::" | "as");
             match tokens.text(at) {
+                _ if tokens.before(at, 2) == "stringify" && tokens[at].is_group() => {
+                    Some((vec![tokens[at].clone()], 1))
+                }
                 "::" if tokens.starts_global_path(at) => {
                     // In an exported macro, that is a dependency of whichever crate calls it.
                     let of_caller = self

@@ -21,8 +21,8 @@ impl Layout<'_> {
             }
             at += 3;
         }
-        if self.migration.with_static_mut.contains(&SOLUTION) {
-            tokens.splice(0..0, made("#![allow(static_mut_refs)]", &[]));
+        for lint in self.allowed_in(SOLUTION) {
+            tokens.splice(0..0, made("#![allow(@)]", &[&lint]));
         }
         tokens
     }

@@ -1,7 +1,7 @@
 //! Tokens to text, with a record of where each came from.
 
 use super::lex::OPERATORS;
-use super::{Gap, Origin, Token, TokenKind};
+use super::{Gap, Origin, Token, TokenKind, Tokens};
 use std::ops::Range;
 
 /// A minified line ends at the first chance after this many columns, for judges' editors.
@@ -141,7 +141,7 @@ impl Printer {
     }
 
     fn level(&mut self, tokens: &[Token], base: i32) {
-        for token in tokens {
+        for (at, token) in tokens.iter().enumerate() {
             self.gap(&token.gap, base);
             if self.would_merge(token) {
                 let wraps = self.style == Style::Minified && !matches!(token.gap, Gap::Written(_));
@@ -161,7 +161,13 @@ impl Printer {
                 TokenKind::Group(inner, closing) => {
                     let base = self.indent;
                     self.last = Last::Blank;
+                    // Its spaces are part of the text that `stringify!` makes.
+                    let style = self.style;
+                    if tokens.before(at, 2) == "stringify" {
+                        self.style = Style::Readable;
+                    }
                     self.level(inner, base);
+                    self.style = style;
                     self.gap(closing, base);
                     self.write(match &*token.text {
                         "{" => "}",

@@ -29,14 +29,18 @@ const IF_LET: &str = "if_let_rescope";
 const TAIL: &str = "tail_expr_drop_order";
 const STATIC_MUT: &str = "static_mut_refs";
 
-/// The lints about code that compiles in both editions, and may do something else in each.
-const OF_MEANING: [&str; 8] = [
+/// The lints about code that compiles in both editions, and may do something else in each. What
+/// the others find is an error in the bundle, if it matters at all.
+const OF_MEANING: [&str; 11] = [
     "array_into_iter",
     "boxed_slice_into_iter",
     "dependency_on_unit_never_type_fallback",
+    "never_type_fallback_flowing_into_unsafe",
     "non_fmt_panics",
     "rust_2021_incompatible_closure_captures",
     "rust_2021_incompatible_or_patterns",
+    "rust_2021_prelude_collisions",
+    "rust_2024_prelude_collisions",
     FRAGMENTS,
     TAIL,
 ];
@@ -69,8 +73,8 @@ pub struct Migration {
     has_guards: bool,
     /// The places that may mean something else in the bundle, by item.
     doubts: BTreeSet<(ItemId, Option<Origin>, String)>,
-    /// The crates that take references to a `static mut`, which edition 2024 must be told to allow.
-    pub with_static_mut: BTreeSet<CrateId>,
+    /// The lints that the bundle must be told to allow in each crate.
+    pub allowed: BTreeSet<(CrateId, String)>,
 }
 
 impl Migration {
@@ -105,20 +109,25 @@ impl Migration {
                 continue;
             };
             let origin = draft.printed.origin(place.line, place.column);
-            let mut doubt = |id| _ = self.doubts.insert((id, origin, remark.message.clone()));
+            let is_of_meaning = OF_MEANING.contains(&&*remark.code);
+            let mut doubt = |id| {
+                self.doubts
+                    .extend(is_of_meaning.then(|| (id, origin, remark.message.clone())))
+            };
             let fixed = remark
                 .edits
                 .first()
                 .and_then(|edit| draft.item_at(edit.0.start));
             match (&*remark.code, fixed) {
-                ("deprecated" | "unsafe_op_in_unsafe_fn" | "keyword_idents_2024", _) => {}
+                // Our own marks, what only warns in 2024, and what `Respelling` deals with.
+                ("deprecated" | "E0133" | "keyword_idents_2024", _) => {}
                 (FRAGMENTS, _) if !self.passes_new_expression => {}
                 (PATTERNS, _) if draft.krate == SOLUTION && self.target < E2024 => {}
                 // In generic code it fires for any type at all, and the user could not mend it.
                 (TAIL, _) if tree.crates[draft.krate].is_published => {}
-                (STATIC_MUT, _) => _ = self.with_static_mut.insert(draft.krate),
+                (STATIC_MUT, _) => _ = self.allowed.insert((draft.krate, STATIC_MUT.into())),
                 (IF_LET, _) => if_lets.extend(origin),
-                (code, _) if written > self.target && !OF_MEANING.contains(&code) => {}
+
                 (_, Some((range, id))) if written <= self.target => {
                     let known = edits.entry((*id, range.start, range.end)).or_default();
                     let overlaps = |a: &Range<usize>| {
