@@ -42,6 +42,11 @@ impl Cache {
         Some(path)
     }
 
+    /// To be asked when a compiler has failed, which by then has deleted what it wrote.
+    pub fn ensure_room(&self) -> Result<()> {
+        crate::files::ensure_room(&self.0, 8 << 20)
+    }
+
     /// An empty folder to work in.
     pub fn scratch(&self) -> Result<TempDir> {
         tempfile::tempdir_in(&self.0)

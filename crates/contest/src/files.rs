@@ -90,9 +90,12 @@ fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> Result<()>) -> Result<(
     }
 }
 
-/// Fails if the disk that holds this folder is full. Whatever went wrong there is then its doing.
-pub fn ensure_room(folder: &Path) -> Result<()> {
-    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[1; BLOCK]));
+/// Fails if the disk that holds this folder has no room for this many bytes.
+/// Whatever went wrong there is then the disk's doing.
+pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
+    let blocks = bytes.div_ceil(BLOCK);
+    let fill = |mut file: File| (0..blocks).try_for_each(|_| file.write_all(&[1; BLOCK]));
+    let written = tempfile::tempfile_in(folder).and_then(fill);
     written.with_context(|| format!("the disk that holds {} is full", folder.display()))
 }
 

@@ -71,13 +71,17 @@ fn judge_and_save(
         verdicts.contains(&Verdict::Accepted),
         "nothing was checked: {folder} has no .ans files"
     );
-    if let (None, Some(bundle), false) = (
-        instead,
-        &submission.bundle,
-        verdicts.contains(&Verdict::Unchecked),
-    ) {
-        bundle.save(problem, problem.site, &problem.submission_path())?;
-        *is_saved = true;
+    match submission.bundle.filter(|_| instead.is_none()) {
+        Some(_) if verdicts.contains(&Verdict::Unchecked) => {
+            eprintln!(
+                "note: not every case has an answer, so only `bundle` makes the file to submit"
+            );
+        }
+        Some(bundle) => {
+            bundle.save(problem, problem.site, &problem.submission_path())?;
+            *is_saved = true;
+        }
+        None => {}
     }
     Ok(Status::Fine)
 }

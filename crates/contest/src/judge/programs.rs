@@ -122,7 +122,7 @@ fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
         )
     })?;
     if !ran.status.success() {
-        files::ensure_room(scratch.path())?;
+        cache.ensure_room()?;
         let errors = super::excerpt::head(&ran.stderr);
         bail!(CompileError(format!(
             "{} does not compile\n{errors}",

@@ -166,7 +166,7 @@ impl Referee {
         };
         let mut evidence = String::new();
         if verdict.is_rejection() {
-            files::ensure_room(&scratch)?;
+            files::ensure_room(&scratch, 1)?;
             evidence = gather_evidence(&brief, &report, difference.as_ref());
         }
         Ok(Outcome {
@@ -302,7 +302,7 @@ pub fn run_helper(
 ) -> Result<PathBuf> {
     let report = runner.run(&Job::new(role, program, Limits::HELPER, stdin))?;
     if fault(&report)?.is_some() {
-        files::ensure_room(runner.scratch())?;
+        files::ensure_room(runner.scratch(), 1)?;
         bail!(
             "the {role} failed: it {}{}",
             report.ending(),

@@ -68,31 +68,15 @@ impl Validator {
 
     /// Runs a checker on an output.
     pub fn check(&self, runner: &mut Runner, brief: &Brief, output: &Path) -> Result<Ruling> {
-        let mut ask = |output| {
-            let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
-            let report = runner.run(&Job::new(
-                self.role,
-                self.called(brief, output)?,
-                Limits::HELPER,
-                stdin,
-            ))?;
-            ensure!(report.breach.is_none(), "the checker {}", report.ending());
-            self.ruling(&report.exit, &report.stderr, brief)
-        };
-        let ruling = ask(output)?;
-        // Many programs exit with 1 when they crash, which to testlib is a rejection.
-        if let Some(answer) = brief
-            .answer
-            .filter(|_| self.protocol == Protocol::Testlib && ruling.0.is_rejection())
-        {
-            let (verdict, reason) = ask(answer)?;
-            ensure!(
-                !verdict.is_rejection(),
-                "given the answer itself, {reason}\n{}",
-                self.other_protocol()
-            );
-        }
-        Ok(ruling)
+        let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
+        let report = runner.run(&Job::new(
+            self.role,
+            self.called(brief, output)?,
+            Limits::HELPER,
+            stdin,
+        ))?;
+        ensure!(report.breach.is_none(), "the checker {}", report.ending());
+        self.ruling(&report.exit, &report.stderr, brief)
     }
 
     /// What it meant by ending in this way. An error if it failed.
@@ -110,6 +94,7 @@ impl Validator {
             ),
             _ => format!("the {role} rejects it{message}"),
         };
+        // Python exits with 1 after an exception, which to testlib is a rejection.
         let has_crashed =
             || tail("", stderr).contains("File \"") && tail("", stderr).contains("Error");
         match (self.protocol, exit) {

@@ -86,7 +86,11 @@ fn a_testlib_checker_rules_and_the_wrong_protocol_is_named() {
     scratch.script("crates/p/check", TESTLIB);
     judge(&scratch, "echo 2").ends(0, &["1 AC"]);
     judge(&scratch, "echo 3").ends(1, &["1 WA", "not 2"]);
-    for icpc in ["exit 42", "exit 43", "exit 1"] {
+    for icpc in [
+        "exit 42",
+        "exit 43",
+        "echo 'File \"c.py\" OSError' >&2; exit 1",
+    ] {
         scratch.script("crates/p/check", icpc);
         judge(&scratch, "echo 2").ends(2, &["check = { checker = "]);
     }

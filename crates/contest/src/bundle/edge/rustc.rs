@@ -175,6 +175,7 @@ impl Rustc {
             for error in errors.filter(|error| error.place.is_none() && error.code.is_empty()) {
                 let text = format!("{}\n{}", error.message, error.notes.join("\n"));
                 if is_machine_fault(&text) {
+                    self.cache.ensure_room()?;
                     bail!(
                         "rustc failed, through no fault of the solution: {}",
                         text.trim()

@@ -6,6 +6,14 @@ use crate::bundle::tree::SOLUTION;
 use proc_macro2::Literal;
 use std::path::PathBuf;
 
+pub const NAMES: [&str; 5] = [
+    "include",
+    "include_str",
+    "include_bytes",
+    "env",
+    "option_env",
+];
+
 /// The name and the arguments of the macro call that starts here, and how many tokens it takes.
 pub fn standard_call(tokens: &[Token], at: usize) -> Option<(&Token, &[Token], usize)> {
     let mut name = at + usize::from(tokens.starts_global_path(at));

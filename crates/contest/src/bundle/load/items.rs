@@ -62,7 +62,11 @@ impl Loader<'_, '_> {
     /// The tokens as they go into a bundle.
     pub(super) fn finished(&mut self, tokens: &[Token]) -> Vec<Token> {
         let tokens = self.macros.checked(tokens, self.tree, self.krate);
-        clean(&self.embed(&clean(&tokens, self.options)), self.options)
+        let tokens = clean(&tokens, self.options);
+        match tokens.anywhere(&mut |tokens, at| super::embed::NAMES.contains(&tokens.text(at))) {
+            true => clean(&self.embed(&tokens), self.options),
+            false => tokens,
+        }
     }
 
     fn add_call(&mut self, call: &Header, place: Place) -> Result<()> {
