@@ -2,7 +2,7 @@
 
 mod hyperfine;
 
-use crate::bundle::{Bundle, Style};
+use crate::bundle::{Bundle, Purpose};
 use crate::judge::{Case, Referee, Submission, helper, mebibytes, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
@@ -15,7 +15,7 @@ const SCALES: [u32; 2] = [1, 10];
 pub fn bench(problem: &Problem) -> Result<Status> {
     hyperfine::require()?;
     let mut runner = Runner::start()?;
-    let bundle = Bundle::build(problem, problem.source(), problem.site, Style::Readable)?;
+    let bundle = Bundle::build(problem, problem.source(), problem.site, Purpose::Running)?;
     println!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 

@@ -1,6 +1,6 @@
 //! `contest bundle`
 
-use super::{Bundle, Style};
+use super::{Bundle, Purpose, Style};
 use crate::files::{self, shown};
 use crate::status::Status;
 use crate::workspace::{Problem, Site};
@@ -34,8 +34,7 @@ pub fn bundle(
         Some(Destination::File(path)) => Some(unless_precious(problem, path)?),
         None => Some(problem.submission_path()),
     };
-    let bundle = Bundle::build(problem, problem.source(), site, style)?;
-    bundle.check_size()?;
+    let bundle = Bundle::build(problem, problem.source(), site, Purpose::Submitting(style))?;
     match path {
         Some(path) => bundle.save(problem, site, &path)?,
         None => io::stdout().write_all(bundle.source.text().as_bytes())?,

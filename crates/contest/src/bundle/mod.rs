@@ -26,9 +26,23 @@ use anyhow::{Result, anyhow, bail};
 use assemble::Assembly;
 use cargo_metadata::Edition;
 use edge::{Compiled, Project, Rustc};
+use emit::Source;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use tree::{SOLUTION, Standing};
+
+/// Dropping what never runs makes a bundle about six times smaller at best. It is slow on large
+/// ones, so it is not tried on one that is this many times its judge's limit when minified.
+const HOPELESS: usize = 8;
+
+/// What a bundle is for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// It must fit its judge.
+    Submitting(Style),
+    /// It is compiled even if it is too large.
+    Running,
+}
 
 /// A file that compiled as its judge would compile it.
 pub struct Bundle {
@@ -46,7 +60,7 @@ pub struct Bundle {
 
 impl Bundle {
     /// Bundles `entry`, a source file, with the problem's dependencies. Doubts go to stderr.
-    pub fn build(problem: &Problem, entry: &Path, site: &Site, style: Style) -> Result<Bundle> {
+    pub fn build(problem: &Problem, entry: &Path, site: &Site, purpose: Purpose) -> Result<Bundle> {
         let rustc = Rustc::new(problem.workspace, site)?;
         let target = problem
             .workspace
@@ -54,7 +68,7 @@ impl Bundle {
             .filter(|(package, _)| package.id == problem.package.id);
         let program = target.map_or(problem.binary, |(_, program)| program);
         let project = Project::new(problem, program, entry, site, &rustc)?;
-        let attempt = |edition| Bundle::in_edition(&project, &rustc, site, edition, style);
+        let attempt = |edition| Bundle::in_edition(&project, &rustc, site, edition, purpose);
         let own = site.edition(project.crates[SOLUTION].edition);
         let error = match attempt(own) {
             Err(error) if error.is::<CompileError>() => error,
@@ -85,31 +99,42 @@ impl Bundle {
         rustc: &Rustc,
         site: &Site,
         edition: Edition,
-        style: Style,
+        purpose: Purpose,
     ) -> Result<Bundle> {
         let mut assembly = Assembly::new(&project.crates, edition, project, project)?;
         let limit = site.source_limit().unwrap_or(usize::MAX);
-        let mut source = assembly.print(style, project);
-        if style == Style::Minified || source.map.text().len() > limit {
-            assembly.trim(project, project)?;
-            source = assembly.print(style, project);
-        }
-        let readable = source.map.text().len();
-        let style = if readable > limit {
-            Style::Minified
-        } else {
-            style
+        let size = |assembly: &Assembly, style| assembly.print(style, project).map.text().len();
+        let mut style = match purpose {
+            Purpose::Submitting(style) => style,
+            Purpose::Running => Style::Readable,
         };
+        let mut wanted = size(&assembly, style);
+        if style == Style::Minified || wanted > limit {
+            if size(&assembly, Style::Minified) / HOPELESS < limit {
+                assembly.trim(project, project)?;
+                wanted = size(&assembly, style);
+            }
+            style = if wanted > limit {
+                Style::Minified
+            } else {
+                style
+            };
+        }
+        let mut source = assembly.print(style, project);
+        let too_large = too_large(&source, site);
+        if let (Purpose::Submitting(_), Some(reason)) = (purpose, &too_large) {
+            bail!(CompileError(reason.clone()));
+        }
+
         let provided = assembly.provided().collect_vec();
         let links = project.links(&provided)?;
         let Compiled { output, remarks } = loop {
-            source = assembly.print(style, project);
             let compiled = rustc.compile(source.map.text(), edition, &links)?;
             if !assembly.allow_lints(&compiled.remarks) {
                 break compiled;
             }
+            source = assembly.print(style, project);
         };
-        let size = source.map.text().len();
         let Some(executable) = output else {
             bail!(CompileError(source.map.errors(&remarks, edition)));
         };
@@ -124,21 +149,13 @@ impl Bundle {
         ) {
             eprintln!("warning: {warning}");
         }
-        if size <= limit && limit < readable {
+        if too_large.is_none() && limit < wanted {
             eprintln!(
-                "note: the libraries are minified, since in readable form the bundle is {readable} bytes, and {site} takes {limit}"
+                "note: the libraries are minified, since in readable form the bundle is {wanted} bytes, and {site} takes {limit}"
             );
         }
-        let parts = source
-            .parts
-            .iter()
-            .sorted_by_key(|part| std::cmp::Reverse(part.1));
-        let parts = parts
-            .map(|(name, bytes)| format!("{bytes:>9}  {name}"))
-            .join("\n");
         Ok(Bundle {
-            too_large: (size > limit)
-                .then(|| format!("the bundle is {size} bytes, and {site} takes {limit}:\n{parts}")),
+            too_large,
             warnings: source.map.warnings(&remarks),
             source: source.map,
             edition,
@@ -146,13 +163,6 @@ impl Bundle {
             rustc: rustc.clone(),
             links,
         })
-    }
-
-    /// Fails if the judge would refuse it for its size.
-    pub fn check_size(&self) -> Result<()> {
-        self.too_large
-            .iter()
-            .try_for_each(|reason| Err(anyhow!(CompileError(reason.clone()))))
     }
 
     /// The same program with overflow checks and debug assertions, and lines in its backtraces.
@@ -186,4 +196,20 @@ impl Bundle {
     pub fn checked_with(&self) -> Option<RustVersion> {
         self.rustc.release()
     }
+}
+
+/// Why the judge would refuse this for its size, if it would.
+fn too_large(source: &Source, site: &Site) -> Option<String> {
+    let size = source.map.text().len();
+    let limit = site.source_limit().filter(|&limit| size > limit)?;
+    let parts = source
+        .parts
+        .iter()
+        .sorted_by_key(|part| std::cmp::Reverse(part.1));
+    let parts = parts
+        .map(|(name, bytes)| format!("{bytes:>9}  {name}"))
+        .join("\n");
+    Some(format!(
+        "the bundle is {size} bytes, and {site} takes {limit}:\n{parts}"
+    ))
 }

@@ -1,6 +1,6 @@
 //! From a name or a path to something that can be run.
 
-use crate::bundle::{Bundle, Style};
+use crate::bundle::{Bundle, Purpose};
 use crate::cache::Cache;
 use crate::files::{self, shown};
 use crate::process::Program;
@@ -29,7 +29,7 @@ impl Submission {
                 bundle: None,
             });
         }
-        let bundle = Bundle::build(problem, &path, problem.site, Style::Readable)?;
+        let bundle = Bundle::build(problem, &path, problem.site, Purpose::Running)?;
         let program = Program::new(match profile {
             Profile::Release => bundle.executable.clone(),
             Profile::Debug => bundle.debug_executable()?,

@@ -85,10 +85,13 @@ impl<'a> Suite<'a> {
         let submission = force(&self.bundle, || {
             Submission::new(&self.problem, None, Profile::Release)
         })?;
-        submission
+        if let Some(reason) = submission
             .bundle
-            .iter()
-            .try_for_each(|bundle| bundle.check_size())?;
+            .as_ref()
+            .and_then(|bundle| bundle.too_large.as_ref())
+        {
+            bail!("{reason}");
+        }
         let mut runner = Runner::start()?;
         let outcome = self.judge(&mut runner, &submission.program, Case::of(fixture)?)?;
         ensure!(

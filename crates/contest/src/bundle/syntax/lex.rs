@@ -1,7 +1,7 @@
 //! Text to tokens.
 
 use super::{Gap, Mark, Origin, Token, TokenKind, Tokens, rewrite};
-use proc_macro2::{Delimiter, LexError, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LexError, LineColumn, TokenStream, TokenTree};
 
 /// The operators of more than one character, which a macro sees as one token.
 pub(super) const OPERATORS: [&str; 25] = [
@@ -26,6 +26,10 @@ pub fn lex(
 ) -> Result<Vec<Token>, LexError> {
     let mut lexer = Lexer {
         text,
+        lines: text
+            .split('\n')
+            .map(|line| (line, line.is_ascii()))
+            .collect(),
         spacing,
         locate,
         done: 0,
@@ -56,6 +60,8 @@ pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
 
 struct Lexer<'a> {
     text: &'a str,
+    /// Each with whether its columns are its bytes.
+    lines: Vec<(&'a str, bool)>,
     spacing: Spacing,
     locate: &'a dyn Fn(u32, u32) -> Option<Origin>,
     /// Where the last token ended.
@@ -68,7 +74,8 @@ impl Lexer<'_> {
     fn level(&mut self, stream: TokenStream) -> Vec<Token> {
         let (mut tokens, base) = (Vec::<Token>::new(), self.indent);
         for tree in stream {
-            let range = tree.span().byte_range();
+            let start = tree.span().start();
+            let range = self.byte(start)..self.byte(tree.span().end());
             let written = self.text.get(range.clone()).unwrap_or_default();
             let is_comment = written.starts_with("//") || written.starts_with("/*");
             if is_comment && self.spacing == Spacing::Verbatim {
@@ -102,7 +109,7 @@ impl Lexer<'_> {
                     kind,
                     text: text.into(),
                     gap,
-                    origin: self.origin(tree.span()),
+                    origin: (self.locate)(start.line as u32, start.column as u32 + 1),
                     mark: Mark::default(),
                 }),
             }
@@ -110,9 +117,16 @@ impl Lexer<'_> {
         tokens
     }
 
-    fn origin(&self, span: Span) -> Option<Origin> {
-        let LineColumn { line, column } = span.start();
-        (self.locate)(line as u32, column as u32 + 1)
+    /// This is several times as fast as `Span::byte_range`.
+    fn byte(&self, LineColumn { line, column }: LineColumn) -> usize {
+        let (line, is_ascii) = self.lines[line - 1];
+        let start = line.as_ptr().addr() - self.text.as_ptr().addr();
+        start
+            + if is_ascii {
+                column
+            } else {
+                line.chars().take(column).map(char::len_utf8).sum()
+            }
     }
 
     /// What stands between the last token and `end`.

@@ -59,7 +59,15 @@ impl Rewriter<'_> {
                 "match @ { @ => @, _ => @ }",
                 &[&value, &pattern, &then, &part(body + 2..end)],
             );
-            Some((new, end - at))
+            let is_chained = tokens.before(at, 1) == "else";
+            Some((
+                if is_chained {
+                    made("{ @ }", &[&new])
+                } else {
+                    new
+                },
+                end - at,
+            ))
         })
     }
 
