@@ -2,9 +2,9 @@
 //! run. This has no dependencies, so it builds at once, and it shows the tool's build only if there
 //! is one.
 
+use std::env;
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::process::{exit, Command, Stdio};
-use std::{env, path::Path};
 
 fn main() -> io::Result<()> {
     let colour = if io::stderr().is_terminal() {
@@ -13,14 +13,7 @@ fn main() -> io::Result<()> {
         "never"
     };
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args([
-            "build",
-            "--package=contest",
-            "--color",
-            colour,
-            "--manifest-path",
-        ])
-        .arg(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("Cargo.toml"))
+        .args(["build", "--package=contest", "--color", colour])
         .stdin(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()?;

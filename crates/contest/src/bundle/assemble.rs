@@ -73,7 +73,12 @@ impl<'a> Assembly<'a> {
     }
 
     /// Drops what never runs. That takes a few more runs of the compiler.
-    pub fn trim(&mut self, sources: &dyn Sources, compiler: &dyn Compiler) -> Result<()> {
+    pub fn trim(
+        &mut self,
+        limit: usize,
+        sources: &dyn Sources,
+        compiler: &dyn Compiler,
+    ) -> Result<()> {
         // What runs here says little about code that asks which system it is on.
         let mut own = self
             .kept
@@ -105,7 +110,7 @@ impl<'a> Assembly<'a> {
             let generated = compiler.generate(source.map.text(), self.edition, &provided)?;
             Ok((kept, source, generated))
         };
-        if let Some(kept) = trim(&mut self.tree, &attempt)? {
+        if let Some(kept) = trim(&mut self.tree, limit, &attempt)? {
             self.kept = kept;
         }
         Ok(())

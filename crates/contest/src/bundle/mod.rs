@@ -111,7 +111,7 @@ impl Bundle {
         let mut wanted = size(&assembly, style);
         if style == Style::Minified || wanted > limit {
             if size(&assembly, Style::Minified) / HOPELESS < limit {
-                assembly.trim(project, project)?;
+                assembly.trim(limit, project, project)?;
                 wanted = size(&assembly, style);
             }
             style = if wanted > limit {

@@ -24,9 +24,11 @@ pub type Generated = Result<Vec<Instance>, Vec<Remark>>;
 
 type Attempt = (Kept, Source, Generated);
 
-/// `attempt` prunes and prints the tree, and has the compiler generate its code.
+/// `attempt` prunes and prints the tree, and has the compiler generate its code. The search
+/// gives up once the bundle plainly cannot come under `limit` bytes.
 pub fn trim(
     tree: &mut Tree,
+    limit: usize,
     attempt: &dyn Fn(&Tree, &Trimming) -> Result<Attempt>,
 ) -> Result<Option<Kept>> {
     let (kept, source, Ok(instances)) = attempt(tree, &Trimming::default())? else {
@@ -70,7 +72,12 @@ pub fn trim(
                 let is_the_same = located(instances, &source) == original;
                 return Ok(is_the_same.then(|| (*tree = trimmed, kept).1));
             }
-            (_, _, Err(_)) if trimming.dropped.is_empty() => break,
+            // Each round only adds code, and minifying about halves it.
+            (_, source, Err(_))
+                if trimming.dropped.is_empty() || source.map.text().len() / 3 > limit =>
+            {
+                break;
+            }
             (_, _, Err(errors)) => restore(tree, &mut trimming.dropped, &errors),
         }
     }

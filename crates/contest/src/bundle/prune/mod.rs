@@ -10,6 +10,7 @@
 mod follow;
 mod mentions;
 mod outline;
+mod traits;
 mod unnamed;
 
 pub use outline::Piece;
