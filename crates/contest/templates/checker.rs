@@ -17,7 +17,12 @@ struct Tokens<'a> {
     is_output: bool,
 }
 
-impl Tokens<'_> {
+impl<'a> Tokens<'a> {
+    fn new(text: &'a str, is_output: bool) -> Tokens<'a> {
+        let words = text.split_whitespace();
+        Tokens { words, is_output }
+    }
+
     /// A bad token in the output rejects it. One in another file is the checker's failure.
     fn read<T: FromStr>(&mut self) -> Result<T, String> {
         let word = self.words.next();
@@ -35,11 +40,8 @@ fn main() {
     let args: Vec<String> = env::args().collect();
     let [input, answer] = [1, 2].map(|at| fs::read_to_string(&args[at]).expect("INPUT ANSWER"));
     let output = io::read_to_string(io::stdin()).unwrap_or_default();
-    let [mut input, mut answer, mut output] =
-        [(&input, false), (&answer, false), (&output, true)].map(|(text, is_output)| Tokens {
-            words: text.split_whitespace(),
-            is_output,
-        });
+    let mut output = Tokens::new(&output, true);
+    let [mut input, mut answer] = [&input, &answer].map(|text| Tokens::new(text, false));
     let ruling = check(&mut input, &mut answer, &mut output);
     let extra = output.words.next().map(|word| format!("extra {word}"));
     if let Some(reason) = ruling.err().or(extra) {

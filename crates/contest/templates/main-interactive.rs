@@ -1,6 +1,6 @@
 // {{heading}}
 
-use grid_utils::read;
+use grid_utils::*;
 
 fn main() {
     // `read!` never waits for more than it needs, and `println!` flushes each line.

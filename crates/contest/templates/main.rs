@@ -1,6 +1,6 @@
 // {{heading}}
 
-use grid_utils::{outln, read, Output};
+use grid_utils::*;
 
 fn solve(n: usize) -> usize {
     todo!("the answer for {n}")
