@@ -129,3 +129,11 @@ pub fn shown(path: &Path) -> String {
     let inside = inside.filter(|rest| !rest.as_os_str().is_empty());
     inside.unwrap_or(path).display().to_string()
 }
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}

@@ -107,11 +107,7 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Whether this is a source file or test data, and not something that an editor or a test left.
 fn matters(workspace: &Workspace, path: &Path) -> bool {
-    let extension = path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
+    let extension = crate::files::extension(path);
     let is_data = path.starts_with(workspace.fixtures_of(""));
     !is_hidden(path)
         && match &*extension {

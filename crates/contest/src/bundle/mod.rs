@@ -103,24 +103,22 @@ impl Bundle {
     ) -> Result<Bundle> {
         let mut assembly = Assembly::new(&project.crates, edition, project, project)?;
         let limit = site.source_limit().unwrap_or(usize::MAX);
-        let size = |assembly: &Assembly, style| assembly.print(style, project).map.text().len();
         let mut style = match purpose {
             Purpose::Submitting(style) => style,
             Purpose::Running => Style::Readable,
         };
-        let mut wanted = size(&assembly, style);
-        if style == Style::Minified || wanted > limit {
-            if size(&assembly, Style::Minified) / HOPELESS < limit {
-                assembly.trim(limit, project, project)?;
-                wanted = size(&assembly, style);
-            }
-            style = if wanted > limit {
-                Style::Minified
-            } else {
-                style
-            };
-        }
         let mut source = assembly.print(style, project);
+        let wants_less = style == Style::Minified || source.map.text().len() > limit;
+        let minified_size = || assembly.print(Style::Minified, project).map.text().len();
+        if wants_less && minified_size() / HOPELESS < limit {
+            assembly.trim(limit, project, project)?;
+            source = assembly.print(style, project);
+        }
+        let wanted = source.map.text().len();
+        if wanted > limit {
+            style = Style::Minified;
+            source = assembly.print(style, project);
+        }
         let too_large = too_large(&source, site);
         if let (Purpose::Submitting(_), Some(reason)) = (purpose, &too_large) {
             bail!(CompileError(reason.clone()));

@@ -2,7 +2,7 @@
 
 use crate::bundle::{Bundle, Purpose};
 use crate::cache::Cache;
-use crate::files::{self, shown};
+use crate::files::{self, extension, shown};
 use crate::process::Program;
 use crate::status::CompileError;
 use crate::workspace::{Problem, Profile, stdout_of};
@@ -52,13 +52,6 @@ impl Submission {
 pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
     // If it does not compile, that is no verdict on the solution.
     of_file(problem, &problem.build_helper(name, profile)?).map_err(|error| anyhow!("{error:#}"))
-}
-
-fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
 }
 
 /// A file that is neither C++ nor Python is taken to be an executable.

@@ -1,6 +1,6 @@
 //! The cases in `fixtures/<problem>/`, in the layouts that contests publish their data in.
 
-use crate::files::{self, shown};
+use crate::files::{self, extension, shown};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -140,13 +140,6 @@ impl Fixtures {
             eprintln!("warning: these look like test data, but are not used:\n  {names}");
         }
     }
-}
-
-fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
 }
 
 /// The name of the case that a file belongs to, and which part of it the file is.

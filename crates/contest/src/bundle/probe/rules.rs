@@ -12,7 +12,7 @@ use std::collections::HashSet;
 pub fn drop_unmatched_rules(tree: &mut Tree, kept: &Kept, expanded: &HashSet<Origin>) {
     let is_exported =
         |id: ItemId| matches!(tree.items[id].kind, Kind::Macro { exported: true, .. });
-    let macros = kept.crates(tree).flat_map(|krate| kept.code(tree, krate));
+    let macros = kept.all_code(tree);
     let shorten = |id: ItemId| {
         let names = &tree.root(tree.crate_of(id)).names;
         let is_own = |name: &str| {

@@ -102,6 +102,11 @@ impl Kept {
             .filter(|&krate| self.has(tree.root(krate).item))
     }
 
+    /// As [`Kept::code`], for every crate in turn.
+    pub fn all_code(&self, tree: &Tree) -> impl Iterator<Item = ItemId> {
+        self.crates(tree).flat_map(|krate| self.code(tree, krate))
+    }
+
     /// A crate's items that are more than names, in the order that they were read.
     pub fn code(&self, tree: &Tree, krate: CrateId) -> impl Iterator<Item = ItemId> {
         let code = tree

@@ -14,7 +14,7 @@ pub struct Respelling {
 
 impl Respelling {
     pub fn new(tree: &Tree, kept: &Kept, target: Edition) -> Respelling {
-        let mut items = kept.crates(tree).flat_map(|krate| kept.code(tree, krate));
+        let mut items = kept.all_code(tree);
         let has_it = |tokens: &[Token], at| tokens.text(at) == "gen" && tokens.before(at, 1) != "$";
         let is_matched = target >= E2024
             && items.any(|id| {

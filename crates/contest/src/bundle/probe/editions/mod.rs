@@ -173,7 +173,7 @@ impl Migration {
 
     /// One line for each place in kept code that may mean something else in the bundle.
     pub fn warnings(&self, tree: &Tree, kept: &Kept) -> Vec<String> {
-        let macros = kept.crates(tree).flat_map(|krate| kept.code(tree, krate));
+        let macros = kept.all_code(tree);
         let doubts = self
             .doubts
             .iter()
@@ -226,7 +226,7 @@ impl Migration {
 /// The arguments of every call of a macro that is not the standard library's.
 fn calls(tree: &Tree, kept: &Kept) -> impl Iterator<Item = Token> {
     let mut calls = Vec::new();
-    for id in kept.crates(tree).flat_map(|krate| kept.code(tree, krate)) {
+    for id in kept.all_code(tree) {
         tree.items[id].tokens.each(&mut |tokens, at| {
             calls.extend(
                 macro_call_at(tokens, at)
