@@ -1,7 +1,7 @@
 //! The stages in order: from a graph of crates to the text of a bundle. Nothing here touches a
 //! file or starts a program; [`Sources`] and [`Compiler`] stand for those.
 
-use super::emit::{Layout, Source, emit, unix_only};
+use super::emit::{Layout, Source, emit, unix_only, unseen_features};
 use super::load::{Options, Sources, load};
 use super::probe::{Compiler, Findings, Migration, drop_unmatched_rules, probe};
 use super::prune::{Kept, Trimming, Uses};
@@ -9,7 +9,6 @@ use super::report::Remark;
 use super::syntax::{Style, Token, Tokens};
 use super::tree::{CrateId, Graph, ItemId, LARGEST_CRATE, SOLUTION, Standing, Tree};
 use super::trim::trim;
-use crate::files::shown;
 use anyhow::{Result, ensure};
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -55,7 +54,11 @@ impl<'a> Assembly<'a> {
         }
 
         let mut findings = Findings::default();
-        if kept.crates(&tree).count() > 1 || crates[SOLUTION].edition != edition {
+        let is_obstacle = |&krate: &CrateId| crates[krate].standing.is_obstacle();
+        if kept.crates(&tree).count() > 1
+            || crates[SOLUTION].edition != edition
+            || kept.outside.iter().any(is_obstacle)
+        {
             findings = probe(&mut tree, &kept, edition, compiler)?;
             kept = Kept::find(&tree, &options, Some(&findings.uses), &Trimming::default());
             drop_unmatched_rules(&mut tree, &kept, &findings.expanded);
@@ -146,18 +149,22 @@ impl<'a> Assembly<'a> {
         self.kept.outside.iter().copied()
     }
 
-    pub fn edition_warnings(&self) -> Vec<String> {
-        self.migration.warnings(&self.tree, &self.kept)
+    /// A line for each place that may act differently in the bundle, which was printed from this.
+    pub fn warnings(&self, bundle: &Source, compiler: &dyn Compiler) -> Result<Vec<String>> {
+        let (tree, kept) = (&self.tree, &self.kept);
+        let mut warnings = self.migration.warnings(tree, kept, &bundle.map, compiler)?;
+        warnings.extend(unseen_features(tree, kept).into_iter().map(|origin| {
+            format!(
+                "{}: a `cfg` that a macro puts together cannot see Cargo's features in a bundle, so this may act differently",
+                tree.place(origin)
+            )
+        }));
+        Ok(warnings)
     }
 
     /// The file and line of something that builds only on Unix.
     pub fn unix_only(&self) -> Option<String> {
-        let origin = unix_only(&self.tree, &self.kept)?;
-        Some(format!(
-            "{}:{}",
-            shown(&self.tree.files[origin.file]),
-            origin.line
-        ))
+        Some(self.tree.place(unix_only(&self.tree, &self.kept)?))
     }
 
     /// Refuses kept code that cannot work in a single file.

@@ -1,8 +1,9 @@
 //! Turns a solution and the library code that it uses into one file that bare `rustc` compiles.
 //!
 //! [`load`] reads crates into a [`tree`] of [`syntax`] tokens. [`prune`] marks what may be needed,
-//! [`probe`] asks the compiler what is, [`trim`] drops more if need be, and [`emit`] prints the rest. Those stages are pure, and
-//! [`assemble`] puts them in order. Cargo, rustc and the disk are in [`edge`].
+//! [`probe`] asks the compiler what is, [`trim`] drops more if need be, and [`emit`] prints the
+//! rest. Those stages are pure, and [`assemble`] puts them in order. Cargo, rustc and the disk are
+//! in [`edge`].
 
 mod assemble;
 mod command;
@@ -58,6 +59,9 @@ pub struct Bundle {
     links: Vec<String>,
 }
 
+/// Why a bundle does not fit its judge. Another edition would not change that.
+struct TooLarge(String);
+
 impl Bundle {
     /// Bundles `entry`, a source file, with the problem's dependencies. Doubts go to stderr.
     pub fn build(problem: &Problem, entry: &Path, site: &Site, purpose: Purpose) -> Result<Bundle> {
@@ -72,7 +76,7 @@ impl Bundle {
         let own = site.edition(project.crates[SOLUTION].edition);
         let error = match attempt(own) {
             Err(error) if error.is::<CompileError>() => error,
-            other => return other,
+            other => return other?.map_err(|TooLarge(reason)| CompileError(reason).into()),
         };
         if target.is_some() {
             problem.check(program)?;
@@ -85,7 +89,7 @@ impl Bundle {
         let newest = libraries.map(|krate| site.edition(krate.edition)).max();
         let bundle = newest
             .filter(|&newest| newest > own)
-            .and_then(|newest| attempt(newest).ok())
+            .and_then(|newest| attempt(newest).ok()?.ok())
             .ok_or(error)?;
         eprintln!(
             "note: a library needs edition {0}, so submit this as edition {0}",
@@ -100,7 +104,7 @@ impl Bundle {
         site: &Site,
         edition: Edition,
         purpose: Purpose,
-    ) -> Result<Bundle> {
+    ) -> Result<Result<Bundle, TooLarge>> {
         let mut assembly = Assembly::new(&project.crates, edition, project, project)?;
         let limit = site.source_limit().unwrap_or(usize::MAX);
         let mut style = match purpose {
@@ -121,18 +125,24 @@ impl Bundle {
         }
         let too_large = too_large(&source, site);
         if let (Purpose::Submitting(_), Some(reason)) = (purpose, &too_large) {
-            bail!(CompileError(reason.clone()));
+            return Ok(Err(TooLarge(reason.clone())));
         }
 
         let provided = assembly.provided().collect_vec();
         let links = project.links(&provided)?;
-        let Compiled { output, remarks } = loop {
-            let compiled = rustc.compile(source.map.text(), edition, &links)?;
-            if !assembly.allow_lints(&compiled.remarks) {
-                break compiled;
-            }
+        let compile = |text: &str| rustc.compile(text, edition, &links);
+        let (compiled, doubts) = std::thread::scope(|scope| {
+            let text = source.map.text();
+            let compiling = scope.spawn(move || compile(text));
+            let doubts = assembly.warnings(&source, project);
+            (compiling.join().unwrap(), doubts)
+        });
+        let mut compiled = compiled?;
+        while assembly.allow_lints(&compiled.remarks) {
             source = assembly.print(style, project);
-        };
+            compiled = compile(source.map.text())?;
+        }
+        let Compiled { output, remarks } = compiled;
         let Some(executable) = output else {
             bail!(CompileError(source.map.errors(&remarks, edition)));
         };
@@ -140,11 +150,7 @@ impl Bundle {
         let unix_only = assembly.unix_only().filter(|_| site.windows);
         let unix_only = unix_only
             .map(|place| format!("{place}: this builds only on Unix, and {site} runs Windows"));
-        for warning in itertools::chain!(
-            assembly.edition_warnings(),
-            unix_only,
-            project.missing_features(&provided)
-        ) {
+        for warning in itertools::chain!(doubts?, unix_only, project.missing_features(&provided)) {
             eprintln!("warning: {warning}");
         }
         if too_large.is_none() && limit < wanted {
@@ -152,7 +158,7 @@ impl Bundle {
                 "note: the libraries are minified, since in readable form the bundle is {wanted} bytes, and {site} takes {limit}"
             );
         }
-        Ok(Bundle {
+        Ok(Ok(Bundle {
             too_large,
             warnings: source.map.warnings(&remarks),
             source: source.map,
@@ -160,7 +166,7 @@ impl Bundle {
             executable,
             rustc: rustc.clone(),
             links,
-        })
+        }))
     }
 
     /// The same program with overflow checks and debug assertions, and lines in its backtraces.

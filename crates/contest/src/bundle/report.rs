@@ -54,8 +54,11 @@ impl SourceMap {
     }
 
     fn origin(&self, remark: &Remark) -> Option<Origin> {
-        self.printed
-            .origin(remark.place?.line, remark.place?.column)
+        self.origin_at(remark.place?)
+    }
+
+    pub fn origin_at(&self, place: Place) -> Option<Origin> {
+        self.printed.origin(place.line, place.column)
     }
 
     fn name(&self, Origin { file, line, column }: Origin) -> String {

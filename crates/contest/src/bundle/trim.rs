@@ -3,7 +3,7 @@
 //! Type checking does not say which impls a program uses, but code generation does. So the bundle
 //! is compiled without optimisation, and the functions that come out are listed. An impl with none
 //! of them goes, and comes back with empty functions if a bound still asks for it. The result
-//! counts only if it compiles to the very same list of functions.
+//! counts only if it compiles to the very same functions, with the same bodies.
 
 use super::emit::Source;
 use super::prune::{Kept, Trimming};
@@ -16,7 +16,7 @@ use std::collections::{BTreeSet, HashSet};
 
 const MOST_ROUNDS: usize = 12;
 
-/// A function that the compiler made code for, and its line if it is in the bundle.
+/// What tells apart a piece of generated code, and its line if it is a function of the bundle.
 pub type Instance = (String, Option<u32>);
 
 /// What a bundle compiles to, or else the errors.

@@ -1,6 +1,7 @@
 //! Where bundling meets Cargo, rustc and the disk.
 
 mod graph;
+mod llvm;
 mod project;
 mod remarks;
 mod rustc;

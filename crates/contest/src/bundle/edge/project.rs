@@ -135,6 +135,7 @@ impl Sources for Project<'_> {
             &self.crates[krate].package,
             &self.crates[krate].package.version,
         );
+        let given = |text: &Option<String>| text.clone().unwrap_or_default();
         let variables = [
             ("CARGO_CRATE_NAME", self.crates[krate].name.clone()),
             (
@@ -151,6 +152,12 @@ impl Sources for Project<'_> {
             ("CARGO_PKG_VERSION_MAJOR", version.major.to_string()),
             ("CARGO_PKG_VERSION_MINOR", version.minor.to_string()),
             ("CARGO_PKG_VERSION_PATCH", version.patch.to_string()),
+            ("CARGO_PKG_VERSION_PRE", version.pre.to_string()),
+            ("CARGO_PKG_AUTHORS", package.authors.join(":")),
+            ("CARGO_PKG_DESCRIPTION", given(&package.description)),
+            ("CARGO_PKG_HOMEPAGE", given(&package.homepage)),
+            ("CARGO_PKG_LICENSE", given(&package.license)),
+            ("CARGO_PKG_REPOSITORY", given(&package.repository)),
         ];
         let mut script = Script {
             variables: variables

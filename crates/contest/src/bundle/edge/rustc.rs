@@ -1,10 +1,10 @@
 //! Running bare rustc, as a judge does. The same text, compiler and flags are compiled once.
 
-use super::remarks;
+use super::{llvm, remarks};
 use crate::bundle::probe::Question;
 use crate::bundle::report::{BUNDLE_FILE, Remark};
 use crate::bundle::tree::SOLUTION;
-use crate::bundle::trim::{Generated, Instance};
+use crate::bundle::trim::Generated;
 use crate::cache::Cache;
 use crate::files;
 use crate::workspace::{RustVersion, Site, Workspace, is_machine_fault, stdout_of};
@@ -112,34 +112,37 @@ impl Rustc {
         edition: Edition,
         links: &[String],
     ) -> Result<Generated> {
-        let mut instances = Vec::new();
+        let generate = |assertions| self.generate_with(assertions, text, edition, links);
         // With debug assertions more runs, and less only where the code asks about them.
-        for assertions in ["on"]
-            .into_iter()
-            .chain(text.contains("debug_assertions").then_some("off"))
-        {
-            let own = format!(
-                "--edition={} --emit=llvm-ir --cap-lints=allow -Copt-level=0 -Cdebuginfo=line-tables-only \
-                 -Cno-prepopulate-passes -Ccodegen-units=1 -Cdebug-assertions={assertions}",
-                edition.as_str()
-            );
-            let flags: Vec<_> = own
-                .split(' ')
-                .map(String::from)
-                .chain(links.iter().cloned())
-                .collect();
-            let output = format!(
-                "{}.ll",
-                Cache::key((text, &self.version, &self.flags, &flags))
-            );
-            match self.run(text, BUNDLE_FILE, &output, &flags)? {
-                Compiled {
-                    output: Some(code), ..
-                } => instances.extend(functions(&files::read_text(&code)?)),
-                Compiled { remarks, .. } => return Ok(Err(remarks)),
-            }
-        }
-        Ok(Ok(instances))
+        let (with, without) = std::thread::scope(|scope| {
+            let asks = text.contains("debug_assertions");
+            let without = asks.then(|| scope.spawn(|| generate("off")));
+            (generate("on"), without.map(|thread| thread.join().unwrap()))
+        });
+        let (with, without) = (with?, without.unwrap_or(Ok(Ok(Vec::new())))?);
+        Ok(with.and_then(|with| Ok([with, without?].concat())))
+    }
+
+    fn generate_with(
+        &self,
+        assertions: &str,
+        text: &str,
+        edition: Edition,
+        links: &[String],
+    ) -> Result<Generated> {
+        let own = format!(
+            "--edition={} --emit=llvm-ir --cap-lints=allow -Copt-level=0 -Cdebuginfo=line-tables-only \
+             -Cno-prepopulate-passes -Ccodegen-units=1 -Cdebug-assertions={assertions}",
+            edition.as_str()
+        );
+        let own = own.split(' ').map(String::from);
+        let flags: Vec<_> = own.chain(links.iter().cloned()).collect();
+        let key = Cache::key((text, &self.version, &self.flags, &flags));
+        let compiled = self.run(text, BUNDLE_FILE, &format!("{key}.ll"), &flags)?;
+        Ok(match compiled.output {
+            Some(code) => Ok(llvm::instances(&files::read_text(&code)?)),
+            None => Err(compiled.remarks),
+        })
     }
 
     fn run(&self, text: &str, source: &str, output: &str, flags: &[String]) -> Result<Compiled> {
@@ -196,34 +199,6 @@ impl Rustc {
             remarks,
         })
     }
-}
-
-/// The functions that LLVM's text describes, as in
-/// `!7 = distinct !DISubprogram(name: "main", file: !2, line: 1, …)`.
-fn functions(code: &str) -> Vec<Instance> {
-    let of_bundle = format!(" = !DIFile(filename: \"{BUNDLE_FILE}\"");
-    let bundle: Vec<_> = code
-        .lines()
-        .filter_map(|line| Some(line.split_once(&of_bundle)?.0))
-        .collect();
-    let function = |line: &str| {
-        let (name, rest) = line
-            .split_once("!DISubprogram(name: \"")?
-            .1
-            .split_once('"')?;
-        let field = |key| rest.split_once(key)?.1.split(',').next();
-        let is_ours = field(" file: ").is_some_and(|file| bundle.contains(&file));
-        Some((
-            name.into(),
-            field(" line: ")
-                .filter(|_| is_ours)
-                .and_then(|line| line.parse().ok()),
-        ))
-    };
-    code.lines()
-        .filter(|line| line.starts_with('!'))
-        .filter_map(function)
-        .collect()
 }
 
 fn command(folder: &Path) -> Command {

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, identifier};
 use crate::bundle::prune::Piece;
-use crate::bundle::syntax::{GLOBAL, Header, Leaf, Printer, Token, Tokens, made};
+use crate::bundle::syntax::{GLOBAL, Header, Leaf, Printer, Style, Token, Tokens, made};
 use crate::bundle::tree::{CrateId, ItemId, Kind, ModuleId, Resolver};
 
 impl Layout<'_> {
@@ -54,7 +54,7 @@ impl Layout<'_> {
                         self.export(id, &tokens, printer)
                     }
                     _ => {
-                        printer.item(&self.relocate(id, &tokens));
+                        printer.item(&self.relocate(id, &self.without_hint(krate, tokens)));
                         ends.push((printer.line(), id));
                     }
                 },
@@ -62,6 +62,18 @@ impl Layout<'_> {
         }
         printer.close();
         ends
+    }
+
+    /// Published crates say `#[inline]` on most functions, so that other crates may inline them.
+    /// A bundle is one crate, so where bytes count it does without.
+    fn without_hint(&self, krate: CrateId, mut item: Vec<Token>) -> Vec<Token> {
+        let is_spare = self.style == Style::Minified && self.tree.crates[krate].is_published;
+        let is_hint = |at: &usize| matches!(item.inner(at + 1), [only] if &*only.text == "inline");
+        let hint = (0..Header::of(&item).visibility_at).find(is_hint);
+        if let Some(at) = hint.filter(|_| is_spare) {
+            item.drain(at..at + 2);
+        }
+        item
     }
 
     fn open(&self, module: ModuleId, printer: &mut Printer) {

@@ -1,5 +1,6 @@
 //! Prints the bundle: the author's text, and what is kept of each library as a module beside it.
 
+mod features;
 mod layout;
 mod library;
 mod notice;
@@ -7,6 +8,7 @@ mod portability;
 mod relocate;
 mod solution;
 
+pub use features::unseen_features;
 pub use layout::Layout;
 pub use portability::unix_only;
 
@@ -42,10 +44,10 @@ pub fn emit(layout: &Layout, sources: &dyn Sources) -> Source {
     let (tree, solution) = (layout.tree, layout.solution());
     let (before, after) = solution.split_at(libraries_at(layout, &solution));
     let mut printer = Printer::new(layout.style);
-    printer.tokens(before);
+    printer.as_written(before);
     if let Some(next) = after.first() {
         // The comments before it may be the crate's documentation, which must come first.
-        printer.tokens(&[next.gap_alone()]);
+        printer.as_written(&[next.gap_alone()]);
     }
     let mut ends = vec![(printer.line(), tree.solution())];
     printer.lines("");
@@ -68,8 +70,8 @@ pub fn emit(layout: &Layout, sources: &dyn Sources) -> Source {
     let libraries = printer.len() - start;
     if let Some((next, rest)) = after.split_first() {
         printer.lines(&format!("{END}\n\n"));
-        printer.tokens(&[next.clone().after(Gap::None)]);
-        printer.tokens(rest);
+        printer.as_written(&[next.clone().after(Gap::None)]);
+        printer.as_written(rest);
     }
     ends.push((printer.line(), tree.solution()));
     parts.push(("the solution".into(), printer.len() - libraries));

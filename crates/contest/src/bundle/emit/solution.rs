@@ -21,6 +21,21 @@ impl Layout<'_> {
             }
             at += 3;
         }
+        // Of several limits the first counts, so the greatest goes there.
+        let own = (0..at)
+            .filter_map(|at| recursion_limit(tokens.inner(at)))
+            .max();
+        let roots = self.libraries.iter().map(|&id| self.tree.root(id).item);
+        let attributes = roots.flat_map(|id| self.tree.items[id].tokens.iter());
+        let greatest = attributes
+            .filter_map(|it| recursion_limit(it.inner()))
+            .max();
+        if let Some(limit) = greatest.filter(|_| greatest > own) {
+            tokens.splice(
+                0..0,
+                made(&format!("#![recursion_limit = \"{limit}\"]"), &[]),
+            );
+        }
         for lint in self.allowed_in(SOLUTION) {
             tokens.splice(0..0, made("#![allow(@)]", &[&lint]));
         }
@@ -144,4 +159,10 @@ impl Layout<'_> {
             ))
         })
     }
+}
+
+/// The limit, if these are the contents of the attribute that sets it.
+fn recursion_limit(attribute: &[Token]) -> Option<u32> {
+    let limit = attribute.get(2)?.string()?.parse().ok();
+    limit.filter(|_| attribute.text(0) == "recursion_limit")
 }

@@ -51,7 +51,7 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
     let mut unexpanded = HashSet::new();
     // A macro call may turn out to be unsafe to expand once part of it is in. Then start again.
     loop {
-        let (before, known) = (tree.clone(), unexpanded.len());
+        let (before, known) = (tree.extent(), unexpanded.len());
         let mut loader = Loader {
             tree,
             sources,
@@ -67,7 +67,7 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
         if unexpanded.len() == known {
             return Ok(());
         }
-        *tree = before;
+        tree.cut_back(before);
     }
 }
 

@@ -5,6 +5,8 @@
 //! The warnings then list every use of every item, methods and uses inside macros included.
 
 mod editions;
+mod fixes;
+mod idle;
 mod rules;
 
 pub use editions::{Migration, Respelling};
@@ -18,6 +20,7 @@ use super::trim::Generated;
 use crate::status::CompileError;
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
+use fixes::Fixes;
 use la_arena::{Idx, RawIdx};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
@@ -88,16 +91,17 @@ pub fn probe(
         let details = &tree.crates[draft.krate];
         let mut dependencies = details.dependencies.clone();
         dependencies.retain(|_, krate| is_there(krate));
+        let mut lints = vec!["deprecated"];
+        lints.extend(editions::lints(details.edition, edition));
+        if !idle::obstacles(tree, kept, draft.krate).is_empty() {
+            lints.extend(idle::LINTS);
+        }
         Question {
             krate: draft.krate,
             text: draft.printed.text.clone(),
             edition: details.edition.min(edition),
             dependencies,
-            lints: [
-                vec!["deprecated"],
-                editions::lints(details.edition, edition),
-            ]
-            .concat(),
+            lints,
         }
     };
     let answers = compiler.check(&drafts.iter().map(question).collect::<Vec<_>>())?;
@@ -145,7 +149,8 @@ pub fn probe(
                 *uses.entry(used).or_insert(true) &= in_body;
             }
         }
-        findings.migration.apply(tree, &draft, &remarks);
+        let fixes = idle::fixes(&draft, &remarks, &idle::obstacles(tree, kept, draft.krate));
+        findings.migration.apply(tree, &draft, &remarks, fixes);
     }
     Ok(findings)
 }

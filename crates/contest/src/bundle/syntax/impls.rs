@@ -43,7 +43,8 @@ impl ImplHeader {
         let shape = |mark: &str, path: &Path| Some(format!("{mark}{}", path.last()?));
         let own = mark
             .zip(type_head.as_ref())
-            .and_then(|(mark, path)| shape(mark, path));
+            .and_then(|(mark, path)| shape(mark, path))
+            .or(matches!(of_type, [only] if only.is_group()).then(|| of_type.text(0).into()));
         let argument = match after_trait.get(1..).map(head) {
             Some(Some((mark, path))) if &*path[0] != "Self" => {
                 shape(mark, &path).filter(|_| !is_parameter(&path[0], generics))
@@ -133,6 +134,7 @@ mod tests {
             ("<'a> Add<&'a Int> for Int", false),
             ("Add<Int> for &Int", false),
             ("Sub for Int", false),
+            ("<A, B> Add for (A, B)", false),
         ] {
             assert_eq!(header(code).may_be(&wanted), expected, "{code}");
         }

@@ -13,7 +13,7 @@ pub enum Style {
     /// With the line breaks and indentation of the source.
     #[default]
     Readable,
-    /// With no more white space than keeps tokens apart. The author's own text stays as it is.
+    /// With no more white space than keeps tokens apart.
     Minified,
 }
 
@@ -102,6 +102,13 @@ impl Printer {
         start..self.len()
     }
 
+    /// As [`Printer::tokens`], but never minified, so that no line is joined or broken.
+    pub fn as_written(&mut self, tokens: &[Token]) {
+        let style = std::mem::take(&mut self.style);
+        self.tokens(tokens);
+        self.style = style;
+    }
+
     /// As [`Printer::tokens`], but on a new line of the open block.
     pub fn item(&mut self, tokens: &[Token]) -> Range<usize> {
         let Some((first, rest)) = tokens.split_first() else {
@@ -144,12 +151,8 @@ impl Printer {
         for (at, token) in tokens.iter().enumerate() {
             self.gap(&token.gap, base);
             if self.would_merge(token) {
-                let wraps = self.style == Style::Minified && !matches!(token.gap, Gap::Written(_));
-                self.write(if wraps && self.column > WIDTH {
-                    "\n"
-                } else {
-                    " "
-                });
+                let wraps = self.style == Style::Minified && self.column > WIDTH;
+                self.write(if wraps { "\n" } else { " " });
             }
             let place = (self.line + 1, self.column + 1);
             let origin = token.origin.map(|origin| (place, origin));

@@ -8,7 +8,8 @@ pub use externs::{Extern, ExternCrate};
 pub use graph::{Crate, CrateId, Graph, LARGEST_CRATE, SOLUTION, Script, Standing};
 pub use resolve::{Found, Resolver, Target, Viewer};
 
-use super::syntax::{Header, ImplHeader, Leaf, Name, Token};
+use super::syntax::{Header, ImplHeader, Leaf, Name, Origin, Token};
+use crate::files::shown;
 use la_arena::{Arena, Idx, RawIdx};
 use std::{collections::BTreeMap, path::PathBuf, rc::Rc};
 
@@ -23,6 +24,13 @@ pub struct Tree<'a> {
     pub modules: Arena<Module>,
     pub items: Arena<Item>,
     pub files: Arena<PathBuf>,
+}
+
+/// How much a tree holds.
+pub struct Extent {
+    modules: usize,
+    items: usize,
+    files: usize,
 }
 
 #[derive(Clone)]
@@ -133,6 +141,28 @@ impl<'a> Tree<'a> {
         }
     }
 
+    pub fn extent(&self) -> Extent {
+        Extent {
+            modules: self.modules.len(),
+            items: self.items.len(),
+            files: self.files.len(),
+        }
+    }
+
+    /// Forgets the crates that were read since the tree had this extent. Read again, they get the
+    /// same IDs.
+    pub fn cut_back(&mut self, to: Extent) {
+        fn cut<T>(arena: &mut Arena<T>, length: usize) {
+            let kept = std::mem::take(arena).into_iter().take(length);
+            *arena = kept.map(|(_, value)| value).collect();
+        }
+        cut(&mut self.modules, to.modules);
+        cut(&mut self.items, to.items);
+        cut(&mut self.files, to.files);
+        let is_older = |module: ModuleId| (module.into_raw().into_u32() as usize) < to.modules;
+        self.roots.retain(|_, root| is_older(root.module));
+    }
+
     /// Adds a module, whose item is not yet among its parent's contents.
     pub fn add_module(&mut self, krate: CrateId, parent: Option<ModuleId>) -> ModuleId {
         let id = Idx::from_raw(RawIdx::from(self.modules.len() as u32));
@@ -164,6 +194,11 @@ impl<'a> Tree<'a> {
 
     pub fn crate_of(&self, item: ItemId) -> CrateId {
         self.modules[self.items[item].module].krate
+    }
+
+    /// The file and line, for a message.
+    pub fn place(&self, origin: Origin) -> String {
+        format!("{}:{}", shown(&self.files[origin.file]), origin.line)
     }
 
     pub fn owner(&self, item: ItemId) -> Option<ItemId> {

@@ -4,23 +4,21 @@
 //! Where one offers an exact fix, that is applied, as `cargo fix --edition` would. Any other
 //! place gets a warning.
 
+mod exported;
 mod if_let;
-mod keyword;
+mod spelling;
 
-pub use keyword::Respelling;
+pub use spelling::Respelling;
 
-use super::Draft;
+use super::{Compiler, Draft, Fixes, idle};
 use crate::bundle::prune::Kept;
-use crate::bundle::report::Remark;
-use crate::bundle::syntax::{
-    Origin, Spacing, Token, Tokens, is_standard_macro, lex, macro_call_at,
-};
-use crate::bundle::tree::{CrateId, ItemId, Kind, SOLUTION, Tree};
-use crate::files::shown;
+use crate::bundle::report::{Remark, SourceMap};
+use crate::bundle::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at};
+use crate::bundle::tree::{CrateId, ItemId, SOLUTION, Tree};
+use anyhow::Result;
 use cargo_metadata::Edition::{self, E2018, E2021, E2024};
 use itertools::Itertools;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeSet;
 
 /// Its fix is valid in every edition, so libraries always get it, and their bundles suit 2024 too.
 const PATTERNS: &str = "rust_2024_incompatible_pat";
@@ -65,14 +63,16 @@ pub fn lints(written: Edition, target: Edition) -> Vec<&'static str> {
         .collect()
 }
 
+/// A place in an item that may mean something else in the bundle, and why.
+type Doubt = (ItemId, Option<Origin>, String);
+
 #[derive(Default)]
 pub struct Migration {
     target: Edition,
     /// Whether some macro is given `_` or `const`, which only `$x:expr` of edition 2024 takes.
     passes_new_expression: bool,
     has_guards: bool,
-    /// The places that may mean something else in the bundle, by item.
-    doubts: BTreeSet<(ItemId, Option<Origin>, String)>,
+    doubts: BTreeSet<Doubt>,
     /// The lints that the bundle must be told to allow in each crate.
     pub allowed: BTreeSet<(CrateId, String)>,
 }
@@ -98,67 +98,42 @@ impl Migration {
         }
     }
 
-    pub(super) fn apply(&mut self, tree: &mut Tree, draft: &Draft, remarks: &[Remark]) {
-        let written = tree.crates[draft.krate].edition;
-        let (mut edits, mut if_lets) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    /// Adds its own fixes to `fixes`, and applies them all.
+    pub(super) fn apply(
+        &mut self,
+        tree: &mut Tree,
+        draft: &Draft,
+        remarks: &[Remark],
+        mut fixes: Fixes,
+    ) {
+        let (written, mut if_lets) = (tree.crates[draft.krate].edition, Vec::new());
         for remark in remarks {
-            let Some((place, (_, id))) = remark
+            let Some((place, &(_, id))) = remark
                 .place
                 .and_then(|at| Some((at, draft.item_at(at.byte)?)))
             else {
                 continue;
             };
             let origin = draft.printed.origin(place.line, place.column);
-            let is_of_meaning = OF_MEANING.contains(&&*remark.code);
-            let mut doubt = |id| {
-                self.doubts
-                    .extend(is_of_meaning.then(|| (id, origin, remark.message.clone())))
-            };
-            let fixed = remark
-                .edits
-                .first()
-                .and_then(|edit| draft.item_at(edit.0.start));
-            match (&*remark.code, fixed) {
-                // Our own marks, what only warns in 2024, and what `Respelling` deals with.
-                ("deprecated" | "E0133" | "keyword_idents_2024", _) => {}
-                (FRAGMENTS, _) if !self.passes_new_expression => {}
-                (PATTERNS, _) if draft.krate == SOLUTION && self.target < E2024 => {}
+            match &*remark.code {
+                // Our own questions, what only warns in 2024, and what `Respelling` deals with.
+                "deprecated" | "E0133" | "keyword_idents_2024" => {}
+                code if idle::LINTS.contains(&code) => {}
+                FRAGMENTS if !self.passes_new_expression => {}
+                PATTERNS if draft.krate == SOLUTION && self.target < E2024 => {}
                 // In generic code it fires for any type at all, and the user could not mend it.
-                (TAIL, _) if tree.crates[draft.krate].is_published => {}
-                (STATIC_MUT, _) => _ = self.allowed.insert((draft.krate, STATIC_MUT.into())),
-                (IF_LET, _) => if_lets.extend(origin),
-
-                (_, Some((range, id))) if written <= self.target => {
-                    let known = edits.entry((*id, range.start, range.end)).or_default();
-                    let overlaps = |a: &Range<usize>| {
-                        known
-                            .iter()
-                            .any(|(b, _): &(Range<usize>, _)| a.start < b.end && b.start < a.end)
-                    };
-                    let new = remark
-                        .edits
-                        .iter()
-                        .filter(|edit| !known.contains(edit))
-                        .cloned()
-                        .collect_vec();
-                    let fits = new.iter().all(|(at, _)| {
-                        range.start <= at.start && at.end <= range.end && !overlaps(at)
-                    });
-                    if fits { known.extend(new) } else { doubt(*id) }
+                TAIL if tree.crates[draft.krate].is_published => {}
+                STATIC_MUT => _ = self.allowed.insert((draft.krate, STATIC_MUT.into())),
+                IF_LET => if_lets.extend(origin),
+                _ if written <= self.target && fixes.add(remark) => {}
+                code if OF_MEANING.contains(&code) => {
+                    self.doubts.insert((id, origin, remark.message.clone()));
                 }
-                _ => doubt(*id),
+                _ => {}
             }
         }
-        for ((id, start, end), edits) in edits {
-            match edited(draft, start..end, edits) {
-                Some(tokens) => tree.items[id].tokens = tokens.into(),
-                None => {
-                    _ = self
-                        .doubts
-                        .insert((id, None, "its fix does not apply".into()))
-                }
-            }
-        }
+        let doubt = |id| (id, None, "its fix does not apply".into());
+        self.doubts.extend(fixes.apply(tree).into_iter().map(doubt));
         if crosses(written, self.target, E2024) {
             let rewriter = if_let::Rewriter {
                 drops_early: written > self.target,
@@ -172,54 +147,27 @@ impl Migration {
     }
 
     /// One line for each place in kept code that may mean something else in the bundle.
-    pub fn warnings(&self, tree: &Tree, kept: &Kept) -> Vec<String> {
-        let macros = kept.all_code(tree);
-        let doubts = self
-            .doubts
-            .iter()
-            .filter(|doubt| kept.has(doubt.0))
-            .cloned();
-        let warning = |(id, origin, reason): (ItemId, Option<Origin>, String)| {
-            let krate = &tree.crates[tree.crate_of(id)];
+    pub fn warnings(
+        &self,
+        tree: &Tree,
+        kept: &Kept,
+        bundle: &SourceMap,
+        compiler: &dyn Compiler,
+    ) -> Result<Vec<String>> {
+        let warning = |(id, origin, reason): Doubt| {
             let origin =
                 origin.or_else(|| tree.items[id].tokens.iter().find_map(|token| token.origin))?;
             Some(format!(
-                "{}:{}: this is written in edition {} and bundled as edition {}, so it may act differently: {reason}",
-                shown(&tree.files[origin.file]),
-                origin.line,
-                krate.edition.as_str(),
+                "{}: this is written in edition {} and bundled as edition {}, so it may act differently: {reason}",
+                tree.place(origin),
+                tree.crates[tree.crate_of(id)].edition.as_str(),
                 self.target.as_str(),
             ))
         };
-        doubts
-            .chain(macros.flat_map(|id| self.doubts_in_macro(tree, id)))
-            .filter_map(warning)
-            .unique()
-            .collect()
-    }
-
-    /// The lints do not look into another crate's macro, so in the user's own this looks for the
-    /// words that they would.
-    fn doubts_in_macro(&self, tree: &Tree, id: ItemId) -> Vec<(ItemId, Option<Origin>, String)> {
-        let (item, krate, mut doubts) =
-            (&tree.items[id], &tree.crates[tree.crate_of(id)], Vec::new());
-        if krate.is_published || !matches!(item.kind, Kind::Macro { exported: true, .. }) {
-            return doubts;
-        }
-        let crosses = |step| crosses(krate.edition, self.target, step);
-        item.tokens.each(&mut |tokens, at| {
-            let reason = match tokens.text(at) {
-                "into_iter" if crosses(E2021) || crosses(E2024) => {
-                    "`into_iter` differs on arrays and boxed slices"
-                }
-                "panic" | "unreachable" if crosses(E2021) && tokens.inner(at + 2).len() == 1 => {
-                    "a panic's message is formatted differently"
-                }
-                _ => return,
-            };
-            doubts.push((id, tokens[at].origin, reason.into()));
-        });
-        doubts
+        let doubts = self.doubts.iter().filter(|doubt| kept.has(doubt.0));
+        let in_macros = exported::doubts(tree, kept, self.target, bundle, compiler)?;
+        let all = doubts.cloned().chain(in_macros);
+        Ok(all.filter_map(warning).unique().collect())
     }
 }
 
@@ -236,38 +184,4 @@ fn calls(tree: &Tree, kept: &Kept) -> impl Iterator<Item = Token> {
         });
     }
     calls.into_iter()
-}
-
-/// An item after the compiler's fixes, which are text. No line moves.
-fn edited(
-    draft: &Draft,
-    item: Range<usize>,
-    mut edits: Vec<(Range<usize>, String)>,
-) -> Option<Vec<Token>> {
-    let whole = &draft.printed.text;
-    // From the start of its line, so that lines and columns stay what they were.
-    let line_start = whole[..item.start].rfind('\n').map_or(0, |at| at + 1);
-    let (mut text, mut done) = (String::new(), line_start);
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    for (range, new) in edits {
-        // With a bare `{}`, a panic whose message was a `&str` would carry a `String`.
-        let new = if new == "\"{}\", " { "\"{0}\", " } else { &new };
-        let new = new
-            .split('\n')
-            .filter(|line| !line.trim_start().starts_with("//"))
-            .join(" ");
-        let breaks = "\n".repeat(whole[range.clone()].matches('\n').count());
-        text.extend([whole.get(done..range.start)?, &new, &breaks]);
-        done = range.end;
-    }
-    text += &whole[done..item.end];
-    let lines_before = whole[..line_start].matches('\n').count() as u32;
-    let locate = |line, column| draft.printed.origin(lines_before + line, column);
-    match draft.krate == SOLUTION {
-        true => lex(&text, Spacing::Verbatim, &locate).ok(),
-        false => lex(&format!("\n{text}"), Spacing::Tidy, &|line, column| {
-            locate(line - 1, column)
-        })
-        .ok(),
-    }
 }

@@ -1,11 +1,12 @@
-//! `gen` is a keyword in edition 2024.
+//! Two words whose meaning changed, and which have a spelling for the old one: `gen` is a keyword
+//! in edition 2024, and since 2021 a macro's `$x:pat` takes `A | B` whole.
 
 use crate::bundle::prune::Kept;
 use crate::bundle::syntax::{Token, Tokens, is_standard_macro, macro_call_at, made, rewrite};
 use crate::bundle::tree::Tree;
-use cargo_metadata::Edition::{self, E2024};
+use cargo_metadata::Edition::{self, E2021, E2024};
 
-/// Writes `gen` as `r#gen` where edition 2024 would take it for a keyword.
+/// Writes `r#gen` and `pat_param` where the bundle's edition needs them.
 pub struct Respelling {
     target: Edition,
     /// Whether some macro's rule looks for the bare word, so that its arguments must keep it.
@@ -33,7 +34,13 @@ impl Respelling {
         Respelling { target, is_matched }
     }
 
-    pub fn apply(&self, tokens: Vec<Token>, written: Edition) -> Vec<Token> {
+    pub fn apply(&self, mut tokens: Vec<Token>, written: Edition) -> Vec<Token> {
+        if written < E2021 && self.target >= E2021 {
+            tokens = rewrite(&tokens, &mut |tokens: &[Token], at| {
+                let is_fragment = tokens.before(at, 3) == "$" && tokens.before(at, 1) == ":";
+                (is_fragment && tokens.text(at) == "pat").then(|| (made("pat_param", &[]), 1))
+            });
+        }
         if written >= E2024 || self.target < E2024 {
             return tokens;
         }
