@@ -46,6 +46,8 @@ fn write_input(task: &str, scale: usize, out: &mut impl Write) -> io::Result<()>
             ("rooms", _) => write!(out, "{}", ["#", "."][rng.usize(..2)])?,
             (_, 0) => write!(out, "A")?,
             (_, sum) if sum == 2 * side - 2 => write!(out, "B")?,
+            // With fewer walls, a way through none would end the search early.
+            ("walls", _) => write!(out, "{}", ["#", "."][rng.usize(..2)])?,
             _ => write!(
                 out,
                 "{}",

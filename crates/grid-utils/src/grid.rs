@@ -181,7 +181,9 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.cells.iter().filter(|&other| other == cell).count()
+        // Counting in bytes takes 16 cells at once. With `Iterator::count`, Coil Judge is 5% slower.
+        let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
+        self.cells.chunks(255).map(count).map(usize::from).sum()
     }
 
     /// A grid of the same size with `f` applied to each cell. O(cells).
@@ -196,11 +198,20 @@ impl<T> Grid<T> {
     }
 }
 
-impl<T> ops::Index<Pos> for Grid<T> {
+/// What a grid is indexed by. With one impl of `Index` for both, the type of a cell is known even
+/// where that of the index is still to be inferred.
+pub trait Place: Into<Pos> {}
+
+impl Place for Pos {}
+
+impl Place for (usize, usize) {}
+
+impl<T, P: Place> ops::Index<P> for Grid<T> {
     type Output = T;
 
     #[track_caller]
-    fn index(&self, pos: Pos) -> &T {
+    fn index(&self, place: P) -> &T {
+        let pos = place.into();
         let Some(cell) = self.get(pos) else {
             outside(pos, self.size)
         };
@@ -208,30 +219,14 @@ impl<T> ops::Index<Pos> for Grid<T> {
     }
 }
 
-impl<T> ops::IndexMut<Pos> for Grid<T> {
+impl<T, P: Place> ops::IndexMut<P> for Grid<T> {
     #[track_caller]
-    fn index_mut(&mut self, pos: Pos) -> &mut T {
-        let size = self.size;
+    fn index_mut(&mut self, place: P) -> &mut T {
+        let (pos, size) = (place.into(), self.size);
         let Some(cell) = self.get_mut(pos) else {
             outside(pos, size)
         };
         cell
-    }
-}
-
-impl<T> ops::Index<(usize, usize)> for Grid<T> {
-    type Output = T;
-
-    #[track_caller]
-    fn index(&self, pos: (usize, usize)) -> &T {
-        &self[Pos::from(pos)]
-    }
-}
-
-impl<T> ops::IndexMut<(usize, usize)> for Grid<T> {
-    #[track_caller]
-    fn index_mut(&mut self, pos: (usize, usize)) -> &mut T {
-        &mut self[Pos::from(pos)]
     }
 }
 

@@ -98,8 +98,9 @@ impl<T> Grid<T> {
     }
 
     /// The fewest steps up, down, left or right from any of `starts` to each cell, entering only
-    /// `open` cells; `None` where there is no way. A start need not be open. O(cells + starts).
-    /// [`Grid::search`] has other steps, costs, goals and routes.
+    /// `open` cells; `None` where there is no way. `open` is never asked about a start, or about any
+    /// other cell that has been reached. O(cells + starts). [`Grid::search`] has other steps,
+    /// costs, goals and routes.
     ///
     /// ```
     /// use grid_utils::{Grid, Input, Pos};

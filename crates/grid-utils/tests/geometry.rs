@@ -229,3 +229,15 @@ fn margins_are_the_blank_lines_at_each_side() {
         );
     });
 }
+
+#[test]
+fn a_cell_has_its_type_before_its_index_does() {
+    let grid = Grid::from_rows([['a', '7']]);
+    let digit = |pos| grid[pos].to_digit(10);
+    assert_eq!(digit(Pos::new(0, 1)), Some(7));
+}
+
+#[test]
+fn a_count_may_be_more_than_a_byte_holds() {
+    assert_eq!(Grid::filled(Size::new(40, 25), 7).count(&7), 1000);
+}
