@@ -181,7 +181,8 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        // Counting in bytes takes 16 cells at once. With `Iterator::count`, Coil Judge is 5% slower.
+        // Counting in bytes takes 16 cells at once. With `Iterator::count`, Coil Judge is a quarter
+        // slower on one large maze.
         let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
         self.cells.chunks(255).map(count).map(usize::from).sum()
     }
