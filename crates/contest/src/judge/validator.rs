@@ -2,7 +2,7 @@
 
 use super::excerpt::tail;
 use super::{Ruling, Verdict};
-use crate::files::shown;
+use crate::files::{self, shown};
 use crate::process::{Exit, Job, Limits, Program, Runner};
 use anyhow::{Result, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -45,12 +45,14 @@ impl Brief<'_> {
 impl Validator {
     /// The program with its arguments. A testlib one reads `output`, or as an interactor writes it.
     pub fn called(&self, brief: &Brief, output: &Path) -> Result<Program> {
-        let no_answer = brief.feedback.with_file_name("no-answer");
         fs::create_dir_all(&brief.feedback)?;
-        if brief.answer.is_none() {
-            fs::write(&no_answer, "")?;
-        }
-        let answer = brief.answer.unwrap_or(&no_answer);
+        let stand_in = brief.feedback.with_file_name("stand-in");
+        let answer = match brief.answer {
+            Some(answer) if self.role != "interactor" => answer,
+            // A testlib interactor that is called as an ICPC one would write over the answer.
+            Some(answer) => fs::write(&stand_in, files::read(answer)?).map(|()| &stand_in)?,
+            None => fs::write(&stand_in, "").map(|()| &stand_in)?,
+        };
         Ok(match self.protocol {
             Protocol::Icpc => self
                 .program

@@ -114,6 +114,15 @@ fn a_testlib_interactor_may_leave_its_ruling_to_a_checker() {
 }
 
 #[test]
+fn an_interactor_under_the_wrong_protocol_cannot_harm_the_answer() {
+    let scratch = problem("check = { interactor = \"talk\" }");
+    let answer = scratch.read("fixtures/p/a.ans");
+    scratch.script("crates/p/talk", "cat \"$1\"; read n; echo seen > \"$2\"");
+    judge(&scratch, DOUBLE).ends(2, &["check = { testlib-interactor = "]);
+    assert_eq!(scratch.read("fixtures/p/a.ans"), answer);
+}
+
+#[test]
 #[ignore = "needs g++ and python3; `just prove` runs it"]
 fn sources_in_other_languages_are_programs_too() {
     let scratch = problem("check = { checker = \"check.py\" }");
