@@ -37,7 +37,7 @@ fn judge_and_save(
     fixtures.warn_of_unused();
     ensure!(
         !fixtures.cases.is_empty(),
-        "there is nothing to judge: {folder} has no .in files"
+        "there is nothing to judge: {folder} has no .in files. `bundle` makes the file to submit without judging"
     );
     let source = if problem.has_settings {
         ""

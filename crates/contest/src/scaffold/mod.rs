@@ -36,8 +36,8 @@ pub fn new(
     extras: Extras,
 ) -> Result<Status> {
     let templates = Templates::of(workspace)?;
-    // A start of a name could be meant for a new problem, so only `.` stands for one that exists.
-    let exists = name == "." || workspace.member(name).is_some();
+    // A start of a name could be meant for a new problem, so it does not stand for one that exists.
+    let exists = name == "." || workspace.by_name_or_letter(name).is_some();
     if exists && (extras.stress || extras.checker) && !extras.interactive {
         ensure!(
             judge.is_none(),

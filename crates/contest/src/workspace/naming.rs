@@ -26,11 +26,10 @@ impl Workspace {
                 .owner_of(&here)
                 .context("`.` names a problem only inside its folder");
         }
-        let lower = name.to_lowercase();
-        let by_letter = || self.member(self.last_contest().problems.get(&lower)?);
-        if let Some(package) = self.member(name).or_else(by_letter) {
+        if let Some(package) = self.by_name_or_letter(name) {
             return Ok(package);
         }
+        let lower = name.to_lowercase();
         let names = self.problem_names();
         match names
             .iter()
@@ -44,6 +43,11 @@ impl Workspace {
             [only] => self.member(only).context("it is gone"),
             ref several => bail!("{name:?} could be any of: {}", several.iter().join(", ")),
         }
+    }
+
+    pub fn by_name_or_letter(&self, name: &str) -> Option<&Package> {
+        let by_letter = || self.member(self.last_contest().problems.get(&name.to_lowercase())?);
+        self.member(name).or_else(by_letter)
     }
 
     /// The package that a file or a folder is part of, or is a fixture of.

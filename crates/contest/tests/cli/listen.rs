@@ -156,6 +156,8 @@ fn a_letter_names_a_problem_of_the_last_contest() {
         .scratch
         .contest("judge B --solution missing")
         .ends(2, &["world: "]);
+    let added = listener.scratch.contest("new b --checker");
+    added.ends(0, &["crates/world/examples/world-checker.rs"]);
 }
 
 #[test]
