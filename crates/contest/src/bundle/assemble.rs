@@ -3,12 +3,14 @@
 
 use super::emit::{Layout, Source, emit, unix_only, unseen_features};
 use super::load::{Options, Sources, load};
+use super::obstacles::refusals;
 use super::probe::{Compiler, Findings, Migration, drop_unmatched_rules, probe};
 use super::prune::{Kept, Trimming, Uses};
 use super::report::Remark;
 use super::syntax::{Style, Token, Tokens};
-use super::tree::{CrateId, Graph, ItemId, LARGEST_CRATE, SOLUTION, Standing, Tree};
+use super::tree::{CrateId, Graph, ItemId, SOLUTION, Standing, Tree};
 use super::trim::trim;
+use crate::status::CompileError;
 use anyhow::{Result, ensure};
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -59,20 +61,27 @@ impl<'a> Assembly<'a> {
             || crates[SOLUTION].edition != edition
             || kept.outside.iter().any(is_obstacle)
         {
-            findings = probe(&mut tree, &kept, edition, compiler)?;
+            findings = probe(&mut tree, &kept, edition, compiler).map_err(|error| {
+                // What a procedural macro makes may name code that nothing else does.
+                match refusals(&tree, &kept, kept.crates(&tree)) {
+                    cause if cause.is_empty() || !error.is::<CompileError>() => error,
+                    cause => CompileError(format!("{error}\nthe likely cause: {cause}")).into(),
+                }
+            })?;
             kept = Kept::find(&tree, &options, Some(&findings.uses), &Trimming::default());
             drop_unmatched_rules(&mut tree, &kept, &findings.expanded);
         }
-        let assembly = Assembly {
+        let crates = kept.crates(&tree).chain(kept.outside.iter().copied());
+        let refusals = refusals(&tree, &kept, crates);
+        ensure!(refusals.is_empty(), "{refusals}");
+        Ok(Assembly {
             tree,
             kept,
             options,
             uses: findings.uses,
             migration: findings.migration,
             edition,
-        };
-        assembly.refuse_obstacles()?;
-        Ok(assembly)
+        })
     }
 
     /// Drops what never runs. That takes a few more runs of the compiler.
@@ -165,62 +174,5 @@ impl<'a> Assembly<'a> {
     /// The file and line of something that builds only on Unix.
     pub fn unix_only(&self) -> Option<String> {
         Some(self.tree.place(unix_only(&self.tree, &self.kept)?))
-    }
-
-    /// Refuses kept code that cannot work in a single file.
-    fn refuse_obstacles(&self) -> Result<()> {
-        let crates = self.kept.crates(&self.tree).chain(self.provided());
-        let refusal = |krate: CrateId| {
-            let name = &self.tree.crates[krate].package.name;
-            Some(format!(
-                "cannot inline {name}{}: {}",
-                self.users_of(krate),
-                self.obstacle(krate)?
-            ))
-        };
-        let refusals = crates.filter_map(refusal).join("\n");
-        ensure!(refusals.is_empty(), "{refusals}");
-        Ok(())
-    }
-
-    fn obstacle(&self, krate: CrateId) -> Option<String> {
-        let code = self
-            .kept
-            .code(&self.tree, krate)
-            .map(|id| &self.tree.items[id])
-            .collect_vec();
-        let needs_c = "it needs this system's C library, as a random generator without a seed does";
-        match self.tree.crates[krate].standing {
-            Standing::Native => Some(needs_c.into()),
-            Standing::TooLarge => Some(format!(
-                "it takes too many bytes, with over {} KiB of source",
-                LARGEST_CRATE >> 10
-            )),
-            _ if code.is_empty() => None,
-            Standing::ProcMacro => Some(format!(
-                "`{}` is a procedural macro, which only works as a crate of its own. \
-                 Write out what it does, or bundle for a judge that has the crate",
-                code[0].name.as_deref().unwrap_or_default()
-            )),
-            _ => self.tree.roots[&krate]
-                .links_a_library
-                .then(|| "its build script links a C library".into()),
-        }
-    }
-
-    /// The chain of crates that brings one in, as words to follow its name.
-    fn users_of(&self, krate: CrateId) -> String {
-        let user = |&used: &CrateId| {
-            let uses =
-                |&user: &CrateId| self.tree.crates[user].dependencies.values().contains(&used);
-            self.kept
-                .crates(&self.tree)
-                .filter(|&user| user != SOLUTION)
-                .find(uses)
-        };
-        let users = std::iter::successors(user(&krate), user);
-        users
-            .map(|user| format!(", which {} uses", self.tree.crates[user].package.name))
-            .join("")
     }
 }

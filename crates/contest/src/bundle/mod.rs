@@ -10,6 +10,7 @@ mod command;
 mod edge;
 mod emit;
 mod load;
+mod obstacles;
 mod probe;
 mod prune;
 mod report;

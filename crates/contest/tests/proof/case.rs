@@ -128,7 +128,7 @@ impl Case {
         );
         if self.all("refused").next().is_some() {
             let refusal = scratch.contest(&format!("bundle {name}"));
-            let status = if refusal.stderr.contains("cannot inline") {
+            let status = if refusal.stderr.contains("error: cannot inline") {
                 2
             } else {
                 1

@@ -184,7 +184,10 @@ impl Search<'_> {
                 let equals = (0..alias.tokens.len()).rfind(|&at| alias.tokens.text(at) == "=");
                 let (generics, meaning) =
                     alias.tokens.split_at(equals.unwrap_or(alias.tokens.len()));
-                needs.extend(self.needs(alias.module, &type_paths(meaning, generics), depth + 1));
+                // The alias need not be named, so the arguments in it may be inferred.
+                let mut outermost = type_paths(meaning, generics);
+                outermost.truncate(1);
+                needs.extend(self.needs(alias.module, &outermost, depth + 1));
             }
         }
         needs
