@@ -18,6 +18,8 @@ pub struct Unit {
     pub scopes: BTreeSet<ModuleId>,
     /// The modules that a path's later words are looked up in: all that some word stands for.
     opened: BTreeSet<ModuleId>,
+    /// Those of them that a conditional import leads to.
+    switched: BTreeSet<ModuleId>,
     /// With whether the call is unseen.
     macros: BTreeSet<(ItemId, bool)>,
     /// What the solution imports by name.
@@ -47,6 +49,7 @@ impl Search<'_> {
             mentions: Mentions::of(item, self.options),
             scopes: [item.module].into(),
             opened: BTreeSet::new(),
+            switched: BTreeSet::new(),
             macros: BTreeSet::new(),
             imported: Vec::new(),
         };
@@ -59,7 +62,7 @@ impl Search<'_> {
             let now = (
                 unit.mentions.words.clone(),
                 unit.scopes.len(),
-                unit.opened.len(),
+                unit.opened.len() + unit.switched.len(),
             );
             if before.as_ref() == Some(&now) {
                 break;
@@ -86,7 +89,7 @@ impl Search<'_> {
             }
         }
         unit.imported.clear();
-        for leaf in unit.mentions.imports.clone() {
+        for (leaf, extra) in unit.mentions.imports.clone() {
             let usages = [Position::First, Position::Later]
                 .map(|at| unit.mentions.words.get(&(leaf.name().into(), at)));
             let is_own_root = leaf.path.len() > 1
@@ -100,7 +103,7 @@ impl Search<'_> {
                 .filter(|_| !is_own_root)
             {
                 unit.mentions
-                    .note_path(leaf.target(), usage, usage & Usage::UNSEEN);
+                    .note_path(leaf.target(), usage, (usage | extra) & Usage::UNSEEN);
             }
             for found in self.imported_by(unit, &leaf) {
                 match self.resolver.module_of(found.target) {
@@ -136,6 +139,7 @@ impl Search<'_> {
         let tree = self.tree;
         let found = match (&**name, position) {
             (_, Position::Member) => {
+                self.member_words.insert(name.clone());
                 if self.uses.is_none() || usage.contains(Usage::UNSEEN) {
                     self.use_member(unit.krate, name);
                 }
@@ -155,17 +159,32 @@ impl Search<'_> {
                 None => self.look_up(unit, &unit.scopes, name),
             },
         };
+        let switched = self.look_up(unit, &unit.switched, name);
         for found in found {
+            let is_switched =
+                self.is_switched(&found) || switched.iter().any(|it| it.target == found.target);
+            let mut usage = usage;
+            usage.set(Usage::UNSEEN, is_switched || usage.contains(Usage::UNSEEN));
             if !self.accepts(unit, found.target, usage) {
                 continue;
             }
             self.reach(&found);
             match (found.target, self.kind(found.target)) {
-                (_, Some(&Kind::Module(module))) => unit.open(module, usage),
+                (_, Some(&Kind::Module(module))) => {
+                    unit.open(module, usage);
+                    unit.switched.extend(is_switched.then_some(module));
+                }
                 (Target::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
+                (Target::Item(id), _) if !self.may_use(unit, id) => _ = self.unseen.insert(id),
                 _ => {}
             }
         }
+    }
+
+    /// Whether a conditional import leads there, so that the compiler may have seen another meaning.
+    pub(super) fn is_switched(&self, found: &Found) -> bool {
+        let mut route = found.route.iter().map(|&step| &self.tree.items[step]);
+        route.any(|step| step.is_conditional && matches!(step.kind, Kind::Import(_)))
     }
 
     fn look_up(&self, unit: &Unit, modules: &BTreeSet<ModuleId>, name: &str) -> Vec<Found> {

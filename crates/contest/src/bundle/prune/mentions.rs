@@ -44,7 +44,8 @@ bitflags! {
 pub struct Mentions {
     pub words: BTreeMap<(Name, Position), Usage>,
     /// The solution's imports. One that no other word needs gets only something to point at.
-    pub imports: Vec<Leaf>,
+    /// Each comes with what its place adds to the usage of its words.
+    pub imports: Vec<(Leaf, Usage)>,
     /// The macros that are called by a bare name.
     pub bare_calls: BTreeSet<Name>,
     /// The functions and constants that it defines.
@@ -237,7 +238,8 @@ impl Mentions {
                 _ => Usage::ANY,
             };
             self.note_path(leaf.target(), last, context.extra);
-            self.imports.extend(is_weak.then_some(leaf));
+            self.imports
+                .extend(is_weak.then_some((leaf, context.extra)));
         }
         end - 1
     }

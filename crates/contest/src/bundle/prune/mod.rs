@@ -71,6 +71,8 @@ impl Kept {
             kept: Kept::default(),
             unread: Vec::new(),
             members: HashMap::new(),
+            member_words: HashSet::new(),
+            unseen: HashSet::new(),
             with_code: HashSet::new(),
             waiting: Vec::new(),
             macros: HashMap::new(),
@@ -129,6 +131,10 @@ struct Search<'a> {
     unread: Vec<ItemId>,
     /// By crate, the names of members that code which can see that crate may use.
     members: HashMap<CrateId, HashSet<Name>>,
+    /// Every word of kept code that stands where a member's name could.
+    member_words: HashSet<Name>,
+    /// What code may mean on the judge, although it does not here. Their members go by their names.
+    unseen: HashSet<ItemId>,
     with_code: HashSet<CrateId>,
     waiting: Vec<Waiting>,
     macros: HashMap<ItemId, Rc<Mentions>>,

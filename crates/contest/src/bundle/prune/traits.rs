@@ -21,6 +21,9 @@ impl Search<'_> {
         {
             let is_needed = match found.target {
                 Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
+                    if self.is_switched(found) {
+                        self.unseen.insert(id);
+                    }
                     self.tree.items[id]
                         .members
                         .iter()
@@ -48,7 +51,8 @@ impl Search<'_> {
                 .copied(),
             None => member.header().call().map(|_| Usage::PLAIN),
         };
-        usage.is_some_and(|usage| usage.contains(Usage::UNSEEN) || self.may_use(unit, owner))
+        let may_use = self.unseen.contains(&owner) || self.may_use(unit, owner);
+        usage.is_some_and(|usage| may_use || usage.contains(Usage::UNSEEN))
     }
 
     /// All in a module's scope that is a trait, or is outside and is spelt like one.

@@ -200,8 +200,13 @@ impl Search<'_> {
                 &self.tree.items[waiting.item].name,
             );
             let is_used = || {
+                let mut owners = waiting.needs.iter().flatten();
+                let used = match owners.any(|owner| self.unseen.contains(owner)) {
+                    true => Some(&self.member_words),
+                    false => self.members.get(&krate),
+                };
                 name.as_ref()
-                    .zip(self.members.get(&krate))
+                    .zip(used)
                     .is_some_and(|(name, used)| used.contains(name))
             };
             if self.with_code.contains(&krate)
