@@ -1,5 +1,5 @@
 //! Outside evidence: each documentation example of these crates, read from the sources that Cargo
-//! fetched, is bundled as a program and runs its own assertions.
+//! fetched, is bundled as a program for Codeforces, so in 64 KiB, and runs its own assertions.
 
 use crate::case::dependency;
 use crate::scratch::{Ran, Scratch, run};
@@ -28,9 +28,6 @@ const CRATES: [(&str, &str, &str, usize); 16] = [
     ("smallvec", "", "", 14),
     ("lazy_static", "", "", 1),
 ];
-
-/// It has no limit on size, so that every example can be run.
-const JUDGE: &str = "[workspace.metadata.contest.judges.any]\neditions = [\"2021\"]";
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     CRATES.into_iter().map(|(wanted, part, others, count)| {
@@ -130,7 +127,9 @@ fn check(scratch: &Scratch, package: &str, example: &Example) -> Result<Option<u
             Err(ran.stderr)
         }
     };
-    let bundled = scratch.contest(&format!("bundle {package} --judge any --minify -o -"));
+    let bundled = scratch.contest(&format!(
+        "bundle {package} --judge codeforces --minify -o -"
+    ));
     if bundled
         .stderr
         .contains(&format!("{package} does not compile"))
@@ -162,7 +161,6 @@ fn check(scratch: &Scratch, package: &str, example: &Example) -> Result<Option<u
 fn check_crate(name: &str, part: &str, dependencies: &str, count: usize) -> Result<(), Failed> {
     let package = format!("examples-of-{name}");
     let scratch = Scratch::lasting(&package);
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + JUDGE);
     let manifest = format!(
         "[features]\ndefault = [\"derive\", \"std\"]\nderive = []\nstd = []\n[dependencies]\n{dependencies}"
     );
@@ -190,12 +188,9 @@ fn check_crate(name: &str, part: &str, dependencies: &str, count: usize) -> Resu
     let sizes = passed.iter().flatten().sorted().collect_vec();
     let [median, largest] =
         [sizes.get(sizes.len() / 2), sizes.last()].map(|size| size.map_or(0, |&&size| size));
-    let (skipped, large) = (
-        passed.len() - sizes.len(),
-        sizes.iter().filter(|size| ***size > 64 << 10).count(),
-    );
+    let skipped = passed.len() - sizes.len();
     println!(
-        "{name}: {} pass, {large} over 64 KiB, {skipped} do not compile under Cargo; median {median} bytes, largest {largest}",
+        "{name}: {} pass, {skipped} do not compile under Cargo; median {median} bytes, largest {largest}",
         sizes.len()
     );
     match failed.is_empty() && sizes.len() == count {

@@ -4,6 +4,7 @@ use crate::bundle::report::BUNDLE_FILE;
 use crate::bundle::trim::Instance;
 use crate::cache::Cache;
 use itertools::Itertools;
+use std::collections::HashSet;
 
 /// Each function by its name, and each body and each constant by a digest.
 pub fn instances(code: &str) -> Vec<Instance> {
@@ -12,6 +13,11 @@ pub fn instances(code: &str) -> Vec<Instance> {
     // A constant with a pointer in it may be the place of a panic, and lines move.
     let constants = code.lines().filter(|line| line.starts_with('@'));
     let constants = constants.filter(|line| !line.contains("ptr @"));
+    // A static is generated even if nothing reads it. Then its symbol stands only once.
+    let words = code.split([' ', ',', '(', ')', '\n']);
+    let symbols = words.filter(|word| word.starts_with('@'));
+    let read: HashSet<_> = symbols.duplicates().collect();
+    let constants = constants.filter(|line| line.split(' ').take(1).any(|it| read.contains(it)));
     let digests = bodies.chain(constants).map(|text| (digest(text), None));
     functions(code).into_iter().chain(digests).collect()
 }
