@@ -19,7 +19,7 @@ pub struct Unit {
     /// The modules that a path's later words are looked up in: all that some word stands for.
     opened: BTreeSet<ModuleId>,
     /// Those of them that a conditional import leads to.
-    switched: BTreeSet<ModuleId>,
+    pub switched: BTreeSet<ModuleId>,
     /// With whether the call is unseen.
     macros: BTreeSet<(ItemId, bool)>,
     /// What the solution imports by name.
@@ -159,10 +159,9 @@ impl Search<'_> {
                 None => self.look_up(unit, &unit.scopes, name),
             },
         };
-        let switched = self.look_up(unit, &unit.switched, name);
+        let switched = self.switched_meanings(unit, name, &found, usage);
         for found in found {
-            let is_switched =
-                self.is_switched(&found) || switched.iter().any(|it| it.target == found.target);
+            let is_switched = switched.contains(&found.target);
             let mut usage = usage;
             usage.set(Usage::UNSEEN, is_switched || usage.contains(Usage::UNSEEN));
             if !self.accepts(unit, found.target, usage) {
@@ -181,13 +180,12 @@ impl Search<'_> {
         }
     }
 
-    /// Whether a conditional import leads there, so that the compiler may have seen another meaning.
-    pub(super) fn is_switched(&self, found: &Found) -> bool {
-        let mut route = found.route.iter().map(|&step| &self.tree.items[step]);
-        route.any(|step| step.is_conditional && matches!(step.kind, Kind::Import(_)))
-    }
-
-    fn look_up(&self, unit: &Unit, modules: &BTreeSet<ModuleId>, name: &str) -> Vec<Found> {
+    pub(super) fn look_up(
+        &self,
+        unit: &Unit,
+        modules: &BTreeSet<ModuleId>,
+        name: &str,
+    ) -> Vec<Found> {
         let meanings = |&module| {
             self.resolver
                 .name(module, name, self.resolver.viewer(unit.module, module))
@@ -276,7 +274,7 @@ impl Search<'_> {
     }
 
     /// Whether a word that is used in this way can mean the target.
-    fn accepts(&self, unit: &Unit, target: Target, usage: Usage) -> bool {
+    pub(super) fn accepts(&self, unit: &Unit, target: Target, usage: Usage) -> bool {
         let (item, fitting) = match target {
             Target::Outside(_) | Target::MaybeOutside(_) => return true,
             Target::Within(item) => (item, Usage::ANY),

@@ -10,6 +10,7 @@
 mod follow;
 mod mentions;
 mod outline;
+mod switched;
 mod traits;
 mod unnamed;
 
