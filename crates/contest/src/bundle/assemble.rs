@@ -92,10 +92,6 @@ impl<'a> Assembly<'a> {
         compiler: &dyn Compiler,
     ) -> Result<()> {
         // What runs here says little about code that asks which system it is on.
-        let mut own = self
-            .kept
-            .crates(&self.tree)
-            .filter(|&krate| !self.tree.crates[krate].is_published);
         let is_system = |tokens: &[Token], at| {
             matches!(tokens.text(at), "unix" | "windows") || tokens.text(at).starts_with("target_")
         };
@@ -108,10 +104,9 @@ impl<'a> Assembly<'a> {
                         .any(|token| token.inner().anywhere(&mut { is_system }))
             })
         };
-        if self.uses.is_empty() || own.any(|krate| self.kept.code(&self.tree, krate).any(asks)) {
+        if self.uses.is_empty() || self.kept.own_code(&self.tree).any(asks) {
             return Ok(());
         }
-        drop(own);
         let attempt = |tree: &Tree, trimming: &Trimming| {
             let kept = Kept::find(tree, &self.options, Some(&self.uses), trimming);
             let source = emit(

@@ -57,11 +57,7 @@ fn judge_and_save(
     };
     print_warnings(&submission);
     let verdicts = run_cases(problem, &submission, &fixtures.cases)?;
-    if let Some(reason) = submission
-        .bundle
-        .as_ref()
-        .and_then(|bundle| bundle.too_large.as_ref())
-    {
+    if let Some(reason) = submission.too_large() {
         return Ok(refuse(reason));
     }
     if verdicts.iter().any(|verdict| verdict.is_rejection()) {

@@ -40,6 +40,11 @@ impl Submission {
         })
     }
 
+    /// Why the judge would refuse it for its size, if it would.
+    pub fn too_large(&self) -> Option<&str> {
+        self.bundle.as_ref()?.too_large.as_deref()
+    }
+
     /// The text, with each place in the bundle replaced by the one in the user's files.
     pub fn translate(&self, text: &str) -> String {
         self.bundle

@@ -97,8 +97,10 @@ impl Validator {
             _ => format!("the {role} rejects it{message}"),
         };
         // Python exits with 1 after an exception, which to testlib is a rejection.
-        let has_crashed =
-            || tail("", stderr).contains("File \"") && tail("", stderr).contains("Error");
+        let has_crashed = || {
+            let said = tail("", stderr);
+            said.contains("File \"") && said.contains("Error")
+        };
         match (self.protocol, exit) {
             (_, &Exit::Code(code)) if code == self.accepting_status() => {
                 Ok((Verdict::Accepted, String::new()))

@@ -85,11 +85,7 @@ impl<'a> Suite<'a> {
         let submission = force(&self.bundle, || {
             Submission::new(&self.problem, None, Profile::Release)
         })?;
-        if let Some(reason) = submission
-            .bundle
-            .as_ref()
-            .and_then(|bundle| bundle.too_large.as_ref())
-        {
+        if let Some(reason) = submission.too_large() {
             bail!("{reason}");
         }
         let mut runner = Runner::start()?;

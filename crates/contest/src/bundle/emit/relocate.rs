@@ -7,7 +7,7 @@ use crate::bundle::tree::{CrateId, Extern, ExternCrate, ItemId, Kind, SOLUTION};
 impl Layout<'_> {
     pub(super) fn relocate(&self, id: ItemId, tokens: &[Token]) -> Vec<Token> {
         let (item, krate) = (&self.tree.items[id], self.tree.crate_of(id));
-        let is_exported = matches!(item.kind, Kind::Macro { exported: true, .. });
+        let is_exported = item.is_exported_macro();
         // Where the tokens hold a module, or a macro that may be called in one, depths are unknown.
         let nests = matches!(item.kind, Kind::Macro { .. } | Kind::Opaque { .. })
             || (item.is_code() && tokens.anywhere(&mut |tokens, at| tokens.text(at) == "mod"));

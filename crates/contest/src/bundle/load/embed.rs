@@ -15,7 +15,7 @@ pub const NAMES: [&str; 5] = [
 ];
 
 /// The name and the arguments of the macro call that starts here, and how many tokens it takes.
-pub fn standard_call(tokens: &[Token], at: usize) -> Option<(&Token, &[Token], usize)> {
+fn standard_call(tokens: &[Token], at: usize) -> Option<(&Token, &[Token], usize)> {
     let mut name = at + usize::from(tokens.starts_global_path(at));
     if matches!(tokens.text(name), "std" | "core") && tokens.text(name + 1) == "::" {
         name += 2;
@@ -65,8 +65,15 @@ impl Loader<'_, '_> {
         })
     }
 
+    /// The file to read, if an `include!` starts here.
+    pub(super) fn include_at(&self, tokens: &[Token], at: usize) -> Option<PathBuf> {
+        let (name, path, _) =
+            standard_call(tokens, at).filter(|call| &*call.0.text == "include")?;
+        self.included(name, path)
+    }
+
     /// The file that a call names. Its path starts from the folder of the file that it is in.
-    pub(super) fn included(&self, name: &Token, arguments: &[Token]) -> Option<PathBuf> {
+    fn included(&self, name: &Token, arguments: &[Token]) -> Option<PathBuf> {
         let folder = self.tree.files[name.origin?.file].parent()?;
         Some(folder.join(self.text_of(split_at_commas(arguments).next()?)?))
     }

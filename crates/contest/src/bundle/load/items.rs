@@ -1,7 +1,6 @@
 //! Sorts a library's items into the kinds that pruning tells apart.
 
 use super::clean::{clean, clean_header};
-use super::embed::standard_call;
 use super::{Folders, Loader};
 use crate::bundle::syntax::{
     GLOBAL, Header, Leaf, Name, Token, Tokens, attribute_at, made, split_at_commas, split_items,
@@ -70,9 +69,7 @@ impl Loader<'_, '_> {
     }
 
     fn add_call(&mut self, call: &Header, place: Place) -> Result<()> {
-        let include =
-            standard_call(call.tokens, call.keyword_at).filter(|call| &*call.0.text == "include");
-        if let Some(file) = include.and_then(|(name, path, _)| self.included(name, path)) {
+        if let Some(file) = self.include_at(call.tokens, call.keyword_at) {
             let (tokens, folders) = (self.read(&file)?, &Folders::beside(&file));
             let tokens = with_attributes(&call.conditions(), &tokens);
             return self.nested(|loader| loader.add_items(&tokens, Place { folders, ..place }));

@@ -1,7 +1,6 @@
 //! The author's program. It stays as it is written, but for what needs Cargo or other files.
 
 use super::cfg::map_predicates;
-use super::embed::standard_call;
 use super::{Folders, Loader};
 use crate::bundle::syntax::{Gap, Header, Token, Tokens, made, split_items};
 use crate::bundle::tree::{ExternCrate, Kind, ModuleId};
@@ -28,8 +27,7 @@ impl Loader<'_, '_> {
         let mut gathered = Vec::new();
         for item in split_items(tokens) {
             let header = Header::of(item);
-            let include = standard_call(item, 0).filter(|call| &*call.0.text == "include");
-            if let Some(file) = include.and_then(|(name, path, _)| self.included(name, path)) {
+            if let Some(file) = self.include_at(item, 0) {
                 gathered.push(item[0].gap_alone());
                 gathered.extend(self.gather_file(&file, &Folders::beside(&file))?);
                 continue;

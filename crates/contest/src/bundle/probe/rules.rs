@@ -5,13 +5,12 @@
 
 use crate::bundle::prune::Kept;
 use crate::bundle::syntax::{Origin, Token, Tokens};
-use crate::bundle::tree::{ItemId, Kind, Tree};
+use crate::bundle::tree::{ItemId, Tree};
 use std::collections::HashSet;
 
 /// `expanded` holds the place of each macro call that the compiler expanded.
 pub fn drop_unmatched_rules(tree: &mut Tree, kept: &Kept, expanded: &HashSet<Origin>) {
-    let is_exported =
-        |id: ItemId| matches!(tree.items[id].kind, Kind::Macro { exported: true, .. });
+    let is_exported = |id: ItemId| tree.items[id].is_exported_macro();
     let macros = kept.all_code(tree);
     let shorten = |id: ItemId| {
         let names = &tree.root(tree.crate_of(id)).names;

@@ -334,8 +334,7 @@ impl Search<'_> {
             unit.open(tree.roots[&tree.crate_of(id)].module, usage);
         }
         let says_crate = rules.words.get(&("crate".into(), Position::First));
-        if says_crate.is_some_and(|usage| usage.contains(Usage::PREFIX))
-            && matches!(item.kind, Kind::Macro { exported: true, .. })
+        if says_crate.is_some_and(|usage| usage.contains(Usage::PREFIX)) && item.is_exported_macro()
         {
             self.kept.callers.entry(id).or_default().insert(unit.module);
         }

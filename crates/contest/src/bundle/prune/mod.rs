@@ -110,6 +110,12 @@ impl Kept {
         self.crates(tree).flat_map(|krate| self.code(tree, krate))
     }
 
+    /// As [`Kept::all_code`], without the crates from crates.io.
+    pub fn own_code(&self, tree: &Tree) -> impl Iterator<Item = ItemId> {
+        self.all_code(tree)
+            .filter(|&id| !tree.crates[tree.crate_of(id)].is_published)
+    }
+
     /// A crate's items that are more than names, in the order that they were read.
     pub fn code(&self, tree: &Tree, krate: CrateId) -> impl Iterator<Item = ItemId> {
         let code = tree

@@ -121,6 +121,10 @@ impl Item {
         ImplHeader::of(&self.tokens[self.header().keyword_at + 1..])
     }
 
+    pub fn is_exported_macro(&self) -> bool {
+        matches!(self.kind, Kind::Macro { exported: true, .. })
+    }
+
     /// Whether it is more than a way to other items.
     pub fn is_code(&self) -> bool {
         !matches!(

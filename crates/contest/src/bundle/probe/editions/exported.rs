@@ -6,7 +6,7 @@ use crate::bundle::probe::{Compiler, Question};
 use crate::bundle::prune::Kept;
 use crate::bundle::report::{Remark, SourceMap};
 use crate::bundle::syntax::Tokens;
-use crate::bundle::tree::{ItemId, Kind, SOLUTION, Tree};
+use crate::bundle::tree::{ItemId, SOLUTION, Tree};
 use anyhow::Result;
 use cargo_metadata::Edition::{self, E2021, E2024};
 use itertools::Itertools;
@@ -21,8 +21,7 @@ pub fn doubts(
 ) -> Result<Vec<Doubt>> {
     let krate = |id: ItemId| &tree.crates[tree.crate_of(id)];
     let macros = kept.all_code(tree).filter(|&id| {
-        let is_exported = matches!(tree.items[id].kind, Kind::Macro { exported: true, .. });
-        is_exported && !krate(id).is_published && krate(id).edition != target
+        tree.items[id].is_exported_macro() && !krate(id).is_published && krate(id).edition != target
     });
     let by_edition = macros.into_group_map_by(|&id| krate(id).edition);
     let provided = kept.outside.iter();

@@ -86,10 +86,7 @@ impl Migration {
         };
         let passes_new_expression = calls(tree, kept)
             .any(|arguments| (0..arguments.inner().len()).any(|at| is_new(arguments.inner(), at)));
-        let own = kept
-            .crates(tree)
-            .filter(|&krate| !tree.crates[krate].is_published);
-        let mut own = own.flat_map(|krate| kept.code(tree, krate));
+        let mut own = kept.own_code(tree);
         Migration {
             target,
             has_guards: own.any(|id| if_let::has_guards(&tree.items[id].tokens)),
