@@ -9,9 +9,7 @@ fn walk(rng: &mut Rng, maze: &mut Grid<char>, mut head: Pos) -> Vec<Dir> {
     let mut moves = Vec::new();
     maze[head] = 'o';
     loop {
-        let open = Dir::ALL
-            .into_iter()
-            .filter(|&dir| maze.get(head + dir) == Some(&'.'));
+        let open = Dir::ALL.into_iter().filter(|&dir| maze.get(head + dir) == Some(&'.'));
         let Some(dir) = rng.choice(open.collect::<Vec<_>>()) else {
             return moves;
         };

@@ -46,9 +46,7 @@ fn main() -> io::Result<()> {
     while let Some(height) = tokens.next() {
         let mut next = || tokens.next().expect("the rest of the case");
         let _width = next();
-        let maze: Vec<_> = (0..height.parse().unwrap())
-            .map(|_: usize| next().as_bytes())
-            .collect();
+        let maze: Vec<_> = (0..height.parse().unwrap()).map(|_: usize| next().as_bytes()).collect();
         let start = (next().parse().unwrap(), next().parse().unwrap());
         case += 1;
         writeln!(out, "Case #{case}: {}", verdict(&maze, start, next()))?;

@@ -1,10 +1,7 @@
 //! SIZE times 100,000 cases of 10 x 10, each won by a snake that covers all 100 cells.
 
 fn main() {
-    let size: usize = std::env::args()
-        .nth(2)
-        .and_then(|size| size.parse().ok())
-        .expect("SIZE");
+    let size: usize = std::env::args().nth(2).and_then(|size| size.parse().ok()).expect("SIZE");
     let maze = "..........\n".repeat(10);
     let spirals = ["0 0\nRDLU", "0 9\nDLUR", "9 9\nLURD", "9 0\nURDL"].map(|opening| {
         let turns = opening[4..].repeat(5);

@@ -16,21 +16,14 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
         Some(name) => name.strip_suffix(".in").unwrap_or(name).to_owned(),
         None => free_name(problem, "case")?,
     };
-    ensure!(
-        files::is_plain_name(&name),
-        "{name:?} cannot be the name of a case"
-    );
+    ensure!(files::is_plain_name(&name), "{name:?} cannot be the name of a case");
     ensure!(
         !taken_names(problem).contains(&name.to_lowercase()),
         "{} has a case {name} already, and it is not replaced",
         problem.name()
     );
     if io::stdin().is_terminal() {
-        let end = if cfg!(windows) {
-            "Ctrl-Z and Enter"
-        } else {
-            "Ctrl-D"
-        };
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         eprintln!(
             "Type or paste the input, then a line {DIVIDER} and the answer if you have one. End with {end} on a new line."
         );
@@ -49,12 +42,7 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
         ),
     };
     let input = input.context("the input is empty, so no case was made")?;
-    let file = create(
-        problem,
-        &name,
-        input.as_bytes(),
-        answer.as_deref().map(str::as_bytes),
-    )?;
+    let file = create(problem, &name, input.as_bytes(), answer.as_deref().map(str::as_bytes))?;
     let count = |text: &str| text.lines().count();
     match answer {
         Some(answer) => println!(
@@ -63,11 +51,7 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
             count(&input),
             count(&answer)
         ),
-        None => println!(
-            "saved as {}: {} line(s), without an answer",
-            shown(&file),
-            count(&input)
-        ),
+        None => println!("saved as {}: {} line(s), without an answer", shown(&file), count(&input)),
     }
     Ok(Status::Fine)
 }
@@ -76,9 +60,7 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
 pub fn free_name(problem: &Problem, stem: &str) -> Result<String> {
     let taken = taken_names(problem);
     let mut names = (1..).map(|number| format!("{stem}-{number}"));
-    names
-        .find(|name| !taken.contains(name))
-        .context("no name is free")
+    names.find(|name| !taken.contains(name)).context("no name is free")
 }
 
 /// The names of the cases and of any stray files, in lower case.

@@ -66,11 +66,7 @@ impl Cache {
         let entries = crate::files::entries(&self.0);
         let aged = entries.filter_map(|entry| {
             let file = entry.metadata().ok()?;
-            Some((
-                file.modified().ok()?.elapsed().ok()?,
-                file.len(),
-                entry.path(),
-            ))
+            Some((file.modified().ok()?.elapsed().ok()?, file.len(), entry.path()))
         });
         let mut used = 0;
         for (age, size, path) in aged.sorted() {

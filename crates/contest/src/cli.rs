@@ -140,41 +140,17 @@ fn execute(command: Command) -> Result<Status> {
 
 fn dispatch(command: Command, workspace: Workspace) -> Result<Status> {
     let profile = |debug| {
-        if debug {
-            Profile::Debug
-        } else {
-            Profile::Release
-        }
+        if debug { Profile::Debug } else { Profile::Release }
     };
     match command {
-        Command::Run {
-            problem,
-            file,
-            debug,
-        } => judge::run(
-            &workspace.problem(&problem)?,
-            file.as_deref(),
-            profile(debug),
-        ),
-        Command::Bundle {
-            problem,
-            judge,
-            output,
-            minify,
-        } => {
+        Command::Run { problem, file, debug } => {
+            judge::run(&workspace.problem(&problem)?, file.as_deref(), profile(debug))
+        }
+        Command::Bundle { problem, judge, output, minify } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
-            let style = if minify {
-                Style::Minified
-            } else {
-                Style::Readable
-            };
+            let style = if minify { Style::Minified } else { Style::Readable };
             let bundle = |problem: &Problem| {
-                bundle::bundle(
-                    problem,
-                    site.unwrap_or(problem.site),
-                    output.as_ref(),
-                    style,
-                )
+                bundle::bundle(problem, site.unwrap_or(problem.site), output.as_ref(), style)
             };
             match problem {
                 Some(file) if file.ends_with(".rs") => {
@@ -183,31 +159,20 @@ fn dispatch(command: Command, workspace: Workspace) -> Result<Status> {
                 name => each(&workspace, name, bundle),
             }
         }
-        Command::Judge {
-            problem,
-            solution,
-            debug,
-        } => each(&workspace, problem, |problem| {
+        Command::Judge { problem, solution, debug } => each(&workspace, problem, |problem| {
             judge::judge(problem, solution.as_deref(), profile(debug))
         }),
         Command::Add { problem, name } => add::add(&workspace.problem(&problem)?, name.as_deref()),
         Command::Watch { listen, port } => watch::watch(workspace, listen.then_some(port)),
-        Command::Stress {
-            problem,
-            solution,
-            debug,
-            plan,
-        } => stress::stress(
+        Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),
             profile(debug),
             &plan,
         ),
-        Command::New {
-            problem,
-            judge,
-            extras,
-        } => scaffold::new(&workspace, &problem, judge.as_deref(), extras),
+        Command::New { problem, judge, extras } => {
+            scaffold::new(&workspace, &problem, judge.as_deref(), extras)
+        }
         Command::Test { problem, arguments } => testing::test(
             &workspace,
             problem.as_deref().filter(|name| !name.is_empty()),
@@ -230,19 +195,11 @@ fn each(
         return job(&workspace.problem(&name)?);
     }
     let names = workspace.problem_names();
-    ensure!(
-        !names.is_empty(),
-        "this workspace has no binary package; start one with `new`"
-    );
+    ensure!(!names.is_empty(), "this workspace has no binary package; start one with `new`");
     let status = |name| {
         Status::of(
-            workspace
-                .problem(name)
-                .and_then(|problem| job(&problem).context(name.to_string())),
+            workspace.problem(name).and_then(|problem| job(&problem).context(name.to_string())),
         )
     };
-    Ok(names
-        .into_iter()
-        .map(status)
-        .fold(Status::Fine, Status::max))
+    Ok(names.into_iter().map(status).fold(Status::Fine, Status::max))
 }

@@ -15,17 +15,12 @@ pub fn open(path: &Path) -> Result<BufReader<File>> {
     let facts = path.metadata().with_context(context)?;
     ensure!(facts.is_file(), "{} is not a regular file", shown(path));
     ensure!(facts.len() <= LARGEST_FILE, "{} is over 4 GiB", shown(path));
-    Ok(BufReader::with_capacity(
-        BLOCK,
-        File::open(path).with_context(context)?,
-    ))
+    Ok(BufReader::with_capacity(BLOCK, File::open(path).with_context(context)?))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open(path)?
-        .read_to_end(&mut bytes)
-        .with_context(|| format!("cannot read {}", shown(path)))?;
+    open(path)?.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", shown(path)))?;
     Ok(bytes)
 }
 
@@ -52,9 +47,7 @@ pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
     }
     let context = || format!("cannot write {}", shown(copy));
     let mut file = BufWriter::new(File::create(copy).with_context(context)?);
-    each_block(data, &mut |block| {
-        file.write_all(block.as_bytes()).with_context(context)
-    })?;
+    each_block(data, &mut |block| file.write_all(block.as_bytes()).with_context(context))?;
     file.flush().with_context(context)?;
     Ok(copy.into())
 }
@@ -66,20 +59,14 @@ fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> Result<()>) -> Result<(
         let read = (&mut file).take(BLOCK as u64).read_to_end(&mut bytes);
         let is_last = read.with_context(|| format!("cannot read {}", shown(path)))? < BLOCK;
         // The last character may be cut off, or be the CR of a CRLF, so it waits for the next block.
-        let mut whole = bytes
-            .iter()
-            .rposition(|byte| byte & 0xc0 != 0x80)
-            .unwrap_or(bytes.len());
+        let mut whole = bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).unwrap_or(bytes.len());
         whole -= usize::from(bytes[..whole].ends_with(b"\r"));
         let rest = bytes.split_off(if is_last { bytes.len() } else { whole });
         let Ok(text) = String::from_utf8(mem::replace(&mut bytes, rest)) else {
             bail!("{} is not UTF-8 text", shown(path));
         };
-        let text = if mem::take(&mut is_first) {
-            text.trim_start_matches('\u{feff}')
-        } else {
-            &text
-        };
+        let text =
+            if mem::take(&mut is_first) { text.trim_start_matches('\u{feff}') } else { &text };
         match text.contains('\r') {
             true => take(&text.replace("\r\n", "\n"))?,
             false => take(text)?,
@@ -125,22 +112,14 @@ fn staged(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
 /// between its parts on every system.
 pub fn shown(path: &Path) -> String {
     let path = dunce::simplified(path);
-    let inside = env::current_dir()
-        .ok()
-        .and_then(|here| path.strip_prefix(here).ok());
+    let inside = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
     let inside = inside.filter(|rest| !rest.as_os_str().is_empty());
-    inside
-        .unwrap_or(path)
-        .to_string_lossy()
-        .replace(MAIN_SEPARATOR, "/")
+    inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Whether every system takes this for the name of a visible file in the folder at hand.

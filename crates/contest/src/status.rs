@@ -17,11 +17,7 @@ impl Status {
     pub fn of(result: anyhow::Result<Status>) -> Status {
         result.unwrap_or_else(|error| {
             eprintln!("{} {error:#}", console::style("error:").for_stderr().red());
-            if error.is::<CompileError>() {
-                Status::Rejected
-            } else {
-                Status::Failed
-            }
+            if error.is::<CompileError>() { Status::Rejected } else { Status::Failed }
         })
     }
 }

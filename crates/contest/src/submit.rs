@@ -31,9 +31,7 @@ impl Inputs {
     }
 
     fn first_changed(&self, now: &mut HashMap<PathBuf, String>) -> Option<PathBuf> {
-        self.files()
-            .into_iter()
-            .find(|file| self.has_changed(file, now))
+        self.files().into_iter().find(|file| self.has_changed(file, now))
     }
 }
 
@@ -55,10 +53,7 @@ impl Attempt {
     /// Writes the file, unless it is out of date already.
     pub fn deliver(&self, text: &str) -> Result<()> {
         if let Some(input) = self.inputs.first_changed(&mut HashMap::new()) {
-            bail!(
-                "{} has changed meanwhile, so there is no file to submit",
-                shown(&input)
-            );
+            bail!("{} has changed meanwhile, so there is no file to submit", shown(&input));
         }
         self.remember()?;
         files::replace(&self.file, text.as_bytes())
@@ -127,17 +122,12 @@ impl Folder<'_> {
 /// Names those of these files that have not been made again.
 pub fn note_removed(removed: impl IntoIterator<Item: AsRef<Path>>) {
     for file in removed.into_iter().filter(|file| !file.as_ref().exists()) {
-        eprintln!(
-            "note: {} is out of date, so it was removed",
-            shown(file.as_ref())
-        );
+        eprintln!("note: {} is out of date, so it was removed", shown(file.as_ref()));
     }
 }
 
 fn listed(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    files::entries(folder)
-        .map(|entry| entry.path())
-        .filter(|file| files::extension(file) == "rs")
+    files::entries(folder).map(|entry| entry.path()).filter(|file| files::extension(file) == "rs")
 }
 
 fn read(record: &Path) -> Option<Attempt> {

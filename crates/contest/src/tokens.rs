@@ -55,10 +55,7 @@ fn compare(
         // Most of a right output is the answer byte for byte, and need not be taken apart.
         let (left, right) = (a.source.fill_buf()?, b.source.fill_buf()?);
         let same = left.iter().zip(right).take_while(|(x, y)| x == y).count();
-        let whole = left[..same]
-            .iter()
-            .rposition(u8::is_ascii_whitespace)
-            .filter(|_| !a.goes_on);
+        let whole = left[..same].iter().rposition(u8::is_ascii_whitespace).filter(|_| !a.goes_on);
         a.skip(whole.unwrap_or(0))?;
         b.skip(whole.unwrap_or(0))?;
 
@@ -93,13 +90,7 @@ struct Reader<R> {
 
 impl<R: BufRead> Reader<R> {
     fn new(source: R) -> Reader<R> {
-        Reader {
-            source,
-            line: 0,
-            offset: 0,
-            spot: Spot::default(),
-            goes_on: false,
-        }
+        Reader { source, line: 0, offset: 0, spot: Spot::default(), goes_on: false }
     }
 
     fn skip(&mut self, length: usize) -> io::Result<()> {
@@ -111,12 +102,8 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn advance(&mut self) -> io::Result<()> {
-        while let spaces @ 1.. = self
-            .source
-            .fill_buf()?
-            .iter()
-            .take_while(|byte| byte.is_ascii_whitespace())
-            .count()
+        while let spaces @ 1.. =
+            self.source.fill_buf()?.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
             && !self.goes_on
         {
             self.skip(spaces)?;
@@ -125,11 +112,8 @@ impl<R: BufRead> Reader<R> {
         self.spot.token.clear();
         loop {
             let (block, room) = (self.source.fill_buf()?, PIECE - self.spot.token.len());
-            let length = block
-                .iter()
-                .take(room)
-                .take_while(|byte| !byte.is_ascii_whitespace())
-                .count();
+            let length =
+                block.iter().take(room).take_while(|byte| !byte.is_ascii_whitespace()).count();
             if length == 0 {
                 self.goes_on = room == 0;
                 return Ok(());
@@ -141,13 +125,7 @@ impl<R: BufRead> Reader<R> {
 }
 
 fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
-    let number = |token| {
-        str::from_utf8(token)
-            .ok()?
-            .parse()
-            .ok()
-            .filter(|x: &f64| x.is_finite())
-    };
+    let number = |token| str::from_utf8(token).ok()?.parse().ok().filter(|x: &f64| x.is_finite());
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
     let (Some(a), Some(b)) = (number(expected), number(found)) else {
         return false;
@@ -165,18 +143,12 @@ mod tests {
     /// The line and the token in the output, read through buffers that end at every kind of place.
     fn difference(answer: &str, output: &str, comparison: Comparison) -> Option<(u64, String)> {
         let read = |size| {
-            let (answer, output) = (
-                BufReader::with_capacity(size, answer.as_bytes()),
-                output.as_bytes(),
-            );
+            let (answer, output) =
+                (BufReader::with_capacity(size, answer.as_bytes()), output.as_bytes());
             let [_, found] = super::compare(answer, output, comparison).unwrap()?;
             Some((found.line, String::from_utf8(found.token).unwrap()))
         };
-        assert!(
-            [1, 2, 3, 7]
-                .into_iter()
-                .all(|size| read(size) == read(1 << 16))
-        );
+        assert!([1, 2, 3, 7].into_iter().all(|size| read(size) == read(1 << 16)));
         read(1 << 16)
     }
 

@@ -30,9 +30,8 @@ fn main() -> ExitCode {
         no_change_of_an_output_escapes_its_snapshot,
         snapshots_of_earlier_releases_keep_passing,
     ];
-    let trials = trials
-        .into_iter()
-        .map(|trial| trial.with_ignored_flag(!cfg!(target_os = "linux")));
+    let trials =
+        trials.into_iter().map(|trial| trial.with_ignored_flag(!cfg!(target_os = "linux")));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
@@ -51,12 +50,8 @@ fn solve(scratch: &Scratch, commands: &str) {
 
 fn test(scratch: &Scratch, filter: &str, variables: &[(&str, &str)]) -> Ran {
     let mut command = scratch.command(env::current_exe().unwrap(), filter);
-    command
-        .env("PROBLEM", scratch.join("crates/p"))
-        .env("INSTA_WORKSPACE_ROOT", &**scratch);
-    run(command
-        .env("INSTA_UPDATE", "new")
-        .envs(variables.iter().copied()))
+    command.env("PROBLEM", scratch.join("crates/p")).env("INSTA_WORKSPACE_ROOT", &**scratch);
+    run(command.env("INSTA_UPDATE", "new").envs(variables.iter().copied()))
 }
 
 fn has(scratch: &Scratch, snapshot: &str) -> bool {
@@ -72,20 +67,14 @@ fn accepting_cannot_bless_a_wrong_answer() {
     solve(&scratch, "echo $((n * 3))");
     test(&scratch, "snapshot::", &ACCEPT).ends(101, &["expected `42`, found `63`"]);
     assert!(!has(&scratch, "a.snap"));
-    scratch.write(
-        &format!("{SNAPSHOTS}/a.snap"),
-        "---\nsource: any\n---\n63\n",
-    );
+    scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n63\n");
     test(&scratch, "snapshot::", &[]).ends(0, &[]);
     test(&scratch, "answer::", &[]).ends(101, &["expected `42`, found `63`"]);
 }
 
 fn a_changed_output_waits_for_review() {
     let scratch = problem("");
-    scratch.write(
-        &format!("{SNAPSHOTS}/a.snap"),
-        "---\r\nsource: any\r\n---\r\n63\r\n",
-    );
+    scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\r\nsource: any\r\n---\r\n63\r\n");
     test(&scratch, "snapshot::", &[]).ends(101, &["-63\n+42"]);
     // As `just review` and `cargo insta test` run them, the tests pass and still leave it to review.
     test(&scratch, "snapshot::", &[("INSTA_FORCE_PASS", "1")]).ends(0, &[]);
@@ -93,22 +82,15 @@ fn a_changed_output_waits_for_review() {
     test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
     assert!(
         !has(&scratch, "a.snap.new")
-            && scratch
-                .read(&format!("{SNAPSHOTS}/a.snap"))
-                .ends_with("\n42\n")
+            && scratch.read(&format!("{SNAPSHOTS}/a.snap")).ends_with("\n42\n")
     );
 }
 
 fn each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case() {
     let scratch = problem("");
-    for (name, input) in [
-        ("b/c", "1"),
-        ("b__c", "2"),
-        ("b\\c", "3"),
-        ("d/c", "4"),
-        ("c.1", "5"),
-        ("c.2", "6"),
-    ] {
+    for (name, input) in
+        [("b/c", "1"), ("b__c", "2"), ("b\\c", "3"), ("d/c", "4"), ("c.1", "5"), ("c.2", "6")]
+    {
         scratch.write(&format!("fixtures/p/{name}.in"), input);
     }
     scratch.write("fixtures/p/input7.txt", "7");
@@ -124,10 +106,7 @@ fn without_an_answer_the_bundle_is_held_to_the_snapshot() {
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     scratch.write("crates/p/src/main.rs", "fn main() { println!(\"42\") }");
     test(&scratch, "", &ACCEPT).ends(0, &["4 passed; 0 failed; 1 ignored"]);
-    scratch.write(
-        &format!("{SNAPSHOTS}/a.snap"),
-        "---\nsource: any\n---\n41\n",
-    );
+    scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n41\n");
     test(&scratch, "bundle::", &[]).ends(101, &["not the snapshot", "-41\n+42"]);
 }
 
@@ -139,14 +118,7 @@ fn a_large_output_has_a_small_snapshot_and_a_short_diff() {
     solve(&scratch, "seq 50000");
     test(&scratch, "snapshot::a", &[]).ends(0, &[]);
     solve(&scratch, "seq 50000 | sed 's/0$/1/'");
-    assert!(
-        test(&scratch, "snapshot::a", &[])
-            .ends(101, &["-10\n"])
-            .stdout
-            .lines()
-            .count()
-            < 300
-    );
+    assert!(test(&scratch, "snapshot::a", &[]).ends(101, &["-10\n"]).stdout.lines().count() < 300);
 
     test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
     assert!(scratch.read(&path).len() < 64 << 10);
@@ -158,10 +130,7 @@ fn a_large_output_has_a_small_snapshot_and_a_short_diff() {
 
 fn a_wrong_solution_must_fail_some_fixture() {
     let scratch = problem("");
-    scratch.write(
-        "crates/p/examples/p-wrong-constant.rs",
-        "fn main() { println!(\"42\") }",
-    );
+    scratch.write("crates/p/examples/p-wrong-constant.rs", "fn main() { println!(\"42\") }");
     test(&scratch, "wrong::", &[]).ends(101, &["passes every fixture"]);
     scratch.write("fixtures/p/b.in", "1");
     scratch.write("fixtures/p/b.ans", "2");
@@ -202,10 +171,7 @@ fn snapshots_of_earlier_releases_keep_passing() {
         ("a", r"\na", 101),
         ("a", r"---\na", 101),
     ] {
-        scratch.write(
-            &format!("{SNAPSHOTS}/a.snap"),
-            format!("---\nsource: any\n---\n{stored}\n"),
-        );
+        scratch.write(&format!("{SNAPSHOTS}/a.snap"), format!("---\nsource: any\n---\n{stored}\n"));
         solve(&scratch, &format!("printf -- '{output}'"));
         test(&scratch, "snapshot::a", &[]).ends(status, &[]);
     }

@@ -21,21 +21,14 @@ impl Bar {
             return Err("it must start with R C K, and K must not be 0".into());
         };
         if squares.len() as u64 != count.saturating_mul(2) {
-            return Err(format!(
-                "K is {count}, but {} numbers follow",
-                squares.len()
-            ));
+            return Err(format!("K is {count}, but {} numbers follow", squares.len()));
         }
         let tainted: Vec<_> = squares.chunks(2).map(|pair| (pair[0], pair[1])).collect();
         let is_on =
             |&(row, col): &(u64, u64)| (1..=rows).contains(&row) && (1..=cols).contains(&col);
         match tainted.iter().find(|square| !is_on(square)) {
             Some((row, col)) => Err(format!("{row} {col} is off the bar")),
-            None => Ok(Bar {
-                rows,
-                cols,
-                tainted,
-            }),
+            None => Ok(Bar { rows, cols, tainted }),
         }
     }
 
@@ -64,10 +57,7 @@ impl Bar {
 
 /// The opponent's bite, or `None` if every bite is tainted.
 fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
-    let open: Vec<_> = SIDES
-        .into_iter()
-        .filter(|side| bar.safe(side) > 0)
-        .collect();
+    let open: Vec<_> = SIDES.into_iter().filter(|side| bar.safe(side) > 0).collect();
     let xor = open.iter().fold(0, |xor, side| xor ^ bar.safe(side));
     for &side in &open {
         if let Some(depth @ 1..) = bar.safe(side).checked_sub(bar.safe(side) ^ xor) {
@@ -88,14 +78,9 @@ fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
 
 /// An error says why the solution is rejected.
 fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
-    let lines = io::stdin()
-        .lines()
-        .map(|line| line.unwrap_or("(not UTF-8)".into()));
-    let mut words = lines.flat_map(|line| {
-        line.split_whitespace()
-            .map(String::from)
-            .collect::<Vec<_>>()
-    });
+    let lines = io::stdin().lines().map(|line| line.unwrap_or("(not UTF-8)".into()));
+    let mut words =
+        lines.flat_map(|line| line.split_whitespace().map(String::from).collect::<Vec<_>>());
     let style = rng.u8(..4);
     for turn in 1.. {
         let side = words.next().ok_or("the solution left in mid-game")?;
@@ -118,35 +103,22 @@ fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
         bar.eat(side, depth);
     }
     println!("yuck!");
-    words.next().map_or(Ok(()), |word| {
-        Err(format!("`{word}` comes after the end of the game"))
-    })
+    words.next().map_or(Ok(()), |word| Err(format!("`{word}` comes after the end of the game")))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let args: Vec<String> = env::args().collect();
     let input = fs::read_to_string(&args[1])?;
-    let number = |word: &str| {
-        word.parse()
-            .map_err(|_| format!("bad input: {word} is not a number"))
-    };
-    let numbers: Vec<u64> = input
-        .split_whitespace()
-        .map(number)
-        .collect::<Result<_, _>>()?;
+    let number =
+        |word: &str| word.parse().map_err(|_| format!("bad input: {word} is not a number"));
+    let numbers: Vec<u64> = input.split_whitespace().map(number).collect::<Result<_, _>>()?;
     let bar = Bar::from_numbers(&numbers).map_err(|cause| format!("bad input: {cause}"))?;
 
     // In one write, so that the record of the dialogue does not depend on timing.
     let mut opening = format!("{} {} {}\n", bar.rows, bar.cols, bar.tainted.len());
-    opening.extend(
-        bar.tainted
-            .iter()
-            .map(|(row, col)| format!("{row} {col}\n")),
-    );
+    opening.extend(bar.tainted.iter().map(|(row, col)| format!("{row} {col}\n")));
     print!("{opening}");
-    let seed = numbers
-        .iter()
-        .fold(0u64, |seed, &n| seed.wrapping_mul(31).wrapping_add(n));
+    let seed = numbers.iter().fold(0u64, |seed, &n| seed.wrapping_mul(31).wrapping_add(n));
     if let Err(reason) = play(bar, Rng::with_seed(seed)) {
         fs::write(Path::new(&args[3]).join("judgemessage.txt"), reason)?;
         process::exit(43);

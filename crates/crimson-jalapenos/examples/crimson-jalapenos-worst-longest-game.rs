@@ -4,16 +4,9 @@
 //! nibble with one of the same size. Tried from the top first, the sides then shrink in pairs.
 
 fn main() {
-    let size: usize = std::env::args()
-        .nth(2)
-        .and_then(|size| size.parse().ok())
-        .expect("SIZE");
+    let size: usize = std::env::args().nth(2).and_then(|size| size.parse().ok()).expect("SIZE");
     let margin = size * 5000 - 1;
     let (side, centre) = (2 * margin + 1, margin + 1);
     println!("{side} {side} 1\n{centre} {centre}");
-    println!(
-        "{}{}yuck!",
-        "top 1\n".repeat(margin),
-        "left 1\n".repeat(margin)
-    );
+    println!("{}{}yuck!", "top 1\n".repeat(margin), "left 1\n".repeat(margin));
 }

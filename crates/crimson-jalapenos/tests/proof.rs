@@ -12,38 +12,23 @@ type Bar = Vec<Vec<bool>>;
 /// Each bite that holds no tainted square, with the bar that it leaves.
 fn safe_bites(bar: &Bar) -> Vec<(String, Bar)> {
     let (rows, cols) = (bar.len(), bar[0].len());
-    let across = (1..rows).flat_map(|x| {
-        [
-            ("top", x, x..rows, 0..cols),
-            ("bottom", x, 0..rows - x, 0..cols),
-        ]
-    });
-    let along = (1..cols).flat_map(|x| {
-        [
-            ("left", x, 0..rows, x..cols),
-            ("right", x, 0..rows, 0..cols - x),
-        ]
-    });
+    let across =
+        (1..rows).flat_map(|x| [("top", x, x..rows, 0..cols), ("bottom", x, 0..rows - x, 0..cols)]);
+    let along =
+        (1..cols).flat_map(|x| [("left", x, 0..rows, x..cols), ("right", x, 0..rows, 0..cols - x)]);
     let bites = across.chain(along).map(|(side, x, rows, cols)| {
-        let left: Bar = bar[rows]
-            .iter()
-            .map(|row| row[cols.clone()].to_vec())
-            .collect();
+        let left: Bar = bar[rows].iter().map(|row| row[cols.clone()].to_vec()).collect();
         (format!("{side} {x}"), left)
     });
     let taint = |bar: &Bar| bar.iter().flatten().filter(|&&tainted| tainted).count();
-    bites
-        .filter(|(_, left)| taint(left) == taint(bar))
-        .collect()
+    bites.filter(|(_, left)| taint(left) == taint(bar)).collect()
 }
 
 fn mover_wins(bar: &Bar, known: &mut HashMap<Bar, bool>) -> bool {
     if let Some(&wins) = known.get(bar) {
         return wins;
     }
-    let wins = safe_bites(bar)
-        .iter()
-        .any(|(_, left)| !mover_wins(left, known));
+    let wins = safe_bites(bar).iter().any(|(_, left)| !mover_wins(left, known));
     known.insert(bar.clone(), wins);
     wins
 }
@@ -58,11 +43,7 @@ fn play(
     unplayed: &mut Vec<Vec<usize>>,
 ) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_crimson-jalapenos"));
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut stdin = child.stdin.take().unwrap();
     let mut tell = |line: &str| stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
@@ -71,16 +52,10 @@ fn play(
     let mut bar = start.clone();
     for turn in 0.. {
         let line = said.next().expect(opening).unwrap();
-        assert_eq!(
-            line == "pass",
-            turn == 0 && should_pass,
-            "{opening}, {choices:?}"
-        );
+        assert_eq!(line == "pass", turn == 0 && should_pass, "{opening}, {choices:?}");
         if line != "pass" {
             let bite = safe_bites(&bar).into_iter().find(|(bite, _)| *bite == line);
-            bar = bite
-                .unwrap_or_else(|| panic!("{line} loses: {opening}, {choices:?}"))
-                .1;
+            bar = bite.unwrap_or_else(|| panic!("{line} loses: {opening}, {choices:?}")).1;
         }
         let replies = safe_bites(&bar);
         if replies.is_empty() {
@@ -95,10 +70,7 @@ fn play(
         bar.clone_from(left);
     }
     tell("yuck!");
-    assert!(
-        said.next().is_none() && child.wait().unwrap().success(),
-        "{opening}"
-    );
+    assert!(said.next().is_none() && child.wait().unwrap().success(), "{opening}");
 }
 
 #[test]
@@ -112,13 +84,8 @@ fn every_small_bar_and_every_line_of_play() {
     for (&(rows, top, bottom), &(cols, left, right)) in iproduct!(&spans, &spans) {
         let mut bar = vec![vec![false; cols]; rows];
         (bar[top][right], bar[bottom][left]) = (true, true);
-        let opening = format!(
-            "{rows} {cols} 2 {} {} {} {}",
-            top + 1,
-            right + 1,
-            bottom + 1,
-            left + 1
-        );
+        let opening =
+            format!("{rows} {cols} 2 {} {} {} {}", top + 1, right + 1, bottom + 1, left + 1);
         let should_pass = !mover_wins(&bar, &mut known);
         let mut unplayed = vec![Vec::new()];
         while let Some(choices) = unplayed.pop() {

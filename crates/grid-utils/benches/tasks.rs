@@ -15,27 +15,17 @@ const TASKS: &str =
 const RUNS: usize = 7;
 
 fn succeed(command: &mut Command) -> io::Result<()> {
-    assert!(
-        command.stdout(Stdio::null()).status()?.success(),
-        "{command:?} failed"
-    );
+    assert!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
     Ok(())
 }
 
 /// CPU milliseconds and peak mebibytes.
 fn measure(program: &Path, input: &Path) -> io::Result<(f64, f64)> {
     let output = File::create(program.with_extension("out"))?;
-    let used = Command::new(program)
-        .stdin(File::open(input)?)
-        .stdout(output)
-        .spawn()?
-        .wait4()?;
+    let used = Command::new(program).stdin(File::open(input)?).stdout(output).spawn()?.wait4()?;
     assert!(used.status.success(), "{} failed", program.display());
     let cpu = used.rusage.utime + used.rusage.stime;
-    Ok((
-        cpu.as_secs_f64() * 1e3,
-        used.rusage.maxrss as f64 / f64::from(1 << 20),
-    ))
+    Ok((cpu.as_secs_f64() * 1e3, used.rusage.maxrss as f64 / f64::from(1 << 20)))
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -50,24 +40,14 @@ fn main() -> io::Result<()> {
     for task in TASKS.split(' ') {
         let example = format!("{}/examples/grid-{task}.rs", env!("CARGO_MANIFEST_DIR"));
         succeed(
-            Command::new(env!("CARGO"))
-                .args(["contest", "bundle", &example, "-o"])
-                .arg(&source),
+            Command::new(env!("CARGO")).args(["contest", "bundle", &example, "-o"]).arg(&source),
         )?;
-        succeed(
-            Command::new("rustc")
-                .args(["-O", "--edition=2021", "-o"])
-                .args([&ours, &source]),
-        )?;
+        succeed(Command::new("rustc").args(["-O", "--edition=2021", "-o"]).args([&ours, &source]))?;
         let baseline = env::var_os("BASELINES")
             .map(|folder| PathBuf::from(folder).join(format!("{task}_tuned.cpp")));
         let baseline = baseline.filter(|source| source.exists());
         if let Some(source) = &baseline {
-            succeed(
-                Command::new("g++")
-                    .args(["-O2", "-w", "-o"])
-                    .args([&tuned, source]),
-            )?;
+            succeed(Command::new("g++").args(["-O2", "-w", "-o"]).args([&tuned, source]))?;
         }
 
         print!("| `{task}` |");

@@ -104,10 +104,7 @@ impl FromStr for Dir {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Dir, &'static str> {
-        let dir = text
-            .parse::<char>()
-            .ok()
-            .and_then(|symbol| symbol.try_into().ok());
+        let dir = text.parse::<char>().ok().and_then(|symbol| symbol.try_into().ok());
         dir.ok_or("expected one of UDLR, NSWE or ^v<>")
     }
 }

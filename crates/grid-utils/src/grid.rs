@@ -184,9 +184,7 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        self.iter()
-            .filter(move |other| other.1 == cell)
-            .map(|(pos, _)| pos)
+        self.iter().filter(move |other| other.1 == cell).map(|(pos, _)| pos)
     }
 
     /// How many cells equal `cell`. O(cells).

@@ -30,12 +30,7 @@ impl Pos {
     pub const ORIGIN: Pos = Pos::new(0, 0);
 
     /// The steps up, down, left and right: the order of [`Dir::ALL`].
-    pub const SIDES: [Pos; 4] = [
-        Pos::new(-1, 0),
-        Pos::new(1, 0),
-        Pos::new(0, -1),
-        Pos::new(0, 1),
-    ];
+    pub const SIDES: [Pos; 4] = [Pos::new(-1, 0), Pos::new(1, 0), Pos::new(0, -1), Pos::new(0, 1)];
 
     /// The steps to the cells that share a side or a corner, in reading order.
     pub const KING: [Pos; 8] = [

@@ -93,8 +93,6 @@ impl Iterator for Windows {
     type Item = Rect;
 
     fn next(&mut self) -> Option<Rect> {
-        self.corners
-            .next()
-            .map(|min| Rect::new(min, min + self.span))
+        self.corners.next().map(|min| Rect::new(min, min + self.span))
     }
 }

@@ -39,9 +39,7 @@ impl<T: Clone> Grid<T> {
     #[must_use]
     pub fn pad(&self, width: usize, border: T) -> Grid<T> {
         let size = Size::new(self.size().rows + 2 * width, self.size().cols + 2 * width);
-        Grid::from_fn(size, |pos| {
-            self.get(pos - (width, width)).unwrap_or(&border).clone()
-        })
+        Grid::from_fn(size, |pos| self.get(pos - (width, width)).unwrap_or(&border).clone())
     }
 
     /// The cells in `rect`, in O(its cells).

@@ -53,11 +53,7 @@ impl Size {
     /// # Panics
     /// As [`Size::area`].
     pub fn positions(self) -> Positions {
-        Positions {
-            next: Pos::ORIGIN,
-            left: self.area(),
-            cols: self.cols as i64,
-        }
+        Positions { next: Pos::ORIGIN, left: self.area(), cols: self.cols as i64 }
     }
 }
 

@@ -36,11 +36,7 @@ impl<T> Grid<T> {
     pub fn ray(&self, from: Pos, step: impl Into<Pos>) -> Ray {
         let (size, step) = (self.size(), step.into());
         assert!(step != Pos::ORIGIN, "a ray's step is zero");
-        Ray {
-            size,
-            at: from,
-            step,
-        }
+        Ray { size, at: from, step }
     }
 
     /// Where a slide along [`Grid::ray`] stops: before the edge or the first cell that is not

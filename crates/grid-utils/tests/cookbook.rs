@@ -23,17 +23,8 @@ fn run(task: &str, input: &str) -> String {
             .success());
     });
     let mut example = Command::new(folder.join(format!("examples/grid-{task}")));
-    let mut example = example
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    example
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(input.as_bytes())
-        .unwrap();
+    let mut example = example.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    example.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = example.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(0), "{input}");
     String::from_utf8(output.stdout).unwrap()
@@ -48,11 +39,7 @@ fn rounds(seed: u64) -> impl Iterator<Item = (Rng, Size)> {
 }
 
 fn drawn(rng: &mut Rng, size: Size, cells: &str) -> Grid<char> {
-    Grid::from_fn(size, |_| {
-        rng.choice(cells.as_bytes())
-            .map(|&cell| cell.into())
-            .unwrap()
-    })
+    Grid::from_fn(size, |_| rng.choice(cells.as_bytes()).map(|&cell| cell.into()).unwrap())
 }
 
 /// With its start and its goal.
@@ -69,9 +56,7 @@ fn text(grid: &Grid<char>) -> String {
 
 fn offsets(fits: fn(i64, i64) -> bool) -> Vec<Pos> {
     let square = (0..25).map(|at| Pos::new(at / 5 - 2, at % 5 - 2));
-    square
-        .filter(|step| fits(step.row.abs(), step.col.abs()))
-        .collect()
+    square.filter(|step| fits(step.row.abs(), step.col.abs())).collect()
 }
 
 fn sides() -> Vec<Pos> {
@@ -86,17 +71,11 @@ fn mazes() {
             naive::costs(size, steps, [a], rule)[b].unwrap_or(-1)
         };
         let floor = |_, to: Pos| (maze[to] != '#').then_some(1);
-        let (steps, jumps) = (
-            least(&sides(), &floor),
-            least(&offsets(|down, right| down * right == 2), &floor),
-        );
+        let (steps, jumps) =
+            (least(&sides(), &floor), least(&offsets(|down, right| down * right == 2), &floor));
         let walls = least(&sides(), &|_, to| Some(i64::from(maze[to] == '#')));
         for (task, expected) in [("maze", steps), ("knight", jumps), ("walls", walls)] {
-            assert_eq!(
-                run(task, &text(&maze)),
-                format!("{expected}\n"),
-                "{task}\n{maze}"
-            );
+            assert_eq!(run(task, &text(&maze)), format!("{expected}\n"), "{task}\n{maze}");
         }
 
         let route = run("route", &text(&maze));
@@ -105,13 +84,9 @@ fn mazes() {
             continue;
         };
         let step = |letter| [(-1, 0), (1, 0), (0, -1), (0, 1)]["UDLR".find(letter).unwrap()];
-        let end = word
-            .trim_end()
-            .chars()
-            .map(step)
-            .try_fold(a, |at, (down, right)| {
-                Some(at + Pos::new(down, right)).filter(|&next| maze[next] != '#')
-            });
+        let end = word.trim_end().chars().map(step).try_fold(a, |at, (down, right)| {
+            Some(at + Pos::new(down, right)).filter(|&next| maze[next] != '#')
+        });
         assert_eq!((end, word.trim_end().len() as i64), (Some(b), steps));
     }
 }
@@ -120,11 +95,8 @@ fn mazes() {
 fn rooms() {
     for (mut rng, size) in rounds(200) {
         let map = drawn(&mut rng, size, [".#", "#", ".##"][size.rows % 3]);
-        let room = |pos| {
-            naive::costs(size, &sides(), [pos], &|_, to| {
-                (map[to] == '.').then_some(0)
-            })
-        };
+        let room =
+            |pos| naive::costs(size, &sides(), [pos], &|_, to| (map[to] == '.').then_some(0));
         let mut rooms: Vec<_> = size
             .positions()
             .filter(|&pos| map[pos] == '.')
@@ -132,15 +104,8 @@ fn rooms() {
             .collect();
         rooms.sort();
         rooms.dedup();
-        let largest = rooms
-            .iter()
-            .map(|room| room.iter().flatten().count())
-            .max()
-            .unwrap_or(0);
-        assert_eq!(
-            run("rooms", &text(&map)),
-            format!("{} {largest}\n", rooms.len())
-        );
+        let largest = rooms.iter().map(|room| room.iter().flatten().count()).max().unwrap_or(0);
+        assert_eq!(run("rooms", &text(&map)), format!("{} {largest}\n", rooms.len()));
     }
 }
 
@@ -168,10 +133,7 @@ fn terrain() {
         let paid = naive::costs(size, &sides(), [Pos::ORIGIN], &|_, to| Some(cost[to]));
         let expected = cost[Pos::ORIGIN] + paid.cells().last().unwrap().unwrap();
         assert_eq!(
-            run(
-                "terrain",
-                &format!("{} {} {}", size.rows, size.cols, numbers.join(" "))
-            ),
+            run("terrain", &format!("{} {} {}", size.rows, size.cols, numbers.join(" "))),
             format!("{expected}\n")
         );
     }
@@ -208,10 +170,7 @@ fn check_moves<T: Copy + Default + Eq + std::hash::Hash>(
         assert_eq!(run(task, &text(&maze)), format!("{least}\n"), "{maze}");
         solved += i32::from(least > 0);
     }
-    assert!(
-        (5..40).contains(&solved),
-        "{solved} of the mazes have a way"
-    );
+    assert!((5..40).contains(&solved), "{solved} of the mazes have a way");
 }
 
 fn is_floor(maze: &Grid<char>, pos: Pos) -> bool {
@@ -221,12 +180,9 @@ fn is_floor(maze: &Grid<char>, pos: Pos) -> bool {
 #[test]
 fn turns() {
     check_moves("turns", "....#", |maze, pos, last: (i64, i64)| {
-        let across = sides()
-            .into_iter()
-            .filter(|step| step.row * last.0 + step.col * last.1 == 0);
+        let across = sides().into_iter().filter(|step| step.row * last.0 + step.col * last.1 == 0);
         let open = across.filter(|&step| is_floor(maze, pos + step));
-        open.map(|step| (pos + step, (step.row, step.col)))
-            .collect()
+        open.map(|step| (pos + step, (step.row, step.col))).collect()
     });
 }
 
@@ -238,16 +194,10 @@ fn keys() {
             if let Some(key) = "wxyz".find(maze[to]) {
                 held[key] = true;
             }
-            "WXYZ"
-                .find(maze[to])
-                .map_or(true, |door| held[door])
-                .then_some((to, held))
+            "WXYZ".find(maze[to]).map_or(true, |door| held[door]).then_some((to, held))
         };
         let beside = sides().into_iter().map(|step| pos + step);
-        beside
-            .filter(|&to| is_floor(maze, to))
-            .filter_map(enter)
-            .collect()
+        beside.filter(|&to| is_floor(maze, to)).filter_map(enter).collect()
     });
 }
 
@@ -256,9 +206,7 @@ fn portals() {
     check_moves("portals", "...####abz", |maze, pos, ()| {
         let is_linked = |to: Pos| maze[pos].is_lowercase() && maze[to] == maze[pos];
         let is_beside = |to: Pos| sides().contains(&(to - pos)) && is_floor(maze, to);
-        let ends = maze
-            .positions()
-            .filter(|&to| is_linked(to) || is_beside(to));
+        let ends = maze.positions().filter(|&to| is_linked(to) || is_beside(to));
         ends.map(|to| (to, ())).collect()
     });
 }
@@ -283,24 +231,13 @@ fn stamps() {
             let (top, left) = (rng.usize(..size.rows), rng.usize(..size.cols));
             let (bottom, right) = (rng.usize(top..size.rows), rng.usize(left..size.cols));
             let amount = rng.i64(-1_000_000_000..=1_000_000_000);
-            input += &format!(
-                "{} {} {} {} {amount}\n",
-                top + 1,
-                left + 1,
-                bottom + 1,
-                right + 1
-            );
+            input += &format!("{} {} {} {} {amount}\n", top + 1, left + 1, bottom + 1, right + 1);
             for row in &mut sheet[top..=bottom] {
-                row[left..=right]
-                    .iter_mut()
-                    .for_each(|cell| *cell += amount);
+                row[left..=right].iter_mut().for_each(|cell| *cell += amount);
             }
         }
         let line = |row: &Vec<i64>| Vec::from_iter(row.iter().map(i64::to_string)).join(" ") + "\n";
-        assert_eq!(
-            run("stamps", &input),
-            String::from_iter(sheet.iter().map(line))
-        );
+        assert_eq!(run("stamps", &input), String::from_iter(sheet.iter().map(line)));
     }
 }
 
@@ -319,17 +256,11 @@ fn puzzle() {
                 board.swap(at, gap);
                 (board, 1)
             };
-            (0..board.len())
-                .filter(|&at| apart(at) == 1)
-                .map(swapped)
-                .collect()
+            (0..board.len()).filter(|&at| apart(at) == 1).map(swapped).collect()
         });
         for _ in 0..8 {
             let input = text(&Grid::from_vec(Size::new(rows, cols), board.clone()));
-            assert_eq!(
-                run("puzzle", &input),
-                format!("{}\n", swaps.get(&board).unwrap_or(&-1))
-            );
+            assert_eq!(run("puzzle", &input), format!("{}\n", swaps.get(&board).unwrap_or(&-1)));
             rng.shuffle(&mut board);
         }
     }

@@ -5,12 +5,8 @@ use grid_utils::{Dir, Grid, Pos, Rect, Size, Torus};
 
 type Rows = Vec<Vec<u8>>;
 
-const STEPS: [(Dir, i64, i64); 4] = [
-    (Dir::Up, -1, 0),
-    (Dir::Down, 1, 0),
-    (Dir::Left, 0, -1),
-    (Dir::Right, 0, 1),
-];
+const STEPS: [(Dir, i64, i64); 4] =
+    [(Dir::Up, -1, 0), (Dir::Down, 1, 0), (Dir::Left, 0, -1), (Dir::Right, 0, 1)];
 
 /// Calls `check` with one maze in both forms, and a position in or near it.
 fn for_random_mazes(check: impl Fn(&Rows, Grid<u8>, Pos, &mut Rng)) {
@@ -19,17 +15,13 @@ fn for_random_mazes(check: impl Fn(&Rows, Grid<u8>, Pos, &mut Rng)) {
         let size = Size::new(rng.usize(1..8), rng.usize(1..8));
         let row = |_| (0..size.cols).map(|_| b"...#"[rng.usize(..4)]).collect();
         let rows: Rows = (0..size.rows).map(row).collect();
-        let near = Pos::new(
-            rng.i64(-2..size.rows as i64 + 2),
-            rng.i64(-2..size.cols as i64 + 2),
-        );
+        let near = Pos::new(rng.i64(-2..size.rows as i64 + 2), rng.i64(-2..size.cols as i64 + 2));
         check(&rows, Grid::from_vec(size, rows.concat()), near, rng);
     }
 }
 
 fn at(rows: &Rows, row: i64, col: i64) -> Option<&u8> {
-    rows.get(usize::try_from(row).ok()?)?
-        .get(usize::try_from(col).ok()?)
+    rows.get(usize::try_from(row).ok()?)?.get(usize::try_from(col).ok()?)
 }
 
 fn nested(grid: &Grid<u8>) -> Rows {
@@ -65,16 +57,9 @@ fn turns_rotate_the_offset() {
 fn access_never_lands_in_another_row() {
     for_random_mazes(|rows, mut grid, pos, _| {
         assert_eq!(grid.get(pos), at(rows, pos.row, pos.col));
-        assert_eq!(
-            grid.get_mut(pos).map(|cell| &*cell),
-            at(rows, pos.row, pos.col)
-        );
+        assert_eq!(grid.get_mut(pos).map(|cell| &*cell), at(rows, pos.row, pos.col));
         let cols = rows[0].len() as i64;
-        let walls = rows
-            .concat()
-            .into_iter()
-            .zip(0..)
-            .filter(|&(cell, _)| cell == b'#');
+        let walls = rows.concat().into_iter().zip(0..).filter(|&(cell, _)| cell == b'#');
         let walls: Vec<_> = walls.map(|(_, i)| Pos::new(i / cols, i % cols)).collect();
         assert_eq!(grid.find_all(&b'#').collect::<Vec<_>>(), walls);
         assert_eq!(grid.find(&b'#').as_ref(), walls.first());
@@ -101,17 +86,12 @@ fn a_bounds_panic_names_the_position_and_the_size() {
 fn neighbours_are_the_cells_that_touch() {
     for_random_mazes(|_, grid, pos, _| {
         let gaps = |other: &Pos| [(other.row - pos.row).abs(), (other.col - pos.col).abs()];
-        let touching: Vec<_> = grid
-            .positions()
-            .filter(|other| gaps(other).into_iter().max() == Some(1))
-            .collect();
+        let touching: Vec<_> =
+            grid.positions().filter(|other| gaps(other).into_iter().max() == Some(1)).collect();
         assert_eq!(grid.size().neighbours8(pos).collect::<Vec<_>>(), touching);
         let mut sides: Vec<_> = grid.size().neighbours4(pos).collect();
         sides.sort();
-        assert!(touching
-            .into_iter()
-            .filter(|other| gaps(other).contains(&0))
-            .eq(sides));
+        assert!(touching.into_iter().filter(|other| gaps(other).contains(&0)).eq(sides));
     });
 }
 
@@ -120,16 +100,11 @@ fn rays_slides_and_paint_go_step_by_step() {
     for_random_mazes(|rows, mut grid, from, rng| {
         let (dir, down, right) = STEPS[rng.usize(..4)];
         let line = (1..).map(|k| Pos::new(from.row + k * down, from.col + k * right));
-        let ray: Vec<_> = line
-            .take_while(|pos| at(rows, pos.row, pos.col).is_some())
-            .collect();
+        let ray: Vec<_> = line.take_while(|pos| at(rows, pos.row, pos.col).is_some()).collect();
         assert_eq!(grid.ray(from, dir).collect::<Vec<_>>(), ray);
 
         let (mut painted, mut stop) = (rows.clone(), None);
-        for pos in ray
-            .into_iter()
-            .take_while(|pos| at(rows, pos.row, pos.col) == Some(&b'.'))
-        {
+        for pos in ray.into_iter().take_while(|pos| at(rows, pos.row, pos.col) == Some(&b'.')) {
             (painted[pos.row as usize][pos.col as usize], stop) = (b'*', Some(pos));
         }
         assert_eq!(grid.slide(from, dir, |&cell| cell == b'.'), stop);
@@ -146,10 +121,7 @@ fn distances_match_repeated_relaxation() {
         let starts: Vec<_> = grid.positions().filter(|_| rng.u8(..12) == 0).collect();
         let mut best = Grid::from_fn(grid.size(), |pos| starts.contains(&pos).then_some(0));
         for _ in 0..grid.size().area() {
-            for pos in grid
-                .positions()
-                .filter(|pos| at(rows, pos.row, pos.col) == Some(&b'.'))
-            {
+            for pos in grid.positions().filter(|pos| at(rows, pos.row, pos.col) == Some(&b'.')) {
                 let around = STEPS.map(|(_, down, right)| {
                     best.get(Pos::new(pos.row + down, pos.col + right)).copied()
                 });
@@ -169,14 +141,11 @@ fn distances_match_repeated_relaxation() {
 #[test]
 fn turning_a_grid_moves_its_columns() {
     for_random_mazes(|rows, grid, _, _| {
-        let columns: Rows = (0..rows[0].len())
-            .map(|col| rows.iter().map(|row| row[col]).collect())
-            .collect();
+        let columns: Rows =
+            (0..rows[0].len()).map(|col| rows.iter().map(|row| row[col]).collect()).collect();
         assert_eq!(nested(&grid.transpose()), columns);
-        let upwards: Rows = columns
-            .iter()
-            .map(|column| column.iter().rev().copied().collect())
-            .collect();
+        let upwards: Rows =
+            columns.iter().map(|column| column.iter().rev().copied().collect()).collect();
         assert_eq!(nested(&grid.rotate_right()), upwards);
         assert!(nested(&grid.rotate_left()).iter().eq(columns.iter().rev()));
     });
@@ -185,22 +154,13 @@ fn turning_a_grid_moves_its_columns() {
 #[test]
 fn a_torus_is_the_plane_tiled() {
     for_random_mazes(|_, grid, a, rng| {
-        let (torus, b) = (
-            Torus::new(grid.size()),
-            Pos::new(rng.i64(-9..9), rng.i64(-9..9)),
-        );
+        let (torus, b) = (Torus::new(grid.size()), Pos::new(rng.i64(-9..9), rng.i64(-9..9)));
         let (rows, cols) = (grid.size().rows as i64, grid.size().cols as i64);
         let copies = |of: Pos| {
             (-20..=20).flat_map(move |i| (-20..=20).map(move |j| of + Pos::new(i * rows, j * cols)))
         };
-        assert_eq!(
-            copies(a + b).find(|&pos| grid.get(pos).is_some()),
-            Some(torus.step(a, b))
-        );
-        assert_eq!(
-            copies(b).map(|copy| a.manhattan(copy)).min(),
-            Some(torus.distance(a, b))
-        );
+        assert_eq!(copies(a + b).find(|&pos| grid.get(pos).is_some()), Some(torus.step(a, b)));
+        assert_eq!(copies(b).map(|copy| a.manhattan(copy)).min(), Some(torus.distance(a, b)));
     });
 }
 
@@ -212,10 +172,7 @@ fn margins_are_the_blank_lines_at_each_side() {
         };
         let ends = |lines: &Rows| {
             let blank = |line: &&Vec<u8>| !line.contains(&b'#');
-            (
-                lines.iter().take_while(blank).count(),
-                lines.iter().rev().take_while(blank).count(),
-            )
+            (lines.iter().take_while(blank).count(), lines.iter().rev().take_while(blank).count())
         };
         let ((top, bottom), (left, right)) = (ends(rows), ends(&nested(&grid.transpose())));
         assert_eq!(rect.margins(grid.size()), [top, bottom, left, right]);
@@ -223,10 +180,7 @@ fn margins_are_the_blank_lines_at_each_side() {
         let corner = Pos::new(top as i64, left as i64);
         assert_eq!((rect.top_left(), rect.size()), (corner, size));
         assert_eq!(size.positions().last(), Some(rect.bottom_right() - corner));
-        assert_eq!(
-            rect.contains(pos),
-            size.positions().any(|offset| corner + offset == pos)
-        );
+        assert_eq!(rect.contains(pos), size.positions().any(|offset| corner + offset == pos));
     });
 }
 

@@ -18,12 +18,8 @@ enum Tile {
 }
 
 impl Legend for Tile {
-    const LEGEND: &'static [(u8, Tile)] = &[
-        (b'.', Tile::Free),
-        (b'X', Tile::Wall),
-        (b'a', Tile::Key),
-        (b'A', Tile::Door),
-    ];
+    const LEGEND: &'static [(u8, Tile)] =
+        &[(b'.', Tile::Free), (b'X', Tile::Wall), (b'a', Tile::Key), (b'A', Tile::Door)];
 }
 
 fn rejection<T>(read: impl FnOnce() -> T + UnwindSafe) -> String {
@@ -39,17 +35,7 @@ macro_rules! rejection {
 
 #[test]
 fn tokens_do_not_depend_on_spacing_or_on_where_reads_end() {
-    let gaps = [
-        " ",
-        "\n",
-        "\r\n",
-        "\t",
-        "\n\n  ",
-        "\u{feff}",
-        "\u{a0}",
-        "\u{1a}",
-        &" ".repeat(70),
-    ];
+    let gaps = [" ", "\n", "\r\n", "\t", "\n\n  ", "\u{feff}", "\u{a0}", "\u{1a}", &" ".repeat(70)];
     for seed in 0..2000 {
         let rng = &mut Rng::with_seed(seed);
         let mut token = |_| {
@@ -64,11 +50,7 @@ fn tokens_do_not_depend_on_spacing_or_on_where_reads_end() {
             let is_bare_end = i + 1 == tokens.len() && rng.bool();
             text.extend([
                 token.as_str(),
-                if is_bare_end {
-                    ""
-                } else {
-                    gaps[rng.usize(..gaps.len())]
-                },
+                if is_bare_end { "" } else { gaps[rng.usize(..gaps.len())] },
             ]);
         }
         let mut input = Input::new(BufReader::with_capacity(1 << rng.u8(..11), text.as_bytes()));
@@ -101,10 +83,7 @@ fn what_is_not_text_is_rejected_after_the_tokens_before_it() {
     for bytes in [&b"ok 1\xff2 3"[..], b"ok 1\x002\x00"] {
         let mut input = Input::new(bytes);
         assert_eq!(input.next_token(), Some("ok"));
-        assert_eq!(
-            rejection(move || input.has_more()),
-            "the input is not UTF-8 text"
-        );
+        assert_eq!(rejection(move || input.has_more()), "the input is not UTF-8 text");
     }
 }
 
@@ -147,9 +126,7 @@ fn moves_of_any_length_are_read_in_either_case() {
         let picks: Vec<_> = (0..length).map(|_| rng.usize(..8)).collect();
         let word: String = picks.iter().map(|&pick| &"UDLRudlr"[pick..=pick]).collect();
         let moves = read_value!(from Input::from(&*word), with Moves::exactly(length));
-        assert!(moves
-            .iter()
-            .eq(picks.iter().map(|pick| &Dir::ALL[pick % 4])));
+        assert!(moves.iter().eq(picks.iter().map(|pick| &Dir::ALL[pick % 4])));
         let spoilt = word + "?";
         assert!(rejection!(&*spoilt, Moves).starts_with("expected a move in place of '?'"));
     }
@@ -160,47 +137,20 @@ fn moves_of_any_length_are_read_in_either_case() {
 fn a_rejection_names_the_cause_and_the_token() {
     let long = "9".repeat(50);
     for (message, expected) in [
-        (
-            rejection!("2 2 ..", Grid<Tile>),
-            "expected a row, but the input ended",
-        ),
-        (
-            rejection!("1 2 ...", Grid<Tile>),
-            "expected a word of 2 cell(s), found \"...\"",
-        ),
-        (
-            rejection!("1 2 .é", Grid<char>),
-            "expected a cell in place of 'é', found \".é\"",
-        ),
-        (
-            rejection!("1 2 é", Grid<char>),
-            "expected a cell in place of 'é', found \"é\"",
-        ),
-        (
-            rejection!("99999999999 9", Grid<u8>),
-            "a 99999999999 x 9 grid has over 2^30 cells",
-        ),
+        (rejection!("2 2 ..", Grid<Tile>), "expected a row, but the input ended"),
+        (rejection!("1 2 ...", Grid<Tile>), "expected a word of 2 cell(s), found \"...\""),
+        (rejection!("1 2 .é", Grid<char>), "expected a cell in place of 'é', found \".é\""),
+        (rejection!("1 2 é", Grid<char>), "expected a cell in place of 'é', found \"é\""),
+        (rejection!("99999999999 9", Grid<u8>), "a 99999999999 x 9 grid has over 2^30 cells"),
         (rejection!("1 0", Pos1), "position 1 0 must count from 1"),
         (
             rejection!("1 3", with Pos1::within(Size::new(3, 2))),
             "position 1 3 is outside the 3 x 2 grid",
         ),
-        (
-            rejection!("UD", with Moves::exactly(3)),
-            "expected a word of 3 move(s), found \"UD\"",
-        ),
-        (
-            rejection!("c", with OneOf(&["a", "b"])),
-            "expected one of [\"a\", \"b\"], found \"c\"",
-        ),
-        (
-            rejection!(&*long, Count),
-            &format!("expected a count, found \"{}\"...", &long[..40]),
-        ),
-        (
-            rejection(|| Input::from(" x").finish()),
-            "expected the end of the input, found \"x\"",
-        ),
+        (rejection!("UD", with Moves::exactly(3)), "expected a word of 3 move(s), found \"UD\""),
+        (rejection!("c", with OneOf(&["a", "b"])), "expected one of [\"a\", \"b\"], found \"c\""),
+        (rejection!(&*long, Count), &format!("expected a count, found \"{}\"...", &long[..40])),
+        (rejection(|| Input::from(" x").finish()), "expected the end of the input, found \"x\""),
     ] {
         assert_eq!(message, expected);
     }
@@ -211,20 +161,12 @@ fn print_agrees_with_display() {
     fn check(value: impl Print + ToString) {
         let mut bytes = b"before ".to_vec();
         value.print(&mut bytes);
-        assert_eq!(
-            String::from_utf8(bytes).unwrap(),
-            format!("before {}", value.to_string())
-        );
+        assert_eq!(String::from_utf8(bytes).unwrap(), format!("before {}", value.to_string()));
     }
     let rng = &mut Rng::with_seed(1);
     (0..20_000).for_each(check);
-    (0..20)
-        .map(|digits| 10u64.pow(digits))
-        .flat_map(|ten| [ten - 1, ten, ten + 1])
-        .for_each(check);
-    (0..100_000)
-        .map(|_| rng.i64(..) >> rng.u8(..64))
-        .for_each(check);
+    (0..20).map(|digits| 10u64.pow(digits)).flat_map(|ten| [ten - 1, ten, ten + 1]).for_each(check);
+    (0..100_000).map(|_| rng.i64(..) >> rng.u8(..64)).for_each(check);
     check(i64::MIN);
     check(u64::MAX);
     check(Pos::new(-1, 20));
@@ -261,10 +203,7 @@ fn matrices_and_other_spellings_of_directions_are_read() {
     }
     assert_eq!(
         (numbers, floats),
-        (
-            Grid::from_rows([[1, -2], [3, 4]]),
-            Grid::from_rows([[0.5, 1.5]])
-        )
+        (Grid::from_rows([[1, -2], [3, 4]]), Grid::from_rows([[0.5, 1.5]]))
     );
     assert_eq!(format!("{arrows} {compass} {east}"), "UDLR UDLR R");
     assert_eq!(
@@ -299,22 +238,8 @@ fn outln_prints_lists_floats_and_whatever_has_display() {
         "|",
         Fixed(&[0.25, 1.0], 2)
     );
-    outln!(
-        out,
-        address,
-        "|",
-        vec![Dir::Up, Dir::Left],
-        "|",
-        u128::MAX > 0,
-        "|",
-        Vec::<u8>::new()
-    );
-    outln!(
-        out,
-        Grid::from_rows([[1i64, 20], [3, 4]]),
-        "\n",
-        Grid::from_rows([['a', 'b']])
-    );
+    outln!(out, address, "|", vec![Dir::Up, Dir::Left], "|", u128::MAX > 0, "|", Vec::<u8>::new());
+    outln!(out, Grid::from_rows([[1i64, 20], [3, 4]]), "\n", Grid::from_rows([['a', 'b']]));
     let expected = "1 -2|-2|0.5 2|0.667|0.25 1.00\n127.0.0.1|U L|true|\n1 20\n3 4\nab\n";
     assert_eq!(String::from_utf8(out.0).unwrap(), expected);
 }

@@ -22,9 +22,7 @@ fn costs_and_routes_agree_with_relaxing_until_nothing_changes() {
         let grid = random(&mut rng, [3, 4, 9][round % 3]);
         let own = [Pos::new(0, 1), Pos::new(3, -1), Pos::ORIGIN];
         let steps = [&Pos::SIDES[..], &Pos::KING, &Pos::KNIGHT, &own][round % 4];
-        let starts: Vec<_> = (0..rng.u8(..4))
-            .map(|_| somewhere(&mut rng, &grid))
-            .collect();
+        let starts: Vec<_> = (0..rng.u8(..4)).map(|_| somewhere(&mut rng, &grid)).collect();
         let (goal, starts) = (somewhere(&mut rng, &grid), || starts.iter().copied());
         // The cost depends on both cells, so the first way to a cell need not be the cheapest.
         let cost = |from: Pos, to: Pos| (grid[to] > 0).then(|| (grid[to] - grid[from]).max(0));
@@ -34,40 +32,25 @@ fn costs_and_routes_agree_with_relaxing_until_nothing_changes() {
         let mut search = grid.search(steps, |from, to| cost(from, to).is_some());
         assert_eq!(search.distances(starts()), expected);
         assert_eq!(search.distance(starts(), goal), expected[goal]);
-        let by_units = (
-            search.route(starts(), goal),
-            &unit as naive::Rule,
-            expected[goal],
-        );
+        let by_units = (search.route(starts(), goal), &unit as naive::Rule, expected[goal]);
 
         let expected = naive::costs(grid.size(), steps, starts(), &cost);
         let mut search = grid.search(steps, cost);
         assert_eq!(search.distances(starts()), expected);
         let twos = grid.find_all(&2).filter_map(|pos| expected[pos]).min();
-        assert_eq!(
-            search
-                .nearest(starts(), |pos| grid[pos] == 2)
-                .map(|found| found.1),
-            twos
-        );
+        assert_eq!(search.nearest(starts(), |pos| grid[pos] == 2).map(|found| found.1), twos);
 
-        for (route, rule, least) in [
-            by_units,
-            (search.route(starts(), goal), &cost, expected[goal]),
-        ] {
+        for (route, rule, least) in
+            [by_units, (search.route(starts(), goal), &cost, expected[goal])]
+        {
             assert_eq!(route.as_ref().map(|route| route.cost), least);
             let Some(cells) = route.map(|route| route.positions) else {
                 continue;
             };
             assert!(starts().any(|start| start == cells[0]) && cells.ends_with(&[goal]));
-            assert!(cells
-                .windows(2)
-                .all(|pair| steps.contains(&(pair[1] - pair[0]))));
+            assert!(cells.windows(2).all(|pair| steps.contains(&(pair[1] - pair[0]))));
             assert_eq!(
-                cells
-                    .windows(2)
-                    .map(|pair| rule(pair[0], pair[1]))
-                    .sum::<Option<i64>>(),
+                cells.windows(2).map(|pair| rule(pair[0], pair[1])).sum::<Option<i64>>(),
                 least
             );
         }
@@ -80,17 +63,13 @@ fn two_cells_share_a_region_when_one_reaches_the_other() {
     for _ in 0..200 {
         let grid = random(&mut rng, 3);
         let same = |from: Pos, to: Pos| (grid[from] == grid[to]).then_some(1);
-        let regions = grid
-            .search(&Pos::KING, same)
-            .regions(grid.positions().filter(|&pos| grid[pos] > 0));
+        let regions =
+            grid.search(&Pos::KING, same).regions(grid.positions().filter(|&pos| grid[pos] > 0));
         for (pos, &cell) in grid.iter() {
             let reached = naive::costs(grid.size(), &Pos::KING, [pos], &same);
             assert_eq!(regions.of(pos).is_some(), cell > 0);
             if let Some(region) = regions.of(pos) {
-                assert_eq!(
-                    regions.sizes()[region],
-                    reached.cells().iter().flatten().count()
-                );
+                assert_eq!(regions.sizes()[region], reached.cells().iter().flatten().count());
                 assert!(reached
                     .iter()
                     .all(|(other, cost)| cost.is_some() == (regions.of(other) == Some(region))));
@@ -103,26 +82,14 @@ fn two_cells_share_a_region_when_one_reaches_the_other() {
 fn each_window_sums_to_its_cells() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..200 {
-        let (grid, window) = (
-            random(&mut rng, 100),
-            Size::new(rng.usize(1..5), rng.usize(1..5)),
-        );
-        let (sums, far) = (
-            grid.map(|&cell| cell as u32).sums(),
-            (window.rows - 1, window.cols - 1),
-        );
-        let fitting = grid
-            .positions()
-            .filter(|&pos| grid.get(pos + far).is_some());
-        assert!(grid
-            .windows(window)
-            .eq(fitting.map(|pos| Rect::new(pos + far, pos))));
+        let (grid, window) = (random(&mut rng, 100), Size::new(rng.usize(1..5), rng.usize(1..5)));
+        let (sums, far) =
+            (grid.map(|&cell| cell as u32).sums(), (window.rows - 1, window.cols - 1));
+        let fitting = grid.positions().filter(|&pos| grid.get(pos + far).is_some());
+        assert!(grid.windows(window).eq(fitting.map(|pos| Rect::new(pos + far, pos))));
         for rect in grid.windows(window) {
-            let inside: Vec<_> = grid
-                .iter()
-                .filter(|cell| rect.contains(cell.0))
-                .map(|cell| *cell.1)
-                .collect();
+            let inside: Vec<_> =
+                grid.iter().filter(|cell| rect.contains(cell.0)).map(|cell| *cell.1).collect();
             assert_eq!(grid.crop(rect).cells(), inside);
             assert_eq!(i64::from(sums.over(rect)), inside.iter().sum());
             assert!(rect.positions().map(|pos| grid[pos]).eq(inside));
@@ -133,17 +100,11 @@ fn each_window_sums_to_its_cells() {
 #[test]
 fn reshaped_grids_are_as_drawn() {
     let grid = Grid::from_rows(["abc".chars(), "def".chars()]);
-    assert_eq!(
-        (grid[(1, 0)], grid.bounds().bottom_right()),
-        ('d', Pos::new(1, 2))
-    );
+    assert_eq!((grid[(1, 0)], grid.bounds().bottom_right()), ('d', Pos::new(1, 2)));
     assert_eq!(grid.flip_up_down().to_string(), "def\nabc");
     assert_eq!(grid.flip_left_right().to_string(), "cba\nfed");
     assert_eq!(grid.pad(1, '#').to_string(), "#####\n#abc#\n#def#\n#####");
-    assert_eq!(
-        grid.columns().map(String::from_iter).collect::<Vec<_>>(),
-        ["ad", "be", "cf"]
-    );
+    assert_eq!(grid.columns().map(String::from_iter).collect::<Vec<_>>(), ["ad", "be", "cf"]);
 }
 
 #[test]
@@ -206,8 +167,7 @@ fn every_kind_of_state_is_left_once_and_the_cheapest_first() {
             size: Size,
             all: [T; N],
         ) -> impl Iterator<Item = (Pos, T)> {
-            size.positions()
-                .flat_map(move |pos| all.map(|it| (pos, it)))
+            size.positions().flat_map(move |pos| all.map(|it| (pos, it)))
         }
         check_states!(rng, size.positions(), size.search_states);
         check_states!(rng, with(size, Dir::ALL), size.search_states);

@@ -19,10 +19,7 @@ fn panics<T>(cause: &str, mistake: impl FnOnce() -> T) {
     });
     assert!(panic::catch_unwind(AssertUnwindSafe(mistake)).is_err());
     let message = LAST_PANIC.take();
-    assert!(
-        message.contains(file!()) && message.contains(cause),
-        "{message}"
-    );
+    assert!(message.contains(file!()) && message.contains(cause), "{message}");
 }
 
 fn drawn(rows: &str) -> Grid<char> {
@@ -33,20 +30,15 @@ fn drawn(rows: &str) -> Grid<char> {
 fn a_negative_cost_is_refused_even_into_a_state_that_is_done() {
     let (size, goal) = (Size::new(1, 3), Pos::new(0, 2));
     let back = |from: Pos, to: Pos| Some(to.col - from.col);
+    panics("cost is negative", || size.search(&Pos::SIDES, back).distance([Pos::ORIGIN], goal));
     panics("cost is negative", || {
-        size.search(&Pos::SIDES, back).distance([Pos::ORIGIN], goal)
-    });
-    panics("cost is negative", || {
-        size.search_states(|pos, next| next.to(pos, Some(-1)))
-            .distances([goal])
+        size.search_states(|pos, next| next.to(pos, Some(-1))).distances([goal])
     });
     panics("cost is negative", || {
         grid_utils::search_states(|n, next| next.to(n, Some(-1))).distance([0], 1)
     });
     let dear = |_, _| Some(i64::MAX);
-    panics("overflows", || {
-        size.search(&Pos::SIDES, dear).distance([Pos::ORIGIN], goal)
-    });
+    panics("overflows", || size.search(&Pos::SIDES, dear).distance([Pos::ORIGIN], goal));
 }
 
 #[test]
@@ -62,9 +54,7 @@ fn a_start_goal_or_step_outside_the_grid_is_refused() {
     panics("(0,2) is outside", || states().distance([], (outside, 0)));
     panics("(0,2) is outside", || states().distances([(inside, 9)]));
     panics("negative", || states().distances([(inside, 0)]));
-    panics("outside", || {
-        Additions::new(size).add(Rect::new(inside, outside), 1)
-    });
+    panics("outside", || Additions::new(size).add(Rect::new(inside, outside), 1));
 }
 
 #[test]

@@ -40,12 +40,7 @@ fn wander(ghost: Cell, chance: u128, waves: &[Board<bool>], ends: &mut Board<u12
     };
     for letter in "UDLR".chars() {
         let (y, x) = step(ghost, letter);
-        wander(
-            (y, x),
-            chance / 4,
-            if wave[y][x] { &[] } else { later },
-            ends,
-        );
+        wander((y, x), chance / 4, if wave[y][x] { &[] } else { later }, ends);
     }
 }
 
@@ -65,11 +60,7 @@ pub fn answers(turns: usize) -> Board<String> {
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let moves = input
-        .split_whitespace()
-        .nth(1)
-        .expect("moves")
-        .to_uppercase();
+    let moves = input.split_whitespace().nth(1).expect("moves").to_uppercase();
     let (y, x) = moves.chars().fold((0, 0), step);
     println!("{}", answers(moves.len())[y][x]);
 }

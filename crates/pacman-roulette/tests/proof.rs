@@ -10,11 +10,7 @@ use std::process::{Command, Stdio};
 
 fn solve(moves: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pacman-roulette"));
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     writeln!(child.stdin.take().unwrap(), "{} {moves}", moves.len()).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success(), "{moves}");

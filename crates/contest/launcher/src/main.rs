@@ -32,11 +32,7 @@ fn words_of_recipe(call: &[OsString]) -> Vec<OsString> {
 }
 
 fn build() -> io::Result<()> {
-    let colour = if io::stderr().is_terminal() {
-        "always"
-    } else {
-        "never"
-    };
+    let colour = if io::stderr().is_terminal() { "always" } else { "never" };
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--package=contest", "--color", colour])
         .stdin(Stdio::null())
@@ -46,10 +42,7 @@ fn build() -> io::Result<()> {
     let mut held = String::new();
     for line in lines {
         held += &(line? + "\n");
-        if ["Compiling", "Download"]
-            .iter()
-            .any(|word| held.contains(word))
-        {
+        if ["Compiling", "Download"].iter().any(|word| held.contains(word)) {
             eprint!("{}", std::mem::take(&mut held));
         }
     }
@@ -73,10 +66,7 @@ fn run(tool: &Path, arguments: &[OsString]) -> io::Result<()> {
     use std::{fs, time::UNIX_EPOCH};
     let built = tool.metadata()?.modified()?.duration_since(UNIX_EPOCH);
     let copies = tool.with_file_name("contest-copies");
-    let copy = copies.join(format!(
-        "{}/contest.exe",
-        built.unwrap_or_default().as_nanos()
-    ));
+    let copy = copies.join(format!("{}/contest.exe", built.unwrap_or_default().as_nanos()));
     if !copy.exists() {
         // An older copy stays if it is still running.
         _ = fs::remove_dir_all(&copies);

@@ -22,24 +22,15 @@ pub fn median(program: &Program, input: Option<&Path>, scratch: &Path) -> Result
         .collect();
     let results = scratch.join("hyperfine.json");
     let mut hyperfine = Command::new("hyperfine");
-    hyperfine
-        .args([
-            "--shell=none",
-            "--warmup=1",
-            "--min-runs=5",
-            "--export-json",
-        ])
-        .arg(&results);
+    hyperfine.args(["--shell=none", "--warmup=1", "--min-runs=5", "--export-json"]).arg(&results);
     if let Some(input) = input {
         hyperfine.arg("--input").arg(input);
     }
     stdout_of(hyperfine.arg(shlex::try_join(words.iter().map(AsRef::as_ref))?))?;
 
     let results: serde_json::Value = serde_json::from_slice(&fs::read(results)?)?;
-    let milliseconds = 1e3
-        * results["results"][0]["median"]
-            .as_f64()
-            .context("hyperfine gave no median")?;
+    let milliseconds =
+        1e3 * results["results"][0]["median"].as_f64().context("hyperfine gave no median")?;
     let decimals = if milliseconds < 10.0 { 2 } else { 0 };
     Ok(format!("{milliseconds:.decimals$} ms"))
 }

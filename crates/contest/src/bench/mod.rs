@@ -27,10 +27,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
     bundling(problem, &bundle, runner.scratch())?;
 
     if problem.examples_of_kind("worst").is_empty() {
-        println!(
-            "No worst cases: add examples/{}-worst-SHAPE.rs.\n",
-            problem.name()
-        );
+        println!("No worst cases: add examples/{}-worst-SHAPE.rs.\n", problem.name());
     } else {
         worst_cases(problem, &Program::new(bundle.executable), &mut runner)?;
     }
@@ -40,11 +37,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
 fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
     let build = |name: &str| helper(problem, name, Profile::Release);
 
-    let reference = problem
-        .helper(Role::Reference)
-        .as_deref()
-        .map(build)
-        .transpose()?;
+    let reference = problem.helper(Role::Reference).as_deref().map(build).transpose()?;
     let empty = runner.scratch().join("empty.rs");
     fs::write(&empty, "fn main() {}")?;
     let empty = Submission::new(problem, Some(&empty), Profile::Release, &Inputs::default())?;
@@ -61,18 +54,12 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
         let input = run_helper(runner, problem, Role::Generator.name(), generator, None)?;
         if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
             let label = format!("{shape} x {scale}");
-            ensure_right(
-                problem, &referee, solution, reference, &input, &label, runner,
-            )?;
+            ensure_right(problem, &referee, solution, reference, &input, &label, runner)?;
         }
-        let mut row = format!(
-            "| {shape} × {scale} | {} |",
-            indicatif::HumanBytes(input.metadata()?.len())
-        );
+        let mut row =
+            format!("| {shape} × {scale} | {} |", indicatif::HumanBytes(input.metadata()?.len()));
         for program in programs {
-            let cell = program
-                .map(|program| measure(runner, program, &input))
-                .transpose()?;
+            let cell = program.map(|program| measure(runner, program, &input)).transpose()?;
             row += &format!(" {} |", cell.as_deref().unwrap_or("none"));
         }
         println!("{row}");
@@ -95,11 +82,7 @@ fn ensure_right(
     let answer = run_helper(runner, problem, role, reference.clone(), Some(input))?;
     let answer = Some(&*answer);
     let outcome = referee.judge(runner, solution, Case::Input { input, answer })?;
-    ensure!(
-        !outcome.verdict.is_rejection(),
-        "on {label}: {}",
-        outcome.in_full(problem, label)
-    );
+    ensure!(!outcome.verdict.is_rejection(), "on {label}: {}", outcome.in_full(problem, label));
     Ok(())
 }
 

@@ -33,13 +33,7 @@ pub fn bundle(
     style: Style,
 ) -> Result<Status> {
     let build = |inputs: &Inputs| {
-        Bundle::build(
-            problem,
-            problem.source(),
-            site,
-            Purpose::Submitting(style),
-            inputs,
-        )
+        Bundle::build(problem, problem.source(), site, Purpose::Submitting(style), inputs)
     };
     let (folder, path) = (
         problem.workspace.submit(),
@@ -65,10 +59,7 @@ pub fn bundle(
         None => {
             let bundle = build(&Inputs::default())?;
             io::stdout().write_all(bundle.source.text().as_bytes())?;
-            bundle
-                .features
-                .iter()
-                .for_each(|feature| eprintln!("note: this is bundled {feature}"));
+            bundle.features.iter().for_each(|feature| eprintln!("note: this is bundled {feature}"));
             bundle
         }
     };
@@ -88,24 +79,15 @@ impl Bundle {
     fn announce(&self, problem: &Problem, site: &Site, path: &Path) {
         let size = self.source.size() as f64 / 1024.0;
         let room = match site.source_limit() {
-            Some(limit) => format!(
-                "of the {} KiB that {site} takes",
-                (limit as f64 / 102.4).round() / 10.0
-            ),
+            Some(limit) => {
+                format!("of the {} KiB that {site} takes", (limit as f64 / 102.4).round() / 10.0)
+            }
             None => format!("for {site}, whose limit is unknown"),
         };
-        println!(
-            "{}: {size:.1} KiB {room}, edition {}",
-            shown(path),
-            self.edition.as_str()
-        );
+        println!("{}: {size:.1} KiB {room}, edition {}", shown(path), self.edition.as_str());
 
-        self.features
-            .iter()
-            .for_each(|feature| println!("  {feature}"));
-        if let Some(doubt) = problem
-            .doubt_about_judge()
-            .filter(|_| site.name == problem.site.name)
+        self.features.iter().for_each(|feature| println!("  {feature}"));
+        if let Some(doubt) = problem.doubt_about_judge().filter(|_| site.name == problem.site.name)
         {
             eprintln!("note: {doubt}");
         }
@@ -123,10 +105,7 @@ impl Bundle {
         let unchecked = format!(
             "this was not checked for APIs that are newer than the Rust {theirs} of {site}"
         );
-        match self
-            .rustc
-            .newer_than(theirs, self.source.text(), self.edition, &self.links)
-        {
+        match self.rustc.newer_than(theirs, self.source.text(), self.edition, &self.links) {
             Ok(Some(diagnostics)) => {
                 let warning = |diagnostic: &Diagnostic| {
                     let since = diagnostic
@@ -135,10 +114,8 @@ impl Bundle {
                         .nth(1)
                         .unwrap_or_default()
                         .trim_end_matches(".0");
-                    let (place, api) = (
-                        self.source.place(diagnostic).unwrap_or_default(),
-                        &diagnostic.excerpt,
-                    );
+                    let (place, api) =
+                        (self.source.place(diagnostic).unwrap_or_default(), &diagnostic.excerpt);
                     format!("{place}: `{api}` needs Rust {since}, and {site} has {theirs}")
                 };
                 for warning in diagnostics.iter().map(warning).unique() {
@@ -146,10 +123,7 @@ impl Bundle {
                 }
             }
             Ok(None) => {
-                let said = problem
-                    .workspace
-                    .target
-                    .join(format!("contest/no-clippy-{ours}"));
+                let said = problem.workspace.target.join(format!("contest/no-clippy-{ours}"));
                 if files::create(&said, b"").is_ok() {
                     eprintln!(
                         "note: {unchecked}, nor will any other be until Clippy is installed: rustup component add clippy"
@@ -166,18 +140,10 @@ fn unless_precious(problem: &Problem, path: &Path) -> Result<PathBuf> {
     let Ok(real) = dunce::canonicalize(path) else {
         return Ok(std::path::absolute(path)?);
     };
-    let mut targets = problem
-        .workspace
-        .members
-        .iter()
-        .flat_map(|member| &member.targets);
+    let mut targets = problem.workspace.members.iter().flat_map(|member| &member.targets);
     let is_source = targets
         .any(|target| dunce::canonicalize(&target.src_path).is_ok_and(|source| source == real));
-    ensure!(
-        !is_source,
-        "{} is a source file of this workspace; choose another name",
-        shown(path)
-    );
+    ensure!(!is_source, "{} is a source file of this workspace; choose another name", shown(path));
     ensure!(
         real.is_file() && (real.metadata()?.len() == 0 || is_bundle(&real)),
         "{} exists and is not a bundle, so it is not overwritten",

@@ -31,10 +31,7 @@ pub fn fit<'a>(
     purpose: Purpose,
     project: &Project,
 ) -> Result<Fitted<'a>> {
-    let (site, limit) = (
-        project.site,
-        project.site.source_limit().unwrap_or(usize::MAX),
-    );
+    let (site, limit) = (project.site, project.site.source_limit().unwrap_or(usize::MAX));
     let mut style = match purpose {
         Purpose::Submitting(style) => style,
         Purpose::Running => Style::Readable,
@@ -60,20 +57,12 @@ pub fn fit<'a>(
 
     let size = source.map.size();
     let parts = source.parts.iter().sorted_by_key(|part| Reverse(part.1));
-    let parts = parts
-        .map(|(name, bytes)| format!("{bytes:>9}  {name}"))
-        .join("\n");
+    let parts = parts.map(|(name, bytes)| format!("{bytes:>9}  {name}")).join("\n");
     let too_large = (size > limit).then(|| {
         format!("the bundle is {size} bytes, counting a line end as two, and {site} takes {limit}:\n{parts}{hindrance}")
     });
     let note = (size <= limit && limit < wanted).then(|| {
         format!("note: the libraries are minified, since in readable form the bundle is {wanted} bytes, and {site} takes {limit}")
     });
-    Ok(Fitted {
-        program,
-        source,
-        style,
-        too_large,
-        note,
-    })
+    Ok(Fitted { program, source, style, too_large, note })
 }

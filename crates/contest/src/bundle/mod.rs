@@ -95,10 +95,7 @@ impl Bundle {
         let project = Project::new(problem, program, entry, site, inputs)?;
         let own = site.edition(project.crates[SOLUTION].edition);
         // A library may need its own, newer edition, if the judge has that too.
-        let libraries = project
-            .crates
-            .values()
-            .filter(|krate| krate.kind == CrateKind::Inlined);
+        let libraries = project.crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
         let newest = libraries.map(|krate| site.edition(krate.edition)).max();
 
         let mut errors = Vec::new();
@@ -138,14 +135,9 @@ impl Bundle {
         let checks = format!(
             "-Coverflow-checks=on -Cdebug-assertions={assertions} -Cdebuginfo=line-tables-only -Cstrip=none"
         );
-        let flags = self
-            .links
-            .iter()
-            .cloned()
-            .chain(checks.split(' ').map(String::from));
+        let flags = self.links.iter().cloned().chain(checks.split(' ').map(String::from));
         let compiled =
-            self.rustc
-                .compile(self.source.text(), self.edition, &Vec::from_iter(flags))?;
+            self.rustc.compile(self.source.text(), self.edition, &Vec::from_iter(flags))?;
         let errors =
             || CompileError(self.source.errors(&compiled.diagnostics, self.edition)).into();
         compiled.output.clone().ok_or_else(errors)

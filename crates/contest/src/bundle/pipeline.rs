@@ -37,12 +37,7 @@ pub fn bundle(
         refuse_obstacles(&rewritten.tree, &kept)?;
         let tree = without_unmatched_rules(rewritten.tree, &kept, &findings.expanded);
         let allowed = rewritten.allowed;
-        let program = Program {
-            tree,
-            kept,
-            edition,
-            allowed,
-        };
+        let program = Program { tree, kept, edition, allowed };
 
         let fitted = fit(program, &findings.uses, purpose, project)?;
         if let (Purpose::Submitting(_), Some(reason)) = (purpose, &fitted.too_large) {
@@ -88,18 +83,9 @@ fn compile(
     differences: &BTreeSet<Difference>,
     project: &Project,
 ) -> Result<Result<Bundle, CompileError>> {
-    let Fitted {
-        mut program,
-        mut source,
-        style,
-        too_large,
-        note,
-    } = fitted;
-    let (rustc, edition, links) = (
-        &project.rustc,
-        program.edition,
-        project.links(&program.kept.outside)?,
-    );
+    let Fitted { mut program, mut source, style, too_large, note } = fitted;
+    let (rustc, edition, links) =
+        (&project.rustc, program.edition, project.links(&program.kept.outside)?);
     let compile = |text: &str| rustc.compile(text, edition, &links);
     let (compiled, warnings) = thread::scope(|scope| {
         let text = source.map.text();
@@ -112,13 +98,7 @@ fn compile(
         source = emit(&program, style);
         compiled = compile(source.map.text())?;
     }
-    let (
-        Source { map, .. },
-        Compiled {
-            output,
-            diagnostics,
-        },
-    ) = (source, compiled);
+    let (Source { map, .. }, Compiled { output, diagnostics }) = (source, compiled);
     let Some(executable) = output else {
         let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
         return Ok(Err(CompileError(errors)));
@@ -144,8 +124,6 @@ fn allow_lints(program: &mut Program, errors: &[Diagnostic]) -> bool {
     let lints = notes.filter_map(|note| Some(note.strip_prefix("`#[deny(")?.split_once(')')?.0));
     let libraries = program.kept.crates(&program.tree).skip(1).collect_vec();
     let (before, pairs) = (program.allowed.len(), lints.cartesian_product(libraries));
-    program
-        .allowed
-        .extend(pairs.map(|(lint, krate)| (krate, lint.into())));
+    program.allowed.extend(pairs.map(|(lint, krate)| (krate, lint.into())));
     program.allowed.len() > before
 }

@@ -45,10 +45,7 @@ pub struct SourceMap {
 
 impl SourceMap {
     pub fn new(printed: Printed, files: &Arena<PathBuf>) -> SourceMap {
-        SourceMap {
-            printed,
-            files: files.clone(),
-        }
+        SourceMap { printed, files: files.clone() }
     }
 
     pub fn text(&self) -> &str {
@@ -77,19 +74,10 @@ impl SourceMap {
         let error = |diagnostic: &Diagnostic| {
             let code = Some(&diagnostic.code).filter(|code| !code.is_empty());
             let code = code.map(|code| format!("[{code}]")).unwrap_or_default();
-            let place = self
-                .origin(diagnostic)
-                .map(|origin| format!("\n  --> {}", self.name(origin)));
-            let notes = diagnostic
-                .notes
-                .iter()
-                .map(|note| format!("\n   = {note}"))
-                .join("");
-            format!(
-                "error{code}: {}{}{notes}",
-                diagnostic.message,
-                place.unwrap_or_default()
-            )
+            let place =
+                self.origin(diagnostic).map(|origin| format!("\n  --> {}", self.name(origin)));
+            let notes = diagnostic.notes.iter().map(|note| format!("\n   = {note}")).join("");
+            format!("error{code}: {}{}{notes}", diagnostic.message, place.unwrap_or_default())
         };
         let errors = diagnostics
             .iter()
@@ -113,9 +101,7 @@ impl SourceMap {
     pub fn warnings(&self, diagnostics: &[Diagnostic]) -> Vec<String> {
         let first = self.files.iter().next().map(|(id, _)| id);
         let warning = |diagnostic: &Diagnostic| {
-            let origin = self
-                .origin(diagnostic)
-                .filter(|origin| Some(origin.file) == first)?;
+            let origin = self.origin(diagnostic).filter(|origin| Some(origin.file) == first)?;
             Some(format!("{}: {}", self.name(origin), diagnostic.message))
         };
         diagnostics.iter().filter_map(warning).unique().collect()
@@ -125,13 +111,9 @@ impl SourceMap {
     pub fn translate(&self, text: &str) -> String {
         let real = |rest: &str| {
             let (line, rest) = rest.strip_prefix(':')?.split_once(':')?;
-            let (column, rest) = rest.split_at(
-                rest.find(|c: char| !c.is_ascii_digit())
-                    .unwrap_or(rest.len()),
-            );
-            let origin = self
-                .printed
-                .origin(line.parse().ok()?, column.parse().ok()?)?;
+            let (column, rest) =
+                rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let origin = self.printed.origin(line.parse().ok()?, column.parse().ok()?)?;
             Some(self.name(origin) + rest)
         };
         let mut pieces = text.split(BUNDLE_FILE);

@@ -65,22 +65,13 @@ pub fn trim<'a>(
 /// Empties the functions of impls that are not `live`, and drops the impls that have no other.
 fn without_dead_code<'a>(whole: &Program<'a>, live: &HashSet<ItemId>) -> (Program<'a>, Trimming) {
     let (tree, kept) = (&whole.tree, &whole.kept);
-    let traits = tree
-        .items
-        .values()
-        .filter(|item| matches!(item.kind, Kind::Trait));
+    let traits = tree.items.values().filter(|item| matches!(item.kind, Kind::Trait));
     let traits = traits.flat_map(|item| &item.name).collect();
     let (mut program, mut trimming) = (whole.clone(), Trimming::default());
-    for id in kept
-        .all_code(tree)
-        .filter(|&id| can_trim(tree, id, &traits))
-    {
+    for id in kept.all_code(tree).filter(|&id| can_trim(tree, id, &traits)) {
         let members = tree.items[id].members.iter().filter(|&&it| kept.has(it));
         let (running, dead): (Vec<ItemId>, Vec<_>) = members.partition(|it| live.contains(*it));
-        for (member, empty) in dead
-            .into_iter()
-            .filter_map(|it| Some((it, emptied(tree, it)?)))
-        {
+        for (member, empty) in dead.into_iter().filter_map(|it| Some((it, emptied(tree, it)?))) {
             program.tree.items[member].tokens = empty.into();
             trimming.emptied.insert(member);
         }
@@ -108,15 +99,8 @@ fn can_trim(tree: &Tree, id: ItemId, traits: &HashSet<&Name>) -> bool {
     let is_felt =
         |name: &Name| &**name == "Drop" || (item.members.is_empty() && !traits.contains(name));
     matches!(item.kind, Kind::Impl)
-        && !item
-            .members
-            .iter()
-            .chain([&id])
-            .any(|&part| tree.items[part].is_conditional)
-        && item
-            .impl_header()
-            .of_trait
-            .is_some_and(|path| !path.last().is_some_and(is_felt))
+        && !item.members.iter().chain([&id]).any(|&part| tree.items[part].is_conditional)
+        && item.impl_header().of_trait.is_some_and(|path| !path.last().is_some_and(is_felt))
 }
 
 /// The function with a body that fits any signature.
@@ -133,26 +117,14 @@ fn emptied(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
 /// traits or the types that they mention, or else all.
 fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     let errors = errors.iter().filter(|diagnostic| diagnostic.is_error);
-    let texts = errors
-        .flat_map(|error| error.notes.iter().chain([&error.message]))
-        .collect_vec();
-    let missed = texts
-        .iter()
-        .filter_map(|text| missed_impl(text))
-        .collect_vec();
-    let words: HashSet<_> = texts
-        .iter()
-        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric()))
-        .collect();
+    let texts = errors.flat_map(|error| error.notes.iter().chain([&error.message])).collect_vec();
+    let missed = texts.iter().filter_map(|text| missed_impl(text)).collect_vec();
+    let words: HashSet<_> =
+        texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).collect();
     let names = |path: &[Name]| path.iter().any(|name| words.contains(&**name));
     let tests: [&dyn Fn(&ImplHeader) -> bool; 4] = [
         &|header| missed.iter().any(|missed| header.may_be(missed)),
-        &|header| {
-            header
-                .of_trait
-                .iter()
-                .any(|path| names(&path[path.len() - 1..]))
-        },
+        &|header| header.of_trait.iter().any(|path| names(&path[path.len() - 1..])),
         &|header| header.heads.iter().any(|path| names(path)),
         &|_| true,
     ];
@@ -167,19 +139,13 @@ fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
 
 fn missed_impl(text: &str) -> Option<ImplHeader> {
     let code = match text.split('`').collect_vec()[..] {
-        [
-            "the trait ",
-            of_trait,
-            " is not implemented for ",
-            of_type,
-            ..,
-        ] => format!("{of_trait} for {of_type}"),
-        ["the trait bound ", bound, ..] => bound
-            .split_once(": ")
-            .map(|(of_type, of_trait)| format!("{of_trait} for {of_type}"))?,
+        ["the trait ", of_trait, " is not implemented for ", of_type, ..] => {
+            format!("{of_trait} for {of_type}")
+        }
+        ["the trait bound ", bound, ..] => {
+            bound.split_once(": ").map(|(of_type, of_trait)| format!("{of_trait} for {of_type}"))?
+        }
         _ => return None,
     };
-    Some(ImplHeader::of(
-        &lex(&code, Spacing::Tidy, &|_, _| None).ok()?,
-    ))
+    Some(ImplHeader::of(&lex(&code, Spacing::Tidy, &|_, _| None).ok()?))
 }

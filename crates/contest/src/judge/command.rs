@@ -35,11 +35,8 @@ fn judge_and_deliver(
 ) -> Result<Status> {
     let (settings, fixtures) = (&problem.settings, problem.fixtures()?);
     fixtures.warn_of_unused();
-    let source = if problem.has_settings {
-        ""
-    } else {
-        " (defaults: no [package.metadata.problem])"
-    };
+    let source =
+        if problem.has_settings { "" } else { " (defaults: no [package.metadata.problem])" };
     println!(
         "{}: {} ms, {} MB{source}",
         problem.name(),
@@ -66,11 +63,7 @@ fn judge_and_deliver(
     if let Some(reason) = submission.too_large() {
         return Ok(refuse(reason));
     }
-    if session
-        .verdicts
-        .iter()
-        .any(|verdict| verdict.is_rejection())
-    {
+    if session.verdicts.iter().any(|verdict| verdict.is_rejection()) {
         return ran.map(|()| Status::Rejected);
     }
     if let Some((bundle, attempt)) = submission.bundle.as_ref().zip(attempt) {
@@ -87,18 +80,12 @@ fn refuse(reason: &str) -> Status {
 }
 
 fn print_warnings(submission: &Submission) {
-    let warnings = submission
-        .bundle
-        .as_ref()
-        .map_or(&[][..], |bundle| &bundle.warnings);
+    let warnings = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.warnings);
     for warning in warnings.iter().take(MOST_WARNINGS) {
         eprintln!("warning: {warning}");
     }
     if warnings.len() > MOST_WARNINGS {
-        eprintln!(
-            "warning: the compiler has {} more",
-            warnings.len() - MOST_WARNINGS
-        );
+        eprintln!("warning: the compiler has {} more", warnings.len() - MOST_WARNINGS);
     }
 }
 
@@ -121,19 +108,12 @@ impl Session<'_> {
         let (problem, submission, cases) = (self.problem, self.submission, self.cases);
         problem.say_what_is_left_to_rename(cases.is_empty())?;
         if cases.is_empty() {
-            bail!(
-                "nothing was checked: {} has no .in files",
-                shown(&problem.fixture_folder())
-            );
+            bail!("nothing was checked: {} has no .in files", shown(&problem.fixture_folder()));
         }
         let referee = Referee::new(problem, Profile::Release).context("nothing was checked")?;
         let referee = self.referee.insert(referee);
         referee.exact_memory = true;
-        let width = cases
-            .iter()
-            .map(|case| case.name.chars().count())
-            .max()
-            .unwrap_or(0);
+        let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         let (earliest, mut first_failure) = (AtomicU64::new(u64::MAX), None);
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
@@ -141,18 +121,14 @@ impl Session<'_> {
             let may_be_first =
                 outcome.verdict.is_rejection() && index < earliest.fetch_min(index, Relaxed);
             let evidence = may_be_first.then(|| outcome.evidence(problem, &case.name));
-            let stderr = outcome
-                .wrote_to_stderr()
-                .then(|| excerpt::window(&outcome.report.stderr, 0));
+            let stderr =
+                outcome.wrote_to_stderr().then(|| excerpt::window(&outcome.report.stderr, 0));
             anyhow::Ok((outcome, evidence, stderr))
         };
         in_parallel(cases.len() as u64, run, |index, ran| {
             let case = &cases[index as usize];
             let (outcome, evidence, stderr) = ran.with_context(|| {
-                format!(
-                    "cannot judge {}, so it and any later cases were not checked",
-                    case.name
-                )
+                format!("cannot judge {}, so it and any later cases were not checked", case.name)
             })?;
             print_row(&format!("{:width$}", case.name), &outcome);
             self.verdicts.push(outcome.verdict);
@@ -160,11 +136,8 @@ impl Session<'_> {
                 first_failure.get_or_insert((case, outcome.verdict, evidence));
             }
             if let Some(text) = stderr {
-                let first = excerpt::lines(text.trim_ascii_start())
-                    .map(excerpt::line)
-                    .next();
-                self.stderr
-                    .get_or_insert((&case.name, first.unwrap_or_default()));
+                let first = excerpt::lines(text.trim_ascii_start()).map(excerpt::line).next();
+                self.stderr.get_or_insert((&case.name, first.unwrap_or_default()));
             }
             Ok(None::<()>)
         })?;
@@ -198,13 +171,7 @@ impl Session<'_> {
         let checked = self.submission.checked(checks)?;
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
-            let panic = panic_of(
-                &checked,
-                self.submission,
-                referee,
-                runner,
-                Case::of(case).ok()?,
-            );
+            let panic = panic_of(&checked, self.submission, referee, runner, Case::of(case).ok()?);
             Some((case, panic?))
         };
         in_parallel(cases.len() as u64, run, |_, found| Ok(found)).ok()?
@@ -226,10 +193,7 @@ impl Session<'_> {
             overflow.join().unwrap()
         });
         if let Some((case, panic)) = overflow {
-            eprintln!(
-                "warning: with overflow checks, {} panics at {panic}",
-                case.name
-            );
+            eprintln!("warning: with overflow checks, {} panics at {panic}", case.name);
         }
     }
 
@@ -243,11 +207,7 @@ impl Session<'_> {
         let unchecked = cases.filter(|(_, verdict)| **verdict == Verdict::Unchecked);
         let names = unchecked.map(|(case, _)| &case.name).collect_vec();
         if !names.is_empty() {
-            let more = if names.len() > MOST_WARNINGS {
-                ", …"
-            } else {
-                ""
-            };
+            let more = if names.len() > MOST_WARNINGS { ", …" } else { "" };
             eprintln!(
                 "note: not checked, for want of an .ans: {}{more}",
                 names.iter().take(MOST_WARNINGS).join(", ")
@@ -260,10 +220,7 @@ impl Session<'_> {
 fn print_row(name: &str, outcome: &Outcome) {
     let (verdict, report) = (outcome.verdict, &outcome.report);
     let time = format!("{:.0} ms", report.cpu.as_secs_f64() * 1e3);
-    println!(
-        "  {name} {time:>8} {:>9}  {verdict}",
-        mebibytes(report.memory)
-    );
+    println!("  {name} {time:>8} {:>9}  {verdict}", mebibytes(report.memory));
     if verdict.is_rejection() {
         println!("{}", indented(&outcome.reason));
     }

@@ -17,54 +17,31 @@ pub fn printable(bytes: &[u8]) -> String {
         _ if c.is_control() && c != '\t' => c.escape_debug().to_string(),
         _ => c.to_string(),
     };
-    String::from_utf8_lossy(bytes)
-        .trim_end_matches('\r')
-        .chars()
-        .map(visible)
-        .collect()
+    String::from_utf8_lossy(bytes).trim_end_matches('\r').chars().map(visible).collect()
 }
 
 /// The start of one line.
 pub fn line(bytes: &[u8]) -> String {
-    console::truncate_str(
-        &printable(&bytes[..bytes.len().min(4 * WIDTH + 1)]),
-        WIDTH,
-        "…",
-    )
-    .into()
+    console::truncate_str(&printable(&bytes[..bytes.len().min(4 * WIDTH + 1)]), WIDTH, "…").into()
 }
 
 pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     // The judge sets that variable itself, so this advice would lead nowhere.
     let is_news = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE");
-    bytes
-        .trim_ascii_end()
-        .split(|&byte| byte == b'\n')
-        .filter(is_news)
+    bytes.trim_ascii_end().split(|&byte| byte == b'\n').filter(is_news)
 }
 
 /// The first lines.
 pub fn head(bytes: &[u8]) -> String {
     let more = lines(bytes).nth(2 * LINES).map(|_| "…".into());
-    lines(bytes)
-        .take(2 * LINES)
-        .map(line)
-        .chain(more)
-        .join("\n")
+    lines(bytes).take(2 * LINES).map(line).chain(more).join("\n")
 }
 
 /// The last lines of a file under a heading, on a new line; nothing if the file is empty or missing.
 pub fn tail(heading: &str, path: &Path) -> String {
     let bytes = last_window(path);
-    let last = lines(bytes.trim_ascii_start())
-        .map(line)
-        .tail(LINES)
-        .join("\n");
-    if last.is_empty() {
-        last
-    } else {
-        format!("\n{heading}:\n{}", indented(&last))
-    }
+    let last = lines(bytes.trim_ascii_start()).map(line).tail(LINES).join("\n");
+    if last.is_empty() { last } else { format!("\n{heading}:\n{}", indented(&last)) }
 }
 
 pub fn indented(text: &str) -> String {

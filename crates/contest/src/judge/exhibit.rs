@@ -103,15 +103,10 @@ fn around(path: &Path, spot: &Spot, context: usize, show: fn(&[u8]) -> String) -
     let bytes = window(path, from);
     let (before, after) = bytes.split_at(bytes.len().min((spot.offset - from) as usize));
     let (mut above, mut below) = (before.rsplit(|&byte| byte == b'\n'), lines(after));
-    let (left, right) = (
-        above.next().unwrap_or_default(),
-        below.next().unwrap_or_default(),
-    );
+    let (left, right) = (above.next().unwrap_or_default(), below.next().unwrap_or_default());
     // The window may start in the middle of a line.
     let above = above.collect_vec();
-    let above = above[..above.len().saturating_sub(usize::from(from > 0))]
-        .iter()
-        .take(context);
+    let above = above[..above.len().saturating_sub(usize::from(from > 0))].iter().take(context);
 
     let left = match context {
         CONTEXT => end_of_line(left, WIDTH / 3),
@@ -121,24 +116,12 @@ fn around(path: &Path, spot: &Spot, context: usize, show: fn(&[u8]) -> String) -
     let marks = "^".repeat(measure_text_width(&line(&spot.token)).max(1));
     let numbered = |distance: i64, text| format!("{:>6} | {text}", spot.line as i64 + 1 + distance);
     let rows = chain!(
-        above
-            .enumerate()
-            .rev()
-            .map(|(at, text)| numbered(-1 - at as i64, show(text))),
+        above.enumerate().rev().map(|(at, text)| numbered(-1 - at as i64, show(text))),
         [numbered(0, left + &show(right))],
         [format!("{:6} | {indent}{}", "", style(marks).red())],
-        below
-            .take(context)
-            .zip(1..)
-            .map(|(text, distance)| numbered(distance, show(text))),
+        below.take(context).zip(1..).map(|(text, distance)| numbered(distance, show(text))),
     );
     let goes_on = size(path) > from + WINDOW;
-    let lines_after = lines(after)
-        .skip(1)
-        .count()
-        .max(if goes_on { CONTEXT + 1 } else { 0 });
-    (
-        rows.map(|row| row.replace('\t', " ")).join("\n"),
-        lines_after,
-    )
+    let lines_after = lines(after).skip(1).count().max(if goes_on { CONTEXT + 1 } else { 0 });
+    (rows.map(|row| row.replace('\t', " ")).join("\n"), lines_after)
 }

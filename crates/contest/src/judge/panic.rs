@@ -22,21 +22,13 @@ pub fn panic_of(
     let report = referee.judge(runner, &checked, case).ok()?.report;
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
-    let (_, panic) = stderr
-        .split_once(PANIC)
-        .filter(|_| report.exit != Exit::Code(0))?;
-    let (what, frames) = panic
-        .split_once("\nstack backtrace:")
-        .unwrap_or((panic, ""));
+    let (_, panic) = stderr.split_once(PANIC).filter(|_| report.exit != Exit::Code(0))?;
+    let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));
     // For a panic inside the standard library, as in `sum`, the call says more.
-    let call = frames
-        .lines()
-        .find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
-    let place = call
-        .as_deref()
-        .filter(|_| !place.starts_with(BUNDLE_FILE))
-        .unwrap_or(place);
+    let call =
+        frames.lines().find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
+    let place = call.as_deref().filter(|_| !place.starts_with(BUNDLE_FILE)).unwrap_or(place);
     let message = indented(&excerpt::head(message.as_bytes()));
     Some(format!("{}\n{message}", submission.translate(place)))
 }

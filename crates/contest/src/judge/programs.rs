@@ -30,20 +30,14 @@ impl Submission {
         ensure!(path.is_file(), "there is no file {}", shown(&path));
         if extension(&path) != "rs" {
             let program = of_file(problem, &path)?;
-            return Ok(Submission {
-                program,
-                bundle: None,
-            });
+            return Ok(Submission { program, bundle: None });
         }
         let bundle = Bundle::build(problem, &path, problem.site, Purpose::Running, inputs)?;
         let program = Program::new(match profile {
             Profile::Release => bundle.executable.clone(),
             Profile::Debug => bundle.checked_executable(Checks::All)?,
         });
-        Ok(Submission {
-            program,
-            bundle: Some(bundle),
-        })
+        Ok(Submission { program, bundle: Some(bundle) })
     }
 
     /// The same with more checks, if it is in Rust. Code that only such builds have may not compile,
@@ -60,9 +54,7 @@ impl Submission {
 
     /// The text, with each place in the bundle replaced by the one in the user's files.
     pub fn translate(&self, text: &str) -> String {
-        self.bundle
-            .as_ref()
-            .map_or_else(|| text.into(), |bundle| bundle.source.translate(text))
+        self.bundle.as_ref().map_or_else(|| text.into(), |bundle| bundle.source.translate(text))
     }
 }
 
@@ -93,9 +85,7 @@ fn python() -> Result<Program> {
     };
     match env::var("PYTHON") {
         Ok(chosen) => ask(&chosen),
-        Err(_) => ask("python3")
-            .or_else(|_| ask("python"))
-            .or_else(|_| ask("py")),
+        Err(_) => ask("python3").or_else(|_| ask("python")).or_else(|_| ask("py")),
     }
 }
 
@@ -103,20 +93,14 @@ fn python() -> Result<Program> {
 /// end; any other is part of a Windows path.
 fn prerequisites(rule: &str) -> Vec<String> {
     let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
-    let name = |word: &str| {
-        word.replace('\0', " ")
-            .replace("\\#", "#")
-            .replace("$$", "$")
-    };
+    let name = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
     rule.split_ascii_whitespace().skip(1).map(name).collect()
 }
 
 /// The executable is kept for as long as the source and its own headers stay the same.
 fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
-    let (cache, compiler) = (
-        Cache::open(&problem.workspace.target)?,
-        env::var("CXX").unwrap_or("g++".into()),
-    );
+    let (cache, compiler) =
+        (Cache::open(&problem.workspace.target)?, env::var("CXX").unwrap_or("g++".into()));
     let stack = stack_argument(problem.stack(), false);
     let list = format!("{}.d", Cache::key((source, problem.folder(), &compiler)));
     let name = |list: &Path| {
@@ -137,33 +121,18 @@ fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
     let scratch = cache.scratch()?;
     let (list, built) = (scratch.path().join(list), scratch.path().join("built.exe"));
     let mut command = Command::new(&compiler);
-    command
-        .args(["-O2", "-std=gnu++20", "-MMD", "-MT", "built", "-MF"])
-        .arg(&list)
-        .args(&stack);
-    command
-        .arg("-I")
-        .arg(problem.folder())
-        .arg("-I")
-        .arg(&problem.workspace.root);
+    command.args(["-O2", "-std=gnu++20", "-MMD", "-MT", "built", "-MF"]).arg(&list).args(&stack);
+    command.arg("-I").arg(problem.folder()).arg("-I").arg(&problem.workspace.root);
     let ran = command.arg("-o").arg(&built).arg(source).output();
     let ran = ran.with_context(|| {
-        format!(
-            "{} needs the C++ compiler {compiler}; install it, or set CXX",
-            shown(source)
-        )
+        format!("{} needs the C++ compiler {compiler}; install it, or set CXX", shown(source))
     })?;
     if !ran.status.success() {
         cache.ensure_room()?;
         let errors = super::excerpt::head(&ran.stderr);
-        bail!(CompileError(format!(
-            "{} does not compile\n{errors}",
-            shown(source)
-        )));
+        bail!(CompileError(format!("{} does not compile\n{errors}", shown(source))));
     }
-    let executable = scratch
-        .path()
-        .join(name(&list).context("the compiler listed no headers")?);
+    let executable = scratch.path().join(name(&list).context("the compiler listed no headers")?);
     fs::rename(built, &executable)?;
     cache.keep(&list)?;
     Ok(cache.keep(&executable)?)
@@ -172,8 +141,5 @@ fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
 #[test]
 fn a_windows_path_keeps_its_backslashes() {
     let rule = "built: C:\\new\\it's.cpp \\\n C:\\my\\ files\\\\#1$$.h\n";
-    assert_eq!(
-        prerequisites(rule),
-        [r"C:\new\it's.cpp", r"C:\my files\#1$.h"]
-    );
+    assert_eq!(prerequisites(rule), [r"C:\new\it's.cpp", r"C:\my files\#1$.h"]);
 }

@@ -47,13 +47,8 @@ impl<'a> Case<'a> {
     /// The fixture's input where there is one: a right solution need not repeat a recording.
     pub fn of(fixture: &'a Fixture) -> Result<Case<'a>> {
         let answer = fixture.answer.as_deref();
-        let input = fixture
-            .input
-            .as_deref()
-            .map(|input| Case::Input { input, answer });
-        input
-            .or(fixture.dialogue.as_deref().map(Case::Replay))
-            .context("an empty fixture")
+        let input = fixture.input.as_deref().map(|input| Case::Input { input, answer });
+        input.or(fixture.dialogue.as_deref().map(Case::Replay)).context("an empty fixture")
     }
 }
 
@@ -104,10 +99,7 @@ impl Referee {
     pub fn job(&self, solution: &Program, input: &Path) -> Job {
         let files = self.settings.named_files(input);
         let stdin = Some(input).filter(|_| files.input.is_none());
-        Job {
-            files,
-            ..Job::new("solution", solution.clone(), self.limits, stdin)
-        }
+        Job { files, ..Job::new("solution", solution.clone(), self.limits, stdin) }
     }
 
     /// An error means that the case could not be judged, which is never the solution's fault.
@@ -123,28 +115,19 @@ impl Referee {
             ),
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
-        let brief = Brief {
-            input: &input,
-            answer: answer.as_deref(),
-            feedback: scratch.join("feedback"),
-        };
+        let brief =
+            Brief { input: &input, answer: answer.as_deref(), feedback: scratch.join("feedback") };
         if !matches!(method, Method::Compare(_)) {
             _ = fs::remove_dir_all(&brief.feedback);
         }
 
         let mut job = self.job(solution, &input);
-        job.limits.output += 2 * brief
-            .answer
-            .map(fs::metadata)
-            .transpose()?
-            .map_or(0, |file| file.len());
+        job.limits.output +=
+            2 * brief.answer.map(fs::metadata).transpose()?.map_or(0, |file| file.len());
         job.exact_memory = self.exact_memory;
         if let Method::Interactor(interactor, _) = method {
             let program = interactor.called(&brief, &brief.transcript())?;
-            job.interactor = Some(Interactor {
-                program,
-                accepting: interactor.accepting_status(),
-            });
+            job.interactor = Some(Interactor { program, accepting: interactor.accepting_status() });
         }
         let report = runner.run(&job)?;
 
@@ -152,14 +135,7 @@ impl Referee {
         if verdict.is_rejection() {
             files::ensure_room(&scratch, 1)?;
         }
-        Ok(Outcome {
-            verdict,
-            reason,
-            input,
-            answer,
-            difference,
-            report,
-        })
+        Ok(Outcome { verdict, reason, input, answer, difference, report })
     }
 
     /// The ruling on a run that has ended, and where its output first differs from the answer.
@@ -187,10 +163,7 @@ impl Referee {
             }
             (_, Some(fault), _) => fault,
             (Method::Checker(checker), ..) => checker.check(runner, brief, &report.stdout)?,
-            (_, _, None) => (
-                Verdict::Unchecked,
-                "there is no .ans to compare with".into(),
-            ),
+            (_, _, None) => (Verdict::Unchecked, "there is no .ans to compare with".into()),
             (&Method::Compare(comparison), _, Some(answer)) => {
                 difference = first_difference(answer, &report.stdout, comparison)?;
                 match &difference {
@@ -208,12 +181,9 @@ impl Referee {
     /// The rejection of a run that did not write the file that it had to.
     fn missing_file(&self, report: &Report) -> Option<Ruling> {
         let name = self.settings.output_file.as_ref()?;
-        report.lacks_file.then(|| {
-            (
-                Verdict::WrongAnswer,
-                format!("it did not write the file {name}"),
-            )
-        })
+        report
+            .lacks_file
+            .then(|| (Verdict::WrongAnswer, format!("it did not write the file {name}")))
     }
 }
 
@@ -222,32 +192,20 @@ fn describe([expected, found]: &Difference) -> String {
         [] => "the end of the output".into(),
         token => format!("`{}`", excerpt::line(token)),
     };
-    let line = 1 + if found.token.is_empty() {
-        expected.line
-    } else {
-        found.line
-    };
-    format!(
-        "line {line}: expected {}, found {}",
-        name(expected),
-        name(found)
-    )
+    let line = 1 + if found.token.is_empty() { expected.line } else { found.line };
+    format!("line {line}: expected {}, found {}", name(expected), name(found))
 }
 
 /// Names the setting under which the output would have passed, if there is one.
 fn advice(answer: &Path, output: &Path, comparison: Comparison) -> Result<&'static str> {
     let passes = |comparison| anyhow::Ok(first_difference(answer, output, comparison)?.is_none());
-    Ok(
-        if comparison != Comparison::AnyCase && passes(Comparison::AnyCase)? {
-            "\nIt differs only in letter case. If the judge allows that, set `check = \"tokens-any-case\"`."
-        } else if !matches!(comparison, Comparison::Within(_))
-            && passes(Comparison::Within(NEARLY))?
-        {
-            "\nIt differs only in late decimals. If the judge allows that, set `check = { tolerance = 1e-6 }` or the like."
-        } else {
-            ""
-        },
-    )
+    Ok(if comparison != Comparison::AnyCase && passes(Comparison::AnyCase)? {
+        "\nIt differs only in letter case. If the judge allows that, set `check = \"tokens-any-case\"`."
+    } else if !matches!(comparison, Comparison::Within(_)) && passes(Comparison::Within(NEARLY))? {
+        "\nIt differs only in late decimals. If the judge allows that, set `check = { tolerance = 1e-6 }` or the like."
+    } else {
+        ""
+    })
 }
 
 /// What is wrong with a run, whatever it printed. An error if the program is not to blame.
@@ -281,15 +239,9 @@ fn rule_on_dialogue(
     fault: Option<Ruling>,
     brief: &Brief,
 ) -> Result<Ruling> {
-    let judge = report
-        .interactor
-        .as_ref()
-        .context("no word from the interactor")?;
+    let judge = report.interactor.as_ref().context("no word from the interactor")?;
     ensure!(!judge.flooded, "the interactor wrote too much output");
-    let ruling = judge
-        .exit
-        .as_ref()
-        .map(|exit| interactor.ruling(exit, &judge.stderr, brief));
+    let ruling = judge.exit.as_ref().map(|exit| interactor.ruling(exit, &judge.stderr, brief));
     let waiting = report.breach == Some(Breach::Waiting);
     match (ruling, fault) {
         (Some(Ok((Verdict::Accepted, _))), Some(fault)) => Ok(fault),
@@ -321,13 +273,8 @@ pub fn run_helper(
     program: Program,
     input: Option<&Path>,
 ) -> Result<PathBuf> {
-    let files = input
-        .map(|input| problem.settings.named_files(input))
-        .unwrap_or_default();
-    let report = runner.run(&Job {
-        files,
-        ..Job::new(role, program, Limits::HELPER, input)
-    })?;
+    let files = input.map(|input| problem.settings.named_files(input)).unwrap_or_default();
+    let report = runner.run(&Job { files, ..Job::new(role, program, Limits::HELPER, input) })?;
     if fault(&report)?.is_some() {
         files::ensure_room(runner.scratch(), 1)?;
         bail!(

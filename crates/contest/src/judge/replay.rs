@@ -37,10 +37,8 @@ pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
     let lines = lines.map(|line| words(&String::from_utf8_lossy(&line)));
     let mut said = lines.filter(|line| !line.is_empty());
     // The solution's last turn is to say nothing more.
-    for (speaker, line) in turns
-        .into_iter()
-        .filter(|turn| turn != &(SOLUTION, ""))
-        .chain([(SOLUTION, "")])
+    for (speaker, line) in
+        turns.into_iter().filter(|turn| turn != &(SOLUTION, "")).chain([(SOLUTION, "")])
     {
         if speaker == JUDGE {
             writeln!(io::stdout(), "{line}")?;
@@ -49,17 +47,9 @@ pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
         let (expected, found) = (words(line), said.next().unwrap_or_default());
         if found != expected {
             let shown = |line: String| {
-                if line.is_empty() {
-                    "the end".into()
-                } else {
-                    format!("{line:?}")
-                }
+                if line.is_empty() { "the end".into() } else { format!("{line:?}") }
             };
-            let message = format!(
-                "the recording has {}, found {}",
-                shown(expected),
-                shown(found)
-            );
+            let message = format!("the recording has {}, found {}", shown(expected), shown(found));
             fs::write(feedback.join(MESSAGE_FILE), message)?;
             return Ok(REJECT);
         }

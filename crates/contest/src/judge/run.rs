@@ -33,20 +33,14 @@ pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<S
     // The file is open, so Ctrl-C need leave nothing behind.
     drop(scratch);
 
-    let Settings {
-        input_file,
-        output_file,
-        ..
-    } = &problem.settings;
+    let Settings { input_file, output_file, .. } = &problem.settings;
     let has_files = input_file.is_some() || output_file.is_some();
     let folder = has_files.then(tempfile::tempdir).transpose()?;
     let inside = |name: &Option<String>| Some(folder.as_ref()?.path().join(name.as_ref()?));
     match (inside(input_file), input) {
         (Some(named), input) => {
-            let mut input = input.map_or_else(
-                || Box::new(io::stdin()) as Box<dyn Read>,
-                |file| Box::new(file),
-            );
+            let mut input =
+                input.map_or_else(|| Box::new(io::stdin()) as Box<dyn Read>, |file| Box::new(file));
             io::copy(&mut input, &mut File::create(named)?)?;
             command.stdin(Stdio::null());
         }
@@ -61,11 +55,7 @@ pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<S
     match inside(output_file).map(File::open) {
         Some(Ok(mut output)) => _ = io::copy(&mut output, &mut io::stdout())?,
         Some(Err(_)) if status.success() => {
-            eprintln!(
-                "{} did not write the file {}",
-                problem.name(),
-                output_file.iter().join("")
-            );
+            eprintln!("{} did not write the file {}", problem.name(), output_file.iter().join(""));
             return Ok(Status::Rejected);
         }
         _ => {}
@@ -84,24 +74,20 @@ fn input_named(problem: &Problem, name: &Path) -> Result<PathBuf> {
     }
     let cases = problem.fixtures()?.cases;
     let case = cases.iter().find(|case| Path::new(&case.name) == name);
-    case.and_then(|case| case.input.clone().or(case.dialogue.clone()))
-        .with_context(|| {
-            let some = cases.iter().take(20).map(|case| &case.name).join(", ");
-            format!(
-                "cannot read {}: there is no such file, and no such case; the cases are: {some}",
-                name.display()
-            )
-        })
+    case.and_then(|case| case.input.clone().or(case.dialogue.clone())).with_context(|| {
+        let some = cases.iter().take(20).map(|case| &case.name).join(", ");
+        format!(
+            "cannot read {}: there is no such file, and no such case; the cases are: {some}",
+            name.display()
+        )
+    })
 }
 
 /// Prints the dialogue with the interactor, or with a recording.
 fn play(problem: &Problem, solution: &Program, input: &Path) -> Result<Status> {
     let case = match input.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("interaction") => Case::Replay(input),
-        _ => Case::Input {
-            input,
-            answer: None,
-        },
+        _ => Case::Input { input, answer: None },
     };
     let mut runner = Runner::start()?;
     let outcome = Referee::new(problem, Profile::Release)?.judge(&mut runner, solution, case)?;

@@ -122,10 +122,8 @@ impl Validator {
             said.contains("File \"") && said.contains("Error")
         };
         if let Some(score) = self.partial_score(stderr) {
-            let reason = format!(
-                "the {role} gives it only a score of {score}{}",
-                tail("it says", stderr)
-            );
+            let reason =
+                format!("the {role} gives it only a score of {score}{}", tail("it says", stderr));
             return Ok((Verdict::WrongAnswer, reason));
         }
         match (self.protocol, exit) {
@@ -146,11 +144,7 @@ impl Validator {
             ),
             (protocol, _) => bail!(
                 "the {role} failed: it {exit}{}{}{}\n{}",
-                if protocol == Protocol::Icpc {
-                    ", not 42 or 43"
-                } else {
-                    ""
-                },
+                if protocol == Protocol::Icpc { ", not 42 or 43" } else { "" },
                 message(),
                 tail("its stderr ends", stderr),
                 self.other_protocol()
@@ -160,14 +154,10 @@ impl Validator {
 
     /// What `quitp` or `_pc` gave. Only the message tells: `_pc(n)` exits with n, which may be 0.
     fn partial_score(&self, stderr: &Path) -> Option<String> {
-        let said = files::open(stderr)
-            .ok()
-            .filter(|_| self.protocol == Protocol::Testlib)?;
+        let said = files::open(stderr).ok().filter(|_| self.protocol == Protocol::Testlib)?;
         said.split(b'\n').map_while(Result::ok).find_map(|line| {
             let line = String::from_utf8_lossy(&line);
-            let rest = line
-                .strip_prefix("points ")
-                .or(line.strip_prefix("partially correct ("))?;
+            let rest = line.strip_prefix("points ").or(line.strip_prefix("partially correct ("))?;
             let score = rest.split([' ', ')', '\r']).next()?;
             score.parse::<f64>().is_ok().then(|| score.into())
         })
@@ -189,10 +179,7 @@ impl Validator {
     pub fn note_unread_transcript(&self, brief: &Brief) {
         static NOTE: Once = Once::new();
         if self.protocol == Protocol::Testlib
-            && brief
-                .transcript()
-                .metadata()
-                .is_ok_and(|file| file.len() > 0)
+            && brief.transcript().metadata().is_ok_and(|file| file.len() > 0)
         {
             NOTE.call_once(|| {
                 eprintln!("warning: the interactor wrote an output file that nothing checks; if the problem has a checker, add `testlib-checker` to `check`");

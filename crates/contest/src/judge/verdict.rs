@@ -67,27 +67,15 @@ impl Outcome {
         if report.interactor.is_some() {
             text += &show.file("dialogue (< judge, > solution)", &report.stdout, None);
         } else {
-            text.extend(
-                self.answer
-                    .as_ref()
-                    .map(|answer| show.file("expected", answer, expected)),
-            );
+            text.extend(self.answer.as_ref().map(|answer| show.file("expected", answer, expected)));
             text += &show.file("output", &report.stdout, found);
         }
-        text.extend(
-            self.wrote_to_stderr()
-                .then(|| show.file("stderr", &report.stderr, None)),
-        );
+        text.extend(self.wrote_to_stderr().then(|| show.file("stderr", &report.stderr, None)));
         text
     }
 
     pub fn in_full(&self, problem: &Problem, case: &str) -> String {
-        format!(
-            "{}: {}{}",
-            self.verdict,
-            self.reason,
-            self.evidence(problem, case)
-        )
+        format!("{}: {}{}", self.verdict, self.reason, self.evidence(problem, case))
     }
 
     pub fn wrote_to_stderr(&self) -> bool {

@@ -13,10 +13,7 @@ pub fn letter(title: &str) -> Option<&str> {
 /// The contest's number and the letter, if this is one of a Codeforces problem's addresses.
 pub fn on_codeforces(url: &str, title: &str) -> Option<(String, String)> {
     let (host, path) = host_and_path(url.split(['?', '#']).next()?);
-    let parts = path
-        .split('/')
-        .filter(|part| !part.is_empty())
-        .collect_vec();
+    let parts = path.split('/').filter(|part| !part.is_empty()).collect_vec();
     let (contest, index) = match parts[..] {
         _ if !host.contains("codeforc") => return None,
         [.., "contest" | "gym", contest, "problem", index] => (contest, index),

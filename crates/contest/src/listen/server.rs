@@ -11,11 +11,8 @@ use std::{mem, time::Duration};
 
 const LARGEST_BODY: u64 = 16 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
-const EXTENSIONS: [&str; 3] = [
-    "chrome-extension://",
-    "moz-extension://",
-    "safari-web-extension://",
-];
+const EXTENSIONS: [&str; 3] =
+    ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
 type Refusal = (StatusCode, String);
 
@@ -26,9 +23,8 @@ pub fn serve<T: DeserializeOwned>(
 ) -> Result<ListeningServer> {
     let context = || format!("cannot listen on port {port}; choose another with --port");
     // Binding first tells which port 0 stands for.
-    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .with_context(context)?
-        .local_addr()?;
+    let address =
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(context)?.local_addr()?;
     let server = Server::new(move |request| {
         let failed = |error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"));
         let result = receive(request).and_then(|value| handle(value).map_err(failed));
@@ -39,11 +35,8 @@ pub fn serve<T: DeserializeOwned>(
         let (status, text) = result.map_or_else(|refusal| refusal, |news| (StatusCode::OK, news));
         reply(request, status, text)
     });
-    let server = server
-        .bind(address)
-        .with_global_timeout(PATIENCE)
-        .spawn()
-        .with_context(context)?;
+    let server =
+        server.bind(address).with_global_timeout(PATIENCE).spawn().with_context(context)?;
     println!(
         "Listening on http://{address}/. Click Competitive Companion on a problem or a contest; Ctrl-C stops."
     );
@@ -52,66 +45,33 @@ pub fn serve<T: DeserializeOwned>(
 
 fn receive<T: DeserializeOwned>(request: &mut Request<Body>) -> Result<T, Refusal> {
     let require = |holds: bool, status, reason: &str| {
-        if holds {
-            Ok(())
-        } else {
-            Err((status, reason.into()))
-        }
+        if holds { Ok(()) } else { Err((status, reason.into())) }
     };
     let starts = |value: &HeaderValue, start: &str| {
-        value
-            .as_bytes()
-            .to_ascii_lowercase()
-            .starts_with(start.as_bytes())
+        value.as_bytes().to_ascii_lowercase().starts_with(start.as_bytes())
     };
     // A browser names the sender of every POST, and a page cannot forge that.
     let mut origins = request.headers().get_all(ORIGIN).iter();
     let trusted = origins.all(|origin| EXTENSIONS.iter().any(|scheme| starts(origin, scheme)));
-    require(
-        trusted,
-        StatusCode::FORBIDDEN,
-        "it comes from a web page, not from the extension",
-    )?;
-    require(
-        request.method() == Method::POST,
-        StatusCode::METHOD_NOT_ALLOWED,
-        "it is not a POST",
-    )?;
-    let is_json = request
-        .headers()
-        .get(CONTENT_TYPE)
-        .is_some_and(|kind| starts(kind, "application/json"));
-    require(
-        is_json,
-        StatusCode::UNSUPPORTED_MEDIA_TYPE,
-        "it is not application/json",
-    )?;
+    require(trusted, StatusCode::FORBIDDEN, "it comes from a web page, not from the extension")?;
+    require(request.method() == Method::POST, StatusCode::METHOD_NOT_ALLOWED, "it is not a POST")?;
+    let is_json =
+        request.headers().get(CONTENT_TYPE).is_some_and(|kind| starts(kind, "application/json"));
+    require(is_json, StatusCode::UNSUPPORTED_MEDIA_TYPE, "it is not application/json")?;
 
     let fits = |length| {
-        require(
-            length <= LARGEST_BODY,
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "its body is over 16 MiB",
-        )
+        require(length <= LARGEST_BODY, StatusCode::PAYLOAD_TOO_LARGE, "its body is over 16 MiB")
     };
     fits(request.body().len().unwrap_or(0))?;
     let mut body = Vec::new();
-    let read = request
-        .body_mut()
-        .take(LARGEST_BODY + 1)
-        .read_to_end(&mut body);
-    fits(read.map_err(|error| {
-        (
-            StatusCode::BAD_REQUEST,
-            format!("its body did not arrive: {error}"),
-        )
-    })? as u64)?;
-    serde_json::from_slice(&body).map_err(|error| {
-        (
-            StatusCode::BAD_REQUEST,
-            format!("it is not a problem: {error}"),
-        )
-    })
+    let read = request.body_mut().take(LARGEST_BODY + 1).read_to_end(&mut body);
+    fits(
+        read.map_err(|error| {
+            (StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}"))
+        })? as u64,
+    )?;
+    serde_json::from_slice(&body)
+        .map_err(|error| (StatusCode::BAD_REQUEST, format!("it is not a problem: {error}")))
 }
 
 /// Answers at once and closes the connection, however much of the request is still to come.
@@ -119,10 +79,8 @@ fn reply(request: &mut Request<Body>, status: StatusCode, text: String) -> Respo
     let close = HeaderValue::from_static("close");
     request.headers_mut().insert(CONNECTION, close.clone());
     let unread = mem::take(request.body_mut());
-    let mut response = Response::new(Body::from_read(Lingering {
-        text: Cursor::new(text + "\n"),
-        unread,
-    }));
+    let mut response =
+        Response::new(Body::from_read(Lingering { text: Cursor::new(text + "\n"), unread }));
     *response.status_mut() = status;
     response.headers_mut().insert(CONNECTION, close);
     response
@@ -142,9 +100,6 @@ impl Read for Lingering {
 
 impl Drop for Lingering {
     fn drop(&mut self) {
-        _ = io::copy(
-            &mut (&mut self.unread).take(4 * LARGEST_BODY),
-            &mut io::sink(),
-        );
+        _ = io::copy(&mut (&mut self.unread).take(4 * LARGEST_BODY), &mut io::sink());
     }
 }

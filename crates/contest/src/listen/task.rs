@@ -54,20 +54,13 @@ struct Batch {
 impl Task {
     /// Makes the crate, unless it is there already, and says what it did.
     pub fn start(&self, workspace: &Workspace) -> Result<String> {
-        ensure!(
-            self.tests.len() <= MOST_SAMPLES,
-            "it has over {MOST_SAMPLES} samples"
-        );
+        ensure!(self.tests.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples");
         let longest = self.name.len().max(self.group.len()).max(self.url.len());
-        ensure!(
-            longest <= LONGEST_TEXT,
-            "its title, contest or URL is over {LONGEST_TEXT} bytes"
-        );
+        ensure!(longest <= LONGEST_TEXT, "its title, contest or URL is over {LONGEST_TEXT} bytes");
         let (name, news) = match workspace.members.iter().find(|member| self.is(member)) {
-            Some(known) => (
-                known.name.to_string(),
-                self.complete(&workspace.problem(&known.name)?)?,
-            ),
+            Some(known) => {
+                (known.name.to_string(), self.complete(&workspace.problem(&known.name)?)?)
+            }
             None => self.create(workspace)?,
         };
         workspace.note_import(&self.group, letter(&self.name), &name)?;
@@ -88,28 +81,16 @@ impl Task {
         }
         details.settings = self.settings(details.settings, &mut notes);
 
-        let (mut draft, folder) = (
-            details.draft(workspace, &templates, &name)?,
-            workspace.folder_for(&name),
-        );
-        let dialogues = if interactive {
-            self.dialogues()
-        } else {
-            String::new()
-        };
-        draft.add(
-            folder.join("README.md"),
-            details.readme(&templates, &dialogues),
-        );
+        let (mut draft, folder) =
+            (details.draft(workspace, &templates, &name)?, workspace.folder_for(&name));
+        let dialogues = if interactive { self.dialogues() } else { String::new() };
+        draft.add(folder.join("README.md"), details.readme(&templates, &dialogues));
         match interactive {
             true => notes.push("it is interactive: the samples are dialogues, so they are in its README, not in fixtures".into()),
             false => self.add_samples(&mut draft, &workspace.fixtures_of(&name)),
         }
         draft.write(workspace, &name)?;
-        let notes: String = notes
-            .iter()
-            .map(|note| format!("\n  note: {note}"))
-            .collect();
+        let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
         Ok((
             name,
             format!(
@@ -123,17 +104,10 @@ impl Task {
     /// Gives a problem that is already here its samples, if it has none.
     fn complete(&self, problem: &Problem) -> Result<String> {
         let (mut draft, readme) = (Draft::default(), problem.folder().join("README.md"));
-        let text = if readme.exists() {
-            String::from_utf8(files::read(&readme)?)?
-        } else {
-            String::new()
-        };
+        let text =
+            if readme.exists() { String::from_utf8(files::read(&readme)?)? } else { String::new() };
         let has_samples = text.contains("Sample 1, what")
-            || problem
-                .fixtures()?
-                .cases
-                .iter()
-                .any(|case| case.name.starts_with("sample"));
+            || problem.fixtures()?.cases.iter().any(|case| case.name.starts_with("sample"));
         match self.interactive == Some(true) {
             _ if has_samples || self.tests.is_empty() => {
                 return Ok("already here, so nothing changed".into());
@@ -142,31 +116,19 @@ impl Task {
             false => self.add_samples(&mut draft, &problem.fixture_folder()),
         }
         draft.write(problem.workspace, problem.name())?;
-        Ok(format!(
-            "already here; added its {} sample(s)",
-            self.tests.len()
-        ))
+        Ok(format!("already here; added its {} sample(s)", self.tests.len()))
     }
 
     fn add_samples(&self, draft: &mut Draft, folder: &std::path::Path) {
         for (sample, number) in self.tests.iter().zip(1..) {
-            draft.add(
-                folder.join(format!("sample-{number}.in")),
-                sample.input.clone(),
-            );
-            draft.add(
-                folder.join(format!("sample-{number}.ans")),
-                sample.output.clone(),
-            );
+            draft.add(folder.join(format!("sample-{number}.in")), sample.input.clone());
+            draft.add(folder.join(format!("sample-{number}.ans")), sample.output.clone());
         }
     }
 
     fn dialogues(&self) -> String {
         blocks(self.tests.iter().zip(1..).flat_map(|(sample, number)| {
-            let sides = [
-                ("the judge", &*sample.input),
-                ("the solution", &*sample.output),
-            ];
+            let sides = [("the judge", &*sample.input), ("the solution", &*sample.output)];
             sides.map(|(side, text)| (format!("Sample {number}, what {side} says"), text))
         }))
     }
@@ -214,19 +176,15 @@ impl Task {
     }
 
     fn settings(&self, defaults: Settings, notes: &mut Vec<String>) -> Settings {
-        let mut settings = Settings {
-            title: Some(self.name.clone()),
-            url: Some(self.url.clone()),
-            ..defaults
-        };
+        let mut settings =
+            Settings { title: Some(self.name.clone()), url: Some(self.url.clone()), ..defaults };
         let mut adopt = |what, limit: Option<f64>, field: fn(&mut Settings) -> &mut u64| {
             let mut limited = settings.clone();
             *field(&mut limited) = limit.unwrap_or(0.0).round() as u64;
             match limited.checked() {
                 Ok(limited) => settings = limited,
-                Err(_) => notes.push(format!(
-                    "the page gave no usable {what} limit; set it in the manifest"
-                )),
+                Err(_) => notes
+                    .push(format!("the page gave no usable {what} limit; set it in the manifest")),
             }
         };
         adopt("time", self.time_limit, |s| &mut s.time_limit_ms);
@@ -250,10 +208,7 @@ impl Task {
             };
             let mut named = settings.clone();
             *field(&mut named) = stream.file_name.clone();
-            match (
-                named.checked(),
-                stream.file_name.as_ref().or(stream.pattern.as_ref()),
-            ) {
+            match (named.checked(), stream.file_name.as_ref().or(stream.pattern.as_ref())) {
                 (Ok(named), Some(name))
                     if stream.r#type == "file" && stream.file_name.is_some() =>
                 {

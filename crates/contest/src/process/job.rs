@@ -21,11 +21,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(path: PathBuf) -> Program {
-        Program {
-            path: path.into(),
-            args: Vec::new(),
-            backtraces: false,
-        }
+        Program { path: path.into(), args: Vec::new(), backtraces: false }
     }
 
     /// The same program with more arguments.
@@ -37,9 +33,7 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
-        command
-            .args(&self.args)
-            .env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
+        command.args(&self.args).env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
         command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
         command
     }
@@ -48,10 +42,8 @@ impl Program {
 /// The search path for shared libraries, without the folders that `cargo run` and rustup add. No
 /// judge has them, and looking through them slows the start of every program.
 static LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
-    let (path, tool) = (
-        env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?,
-        env::current_exe().ok()?,
-    );
+    let (path, tool) =
+        (env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?, env::current_exe().ok()?);
     let is_the_users = |folder: &PathBuf| {
         let is_target = folder.ends_with("deps")
             || tool.parent().is_some_and(|built| folder.starts_with(built));
@@ -148,8 +140,7 @@ pub struct Report {
 impl Report {
     /// How the program ended, in words that can follow "it".
     pub fn ending(&self) -> String {
-        self.breach
-            .map_or(self.exit.to_string(), |breach| breach.to_string())
+        self.breach.map_or(self.exit.to_string(), |breach| breach.to_string())
     }
 }
 

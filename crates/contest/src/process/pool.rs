@@ -14,9 +14,7 @@ pub fn in_parallel<T: Send, Found>(
     mut take: impl FnMut(u64, T) -> Result<Option<Found>>,
 ) -> Result<Option<Found>> {
     let cores = thread::available_parallelism().map_or(1, usize::from) as u64;
-    let runners = (0..cores.min(count))
-        .map(|_| Runner::start())
-        .collect::<Result<Vec<_>>>()?;
+    let runners = (0..cores.min(count)).map(|_| Runner::start()).collect::<Result<Vec<_>>>()?;
     let (next, work) = (&AtomicU64::new(0), &work);
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();

@@ -38,21 +38,12 @@ impl Relay {
             let record = Arc::clone(&record);
             anyhow::Ok(thread::spawn(move || carry(speaker, from, to, &record)))
         };
-        let carriers = [
-            connect(JUDGE, judge, solution)?,
-            connect(SOLUTION, solution, judge)?,
-        ];
+        let carriers = [connect(JUDGE, judge, solution)?, connect(SOLUTION, solution, judge)?];
         Ok(Relay { record, carriers })
     }
 
     pub fn bytes_from(&self, speaker: char) -> u64 {
-        self.record
-            .lock()
-            .unwrap()
-            .bytes
-            .get(&speaker)
-            .copied()
-            .unwrap_or(0)
+        self.record.lock().unwrap().bytes.get(&speaker).copied().unwrap_or(0)
     }
 
     pub fn solution_left_first(&self) -> bool {

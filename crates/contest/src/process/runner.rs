@@ -17,19 +17,11 @@ pub struct Runner {
 impl Runner {
     pub fn start() -> Result<Runner> {
         let mut command = Command::new(std::env::current_exe()?);
-        command
-            .arg(supervisor::FLAG)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let mut supervisor = os::detach(&mut command)
-            .spawn()
-            .context("cannot start a supervisor")?;
+        command.arg(supervisor::FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut supervisor =
+            os::detach(&mut command).spawn().context("cannot start a supervisor")?;
         let mut replies = BufReader::new(supervisor.stdout.take().context("no pipe")?);
-        Ok(Runner {
-            scratch: receive(&mut replies)?,
-            supervisor,
-            replies,
-        })
+        Ok(Runner { scratch: receive(&mut replies)?, supervisor, replies })
     }
 
     /// A folder that lasts as long as the runner. Programs run in it.
@@ -45,10 +37,7 @@ impl Runner {
 }
 
 fn receive<T: DeserializeOwned>(replies: &mut impl BufRead) -> Result<T> {
-    let line = replies
-        .lines()
-        .next()
-        .context("the supervisor has stopped")??;
+    let line = replies.lines().next().context("the supervisor has stopped")??;
     Ok(serde_json::from_str(&line)?)
 }
 

@@ -30,9 +30,7 @@ pub fn serve() -> Result<()> {
     for job in io::stdin().lines().map_while(Result::ok) {
         let report = run(&serde_json::from_str(&job)?, scratch.path());
         os::kill_descendants(None);
-        reply(serde_json::to_string(
-            &report.map_err(|error| format!("{error:#}")),
-        )?);
+        reply(serde_json::to_string(&report.map_err(|error| format!("{error:#}")))?);
     }
     Ok(())
 }
@@ -70,19 +68,9 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
 
     let (pipe, complaints) = (Stdio::piped, file("interactor"));
     let record = fresh(&watch.stdout)?;
-    let judge = start(
-        &interactor.program,
-        &Limits::HELPER,
-        pipe(),
-        pipe(),
-        &complaints,
-    )?;
+    let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &complaints)?;
     let process = start(&job.program, &job.limits, pipe(), pipe(), &watch.stderr)?;
-    let judge = Judge {
-        process: judge,
-        accepting: interactor.accepting,
-        complaints,
-    };
+    let judge = Judge { process: judge, accepting: interactor.accepting, complaints };
     converse(process, judge, watch, record)
 }
 
@@ -95,11 +83,7 @@ struct Judge {
 
 /// Passes each program's output to the other until both have ended.
 fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> Result<Report> {
-    let Judge {
-        process: mut judge,
-        accepting,
-        complaints,
-    } = judge;
+    let Judge { process: mut judge, accepting, complaints } = judge;
     let relay = Relay::start(&mut judge.child, &mut process.child, record)?;
 
     let judge_id = judge.child.id();
@@ -110,10 +94,7 @@ fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> R
         }
         ruling.map(|(status, _)| status.code() == Some(accepting))
     };
-    let partner = Some(Partner {
-        pid: judge_id,
-        received: &|| relay.bytes_from(SOLUTION),
-    });
+    let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
     let solution_id = process.child.id();
     let (mut left_first, mut flooded, mut both_listened) = (false, false, false);
     let report = Watch { partner, ..watch }.until_done(process, || {
@@ -138,10 +119,7 @@ fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> R
         left_first,
         stderr: complaints,
     });
-    Ok(Report {
-        interactor,
-        ..report
-    })
+    Ok(Report { interactor, ..report })
 }
 
 fn working_folder(job: &Job, scratch: &Path) -> io::Result<PathBuf> {
@@ -152,10 +130,7 @@ fn working_folder(job: &Job, scratch: &Path) -> io::Result<PathBuf> {
     _ = fs::remove_dir_all(&folder);
     fs::create_dir(&folder)?;
     if let Some((name, input)) = &job.files.input {
-        io::copy(
-            &mut File::open(input)?,
-            &mut File::create(folder.join(name))?,
-        )?;
+        io::copy(&mut File::open(input)?, &mut File::create(folder.join(name))?)?;
     }
     Ok(folder)
 }

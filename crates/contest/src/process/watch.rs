@@ -66,16 +66,7 @@ impl Watch<'_> {
                 } else {
                     u64::MAX
                 });
-                (peak, last) = (
-                    greater(
-                        peak,
-                        Usage {
-                            memory,
-                            ..sample.usage
-                        },
-                    ),
-                    sample,
-                );
+                (peak, last) = (greater(peak, Usage { memory, ..sample.usage }), sample);
             }
             stall = self.breach(peak).or(self.stall(&waits, peak.cpu));
         }
@@ -115,15 +106,10 @@ impl Watch<'_> {
             (size(&self.stderr) > self.limits.output, Breach::Stderr),
             (usage.cpu > self.limits.time, Breach::Cpu),
         ];
-        checks
-            .into_iter()
-            .find_map(|(broken, breach)| broken.then_some(breach))
+        checks.into_iter().find_map(|(broken, breach)| broken.then_some(breach))
     }
 }
 
 fn greater(a: Usage, b: Usage) -> Usage {
-    Usage {
-        cpu: a.cpu.max(b.cpu),
-        memory: a.memory.max(b.memory),
-    }
+    Usage { cpu: a.cpu.max(b.cpu), memory: a.memory.max(b.memory) }
 }

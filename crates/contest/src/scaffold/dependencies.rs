@@ -25,10 +25,7 @@ impl<'a> Dependencies<'a> {
             workspace,
             site,
             root: files::read_text(&workspace.root.join("Cargo.toml"))?.parse()?,
-            versions: templates
-                .fill("versions.toml", &[])
-                .parse()
-                .context("bad versions.toml")?,
+            versions: templates.fill("versions.toml", &[]).parse().context("bad versions.toml")?,
         })
     }
 
@@ -42,11 +39,7 @@ impl<'a> Dependencies<'a> {
                 format!("new problems are to depend on {name}; add it to [workspace.dependencies]")
             })
         };
-        names
-            .iter()
-            .unique()
-            .map(line)
-            .process_results(|mut lines| lines.join("\n"))
+        names.iter().unique().map(line).process_results(|mut lines| lines.join("\n"))
     }
 
     pub fn available(&self, names: &[&str]) -> String {
@@ -65,11 +58,7 @@ impl<'a> Dependencies<'a> {
         }
         let member = self.workspace.member(name);
         let folder = member.and_then(|member| {
-            member
-                .manifest_path
-                .parent()?
-                .strip_prefix(&self.workspace.root)
-                .ok()
+            member.manifest_path.parent()?.strip_prefix(&self.workspace.root).ok()
         });
         let path =
             folder.map(|folder| format!("{{ path = {} }}", Value::from(format!("../../{folder}"))));
@@ -78,9 +67,6 @@ impl<'a> Dependencies<'a> {
             .get(name)
             .cloned()
             .or_else(|| self.site.version_of(name).map(Value::from));
-        Some(format!(
-            "{key} = {}",
-            path.or(version.map(|version| version.to_string()))?
-        ))
+        Some(format!("{key} = {}", path.or(version.map(|version| version.to_string()))?))
     }
 }

@@ -72,15 +72,11 @@ impl Draft {
             made.push(path.clone());
         }
         ensure!(
-            Workspace::around(&workspace.root)?
-                .member(package)
-                .is_some(),
+            Workspace::around(&workspace.root)?.member(package).is_some(),
             "{package} would not be in the workspace; add \"crates/*\" to the members of [workspace] in {}",
             shown(&workspace.root.join("Cargo.toml"))
         );
-        self.change
-            .iter()
-            .try_for_each(|(path, text)| files::replace(path, text.as_bytes()))
+        self.change.iter().try_for_each(|(path, text)| files::replace(path, text.as_bytes()))
     }
 }
 

@@ -41,16 +41,11 @@ pub fn new(
     // A start of a name could be meant for a new problem, so it does not stand for one that exists.
     let exists = name == "." || workspace.by_name_or_letter(name).is_some();
     if exists && (extras.stress || extras.checker) && !extras.interactive {
-        ensure!(
-            judge.is_none(),
-            "{name} exists; its judge is set in its manifest"
-        );
+        ensure!(judge.is_none(), "{name} exists; its judge is set in its manifest");
         return extend(&workspace.problem(name)?, &templates, extras);
     }
 
-    let site = workspace
-        .sites
-        .named(judge.unwrap_or(crate::workspace::DEFAULT_SITE))?;
+    let site = workspace.sites.named(judge.unwrap_or(crate::workspace::DEFAULT_SITE))?;
     let mut details = Details::new(name, site, extras.interactive);
     if extras.checker {
         details.settings.check = Check::Checker(Call::Plain(format!("{name}-checker")));
@@ -84,18 +79,10 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
         problem.helper(*role).is_none()
             && !(check.is_interactive() && matches!(role, Role::Reference))
     };
-    let roles = [Role::Generator, Role::Reference]
-        .into_iter()
-        .filter(|_| extras.stress)
-        .filter(is_missing);
-    let roles: Vec<_> = roles
-        .map(Role::name)
-        .chain(extras.checker.then_some("checker"))
-        .collect();
-    ensure!(
-        !roles.is_empty(),
-        "{name} already has what stress tests need"
-    );
+    let roles =
+        [Role::Generator, Role::Reference].into_iter().filter(|_| extras.stress).filter(is_missing);
+    let roles: Vec<_> = roles.map(Role::name).chain(extras.checker.then_some("checker")).collect();
+    ensure!(!roles.is_empty(), "{name} already has what stress tests need");
     ensure!(
         !extras.checker || check.needs_answer(),
         "{name} already has a checker or an interactor"
@@ -111,18 +98,12 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
         manifest["package"]["metadata"]["problem"]["check"] = toml_edit::value(check);
     }
     let needs_fastrand = roles.contains(&Role::Generator.name())
-        && !problem
-            .package
-            .dependencies
-            .iter()
-            .any(|it| it.name == "fastrand");
+        && !problem.package.dependencies.iter().any(|it| it.name == "fastrand");
     if needs_fastrand {
         let line: DocumentMut = Dependencies::new(problem.workspace, problem.site, templates)?
             .available(&["fastrand"])
             .parse()?;
-        let table = manifest
-            .entry("dev-dependencies")
-            .or_insert(toml_edit::table());
+        let table = manifest.entry("dev-dependencies").or_insert(toml_edit::table());
         if let Some(version) = line.get("fastrand") {
             table["fastrand"] = version.clone();
         }
@@ -132,10 +113,7 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
     }
     write(draft, problem.workspace, name)?;
     let command = if extras.stress { "stress" } else { "judge" };
-    println!(
-        "Write what is marked `todo!`, then: {} {command} {name}",
-        crate::invocation()
-    );
+    println!("Write what is marked `todo!`, then: {} {command} {name}", crate::invocation());
     Ok(Status::Fine)
 }
 
@@ -150,18 +128,14 @@ fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
     let fixtures = shown(&workspace.fixtures_of(name));
     let (folder, tool) = (shown(&workspace.folder_for(name)), crate::invocation());
     let steps = [
-        Some(format!(
-            "Set the URL, the judge and the limits in {folder}/Cargo.toml."
-        )),
+        Some(format!("Set the URL, the judge and the limits in {folder}/Cargo.toml.")),
         Some(match extras.interactive {
             true => {
                 format!("Write the interactor, and save an input for it as {fixtures}/sample.in.")
             }
             false => format!("Save the sample as {fixtures}/sample.in and sample.ans."),
         }),
-        extras
-            .checker
-            .then(|| format!("Write the rule in {folder}/examples/{name}-checker.rs.")),
+        extras.checker.then(|| format!("Write the rule in {folder}/examples/{name}-checker.rs.")),
         Some(format!(
             "Solve it in {folder}/src/main.rs. `{tool} judge {name}` makes the file to submit once it passes."
         )),

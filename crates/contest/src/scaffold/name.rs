@@ -37,10 +37,8 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     // Cargo takes - and _ for the same, and some file systems do so with letter case.
     let key = |name: &str| name.to_lowercase().replace('_', "-");
     let own = key(name);
-    let is_port = matches!(
-        own.as_bytes(),
-        [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
-    );
+    let is_port =
+        matches!(own.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
     let is_keyword = syn::parse_str::<syn::Ident>(&name.replace('-', "_")).is_err();
     ensure!(
         !RESERVED.contains(&&*own) && !is_port && !is_keyword,
@@ -49,11 +47,7 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
 
     let lock = files::read_text(&workspace.root.join("Cargo.lock")).unwrap_or_default();
     let lock: toml::Table = lock.parse().unwrap_or_default();
-    let locked = lock
-        .get("package")
-        .and_then(toml::Value::as_array)
-        .into_iter()
-        .flatten();
+    let locked = lock.get("package").and_then(toml::Value::as_array).into_iter().flatten();
     let dependencies = locked.filter(|package| package.get("source").is_some());
     let dependencies = dependencies.filter_map(|package| package.get("name")?.as_str());
     let members = workspace.members.iter().map(|member| member.name.as_str());
@@ -71,20 +65,11 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
 
 /// Text in any script as lower-case ASCII words with hyphens, in at most `length` bytes.
 pub fn slug(text: &str, length: usize) -> String {
-    let ascii = deunicode::deunicode_with_tofu(text, " ")
-        .to_lowercase()
-        .replace('\'', "");
-    let mut slug = ascii
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .join("-");
+    let ascii = deunicode::deunicode_with_tofu(text, " ").to_lowercase().replace('\'', "");
+    let mut slug =
+        ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-");
     if slug.len() > length {
-        slug.truncate(
-            slug[..=length]
-                .rfind('-')
-                .filter(|&end| end > length / 2)
-                .unwrap_or(length),
-        );
+        slug.truncate(slug[..=length].rfind('-').filter(|&end| end > length / 2).unwrap_or(length));
     }
     slug.trim_end_matches('-').into()
 }

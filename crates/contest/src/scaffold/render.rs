@@ -25,12 +25,7 @@ impl<'a> Details<'a> {
         let (title, judge) = (Some(name.into()), Some(site.name.clone()));
         Details {
             description: name.into(),
-            settings: Settings {
-                title,
-                judge,
-                check,
-                ..Settings::default()
-            },
+            settings: Settings { title, judge, check, ..Settings::default() },
             site,
         }
     }
@@ -57,10 +52,7 @@ impl<'a> Details<'a> {
         let manifest = self.manifest(workspace, templates, &dependencies, name)?;
         draft.add(folder.join("Cargo.toml"), manifest);
         if has_tests(&dependencies) {
-            draft.add(
-                folder.join("tests/fixtures.rs"),
-                templates.fill("fixtures.rs", &[]),
-            );
+            draft.add(folder.join("tests/fixtures.rs"), templates.fill("fixtures.rs", &[]));
         }
         if settings.check.is_interactive() {
             draft.add_helper(&folder, templates, name, "interactor");
@@ -88,18 +80,12 @@ impl<'a> Details<'a> {
             .site
             .rust_version
             .map(|version| format!("rust-version = \"{}\"\n", version.min(installed)));
-        let test = if has_tests(dependencies) {
-            templates.fill("test.toml", &[])
-        } else {
-            String::new()
-        };
+        let test =
+            if has_tests(dependencies) { templates.fill("test.toml", &[]) } else { String::new() };
         let values = [
             ("name", name),
             ("description", &quoted(&self.description)),
-            (
-                "edition",
-                self.site.edition(cargo_metadata::Edition::E2024).as_str(),
-            ),
+            ("edition", self.site.edition(cargo_metadata::Edition::E2024).as_str()),
             ("rust-version", &version.unwrap_or_default()),
             ("title", &quoted(title)),
             ("url", &quoted(url)),
@@ -108,10 +94,7 @@ impl<'a> Details<'a> {
             ("memory", &settings.memory_limit_mb.to_string()),
             ("check", &Value::try_from(&settings.check)?.to_string()),
             ("dependencies", &dependencies.of_solution()?),
-            (
-                "dev-dependencies",
-                &dependencies.available(&["contest", "fastrand"]),
-            ),
+            ("dev-dependencies", &dependencies.available(&["contest", "fastrand"])),
             ("test", &test),
         ];
         self.completed(&templates.fill("manifest.toml", &values))
@@ -122,16 +105,9 @@ impl<'a> Details<'a> {
         let mut manifest: DocumentMut = manifest.parse().context("bad template manifest.toml")?;
         let table = ["package", "metadata", "problem"]
             .into_iter()
-            .try_fold(manifest.as_item_mut(), |item, key| {
-                item.as_table_like_mut()?.get_mut(key)
-            });
+            .try_fold(manifest.as_item_mut(), |item, key| item.as_table_like_mut()?.get_mut(key));
         if let Some(table) = table.and_then(Item::as_table_like_mut) {
-            let Settings {
-                judge,
-                input_file,
-                output_file,
-                ..
-            } = &self.settings;
+            let Settings { judge, input_file, output_file, .. } = &self.settings;
             if judge.is_none() {
                 table.remove("judge");
             }
@@ -146,19 +122,11 @@ impl<'a> Details<'a> {
 
     /// A README with the problem's source, and then this text.
     pub fn readme(&self, templates: &Templates, more: &str) -> String {
-        let source = self
-            .settings
-            .url
-            .as_deref()
-            .map(one_line)
-            .filter(|url| !url.is_empty());
+        let source = self.settings.url.as_deref().map(one_line).filter(|url| !url.is_empty());
         let source = blocks(source.as_deref().map(|url| ("Source".into(), url)));
         templates.fill(
             "README.md",
-            &[
-                ("title", &markdown(&self.description)),
-                ("blocks", &(source + more)),
-            ],
+            &[("title", &markdown(&self.description)), ("blocks", &(source + more))],
         )
     }
 }
@@ -167,10 +135,7 @@ impl<'a> Details<'a> {
 pub fn blocks<'a>(blocks: impl IntoIterator<Item = (String, &'a str)>) -> String {
     let block = |(heading, text): (String, &str)| {
         let lines = text.lines().flat_map(|line| line.split('\r'));
-        format!(
-            "\n{heading}:\n\n{}\n",
-            lines.map(|line| format!("    {line}")).join("\n")
-        )
+        format!("\n{heading}:\n\n{}\n", lines.map(|line| format!("    {line}")).join("\n"))
     };
     blocks.into_iter().map(block).collect()
 }
@@ -186,13 +151,7 @@ fn one_line(text: &str) -> String {
 }
 
 fn markdown(text: &str) -> String {
-    let escape = |c: char| {
-        "\\`*_[]<>&#|~$!"
-            .contains(c)
-            .then_some('\\')
-            .into_iter()
-            .chain([c])
-    };
+    let escape = |c: char| "\\`*_[]<>&#|~$!".contains(c).then_some('\\').into_iter().chain([c]);
     one_line(text).chars().flat_map(escape).collect()
 }
 

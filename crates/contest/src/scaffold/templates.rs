@@ -19,15 +19,10 @@ impl Templates {
             "main-interactive.rs" "main-plain.rs" "manifest.toml" "reference.rs" "support.rs"
             "test.toml" "versions.toml"
         );
-        let mut texts: BTreeMap<_, _> = built_in
-            .into_iter()
-            .map(|(name, text)| (name, text.replace("\r\n", "\n")))
-            .collect();
-        let Some(folder) = workspace
-            .config
-            .templates
-            .as_ref()
-            .map(|folder| workspace.root.join(folder))
+        let mut texts: BTreeMap<_, _> =
+            built_in.into_iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))).collect();
+        let Some(folder) =
+            workspace.config.templates.as_ref().map(|folder| workspace.root.join(folder))
         else {
             return Ok(Templates(texts));
         };

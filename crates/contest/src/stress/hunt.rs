@@ -172,16 +172,8 @@ impl<'a> Hunt<'a> {
     /// Judges the round's input, if it has fewer bytes than `to_beat`.
     fn play(&self, runner: &mut Runner, round: Round, to_beat: u64) -> Result<Option<Failure>> {
         let mut attempt = || -> Result<Option<Failure>> {
-            let generator = self
-                .generator
-                .with([round.seed.to_string(), round.size.to_string()]);
-            let input = run_helper(
-                runner,
-                self.problem,
-                Role::Generator.name(),
-                generator,
-                None,
-            )?;
+            let generator = self.generator.with([round.seed.to_string(), round.size.to_string()]);
+            let input = run_helper(runner, self.problem, Role::Generator.name(), generator, None)?;
             // Every program gets the same text, which is also what is saved.
             let input = files::as_judges_have_it(&input, &runner.scratch().join("generated"))?;
             let text = files::read(&input)?;
@@ -197,40 +189,17 @@ impl<'a> Hunt<'a> {
                 )
             };
             let solve = |reference| {
-                run_helper(
-                    runner,
-                    self.problem,
-                    Role::Reference.name(),
-                    reference,
-                    Some(&input),
-                )
+                run_helper(runner, self.problem, Role::Reference.name(), reference, Some(&input))
             };
-            let answer = self
-                .reference
-                .clone()
-                .map(solve)
-                .transpose()
-                .map_err(with_input)?;
-            ensure!(
-                !text.trim_ascii().is_empty(),
-                "the generator printed nothing"
-            );
-            let case = Case::Input {
-                input: &input,
-                answer: answer.as_deref(),
-            };
+            let answer = self.reference.clone().map(solve).transpose().map_err(with_input)?;
+            ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
+            let case = Case::Input { input: &input, answer: answer.as_deref() };
             let Some((verdict, story)) = self.fault(runner, round, case).map_err(with_input)?
             else {
                 return Ok(None);
             };
             let answer = answer.as_deref().map(files::read).transpose()?;
-            Ok(Some(Failure {
-                round,
-                input: text,
-                answer,
-                verdict,
-                story,
-            }))
+            Ok(Some(Failure { round, input: text, answer, verdict, story }))
         };
         attempt().with_context(|| format!("with {round}"))
     }
@@ -245,9 +214,7 @@ impl<'a> Hunt<'a> {
         let outcome = self.referee.judge(runner, &self.submission.program, case)?;
         let label = round.label();
         if outcome.verdict.is_rejection() {
-            let story = self
-                .submission
-                .translate(&outcome.in_full(self.problem, &label));
+            let story = self.submission.translate(&outcome.in_full(self.problem, &label));
             return Ok(Some((outcome.verdict, story)));
         }
         let mut slowest = self.slowest.lock().unwrap();
@@ -260,10 +227,7 @@ impl<'a> Hunt<'a> {
         Ok(panic.map(|panic| {
             let input = Exhibit::of(self.problem, &label).file("input", &outcome.input, None);
             let verdict = Verdict::RuntimeError;
-            (
-                verdict,
-                format!("{verdict}: with overflow checks, it panics at {panic}{input}"),
-            )
+            (verdict, format!("{verdict}: with overflow checks, it panics at {panic}{input}"))
         }))
     }
 }

@@ -37,9 +37,7 @@ pub fn stress(
     let round = |run: u64| Round {
         seed: first_seed.wrapping_add(run),
         // Geometric, so that each order of magnitude gets as many runs.
-        size: f64::from(plan.size)
-            .powf((run + 1) as f64 / plan.runs as f64)
-            .round() as u32,
+        size: f64::from(plan.size).powf((run + 1) as f64 / plan.runs as f64).round() as u32,
     };
     let (name, start) = (problem.name(), Instant::now());
     let Some(failure) = hunt.search(plan.runs, round)? else {
@@ -64,24 +62,15 @@ pub fn stress(
         }
         return Ok(Status::Fine);
     };
-    println!(
-        "{name}: {} with {}; shrinking",
-        failure.verdict, failure.round
-    );
+    println!("{name}: {} with {}; shrinking", failure.verdict, failure.round);
 
     let failure = hunt.shrink(failure);
     println!("{}", failure.story);
     let Round { seed, size } = failure.round;
     let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
-    let (tool, debug) = (
-        crate::invocation(),
-        if profile == Profile::Debug {
-            " --debug"
-        } else {
-            ""
-        },
-    );
+    let (tool, debug) =
+        (crate::invocation(), if profile == Profile::Debug { " --debug" } else { "" });
     println!(
         "reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1"
     );
@@ -94,9 +83,8 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
     let fixtures = problem.fixtures()?.cases;
     let is_same = |path: &&PathBuf| {
         // CRLF can make a file twice as long, and a byte-order mark three bytes longer.
-        let may_be = path
-            .metadata()
-            .is_ok_and(|file| file.len() <= 2 * failure.input.len() as u64 + 3);
+        let may_be =
+            path.metadata().is_ok_and(|file| file.len() <= 2 * failure.input.len() as u64 + 3);
         may_be && files::read_text(path).is_ok_and(|input| input.as_bytes() == failure.input)
     };
     let mut known = fixtures
@@ -106,10 +94,7 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
         println!("already saved as {}", shown(input));
         if let (None, Some(answer)) = (answer, &failure.answer) {
             files::create(&input.with_extension("ans"), answer)?;
-            println!(
-                "added the reference's answer as {}",
-                shown(&input.with_extension("ans"))
-            );
+            println!("added the reference's answer as {}", shown(&input.with_extension("ans")));
         }
         return Ok(());
     }
@@ -119,11 +104,7 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
         &failure.input,
         failure.answer.as_deref(),
     )?;
-    let answer = if failure.answer.is_some() {
-        ", with the reference's .ans"
-    } else {
-        ""
-    };
+    let answer = if failure.answer.is_some() { ", with the reference's .ans" } else { "" };
     println!("saved as {}{answer}", shown(&input));
     Ok(())
 }

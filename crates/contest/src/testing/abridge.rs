@@ -30,10 +30,9 @@ pub fn abridge(output: &Path) -> Result<Abridged> {
         start.extend(piece.iter().take(WIDTH + 1 - start.len()));
         if ends_line {
             let more = if start.len() > WIDTH { "…" } else { "" };
-            let line = String::from_utf8_lossy(&start[..start.len().min(WIDTH)])
-                .trim_end()
-                .to_owned()
-                + more;
+            let line =
+                String::from_utf8_lossy(&start[..start.len().min(WIDTH)]).trim_end().to_owned()
+                    + more;
             if first.len() < LINES {
                 first.push(line)
             } else {
@@ -45,28 +44,21 @@ pub fn abridge(output: &Path) -> Result<Abridged> {
         }
     })?;
 
-    let step = (0..)
-        .map(|power| 10u64.pow(power))
-        .find(|step| count <= step * DIGESTS)
-        .unwrap_or(1);
+    let step =
+        (0..).map(|power| 10u64.pow(power)).find(|step| count <= step * DIGESTS).unwrap_or(1);
     let (mut digests, mut hasher, mut line) = (Vec::new(), FnvHasher::default(), 0);
     let lacks_line_end = each_piece(output, |piece, ends_line| {
         hasher.write(piece);
         line += u64::from(ends_line);
         if ends_line && (line % step == 0 || line == count) {
             let digest = std::mem::take(&mut hasher).finish();
-            digests.push(format!(
-                "lines {} to {line}: {digest:016x}",
-                (line - 1) / step * step + 1
-            ));
+            digests
+                .push(format!("lines {} to {line}: {digest:016x}", (line - 1) / step * step + 1));
         }
     })?;
     let (first, last, digests) = (first.join("\n"), last.iter().join("\n"), digests.join("\n"));
     let text = format!("[abridged: {count} lines]\n{first}\n[…]\n{last}\n[digests]\n{digests}");
-    Ok(Abridged {
-        text,
-        lacks_line_end,
-    })
+    Ok(Abridged { text, lacks_line_end })
 }
 
 /// Hands over a file in pieces, none of which runs past the end of a line. Says whether

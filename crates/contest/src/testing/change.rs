@@ -24,12 +24,7 @@ pub struct Change {
 
 impl Change {
     pub fn fault(error: anyhow::Error) -> Change {
-        Change {
-            verdict: None,
-            reason: format!("{error:#}"),
-            diff: String::new(),
-            passes: false,
-        }
+        Change { verdict: None, reason: format!("{error:#}"), diff: String::new(), passes: false }
     }
 
     pub fn is_acceptable(&self) -> bool {
@@ -40,18 +35,13 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let verdict = self.verdict.map(|verdict| verdict.to_string());
-        let heading = verdict
-            .iter()
-            .chain([&self.reason])
-            .filter(|part| !part.is_empty());
+        let heading = verdict.iter().chain([&self.reason]).filter(|part| !part.is_empty());
         write!(f, "{}", heading.format(", "))?;
-        self.diff
-            .lines()
-            .try_for_each(|line| match line.chars().next() {
-                Some('-') => write!(f, "\n{}", style(line).red()),
-                Some('+') => write!(f, "\n{}", style(line).green()),
-                _ => write!(f, "\n{line}"),
-            })
+        self.diff.lines().try_for_each(|line| match line.chars().next() {
+            Some('-') => write!(f, "\n{}", style(line).red()),
+            Some('+') => write!(f, "\n{}", style(line).green()),
+            _ => write!(f, "\n{line}"),
+        })
     }
 }
 
@@ -79,9 +69,7 @@ impl Report {
         };
         let mut reports: Vec<Report> = folder.read_dir()?.map(read).try_collect()?;
         reports.sort_by(|a, b| {
-            a.problem
-                .cmp(&b.problem)
-                .then(alphanumeric_sort::compare_str(&a.case, &b.case))
+            a.problem.cmp(&b.problem).then(alphanumeric_sort::compare_str(&a.case, &b.case))
         });
         Ok(reports)
     }

@@ -36,16 +36,8 @@ pub fn snapshots(workspace: &Workspace, name: Option<&str>, accept: bool) -> Res
     let status = status_of(command.envs(accept.then_some(("INSTA_UPDATE", "always"))))?;
     let reports = Report::all_in(folder.path())?;
     drop(folder);
-    for Report {
-        problem,
-        case,
-        change,
-    } in &reports
-    {
-        println!(
-            "{}: {change}\n",
-            console::style(format!("{problem} {case}").trim_end()).bold()
-        );
+    for Report { problem, case, change } in &reports {
+        println!("{}: {change}\n", console::style(format!("{problem} {case}").trim_end()).bold());
     }
     if status == 0 || !reports.is_empty() {
         println!("{}", summary(&reports, name, accept));
@@ -55,10 +47,7 @@ pub fn snapshots(workspace: &Workspace, name: Option<&str>, accept: bool) -> Res
 }
 
 fn summary(reports: &[Report], name: Option<&str>, accept: bool) -> String {
-    let acceptable = reports
-        .iter()
-        .filter(|report| report.change.is_acceptable())
-        .count();
+    let acceptable = reports.iter().filter(|report| report.change.is_acceptable()).count();
     let recipe = ["just accept"].into_iter().chain(name).join(" ");
     let taken = match accept {
         true => format!("{acceptable} stored."),
@@ -81,18 +70,12 @@ fn cargo_test(workspace: &Workspace, name: Option<&str>) -> Result<Command> {
     }
     // An unsolved problem may not even compile.
     let is_unsolved = |package: &&Package| matches!(Settings::of(package), Ok(Some(settings)) if settings.unsolved);
-    let unsolved = workspace
-        .members
-        .iter()
-        .filter(is_unsolved)
-        .map(|package| &package.name)
-        .collect_vec();
+    let unsolved =
+        workspace.members.iter().filter(is_unsolved).map(|package| &package.name).collect_vec();
     if !unsolved.is_empty() {
         eprintln!("note: skipped, as unsolved: {}", unsolved.iter().join(", "));
     }
-    command
-        .arg("--workspace")
-        .args(unsolved.iter().map(|name| format!("--exclude={name}")));
+    command.arg("--workspace").args(unsolved.iter().map(|name| format!("--exclude={name}")));
     Ok(command)
 }
 

@@ -36,14 +36,9 @@ pub fn run(package: &str, folder: &str, executable: &str) -> ExitCode {
 fn trials(package: &str, folder: &Path, executable: &Path) -> Result<Vec<Trial>> {
     // Tests must own what they use, and these last as long as the process anyway.
     let workspace = Box::leak(Box::new(Workspace::around(folder)?));
-    let suite = &*Box::leak(Box::new(Suite::new(
-        workspace.problem(package)?,
-        executable,
-    )?));
+    let suite = &*Box::leak(Box::new(Suite::new(workspace.problem(package)?, executable)?));
     let (problem, unsolved) = (suite.problem.name(), suite.problem.settings.unsolved);
-    suite
-        .problem
-        .say_what_is_left_to_rename(suite.fixtures.is_empty() && !unsolved)?;
+    suite.problem.say_what_is_left_to_rename(suite.fixtures.is_empty() && !unsolved)?;
 
     let mut trials = Vec::new();
     for fixture @ Fixture { name, .. } in &suite.fixtures {
@@ -54,20 +49,13 @@ fn trials(package: &str, folder: &Path, executable: &Path) -> Result<Vec<Trial>>
             trials.push(answer.with_ignored_flag(!suite.can_check(fixture)));
         }
         if let Some(dialogue) = &fixture.dialogue {
-            trials.push(trial(format!("replay::{name}"), || {
-                suite.replay(fixture, dialogue)
-            }));
+            trials.push(trial(format!("replay::{name}"), || suite.replay(fixture, dialogue)));
         }
         trials.push(trial(format!("bundle::{name}"), || suite.bundle(fixture)));
     }
     for fixture @ Fixture { name, .. } in &suite.invalid {
-        let refusal = move || {
-            conclude(
-                problem,
-                &format!("{INVALID}/{name}"),
-                suite.refusal(fixture),
-            )
-        };
+        let refusal =
+            move || conclude(problem, &format!("{INVALID}/{name}"), suite.refusal(fixture));
         trials.push(trial(format!("snapshot::invalid::{name}"), refusal));
     }
     for (label, example) in suite.problem.examples_of_kind("wrong") {
@@ -78,11 +66,7 @@ fn trials(package: &str, folder: &Path, executable: &Path) -> Result<Vec<Trial>>
     trials.push(trial("snapshot::none_is_orphaned".into(), no_orphans));
 
     let skipped = |trial: Trial| trial.with_ignored_flag(true).with_kind("unsolved, skipped");
-    Ok(if unsolved {
-        trials.into_iter().map(skipped).collect()
-    } else {
-        trials
-    })
+    Ok(if unsolved { trials.into_iter().map(skipped).collect() } else { trials })
 }
 
 fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
@@ -95,12 +79,9 @@ fn conclude(problem: &str, case: &str, found: Result<Option<Change>>) -> Result<
         return Ok(());
     };
     match Report::folder() {
-        Some(folder) => Report {
-            problem: problem.into(),
-            case: case.into(),
-            change,
+        Some(folder) => {
+            Report { problem: problem.into(), case: case.into(), change }.leave_in(&folder)
         }
-        .leave_in(&folder),
         None if change.passes => Ok(()),
         None if change.is_acceptable() => {
             bail!("{change}\n`just review` or `just accept` takes the new output")

@@ -48,18 +48,14 @@ impl Snapshots {
     /// A case in a subfolder has its snapshot in one too.
     fn path(&self, fixture: &Fixture) -> PathBuf {
         // insta would turn a backslash into `__`, which another case's name may have.
-        self.folder
-            .join(fixture.name.replace('\\', "%5C") + ".snap")
+        self.folder.join(fixture.name.replace('\\', "%5C") + ".snap")
     }
 
     /// How the output differs from the stored snapshot, if it does.
     pub fn difference(&self, fixture: &Fixture, output: &Output) -> Result<Option<String>> {
         let path = self.path(fixture);
         if !path.exists() {
-            return Ok(Some(format!(
-                "there is no snapshot yet\n{}",
-                diff("", &output.exact()?)
-            )));
+            return Ok(Some(format!("there is no snapshot yet\n{}", diff("", &output.exact()?))));
         }
         let file = String::from_utf8_lossy(&files::read(&path)?)
             .trim_start_matches('\u{feff}')
@@ -90,10 +86,8 @@ impl Snapshots {
         if let Some(input) = &fixture.input {
             settings.set_input_file(input);
         }
-        let (name, text) = (
-            path.file_stem().unwrap_or_default().to_string_lossy(),
-            output.exact()?,
-        );
+        let (name, text) =
+            (path.file_stem().unwrap_or_default().to_string_lossy(), output.exact()?);
         let compare = || settings.bind(|| insta::assert_snapshot!(&*name, text));
         let passes = panic::catch_unwind(panic::AssertUnwindSafe(compare)).is_ok();
         Ok(Some(Difference { diff, passes }))
@@ -112,10 +106,7 @@ impl Snapshots {
             path.extension().is_some_and(|it| it == "snap") && !owned.contains(path)
         });
         let orphans = orphans.map(|path| shown(&path)).join("\n");
-        ensure!(
-            orphans.is_empty(),
-            "the fixture is gone; delete its snapshot:\n{orphans}"
-        );
+        ensure!(orphans.is_empty(), "the fixture is gone; delete its snapshot:\n{orphans}");
         Ok(())
     }
 }
@@ -123,16 +114,10 @@ impl Snapshots {
 /// A unified diff, cut to a few screens.
 pub fn diff(old: &str, new: &str) -> String {
     let lined = |text: &str| {
-        if text.is_empty() {
-            String::new()
-        } else {
-            format!("{text}\n")
-        }
+        if text.is_empty() { String::new() } else { format!("{text}\n") }
     };
     let (old, new) = (lined(old), lined(new));
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_lines(&old, &new);
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
     let diff = diff.unified_diff().to_string();
     let more = diff.lines().skip(LONGEST_DIFF).count();
     let more = (more > 0).then(|| format!("… and {more} more lines"));

@@ -68,10 +68,7 @@ impl<'a> Suite<'a> {
         let outcome = self.judge(&mut runner, self.solution()?, Case::of(fixture)?)?;
         let (snapshots, output) = (self.snapshots(""), output(&outcome));
         let failing = |diff: Option<String>| {
-            Some(Difference {
-                diff: diff.unwrap_or_default(),
-                passes: false,
-            })
+            Some(Difference { diff: diff.unwrap_or_default(), passes: false })
         };
         let difference = if outcome.report.breach.is_some() {
             failing(None)
@@ -136,16 +133,9 @@ impl<'a> Suite<'a> {
         let input = std::path::absolute(fixture.input.as_ref().context("it has no input")?)?;
         let report = runner.run(&self.referee()?.job(self.solution()?, &input))?;
         let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
-        ensure!(
-            refused,
-            "the solution should refuse this input, but it {}",
-            report.ending()
-        );
+        ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
         let ending = String::from_utf8_lossy(&files::read(&report.stderr)?).into();
-        let output = Output {
-            file: &report.stdout,
-            ending,
-        };
+        let output = Output { file: &report.stdout, ending };
         let difference = self.snapshots(INVALID).check(fixture, &output)?;
         Ok(difference.map(|difference| change(difference, Verdict::Unchecked, "")))
     }
@@ -155,11 +145,7 @@ impl<'a> Suite<'a> {
         let wrong = helper(&self.problem, example, Profile::Debug)?;
         let (mut runner, referee) = (Runner::start()?, self.patient_referee()?);
         for fixture in &self.fixtures {
-            if referee
-                .judge(&mut runner, &wrong, Case::of(fixture)?)?
-                .verdict
-                .is_rejection()
-            {
+            if referee.judge(&mut runner, &wrong, Case::of(fixture)?)?.verdict.is_rejection() {
                 return Ok(());
             }
         }
@@ -192,22 +178,14 @@ impl<'a> Suite<'a> {
     }
 
     fn snapshots(&self, subfolder: &str) -> Snapshots {
-        let folder = self
-            .problem
-            .folder()
-            .join("tests/snapshots")
-            .join(subfolder);
+        let folder = self.problem.folder().join("tests/snapshots").join(subfolder);
         Snapshots { folder }
     }
 
     fn passes(&self, fixture: &Fixture, case: Case) -> Result<()> {
         let mut runner = Runner::start()?;
         let outcome = self.judge(&mut runner, self.solution()?, case)?;
-        ensure!(
-            !outcome.verdict.is_rejection(),
-            "{}",
-            self.story(&outcome, fixture)
-        );
+        ensure!(!outcome.verdict.is_rejection(), "{}", self.story(&outcome, fixture));
         Ok(())
     }
 
@@ -232,10 +210,8 @@ impl<'a> Suite<'a> {
     }
 
     fn patient_referee(&self) -> Result<Referee> {
-        let mut referee = force(&self.referee, || {
-            Referee::new(&self.problem, Profile::Debug)
-        })?
-        .clone();
+        let mut referee =
+            force(&self.referee, || Referee::new(&self.problem, Profile::Debug))?.clone();
         (referee.limits.time, referee.limits.idle) = (referee.limits.time + DEBUG_TIME, IDLE);
         Ok(referee)
     }
@@ -243,19 +219,11 @@ impl<'a> Suite<'a> {
 
 fn change(Difference { diff, passes }: Difference, verdict: Verdict, reason: &str) -> Change {
     let reason = if verdict.is_rejection() { reason } else { "" };
-    Change {
-        verdict: Some(verdict),
-        reason: reason.into(),
-        diff,
-        passes,
-    }
+    Change { verdict: Some(verdict), reason: reason.into(), diff, passes }
 }
 
 fn output(outcome: &Outcome) -> Output<'_> {
     let ending =
         (outcome.verdict == Verdict::RuntimeError).then(|| format!("[{}]\n", outcome.report.exit));
-    Output {
-        file: &outcome.report.stdout,
-        ending: ending.unwrap_or_default(),
-    }
+    Output { file: &outcome.report.stdout, ending: ending.unwrap_or_default() }
 }

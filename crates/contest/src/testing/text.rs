@@ -64,23 +64,11 @@ fn exact(bytes: &[u8]) -> String {
 #[test]
 fn no_two_outputs_have_one_text_and_none_is_tidied() {
     use itertools::Itertools;
-    let pieces: [&[u8]; 9] = [
-        b"",
-        b"a",
-        b" ",
-        b"\n",
-        b"\r",
-        b"\xfe",
-        b"\xff",
-        "⟦FF⟧".as_bytes(),
-        END.as_bytes(),
-    ];
+    let pieces: [&[u8]; 9] =
+        [b"", b"a", b" ", b"\n", b"\r", b"\xfe", b"\xff", "⟦FF⟧".as_bytes(), END.as_bytes()];
     let outputs = itertools::repeat_n(pieces, 4).multi_cartesian_product();
-    let texts = outputs
-        .map(|pieces| pieces.concat())
-        .unique()
-        .map(|bytes| exact(&bytes))
-        .collect_vec();
+    let texts =
+        outputs.map(|pieces| pieces.concat()).unique().map(|bytes| exact(&bytes)).collect_vec();
     assert!(texts.iter().all_unique() && texts.iter().all(|text| *text == tidy(text)));
     assert_eq!(exact(b"1\n2\n"), "1\n2");
 }

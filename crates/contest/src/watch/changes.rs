@@ -28,12 +28,8 @@ pub struct Changes {
 impl Changes {
     pub fn from_now(workspace: &Workspace) -> Changes {
         let (_watcher, notices) = subscribe(workspace);
-        let mut changes = Changes {
-            stamps: BTreeMap::new(),
-            looked: Instant::now(),
-            notices,
-            _watcher,
-        };
+        let mut changes =
+            Changes { stamps: BTreeMap::new(), looked: Instant::now(), notices, _watcher };
         changes.look(workspace);
         changes
     }
@@ -54,15 +50,11 @@ impl Changes {
         let entries = WalkDir::new(&workspace.root).follow_links(true).into_iter();
         let entries =
             entries.filter_entry(|entry| entry.depth() == 0 || is_users(entry, workspace));
-        let paths = entries
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-            .map(DirEntry::into_path);
+        let paths =
+            entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path);
         let stamped = |path: PathBuf| (path.clone(), stamp(&path));
-        let mut now: BTreeMap<_, _> = paths
-            .filter(|path| matters(path, workspace))
-            .map(stamped)
-            .collect();
+        let mut now: BTreeMap<_, _> =
+            paths.filter(|path| matters(path, workspace)).map(stamped).collect();
         // A bundle may have read files of any kind from anywhere.
         for attempt in workspace.submit().attempts() {
             for file in attempt.inputs.files() {
@@ -76,10 +68,7 @@ impl Changes {
         }
         let before = std::mem::replace(&mut self.stamps, now);
         self.looked = Instant::now();
-        let changed = self
-            .stamps
-            .iter()
-            .filter(|(path, now)| before.get(*path) != Some(now));
+        let changed = self.stamps.iter().filter(|(path, now)| before.get(*path) != Some(now));
         let gone = before
             .iter()
             .filter(|(path, then)| !self.stamps.contains_key(*path) && stamp(path) != **then);
@@ -102,11 +91,7 @@ fn subscribe(workspace: &Workspace) -> (Option<RecommendedWatcher>, Receiver<()>
     let mut watcher = notify::recommended_watcher(forward).ok();
     if let Some(watcher) = &mut watcher {
         _ = watcher.watch(&workspace.root, RecursiveMode::NonRecursive);
-        let top = WalkDir::new(&workspace.root)
-            .min_depth(1)
-            .max_depth(1)
-            .into_iter()
-            .flatten();
+        let top = WalkDir::new(&workspace.root).min_depth(1).max_depth(1).into_iter().flatten();
         for folder in top.filter(|entry| entry.file_type().is_dir() && is_users(entry, workspace)) {
             _ = watcher.watch(folder.path(), RecursiveMode::Recursive);
         }

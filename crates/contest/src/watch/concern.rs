@@ -15,28 +15,19 @@ pub struct Concern {
 
 impl Concern {
     pub fn new(workspace: &Workspace) -> Concern {
-        Concern {
-            known: packages(workspace).collect(),
-            last: None,
-        }
+        Concern { known: packages(workspace).collect(), last: None }
     }
 
     /// For a problem's own file, that problem. For one that problems use, the one that was judged
     /// last, or else the one that was edited last.
     pub fn problems(&mut self, workspace: &Workspace, saved: &[PathBuf]) -> Vec<String> {
-        let (names, attempts) = (
-            workspace.problem_names(),
-            workspace.submit().attempts().collect_vec(),
-        );
+        let (names, attempts) =
+            (workspace.problem_names(), workspace.submit().attempts().collect_vec());
         let edited = |name: &str| modified(workspace.problem(name).ok()?.source());
         let problem_for = |file: &PathBuf| {
-            let owner = workspace
-                .owner_of(file)
-                .map(|package| package.name.as_str());
+            let owner = workspace.owner_of(file).map(|package| package.name.as_str());
             let has_read = |name: &str| {
-                attempts
-                    .iter()
-                    .any(|it| it.package == name && it.inputs.files().contains(file))
+                attempts.iter().any(|it| it.package == name && it.inputs.files().contains(file))
             };
             let is_user = |name: &&str| {
                 has_read(name) || owner.is_some_and(|library| uses(workspace, name, library))
@@ -48,16 +39,11 @@ impl Concern {
         };
         // A problem that has just been made has nothing to judge. Its manifest is written last.
         let is_begun = |name: &&str| {
-            let manifest = workspace
-                .member(name)
-                .and_then(|it| modified(it.manifest_path.as_ref()));
+            let manifest =
+                workspace.member(name).and_then(|it| modified(it.manifest_path.as_ref()));
             self.known.contains(*name) || edited(name) > manifest
         };
-        let problems = saved
-            .iter()
-            .filter_map(problem_for)
-            .unique()
-            .filter(is_begun);
+        let problems = saved.iter().filter_map(problem_for).unique().filter(is_begun);
         let problems = problems.map(String::from).collect_vec();
         self.known.extend(packages(workspace));
         self.last = problems.first().cloned().or(self.last.take());
@@ -66,10 +52,7 @@ impl Concern {
 }
 
 fn packages(workspace: &Workspace) -> impl Iterator<Item = String> {
-    workspace
-        .members
-        .iter()
-        .map(|package| package.name.to_string())
+    workspace.members.iter().map(|package| package.name.to_string())
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {
@@ -77,10 +60,7 @@ fn modified(file: &Path) -> Option<SystemTime> {
 }
 
 fn uses(workspace: &Workspace, user: &str, library: &str) -> bool {
-    let dependencies = workspace
-        .member(user)
-        .into_iter()
-        .flat_map(|package| &package.dependencies);
+    let dependencies = workspace.member(user).into_iter().flat_map(|package| &package.dependencies);
     let mut own = dependencies.filter(|dependency| {
         dependency.kind == DependencyKind::Normal && dependency.path.is_some()
     });

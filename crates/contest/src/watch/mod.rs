@@ -21,12 +21,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// With a port, also takes problems from the browser.
 pub fn watch(mut workspace: Workspace, port: Option<u16>) -> Result<Status> {
     let (mut changes, mut concern) = (Changes::from_now(&workspace), Concern::new(&workspace));
-    let mut runs = Runs {
-        tool: env::current_exe()?,
-        current: None,
-        due: Vec::new(),
-        failed: Vec::new(),
-    };
+    let mut runs =
+        Runs { tool: env::current_exe()?, current: None, due: Vec::new(), failed: Vec::new() };
     let importing = Arc::new(Mutex::new(()));
     let _server = port
         .map(|port| listen::start(workspace.root.clone(), port, importing.clone()))
@@ -53,11 +49,8 @@ pub fn watch(mut workspace: Workspace, port: Option<u16>) -> Result<Status> {
                 if has_new_manifest {
                     names.append(&mut runs.failed);
                 }
-                removed.retain(|file| {
-                    !names
-                        .iter()
-                        .any(|name| file.ends_with(format!("{name}.rs")))
-                });
+                removed
+                    .retain(|file| !names.iter().any(|name| file.ends_with(format!("{name}.rs"))));
                 runs.put_first(names);
             }
             Err(error) => _ = Status::of(Err(error)),
@@ -94,11 +87,7 @@ impl Runs {
             println!("  stopped for a newer save");
             names.push(name);
         }
-        self.due = names
-            .into_iter()
-            .chain(self.due.drain(..))
-            .unique()
-            .collect();
+        self.due = names.into_iter().chain(self.due.drain(..)).unique().collect();
     }
 
     /// Starts the next run, unless one is going on.
@@ -107,11 +96,7 @@ impl Runs {
             let Some(status) = run.try_wait()? else {
                 return Ok(());
             };
-            let has_file = workspace
-                .submit()
-                .path()
-                .join(format!("{name}.rs"))
-                .exists();
+            let has_file = workspace.submit().path().join(format!("{name}.rs")).exists();
             if status.code() == Some(Status::Failed as i32) && !has_file {
                 self.failed.push(name.clone());
             }
@@ -122,10 +107,7 @@ impl Runs {
             let name = self.due.remove(0);
             self.failed.retain(|other| *other != name);
             println!();
-            let run = Command::new(&self.tool)
-                .args(["judge", &name])
-                .stdin(Stdio::null())
-                .spawn();
+            let run = Command::new(&self.tool).args(["judge", &name]).stdin(Stdio::null()).spawn();
             self.current = Some((name, run.context("cannot start the judge")?));
         }
         Ok(())

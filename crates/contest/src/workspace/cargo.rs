@@ -37,15 +37,9 @@ pub fn is_published(package: &Package) -> bool {
 /// What a command prints. If it fails, the error is what it said.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {program}"))?;
+    let output = command.output().with_context(|| format!("cannot run {program}"))?;
     let said = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{}",
-        said.trim().trim_start_matches("error: ")
-    );
+    ensure!(output.status.success(), "{}", said.trim().trim_start_matches("error: "));
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -59,14 +53,9 @@ pub struct Build {
 
 impl Build {
     pub fn executable(&self, name: &str) -> Result<PathBuf> {
-        let mut named = self
-            .artifacts
-            .iter()
-            .filter(|made| made.target.name == name);
+        let mut named = self.artifacts.iter().filter(|made| made.target.name == name);
         let path = named.find_map(|made| made.executable.clone());
-        Ok(path
-            .with_context(|| format!("Cargo made no executable for {name}"))?
-            .into())
+        Ok(path.with_context(|| format!("Cargo made no executable for {name}"))?.into())
     }
 }
 
@@ -79,10 +68,11 @@ pub fn build(workspace: &Workspace, package: &Package, arguments: &[&str]) -> Re
     flags.push("--cfg=contest_left_out");
     let mut command = cargo(&workspace.root);
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?);
-    command
-        .args(&arguments[..1])
-        .args(["--target", host])
-        .args(["--quiet", "--message-format=json", "--package"]);
+    command.args(&arguments[..1]).args(["--target", host]).args([
+        "--quiet",
+        "--message-format=json",
+        "--package",
+    ]);
     command.arg(&package.id.repr).args(&arguments[1..]);
     let output = while_waiting("Cargo is building", || command.output());
     let output = output.context("cannot run cargo")?;
@@ -104,11 +94,7 @@ pub fn build(workspace: &Workspace, package: &Package, arguments: &[&str]) -> Re
         }
     }
     let failed = !output.status.success();
-    ensure!(
-        !failed || !errors.is_empty(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr).trim()
-    );
+    ensure!(!failed || !errors.is_empty(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     build.errors = failed.then_some(errors);
     Ok(build)
 }
@@ -117,13 +103,8 @@ pub fn build(workspace: &Workspace, package: &Package, arguments: &[&str]) -> Re
 /// count of errors, and for a linker that misses what the program asks for.
 pub fn is_machine_fault(error: &str) -> bool {
     // GNU's linker, LLVM's, Apple's, and Microsoft's by its numbers, since it is translated.
-    let missing = [
-        "undefined reference",
-        "undefined symbol",
-        "Undefined symbols",
-        "LNK2001",
-        "LNK2019",
-    ];
+    let missing =
+        ["undefined reference", "undefined symbol", "Undefined symbols", "LNK2001", "LNK2019"];
     !error.contains("aborting due to") && !missing.iter().any(|phrase| error.contains(phrase))
 }
 
@@ -160,7 +141,5 @@ fn a_missing_symbol_is_the_programs_fault_with_every_linker() {
     ] {
         assert!(!is_machine_fault(said), "{said}");
     }
-    assert!(is_machine_fault(
-        "LINK : fatal error LNK1180: insufficient disk space"
-    ));
+    assert!(is_machine_fault("LINK : fatal error LNK1180: insufficient disk space"));
 }

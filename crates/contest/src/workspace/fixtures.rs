@@ -61,10 +61,7 @@ impl Fixtures {
                     || (entry.depth() == 1 && name == INVALID))
         };
         let (mut fixtures, mut parts) = (Fixtures::default(), BTreeMap::<_, Vec<_>>::new());
-        let entries = WalkDir::new(folder)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter();
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
             let entry = entry.with_context(|| format!("cannot list {}", shown(folder)))?;
             let (path, extension) = (entry.path(), extension(entry.path()));
@@ -73,17 +70,10 @@ impl Fixtures {
                 // As in the package format, a dialogue in a subfolder only illustrates.
                 Some((_, Part::Dialogue)) if entry.depth() > 1 => {}
                 Some((name, part)) => {
-                    ensure!(
-                        entry.file_type().is_file(),
-                        "{} is not a regular file",
-                        shown(path)
-                    );
+                    ensure!(entry.file_type().is_file(), "{} is not a regular file", shown(path));
                     parts.entry(name).or_default().push((part, path.to_owned()));
                 }
-                None if problem_yaml::NAMES
-                    .iter()
-                    .any(|name| entry.file_name() == *name) =>
-                {
+                None if problem_yaml::NAMES.iter().any(|name| entry.file_name() == *name) => {
                     fixtures.unmet.extend(problem_yaml::unmet(path, settings)?)
                 }
                 None if COMPANIONS.split(' ').contains(&&*extension) => {}
@@ -93,26 +83,18 @@ impl Fixtures {
         for (name, parts) in parts {
             fixtures.add(name, parts)?;
         }
-        fixtures
-            .cases
-            .sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        fixtures.cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
         Ok(fixtures)
     }
 
     fn add(&mut self, name: String, mut parts: Vec<(Part, PathBuf)>) -> Result<()> {
         // In a package's samples, an `.out` beside an `.ans` is only what the statement shows.
-        if name
-            .rsplit('/')
-            .skip(1)
-            .any(|folder| folder.eq_ignore_ascii_case("sample"))
+        if name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("sample"))
             && parts.iter().any(|(_, path)| extension(path) == "ans")
         {
             parts.retain(|(_, path)| extension(path) != "out");
         }
-        let mut fixture = Fixture {
-            name,
-            ..Fixture::default()
-        };
+        let mut fixture = Fixture { name, ..Fixture::default() };
         for (part, path) in parts {
             let slot = match part {
                 Part::Input => &mut fixture.input,
@@ -153,13 +135,8 @@ impl Fixtures {
                 .len()
                 .checked_sub(MOST + 1)
                 .map(|more| format!("and {} more", more + 1));
-            let names = self
-                .unused
-                .iter()
-                .take(MOST)
-                .map(|path| shown(path))
-                .chain(more)
-                .join("\n  ");
+            let names =
+                self.unused.iter().take(MOST).map(|path| shown(path)).chain(more).join("\n  ");
             eprintln!("warning: these look like test data, but are not used:\n  {names}");
         }
     }
@@ -168,13 +145,8 @@ impl Fixtures {
 /// The name of the case that a file belongs to, and which part of it the file is.
 fn classify(root: &Path, path: &Path) -> Option<(String, Part)> {
     let folders = path.parent()?.strip_prefix(root).ok()?.iter();
-    let mut name = folders
-        .map(|folder| folder.to_string_lossy().into_owned())
-        .collect_vec();
-    if name
-        .iter()
-        .any(|folder| FOR_VALIDATORS.contains(&&**folder))
-    {
+    let mut name = folders.map(|folder| folder.to_string_lossy().into_owned()).collect_vec();
+    if name.iter().any(|folder| FOR_VALIDATORS.contains(&&**folder)) {
         return None;
     }
     let by_folder = match name.last().map(|folder| folder.to_lowercase()).as_deref() {
@@ -196,17 +168,11 @@ fn classify(root: &Path, path: &Path) -> Option<(String, Part)> {
     };
     // HackerRank answers `input/input00.txt` by `output/output00.txt`.
     let asked = stem.replacen("output", "input", 1);
-    let question = path
-        .parent()?
-        .with_file_name("input")
-        .join(&asked)
-        .with_extension("txt");
-    name.push(
-        if part == Part::Answer && asked != stem && question.exists() {
-            asked
-        } else {
-            stem.into()
-        },
-    );
+    let question = path.parent()?.with_file_name("input").join(&asked).with_extension("txt");
+    name.push(if part == Part::Answer && asked != stem && question.exists() {
+        asked
+    } else {
+        stem.into()
+    });
     Some((name.join("/"), part))
 }

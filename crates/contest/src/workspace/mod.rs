@@ -71,9 +71,7 @@ impl Workspace {
     }
 
     pub fn submit(&self) -> submit::Folder<'_> {
-        submit::Folder {
-            target: &self.target,
-        }
+        submit::Folder { target: &self.target }
     }
 
     pub fn fixtures_of(&self, problem: &str) -> PathBuf {
@@ -94,10 +92,7 @@ impl Workspace {
     pub fn target_at(&self, file: &Path) -> Option<(&Package, &Target)> {
         let file = file.canonicalize().ok()?;
         self.members.iter().find_map(|package| {
-            let mut programs = package
-                .targets
-                .iter()
-                .filter(|t| t.is_bin() || t.is_example());
+            let mut programs = package.targets.iter().filter(|t| t.is_bin() || t.is_example());
             let is_it = |t: &&Target| t.src_path.canonicalize().is_ok_and(|path| path == file);
             Some((package, programs.find(is_it)?))
         })
@@ -122,15 +117,7 @@ impl Workspace {
                 !matches!(Settings::of(package), Ok(None))
                     || self.fixtures_of(&package.name).is_dir()
             });
-        let chosen = if problems.is_empty() {
-            others
-        } else {
-            problems
-        };
-        chosen
-            .iter()
-            .map(|package| package.name.as_str())
-            .sorted()
-            .collect()
+        let chosen = if problems.is_empty() { others } else { problems };
+        chosen.iter().map(|package| package.name.as_str()).sorted().collect()
     }
 }

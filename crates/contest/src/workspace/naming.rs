@@ -22,22 +22,15 @@ impl Workspace {
     pub fn package(&self, name: &str) -> Result<&Package> {
         if name == "." {
             // The same folder has many spellings on Windows, and only Cargo's is in its paths.
-            let (here, root) = (
-                env::current_dir()?.canonicalize()?,
-                self.root.canonicalize()?,
-            );
+            let (here, root) = (env::current_dir()?.canonicalize()?, self.root.canonicalize()?);
             let here = self.root.join(here.strip_prefix(root).unwrap_or(&here));
-            return self
-                .owner_of(&here)
-                .context("`.` names a problem only inside its folder");
+            return self.owner_of(&here).context("`.` names a problem only inside its folder");
         }
         if let Some(package) = self.member(name) {
             return Ok(package);
         }
         let (names, lower) = (self.problem_names(), name.to_lowercase());
-        let starting = names
-            .iter()
-            .filter(|other| other.to_lowercase().starts_with(&lower));
+        let starting = names.iter().filter(|other| other.to_lowercase().starts_with(&lower));
         let starting = starting.collect_vec();
         if let Some(package) = self.by_name_or_letter(name) {
             if starting.iter().any(|other| **other != *package.name) {
@@ -73,16 +66,11 @@ impl Workspace {
     /// The package that a file or a folder is part of, or is a fixture of.
     pub fn owner_of(&self, path: &std::path::Path) -> Option<&Package> {
         let folders = self.members.iter().flat_map(|package| {
-            [
-                package.manifest_path.with_file_name("").into(),
-                self.fixtures_of(&package.name),
-            ]
-            .map(|folder: PathBuf| (folder, package))
+            [package.manifest_path.with_file_name("").into(), self.fixtures_of(&package.name)]
+                .map(|folder: PathBuf| (folder, package))
         });
         let holding = folders.filter(|(folder, _)| path.starts_with(folder));
-        holding
-            .max_by_key(|(folder, _)| folder.components().count())
-            .map(|(_, package)| package)
+        holding.max_by_key(|(folder, _)| folder.components().count()).map(|(_, package)| package)
     }
 
     fn contest_file(&self) -> PathBuf {
@@ -98,22 +86,15 @@ impl Workspace {
     pub fn note_import(&self, contest: &str, letter: Option<&str>, problem: &str) -> Result<()> {
         let mut last = self.last_contest();
         if last.name != contest {
-            last = Contest {
-                name: contest.into(),
-                ..Contest::default()
-            };
+            last = Contest { name: contest.into(), ..Contest::default() };
         }
         if !last.problems.values().contains(&problem.to_owned()) {
-            let free = ('a'..='z')
-                .map(String::from)
-                .find(|letter| !last.problems.contains_key(letter));
+            let free =
+                ('a'..='z').map(String::from).find(|letter| !last.problems.contains_key(letter));
             if let Some(letter) = letter.map(str::to_lowercase).or(free) {
                 let is_taken = |other: &String| other.is_empty() || self.member(other).is_some();
-                let owner = if last.problems.get(&letter).is_some_and(is_taken) {
-                    ""
-                } else {
-                    problem
-                };
+                let owner =
+                    if last.problems.get(&letter).is_some_and(is_taken) { "" } else { problem };
                 last.problems.insert(letter, owner.into());
             }
         }

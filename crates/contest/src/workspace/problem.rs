@@ -46,9 +46,7 @@ impl<'a> Problem<'a> {
         let settings = Settings::of(package)?;
         let (has_settings, settings) = (settings.is_some(), settings.unwrap_or_default());
         Ok(Problem {
-            site: workspace
-                .sites
-                .named(settings.judge.as_deref().unwrap_or(DEFAULT_SITE))?,
+            site: workspace.sites.named(settings.judge.as_deref().unwrap_or(DEFAULT_SITE))?,
             workspace,
             package,
             binary,
@@ -90,9 +88,9 @@ impl<'a> Problem<'a> {
             Some(other) if other.name != site.name => Some(format!(
                 "this is for {site}, but its address is on {other}; set `judge = \"{other}\"` in {manifest}"
             )),
-            None if self.settings.judge.is_none() => Some(format!(
-                "the judge is only assumed to be {site}; set `judge` in {manifest}"
-            )),
+            None if self.settings.judge.is_none() => {
+                Some(format!("the judge is only assumed to be {site}; set `judge` in {manifest}"))
+            }
             _ => None,
         }
     }
@@ -107,18 +105,11 @@ impl<'a> Problem<'a> {
 
     /// In bytes.
     pub fn stack(&self) -> u64 {
-        self.site
-            .stack_mb
-            .map_or(self.settings.memory_limit_mb, u64::from)
-            << 20
+        self.site.stack_mb.map_or(self.settings.memory_limit_mb, u64::from) << 20
     }
 
     pub(super) fn examples(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let examples = self
-            .package
-            .targets
-            .iter()
-            .filter(|target| target.is_example());
+        let examples = self.package.targets.iter().filter(|target| target.is_example());
         examples.map(|target| target.name.as_str())
     }
 
@@ -136,10 +127,7 @@ impl<'a> Problem<'a> {
             Role::Reference => &self.settings.reference,
         };
         let usual = format!("{}-{}", self.name(), role.name());
-        chosen.clone().or(self
-            .examples()
-            .find(|name| *name == usual)
-            .map(String::from))
+        chosen.clone().or(self.examples().find(|name| *name == usual).map(String::from))
     }
 
     /// The executable for an example's name, or else the file at this path from the crate's folder.
@@ -147,23 +135,12 @@ impl<'a> Problem<'a> {
         if !self.examples().contains(&name) {
             let path = self.folder().join(name);
             let (problem, file) = (self.name(), shown(&path));
-            ensure!(
-                path.is_file(),
-                "{problem} has no example {name}, and there is no file {file}"
-            );
+            ensure!(path.is_file(), "{problem} has no example {name}, and there is no file {file}");
             return Ok(path);
         }
-        for other in self
-            .workspace
-            .members
-            .iter()
-            .filter(|other| other.id != self.package.id)
-        {
+        for other in self.workspace.members.iter().filter(|other| other.id != self.package.id) {
             ensure!(
-                !other
-                    .targets
-                    .iter()
-                    .any(|target| target.is_example() && target.name == name),
+                !other.targets.iter().any(|target| target.is_example() && target.name == name),
                 "{} also has an example {name}, and Cargo would write both to one file; rename one",
                 other.name
             );
@@ -180,21 +157,16 @@ impl<'a> Problem<'a> {
     pub fn build_solution(&self, profile: Profile) -> Result<PathBuf> {
         // The workspace may leave out debug information, which a backtrace needs.
         let own = format!("--config=profile.dev.package.{}", self.name());
-        let (lines, symbols) = (
-            format!("{own}.debug='line-tables-only'"),
-            format!("{own}.strip=false"),
-        );
-        let build = self.link(
-            &[&selector(self.binary), profile.flag(), &lines, &symbols],
-            self.stack(),
-        )?;
+        let (lines, symbols) =
+            (format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false"));
+        let build =
+            self.link(&[&selector(self.binary), profile.flag(), &lines, &symbols], self.stack())?;
         self.compiled(build)?.executable(&self.binary.name)
     }
 
     /// Fails with Cargo's own errors if the program does not compile there.
     pub fn check(&self, program: &Target) -> Result<()> {
-        self.compiled(self.cargo(&["check", &selector(program)])?)
-            .map(drop)
+        self.compiled(self.cargo(&["check", &selector(program)])?).map(drop)
     }
 
     /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
@@ -215,10 +187,9 @@ impl<'a> Problem<'a> {
 
     fn compiled(&self, build: Build) -> Result<Build> {
         match &build.errors {
-            Some(errors) => bail!(CompileError(format!(
-                "{} does not compile\n{errors}",
-                self.name()
-            ))),
+            Some(errors) => {
+                bail!(CompileError(format!("{} does not compile\n{errors}", self.name())))
+            }
             None => Ok(build),
         }
     }
@@ -243,10 +214,6 @@ fn main_binary(package: &Package) -> Option<&Target> {
 
 /// The flag that makes Cargo build this program.
 fn selector(program: &Target) -> String {
-    let kind = if program.is_example() {
-        "example"
-    } else {
-        "bin"
-    };
+    let kind = if program.is_example() { "example" } else { "bin" };
     format!("--{kind}={}", program.name)
 }

@@ -17,11 +17,7 @@ pub fn unmet(file: &Path, settings: &Settings) -> Result<Vec<String>> {
     let yaml = documents.first().unwrap_or(&Yaml::Null);
     let of = |keys: &[&str]| keys.iter().flat_map(|&key| words(&yaml[key])).collect_vec();
     let kind = of(&["type", "validation"]);
-    let flags = of(&[
-        "validator_flags",
-        "output_validator_flags",
-        "output_validator_args",
-    ]);
+    let flags = of(&["validator_flags", "output_validator_flags", "output_validator_args"]);
     let has = |words: &[String], word: &str| words.iter().any(|it| it == word);
     ensure!(
         !has(&kind, "multi-pass"),
@@ -32,10 +28,7 @@ pub fn unmet(file: &Path, settings: &Settings) -> Result<Vec<String>> {
     let has_validator = has(&kind, "custom") || file.with_file_name("output_validator").exists();
     let program = match &flags[..] {
         [] => "\"FILE\"".into(),
-        _ => format!(
-            "[\"FILE\", {}]",
-            flags.iter().map(|flag| format!("{flag:?}")).join(", ")
-        ),
+        _ => format!("[\"FILE\", {}]", flags.iter().map(|flag| format!("{flag:?}")).join(", ")),
     };
     let mut pairs = flags.iter().tuple_windows();
     let tolerance = pairs.find_map(|(flag, value)| flag.ends_with("_tolerance").then_some(value));
@@ -60,12 +53,7 @@ pub fn unmet(file: &Path, settings: &Settings) -> Result<Vec<String>> {
         limit("time_limit", 1e3, "time-limit-ms", settings.time_limit_ms),
         limit("memory", 1.0, "memory-limit-mb", settings.memory_limit_mb),
     ];
-    let advice = |line| {
-        format!(
-            "to judge as {} says, set `{line}` in the manifest",
-            shown(file)
-        )
-    };
+    let advice = |line| format!("to judge as {} says, set `{line}` in the manifest", shown(file));
     Ok(wanted.into_iter().flatten().map(advice).collect())
 }
 

@@ -36,24 +36,15 @@ impl Problem<'_> {
 
     fn left_to_rename(&self) -> Vec<String> {
         let (name, workspace, own) = (self.name(), self.workspace, self.fixture_folder());
-        let of_examples = self
-            .examples()
-            .find_map(|example| self.earlier_name(example));
+        let of_examples = self.examples().find_map(|example| self.earlier_name(example));
         let of_folder = self.folder().file_name().and_then(|folder| folder.to_str());
-        let mut strays = if own.is_dir() {
-            Vec::new()
-        } else {
-            workspace.stray_fixtures()
-        };
+        let mut strays = if own.is_dir() { Vec::new() } else { workspace.stray_fixtures() };
         let old =
             of_examples.or(of_folder.filter(|folder| strays.iter().any(|stray| stray == folder)));
         strays.retain(|stray| old.is_none_or(|old| old == stray));
 
         let step = |from: &Path, to: &Path| format!("{} to {}", shown(from), shown(to));
-        let strays = strays
-            .iter()
-            .map(|stray| shown(&workspace.fixtures_of(stray)))
-            .join(" or ");
+        let strays = strays.iter().map(|stray| shown(&workspace.fixtures_of(stray))).join(" or ");
         let mut left =
             Vec::from_iter((!strays.is_empty()).then(|| format!("{strays} to {}", shown(&own))));
         let Some(old) = old.or_else(|| strays.rsplit('/').next().filter(|it| !it.is_empty()))
@@ -62,19 +53,11 @@ impl Problem<'_> {
         };
         let manifest = self.package.manifest_path.as_std_path();
         let settings = files::read_text(manifest).unwrap_or_default();
-        for example in self
-            .package
-            .targets
-            .iter()
-            .filter(|target| target.is_example())
-        {
+        for example in self.package.targets.iter().filter(|target| target.is_example()) {
             let rest = example.name.strip_prefix(&format!("{old}-"));
             if let Some(rest) = rest.filter(|_| !example.name.starts_with(&format!("{name}-"))) {
                 let file = example.src_path.as_std_path();
-                left.push(step(
-                    file,
-                    &file.with_file_name(format!("{name}-{rest}.rs")),
-                ));
+                left.push(step(file, &file.with_file_name(format!("{name}-{rest}.rs"))));
                 if settings.contains(&format!("\"{}\"", example.name)) {
                     left.push(format!(
                         "\"{}\" to \"{name}-{rest}\" in {}",
@@ -97,11 +80,8 @@ impl Problem<'_> {
             .filter(|&role| self.helper(role).is_none());
         let by_role =
             unfilled.filter_map(|role| example.strip_suffix(role.name())?.strip_suffix('-'));
-        let by_kind = ["-wrong-", "-worst-"]
-            .into_iter()
-            .filter_map(|kind| Some(example.split_once(kind)?.0));
-        by_role
-            .chain(by_kind)
-            .find(|_| !example.starts_with(&format!("{}-", self.name())))
+        let by_kind =
+            ["-wrong-", "-worst-"].into_iter().filter_map(|kind| Some(example.split_once(kind)?.0));
+        by_role.chain(by_kind).find(|_| !example.starts_with(&format!("{}-", self.name())))
     }
 }

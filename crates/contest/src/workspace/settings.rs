@@ -31,10 +31,7 @@ pub struct Settings {
 
 /// A checker or an interactor: an example's name or a path from the crate, and then any arguments.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(
-    untagged,
-    expecting = "a program's name, or a list of its name and its arguments"
-)]
+#[serde(untagged, expecting = "a program's name, or a list of its name and its arguments")]
 pub enum Call {
     Plain(String),
     WithArguments(Vec<String>),
@@ -67,18 +64,12 @@ pub enum Check {
 
 impl Check {
     pub fn is_interactive(&self) -> bool {
-        matches!(
-            self,
-            Check::Interactor(_) | Check::TestlibInteractor(_) | Check::TestlibPair(..)
-        )
+        matches!(self, Check::Interactor(_) | Check::TestlibInteractor(_) | Check::TestlibPair(..))
     }
 
     /// Whether it can say nothing about an output without an answer.
     pub fn needs_answer(&self) -> bool {
-        matches!(
-            self,
-            Check::Tokens | Check::TokensAnyCase | Check::Tolerance(_)
-        )
+        matches!(self, Check::Tokens | Check::TokensAnyCase | Check::Tolerance(_))
     }
 }
 

@@ -57,9 +57,7 @@ impl fmt::Display for RustVersion {
 
 fn rust_version<'a, D: Deserializer<'a>>(from: D) -> Result<Option<RustVersion>, D::Error> {
     let version = RustVersion::parse(&String::deserialize(from)?);
-    version
-        .map(Some)
-        .ok_or(Error::custom("expected a version such as \"1.89\""))
+    version.map(Some).ok_or(Error::custom("expected a version such as \"1.89\""))
 }
 
 pub struct Sites(Vec<Site>);
@@ -72,29 +70,19 @@ impl Sites {
         let lower = |(name, site): (String, Value)| (name.to_lowercase(), site);
         overlay(&mut table, own.into_iter().map(lower).collect(), 0);
         let site = |(name, site): (String, Value)| {
-            let site: Site = site
-                .try_into()
-                .with_context(|| format!("bad judge {name}"))?;
-            ensure!(
-                !site.editions.is_empty(),
-                "the judge {name} needs `editions`"
-            );
+            let site: Site = site.try_into().with_context(|| format!("bad judge {name}"))?;
+            ensure!(!site.editions.is_empty(), "the judge {name} needs `editions`");
             Ok(Site { name, ..site })
         };
-        table
-            .into_iter()
-            .map(site)
-            .collect::<Result<_>>()
-            .map(Sites)
+        table.into_iter().map(site).collect::<Result<_>>().map(Sites)
     }
 
     pub fn named(&self, name: &str) -> Result<&Site> {
         match self.0.iter().find(|site| site.name == name.to_lowercase()) {
             Some(site) => Ok(site),
-            None => bail!(
-                "there is no judge named {name:?}; there are: {}",
-                self.0.iter().join(", ")
-            ),
+            None => {
+                bail!("there is no judge named {name:?}; there are: {}", self.0.iter().join(", "))
+            }
         }
     }
 
@@ -108,13 +96,8 @@ impl Sites {
             let (domain, start) = host_and_path(&entry);
             format!(".{host}").ends_with(&format!(".{domain}")) && path.starts_with(start)
         };
-        let entries = self
-            .0
-            .iter()
-            .flat_map(|site| site.urls.iter().map(move |url| (url, site)));
-        let best = entries
-            .filter(|entry| fits(entry.0))
-            .max_by_key(|entry| entry.0.len());
+        let entries = self.0.iter().flat_map(|site| site.urls.iter().map(move |url| (url, site)));
+        let best = entries.filter(|entry| fits(entry.0)).max_by_key(|entry| entry.0.len());
         best.map(|(_, site)| site)
     }
 }
@@ -151,10 +134,7 @@ impl Site {
     pub fn cfgs(&self) -> impl Iterator<Item = &str> {
         let pairs = self.flags.iter().tuple_windows();
         let apart = pairs.filter_map(|(flag, value)| (flag == "--cfg").then_some(value.as_str()));
-        let joined = self
-            .flags
-            .iter()
-            .filter_map(|flag| flag.strip_prefix("--cfg="));
+        let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
         apart.chain(joined).filter_map(|cfg| cfg.split('=').next())
     }
 
@@ -167,11 +147,7 @@ impl Site {
             };
             theirs.matches(&package.version) || theirs.comparators.iter().any(same_series)
         };
-        is_published(package)
-            && self
-                .crates
-                .get(package.name.as_str())
-                .is_some_and(is_compatible)
+        is_published(package) && self.crates.get(package.name.as_str()).is_some_and(is_compatible)
     }
 
     /// A requirement for exactly its version of a crate, if it has that crate.
@@ -181,11 +157,7 @@ impl Site {
 
     /// Whether its copy of a crate that it provides has this feature on.
     pub fn enables(&self, package: &Package, feature: &str) -> bool {
-        let extra = self
-            .features
-            .get(package.name.as_str())
-            .into_iter()
-            .flatten();
+        let extra = self.features.get(package.name.as_str()).into_iter().flatten();
         let mut on: Vec<&str> = extra.map(String::as_str).chain(["default"]).collect();
         let mut at = 0;
         while let Some(&name) = on.get(at) {
@@ -215,32 +187,14 @@ mod tests {
         );
         let sites = sites.unwrap();
         for (url, expected) in [
-            (
-                "https://m1.codeforces.com/contest/1/problem/A",
-                Some("codeforces"),
-            ),
+            ("https://m1.codeforces.com/contest/1/problem/A", Some("codeforces")),
             ("https://open.kattis.com/problems/hello", Some("kattis")),
-            (
-                "https://judge.yosupo.jp/problem/aplusb",
-                Some("library-checker"),
-            ),
-            (
-                "https://vjudge.net/problem/AtCoder-abc300_a",
-                Some("atcoder"),
-            ),
-            (
-                "https://vjudge.net/problem/%E6%B4%9B%E8%B0%B7-P1001",
-                Some("luogu"),
-            ),
+            ("https://judge.yosupo.jp/problem/aplusb", Some("library-checker")),
+            ("https://vjudge.net/problem/AtCoder-abc300_a", Some("atcoder")),
+            ("https://vjudge.net/problem/%E6%B4%9B%E8%B0%B7-P1001", Some("luogu")),
             ("https://vjudge.net.cn/problem/CSES-1068", Some("cses")),
-            (
-                "https://onlinejudge.u-aizu.ac.jp/problems/ITP1_1_A",
-                Some("aoj"),
-            ),
-            (
-                "https://acm.timus.ru/problem.aspx?space=1&num=1000",
-                Some("timus"),
-            ),
+            ("https://onlinejudge.u-aizu.ac.jp/problems/ITP1_1_A", Some("aoj")),
+            ("https://acm.timus.ru/problem.aspx?space=1&num=1000", Some("timus")),
             ("https://atcoder.jp/mine/a", Some("mine")),
             ("https://vjudge.net/problem/HUST-1343", None),
             ("https://notdmoj.ca/dmoj.ca", None),
@@ -248,9 +202,6 @@ mod tests {
             assert_eq!(sites.of_url(url).map(|site| &*site.name), expected, "{url}");
         }
         assert_eq!(sites.named("AtCoder").unwrap().crates.len(), 68);
-        assert_eq!(
-            sites.named("codechef").unwrap().source_limit(),
-            Some(50_000)
-        );
+        assert_eq!(sites.named("codechef").unwrap().source_limit(), Some(50_000));
     }
 }

@@ -34,15 +34,10 @@ fn every_layout_is_found_and_run_in_natural_order() {
     ]);
     let ran = judge(&scratch, DOUBLE).ends(1, &["3 AC, 1 WA"]);
     let rows = ran.stdout.lines().filter(|line| line.contains(" MB  "));
-    let names: Vec<_> = rows
-        .filter_map(|row| row.split_whitespace().next())
-        .collect();
+    let names: Vec<_> = rows.filter_map(|row| row.split_whitespace().next()).collect();
     assert_eq!(names, ["abc/x", "secret/9", "secret/10", "tests/01"]);
-    let unused: Vec<_> = ran
-        .stderr
-        .lines()
-        .filter_map(|line| line.strip_prefix("  fixtures/p/"))
-        .collect();
+    let unused: Vec<_> =
+        ran.stderr.lines().filter_map(|line| line.strip_prefix("  fixtures/p/")).collect();
     assert_eq!(unused, ["input1.txt", "invalid_input/empty.in", "mine.out"]);
 }
 
@@ -64,18 +59,9 @@ fn packages_are_read_as_their_makers_mean_them() {
 #[test]
 fn what_problem_yaml_asks_for_is_named_until_it_is_set() {
     for (yaml, setting) in [
-        (
-            "\u{feff}validator_flags: float_tolerance 1e-6\r\n",
-            "check = { tolerance = 1e-6 }",
-        ),
-        (
-            "output_validator_args: [float_absolute_tolerance, 0.01]",
-            "check = { tolerance = 0.01 }",
-        ),
-        (
-            "name: multi-pass\nlimits:\n  time_limit: 1.5",
-            "time-limit-ms = 1500",
-        ),
+        ("\u{feff}validator_flags: float_tolerance 1e-6\r\n", "check = { tolerance = 1e-6 }"),
+        ("output_validator_args: [float_absolute_tolerance, 0.01]", "check = { tolerance = 0.01 }"),
+        ("name: multi-pass\nlimits:\n  time_limit: 1.5", "time-limit-ms = 1500"),
         ("limits: { memory: 512 }", "memory-limit-mb = 512"),
         (
             "validation: custom\nvalidator_flags: a 1",
@@ -101,10 +87,7 @@ fn a_partial_score_is_a_rejection_whatever_the_exit_status() {
         ("partially correct (0) no", 0, "0"),
         ("partially correct (3) so so", 3, "3"),
     ] {
-        scratch.script(
-            "crates/p/check",
-            &format!("echo '{said}' >&2; exit {status}"),
-        );
+        scratch.script("crates/p/check", &format!("echo '{said}' >&2; exit {status}"));
         judge(&scratch, DOUBLE).ends(1, &["1 WA", &format!("a score of {score}\n")]);
     }
 }
@@ -113,10 +96,7 @@ fn a_partial_score_is_a_rejection_whatever_the_exit_status() {
 fn data_that_cannot_be_judged_is_refused() {
     let twice = with_files(&[("a.in", "1"), ("a.ans", "2"), ("a.out", "3")]);
     judge(&twice, DOUBLE).ends(2, &["two different answers", "a.ans", "a.out"]);
-    let passes = with_files(&[
-        ("a.in", "1"),
-        ("problem.yaml", "type: [pass-fail, multi-pass]"),
-    ]);
+    let passes = with_files(&[("a.in", "1"), ("problem.yaml", "type: [pass-fail, multi-pass]")]);
     judge(&passes, DOUBLE).ends(2, &["multi-pass"]);
     let scratch = problem("check = { checker = \"check\" }");
     scratch.script("crates/p/check", "echo 1 > \"$3nextpass.in\"; exit 42");
@@ -130,12 +110,7 @@ fn a_near_miss_names_the_setting_that_would_allow_it() {
     let scratch = with_files(&[("a.in", ""), ("a.ans", "YES 0.3333333")]);
     judge(&scratch, "echo Yes 0.3333333").ends(1, &["tokens-any-case"]);
     judge(&scratch, "echo YES 0.33333333333").ends(1, &["tolerance"]);
-    assert!(
-        !judge(&scratch, "echo Yes 0.5")
-            .ends(1, &[])
-            .stdout
-            .contains("check =")
-    );
+    assert!(!judge(&scratch, "echo Yes 0.5").ends(1, &[]).stdout.contains("check ="));
     let scratch = problem("check = \"tokens-any-case\"");
     scratch.write("fixtures/p/a.ans", "YES");
     judge(&scratch, "echo yEs").ends(0, &["1 AC"]);
@@ -149,11 +124,7 @@ fn a_testlib_checker_rules_and_the_wrong_protocol_is_named() {
     scratch.script("crates/p/check", TESTLIB);
     judge(&scratch, "echo 2").ends(0, &["1 AC"]);
     judge(&scratch, "echo 3").ends(1, &["1 WA", "not 2"]);
-    for icpc in [
-        "exit 42",
-        "exit 43",
-        "echo 'File \"c.py\" OSError' >&2; exit 1",
-    ] {
+    for icpc in ["exit 42", "exit 43", "echo 'File \"c.py\" OSError' >&2; exit 1"] {
         scratch.script("crates/p/check", icpc);
         judge(&scratch, "echo 2").ends(2, &["check = { checker = "]);
     }
@@ -189,10 +160,7 @@ fn an_interactor_under_the_wrong_protocol_cannot_harm_the_answer() {
 #[ignore = "needs g++ and python3; `just prove` runs it"]
 fn sources_in_other_languages_are_programs_too() {
     let scratch = problem("check = { checker = \"check.py\" }");
-    scratch.write(
-        "crates/p/check.py",
-        "import sys\nsys.exit(42 if input() == '2' else 43)",
-    );
+    scratch.write("crates/p/check.py", "import sys\nsys.exit(42 if input() == '2' else 43)");
     scratch.write(
         "it's.cpp",
         "#include <cstdio>\n#include \"my answer.h\"\nint main() { puts(ANSWER); }",

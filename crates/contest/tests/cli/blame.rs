@@ -37,10 +37,7 @@ fn a_thread_that_waits_for_a_core_is_not_late() {
         "for i in 1 2 3 4; do timeout 60 sh -c 'while :; do :; done' & rivals=\"$rivals $!\"; done; '{}' judge p; status=$?; kill $rivals; exit $status",
         env!("CARGO_BIN_EXE_contest")
     );
-    run(scratch
-        .command("taskset", "--cpu-list 0 sh -c")
-        .arg(crowded))
-    .ends(0, &["1 AC"]);
+    run(scratch.command("taskset", "--cpu-list 0 sh -c").arg(crowded)).ends(0, &["1 AC"]);
 }
 
 #[test]

@@ -8,31 +8,16 @@ const WITH_LIBRARY: &str = "[dependencies]\nlibrary.path = \"../library\"";
 fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libraries() {
     let scratch = Scratch::new();
     let library = "pub fn features() -> [bool; 2] {\n    [cfg!(feature = \"on\"), cfg!(feature = \"theirs\")]\n}";
-    scratch.package(
-        "library",
-        "[features]\non = []\ntheirs = []",
-        "lib.rs",
-        library,
-    );
+    scratch.package("library", "[features]\non = []\ntheirs = []", "lib.rs", library);
     let wanting = |feature| format!("{WITH_LIBRARY}\nlibrary.features = [\"{feature}\"]");
     let source = "// Mine.\nfn main() {\n\tprintln!(\"{:?}\",  library::features());\n}\n";
     scratch.package("p", &wanting("on"), "main.rs", source);
-    scratch.package(
-        "other",
-        &wanting("theirs"),
-        "main.rs",
-        "this does not compile",
-    );
+    scratch.package("other", &wanting("theirs"), "main.rs", "this does not compile");
 
-    let bundle = scratch
-        .contest("bundle p -o -")
-        .ends(0, &["\n\t[cfg!(all()), cfg!(any())]\n"])
-        .stdout;
+    let bundle =
+        scratch.contest("bundle p -o -").ends(0, &["\n\t[cfg!(all()), cfg!(any())]\n"]).stdout;
     assert!(bundle.starts_with(source) && !bundle.contains(scratch.to_str().unwrap()));
-    scratch.write(
-        "crates/p/src/main.rs",
-        format!("\u{feff}{}", source.replace('\n', "\r\n")),
-    );
+    scratch.write("crates/p/src/main.rs", format!("\u{feff}{}", source.replace('\n', "\r\n")));
     assert_eq!(scratch.contest("bundle p -o -").ends(0, &[]).stdout, bundle);
 }
 
@@ -43,26 +28,18 @@ fn libraries_are_minified_only_if_nothing_else_fits() {
     let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(12_000));
     scratch.package("library", "", "lib.rs", &library);
     scratch.write("crates/p/src/main.rs", "fn main() { library::f() }");
-    scratch
-        .contest("bundle p -o -")
-        .ends(0, &["();();", "libraries are minified"]);
-    let readable = scratch
-        .contest("bundle p --judge kattis -o -")
-        .ends(0, &["\t();\n"]);
+    scratch.contest("bundle p -o -").ends(0, &["();();", "libraries are minified"]);
+    let readable = scratch.contest("bundle p --judge kattis -o -").ends(0, &["\t();\n"]);
     assert_eq!(readable.stderr, "");
 }
 
 #[test]
 fn a_line_end_counts_as_two_bytes() {
     let scratch = Scratch::with_problem("judge = \"codechef\"");
-    for (lines, status, phrase) in [
-        (24_000, 0, "47.0 KiB of the 48.8 KiB"),
-        (26_000, 1, "takes 50000"),
-    ] {
-        scratch.write(
-            "crates/p/src/main.rs",
-            format!("fn main() {{{}}}", "\n".repeat(lines)),
-        );
+    for (lines, status, phrase) in
+        [(24_000, 0, "47.0 KiB of the 48.8 KiB"), (26_000, 1, "takes 50000")]
+    {
+        scratch.write("crates/p/src/main.rs", format!("fn main() {{{}}}", "\n".repeat(lines)));
         scratch.contest("bundle p").ends(status, &[phrase]);
     }
 }
@@ -72,10 +49,7 @@ fn a_line_end_counts_as_two_bytes() {
 fn the_judges_crates_are_found_wherever_cargo_puts_them() {
     let manifest = "judge = \"atcoder\"\n[dependencies]\nitertools = \"=0.14.0\"";
     let scratch = Scratch::with_problem(manifest);
-    scratch.write(
-        "crates/p/src/main.rs",
-        "fn main() { itertools::join([1], \"\"); }",
-    );
+    scratch.write("crates/p/src/main.rs", "fn main() { itertools::join([1], \"\"); }");
     scratch.write(".cargo/config.toml", "build.target = \"wasm32-wasip1\"");
     let layout = [
         ("RUSTC_BOOTSTRAP", "1"),
@@ -103,15 +77,9 @@ fn any_program_is_bundled_by_its_path() {
     scratch.write("crates/p/src/bin/a.rs", "fn main() {}");
     scratch.write("crates/p/src/bin/b.rs", "broken");
     scratch.write("crates/p/examples/c.rs", "fn main() { library::f() }");
-    scratch
-        .contest("bundle crates/p/src/bin/a.rs")
-        .ends(0, &["submit/p-a.rs"]);
-    scratch
-        .contest("bundle crates/p/examples/c.rs")
-        .ends(0, &["submit/p-c.rs"]);
-    scratch
-        .contest("bundle crates/library/src/lib.rs")
-        .ends(2, &["not the source of a binary"]);
+    scratch.contest("bundle crates/p/src/bin/a.rs").ends(0, &["submit/p-a.rs"]);
+    scratch.contest("bundle crates/p/examples/c.rs").ends(0, &["submit/p-c.rs"]);
+    scratch.contest("bundle crates/library/src/lib.rs").ends(2, &["not the source of a binary"]);
 }
 
 #[test]
@@ -122,20 +90,11 @@ fn a_workspace_adds_and_corrects_judges() {
         club = { editions = [\"2024\"], rust-version = \"1.85\", flags = [\"--cfg\", \"club\"] }\n";
     let manifest = scratch.read("Cargo.toml") + judges;
     scratch.write("Cargo.toml", &manifest);
-    scratch.write(
-        "crates/p/src/main.rs",
-        "#[cfg(any(club, ONLINE_JUDGE))] fn main() {}",
-    );
-    scratch
-        .contest("bundle p")
-        .ends(0, &["for club", "edition 2024"]);
-    scratch
-        .contest("bundle p --judge codeforces")
-        .ends(0, &["of the 9 KiB"]);
+    scratch.write("crates/p/src/main.rs", "#[cfg(any(club, ONLINE_JUDGE))] fn main() {}");
+    scratch.contest("bundle p").ends(0, &["for club", "edition 2024"]);
+    scratch.contest("bundle p --judge codeforces").ends(0, &["of the 9 KiB"]);
     scratch.write("Cargo.toml", manifest + "kattis.edition = \"2024\"");
-    scratch
-        .contest("bundle p")
-        .ends(2, &["bad judge kattis", "unknown field `edition`"]);
+    scratch.contest("bundle p").ends(2, &["bad judge kattis", "unknown field `edition`"]);
 }
 
 #[test]
@@ -147,18 +106,11 @@ fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
         format!("// One.\n\npub fn f(n: usize) {{\n    #[cfg(ONLINE_JUDGE)]\n    {body};\n}}")
     };
     scratch.package("library", "", "lib.rs", &library("n.missing()"));
-    scratch.contest("judge p").ends(
-        1,
-        &[
-            "CE",
-            "no method named `missing`",
-            "crates/library/src/lib.rs:5:7",
-        ],
-    );
-    scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
     scratch
         .contest("judge p")
-        .ends(1, &["1 RE", "panicked at crates/library/src/lib.rs:5:5"]);
+        .ends(1, &["CE", "no method named `missing`", "crates/library/src/lib.rs:5:7"]);
+    scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
+    scratch.contest("judge p").ends(1, &["1 RE", "panicked at crates/library/src/lib.rs:5:5"]);
 }
 
 #[test]
@@ -170,10 +122,7 @@ fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
         "Cargo.toml",
         scratch.read("Cargo.toml") + "[profile.release]\npanic = \"abort\"\nlto = true",
     );
-    scratch.write(
-        "crates/p/src/main.rs",
-        "fn main() { proconio::input!(_n: u8); }",
-    );
+    scratch.write("crates/p/src/main.rs", "fn main() { proconio::input!(_n: u8); }");
     scratch.contest("bundle p").ends(0, &["of the 512 KiB"]);
 }
 
@@ -181,31 +130,21 @@ fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
 #[ignore = "long; `just prove` runs it"]
 fn a_bad_bundle_leaves_no_file_to_paste() {
     let scratch = Scratch::with_problem("url = \"https://example.com/p\"");
-    scratch.contest("bundle").ends(
-        0,
-        &[
-            "target/submit/p.rs",
-            "of the 64 KiB",
-            "https://example.com/p",
-        ],
-    );
+    scratch
+        .contest("bundle")
+        .ends(0, &["target/submit/p.rs", "of the 64 KiB", "https://example.com/p"]);
 
     for (source, phrase) in [
         ("fn main() { 1 + \"\"; }", "cannot add"),
         ("fn main() { (", "unclosed delimiter"),
         ("fn main() { env!(\"CARGO_PKG_NAME\"); }", "not defined"),
-        (
-            &format!("fn main() {{}} // {}", "x".repeat(70_000)),
-            "70017  the solution",
-        ),
+        (&format!("fn main() {{}} // {}", "x".repeat(70_000)), "70017  the solution"),
     ] {
         scratch.write("crates/p/src/main.rs", source);
         scratch.contest("bundle p").ends(1, &[phrase]);
         assert!(!scratch.join("target/submit/p.rs").exists());
     }
-    scratch
-        .contest("bundle p --judge kattis")
-        .ends(0, &["of the 128 KiB"]);
+    scratch.contest("bundle p --judge kattis").ends(0, &["of the 128 KiB"]);
 }
 
 #[test]
@@ -213,11 +152,7 @@ fn a_bad_bundle_leaves_no_file_to_paste() {
 fn only_an_earlier_bundle_is_overwritten() {
     let scratch = Scratch::with_problem("");
     scratch.write("notes.rs", "mine");
-    for path in [
-        "crates/p/src/main.rs",
-        "crates/../crates/p/Cargo.toml",
-        "notes.rs",
-    ] {
+    for path in ["crates/p/src/main.rs", "crates/../crates/p/Cargo.toml", "notes.rs"] {
         let before = scratch.read(path);
         scratch.contest(&format!("bundle p -o {path}")).ends(2, &[]);
         assert_eq!(scratch.read(path), before);

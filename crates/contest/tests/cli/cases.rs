@@ -5,9 +5,7 @@ use std::fs::File;
 
 fn add(scratch: &Scratch, name: &str, typed: &str) -> Ran {
     scratch.write("typed", typed);
-    run(scratch
-        .tool(&format!("add p {name}"))
-        .stdin(File::open(scratch.join("typed")).unwrap()))
+    run(scratch.tool(&format!("add p {name}")).stdin(File::open(scratch.join("typed")).unwrap()))
 }
 
 #[test]
@@ -40,14 +38,10 @@ fn a_problem_may_read_and_write_named_files() {
         if n > 0 { std::fs::write("cow.out", (n + 1).to_string()).unwrap() } else { print!("2") }
     }"#;
     scratch.write("crates/p/src/main.rs", source);
-    scratch
-        .contest("judge p")
-        .ends(1, &["1 AC, 1 WA", "did not write the file cow.out"]);
+    scratch.contest("judge p").ends(1, &["1 AC, 1 WA", "did not write the file cow.out"]);
     assert_eq!(scratch.contest("run p a").ends(0, &[]).stdout, "2");
     assert!(!scratch.join("cow.out").exists());
-    problem("output-file = \"../cow.out\"")
-        .contest("judge p")
-        .ends(2, &["without a folder"]);
+    problem("output-file = \"../cow.out\"").contest("judge p").ends(2, &["without a folder"]);
 }
 
 #[test]

@@ -35,11 +35,7 @@ fn each_misbehaviour_gets_its_verdict() {
 fn no_child_outlives_its_run() {
     let scratch = problem("");
     let pid = scratch.join("pid").display().to_string();
-    judge(
-        &scratch,
-        &format!("setsid sleep 100 & echo $! > '{pid}'; echo 2"),
-    )
-    .ends(0, &["1 AC"]);
+    judge(&scratch, &format!("setsid sleep 100 & echo $! > '{pid}'; echo 2")).ends(0, &["1 AC"]);
     assert!(!is_running(&scratch.read("pid")));
 }
 
@@ -48,22 +44,14 @@ fn no_child_outlives_the_tool() {
     for signal in ["INT", "KILL"] {
         let scratch = problem("time-limit-ms = 100000");
         let pid = scratch.join("pid");
-        scratch.script(
-            "solution",
-            &format!("setsid sleep 100 & echo $! > '{}'; wait", pid.display()),
-        );
+        scratch
+            .script("solution", &format!("setsid sleep 100 & echo $! > '{}'; wait", pid.display()));
         // A shell's background jobs ignore Ctrl-C, and these tests may be one.
         let mut tool = scratch.command("env", "--default-signal=INT");
-        tool.arg(env!("CARGO_BIN_EXE_contest"))
-            .args(["judge", "p", "--solution", "solution"]);
+        tool.arg(env!("CARGO_BIN_EXE_contest")).args(["judge", "p", "--solution", "solution"]);
         let mut tool = tool.stdout(Stdio::null()).spawn().unwrap();
-        assert!(eventually(
-            || fs::read_to_string(&pid).is_ok_and(|pid| pid.ends_with('\n'))
-        ));
-        run(scratch
-            .command("sh", "-c")
-            .arg(format!("kill -{signal} {}", tool.id())))
-        .ends(0, &[]);
+        assert!(eventually(|| fs::read_to_string(&pid).is_ok_and(|pid| pid.ends_with('\n'))));
+        run(scratch.command("sh", "-c").arg(format!("kill -{signal} {}", tool.id()))).ends(0, &[]);
         tool.wait().unwrap();
         assert!(eventually(|| !is_running(&scratch.read("pid"))));
     }
@@ -82,10 +70,7 @@ fn the_stack_is_as_large_as_the_limit_and_the_memory_is_the_solutions() {
     let deep = "fn down(n: u32) { let frame = [1u8; 1024]; if n > 0 { down(n - 1) } std::hint::black_box(&frame); }
                 fn main() { down(std::hint::black_box(50_000)); println!(\"2\") }";
     assert!((48.0..120.0).contains(&megabytes(deep)));
-    assert_eq!(
-        scratch.contest("run p fixtures/p/a.in").ends(0, &[]).stdout,
-        "2\n"
-    );
+    assert_eq!(scratch.contest("run p fixtures/p/a.in").ends(0, &[]).stdout, "2\n");
     scratch.write("fixtures/p/a.ans", format!("2{}", " ".repeat(8 << 20)));
     assert!(megabytes("fn main() { println!(\"2\") }") < 5.0);
 }
@@ -105,12 +90,7 @@ fn nothing_checked_is_not_a_pass() {
     let scratch = Scratch::with_problem("");
     judge(&scratch, "").ends(2, &["no .in files"]);
     scratch.write("fixtures/p/a.in", "");
-    assert!(
-        !judge(&scratch, "")
-            .ends(2, &["1 unchecked"])
-            .stdout
-            .contains("AC")
-    );
+    assert!(!judge(&scratch, "").ends(2, &["1 unchecked"]).stdout.contains("AC"));
     scratch.write("fixtures/p/b.ans", "");
     judge(&scratch, "").ends(2, &["b.ans has no .in"]);
 }
@@ -124,10 +104,7 @@ fn a_slip_in_the_settings_is_refused() {
         ("time-limit-ms = 2", "time-limit-ms is 2"),
         ("memory-limit-mb = \"256\"", "memory-limit-mb"),
         ("judge = \"codeforce\"", "codeforce"),
-        (
-            "[package.metadata.problme]",
-            "should be [package.metadata.problem]",
-        ),
+        ("[package.metadata.problme]", "should be [package.metadata.problem]"),
     ] {
         problem(settings).contest("judge").ends(2, &[phrase]);
     }
@@ -183,32 +160,15 @@ fn a_recording_without_an_input_is_replayed() {
 #[ignore = "long; `just prove` runs it"]
 fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() {
     let scratch = problem("[dependencies]\nlibrary.path = \"../library\"");
-    scratch.write(
-        "crates/p/src/main.rs",
-        "fn main() { println!(\"{}\", library::ANSWER) }",
-    );
-    scratch.package(
-        "broken",
-        "[package.metadata.problem]",
-        "main.rs",
-        "fn main() { nothing() }",
-    );
+    scratch.write("crates/p/src/main.rs", "fn main() { println!(\"{}\", library::ANSWER) }");
+    scratch.package("broken", "[package.metadata.problem]", "main.rs", "fn main() { nothing() }");
     scratch.write("fixtures/broken/a.in", "");
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
-    scratch
-        .contest("judge")
-        .ends(1, &["CE", "cannot find function", "1 AC"]);
+    scratch.contest("judge").ends(1, &["CE", "cannot find function", "1 AC"]);
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 3;");
-    run(scratch
-        .tool("judge p")
-        .current_dir(scratch.join("fixtures/p")))
-    .ends(1, &["1 WA"]);
-    scratch
-        .contest("run broken")
-        .ends(1, &["cannot find function"]);
-    scratch
-        .contest("run q")
-        .ends(2, &["no problem named \"q\"", "broken, p"]);
+    run(scratch.tool("judge p").current_dir(scratch.join("fixtures/p"))).ends(1, &["1 WA"]);
+    scratch.contest("run broken").ends(1, &["cannot find function"]);
+    scratch.contest("run q").ends(2, &["no problem named \"q\"", "broken, p"]);
 }
 
 #[test]
@@ -220,9 +180,7 @@ fn only_a_debug_run_checks_for_overflow() {
         "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }",
     );
     assert_eq!(scratch.contest("run p").ends(0, &[]).stdout, "0\n");
-    scratch
-        .contest("run p --debug")
-        .ends(1, &["overflow", "stack backtrace"]);
+    scratch.contest("run p --debug").ends(1, &["overflow", "stack backtrace"]);
 }
 
 #[test]
@@ -232,11 +190,7 @@ fn a_reader_that_leaves_early_causes_no_panic() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let ran = run(scratch.tool("judge p --solution solution").stdout(writer));
-    assert_eq!(
-        (ran.status, &*ran.stderr),
-        (None, ""),
-        "it ends by the signal"
-    );
+    assert_eq!((ran.status, &*ran.stderr), (None, ""), "it ends by the signal");
 }
 
 #[test]

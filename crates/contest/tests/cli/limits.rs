@@ -75,11 +75,7 @@ fn a_child_ends_with_its_run_and_with_the_tool() {
     for how in ["leave", "stay"] {
         let lock = scratch.join(how);
         scratch.write("fixtures/p/a.in", format!("{how} {}", lock.display()));
-        let mut tool = scratch
-            .tool("judge p")
-            .stdout(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut tool = scratch.tool("judge p").stdout(Stdio::null()).spawn().unwrap();
         assert!(eventually(|| lock.with_extension("taken").exists()));
         if how == "stay" {
             assert!(File::open(&lock).unwrap().try_lock().is_err());

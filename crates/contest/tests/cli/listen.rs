@@ -21,18 +21,11 @@ impl Listener {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let greeting = BufReader::new(tool.stdout.as_mut().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
+        let greeting =
+            BufReader::new(tool.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let address = greeting.split('/').nth(2).unwrap().to_owned();
         assert!(address.starts_with("127.0.0.1:"));
-        Listener {
-            scratch,
-            tool,
-            address,
-        }
+        Listener { scratch, tool, address }
     }
 
     fn open(&self, headers: &str, length: usize, body: &str) -> TcpStream {
@@ -46,27 +39,19 @@ impl Listener {
 
     fn post(&self, headers: &str, body: &str) -> String {
         let mut reply = String::new();
-        self.open(headers, body.len(), body)
-            .read_to_string(&mut reply)
-            .unwrap();
+        self.open(headers, body.len(), body).read_to_string(&mut reply).unwrap();
         reply
     }
 
     #[track_caller]
     fn send(&self, task: &Value, phrase: &str) {
         let reply = self.post(EXTENSION, &task.to_string());
-        assert!(
-            reply.starts_with("HTTP/1.1 200") && reply.contains(phrase),
-            "{reply}"
-        );
+        assert!(reply.starts_with("HTTP/1.1 200") && reply.contains(phrase), "{reply}");
     }
 
     fn settings(&self, name: &str) -> toml::Value {
-        let manifest: toml::Table = self
-            .scratch
-            .read(&format!("crates/{name}/Cargo.toml"))
-            .parse()
-            .unwrap();
+        let manifest: toml::Table =
+            self.scratch.read(&format!("crates/{name}/Cargo.toml")).parse().unwrap();
         manifest["package"]["metadata"]["problem"].clone()
     }
 }
@@ -117,22 +102,15 @@ fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
     listener.send(&first, "an empty Rust program takes");
     let manifest = listener.scratch.read("crates/b-blank/Cargo.toml");
 
-    let mut again = task(
-        "B. Пусто",
-        "https://codeforces.com/problemset/problem/7/B?locale=ru",
-    );
+    let mut again = task("B. Пусто", "https://codeforces.com/problemset/problem/7/B?locale=ru");
     again["tests"][0]["output"] = "\n".into();
     listener.send(&again, "b-blank: already here; added its 1 sample");
     assert_eq!(listener.scratch.read("fixtures/b-blank/sample-1.ans"), "\n");
     assert_eq!(listener.scratch.read("crates/b-blank/Cargo.toml"), manifest);
-    listener.send(
-        &task("B. Blank", "https://codeforces.com/contest/7/problem/B"),
-        "nothing changed",
-    );
-    listener.send(
-        &task("C. Blank", "https://codeforces.com/contest/7/problems"),
-        "c-blank: 1 sample",
-    );
+    listener
+        .send(&task("B. Blank", "https://codeforces.com/contest/7/problem/B"), "nothing changed");
+    listener
+        .send(&task("C. Blank", "https://codeforces.com/contest/7/problems"), "c-blank: 1 sample");
 }
 
 #[test]
@@ -144,18 +122,9 @@ fn a_letter_names_a_problem_of_the_last_contest() {
         task["group"] = "Kattis".into();
         listener.send(&task, "1 sample");
     }
-    assert_eq!(
-        listener.settings("hello")["check"].as_str(),
-        Some("tokens-any-case")
-    );
-    listener
-        .scratch
-        .contest("judge a --solution missing")
-        .ends(2, &["hello: "]);
-    listener
-        .scratch
-        .contest("judge B --solution missing")
-        .ends(2, &["world: "]);
+    assert_eq!(listener.settings("hello")["check"].as_str(), Some("tokens-any-case"));
+    listener.scratch.contest("judge a --solution missing").ends(2, &["hello: "]);
+    listener.scratch.contest("judge B --solution missing").ends(2, &["world: "]);
     let added = listener.scratch.contest("new b --checker");
     added.ends(0, &["crates/world/examples/world-checker.rs"]);
 
@@ -180,31 +149,15 @@ fn a_named_file_becomes_a_setting_and_a_pattern_does_not() {
 #[test]
 fn a_judge_that_is_only_assumed_is_never_taken_for_granted() {
     let listener = Listener::start();
-    listener.send(
-        &task("Known", "https://cses.fi/problemset/task/1068"),
-        "known",
-    );
+    listener.send(&task("Known", "https://cses.fi/problemset/task/1068"), "known");
     assert_eq!(listener.settings("known")["judge"].as_str(), Some("cses"));
-    listener.send(
-        &task("Other", "https://example.com/1"),
-        "codeforces is only assumed",
-    );
-    listener
-        .scratch
-        .write("crates/other/src/main.rs", "fn main() {}");
-    listener
-        .scratch
-        .contest("bundle other")
-        .ends(0, &["only assumed to be codeforces"]);
-    let manifest = listener
-        .scratch
-        .read("crates/other/Cargo.toml")
-        .replace("example.com", "cses.fi");
+    listener.send(&task("Other", "https://example.com/1"), "codeforces is only assumed");
+    listener.scratch.write("crates/other/src/main.rs", "fn main() {}");
+    listener.scratch.contest("bundle other").ends(0, &["only assumed to be codeforces"]);
+    let manifest =
+        listener.scratch.read("crates/other/Cargo.toml").replace("example.com", "cses.fi");
     listener.scratch.write("crates/other/Cargo.toml", manifest);
-    listener
-        .scratch
-        .contest("bundle other")
-        .ends(0, &["set `judge = \"cses\"`"]);
+    listener.scratch.contest("bundle other").ends(0, &["set `judge = \"cses\"`"]);
 }
 
 #[test]
@@ -223,10 +176,7 @@ fn every_title_gets_a_name_of_its_own() {
         for contest in 0..3 {
             let listener = &listener;
             scope.spawn(move || {
-                listener.send(
-                    &task("B", &format!("https://example.com/{contest}")),
-                    "1 sample",
-                )
+                listener.send(&task("B", &format!("https://example.com/{contest}")), "1 sample")
             });
         }
     });
@@ -246,20 +196,9 @@ fn dialogues_are_not_answers_and_files_are_pointed_out() {
     for note in ["interactive", "guess.in", "no usable time limit"] {
         assert!(reply.contains(note), "{reply}");
     }
-    assert_eq!(
-        listener
-            .scratch
-            .join("fixtures/guess")
-            .read_dir()
-            .unwrap()
-            .count(),
-        0
-    );
+    assert_eq!(listener.scratch.join("fixtures/guess").read_dir().unwrap().count(), 0);
     assert!(
-        listener
-            .scratch
-            .read("crates/guess/README.md")
-            .contains("the solution says:\n\n    2\n")
+        listener.scratch.read("crates/guess/README.md").contains("the solution says:\n\n    2\n")
     );
 }
 
@@ -269,10 +208,7 @@ fn text_from_a_page_stays_text() {
     let listener = Listener::start();
     let title = "../x\"\n[lib] {{url}} \\ '''\r*/ \u{202e}<b>";
     listener.send(&task(title, "u\nfn main() {}"), "x-lib-url-b:");
-    assert_eq!(
-        listener.settings("x-lib-url-b")["title"].as_str(),
-        Some(title)
-    );
+    assert_eq!(listener.settings("x-lib-url-b")["title"].as_str(), Some(title));
     assert!(
         listener
             .scratch
@@ -293,11 +229,7 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
             good.to_string(),
             403,
         ),
-        (
-            "Origin: null\r\nContent-Type: application/json\r\n",
-            good.to_string(),
-            403,
-        ),
+        ("Origin: null\r\nContent-Type: application/json\r\n", good.to_string(), 403),
         ("Content-Type: text/plain\r\n", good.to_string(), 415),
         (EXTENSION, "{\"name\": 1}".into(), 400),
         (EXTENSION, " ".repeat((16 << 20) + 1), 413),
@@ -306,9 +238,7 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
         assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{reply}");
     }
     let mut status = String::new();
-    BufReader::new(listener.open(EXTENSION, usize::MAX, ""))
-        .read_line(&mut status)
-        .unwrap();
+    BufReader::new(listener.open(EXTENSION, usize::MAX, "")).read_line(&mut status).unwrap();
     assert!(status.contains("413"), "{status}");
 
     assert!(!listener.scratch.join("crates/good").exists());

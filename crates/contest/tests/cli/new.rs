@@ -4,66 +4,43 @@ use crate::scratch::{Scratch, run};
 #[ignore = "long; `just prove` runs it"]
 fn unwritten_parts_say_so() {
     let scratch = Scratch::with_problem("");
-    scratch
-        .contest("new p --stress")
-        .ends(0, &["p-generator.rs", "p-reference.rs"]);
-    scratch
-        .contest("stress p")
-        .ends(2, &["the generator is not written yet"]);
+    scratch.contest("new p --stress").ends(0, &["p-generator.rs", "p-reference.rs"]);
+    scratch.contest("stress p").ends(2, &["the generator is not written yet"]);
     scratch.write("crates/p/examples/p-generator.rs", "fn main() {}");
-    scratch
-        .contest("stress p")
-        .ends(2, &["the reference is not written yet"]);
+    scratch.contest("stress p").ends(2, &["the reference is not written yet"]);
 
     scratch.contest("new p --stress").ends(2, &["already has"]);
-    assert_eq!(
-        scratch.read("crates/p/examples/p-generator.rs"),
-        "fn main() {}"
-    );
+    assert_eq!(scratch.read("crates/p/examples/p-generator.rs"), "fn main() {}");
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     let scratch = Scratch::with_problem("");
-    scratch
-        .contest("new guess --interactive")
-        .ends(0, &["Next:"]);
+    scratch.contest("new guess --interactive").ends(0, &["Next:"]);
     assert!(scratch.join("fixtures/guess").is_dir());
     scratch.contest("bundle guess").ends(0, &["guess.rs"]);
     scratch.write("fixtures/guess/sample.in", "1");
-    scratch
-        .contest("judge guess")
-        .ends(2, &["the interactor is not written yet"]);
+    scratch.contest("judge guess").ends(2, &["the interactor is not written yet"]);
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn a_checker_is_added_with_only_its_rule_left_to_write() {
     let scratch = Scratch::with_problem("# Mine.\ntime-limit-ms = 1500");
-    scratch
-        .contest("new p --checker")
-        .ends(0, &["p-checker.rs"]);
+    scratch.contest("new p --checker").ends(0, &["p-checker.rs"]);
     let settings = "# Mine.\ntime-limit-ms = 1500\ncheck = { checker = \"p-checker\" }\n";
     assert!(scratch.read("crates/p/Cargo.toml").ends_with(settings));
-    scratch
-        .contest("new p --checker")
-        .ends(2, &["already has a checker"]);
+    scratch.contest("new p --checker").ends(2, &["already has a checker"]);
 
     let path = "crates/p/examples/p-checker.rs";
     let rule = "if claim > n as i64 { Ok(()) } else { Err(\"small\".into()) } //";
     scratch.write(path, scratch.read(path).replace("todo!", rule));
     scratch.write("fixtures/p/a.in", "1");
-    for (output, status, phrase) in [
-        ("2", 0, "1 AC"),
-        ("1", 1, "small"),
-        ("x", 1, "found x"),
-        ("2 2", 1, "extra 2"),
-    ] {
-        scratch.write(
-            "crates/p/src/main.rs",
-            format!("fn main() {{ print!({output:?}) }}"),
-        );
+    for (output, status, phrase) in
+        [("2", 0, "1 AC"), ("1", 1, "small"), ("x", 1, "found x"), ("2 2", 1, "extra 2")]
+    {
+        scratch.write("crates/p/src/main.rs", format!("fn main() {{ print!({output:?}) }}"));
         scratch.contest("judge p").ends(status, &[phrase]);
     }
 }
@@ -83,13 +60,9 @@ fn a_new_problem_follows_its_judge_and_its_workspace() {
     ] {
         assert!(manifest.contains(text), "{manifest}");
     }
-    scratch
-        .contest("new r --judge kattis")
-        .ends(2, &["add it to [workspace.dependencies]"]);
+    scratch.contest("new r --judge kattis").ends(2, &["add it to [workspace.dependencies]"]);
     scratch.write("mine/mian.rs", "");
-    scratch
-        .contest("new r")
-        .ends(2, &["mian.rs replaces no template"]);
+    scratch.contest("new r").ends(2, &["mian.rs replaces no template"]);
 }
 
 #[test]
@@ -123,16 +96,12 @@ fn a_bad_name_is_refused() {
 fn a_failure_leaves_nothing_half_made() {
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures", "a file is in the way");
-    scratch
-        .contest("new q --stress")
-        .ends(2, &["cannot create fixtures"]);
+    scratch.contest("new q --stress").ends(2, &["cannot create fixtures"]);
     assert!(!scratch.join("crates/q").exists());
 
     let scratch = Scratch::with_problem("");
     scratch.write("Cargo.toml", "[workspace]\nmembers = [\"crates/p\"]");
-    scratch
-        .contest("new q")
-        .ends(2, &["would not be in the workspace"]);
+    scratch.contest("new q").ends(2, &["would not be in the workspace"]);
     assert!(!scratch.join("crates/q").exists() && !scratch.join("fixtures").exists());
 }
 

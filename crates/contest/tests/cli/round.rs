@@ -8,11 +8,7 @@ fn the_first_failure_is_shown_around_its_difference() {
     let scratch = problem("");
     let answer: String = (1..=5000).map(|n| format!("row {n}\n")).collect();
     scratch.write("fixtures/p/a.ans", answer);
-    let ran = judge(
-        &scratch,
-        "echo hint >&2; seq 5000 | sed 's/^/row /; s/ 3000/ wrong/'",
-    )
-    .ends(
+    let ran = judge(&scratch, "echo hint >&2; seq 5000 | sed 's/^/row /; s/ 3000/ wrong/'").ends(
         1,
         &[
             "input:\n    1\n",
@@ -34,28 +30,15 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
         )
     };
     scratch.write("crates/p/src/main.rs", source(1));
-    scratch.contest("judge p").ends(
-        0,
-        &[
-            "main.rs:2:9: unused variable",
-            "target/submit/p.rs",
-            "https://example.com/p",
-        ],
-    );
+    scratch
+        .contest("judge p")
+        .ends(0, &["main.rs:2:9: unused variable", "target/submit/p.rs", "https://example.com/p"]);
     scratch.write("crates/p/src/main.rs", source(255));
     let panic = ["crates/p/src/main.rs:3:20", "attempt to add with overflow"];
-    scratch
-        .contest("judge p")
-        .ends(1, &["1 WA", "p.rs is out of date"])
-        .ends(1, &panic);
-    scratch
-        .contest("judge p --debug")
-        .ends(1, &["1 RE"])
-        .ends(1, &panic);
+    scratch.contest("judge p").ends(1, &["1 WA", "p.rs is out of date"]).ends(1, &panic);
+    scratch.contest("judge p --debug").ends(1, &["1 RE"]).ends(1, &panic);
     scratch.write("crates/p/src/main.rs", "fn main() {\n    let all = std::hint::black_box([255u8; 2]);\n    print!(\"{}\", all.iter().sum::<u8>())\n}");
-    scratch
-        .contest("judge p")
-        .ends(1, &["panics at crates/p/src/main.rs:3:"]);
+    scratch.contest("judge p").ends(1, &["panics at crates/p/src/main.rs:3:"]);
     assert!(!scratch.join("target/submit/p.rs").exists());
 }
 
@@ -67,9 +50,7 @@ fn a_bundle_that_is_too_large_is_run_and_then_rejected() {
         "crates/p/src/main.rs",
         format!("fn main() {{ print!(\"2\") }} // {}", "x".repeat(70_000)),
     );
-    scratch
-        .contest("judge p")
-        .ends(1, &["1 AC", "CE", "codeforces takes 65536"]);
+    scratch.contest("judge p").ends(1, &["1 AC", "CE", "codeforces takes 65536"]);
     assert!(!scratch.join("target/submit/p.rs").exists());
 }
 
@@ -92,37 +73,20 @@ fn a_problem_and_a_case_go_by_short_names() {
     run(&mut named("ma")).ends(2, &["ma: "]);
     run(named(".").current_dir(scratch.join("crates/matrix/src"))).ends(2, &["matrix: "]);
     run(&mut named("m")).ends(2, &["could be any of: ma, matrix, maze"]);
-    assert_eq!(
-        scratch.contest("run mat sample-2").ends(0, &[]).stdout,
-        "matrix"
-    );
+    assert_eq!(scratch.contest("run mat sample-2").ends(0, &[]).stdout, "matrix");
 }
 
 #[test]
 fn a_sample_is_shown_whole_and_a_larger_case_by_its_ends() {
-    let (scratch, lines) = (problem(""), |count| {
-        (1..=count).map(|n| format!("{n}\n")).collect::<String>()
-    });
+    let (scratch, lines) =
+        (problem(""), |count| (1..=count).map(|n| format!("{n}\n")).collect::<String>());
     scratch.write("fixtures/p/a.in", lines(40));
-    judge(&scratch, "cat >&2").ends(
-        1,
-        &[
-            "input:\n    1\n",
-            "    20\n",
-            "    40\nexpected:",
-            "stderr:\n    1\n",
-        ],
-    );
+    judge(&scratch, "cat >&2")
+        .ends(1, &["input:\n    1\n", "    20\n", "    40\nexpected:", "stderr:\n    1\n"]);
     scratch.write("fixtures/p/a.in", lines(9000));
     let kept = "target/contest/failures/p/a/stderr.txt";
-    judge(&scratch, "cat >&2").ends(
-        1,
-        &[
-            "whole in fixtures/p/a.in:\n    1\n",
-            "    9000\nexpected:",
-            kept,
-        ],
-    );
+    judge(&scratch, "cat >&2")
+        .ends(1, &["whole in fixtures/p/a.in:\n    1\n", "    9000\nexpected:", kept]);
     assert_eq!(scratch.read(kept), lines(9000));
 }
 
@@ -132,25 +96,16 @@ fn the_file_is_written_whenever_no_case_is_rejected() {
     let (scratch, file) = (problem(""), "target/submit/p.rs: ");
     scratch.write("crates/p/src/main.rs", "fn main() { print!(\"2\") }");
     scratch.write("fixtures/p/b.in", "");
-    scratch
-        .contest("judge p")
-        .ends(0, &[file, "for want of an .ans: b"]);
+    scratch.contest("judge p").ends(0, &[file, "for want of an .ans: b"]);
     let scratch = problem("check = { interactor = \"unwritten\" }");
-    scratch
-        .contest("judge p")
-        .ends(2, &[file, "nothing was checked"]);
+    scratch.contest("judge p").ends(2, &[file, "nothing was checked"]);
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn what_may_still_fail_on_the_judge_is_a_warning() {
     let scratch = problem("judge = \"cses\"\n[dependencies]\nlibrary.path = \"../library\"");
-    scratch.package(
-        "library",
-        "",
-        "lib.rs",
-        "pub fn root(n: u32) -> u32 {\n    n.isqrt()\n}",
-    );
+    scratch.package("library", "", "lib.rs", "pub fn root(n: u32) -> u32 {\n    n.isqrt()\n}");
     let judged = |body: &str| {
         let source = format!(
             "fn main() {{\n    let n = std::hint::black_box(2u32);\n    print!(\"{{}}\", {body});\n}}"
@@ -159,32 +114,18 @@ fn what_may_still_fail_on_the_judge_is_a_warning() {
         scratch.contest("judge p").ends(0, &["1 AC", "p.rs: "])
     };
     assert_eq!(judged("n").stderr, "");
-    judged("n - 8 + 8").ends(
-        0,
-        &[
-            "a panics at crates/p/src/main.rs:3:18",
-            "subtract with overflow",
-        ],
-    );
+    judged("n - 8 + 8")
+        .ends(0, &["a panics at crates/p/src/main.rs:3:18", "subtract with overflow"]);
     judged("dbg!(n)").ends(0, &["writes to stderr on a", "main.rs:3:18] n = 2"]);
-    judged("library::root(n * n)").ends(
-        0,
-        &["library/src/lib.rs:2:7: `isqrt()` needs Rust 1.84, and cses has 1.75"],
-    );
+    judged("library::root(n * n)")
+        .ends(0, &["library/src/lib.rs:2:7: `isqrt()` needs Rust 1.84, and cses has 1.75"]);
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn an_unsolved_problem_that_does_not_compile_breaks_no_other() {
     let scratch = Scratch::with_problem("");
-    scratch.package(
-        "q",
-        "[package.metadata.problem]\nunsolved = true",
-        "main.rs",
-        "broken",
-    );
-    scratch
-        .contest("test")
-        .ends(0, &["skipped, as unsolved: q", "test result: ok"]);
+    scratch.package("q", "[package.metadata.problem]\nunsolved = true", "main.rs", "broken");
+    scratch.contest("test").ends(0, &["skipped, as unsolved: q", "test result: ok"]);
     scratch.contest("test q").ends(101, &["could not compile"]);
 }

@@ -35,9 +35,7 @@ impl Scratch {
         // With a judge that is ahead of any compiler, the proofs spend no time on Clippy.
         let judge = "metadata.contest.judges.codeforces.rust-version = \"1.999\"\n";
         Scratch::at(
-            Path::new(env!("CARGO_TARGET_TMPDIR"))
-                .join("a workspace")
-                .join(name),
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("a workspace").join(name),
             None,
             judge,
         )
@@ -93,9 +91,7 @@ impl Scratch {
     /// A command in this workspace, with arguments that are split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command
-            .args(arguments.split_whitespace())
-            .current_dir(&**self);
+        command.args(arguments.split_whitespace()).current_dir(&**self);
         match self.temporary {
             Some(_) => command
                 .env("CARGO_TARGET_DIR", self.join("target"))
@@ -141,11 +137,7 @@ pub fn run(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
-    Ran {
-        status: output.status.code(),
-        stdout,
-        stderr,
-    }
+    Ran { status: output.status.code(), stdout, stderr }
 }
 
 impl Ran {

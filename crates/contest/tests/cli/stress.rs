@@ -3,10 +3,7 @@ use crate::scratch::Scratch;
 /// The input is a line of SIZE to SIZE + 6 letters, and the answer is the same line.
 fn problem() -> Scratch {
     let scratch = Scratch::with_problem("generator = \"generate\"\nreference = \"refer\"");
-    scratch.script(
-        "crates/p/generate",
-        "printf \"%0$(($2 + ($1 + 3) % 7))d\\n\" 0",
-    );
+    scratch.script("crates/p/generate", "printf \"%0$(($2 + ($1 + 3) % 7))d\\n\" 0");
     scratch.script("crates/p/refer", "read line; echo $line");
     scratch
 }
@@ -14,9 +11,7 @@ fn problem() -> Scratch {
 #[test]
 fn a_right_solution_passes_and_saves_nothing() {
     let scratch = problem();
-    scratch
-        .contest("stress p --solution crates/p/refer --runs 20")
-        .ends(0, &["20 runs passed"]);
+    scratch.contest("stress p --solution crates/p/refer --runs 20").ends(0, &["20 runs passed"]);
     assert!(!scratch.join("fixtures").exists());
 }
 
@@ -27,26 +22,13 @@ fn a_failure_is_shrunk_saved_once_and_can_be_reproduced() {
     scratch.script("wrong", "read line; [ ${#line} -ge 3 ] || echo $line");
     scratch.write("fixtures/p/stress-1.in", "mine");
     let found = scratch.contest("stress p --solution wrong --seed 5 --runs 1 --size 90");
-    let found = found.ends(
-        1,
-        &[
-            "WA with seed 5 and size 90",
-            "saved as fixtures/p/stress-2.in",
-        ],
-    );
+    let found = found.ends(1, &["WA with seed 5 and size 90", "saved as fixtures/p/stress-2.in"]);
     assert_eq!(scratch.read("fixtures/p/stress-1.in"), "mine");
     assert_eq!(scratch.read("fixtures/p/stress-2.in"), "000\n");
     assert_eq!(scratch.read("fixtures/p/stress-2.ans"), "000\n");
 
-    let command = found
-        .stdout
-        .lines()
-        .find_map(|line| line.split_once("contest "))
-        .unwrap()
-        .1;
-    scratch
-        .contest(command)
-        .ends(1, &["already saved as fixtures/p/stress-2.in"]);
+    let command = found.stdout.lines().find_map(|line| line.split_once("contest ")).unwrap().1;
+    scratch.contest(command).ends(1, &["already saved as fixtures/p/stress-2.in"]);
 }
 
 #[test]
@@ -60,22 +42,17 @@ fn a_helper_that_crashes_is_not_the_solutions_fault() {
             .ends(2, &[&format!("the {role} failed"), "seed 3", "oops"]);
         assert!(!scratch.join("fixtures").exists());
     }
-    Scratch::with_problem("")
-        .contest("stress p")
-        .ends(2, &["p has no generator"]);
+    Scratch::with_problem("").contest("stress p").ends(2, &["p has no generator"]);
 }
 
 #[test]
 fn a_generator_that_tries_nothing_is_not_a_pass() {
-    for (commands, phrase) in [
-        ("echo", "printed nothing"),
-        ("echo 1", "the same input in all 5 runs"),
-    ] {
+    for (commands, phrase) in
+        [("echo", "printed nothing"), ("echo 1", "the same input in all 5 runs")]
+    {
         let scratch = problem();
         scratch.script("crates/p/generate", commands);
-        scratch
-            .contest("stress p --solution crates/p/refer --runs 5")
-            .ends(2, &[phrase]);
+        scratch.contest("stress p --solution crates/p/refer --runs 5").ends(2, &[phrase]);
     }
 }
 
@@ -84,9 +61,7 @@ fn every_program_gets_the_same_line_endings() {
     let scratch = problem();
     scratch.script("crates/p/generate", "printf '%s\\r\\n' $1");
     scratch.script("crates/p/refer", "wc -c");
-    scratch
-        .contest("stress p --solution crates/p/refer --runs 5")
-        .ends(0, &["5 different inputs"]);
+    scratch.contest("stress p --solution crates/p/refer --runs 5").ends(0, &["5 different inputs"]);
 }
 
 #[test]
@@ -96,13 +71,7 @@ fn a_failure_survives_a_failed_shrinking_and_completes_a_saved_input() {
     scratch.script("wrong", "echo 2");
     scratch.write("fixtures/p/mine.in", "1\r\n");
     let ran = scratch.contest("stress p --solution wrong --runs 1 --size 9");
-    ran.ends(
-        1,
-        &[
-            "shrinking stopped early",
-            "already saved as fixtures/p/mine.in",
-        ],
-    );
+    ran.ends(1, &["shrinking stopped early", "already saved as fixtures/p/mine.in"]);
     assert_eq!(scratch.read("fixtures/p/mine.ans"), "1\n");
 }
 

@@ -17,15 +17,9 @@ impl Watch {
     fn start(scratch: &Scratch) -> Watch {
         let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
         let mut tool = scratch.tool("watch");
-        let tool = tool
-            .stdout(writer.try_clone().unwrap())
-            .stderr(writer)
-            .spawn()
-            .unwrap();
+        let tool = tool.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         thread::spawn(move || {
-            BufReader::new(reader)
-                .lines()
-                .try_for_each(|line| sender.send(line.unwrap()))
+            BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
         });
         let watch = Watch { tool, lines };
         watch.says("Watching");
@@ -91,10 +85,7 @@ fn no_save_is_lost() {
     watch.says("expected `5`");
 
     scratch.write(".hidden/answer.data", "5");
-    scratch.write(
-        MAIN,
-        printing("include_str!(\"../../../.hidden/answer.data\")"),
-    );
+    scratch.write(MAIN, printing("include_str!(\"../../../.hidden/answer.data\")"));
     watch.says("p.rs: ");
     scratch.write(".hidden/answer.data", "6");
     watch.says("found `6`");
@@ -108,12 +99,7 @@ fn a_changed_library_leaves_no_old_file() {
     let settings = "[dependencies]\nlibrary.path = \"../library\"";
     let (scratch, source) = (problem(settings), printing("library::ANSWER"));
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
-    scratch.package(
-        "q",
-        &format!("[package.metadata.problem]\n{settings}"),
-        "main.rs",
-        &source,
-    );
+    scratch.package("q", &format!("[package.metadata.problem]\n{settings}"), "main.rs", &source);
     scratch.contest("bundle q").ends(0, &["q.rs"]);
     let watch = Watch::start(&scratch);
     scratch.write(MAIN, source);
@@ -122,10 +108,5 @@ fn a_changed_library_leaves_no_old_file() {
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 3;");
     watch.says("q.rs is out of date");
     watch.says("found `3`");
-    assert_eq!(
-        std::fs::read_dir(scratch.join("target/submit"))
-            .unwrap()
-            .count(),
-        0
-    );
+    assert_eq!(std::fs::read_dir(scratch.join("target/submit")).unwrap().count(), 0);
 }

@@ -26,21 +26,15 @@ const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest too
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/proof/cases");
-    let files = folder
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     files.sorted().map(|file| {
         let name = file.file_stem().unwrap().to_string_lossy().into_owned();
-        let case = Case {
-            text: fs::read_to_string(&file).unwrap(),
-            name,
-        };
+        let case = Case { text: fs::read_to_string(&file).unwrap(), name };
 
         // Every file is read in the quick suite too, so a slip in one fails there.
         let is_long = case.mistyped_line().is_none() && case.all("quick").next().is_none();
-        let trial = Trial::test(format!("case::{}", case.name), move || {
-            match case.mistyped_line() {
+        let trial =
+            Trial::test(format!("case::{}", case.name), move || match case.mistyped_line() {
                 Some(line) => {
                     Err(format!("{line:?} is not `//@ KEY: VALUE` with one of: {KEYS}").into())
                 }
@@ -48,8 +42,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
                     case.check();
                     Ok(())
                 }
-            }
-        });
+            });
         trial.with_ignored_flag(is_long)
     })
 }
@@ -59,10 +52,7 @@ pub fn dependency(wanted: &str) -> String {
     let (name, feature) = wanted.split_once('/').unzip();
     let judges: toml::Table = VERSIONS.parse().unwrap();
     let (name, features) = (name.unwrap_or(wanted), Vec::from_iter(feature));
-    match judges["atcoder"]["crates"]
-        .get(name)
-        .and_then(toml::Value::as_str)
-    {
+    match judges["atcoder"]["crates"].get(name).and_then(toml::Value::as_str) {
         Some(version) => {
             format!("{name} = {{ version = \"={version}\", features = {features:?} }}")
         }
@@ -77,22 +67,16 @@ struct Case {
 
 impl Case {
     fn all(&self, key: &str) -> impl Iterator<Item = &str> {
-        let lines = self
-            .text
-            .lines()
-            .filter_map(|line| line.strip_prefix("//@ ")?.split_once(": "));
+        let lines =
+            self.text.lines().filter_map(|line| line.strip_prefix("//@ ")?.split_once(": "));
         lines.filter(move |line| line.0 == key).map(|line| line.1)
     }
 
     fn mistyped_line(&self) -> Option<&str> {
-        let is_right = |line: &str| {
-            KEYS.split(' ')
-                .any(|key| line.starts_with(&format!("//@ {key}: ")))
-        };
+        let is_right =
+            |line: &str| KEYS.split(' ').any(|key| line.starts_with(&format!("//@ {key}: ")));
         let is_meant = |line: &str| line.replace(' ', "").starts_with("//@");
-        self.text
-            .lines()
-            .find(|line| is_meant(line) && !is_right(line))
+        self.text.lines().find(|line| is_meant(line) && !is_right(line))
     }
 
     /// All cases share one target folder, so each of their packages has a name of its own.
@@ -113,11 +97,7 @@ impl Case {
 
     fn workspace(&self) -> Scratch {
         let scratch = Scratch::lasting(&self.name);
-        let code = self
-            .text
-            .lines()
-            .filter(|line| !line.starts_with("//@ "))
-            .join("\n");
+        let code = self.text.lines().filter(|line| !line.starts_with("//@ ")).join("\n");
         for file in format!("p/src/main.rs\n{code}").split("\n//- ") {
             let (path, text) = file.split_once('\n').unwrap();
             scratch.write(&format!("crates/{path}"), format!("{text}\n"));
@@ -148,30 +128,19 @@ impl Case {
             Some(_) => ("dev", "--debug"),
             None => ("release", ""),
         };
-        let expected = run(&mut scratch.command(
-            "cargo",
-            &format!("run --quiet --profile {profile} --package {name}"),
-        ));
+        let expected = run(&mut scratch
+            .command("cargo", &format!("run --quiet --profile {profile} --package {name}")));
         let expected = expected.ends(0, &[]).stdout;
-        assert!(
-            !expected.is_empty(),
-            "the case prints nothing, so it shows nothing"
-        );
+        assert!(!expected.is_empty(), "the case prints nothing, so it shows nothing");
         if self.all("refused").next().is_some() {
             let refusal = scratch.contest(&format!("bundle {name}"));
-            let status = if refusal.stderr.contains("error: cannot inline") {
-                2
-            } else {
-                1
-            };
+            let status = if refusal.stderr.contains("error: cannot inline") { 2 } else { 1 };
             refusal.ends(status, &self.all("refused").collect_vec());
             return;
         }
 
         let warnings = self.all("warns").collect_vec();
-        let bundled = scratch
-            .contest(&format!("bundle {name} -o -"))
-            .ends(0, &warnings);
+        let bundled = scratch.contest(&format!("bundle {name} -o -")).ends(0, &warnings);
         assert!(
             !warnings.is_empty()
                 || bundled
@@ -197,21 +166,14 @@ impl Case {
         }
         if !bundled.stderr.contains("may act differently") {
             scratch.write(&format!("fixtures/{name}/a.ans"), &expected);
-            scratch
-                .contest(&format!("judge {name} {debug}"))
-                .ends(0, &["1 AC"]);
+            scratch.contest(&format!("judge {name} {debug}")).ends(0, &["1 AC"]);
         }
     }
 
     fn check_minified(&self, scratch: &Scratch, kib: usize, expected: &str) {
-        let small = scratch
-            .contest(&format!("bundle {} --minify -o small.rs", self.name))
-            .ends(0, &[]);
-        assert!(
-            scratch.read("small.rs").len() <= kib << 10,
-            "{}",
-            small.stdout
-        );
+        let small =
+            scratch.contest(&format!("bundle {} --minify -o small.rs", self.name)).ends(0, &[]);
+        assert!(scratch.read("small.rs").len() <= kib << 10, "{}", small.stdout);
         run(&mut scratch.command("rustc", "--edition 2021 small.rs")).ends(0, &[]);
         let ran = run(&mut scratch.command(scratch.join("small"), ""));
         assert_eq!(ran.ends(0, &[]).stdout, expected);

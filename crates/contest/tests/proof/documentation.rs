@@ -32,11 +32,8 @@ const CRATES: [(&str, &str, &str, usize); 16] = [
 pub fn trials() -> impl Iterator<Item = Trial> {
     CRATES.into_iter().map(|(wanted, part, others, count)| {
         let name = wanted.split('/').next().unwrap();
-        let dependencies = [wanted]
-            .into_iter()
-            .chain(others.split_whitespace())
-            .map(dependency)
-            .join("\n");
+        let dependencies =
+            [wanted].into_iter().chain(others.split_whitespace()).map(dependency).join("\n");
         Trial::test(format!("documentation::{name}"), move || {
             check_crate(name, part, &dependencies, count)
         })
@@ -54,11 +51,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
     if folder.is_file() {
         return vec![folder.into()];
     }
-    let paths = folder
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .sorted();
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).sorted();
     paths.flat_map(|path| rust_files(&path)).collect()
 }
 
@@ -77,14 +70,9 @@ fn examples(file: &Path) -> Vec<Example> {
     let mut examples = Vec::new();
     while let Some((Some(fence), number)) = docs.find(|(line, _)| line.is_some_and(is_fence)) {
         // A block that is never closed ends with its comment.
-        let lines = docs
-            .by_ref()
-            .map_while(|(line, _)| line.filter(|line| !is_fence(line)));
+        let lines = docs.by_ref().map_while(|(line, _)| line.filter(|line| !is_fence(line)));
         let code = lines
-            .map(|line| {
-                line.strip_prefix("# ")
-                    .unwrap_or(if line == "#" { "" } else { line })
-            })
+            .map(|line| line.strip_prefix("# ").unwrap_or(if line == "#" { "" } else { line }))
             .join("\n");
         if matches!(fence[3..].trim(), "" | "rust" | "should_panic") {
             examples.push(Example {
@@ -121,39 +109,21 @@ fn program(code: &str) -> String {
 fn check(scratch: &Scratch, package: &str, example: &Example) -> Result<Option<usize>, String> {
     scratch.write(&format!("crates/{package}/src/main.rs"), &example.program);
     let ends = |ran: Ran, status| {
-        if ran.status == Some(status) {
-            Ok(ran)
-        } else {
-            Err(ran.stderr)
-        }
+        if ran.status == Some(status) { Ok(ran) } else { Err(ran.stderr) }
     };
-    let bundled = scratch.contest(&format!(
-        "bundle {package} --judge codeforces --minify -o -"
-    ));
-    if bundled
-        .stderr
-        .contains(&format!("{package} does not compile"))
-    {
+    let bundled = scratch.contest(&format!("bundle {package} --judge codeforces --minify -o -"));
+    if bundled.stderr.contains(&format!("{package} does not compile")) {
         return Ok(None);
     }
     let bundled = ends(bundled, 0)?;
-    if !bundled
-        .stderr
-        .lines()
-        .all(|line| line.contains("with the feature"))
-    {
+    if !bundled.stderr.lines().all(|line| line.contains("with the feature")) {
         return Err(bundled.stderr);
     }
     scratch.write("bundle.rs", &bundled.stdout);
     // The two crates that every new problem has must suit either of Codeforces' editions.
-    let is_standard = ["itertools", "proconio"]
-        .iter()
-        .any(|name| package.ends_with(name));
+    let is_standard = ["itertools", "proconio"].iter().any(|name| package.ends_with(name));
     for edition in [2021].into_iter().chain(is_standard.then_some(2024)) {
-        ends(
-            run(&mut scratch.command("rustc", &format!("--edition {edition} bundle.rs"))),
-            0,
-        )?;
+        ends(run(&mut scratch.command("rustc", &format!("--edition {edition} bundle.rs"))), 0)?;
         ends(
             run(&mut scratch.command(scratch.join("bundle"), "")),
             if example.should_panic { 101 } else { 0 },
@@ -169,21 +139,10 @@ fn check_crate(name: &str, part: &str, dependencies: &str, count: usize) -> Resu
         "[features]\ndefault = [\"derive\", \"std\"]\nderive = []\nstd = []\n[dependencies]\n{dependencies}"
     );
     scratch.package(&package, &manifest, "main.rs", "fn main() {}");
-    let metadata = cargo_metadata::MetadataCommand::new()
-        .current_dir(&*scratch)
-        .exec()?;
-    let source = metadata
-        .packages
-        .iter()
-        .find(|package| *package.name == name)
-        .ok_or("no such crate")?;
-    let files = rust_files(
-        source
-            .manifest_path
-            .with_file_name("src")
-            .join(part)
-            .as_ref(),
-    );
+    let metadata = cargo_metadata::MetadataCommand::new().current_dir(&*scratch).exec()?;
+    let source =
+        metadata.packages.iter().find(|package| *package.name == name).ok_or("no such crate")?;
+    let files = rust_files(source.manifest_path.with_file_name("src").join(part).as_ref());
 
     let results = files.iter().flat_map(|file| examples(file)).map(|example| {
         check(&scratch, &package, &example).map_err(|error| format!("{}\n{error}", example.place))

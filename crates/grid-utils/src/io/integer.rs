@@ -57,9 +57,9 @@ pub(super) fn few_digits(text: &[u8]) -> Option<u64> {
             let (first, last) = (digit(text[0]), digit(text[length - 1]));
             (first.max(last) < 10).then_some((length as u64 - 1) * 10 * first + last)
         }
-        3..=7 => text.iter().try_fold(0, |value, &byte| {
-            (digit(byte) < 10).then(|| 10 * value + digit(byte))
-        }),
+        3..=7 => text
+            .iter()
+            .try_fold(0, |value, &byte| (digit(byte) < 10).then(|| 10 * value + digit(byte))),
         _ => None,
     }
 }

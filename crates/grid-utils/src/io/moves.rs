@@ -81,22 +81,13 @@ impl FromIterator<Dir> for Moves {
         let (mut short, long) = ([Dir::Up; SHORT], Vec::from_iter(dirs));
         let fitting = long.len().min(SHORT);
         short[..fitting].copy_from_slice(&long[..fitting]);
-        Moves {
-            length: long.len(),
-            short,
-            long,
-        }
+        Moves { length: long.len(), short, long }
     }
 }
 
 impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(
-            &self
-                .iter()
-                .map(|dir| char::from(dir.to_byte()))
-                .collect::<String>(),
-        )
+        f.pad(&self.iter().map(|dir| char::from(dir.to_byte())).collect::<String>())
     }
 }
 
@@ -114,11 +105,7 @@ struct Exactly(usize);
 impl RuntimeReadable for Exactly {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let word = if self.0 > 0 {
-            token(source, "moves")
-        } else {
-            ""
-        };
+        let word = if self.0 > 0 { token(source, "moves") } else { "" };
         Moves::decode(word, self.0)
     }
 }
@@ -131,9 +118,7 @@ impl RuntimeReadable for Spelt<'_> {
         let (letters, word) = (self.0, token(source, "moves"));
         let dir = |symbol: char| {
             let mut known = letters.chars().zip(Dir::ALL);
-            known
-                .find(|known| known.0.eq_ignore_ascii_case(&symbol))
-                .map(|known| known.1)
+            known.find(|known| known.0.eq_ignore_ascii_case(&symbol)).map(|known| known.1)
         };
         let moves: Option<_> = word.chars().map(dir).collect();
         moves.unwrap_or_else(|| unexpected(format_args!("moves over {letters}"), word))

@@ -14,10 +14,7 @@ pub struct Dense<S> {
 impl<S> Dense<S> {
     #[track_caller]
     pub(super) fn new(size: Size) -> Dense<S> {
-        Dense {
-            cells: Cells::new(size),
-            states: PhantomData,
-        }
+        Dense { cells: Cells::new(size), states: PhantomData }
     }
 }
 
@@ -29,10 +26,7 @@ impl<S: Located> Space for Dense<S> {
     fn number(&mut self, state: S) -> usize {
         let (pos, copy) = state.split(self.cells);
         let first = copy.saturating_mul(self.room());
-        assert!(
-            first < 1 << 32,
-            "what goes with a cell is negative or too large"
-        );
+        assert!(first < 1 << 32, "what goes with a cell is negative or too large");
         first + self.cells.number(pos)
     }
 
@@ -83,10 +77,7 @@ impl<T: Small> Located for (Pos, T) {
 impl<T: Small> Located for (Pos, Dir, T) {
     #[track_caller]
     fn split(self, cells: Cells) -> (Pos, usize) {
-        (
-            self.0,
-            self.2.index(cells).saturating_mul(4) | self.1 as usize,
-        )
+        (self.0, self.2.index(cells).saturating_mul(4) | self.1 as usize)
     }
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self {
         (pos, Dir::ALL[copy % 4], T::at(copy / 4, cells))

@@ -60,10 +60,7 @@ impl<States: Space, C: Cost> Next<States, C> {
         // A state that has its bit needs no branch on its cost, which makes `grid-keys` 6% faster.
         let (amount, known) = (cost.amount(), self.space.peek(&state));
         let words = self.table.len();
-        match (
-            known.filter(|number| C::IS_UNIT && number / 64 < words),
-            amount,
-        ) {
+        match (known.filter(|number| C::IS_UNIT && number / 64 < words), amount) {
             (Some(number), _) => {
                 self.reserve(0);
                 self.offer(number, amount);

@@ -21,10 +21,7 @@ pub(super) struct Queue {
 
 impl Queue {
     pub(super) fn new(room: usize) -> Queue {
-        Queue {
-            bits: room.max(1).ilog2() + 1,
-            ..Queue::default()
-        }
+        Queue { bits: room.max(1).ilog2() + 1, ..Queue::default() }
     }
 
     /// Adds a state that was reached by a step of this cost from the last one popped.

@@ -69,10 +69,8 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C> Search<'_, Rule> {
 
     fn is_wall(&mut self, pos: Pos) -> bool {
         let steps = self.steps;
-        let mut beside = steps
-            .iter()
-            .filter(|&&step| steps.contains(&-step))
-            .map(|&step| pos + step);
+        let mut beside =
+            steps.iter().filter(|&&step| steps.contains(&-step)).map(|&step| pos + step);
         beside.any(|to| self.allows(pos, to) && !self.allows(to, pos)) && !self.allows(pos, pos)
     }
 }

@@ -22,11 +22,7 @@ where
 
 fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successors<F, C>, States> {
     let rule = Successors(successors, PhantomData);
-    Search {
-        space,
-        steps: &[],
-        rule,
-    }
+    Search { space, steps: &[], rule }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.

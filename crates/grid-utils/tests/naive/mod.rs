@@ -30,13 +30,8 @@ pub fn costs(
     rule: Rule,
 ) -> Grid<Option<i64>> {
     let costs = spread(starts, |from| {
-        let inside = steps
-            .iter()
-            .map(|&step| from + step)
-            .filter(|&to| size.contains(to));
-        inside
-            .filter_map(|to| Some((to, rule(from, to)?)))
-            .collect()
+        let inside = steps.iter().map(|&step| from + step).filter(|&to| size.contains(to));
+        inside.filter_map(|to| Some((to, rule(from, to)?))).collect()
     });
     Grid::from_fn(size, |pos| costs.get(&pos).copied())
 }

@@ -19,38 +19,19 @@ pub fn warnings(
     project: &Project,
 ) -> Result<Vec<String>> {
     let in_macros = in_exported_macros(program, bundle, project)?;
-    let all = differences
-        .iter()
-        .chain(&in_macros)
-        .filter(|it| it.changes_meaning);
-    Ok(all
-        .filter_map(|it| describe(program, it, "act differently"))
-        .unique()
-        .collect())
+    let all = differences.iter().chain(&in_macros).filter(|it| it.changes_meaning);
+    Ok(all.filter_map(|it| describe(program, it, "act differently")).unique().collect())
 }
 
 /// Lines to follow the errors of a bundle that does not compile.
 pub fn explain_editions(program: &Program, differences: &BTreeSet<Difference>) -> String {
-    let lines = differences
-        .iter()
-        .filter_map(|it| describe(program, it, "not compile"));
-    lines
-        .unique()
-        .map(|line| format!("\nnote: {line}"))
-        .collect()
+    let lines = differences.iter().filter_map(|it| describe(program, it, "not compile"));
+    lines.unique().map(|line| format!("\nnote: {line}")).collect()
 }
 
 fn describe(program: &Program, difference: &Difference, effect: &str) -> Option<String> {
-    let (tree, item) = (
-        &program.tree,
-        Some(difference.item).filter(|&id| program.kept.has(id))?,
-    );
-    let start = || {
-        tree.items[item]
-            .tokens
-            .iter()
-            .find_map(|token| token.origin)
-    };
+    let (tree, item) = (&program.tree, Some(difference.item).filter(|&id| program.kept.has(id))?);
+    let start = || tree.items[item].tokens.iter().find_map(|token| token.origin);
     Some(format!(
         "{}: this is written in edition {} and bundled as edition {}, so it may {effect}: {}",
         tree.place(difference.origin.or_else(start)?),
@@ -72,10 +53,7 @@ fn in_exported_macros(
     let macros = kept
         .own_code(tree)
         .filter(|id| tree.items[*id].is_exported_macro() && edition(id) != target);
-    let provided = kept
-        .outside
-        .iter()
-        .map(|&id| (tree.crates[id].name.clone(), id));
+    let provided = kept.outside.iter().map(|&id| (tree.crates[id].name.clone(), id));
     let mut differences = Vec::new();
     for (written, macros) in macros.into_group_map_by(edition).into_iter().sorted() {
         let question = Question {

@@ -8,46 +8,23 @@ use itertools::Itertools;
 
 /// Words for the features that are on in the user's own crates, since one may be meant for home.
 pub fn features_on(tree: &Tree, kept: &Kept) -> Vec<String> {
-    let own = kept
-        .crates(tree)
-        .map(|id| &tree.crates[id])
-        .filter(|krate| !krate.is_published);
-    let features = own.flat_map(|krate| {
-        krate
-            .features
-            .iter()
-            .map(|name| (name, &krate.package.name))
-    });
+    let own = kept.crates(tree).map(|id| &tree.crates[id]).filter(|krate| !krate.is_published);
+    let features =
+        own.flat_map(|krate| krate.features.iter().map(|name| (name, &krate.package.name)));
     let features = features.filter(|(name, _)| *name != "default").unique();
-    features
-        .map(|(name, package)| format!("with the feature `{name}` of {package}"))
-        .collect()
+    features.map(|(name, package)| format!("with the feature `{name}` of {package}")).collect()
 }
 
 /// A line for each feature that is asked of one of the judge's crates, and is off there.
 pub fn off_on_the_judge(tree: &Tree, kept: &Kept, site: &Site) -> Vec<String> {
-    let users = tree
-        .crates
-        .values()
-        .filter(|krate| krate.kind == CrateKind::Inlined);
-    let requests = users
-        .flat_map(|user| &user.package.dependencies)
-        .collect_vec();
+    let users = tree.crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
+    let requests = users.flat_map(|user| &user.package.dependencies).collect_vec();
     let mut missing = Vec::new();
-    for package in kept
-        .outside
-        .iter()
-        .map(|&krate| &tree.crates[krate].package)
-    {
-        let requests = requests
-            .iter()
-            .filter(|request| request.name == *package.name);
+    for package in kept.outside.iter().map(|&krate| &tree.crates[krate].package) {
+        let requests = requests.iter().filter(|request| request.name == *package.name);
         let features = requests.flat_map(|request| &request.features).unique();
         for feature in features.filter(|feature| !site.enables(package, feature)) {
-            missing.push(format!(
-                "{site} has {} without its feature `{feature}`",
-                package.name
-            ));
+            missing.push(format!("{site} has {} without its feature `{feature}`", package.name));
         }
     }
     missing
@@ -66,9 +43,7 @@ pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
         for (id, tokens) in code() {
             let features = &tree.crates[tree.crate_of(id)].features;
             let mut is_on = |tokens: &[Token], at: usize| {
-                tokens[at]
-                    .string()
-                    .is_some_and(|name| features.contains(&name))
+                tokens[at].string().is_some_and(|name| features.contains(&name))
             };
             tokens.each(&mut |tokens, at| {
                 if let Some(arguments) = macro_call_at(tokens, at)

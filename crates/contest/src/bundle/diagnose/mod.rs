@@ -26,22 +26,13 @@ pub fn warnings(
 ) -> Result<Vec<String>> {
     let (tree, kept, site) = (&program.tree, &program.kept, project.site);
     let mut warnings = editions::warnings(program, bundle, differences, project)?;
-    for place in features::passed_to_macros(tree, kept)
-        .into_iter()
-        .map(|at| tree.place(at))
-    {
+    for place in features::passed_to_macros(tree, kept).into_iter().map(|at| tree.place(at)) {
         let reason = "a `cfg` that a macro puts together cannot see Cargo's features in a bundle";
         warnings.push(format!("{place}: {reason}, so this may act differently"));
     }
-    if let Some(origin) = site
-        .windows
-        .then(|| portability::unix_only(tree, kept))
-        .flatten()
-    {
+    if let Some(origin) = site.windows.then(|| portability::unix_only(tree, kept)).flatten() {
         let place = tree.place(origin);
-        warnings.push(format!(
-            "{place}: this builds only on Unix, and {site} runs Windows"
-        ));
+        warnings.push(format!("{place}: this builds only on Unix, and {site} runs Windows"));
     }
     warnings.extend(features::off_on_the_judge(tree, kept, site));
     Ok(warnings)

@@ -17,11 +17,7 @@ impl std::fmt::Display for Unread {
 }
 
 pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
-    let refusals = refusals(
-        tree,
-        kept,
-        kept.crates(tree).chain(kept.outside.iter().copied()),
-    );
+    let refusals = refusals(tree, kept, kept.crates(tree).chain(kept.outside.iter().copied()));
     ensure!(refusals.is_empty(), "{refusals}");
     Ok(())
 }
@@ -29,14 +25,9 @@ pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
 /// A compile error, with the crates that may have caused it. None of those is read, so the methods
 /// of its traits, and what its macros need, may have been pruned.
 pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
-    let unread = named
-        .obstacles(tree)
-        .chain(named.passed_over.iter().copied())
-        .unique();
-    let (unread, macros) = (
-        refusals(tree, named, unread),
-        refusals(tree, named, named.crates(tree)),
-    );
+    let unread = named.obstacles(tree).chain(named.passed_over.iter().copied()).unique();
+    let (unread, macros) =
+        (refusals(tree, named, unread), refusals(tree, named, named.crates(tree)));
     match error.downcast_ref() {
         Some(CompileError(text)) if text.contains("error[E0599]") && !unread.is_empty() => {
             anyhow!(Unread(unread))
@@ -53,19 +44,13 @@ pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
 fn refusals(tree: &Tree, kept: &Kept, crates: impl Iterator<Item = CrateId>) -> String {
     let refusal = |krate: CrateId| {
         let (name, reason) = (&tree.crates[krate].package.name, reason(tree, kept, krate)?);
-        Some(format!(
-            "cannot inline {name}{}: {reason}",
-            users_of(tree, kept, krate)
-        ))
+        Some(format!("cannot inline {name}{}: {reason}", users_of(tree, kept, krate)))
     };
     crates.filter_map(refusal).join("\n")
 }
 
 fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
-    let code = kept
-        .code(tree, krate)
-        .map(|id| &tree.items[id])
-        .collect_vec();
+    let code = kept.code(tree, krate).map(|id| &tree.items[id]).collect_vec();
     let needs_c = "it needs this system's C library, as a random generator without a seed does";
     match tree.crates[krate].kind {
         CrateKind::Native => Some(needs_c.into()),
@@ -79,9 +64,9 @@ fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
              Write out what it does, or bundle for a judge that has the crate",
             code[0].name.as_deref().unwrap_or_default()
         )),
-        _ => tree.roots[&krate]
-            .links_a_library
-            .then(|| "its build script links a C library".into()),
+        _ => {
+            tree.roots[&krate].links_a_library.then(|| "its build script links a C library".into())
+        }
     }
 }
 
@@ -89,12 +74,8 @@ fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
 fn users_of(tree: &Tree, kept: &Kept, krate: CrateId) -> String {
     let user = |&used: &CrateId| {
         let uses = |&user: &CrateId| tree.crates[user].dependencies.values().contains(&used);
-        kept.crates(tree)
-            .filter(|&user| user != SOLUTION)
-            .find(uses)
+        kept.crates(tree).filter(|&user| user != SOLUTION).find(uses)
     };
     let users = std::iter::successors(user(&krate), user);
-    users
-        .map(|user| format!(", which {} uses", tree.crates[user].package.name))
-        .join("")
+    users.map(|user| format!(", which {} uses", tree.crates[user].package.name)).join("")
 }

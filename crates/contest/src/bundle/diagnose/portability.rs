@@ -27,16 +27,11 @@ pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
 
 /// The first place in kept code that names Unix's own parts, under no `cfg`.
 pub fn unix_only(tree: &Tree, kept: &Kept) -> Option<Origin> {
-    let mut items = tree
-        .items
-        .iter()
-        .filter(|(id, item)| kept.has(*id) && !item.is_conditional);
+    let mut items = tree.items.iter().filter(|(id, item)| kept.has(*id) && !item.is_conditional);
     items.find_map(|(_, item)| match &item.kind {
         Kind::Import(leaf) => {
-            let is_unix = leaf
-                .path
-                .windows(2)
-                .any(|pair| &*pair[0] == "os" && MODULES.contains(&&*pair[1]));
+            let is_unix =
+                leaf.path.windows(2).any(|pair| &*pair[0] == "os" && MODULES.contains(&&*pair[1]));
             item.tokens.last()?.origin.filter(|_| is_unix)
         }
         _ => search(&item.tokens, false),

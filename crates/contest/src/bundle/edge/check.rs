@@ -23,30 +23,18 @@ impl Project<'_> {
     /// What the compiler says of each crate, which is checked as soon as its dependencies have been.
     /// Nothing is said of one whose dependency has an error.
     pub fn check(&self, questions: &[Question]) -> Result<Vec<Vec<Diagnostic>>> {
-        let asked = |krate| {
-            questions
-                .iter()
-                .position(|question| question.krate == krate)
-        };
+        let asked = |krate| questions.iter().position(|question| question.krate == krate);
         let libraries: Vec<OnceLock<Option<PathBuf>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
         let mut jobs = Vec::new();
         for question in questions {
-            let built = question
-                .dependencies
-                .iter()
-                .filter(|(_, krate)| asked(**krate).is_none());
-            let flags: Vec<_> = built
-                .map(|(name, &krate)| self.link(name, krate))
-                .flatten_ok()
-                .try_collect()?;
+            let built = question.dependencies.iter().filter(|(_, krate)| asked(**krate).is_none());
+            let flags: Vec<_> =
+                built.map(|(name, &krate)| self.link(name, krate)).flatten_ok().try_collect()?;
             jobs.push((question, self.crates[question.krate].name.as_str(), flags));
         }
         // A crate's dependents must be able to find what it was linked with.
-        let folders = jobs
-            .iter()
-            .flat_map(|job| &job.2)
-            .filter(|flag| flag.starts_with("-L"));
+        let folders = jobs.iter().flat_map(|job| &job.2).filter(|flag| flag.starts_with("-L"));
         let folders = &folders.unique().cloned().collect_vec();
         let (rustc, libraries) = (&self.rustc, &libraries);
         let ask = |(question, name, mut flags): (&Question, &str, Vec<String>)| {
@@ -69,11 +57,7 @@ impl Project<'_> {
                     Ok(compiled?.diagnostics)
                 })
             });
-            threads
-                .collect_vec()
-                .into_iter()
-                .map(|thread| thread.join().unwrap())
-                .collect()
+            threads.collect_vec().into_iter().map(|thread| thread.join().unwrap()).collect()
         })
     }
 }

@@ -8,31 +8,21 @@ use std::{iter, path::Path};
 
 /// `file` is the name of the file that was compiled. That of a checked crate starts with its number.
 pub fn parse(stderr: &str, file: &str) -> Vec<Diagnostic> {
-    let diagnostics = stderr
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Message>(line).ok());
+    let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
     let is_tally = |said: &Message| {
         said.message.starts_with("aborting due to") || said.level == DiagnosticLevel::FailureNote
     };
-    diagnostics
-        .filter(|said| !is_tally(said))
-        .map(|said| diagnostic(said, file))
-        .collect()
+    diagnostics.filter(|said| !is_tally(said)).map(|said| diagnostic(said, file)).collect()
 }
 
 fn diagnostic(said: Message, file: &str) -> Diagnostic {
     let primary = said.spans.iter().find(|span| span.is_primary);
     let calls = iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
-    let place = calls
-        .filter(|span| span.file_name == file)
-        .last()
-        .map(place_of);
-    let in_macro = primary
-        .filter(|span| span.expansion.is_some())
-        .and_then(|span| {
-            let name = Path::new(&span.file_name).file_name()?.to_str()?;
-            Some((name.split_once('-')?.0.parse().ok()?, place_of(span)))
-        });
+    let place = calls.filter(|span| span.file_name == file).last().map(place_of);
+    let in_macro = primary.filter(|span| span.expansion.is_some()).and_then(|span| {
+        let name = Path::new(&span.file_name).file_name()?.to_str()?;
+        Some((name.split_once('-')?.0.parse().ok()?, place_of(span)))
+    });
     let is_sure = |span: &DiagnosticSpan| {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)
             && span.file_name == file
@@ -63,11 +53,7 @@ fn diagnostic(said: Message, file: &str) -> Diagnostic {
 fn excerpt(span: &DiagnosticSpan) -> Option<String> {
     let line = span.text.first()?;
     let marked = line.text.chars().take(line.highlight_end.saturating_sub(1));
-    Some(
-        marked
-            .skip(line.highlight_start.saturating_sub(1))
-            .collect(),
-    )
+    Some(marked.skip(line.highlight_start.saturating_sub(1)).collect())
 }
 
 fn place_of(span: &DiagnosticSpan) -> Place {

@@ -11,11 +11,8 @@ pub fn resolve(problem: &Problem, program: &Target, site: &Site, host: &str) -> 
     let (root, package) = (&problem.workspace.root, problem.package);
     // `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
     let (metadata, features) = std::thread::scope(|scope| {
-        let edges = if program.is_example() {
-            "normal,dev,no-proc-macro"
-        } else {
-            "normal,no-proc-macro"
-        };
+        let edges =
+            if program.is_example() { "normal,dev,no-proc-macro" } else { "normal,no-proc-macro" };
         let tree = [
             "tree",
             "--edges",
@@ -29,10 +26,7 @@ pub fn resolve(problem: &Problem, program: &Target, site: &Site, host: &str) -> 
         let features = scope
             .spawn(move || stdout_of(cargo(root).args(tree).args(["--package", &package.id.repr])));
         let metadata = ["metadata", "--format-version=1", "--filter-platform", host];
-        (
-            stdout_of(cargo(root).args(metadata)),
-            features.join().unwrap(),
-        )
+        (stdout_of(cargo(root).args(metadata)), features.join().unwrap())
     });
     let mut builder = Builder {
         metadata: &MetadataCommand::parse(metadata?)?,
@@ -43,9 +37,7 @@ pub fn resolve(problem: &Problem, program: &Target, site: &Site, host: &str) -> 
     builder.add(package, program)?;
     if let Some(own) = library(package) {
         let id = builder.add(package, own)?;
-        builder.crates[SOLUTION]
-            .dependencies
-            .insert(own.name.clone(), id);
+        builder.crates[SOLUTION].dependencies.insert(own.name.clone(), id);
     }
     Ok(builder.crates)
 }
@@ -56,17 +48,10 @@ fn library(package: &Package) -> Option<&Target> {
 }
 
 fn source_size(library: &Target) -> u64 {
-    let files = walkdir::WalkDir::new(library.src_path.with_file_name(""))
-        .into_iter()
-        .flatten();
-    let code = files.filter(|file| {
-        file.path()
-            .extension()
-            .is_some_and(|extension| extension == "rs")
-    });
-    code.flat_map(|file| file.metadata())
-        .map(|file| file.len())
-        .sum()
+    let files = walkdir::WalkDir::new(library.src_path.with_file_name("")).into_iter().flatten();
+    let code =
+        files.filter(|file| file.path().extension().is_some_and(|extension| extension == "rs"));
+    code.flat_map(|file| file.metadata()).map(|file| file.len()).sum()
 }
 
 struct Builder<'a> {
@@ -101,14 +86,9 @@ impl Builder<'_> {
         if kind != CrateKind::Inlined {
             return Ok(id);
         }
-        let mut nodes = self
-            .metadata
-            .resolve
-            .iter()
-            .flat_map(|resolve| &resolve.nodes);
-        let node = nodes
-            .find(|node| node.id == package.id)
-            .context("Cargo resolved no dependencies")?;
+        let mut nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        let node =
+            nodes.find(|node| node.id == package.id).context("Cargo resolved no dependencies")?;
         let counts = |kind| {
             kind == DependencyKind::Normal
                 || (kind == DependencyKind::Development && target.is_example())
@@ -117,30 +97,22 @@ impl Builder<'_> {
             if dependency.dep_kinds.iter().any(|kind| counts(kind.kind))
                 && let Some(found) = self.find_or_add(&dependency.pkg)?
             {
-                self.crates[id]
-                    .dependencies
-                    .insert(dependency.name.clone(), found);
+                self.crates[id].dependencies.insert(dependency.name.clone(), found);
             }
         }
         Ok(id)
     }
 
     fn find_or_add(&mut self, id: &PackageId) -> Result<Option<CrateId>> {
-        if let Some((known, _)) = self
-            .crates
-            .iter()
-            .skip(1)
-            .find(|(_, krate)| krate.package.id == *id)
+        if let Some((known, _)) =
+            self.crates.iter().skip(1).find(|(_, krate)| krate.package.id == *id)
         {
             return Ok(Some(known));
         }
         let package = &self.metadata[id];
         let is_built =
             |target: &&Target| target.is_proc_macro() || self.features_of(package).is_some();
-        library(package)
-            .filter(is_built)
-            .map(|target| self.add(package, target))
-            .transpose()
+        library(package).filter(is_built).map(|target| self.add(package, target)).transpose()
     }
 
     /// `None` if the package is no part of the solution's build.
@@ -149,10 +121,7 @@ impl Builder<'_> {
         self.features.lines().find_map(|line| {
             let mut words = line.split(' ');
             let features = words.next()?.split(',').filter(|name| !name.is_empty());
-            words
-                .take(2)
-                .eq(&wanted)
-                .then(|| features.map(String::from).collect())
+            words.take(2).eq(&wanted).then(|| features.map(String::from).collect())
         })
     }
 }

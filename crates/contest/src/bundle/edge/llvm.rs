@@ -28,37 +28,20 @@ pub fn instances(code: &str) -> Vec<Instance> {
 fn digest(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.starts_with(';'));
     let words = lines.flat_map(str::split_ascii_whitespace);
-    Cache::key(
-        words
-            .filter(|word| !word.contains(['@', '!', '#']))
-            .collect_vec(),
-    )
+    Cache::key(words.filter(|word| !word.contains(['@', '!', '#'])).collect_vec())
 }
 
 /// The functions that LLVM's text describes, as in
 /// `!7 = distinct !DISubprogram(name: "main", file: !2, line: 1, …)`.
 fn functions(code: &str) -> Vec<Instance> {
     let of_bundle = format!(" = !DIFile(filename: \"{BUNDLE_FILE}\"");
-    let bundle: Vec<_> = code
-        .lines()
-        .filter_map(|line| Some(line.split_once(&of_bundle)?.0))
-        .collect();
+    let bundle: Vec<_> =
+        code.lines().filter_map(|line| Some(line.split_once(&of_bundle)?.0)).collect();
     let function = |line: &str| {
-        let (name, rest) = line
-            .split_once("!DISubprogram(name: \"")?
-            .1
-            .split_once('"')?;
+        let (name, rest) = line.split_once("!DISubprogram(name: \"")?.1.split_once('"')?;
         let field = |key| rest.split_once(key)?.1.split(',').next();
         let is_ours = field(" file: ").is_some_and(|file| bundle.contains(&file));
-        Some((
-            name.into(),
-            field(" line: ")
-                .filter(|_| is_ours)
-                .and_then(|line| line.parse().ok()),
-        ))
+        Some((name.into(), field(" line: ").filter(|_| is_ours).and_then(|line| line.parse().ok())))
     };
-    code.lines()
-        .filter(|line| line.starts_with('!'))
-        .filter_map(function)
-        .collect()
+    code.lines().filter(|line| line.starts_with('!')).filter_map(function).collect()
 }

@@ -37,27 +37,14 @@ impl<'a> Project<'a> {
         inputs.note(&problem.workspace.root.join("Cargo.toml"));
         let mut crates = graph::resolve(problem, program, site, &rustc.toolchain.host)?;
         crates[SOLUTION].root_file = entry.into();
-        for package in crates
-            .values()
-            .map(|krate| &krate.package)
-            .filter(|package| package.source.is_none())
+        for package in
+            crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())
         {
             inputs.note(package.manifest_path.as_ref());
-            let scripts = package
-                .targets
-                .iter()
-                .filter(|target| target.is_custom_build());
+            let scripts = package.targets.iter().filter(|target| target.is_custom_build());
             scripts.for_each(|script| inputs.note(script.src_path.as_ref()));
         }
-        Ok(Project {
-            crates,
-            problem,
-            program,
-            site,
-            rustc,
-            inputs,
-            build: OnceCell::new(),
-        })
+        Ok(Project { crates, problem, program, site, rustc, inputs, build: OnceCell::new() })
     }
 
     /// Notes a file among the inputs, unless it is of a crate that Cargo fetched.
@@ -102,24 +89,15 @@ impl<'a> Project<'a> {
         let libraries = build.artifacts.iter().filter(|made| {
             made.package_id != self.problem.package.id && !made.target.is_custom_build()
         });
-        let folders = libraries
-            .flat_map(|made| &made.filenames)
-            .filter_map(|file| file.parent());
-        let folders = folders
-            .sorted()
-            .dedup()
-            .map(|folder| format!("-Ldependency={folder}"));
+        let folders = libraries.flat_map(|made| &made.filenames).filter_map(|file| file.parent());
+        let folders = folders.sorted().dedup().map(|folder| format!("-Ldependency={folder}"));
         Ok(externs.chain(folders).collect())
     }
 
     /// The flags that give rustc these crates of the judge's.
     pub fn links(&self, provided: &BTreeSet<CrateId>) -> Result<Vec<String>> {
-        let links = provided
-            .iter()
-            .map(|&krate| self.link(&self.crates[krate].name, krate));
-        links
-            .flatten_ok()
-            .process_results(|flags| flags.unique().collect())
+        let links = provided.iter().map(|&krate| self.link(&self.crates[krate].name, krate));
+        links.flatten_ok().process_results(|flags| flags.unique().collect())
     }
 }
 
@@ -141,19 +119,13 @@ impl Sources for Project<'_> {
         let package = &krate.package;
         script.variables = cargo_variables(package, &krate.name);
         if krate.kind == CrateKind::Inlined && package.targets.iter().any(Target::is_custom_build) {
-            let ran = self
-                .build()?
-                .scripts
-                .iter()
-                .find(|ran| ran.package_id == package.id);
+            let ran = self.build()?.scripts.iter().find(|ran| ran.package_id == package.id);
             let ran = ran.with_context(|| {
                 format!("Cargo did not run the build script of {}", package.name)
             })?;
             script.cfgs = ran.cfgs.iter().map(|cfg| cfg.replace(" = ", "=")).collect();
             script.variables.extend(ran.env.iter().cloned());
-            script
-                .variables
-                .insert("OUT_DIR".into(), ran.out_dir.to_string());
+            script.variables.insert("OUT_DIR".into(), ran.out_dir.to_string());
             script.set_by_script = ran.env.iter().map(|(name, _)| name.clone()).collect();
             script.links_a_library = !ran.linked_libs.is_empty();
         }
@@ -197,7 +169,5 @@ fn cargo_variables(package: &Package, crate_name: &str) -> BTreeMap<String, Stri
         ("PKG_LICENSE", given(&package.license)),
         ("PKG_REPOSITORY", given(&package.repository)),
     ];
-    variables
-        .map(|(name, value)| (format!("CARGO_{name}"), value))
-        .into()
+    variables.map(|(name, value)| (format!("CARGO_{name}"), value)).into()
 }

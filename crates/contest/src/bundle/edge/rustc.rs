@@ -53,16 +53,9 @@ impl Rustc {
         name: &str,
         links: Vec<String>,
     ) -> Result<Compiled> {
-        let (kind, as_name) = if question.krate == SOLUTION {
-            ("bin", "bundle")
-        } else {
-            ("lib", name)
-        };
-        let lints = question
-            .lints
-            .iter()
-            .map(|lint| format!(" --force-warn={lint}"))
-            .join("");
+        let (kind, as_name) =
+            if question.krate == SOLUTION { ("bin", "bundle") } else { ("lib", name) };
+        let lints = question.lints.iter().map(|lint| format!(" --force-warn={lint}")).join("");
         let own = format!(
             "--crate-type={kind} --crate-name={as_name} --emit=metadata --cap-lints=allow{lints}"
         );
@@ -71,10 +64,7 @@ impl Rustc {
         let number = question.krate.into_raw().into_u32();
         let key = self.key(&question.text, (number, &flags));
         flags.push(format!("-Cmetadata={key}"));
-        let names = [
-            format!("{number}-{key}.rs"),
-            format!("lib{name}-{key}.rmeta"),
-        ];
+        let names = [format!("{number}-{key}.rs"), format!("lib{name}-{key}.rmeta")];
         self.run(self.toolchain.rustc(), &question.text, names, &flags)
     }
 
@@ -82,10 +72,7 @@ impl Rustc {
     pub fn compile(&self, text: &str, edition: Edition, flags: &[String]) -> Result<Compiled> {
         let flags = [self.stack_flag.as_slice(), flags].concat();
         let flags = self.with_flags(edition, "-Cstrip=debuginfo", &flags);
-        let names = [
-            BUNDLE_FILE.into(),
-            self.key(text, &flags) + env::consts::EXE_SUFFIX,
-        ];
+        let names = [BUNDLE_FILE.into(), self.key(text, &flags) + env::consts::EXE_SUFFIX];
         self.run(self.toolchain.rustc(), text, names, &flags)
     }
 
@@ -127,10 +114,7 @@ impl Rustc {
         clippy.env("CLIPPY_CONF_DIR", settings.path());
         let own = format!("--emit=metadata --cap-lints=allow --force-warn={LINT}");
         let flags = self.with_flags(edition, &own, links);
-        let names = [
-            BUNDLE_FILE.into(),
-            self.key(text, (&flags, version)) + ".rmeta",
-        ];
+        let names = [BUNDLE_FILE.into(), self.key(text, (&flags, version)) + ".rmeta"];
         let mut said = self.run(clippy, text, names, &flags)?.diagnostics;
         said.retain(|diagnostic| diagnostic.code == LINT);
         Ok(Some(said))
@@ -159,10 +143,7 @@ impl Rustc {
             (self.cache.find(&output), self.cache.find(&record))
         {
             let diagnostics = serde_json::from_slice(&files::read(&record)?)?;
-            return Ok(Compiled {
-                output,
-                diagnostics,
-            });
+            return Ok(Compiled { output, diagnostics });
         }
         let folder = self.cache.scratch()?;
         fs::write(folder.path().join(&source), text)
@@ -177,10 +158,7 @@ impl Rustc {
         let diagnostics = diagnostics::parse(&String::from_utf8_lossy(&ran.stderr), &source);
         if !ran.status.success() {
             self.blame_the_code(&ran, &diagnostics)?;
-            return Ok(Compiled {
-                output: None,
-                diagnostics,
-            });
+            return Ok(Compiled { output: None, diagnostics });
         }
         let record = self.cache.folder().join(record);
         files::replace(&record, &serde_json::to_vec(&diagnostics)?)?;
@@ -190,32 +168,19 @@ impl Rustc {
             _ = self.cache.keep(&output.with_extension(lines));
         }
         let output = Some(self.cache.keep(&output)?);
-        Ok(Compiled {
-            output,
-            diagnostics,
-        })
+        Ok(Compiled { output, diagnostics })
     }
 
     /// Fails if it is not the code that made the compiler fail.
     fn blame_the_code(&self, ran: &Output, said: &[Diagnostic]) -> Result<()> {
         let errors = said.iter().filter(|it| it.is_error).collect_vec();
         let stderr = String::from_utf8_lossy(ran.stderr.trim_ascii());
-        ensure!(
-            !errors.is_empty(),
-            "rustc failed ({}): {stderr}",
-            ran.status
-        );
-        for error in errors
-            .iter()
-            .filter(|error| error.place.is_none() && error.code.is_empty())
-        {
+        ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);
+        for error in errors.iter().filter(|error| error.place.is_none() && error.code.is_empty()) {
             let text = format!("{}\n{}", error.message, error.notes.join("\n"));
             if is_machine_fault(&text) {
                 self.cache.ensure_room()?;
-                bail!(
-                    "rustc failed, through no fault of the solution: {}",
-                    text.trim()
-                );
+                bail!("rustc failed, through no fault of the solution: {}", text.trim());
             }
         }
         Ok(())

@@ -37,10 +37,8 @@ impl<'a> Layout<'a> {
     pub(super) fn module(&self, krate: CrateId) -> Option<String> {
         let number = self.libraries.iter().position(|&other| other == krate)?;
         let name = &self.tree.crates[krate].name;
-        let versions = self
-            .libraries
-            .iter()
-            .filter(|&&other| self.tree.crates[other].name == *name);
+        let versions =
+            self.libraries.iter().filter(|&&other| self.tree.crates[other].name == *name);
         Some(match (self.style, versions.count()) {
             (Style::Minified, _) => format!("__{number}"),
             (Style::Readable, 1) => format!("__{name}"),
@@ -67,10 +65,7 @@ impl<'a> Layout<'a> {
     pub(super) fn macro_name(&self, item: ItemId) -> Vec<Token> {
         let module = self.module(self.tree.crate_of(item)).unwrap_or_default();
         made(
-            &format!(
-                "{module}_{}",
-                self.tree.items[item].name.as_deref().unwrap_or_default()
-            ),
+            &format!("{module}_{}", self.tree.items[item].name.as_deref().unwrap_or_default()),
             &[],
         )
     }

@@ -13,10 +13,7 @@ impl Layout<'_> {
         printer: &mut Printer,
     ) -> Vec<(u32, ItemId)> {
         let (tree, resolver) = (self.tree, Resolver::new(self.tree));
-        let (root, name) = (
-            tree.roots[&krate].module,
-            self.module(krate).unwrap_or_default(),
-        );
+        let (root, name) = (tree.roots[&krate].module, self.module(krate).unwrap_or_default());
         let attributes = tree.items[tree.root(krate).item].header();
         let mut lints = self.denied_lints();
         for allowed in attributes.attributes("allow") {
@@ -25,10 +22,7 @@ impl Layout<'_> {
         for lint in self.allowed_in(krate) {
             lints.extend(made(", @", &[&lint]));
         }
-        printer.item(&made(
-            &format!("#[allow(warnings @)]\npub mod {name}"),
-            &[&lints],
-        ));
+        printer.item(&made(&format!("#[allow(warnings @)]\npub mod {name}"), &[&lints]));
         self.open(root, printer);
         let mut ends = Vec::new();
         for piece in self.kept.outline(tree, root) {
@@ -85,11 +79,7 @@ impl Layout<'_> {
 
     /// The import with a `::` before it, if it starts from another crate.
     fn anchored(&self, resolver: &Resolver, module: ModuleId, mut leaf: Leaf) -> Leaf {
-        let segments = leaf
-            .target()
-            .iter()
-            .filter(|name| &***name != GLOBAL)
-            .count();
+        let segments = leaf.target().iter().filter(|name| &***name != GLOBAL).count();
         let is_the_crate = segments == 1 && !leaf.is_glob();
         let krate = self.tree.modules[module].krate;
         let first = leaf.path[0].clone();
@@ -116,9 +106,6 @@ impl Layout<'_> {
         definition[2].gap = tokens[at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());
         let name = identifier(self.tree.items[id].name.as_deref().unwrap_or_default());
-        printer.item(&made(
-            "@ pub use crate::@ as @;",
-            &[&conditions, &new_name, &name],
-        ));
+        printer.item(&made("@ pub use crate::@ as @;", &[&conditions, &new_name, &name]));
     }
 }

@@ -81,11 +81,7 @@ pub fn emit(program: &Program, style: Style) -> Source {
     }
     ends.push((printer.line(), tree.solution()));
     parts.push(("the solution".into(), printer.len() - libraries));
-    Source {
-        map: SourceMap::new(printer.finish(), &tree.files),
-        parts,
-        ends,
-    }
+    Source { map: SourceMap::new(printer.finish(), &tree.files), parts, ends }
 }
 
 /// Where in the solution the libraries go. That is its end, unless it defines a macro by a name

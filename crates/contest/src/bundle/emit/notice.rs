@@ -13,20 +13,11 @@ impl Notices {
     /// Comment lines with the crate's name, authors, licence and source, and the text of the
     /// licence if it is among `texts`.
     pub fn of(&mut self, package: &Package, texts: &[String]) -> String {
-        let Package {
-            name,
-            version,
-            authors,
-            license,
-            repository,
-            ..
-        } = package;
+        let Package { name, version, authors, license, repository, .. } = package;
         let facts = [
             Some(format!("{name} {version}, abridged")),
             (!authors.is_empty()).then(|| format!("Copyright {}", authors.join(", "))),
-            license
-                .as_ref()
-                .map(|license| format!("Licence: {license}")),
+            license.as_ref().map(|license| format!("Licence: {license}")),
             repository.clone(),
         ];
         let mut notice = comment(&facts.iter().flatten().join(". "));
@@ -56,18 +47,14 @@ fn required<'a>(package: &Package, texts: &'a [String]) -> impl Iterator<Item = 
         () if terms.contains(" OR ") || terms.contains('/') => 1,
         () => usize::MAX,
     };
-    texts
-        .iter()
-        .sorted_by_key(|text| (text.len(), *text))
-        .take(count)
+    texts.iter().sorted_by_key(|text| (text.len(), *text)).take(count)
 }
 
 /// The words as `//` lines, whatever line breaks they held.
 fn comment(text: &str) -> String {
     let mut lines = vec![String::from("//")];
-    for word in text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
+    for word in
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
     {
         match lines.last_mut() {
             Some(line) if line.len() + word.len() < 160 => line.extend([" ", word]),

@@ -17,10 +17,7 @@ impl Layout<'_> {
         rewrite(tokens, &mut |tokens: &[Token], at| {
             let starts_item =
                 matches!(tokens.text(at), "#" | "pub" | "extern") && tokens.text(at + 1) != "!";
-            if let Some(new) = starts_item
-                .then(|| self.extern_crate(id, &tokens[at..]))
-                .flatten()
-            {
+            if let Some(new) = starts_item.then(|| self.extern_crate(id, &tokens[at..])).flatten() {
                 return Some(new);
             }
             let starts_path = matches!(tokens.text(at + 1), "::" | "as");
@@ -30,10 +27,8 @@ impl Layout<'_> {
                 }
                 "::" if tokens.starts_global_path(at) => {
                     // In an exported macro, that is a dependency of whichever crate calls it.
-                    let of_caller = self
-                        .tree
-                        .global(SOLUTION, tokens.text(at + 1))
-                        .filter(|_| is_exported);
+                    let of_caller =
+                        self.tree.global(SOLUTION, tokens.text(at + 1)).filter(|_| is_exported);
                     let named = of_caller.or(self.tree.global(krate, tokens.text(at + 1)))?;
                     let stays = named == Extern::Standard
                         && (krate == SOLUTION || tokens.text(at + 1) == "core");
@@ -63,10 +58,8 @@ impl Layout<'_> {
         let (declaration, header) = (ExternCrate::of(tokens)?, Header::of(tokens));
         let (item, at) = (split_items(tokens).next()?, header.keyword_at);
         // In an exported macro, it is a dependency of whichever crate calls it.
-        let (krate, is_exported) = (
-            self.tree.crate_of(id),
-            self.tree.items[id].is_exported_macro(),
-        );
+        let (krate, is_exported) =
+            (self.tree.crate_of(id), self.tree.items[id].is_exported_macro());
         let callers = is_exported.then_some(SOLUTION).into_iter();
         let target = callers
             .chain([krate])
@@ -81,12 +74,7 @@ impl Layout<'_> {
                 (*real != *declaration.real).then(|| made(&code, &[&item[..at], name]))?
             }
             _ => {
-                let parts = [
-                    &header.conditions(),
-                    header.visibility(),
-                    &self.path(target)?,
-                    name,
-                ];
+                let parts = [&header.conditions(), header.visibility(), &self.path(target)?, name];
                 // The line breaks among its attributes stay, so that no later line moves.
                 let gaps = item[1..at + 1]
                     .iter()

@@ -22,19 +22,12 @@ impl Layout<'_> {
             at += 3;
         }
         // Of several limits the first counts, so the greatest goes there.
-        let own = (0..at)
-            .filter_map(|at| recursion_limit(tokens.inner(at)))
-            .max();
+        let own = (0..at).filter_map(|at| recursion_limit(tokens.inner(at))).max();
         let roots = self.libraries.iter().map(|&id| self.tree.root(id).item);
         let attributes = roots.flat_map(|id| self.tree.items[id].tokens.iter());
-        let greatest = attributes
-            .filter_map(|it| recursion_limit(it.inner()))
-            .max();
+        let greatest = attributes.filter_map(|it| recursion_limit(it.inner())).max();
         if let Some(limit) = greatest.filter(|_| greatest > own) {
-            tokens.splice(
-                0..0,
-                made(&format!("#![recursion_limit = \"{limit}\"]"), &[]),
-            );
+            tokens.splice(0..0, made(&format!("#![recursion_limit = \"{limit}\"]"), &[]));
         }
         for lint in self.allowed_in(SOLUTION) {
             tokens.splice(0..0, made("#![allow(@)]", &[&lint]));
@@ -45,16 +38,12 @@ impl Layout<'_> {
     /// The lints that the solution denies for its whole crate, each after a comma.
     pub(super) fn denied_lints(&self) -> Vec<Token> {
         let tokens = &self.tree.items[self.tree.solution()].tokens;
-        let attributes = (0..)
-            .step_by(3)
-            .map_while(|at| attribute_at(tokens, at).filter(|it| it.1 == 3));
+        let attributes =
+            (0..).step_by(3).map_while(|at| attribute_at(tokens, at).filter(|it| it.1 == 3));
         let lists =
             attributes.filter(|(contents, _)| matches!(contents.text(0), "deny" | "forbid"));
         let lints = lists.flat_map(|(contents, _)| split_at_commas(contents.inner(1)));
-        lints
-            .filter(|lint| lint.len() == 1)
-            .flat_map(|lint| made(", @", &[lint]))
-            .collect()
+        lints.filter(|lint| lint.len() == 1).flat_map(|lint| made(", @", &[lint])).collect()
     }
 
     /// What Cargo would have put in scope in all of the solution's modules.
@@ -74,23 +63,14 @@ impl Layout<'_> {
                 names = made("{@, @}", &[&names, name]);
             }
         }
-        made(
-            "#[allow(unused_imports)] use crate::__prelude::@;",
-            &[&names],
-        )
+        made("#[allow(unused_imports)] use crate::__prelude::@;", &[&names])
     }
 
     pub(super) fn print_prelude(&self, printer: &mut Printer) {
-        let provided = self
-            .libraries
-            .iter()
-            .flat_map(|&krate| self.tree.macro_crates(krate));
+        let provided = self.libraries.iter().flat_map(|&krate| self.tree.macro_crates(krate));
         let provided =
             provided.filter(|&id| self.is_provided(id) && self.kept.outside.contains(&id));
-        for name in provided
-            .map(|id| &self.tree.crates[id].name)
-            .collect::<BTreeSet<_>>()
-        {
+        for name in provided.map(|id| &self.tree.crates[id].name).collect::<BTreeSet<_>>() {
             printer.item(&made(
                 &format!("#[allow(unused_imports)] #[macro_use] extern crate {name} as _;"),
                 &[],
@@ -106,11 +86,7 @@ impl Layout<'_> {
         for (meaning, import) in prelude {
             let is_own = meaning == Prelude::Crate(Extern::Crate(SOLUTION));
             printer.item(&made(
-                if is_own {
-                    "@ pub(crate) use @;"
-                } else {
-                    "@ pub use @;"
-                },
+                if is_own { "@ pub(crate) use @;" } else { "@ pub use @;" },
                 &[&self.conditions(meaning), &import],
             ));
         }
@@ -150,13 +126,7 @@ impl Layout<'_> {
             let mut import = self.prelude_import();
             import[0].gap = before;
             let kind = TokenKind::Group([self.open_modules(inner), import].concat().into(), after);
-            Some((
-                vec![Token {
-                    kind,
-                    ..tokens[at].clone()
-                }],
-                1,
-            ))
+            Some((vec![Token { kind, ..tokens[at].clone() }], 1))
         })
     }
 }

@@ -6,17 +6,8 @@ use crate::bundle::syntax::{
 };
 use crate::bundle::tree::{Condition, Options, map_predicates};
 
-const NO_EFFECT: [&str; 9] = [
-    "doc",
-    "warn",
-    "deny",
-    "forbid",
-    "must_use",
-    "deprecated",
-    "rustfmt",
-    "clippy",
-    "diagnostic",
-];
+const NO_EFFECT: [&str; 9] =
+    ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
 pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     rewrite(tokens, &mut |tokens: &[Token], at| {
@@ -37,10 +28,7 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
         }
         let is_rules = tokens.before(at, 3) == "macro_rules" && tokens[at].is_group();
         if is_rules {
-            return Some((
-                vec![tokens[at].around(clean_rules(tokens.inner(at), options))],
-                1,
-            ));
+            return Some((vec![tokens[at].around(clean_rules(tokens.inner(at), options))], 1));
         }
         macro_call_at(tokens, at).map(|_| (settle(&tokens[at..at + 3], options), 3))
     })
@@ -53,17 +41,9 @@ pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     let next = item.get(start)?;
     let mut cleaned = clean(&[&item[..start], &made(";", &[])].concat(), options);
     let end = cleaned.pop()?;
-    let gap = if cleaned.is_empty() {
-        end.gap
-    } else {
-        Gap::Space
-    };
+    let gap = if cleaned.is_empty() { end.gap } else { Gap::Space };
     let is_on_its_line = matches!(next.gap, Gap::Line(_)) || start == 0;
-    cleaned.push(if is_on_its_line {
-        next.clone()
-    } else {
-        next.clone().after(gap)
-    });
+    cleaned.push(if is_on_its_line { next.clone() } else { next.clone().after(gap) });
     cleaned.extend_from_slice(&item[start + 1..]);
     let mut attributes = cleaned[..Header::of(&cleaned).visibility_at].iter();
     (!attributes.any(|attribute| is_false(attribute.inner()))).then_some(cleaned)
@@ -76,11 +56,7 @@ fn settle(tokens: &[Token], options: &Options) -> Vec<Token> {
 
 fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
     rewrite(rules, &mut |rules: &[Token], at| {
-        let change = if rules.before(at, 1) == "=>" {
-            clean
-        } else {
-            settle
-        };
+        let change = if rules.before(at, 1) == "=>" { clean } else { settle };
         Some((change(&rules[at..=at], options), 1))
     })
 }
@@ -109,9 +85,9 @@ fn attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
             let kept = arguments.flat_map(|contents| attribute(contents, options));
             match condition {
                 Condition::Known(holds) => kept.filter(|_| holds).collect(),
-                Condition::Undecided(open) => kept
-                    .map(|kept| made("cfg_attr(@, @)", &[&open, &kept]))
-                    .collect(),
+                Condition::Undecided(open) => {
+                    kept.map(|kept| made("cfg_attr(@, @)", &[&open, &kept])).collect()
+                }
             }
         }
         // Some of the compiler's own lints are errors unless they are allowed.

@@ -6,13 +6,7 @@ use crate::bundle::tree::SOLUTION;
 use proc_macro2::Literal;
 use std::path::PathBuf;
 
-pub const NAMES: [&str; 5] = [
-    "include",
-    "include_str",
-    "include_bytes",
-    "env",
-    "option_env",
-];
+pub const NAMES: [&str; 5] = ["include", "include_str", "include_bytes", "env", "option_env"];
 
 /// The name and the arguments of the macro call that starts here, and how many tokens it takes.
 fn standard_call(tokens: &[Token], at: usize) -> Option<(&Token, &[Token], usize)> {
@@ -35,10 +29,7 @@ impl Loader<'_, '_> {
             let new = match &*name.text {
                 "include" => {
                     let included = self.read(&self.included(name, arguments)?).ok()?;
-                    made(
-                        "(@)",
-                        &[&self.nested(|loader| Ok(loader.embed(&included))).ok()?],
-                    )
+                    made("(@)", &[&self.nested(|loader| Ok(loader.embed(&included))).ok()?])
                 }
                 "include_str" | "include_bytes" => {
                     let bytes = self.sources.bytes(&self.included(name, arguments)?).ok()?;
@@ -79,9 +70,7 @@ impl Loader<'_, '_> {
     }
 
     fn variable(&self, arguments: &[Token]) -> Option<&String> {
-        self.script
-            .variables
-            .get(&self.text_of(split_at_commas(arguments).next()?)?)
+        self.script.variables.get(&self.text_of(split_at_commas(arguments).next()?)?)
     }
 
     fn text_of(&self, expression: &[Token]) -> Option<String> {
@@ -89,9 +78,7 @@ impl Loader<'_, '_> {
             return expression.first()?.string();
         };
         match &*name.text {
-            "concat" => split_at_commas(arguments)
-                .map(|part| self.text_of(part))
-                .collect(),
+            "concat" => split_at_commas(arguments).map(|part| self.text_of(part)).collect(),
             "env" => self.variable(arguments).cloned(),
             _ => None,
         }

@@ -32,11 +32,7 @@ impl Loader<'_, '_> {
         attributes.pop();
         let item = self.tree.modules[module].item;
         self.tree.items[item].tokens = attributes.into();
-        let place = Place {
-            module,
-            owner: None,
-            folders,
-        };
+        let place = Place { module, owner: None, folders };
         self.add_items(items, place)
     }
 
@@ -109,15 +105,8 @@ impl Loader<'_, '_> {
         let (body, head) = header.tokens.split_last().expect("it has a keyword");
         let (attributes, members) = inner_attributes(body.inner());
         let head = self.finished(&[&attributes, head].concat());
-        let name = header
-            .name()
-            .and_then(Token::word)
-            .filter(|_| header.keyword() == "trait");
-        let kind = if name.is_some() {
-            Kind::Trait
-        } else {
-            Kind::Impl
-        };
+        let name = header.name().and_then(Token::word).filter(|_| header.keyword() == "trait");
+        let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
         let item = self.add(place.module, kind, name.map(Name::from), head);
         if let Some(name) = name {
             let visible_in = self.visibility(header, place.module);
@@ -128,10 +117,8 @@ impl Loader<'_, '_> {
     }
 
     fn add_module(&mut self, tokens: &[Token], place: Place) -> Result<()> {
-        let (header, (last, head)) = (
-            Header::of(tokens),
-            tokens.split_last().expect("it has a keyword"),
-        );
+        let (header, (last, head)) =
+            (Header::of(tokens), tokens.split_last().expect("it has a keyword"));
         let (file, folders) = place.folders.of_child(&header, self.sources);
         let body = match file {
             // A package need not have the files for other systems.
@@ -143,14 +130,10 @@ impl Loader<'_, '_> {
         let Some(head) = clean_header(&[&attributes, head].concat(), self.options) else {
             return Ok(());
         };
-        let (header, module) = (
-            Header::of(&head),
-            self.tree.add_module(self.krate, Some(place.module)),
-        );
-        let (item, visible_in) = (
-            self.tree.modules[module].item,
-            self.visibility(&header, place.module),
-        );
+        let (header, module) =
+            (Header::of(&head), self.tree.add_module(self.krate, Some(place.module)));
+        let (item, visible_in) =
+            (self.tree.modules[module].item, self.visibility(&header, place.module));
         let name = header.name().and_then(Token::word).unwrap_or_default();
         self.bind(place.module, name, item, visible_in);
         self.tree.modules[place.module].contents.push(item);
@@ -158,11 +141,7 @@ impl Loader<'_, '_> {
 
         let (conditions, macros) = (self.conditions.len(), self.macros.len());
         self.conditions.extend(header.conditions());
-        let place = Place {
-            module,
-            owner: None,
-            folders: &folders,
-        };
+        let place = Place { module, owner: None, folders: &folders };
         self.nested(|loader| loader.add_items(items, place))?;
         self.conditions.truncate(conditions);
         if !header.has("macro_use") {
@@ -179,9 +158,7 @@ impl Loader<'_, '_> {
             let (name, is_glob) = (Name::from(leaf.name()), leaf.is_glob());
             let item = self.add(module, Kind::Import(leaf), None, head.to_vec());
             match is_glob {
-                true => self.tree.modules[module]
-                    .globs
-                    .push(Binding { item, visible_in }),
+                true => self.tree.modules[module].globs.push(Binding { item, visible_in }),
                 false => self.bind(module, &name, item, visible_in),
             }
         }
@@ -199,17 +176,14 @@ impl Loader<'_, '_> {
         {
             leaf.path.retain(|segment| &**segment != GLOBAL);
             let is_crate = self.tree.global(self.krate, &leaf.path[0]).is_some();
-            leaf.path
-                .insert(0, if is_crate { GLOBAL } else { "crate" }.into());
+            leaf.path.insert(0, if is_crate { GLOBAL } else { "crate" }.into());
         }
     }
 
     /// Only the names of procedural macros matter: to say which one cannot be inlined.
     pub(super) fn add_proc_macros(&mut self, module: ModuleId, tokens: &[Token]) {
         for header in split_items(tokens).map(Header::of) {
-            let derive = header
-                .attributes("proc_macro_derive")
-                .find_map(|it| it.inner(1).word(0));
+            let derive = header.attributes("proc_macro_derive").find_map(|it| it.inner(1).word(0));
             let is_macro = header.has("proc_macro") || header.has("proc_macro_attribute");
             if let Some(name) = derive.or(header.name().filter(|_| is_macro).and_then(Token::word))
             {
@@ -254,15 +228,12 @@ fn kind_of(header: &Header) -> Kind {
         (Some(_), _) => Kind::Opaque(Makes::Items),
         (_, "fn" | "static") if is_linked(header) => Kind::Linked,
         (_, "fn" | "static" | "const") => Kind::Value,
-        (_, "struct" | "union") => Kind::Type {
-            variants: Vec::new(),
-        },
+        (_, "struct" | "union") => Kind::Type { variants: Vec::new() },
         (_, "enum") => {
             let name =
                 |variant: &[Token]| variant.word(Header::of(variant).keyword_at).map(Name::from);
-            let variants = split_at_commas(tokens.inner(tokens.len() - 1))
-                .filter_map(name)
-                .collect();
+            let variants =
+                split_at_commas(tokens.inner(tokens.len() - 1)).filter_map(name).collect();
             Kind::Type { variants }
         }
         (_, "type") => Kind::Alias,

@@ -31,12 +31,7 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(unexpanded: &'a mut HashMap<Origin, Option<Made>>) -> Scope<'a> {
-        Scope {
-            textual: Vec::new(),
-            outermost: None,
-            expansions: 0,
-            unexpanded,
-        }
+        Scope { textual: Vec::new(), outermost: None, expansions: 0, unexpanded }
     }
 
     pub fn len(&self) -> usize {
@@ -65,15 +60,12 @@ impl<'a> Scope<'a> {
         let has_one_rule = |name: &str| {
             let macros = tree.roots[&krate].macros.get(name);
             macros.is_some_and(|all| {
-                all.iter()
-                    .all(|&id| tree.items[id].rules().is_some_and(|r| r.len() <= 4))
+                all.iter().all(|&id| tree.items[id].rules().is_some_and(|r| r.len() <= 4))
             })
         };
         let loses_a_fragment = item.anywhere(&mut |tokens, at| {
             macro_call_at(tokens, at).is_some_and(|arguments| {
-                arguments
-                    .inner()
-                    .anywhere(&mut |tokens, at| tokens[at].is_fragment())
+                arguments.inner().anywhere(&mut |tokens, at| tokens[at].is_fragment())
                     && !is_standard_macro(tokens.text(at))
                     && !has_one_rule(tokens.text(at))
             })
@@ -109,41 +101,28 @@ fn with_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
 impl Loader<'_, '_> {
     pub(super) fn add_macro(&mut self, header: &Header, module: ModuleId) {
         let tokens = self.macros.checked(header.tokens, self.tree, self.krate);
-        let (at, name) = (
-            header.keyword_at,
-            header.name().and_then(Token::word).unwrap_or_default(),
-        );
+        let (at, name) =
+            (header.keyword_at, header.name().and_then(Token::word).unwrap_or_default());
         let Some(body) = tokens.get(at + 3) else {
             return;
         };
         let rules = with_inner_macros(header, body.inner());
-        let body = Token {
-            text: "{".into(),
-            ..body.around(rules.clone())
-        };
+        let body = Token { text: "{".into(), ..body.around(rules.clone()) };
         let definition = [&header.conditions(), &tokens[at..at + 3], &[body]].concat();
         let definition = self.embed(&definition);
         let is_exported = header.has("macro_export");
         let is_same_exported =
             is_exported && !rules.anywhere(&mut |tokens, at| tokens.text(at).starts_with("cfg"));
-        let kind = |exported| Kind::Macro {
-            rules: rules.as_slice().into(),
-            exported,
-            is_same_exported,
-        };
+        let kind =
+            |exported| Kind::Macro { rules: rules.as_slice().into(), exported, is_same_exported };
 
         let tokens = clean(&definition, self.options);
         let item = self.add(module, kind(false), Some(name.into()), tokens);
         self.define(name.into(), item, is_exported);
         if is_exported {
             // The conditions and the `extern crate`s in its rules are those of the crate that calls it.
-            let options = self
-                .tree
-                .options
-                .with(&self.tree.crates[SOLUTION].features, &[]);
-            self.root_of(SOLUTION)
-                .extern_crates
-                .extend(ExternCrate::all_in(&rules));
+            let options = self.tree.options.with(&self.tree.crates[SOLUTION].features, &[]);
+            self.root_of(SOLUTION).extern_crates.extend(ExternCrate::all_in(&rules));
             let tokens = clean(&[&self.conditions[..], &definition].concat(), &options);
             let root = self.root().module;
             let item = self.add(root, kind(true), Some(name.into()), tokens);
@@ -153,11 +132,7 @@ impl Loader<'_, '_> {
 
     /// Lets a bare name find this macro from here on.
     pub(super) fn define(&mut self, name: Name, item: ItemId, is_exported: bool) {
-        self.root()
-            .macros
-            .entry(name.clone())
-            .or_default()
-            .push(item);
+        self.root().macros.entry(name.clone()).or_default().push(item);
         self.macros.textual.push((name, item, is_exported));
     }
 
@@ -208,13 +183,7 @@ impl Loader<'_, '_> {
         };
         self.macros.expansions += 1;
         let (mark, edition) = (Mark(self.macros.expansions), tree.crates[home].edition);
-        Ok(expand(
-            rules,
-            arguments.inner(),
-            &made(&home_path, &[]),
-            mark,
-            edition,
-        ))
+        Ok(expand(rules, arguments.inner(), &made(&home_path, &[]), mark, edition))
     }
 
     /// The one macro that a call means, if that is certain from what has been read so far.
@@ -239,9 +208,8 @@ impl Loader<'_, '_> {
                 Target::Within(_) => false,
             });
             if let ([name], []) = (path, &found[..]) {
-                for root in tree
-                    .macro_crates(self.krate)
-                    .map(|id| resolver.root_of(Extern::Crate(id)))
+                for root in
+                    tree.macro_crates(self.krate).map(|id| resolver.root_of(Extern::Crate(id)))
                 {
                     found.extend(match resolver.module_of(root.target) {
                         Some(module) => resolver.name(module, name, None),
@@ -261,10 +229,8 @@ impl Loader<'_, '_> {
                     let Target::Item(item) = only.target else {
                         return Ok(None);
                     };
-                    let is_sure = only
-                        .route
-                        .iter()
-                        .all(|&step| !tree.items[step].header().has("cfg"));
+                    let is_sure =
+                        only.route.iter().all(|&step| !tree.items[step].header().has("cfg"));
                     return Ok(Some(item).filter(|_| is_sure));
                 }
                 _ => return Ok(None),

@@ -81,10 +81,8 @@ struct Loader<'a, 'graph> {
 
 impl Loader<'_, '_> {
     fn add_crate(&mut self) -> Result<()> {
-        let (details, module) = (
-            &self.tree.crates[self.krate],
-            self.tree.add_module(self.krate, None),
-        );
+        let (details, module) =
+            (&self.tree.crates[self.krate], self.tree.add_module(self.krate, None));
         let root = Root {
             module,
             macros: BTreeMap::new(),
@@ -93,10 +91,8 @@ impl Loader<'_, '_> {
             licence: self.sources.licence(self.krate),
         };
         self.tree.roots.insert(self.krate, root);
-        let (tokens, folders) = (
-            self.read(&details.root_file)?,
-            Folders::beside(&details.root_file),
-        );
+        let (tokens, folders) =
+            (self.read(&details.root_file)?, Folders::beside(&details.root_file));
         match details.kind {
             _ if self.krate == SOLUTION => self.add_solution(module, &tokens, &folders),
             CrateKind::ProcMacro => {
@@ -112,10 +108,7 @@ impl Loader<'_, '_> {
     }
 
     fn root_of(&mut self, krate: CrateId) -> &mut Root {
-        self.tree
-            .roots
-            .get_mut(&krate)
-            .expect("the root is added first")
+        self.tree.roots.get_mut(&krate).expect("the root is added first")
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<Token>> {
@@ -128,33 +121,20 @@ impl Loader<'_, '_> {
 
     fn lex(&self, path: &Path, file: FileId) -> Result<Vec<Token>> {
         let text = self.sources.text(path)?;
-        let spacing = if self.krate == SOLUTION {
-            Spacing::Verbatim
-        } else {
-            Spacing::Tidy
-        };
+        let spacing = if self.krate == SOLUTION { Spacing::Verbatim } else { Spacing::Tidy };
         let locate = |line, column| Some(Origin { file, line, column });
         let tokens = lex(&text, spacing, &locate).map_err(|error| {
             let place = format!("{}:{}", shown(path), error.span().start().line);
-            anyhow!(CompileError(format!(
-                "{place}: a bracket, a quote or a comment is not closed"
-            )))
+            anyhow!(CompileError(format!("{place}: a bracket, a quote or a comment is not closed")))
         })?;
         let mut crates = self.tree.crates.values();
         let has_derive = crates.any(|krate| *krate.package.name == proconio::PACKAGE);
         let is_own = !self.tree.crates[self.krate].is_published;
-        Ok(if has_derive && is_own {
-            proconio::write_out(&tokens)
-        } else {
-            tokens
-        })
+        Ok(if has_derive && is_own { proconio::write_out(&tokens) } else { tokens })
     }
 
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        ensure!(
-            self.depth < DEEPEST,
-            "a module or an included file contains itself"
-        );
+        ensure!(self.depth < DEEPEST, "a module or an included file contains itself");
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;

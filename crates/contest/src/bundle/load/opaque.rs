@@ -38,20 +38,12 @@ impl Made {
 impl Loader<'_, '_> {
     /// Adds the item under each name that it may define.
     pub(super) fn add_opaque(&mut self, module: ModuleId, makes: Makes, tokens: Vec<Token>) {
-        let origin = tokens[Header::of(&tokens).keyword_at..]
-            .first()
-            .and_then(|it| it.origin);
+        let origin = tokens[Header::of(&tokens).keyword_at..].first().and_then(|it| it.origin);
         let made = origin.and_then(|origin| self.macros.unexpanded.get(&origin).cloned()?);
         let item = self.add(module, Kind::Opaque(Makes::Items), None, tokens);
-        let behind = self
-            .tree
-            .with_macros(item)
-            .into_iter()
-            .map(|id| &self.tree.items[id]);
-        let code: Vec<_> = behind
-            .flat_map(|it| it.rules().unwrap_or(&it.tokens))
-            .cloned()
-            .collect();
+        let behind = self.tree.with_macros(item).into_iter().map(|id| &self.tree.items[id]);
+        let code: Vec<_> =
+            behind.flat_map(|it| it.rules().unwrap_or(&it.tokens)).cloned().collect();
         let (makes, names) = match (made, makes) {
             (Some(Made { names, impls }), _) => (Makes::Named(impls), names),
             (None, makes @ Makes::Named(_)) => {
@@ -77,9 +69,7 @@ impl Loader<'_, '_> {
 fn words(code: &[Token], test: fn(&str, &str) -> bool) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
     code.each(&mut |tokens, at| {
-        let word = tokens
-            .word(at)
-            .filter(|_| test(tokens.before(at, 1), tokens.text(at + 1)));
+        let word = tokens.word(at).filter(|_| test(tokens.before(at, 1), tokens.text(at + 1)));
         names.extend(word.map(Name::from));
     });
     names

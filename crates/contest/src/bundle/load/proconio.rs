@@ -60,14 +60,8 @@ fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>
 /// Each field holds what its type reads, and the struct reads its fields in order.
 fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     let header = Header::of(item);
-    let name = [header
-        .name()
-        .filter(|_| header.keyword() == "struct")?
-        .clone()];
-    let (at, readable) = (
-        header.keyword_at + 2,
-        made("::proconio::source::Readable", &[]),
-    );
+    let name = [header.name().filter(|_| header.keyword() == "struct")?.clone()];
+    let (at, readable) = (header.keyword_at + 2, made("::proconio::source::Readable", &[]));
     let (mut fields, mut reads) = (Vec::new(), Vec::new());
     for (field, number) in split_fields(item.inner(at)).zip(0..) {
         let start = Header::of(field).after_visibility;

@@ -13,9 +13,8 @@ impl Loader<'_, '_> {
         folders: &Folders,
     ) -> Result<()> {
         let tokens = self.gather(tokens, folders)?;
-        let tokens = map_predicates(&self.embed(&tokens), &|predicate| {
-            self.options.spell_out(predicate)
-        });
+        let tokens =
+            map_predicates(&self.embed(&tokens), &|predicate| self.options.spell_out(predicate));
         self.root().extern_crates = ExternCrate::all_in(&tokens);
         self.add(root, Kind::Solution, None, tokens);
         Ok(())
@@ -54,14 +53,7 @@ impl Loader<'_, '_> {
     fn gather_file(&mut self, file: &std::path::Path, folders: &Folders) -> Result<Vec<Token>> {
         let tokens = self.read(file)?;
         let tokens = self.nested(|loader| loader.gather(&tokens, folders))?;
-        let line_break = tokens
-            .last()
-            .map(|end| end.clone().after(Gap::Written("\n".into())));
-        Ok(line_break
-            .clone()
-            .into_iter()
-            .chain(tokens)
-            .chain(line_break)
-            .collect())
+        let line_break = tokens.last().map(|end| end.clone().after(Gap::Written("\n".into())));
+        Ok(line_break.clone().into_iter().chain(tokens).chain(line_break).collect())
     }
 }

@@ -66,12 +66,7 @@ impl Draft {
             }
         }
         let printed = printer.finish();
-        Draft {
-            krate,
-            printed,
-            items,
-            bodies,
-        }
+        Draft { krate, printed, items, bodies }
     }
 
     pub fn item_at(&self, byte: usize) -> Option<&(Range<usize>, ItemId)> {
@@ -121,9 +116,6 @@ fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
 
 /// The item whose use this is about, if it is about one.
 pub fn marked_item(said: &Diagnostic) -> Option<ItemId> {
-    let (_, number) = said
-        .message
-        .rsplit_once(NOTE)
-        .filter(|_| said.code == lints::USE)?;
+    let (_, number) = said.message.rsplit_once(NOTE).filter(|_| said.code == lints::USE)?;
     Some(Idx::from_raw(RawIdx::from_u32(number.parse().ok()?)))
 }

@@ -41,9 +41,7 @@ pub fn between(written: Edition, target: Edition) -> Vec<&'static str> {
         (E2021, "rust_2021_compatibility"),
         (E2024, "rust_2024_compatibility"),
     ];
-    let crossed = groups
-        .into_iter()
-        .filter(|group| crosses(written, target, group.0));
+    let crossed = groups.into_iter().filter(|group| crosses(written, target, group.0));
     let patterns = (written < E2024).then_some(PATTERNS);
     crossed.map(|group| group.1).chain(patterns).collect()
 }

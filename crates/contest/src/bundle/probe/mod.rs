@@ -35,16 +35,9 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
         return Ok(Findings::default());
     }
     let is_macro = |id: ItemId| matches!(tree.items[id].kind, Kind::ProcMacro);
-    let drafted = kept
-        .crates(tree)
-        .filter(|&krate| !kept.code(tree, krate).any(is_macro));
-    let present: HashSet<CrateId> = kept
-        .crates(tree)
-        .chain(kept.outside.iter().copied())
-        .collect();
-    let drafts = drafted
-        .map(|krate| Draft::new(tree, kept, krate, &present))
-        .collect_vec();
+    let drafted = kept.crates(tree).filter(|&krate| !kept.code(tree, krate).any(is_macro));
+    let present: HashSet<CrateId> = kept.crates(tree).chain(kept.outside.iter().copied()).collect();
+    let drafts = drafted.map(|krate| Draft::new(tree, kept, krate, &present)).collect_vec();
     let question = |draft: &Draft| {
         let details = &tree.crates[draft.krate];
         let mut dependencies = details.dependencies.clone();
@@ -66,12 +59,8 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
 
     let mut findings = Findings::default();
     for (krate, place) in answers.iter().flatten().filter_map(|said| said.in_macro) {
-        let draft = drafts
-            .iter()
-            .find(|draft| draft.krate.into_raw().into_u32() == krate);
-        findings
-            .expanded
-            .extend(draft.and_then(|draft| draft.origin(place)));
+        let draft = drafts.iter().find(|draft| draft.krate.into_raw().into_u32() == krate);
+        findings.expanded.extend(draft.and_then(|draft| draft.origin(place)));
     }
     for (draft, said) in drafts.into_iter().zip(answers) {
         if said.iter().any(|diagnostic| diagnostic.is_error) {
@@ -90,18 +79,10 @@ fn note_uses(tree: &Tree, draft: &Draft, said: &[Diagnostic], uses: &mut Uses) {
     if draft.krate == SOLUTION {
         add_imports(&tree.items[tree.solution()].tokens, &mut imports);
     }
-    for (place, used) in said
-        .iter()
-        .filter_map(|it| it.place.zip(draft::marked_item(it)))
-    {
-        let user = draft
-            .item_at(place.byte)
-            .filter(|_| !imports.contains(&draft.origin(place)));
+    for (place, used) in said.iter().filter_map(|it| it.place.zip(draft::marked_item(it))) {
+        let user = draft.item_at(place.byte).filter(|_| !imports.contains(&draft.origin(place)));
         if let Some(&(_, user)) = user {
-            let in_body = draft
-                .bodies
-                .get(&user)
-                .is_some_and(|&body| body <= place.byte);
+            let in_body = draft.bodies.get(&user).is_some_and(|&body| body <= place.byte);
             *uses.entry(user).or_default().entry(used).or_insert(true) &= in_body;
         }
     }

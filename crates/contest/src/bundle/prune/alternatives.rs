@@ -16,18 +16,11 @@ impl Search<'_> {
     ) -> Vec<Target> {
         let in_modules = self.look_up(unit, &unit.alternatives, name);
         let alternatives = all.iter().filter(|found| self.is_alternative(found));
-        let alternatives: Vec<_> = alternatives
-            .chain(&in_modules)
-            .map(|it| it.target)
-            .collect();
+        let alternatives: Vec<_> = alternatives.chain(&in_modules).map(|it| it.target).collect();
         // If it saw none of the alternatives, the word is in a macro's rule that no call matched.
         let is_unmatched =
             alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.target, usage));
-        if is_unmatched {
-            Vec::new()
-        } else {
-            alternatives
-        }
+        if is_unmatched { Vec::new() } else { alternatives }
     }
 
     /// Whether a conditional import leads there, so that the compiler may have seen another meaning.

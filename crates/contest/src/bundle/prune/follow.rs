@@ -97,15 +97,10 @@ impl Search<'_> {
             let is_own_root = leaf.path.len() > 1
                 && &*leaf.path[0] == leaf.name()
                 && usages[0] == Some(&Usage::PREFIX);
-            if let Some(usage) = usages
-                .into_iter()
-                .flatten()
-                .copied()
-                .reduce(Usage::union)
-                .filter(|_| !is_own_root)
+            if let Some(usage) =
+                usages.into_iter().flatten().copied().reduce(Usage::union).filter(|_| !is_own_root)
             {
-                unit.mentions
-                    .note_path(leaf.target(), usage, (usage | extra) & Usage::CONDITIONAL);
+                unit.mentions.note_path(leaf.target(), usage, (usage | extra) & Usage::CONDITIONAL);
             }
             for found in self.imported_by(unit, &leaf) {
                 match self.resolver.module_of(found.target) {
@@ -124,20 +119,14 @@ impl Search<'_> {
     /// What one of the solution's imports may stand for.
     fn imported_by(&mut self, unit: &Unit, leaf: &Leaf) -> Vec<Found> {
         let (path, krate) = (leaf.target(), unit.krate);
-        let first = path
-            .iter()
-            .find(|name| &***name != GLOBAL)
-            .map_or("", |name| name);
+        let first = path.iter().find(|name| &***name != GLOBAL).map_or("", |name| name);
         if let Some(global) = self.tree.global(krate, first) {
             self.add_prelude(unit.module, &first.into(), Prelude::Crate(global));
             return self.resolver.path(unit.module, path, leaf.is_container());
         }
         // It starts from another import, or from one of the solution's own modules.
         let name = path.last().map_or("", |name| name.trim_start_matches("r#"));
-        unit.opened
-            .iter()
-            .flat_map(|&module| self.resolver.name(module, name, None))
-            .collect()
+        unit.opened.iter().flat_map(|&module| self.resolver.name(module, name, None)).collect()
     }
 
     fn word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
@@ -153,9 +142,7 @@ impl Search<'_> {
             ("crate", _) => return unit.open(tree.roots[&unit.krate].module, usage),
             ("self", _) if usage.contains(Usage::PREFIX) => return unit.open(unit.module, usage),
             ("super", _) => {
-                return tree
-                    .ancestors(unit.module)
-                    .for_each(|up| unit.open(up, usage));
+                return tree.ancestors(unit.module).for_each(|up| unit.open(up, usage));
             }
             (_, Position::First) => self.first_word(unit, name, usage),
             (_, Position::Later) => self.look_up(unit, &unit.opened, name),
@@ -168,10 +155,7 @@ impl Search<'_> {
         for found in found {
             let is_alternative = alternatives.contains(&found.target);
             let mut usage = usage;
-            usage.set(
-                Usage::CONDITIONAL,
-                is_alternative || usage.contains(Usage::CONDITIONAL),
-            );
+            usage.set(Usage::CONDITIONAL, is_alternative || usage.contains(Usage::CONDITIONAL));
             if !self.accepts(unit, found.target, usage) {
                 continue;
             }
@@ -202,10 +186,8 @@ impl Search<'_> {
         modules: &BTreeSet<ModuleId>,
         name: &str,
     ) -> Vec<Found> {
-        let meanings = |&module| {
-            self.resolver
-                .name(module, name, self.resolver.viewer(unit.module, module))
-        };
+        let meanings =
+            |&module| self.resolver.name(module, name, self.resolver.viewer(unit.module, module));
         modules.iter().flat_map(meanings).collect()
     }
 
@@ -237,18 +219,12 @@ impl Search<'_> {
     fn macros_named(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
         let (tree, usage) = (self.tree, usage & (Usage::MACRO | Usage::CONDITIONAL));
         let is_macro = |found: &Found| matches!(self.kind(found.target), Some(Kind::Macro { .. }));
-        let is_imported = self
-            .resolver
-            .name(unit.module, name, Some(unit.module))
-            .iter()
-            .any(is_macro);
+        let is_imported =
+            self.resolver.name(unit.module, name, Some(unit.module)).iter().any(is_macro);
         let by_path = self.is_best_found_by_path(unit.krate, name);
         let textual = self.resolver.textual_macros(unit.krate, name);
         let mut found: Vec<_> = textual.filter(|_| !by_path).collect();
-        for krate in tree
-            .macro_crates(unit.krate)
-            .chain(by_path.then_some(unit.krate))
-        {
+        for krate in tree.macro_crates(unit.krate).chain(by_path.then_some(unit.krate)) {
             let root = self.resolver.root_of(Extern::Crate(krate));
             let Some(module) = self.resolver.module_of(root.target) else {
                 found.push(root);
@@ -273,18 +249,9 @@ impl Search<'_> {
     /// Whether the exported copy of a crate's own macro can stand in for the one in its text.
     /// That saves bytes, and a module that also imports it does not find two.
     fn is_best_found_by_path(&self, krate: CrateId, name: &str) -> bool {
-        let macros = self.tree.roots[&krate]
-            .macros
-            .get(name)
-            .map_or(&[][..], Vec::as_slice);
+        let macros = self.tree.roots[&krate].macros.get(name).map_or(&[][..], Vec::as_slice);
         let is_same_exported = |&id: &ItemId| {
-            matches!(
-                self.tree.items[id].kind,
-                Kind::Macro {
-                    is_same_exported: true,
-                    ..
-                }
-            )
+            matches!(self.tree.items[id].kind, Kind::Macro { is_same_exported: true, .. })
         };
         !macros.is_empty() && macros.iter().all(is_same_exported) && !is_standard_macro(name)
     }
@@ -336,16 +303,12 @@ impl Search<'_> {
     fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
         let (tree, item) = (self.tree, &self.tree.items[id]);
         let is_conditional = usage.contains(Usage::CONDITIONAL) || item.is_conditional;
-        self.kept
-            .conditional_macros
-            .extend(is_conditional.then_some(id));
+        self.kept.conditional_macros.extend(is_conditional.then_some(id));
         if !unit.macros.insert((id, is_conditional)) {
             return;
         }
-        let rules = self
-            .macros
-            .entry(id)
-            .or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
+        let rules =
+            self.macros.entry(id).or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
         let rules = Rc::clone(rules);
         let mut extra = Usage::empty();
         extra.set(Usage::CONDITIONAL, is_conditional);

@@ -71,10 +71,8 @@ struct Context {
 
 impl Mentions {
     pub fn of(item: &Item, options: &Options) -> Mentions {
-        let context = Context {
-            is_solution: matches!(item.kind, Kind::Solution),
-            ..Context::default()
-        };
+        let context =
+            Context { is_solution: matches!(item.kind, Kind::Solution), ..Context::default() };
         let mut mentions = Mentions::default();
         mentions.scan(&item.tokens, context, options);
         mentions
@@ -105,10 +103,7 @@ impl Mentions {
             if at < conditional_to {
                 context.extra |= Usage::CONDITIONAL;
             }
-            let mut inner = Context {
-                is_nested: true,
-                ..context
-            };
+            let mut inner = Context { is_nested: true, ..context };
             if let Some((contents, length)) = attribute_at(tokens, at) {
                 let is_undecided = |tokens: &[Token], at| {
                     options.is_undecided(tokens.text(at)) || tokens.text(at) == "$"
@@ -190,15 +185,7 @@ impl Mentions {
             "fn" => {}
             "::" => {
                 let is_global = tokens.starts_global_path(at - 1);
-                self.note(
-                    word,
-                    if is_global {
-                        Position::Global
-                    } else {
-                        Position::Later
-                    },
-                    usage,
-                );
+                self.note(word, if is_global { Position::Global } else { Position::Later }, usage);
                 self.note(word, Position::Member, usage);
             }
             _ => {
@@ -235,8 +222,7 @@ impl Mentions {
                 _ => Usage::ANY,
             };
             self.note_path(leaf.target(), last, context.extra);
-            self.imports
-                .extend(is_lazy.then_some((leaf, context.extra)));
+            self.imports.extend(is_lazy.then_some((leaf, context.extra)));
         }
         tree.len()
     }
@@ -248,11 +234,7 @@ impl Mentions {
                 1 if path[0].is_empty() => Position::Global,
                 _ => Position::Later,
             };
-            let usage = if at + 1 == path.len() {
-                last
-            } else {
-                Usage::PREFIX
-            };
+            let usage = if at + 1 == path.len() { last } else { Usage::PREFIX };
             if !usage.is_empty() {
                 self.note(name, position, usage | extra);
             }

@@ -114,10 +114,7 @@ impl Kept {
 
     /// The solution, and the libraries that are in the bundle.
     pub fn crates(&self, tree: &Tree) -> impl Iterator<Item = CrateId> {
-        tree.roots
-            .keys()
-            .copied()
-            .filter(|&krate| self.has(tree.root(krate).item))
+        tree.roots.keys().copied().filter(|&krate| self.has(tree.root(krate).item))
     }
 
     /// As [`Kept::code`], for every crate in turn.
@@ -127,18 +124,13 @@ impl Kept {
 
     /// As [`Kept::all_code`], without the crates from crates.io.
     pub fn own_code(&self, tree: &Tree) -> impl Iterator<Item = ItemId> {
-        self.all_code(tree)
-            .filter(|&id| !tree.crates[tree.crate_of(id)].is_published)
+        self.all_code(tree).filter(|&id| !tree.crates[tree.crate_of(id)].is_published)
     }
 
     /// A crate's items that are more than names, in the order that they were read.
     pub fn code(&self, tree: &Tree, krate: CrateId) -> impl Iterator<Item = ItemId> {
-        let code = tree
-            .items
-            .iter()
-            .filter(|(id, item)| self.has(*id) && item.is_code());
-        code.map(|(id, _)| id)
-            .filter(move |&id| tree.crate_of(id) == krate)
+        let code = tree.items.iter().filter(|(id, item)| self.has(*id) && item.is_code());
+        code.map(|(id, _)| id).filter(move |&id| tree.crate_of(id) == krate)
     }
 }
 
@@ -177,10 +169,7 @@ impl Search<'_> {
             self.with_code.insert(krate);
             self.unread.push(id);
         }
-        let unnamed = item
-            .members
-            .iter()
-            .filter(|&&member| tree.items[member].name.is_none());
+        let unnamed = item.members.iter().filter(|&&member| tree.items[member].name.is_none());
         unnamed.for_each(|&member| self.keep(member));
     }
 

@@ -59,12 +59,7 @@ impl Kept {
 
 /// Whether two imports can share a declaration. A crate's name must stay whole, to be relocated.
 fn belongs(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bool {
-    let head = |id: ItemId| {
-        tree.items[id]
-            .tokens
-            .iter()
-            .map(|token| (token.origin, &token.text))
-    };
+    let head = |id: ItemId| tree.items[id].tokens.iter().map(|token| (token.origin, &token.text));
     head(first).eq(head(second))
         && a.prefix() == b.prefix()
         && a.prefix().iter().any(|name| !name.is_empty())

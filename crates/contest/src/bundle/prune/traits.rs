@@ -9,16 +9,9 @@ use std::rc::Rc;
 impl Search<'_> {
     /// A trait is used by being in scope, without being named.
     pub(super) fn keep_traits(&mut self, unit: &Unit) {
-        let scopes: Vec<_> = unit
-            .scopes
-            .iter()
-            .map(|&scope| self.traits_in(unit.module, scope))
-            .collect();
-        for found in scopes
-            .iter()
-            .flat_map(|traits| traits.iter())
-            .chain(&unit.imported)
-        {
+        let scopes: Vec<_> =
+            unit.scopes.iter().map(|&scope| self.traits_in(unit.module, scope)).collect();
+        for found in scopes.iter().flat_map(|traits| traits.iter()).chain(&unit.imported) {
             let is_needed = match found.target {
                 Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
                     if self.is_alternative(found) {
@@ -47,11 +40,7 @@ impl Search<'_> {
     fn may_call(&self, unit: &Unit, owner: ItemId, member: ItemId) -> bool {
         let member = &self.tree.items[member];
         let usage = match &member.name {
-            Some(name) => unit
-                .mentions
-                .words
-                .get(&(name.clone(), Position::Member))
-                .copied(),
+            Some(name) => unit.mentions.words.get(&(name.clone(), Position::Member)).copied(),
             None => member.header().call().map(|_| Usage::PLAIN),
         };
         let may_use = self.conditional.contains(&owner) || self.may_use(unit, owner);
@@ -66,29 +55,18 @@ impl Search<'_> {
         }
         let mut traits = Vec::new();
         // No item has the empty name, so that finds just the globs that may hold anything.
-        for name in self
-            .resolver
-            .names_in(module, viewer)
-            .into_iter()
-            .chain([""])
-        {
+        for name in self.resolver.names_in(module, viewer).into_iter().chain([""]) {
             let is_spelt_so =
                 name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));
-            traits.extend(
-                self.resolver
-                    .name(module, name, viewer)
-                    .into_iter()
-                    .filter(|found| match found.target {
-                        Target::Outside(_) => is_spelt_so,
-                        Target::MaybeOutside(_) => name.is_empty(),
-                        target => matches!(self.kind(target), Some(Kind::Trait)),
-                    }),
-            );
+            traits.extend(self.resolver.name(module, name, viewer).into_iter().filter(|found| {
+                match found.target {
+                    Target::Outside(_) => is_spelt_so,
+                    Target::MaybeOutside(_) => name.is_empty(),
+                    target => matches!(self.kind(target), Some(Kind::Trait)),
+                }
+            }));
         }
-        self.traits
-            .entry((module, viewer))
-            .or_insert(traits.into())
-            .clone()
+        self.traits.entry((module, viewer)).or_insert(traits.into()).clone()
     }
 
     /// Keeps what the compiler saw the code use, and the members of traits that it implements.
@@ -103,9 +81,7 @@ impl Search<'_> {
                 .map(|(&used, _)| used)
         };
         seen(unit.item).for_each(|item| self.keep(item));
-        let owner = tree
-            .owner(unit.item)
-            .filter(|_| tree.items[unit.item].name.is_none());
+        let owner = tree.owner(unit.item).filter(|_| tree.items[unit.item].name.is_none());
         if unit.mentions.has_impl || owner.is_some() {
             let traits = seen(unit.item).chain(owner.into_iter().flat_map(seen));
             for id in traits.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {

@@ -21,10 +21,8 @@ impl Search<'_> {
     /// Sets down when each item of a crate is needed, other than by a path.
     pub(super) fn enlist(&mut self, krate: CrateId) {
         let tree = self.tree;
-        let modules = tree
-            .modules
-            .values()
-            .filter(|module| module.krate == krate && krate != SOLUTION);
+        let modules =
+            tree.modules.values().filter(|module| module.krate == krate && krate != SOLUTION);
         for &id in modules.flat_map(|module| &module.contents) {
             let item = &tree.items[id];
             match &item.kind {
@@ -53,11 +51,7 @@ impl Search<'_> {
     }
 
     fn wait(&mut self, item: ItemId, needs: Needs, by_name: bool) {
-        self.waiting.push(Waiting {
-            item,
-            needs,
-            by_name,
-        });
+        self.waiting.push(Waiting { item, needs, by_name });
     }
 
     fn enlist_members(&mut self, owner: ItemId, needs: Needs) {
@@ -81,21 +75,13 @@ impl Search<'_> {
 
     fn enlist_trait_impl(&mut self, id: ItemId, of_trait: &Path, needs: Needs) {
         let items = &self.tree.items;
-        let traits = self
-            .meanings(items[id].module, of_trait)
-            .unwrap_or_default();
+        let traits = self.meanings(items[id].module, of_trait).unwrap_or_default();
         self.wait(id, needs, false);
         for &member in &items[id].members {
-            let declared = traits
-                .iter()
-                .flat_map(|&owner| &items[owner].members)
-                .copied();
-            let declared: Vec<_> = declared
-                .filter(|&it| items[it].name == items[member].name)
-                .collect();
-            let needs = [vec![id], declared]
-                .into_iter()
-                .filter(|any| !any.is_empty());
+            let declared = traits.iter().flat_map(|&owner| &items[owner].members).copied();
+            let declared: Vec<_> =
+                declared.filter(|&it| items[it].name == items[member].name).collect();
+            let needs = [vec![id], declared].into_iter().filter(|any| !any.is_empty());
             self.wait(member, needs.collect(), false);
         }
     }
@@ -140,10 +126,8 @@ impl Search<'_> {
             }
             _ => None,
         };
-        let meanings: Vec<_> = found
-            .iter()
-            .map(|found| meaning(found.target))
-            .collect::<Option<_>>()?;
+        let meanings: Vec<_> =
+            found.iter().map(|found| meaning(found.target)).collect::<Option<_>>()?;
         (!meanings.is_empty()).then(|| meanings.into_iter().flatten().collect())
     }
 
@@ -167,10 +151,7 @@ impl Search<'_> {
         let mut needs = Vec::new();
         for items in paths.iter().filter_map(|path| self.meanings(module, path)) {
             let kind = |&item: &ItemId| &self.tree.items[item].kind;
-            if items
-                .iter()
-                .all(|item| matches!(kind(item), Kind::Type { .. } | Kind::Trait))
-            {
+            if items.iter().all(|item| matches!(kind(item), Kind::Type { .. } | Kind::Trait)) {
                 needs.push(items);
             } else if let ([alias], Kind::Alias, ..16) = (&items[..], kind(&items[0]), depth) {
                 let alias = &self.tree.items[*alias];
@@ -189,25 +170,18 @@ impl Search<'_> {
 
     pub(super) fn wake(&mut self) {
         for waiting in std::mem::take(&mut self.waiting) {
-            let (krate, name) = (
-                self.tree.crate_of(waiting.item),
-                &self.tree.items[waiting.item].name,
-            );
+            let (krate, name) =
+                (self.tree.crate_of(waiting.item), &self.tree.items[waiting.item].name);
             let is_used = || {
                 let mut owners = waiting.needs.iter().flatten();
                 let used = match owners.any(|owner| self.conditional.contains(owner)) {
                     true => Some(&self.member_words),
                     false => self.members.get(&krate),
                 };
-                name.as_ref()
-                    .zip(used)
-                    .is_some_and(|(name, used)| used.contains(name))
+                name.as_ref().zip(used).is_some_and(|(name, used)| used.contains(name))
             };
             if self.with_code.contains(&krate)
-                && waiting
-                    .needs
-                    .iter()
-                    .all(|any| any.iter().any(|&item| self.kept.has(item)))
+                && waiting.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
                 && (!waiting.by_name || is_used())
             {
                 self.keep(waiting.item);

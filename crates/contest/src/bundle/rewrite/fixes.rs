@@ -63,10 +63,7 @@ fn edited(draft: &Draft, item: Range<usize>, mut edits: Vec<Edit>) -> Option<Vec
     for (range, new) in edits {
         // With a bare `{}`, a panic whose message was a `&str` would carry a `String`.
         let new = if new == "\"{}\", " { "\"{0}\", " } else { &new };
-        let new = new
-            .split('\n')
-            .filter(|line| !line.trim_start().starts_with("//"))
-            .join(" ");
+        let new = new.split('\n').filter(|line| !line.trim_start().starts_with("//")).join(" ");
         let breaks = "\n".repeat(whole[range.clone()].matches('\n').count());
         text.extend([whole.get(done..range.start)?, &new, &breaks]);
         done = range.end;
@@ -76,9 +73,8 @@ fn edited(draft: &Draft, item: Range<usize>, mut edits: Vec<Edit>) -> Option<Vec
     let locate = |line, column| draft.printed.origin(lines_before + line, column);
     match draft.krate == SOLUTION {
         true => lex(&text, Spacing::Verbatim, &locate).ok(),
-        false => lex(&format!("\n{text}"), Spacing::Tidy, &|line, column| {
-            locate(line - 1, column)
-        })
-        .ok(),
+        false => {
+            lex(&format!("\n{text}"), Spacing::Tidy, &|line, column| locate(line - 1, column)).ok()
+        }
     }
 }

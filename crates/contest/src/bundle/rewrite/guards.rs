@@ -18,22 +18,20 @@ impl Guards {
         let mut names: HashSet<_> = TYPES.split(' ').map(Name::from).collect();
         let mut definitions = Vec::new();
         for id in kept.own_code(tree) {
-            tree.items[id]
-                .tokens
-                .each(&mut |tokens, at| match tokens.text(at) {
-                    "Drop" if tokens.text(at + 1) == "for" => {
-                        names.extend(tokens.word(at + 2).map(Name::from))
+            tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
+                "Drop" if tokens.text(at + 1) == "for" => {
+                    names.extend(tokens.word(at + 2).map(Name::from))
+                }
+                "fn" | "struct" | "enum" | "type" if tokens.word(at + 1).is_some() => {
+                    let mut value = split_items(&tokens[at..]).next().unwrap_or_default();
+                    if tokens.text(at) == "fn" {
+                        let arrow = value.iter().position(|token| &*token.text == "->");
+                        value = arrow.map_or(&[], |arrow| &value[arrow..value.len() - 1]);
                     }
-                    "fn" | "struct" | "enum" | "type" if tokens.word(at + 1).is_some() => {
-                        let mut value = split_items(&tokens[at..]).next().unwrap_or_default();
-                        if tokens.text(at) == "fn" {
-                            let arrow = value.iter().position(|token| &*token.text == "->");
-                            value = arrow.map_or(&[], |arrow| &value[arrow..value.len() - 1]);
-                        }
-                        definitions.push((tokens[at + 1].text.clone(), value.to_vec()));
-                    }
-                    _ => {}
-                });
+                    definitions.push((tokens[at + 1].text.clone(), value.to_vec()));
+                }
+                _ => {}
+            });
         }
         while let Some(at) = definitions
             .iter()
@@ -49,14 +47,10 @@ impl Guards {
         (0..tokens.len()).any(|at| {
             let is_standard = tokens.inner(at + 1).is_empty()
                 && METHODS.split(' ').any(|name| name == tokens.text(at));
-            let is_own = [0, 2]
-                .iter()
-                .any(|&back| self.0.contains(tokens.before(at, back)));
+            let is_own = [0, 2].iter().any(|&back| self.0.contains(tokens.before(at, back)));
             let mut end = at + 2;
             while tokens.text(end) == "."
-                && ["unwrap", "expect"]
-                    .iter()
-                    .any(|it| tokens.text(end + 1).starts_with(it))
+                && ["unwrap", "expect"].iter().any(|it| tokens.text(end + 1).starts_with(it))
             {
                 end += 3;
             }

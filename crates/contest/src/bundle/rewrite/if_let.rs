@@ -17,9 +17,7 @@ impl Rewriter<'_> {
             let tokens = Some(&tokens[at..]).filter(|it| it.has_at(0, &["if", "let"]))?;
             let equals = 2 + length(&tokens[2..], PATTERN).ok()?;
             let body = equals + 1 + length(tokens.get(equals + 1..)?, SCRUTINEE).ok()?;
-            let end = length(tokens, any::<syn::ExprIf>)
-                .ok()
-                .filter(|&end| end > body + 1)?;
+            let end = length(tokens, any::<syn::ExprIf>).ok().filter(|&end| end > body + 1)?;
             let is_flagged = self.take_lint(item, tokens[0].origin);
             if !is_flagged && !self.guards.is_temporary_in(&tokens[equals + 1..body]) {
                 return None;
@@ -37,10 +35,7 @@ impl Rewriter<'_> {
             }
             let otherwise = self.if_lets(item, &tokens[body + 2..end]);
             let new = made(DROPPING_LATE, &[&value, &pattern, &then, &otherwise]);
-            Some((
-                made(if before == "else" { "{ @ }" } else { "@" }, &[&new]),
-                end,
-            ))
+            Some((made(if before == "else" { "{ @ }" } else { "@" }, &[&new]), end))
         })
     }
 

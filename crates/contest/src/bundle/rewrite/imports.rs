@@ -22,21 +22,16 @@ pub fn unused_obstacles<'a>(
         .collect_vec();
     let is_such = |diagnostic: &&Diagnostic| {
         let origin = diagnostic.place.and_then(|place| draft.origin(place));
-        tree.items[tree.solution()]
-            .tokens
-            .anywhere(&mut |tokens, at| {
-                let is_declaration =
-                    tokens.text(at) == "use" || tokens.has_at(at, &["extern", "crate"]);
-                let declaration = is_declaration
-                    .then(|| split_items(&tokens[at..]).next())
-                    .flatten()
-                    .unwrap_or_default();
-                let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
-                declaration.anywhere(is_it) && names.iter().any(|name| declaration.says(name))
-            })
+        tree.items[tree.solution()].tokens.anywhere(&mut |tokens, at| {
+            let is_declaration =
+                tokens.text(at) == "use" || tokens.has_at(at, &["extern", "crate"]);
+            let declaration = is_declaration
+                .then(|| split_items(&tokens[at..]).next())
+                .flatten()
+                .unwrap_or_default();
+            let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
+            declaration.anywhere(is_it) && names.iter().any(|name| declaration.says(name))
+        })
     };
-    said.iter()
-        .filter(|it| lints::UNUSED.contains(&&*it.code))
-        .filter(is_such)
-        .collect()
+    said.iter().filter(|it| lints::UNUSED.contains(&&*it.code)).filter(is_such).collect()
 }

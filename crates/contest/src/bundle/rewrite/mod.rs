@@ -78,13 +78,7 @@ pub fn rewrite<'a>(
         fallbacks: BTreeSet::new(),
     };
     let guards = Guards::of(tree, kept);
-    let mut rewriter = Rewriter {
-        done,
-        kept,
-        target,
-        policy,
-        guards,
-    };
+    let mut rewriter = Rewriter { done, kept, target, policy, guards };
     for (draft, said) in &findings.checked {
         rewriter.apply_fixes(draft, said);
         if lints::crosses(tree.crates[draft.krate].edition, target, E2024) {
@@ -98,12 +92,7 @@ pub fn rewrite<'a>(
 impl Rewriter<'_> {
     fn differs(&mut self, item: ItemId, origin: Option<Origin>, reason: &str) {
         let (reason, changes_meaning) = (reason.into(), true);
-        self.done.differences.insert(Difference {
-            item,
-            origin,
-            reason,
-            changes_meaning,
-        });
+        self.done.differences.insert(Difference { item, origin, reason, changes_meaning });
     }
 
     /// Applies the fixes that the compiler offers, and notes each other lint as a difference.
@@ -117,9 +106,8 @@ impl Rewriter<'_> {
         let passes_new_expression =
             std::cell::LazyCell::new(|| passes_new_expression(tree, self.kept));
         for diagnostic in said {
-            let Some((place, &(_, item))) = diagnostic
-                .place
-                .and_then(|at| Some((at, draft.item_at(at.byte)?)))
+            let Some((place, &(_, item))) =
+                diagnostic.place.and_then(|at| Some((at, draft.item_at(at.byte)?)))
             else {
                 continue;
             };
@@ -163,12 +151,7 @@ impl Rewriter<'_> {
             if tokens.says("else") {
                 self.done.tree.items[item].tokens = self.if_lets(item, &tokens).into();
             }
-            for origin in self
-                .guards
-                .in_last_expressions(&tokens)
-                .into_iter()
-                .filter(|_| is_own)
-            {
+            for origin in self.guards.in_last_expressions(&tokens).into_iter().filter(|_| is_own) {
                 let reason = "a lock or a borrow in a block's last expression ends with the block only in edition 2024";
                 self.differs(item, origin, reason);
             }
@@ -186,6 +169,5 @@ fn passes_new_expression(tree: &Tree, kept: &Kept) -> bool {
         let arguments = macro_call_at(tokens, at).map_or(&[][..], Token::inner);
         (0..arguments.len()).any(|at| is_new(arguments, at)) && !is_standard_macro(tokens.text(at))
     };
-    kept.all_code(tree)
-        .any(|id| tree.items[id].tokens.anywhere(&mut passes))
+    kept.all_code(tree).any(|id| tree.items[id].tokens.anywhere(&mut passes))
 }

@@ -20,21 +20,13 @@ pub fn without_unmatched_rules<'a>(
     let shorten = |id: ItemId| {
         let names = &tree.root(tree.crate_of(id)).names;
         let is_own = |name: &str| {
-            names
-                .get(name)
-                .is_some_and(|all| all.iter().any(|it| is_exported(it.item)))
+            names.get(name).is_some_and(|all| all.iter().any(|it| is_exported(it.item)))
         };
         let is_needed = |rule: &&[Token]| {
             sure_call(rule.inner(2), &is_own).is_none_or(|call| expanded.contains(&call))
         };
         let (body, head) = tree.items[id].tokens.split_last()?;
-        let rules: Vec<_> = body
-            .inner()
-            .chunks(4)
-            .filter(is_needed)
-            .flatten()
-            .cloned()
-            .collect();
+        let rules: Vec<_> = body.inner().chunks(4).filter(is_needed).flatten().cloned().collect();
         (!rules.is_empty()).then(|| (id, [head, &[body.around(rules)]].concat()))
     };
     let seen = macros.filter(|&id| is_exported(id) && !kept.conditional_macros.contains(&id));

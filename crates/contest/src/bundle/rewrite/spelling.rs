@@ -26,14 +26,9 @@ impl Rewriter<'_> {
             (self.kept.has(id) || self.kept.is_stub(id)) && tree.edition_of(id) < self.target
         });
         let older = older.map(|id| (id, tree.edition_of(id))).collect_vec();
-        let code = self
-            .kept
-            .all_code(tree)
-            .map(|id| tree.items[id].tokens.clone())
-            .collect_vec();
+        let code = self.kept.all_code(tree).map(|id| tree.items[id].tokens.clone()).collect_vec();
         let macros = LazyCell::new(|| {
-            code.iter()
-                .fold(Macros::default(), |macros, tokens| macros.and(tokens))
+            code.iter().fold(Macros::default(), |macros, tokens| macros.and(tokens))
         });
         for (id, written) in older {
             let mut tokens = self.done.tree.items[id].tokens.clone();
@@ -47,9 +42,7 @@ impl Rewriter<'_> {
             item.tokens = tokens;
             if let (Kind::Import(leaf), E2024) = (&mut item.kind, self.target) {
                 let names = leaf.path.iter_mut().chain(&mut leaf.alias);
-                names
-                    .filter(|name| &***name == "gen")
-                    .for_each(|name| *name = "r#gen".into());
+                names.filter(|name| &***name == "gen").for_each(|name| *name = "r#gen".into());
             }
         }
     }
@@ -88,10 +81,7 @@ impl Macros {
             if tokens.text(at) == "macro_rules" {
                 let rules = tokens.inner(at + 3);
                 self.print_it |= rules.says("stringify");
-                self.match_it |= rules
-                    .iter()
-                    .step_by(4)
-                    .any(|matcher| matcher.inner().says("gen"));
+                self.match_it |= rules.iter().step_by(4).any(|matcher| matcher.inner().says("gen"));
             }
         });
         self

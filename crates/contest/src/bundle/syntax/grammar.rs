@@ -37,18 +37,12 @@ pub fn length(tokens: &[Token], production: Production) -> Result<usize, Misfit>
     };
     let parsed = parser.parse2(trees.iter().flatten().cloned().collect());
     if !fits || parsed.is_err() {
-        return Err(if left == 0 {
-            Misfit::Incomplete
-        } else {
-            Misfit::Refused
-        });
+        return Err(if left == 0 { Misfit::Incomplete } else { Misfit::Refused });
     }
     let mut length = tokens.len();
     while left > 0 {
         length -= 1;
-        left = left
-            .checked_sub(trees[length].len())
-            .ok_or(Misfit::Inside(length))?;
+        left = left.checked_sub(trees[length].len()).ok_or(Misfit::Inside(length))?;
     }
     Ok(length - usize::from(tokens.before(length, 1) == "$"))
 }
@@ -78,15 +72,9 @@ fn trees(tokens: &[Token], at: usize) -> Vec<TokenTree> {
         TokenKind::Symbol if text == "$" && tokens.word(at + 1).is_some() => Vec::new(),
         TokenKind::Symbol => {
             let spacing = |at| {
-                if at + 1 < text.len() {
-                    Spacing::Joint
-                } else {
-                    Spacing::Alone
-                }
+                if at + 1 < text.len() { Spacing::Joint } else { Spacing::Alone }
             };
-            text.char_indices()
-                .map(|(at, c)| Punct::new(c, spacing(at)).into())
-                .collect()
+            text.char_indices().map(|(at, c)| Punct::new(c, spacing(at)).into()).collect()
         }
         TokenKind::Group(inner, _) => {
             let whole = || (0..inner.len()).flat_map(|at| trees(inner, at)).collect();

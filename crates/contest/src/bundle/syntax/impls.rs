@@ -20,10 +20,7 @@ impl ImplHeader {
     pub fn of(tokens: &[Token]) -> ImplHeader {
         let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
         let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
-        let (generics, subject) = (
-            &tokens[..start],
-            &tokens[start..end.unwrap_or(tokens.len())],
-        );
+        let (generics, subject) = (&tokens[..start], &tokens[start..end.unwrap_or(tokens.len())]);
         let (of_trait, of_type) = match outside_angles(subject, 1, |text| text == "for") {
             Some(at) => (&subject[..at], &subject[at + 1..]),
             None => (&[][..], subject),
@@ -34,11 +31,8 @@ impl ImplHeader {
 
         let (mark, type_head) = head(of_type).unzip();
         let type_head = type_head.filter(|path| !is_parameter(&path[0], generics));
-        let mut arguments = [
-            type_paths(after_trait, generics),
-            type_paths(of_type, generics),
-        ]
-        .concat();
+        let mut arguments =
+            [type_paths(after_trait, generics), type_paths(of_type, generics)].concat();
         arguments.retain(|path| Some(path) != type_head.as_ref());
         let shape = |mark: &str, path: &Path| Some(format!("{mark}{}", path.last()?));
         let own = mark
@@ -92,8 +86,7 @@ pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
             let path =
                 path_at(tokens, at).filter(|(_, end)| macro_call_at(tokens, end - 1).is_none());
             paths.extend(
-                path.map(|(path, _)| path)
-                    .filter(|path| !is_parameter(&path[0], generics)),
+                path.map(|(path, _)| path).filter(|path| !is_parameter(&path[0], generics)),
             );
         }
     }
@@ -118,9 +111,7 @@ mod tests {
             ("<T: Into<B>> A<T> for B", ["A B", ""]),
             ("A for <B as C>::D", ["A", ""]),
         ] {
-            let ImplHeader {
-                heads, arguments, ..
-            } = header(code);
+            let ImplHeader { heads, arguments, .. } = header(code);
             let text = |paths: Vec<super::Path>| paths.iter().map(|path| path.join("::")).join(" ");
             assert_eq!([text(heads), text(arguments)], expected);
         }

@@ -62,11 +62,7 @@ impl Leaf {
             _ => format!("{{{}}}", leaves.iter().map(ending).join(", ")),
         };
         let prefix = leaves[0].prefix().iter().map(|name| format!("{name}::"));
-        [
-            head,
-            &made(&format!(" {}{endings};", prefix.format("")), &[]),
-        ]
-        .concat()
+        [head, &made(&format!(" {}{endings};", prefix.format("")), &[])].concat()
     }
 }
 

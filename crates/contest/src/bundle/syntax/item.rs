@@ -46,12 +46,7 @@ impl<'a> Header<'a> {
         } {
             at += 1;
         }
-        Header {
-            tokens,
-            visibility_at,
-            after_visibility,
-            keyword_at: at,
-        }
+        Header { tokens, visibility_at, after_visibility, keyword_at: at }
     }
 
     /// It is `{` for a block of foreign items, and `extern` for an `extern crate`.
@@ -204,9 +199,8 @@ mod tests {
         let code = "#![a] const X: u8 = if b { 1 } else { 2 }; fn f() -> A<{ 1 }> {} m!(); m! {}
             pub(crate) struct B<T>(T) where T: Fn() -> u8; #[c] unsafe extern \"C\" {} const fn g();";
         let tokens = made(code, &[]);
-        let keywords: Vec<_> = split_items(&tokens)
-            .map(|item| Header::of(item).keyword())
-            .collect();
+        let keywords: Vec<_> =
+            split_items(&tokens).map(|item| Header::of(item).keyword()).collect();
         assert_eq!(keywords, ["", "const", "fn", "m", "m", "struct", "{", "fn"]);
     }
 }

@@ -26,10 +26,7 @@ pub fn lex(
 ) -> Result<Vec<Token>, LexError> {
     let mut lexer = Lexer {
         text,
-        lines: text
-            .split('\n')
-            .map(|line| (line, line.is_ascii()))
-            .collect(),
+        lines: text.split('\n').map(|line| (line, line.is_ascii())).collect(),
         spacing,
         locate,
         done: 0,
@@ -121,12 +118,7 @@ impl Lexer<'_> {
     fn byte(&self, LineColumn { line, column }: LineColumn) -> usize {
         let (line, is_ascii) = self.lines[line - 1];
         let start = line.as_ptr().addr() - self.text.as_ptr().addr();
-        start
-            + if is_ascii {
-                column
-            } else {
-                line.chars().take(column).map(char::len_utf8).sum()
-            }
+        start + if is_ascii { column } else { line.chars().take(column).map(char::len_utf8).sum() }
     }
 
     /// What stands between the last token and `end`.

@@ -62,10 +62,7 @@ enum Last {
 
 impl Printer {
     pub fn new(style: Style) -> Printer {
-        Printer {
-            style,
-            ..Printer::default()
-        }
+        Printer { style, ..Printer::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -204,10 +201,8 @@ impl Printer {
                 self.indent = (base + indent).max(0);
                 let start = if self.column > 0 { "\n" } else { "" };
                 // A tab takes a quarter of the bytes that a judge counts.
-                let (tabs, spaces) = (
-                    (self.indent / INDENT) as usize,
-                    (self.indent % INDENT) as usize,
-                );
+                let (tabs, spaces) =
+                    ((self.indent / INDENT) as usize, (self.indent % INDENT) as usize);
                 self.write(&[start, &"\t".repeat(tabs), &" ".repeat(spaces)].concat());
             }
             _ => return,
@@ -229,10 +224,7 @@ impl Printer {
             Last::Symbol(last) if &**last == "#" => matches!(first, '#' | '"'),
             Last::Symbol(last) => {
                 let mut longer = OPERATORS.iter().chain(&["//", "/*"]);
-                longer.any(|both| {
-                    both.strip_prefix(&**last)
-                        .is_some_and(|s| s.starts_with(first))
-                })
+                longer.any(|both| both.strip_prefix(&**last).is_some_and(|s| s.starts_with(first)))
             }
         }
     }
@@ -250,9 +242,7 @@ impl Printer {
 
 /// Whether this is a dot that the number before it would take for its point.
 fn makes_a_float(tokens: &[Token], at: usize) -> bool {
-    let is_number = tokens
-        .before(at, 1)
-        .starts_with(|c: char| c.is_ascii_digit());
+    let is_number = tokens.before(at, 1).starts_with(|c: char| c.is_ascii_digit());
     is_number
         && tokens.text(at) == "."
         && tokens.word(at + 1).is_none()

@@ -82,10 +82,7 @@ impl Token {
             TokenKind::Group(_, closing) => closing.clone(),
             _ => Gap::None,
         };
-        Token {
-            kind: TokenKind::Group(inner.into(), closing),
-            ..self.clone()
-        }
+        Token { kind: TokenKind::Group(inner.into(), closing), ..self.clone() }
     }
 
     pub fn after(self, gap: Gap) -> Token {
@@ -100,12 +97,7 @@ impl Token {
 
     /// A token that prints as nothing but this one's gap.
     pub fn gap_alone(&self) -> Token {
-        Token {
-            kind: TokenKind::Symbol,
-            text: "".into(),
-            origin: None,
-            ..self.clone()
-        }
+        Token { kind: TokenKind::Symbol, text: "".into(), origin: None, ..self.clone() }
     }
 
     pub fn breaks_line(&self) -> bool {
@@ -114,15 +106,8 @@ impl Token {
 
     /// The names that this may capture, if it is a format string such as `"{limit:width$}"`.
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
-        let text = if matches!(self.kind, TokenKind::Literal) {
-            &self.text
-        } else {
-            ""
-        };
-        let inside = text
-            .split('{')
-            .skip(1)
-            .filter_map(|rest| Some(rest.split_once('}')?.0));
+        let text = if matches!(self.kind, TokenKind::Literal) { &self.text } else { "" };
+        let inside = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         let words = inside.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
         names.filter(|name| !name.is_empty())
@@ -183,8 +168,7 @@ impl Tokens for [Token] {
     }
 
     fn says(&self, text: &str) -> bool {
-        self.iter()
-            .any(|token| &*token.text == text || token.inner().says(text))
+        self.iter().any(|token| &*token.text == text || token.inner().says(text))
     }
 
     fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
@@ -230,9 +214,7 @@ where
                 length
             }
             None => {
-                let inner = token
-                    .is_group()
-                    .then(|| token.around(rewrite(token.inner(), rule)));
+                let inner = token.is_group().then(|| token.around(rewrite(token.inner(), rule)));
                 out.push(inner.unwrap_or_else(|| token.clone()));
                 1
             }

@@ -24,12 +24,7 @@ impl Sources for Files {
 
     fn text(&self, file: &Path) -> Result<String> {
         let (main, library) = self.0.split_once("//-\n").unwrap();
-        Ok(if file == Path::new("main.rs") {
-            main
-        } else {
-            library
-        }
-        .into())
+        Ok(if file == Path::new("main.rs") { main } else { library }.into())
     }
 
     fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
@@ -63,29 +58,17 @@ fn crates(editions: [Edition; 2]) -> Graph {
             kind: CrateKind::Inlined,
             is_published: false,
         });
-        crates[SOLUTION]
-            .dependencies
-            .extend((id != SOLUTION).then(|| (name.into(), id)));
+        crates[SOLUTION].dependencies.extend((id != SOLUTION).then(|| (name.into(), id)));
     }
     crates
 }
 
 fn loaded<'a>(crates: &'a Graph, text: &'static str) -> (Tree<'a>, Kept) {
-    read(
-        crates,
-        Options::of_judge(["ONLINE_JUDGE"].into_iter()),
-        &Files(text),
-    )
-    .unwrap()
+    read(crates, Options::of_judge(["ONLINE_JUDGE"].into_iter()), &Files(text)).unwrap()
 }
 
 fn printed(tree: Tree, kept: Kept, style: Style) -> String {
-    let program = Program {
-        tree,
-        kept,
-        edition: E2021,
-        allowed: [].into(),
-    };
+    let program = Program { tree, kept, edition: E2021, allowed: [].into() };
     emit(&program, style).map.text().into()
 }
 
@@ -93,10 +76,7 @@ fn printed(tree: Tree, kept: Kept, style: Style) -> String {
 fn items(text: &'static str) -> String {
     let crates = crates([E2021; 2]);
     let (tree, _) = loaded(&crates, text);
-    let items = tree
-        .items
-        .iter()
-        .filter(|&(id, item)| id != tree.solution() && item.is_code());
+    let items = tree.items.iter().filter(|&(id, item)| id != tree.solution() && item.is_code());
     let lines = items.map(|(_, item)| {
         let mut printer = Printer::new(Style::Minified);
         printer.tokens(&item.tokens);
@@ -122,11 +102,7 @@ fn prune_keeps_by_name_and_then_by_use() {
     let is_used = |id: &ItemId| matches!(tree.items[*id].name.as_deref(), Some("Used" | "len"));
     let used = named.all_code(&tree).filter(is_used).map(|id| (id, true));
     let uses = Uses::from([(tree.solution(), used.collect())]);
-    let names = |kept: Kept| {
-        kept.all_code(&tree)
-            .flat_map(|id| &tree.items[id].name)
-            .join(" ")
-    };
+    let names = |kept: Kept| kept.all_code(&tree).flat_map(|id| &tree.items[id].name).join(" ");
     let by_use = names(Kept::by_use(&tree, &uses, &Trimming::default()));
     assert_snapshot!(format!("by name: {}\nby use: {by_use}", names(named)));
 }
@@ -146,16 +122,9 @@ fn rewrite_keeps_the_meaning_or_names_the_place() {
         let (tree, named) = loaded(&crates, include_str!("rewrite.case"));
         let draft = |krate| (Draft::new(&tree, &named, krate, &[].into()), Vec::new());
         let checked = named.crates(&tree).map(draft).collect();
-        let findings = Findings {
-            checked,
-            ..Findings::default()
-        };
+        let findings = Findings { checked, ..Findings::default() };
         let done = rewrite(&tree, &named, &findings, target, Policy::Certain);
-        let places = done
-            .differences
-            .iter()
-            .map(|it| tree.place(it.origin.unwrap()))
-            .join(" ");
+        let places = done.differences.iter().map(|it| tree.place(it.origin.unwrap())).join(" ");
         let bundle = printed(done.tree, named.clone(), Style::Readable);
         assert_snapshot!(name, format!("{bundle}differs at {places}"));
     }

@@ -19,28 +19,19 @@ pub enum Condition {
 
 impl Options {
     pub fn of_judge<'a>(names: impl Iterator<Item = &'a str>) -> Options {
-        Options {
-            set: BTreeSet::new(),
-            of_the_judge: names.map(String::from).collect(),
-        }
+        Options { set: BTreeSet::new(), of_the_judge: names.map(String::from).collect() }
     }
 
     /// The same, for a crate that has these features and other options.
     pub fn with(&self, features: &BTreeSet<String>, others: &[String]) -> Options {
         let features = features.iter().map(|name| format!("feature={name:?}"));
-        Options {
-            set: features.chain(others.iter().cloned()).collect(),
-            ..self.clone()
-        }
+        Options { set: features.chain(others.iter().cloned()).collect(), ..self.clone() }
     }
 
     /// Whether this option depends on where and how the bundle is compiled.
     pub fn is_undecided(&self, name: &str) -> bool {
         const OF_THE_COMPILER: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
-        let is_set = self
-            .set
-            .iter()
-            .any(|option| option.split('=').next() == Some(name));
+        let is_set = self.set.iter().any(|option| option.split('=').next() == Some(name));
         (name.starts_with("target_") && !is_set)
             || OF_THE_COMPILER.contains(&name)
             || self.of_the_judge.iter().any(|known| known == name)
@@ -80,9 +71,7 @@ impl Options {
     pub fn spell_out(&self, predicate: &[Token]) -> Vec<Token> {
         rewrite(predicate, &mut |tokens: &[Token], at| {
             let length = if tokens.text(at + 1) == "=" { 3 } else { 1 };
-            let option = tokens
-                .get(at..at + length)
-                .filter(|_| tokens.before(at, 1) != "$")?;
+            let option = tokens.get(at..at + length).filter(|_| tokens.before(at, 1) != "$")?;
             (option.text(0) != "true" && self.has(option)).then(|| (made("all()", &[]), length))
         })
     }
@@ -114,10 +103,7 @@ pub fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>)
         let (token, inner) = (&tokens[at], tokens.inner(at));
         let is_attribute = tokens.text(at) == "[" && matches!(tokens.before(at, 1), "#" | "!");
         if is_attribute && matches!(inner.text(0), "cfg" | "cfg_attr") && inner.len() == 2 {
-            return Some((
-                vec![token.around([inner[0].clone(), changed(&inner[1])])],
-                1,
-            ));
+            return Some((vec![token.around([inner[0].clone(), changed(&inner[1])])], 1));
         }
         let is_call =
             token.is_group() && tokens.before(at, 2) == "cfg" && tokens.before(at, 1) == "!";

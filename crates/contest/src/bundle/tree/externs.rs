@@ -16,9 +16,7 @@ impl ExternCrate {
     pub fn of(item: &[Token]) -> Option<ExternCrate> {
         let header = Header::of(item);
         let at = header.keyword_at;
-        let real = item
-            .word(at + 2)
-            .filter(|_| item.has_at(at, &["extern", "crate"]))?;
+        let real = item.word(at + 2).filter(|_| item.has_at(at, &["extern", "crate"]))?;
         let alias = item.word(at + 4).filter(|_| item.text(at + 3) == "as");
         Some(ExternCrate {
             real: real.into(),
@@ -71,13 +69,11 @@ impl Tree<'_> {
     /// The crates whose macros every module of this one can call, by `#[macro_use]`.
     pub fn macro_crates(&self, krate: CrateId) -> impl Iterator<Item = CrateId> {
         let declarations = self.roots[&krate].extern_crates.iter();
-        declarations
-            .filter(|declaration| declaration.macro_use)
-            .filter_map(
-                move |declaration| match self.declared_crate(krate, &declaration.real)? {
-                    Extern::Crate(dependency) => Some(dependency),
-                    Extern::Standard => None,
-                },
-            )
+        declarations.filter(|declaration| declaration.macro_use).filter_map(move |declaration| {
+            match self.declared_crate(krate, &declaration.real)? {
+                Extern::Crate(dependency) => Some(dependency),
+                Extern::Standard => None,
+            }
+        })
     }
 }

@@ -146,10 +146,7 @@ impl Item {
 
     /// Whether it is more than a way to other items.
     pub fn is_code(&self) -> bool {
-        !matches!(
-            self.kind,
-            Kind::Module(_) | Kind::Import(_) | Kind::ExternCrate(_)
-        )
+        !matches!(self.kind, Kind::Module(_) | Kind::Import(_) | Kind::ExternCrate(_))
     }
 }
 
@@ -220,10 +217,8 @@ impl<'a> Tree<'a> {
         let (mut all, mut at) = (vec![item], 0);
         while let Some(&next) = all.get(at) {
             self.items[next].tokens.each(&mut |tokens, at| {
-                let named = self
-                    .roots
-                    .values()
-                    .filter_map(|root| root.macros.get(tokens.word(at)?));
+                let named =
+                    self.roots.values().filter_map(|root| root.macros.get(tokens.word(at)?));
                 for &id in named.flatten() {
                     let may_be = self.items[id].rules().is_some() || tokens.text(at + 1) == "!";
                     all.extend((may_be && !all.contains(&id)).then_some(id));

@@ -41,10 +41,7 @@ pub struct Resolver<'a> {
 
 impl Found {
     pub fn at(target: Target) -> Found {
-        Found {
-            target,
-            route: BTreeSet::new(),
-        }
+        Found { target, route: BTreeSet::new() }
     }
 
     fn via(mut self, route: impl IntoIterator<Item = ItemId>) -> Found {
@@ -96,10 +93,7 @@ impl<'a> Resolver<'a> {
             return false;
         };
         let kind = &self.tree.items[item].kind;
-        matches!(
-            kind,
-            Kind::Module(_) | Kind::Type { .. } | Kind::Alias | Kind::Trait
-        )
+        matches!(kind, Kind::Module(_) | Kind::Type { .. } | Kind::Alias | Kind::Trait)
     }
 
     pub fn root_of(&self, krate: Extern) -> Found {
@@ -120,15 +114,12 @@ impl<'a> Resolver<'a> {
         let hides = |found: &Found| match found.target {
             // `use name::name` imports a macro or a function, but `use std::name` a module.
             Target::Outside(Some(id)) if Extern::Crate(id) == krate => {
-                found
-                    .route
-                    .iter()
-                    .all(|&step| match &self.tree.items[step].kind {
-                        Kind::Import(leaf) => {
-                            leaf.target().iter().filter(|s| !s.is_empty()).count() < 2
-                        }
-                        _ => true,
-                    })
+                found.route.iter().all(|&step| match &self.tree.items[step].kind {
+                    Kind::Import(leaf) => {
+                        leaf.target().iter().filter(|s| !s.is_empty()).count() < 2
+                    }
+                    _ => true,
+                })
             }
             Target::Outside(_) => true,
             target => self.is_container(target),
@@ -140,19 +131,14 @@ impl<'a> Resolver<'a> {
     pub fn path(&self, from: ModuleId, path: &[Name], is_prefix: bool) -> Vec<Found> {
         let (tree, krate) = (self.tree, self.tree.modules[from].krate);
         let module = |id: ModuleId| vec![Found::at(Target::Item(tree.modules[id].item))];
-        let mut segments = path
-            .iter()
-            .map(|name| name.trim_start_matches("r#"))
-            .peekable();
+        let mut segments = path.iter().map(|name| name.trim_start_matches("r#")).peekable();
         let mut found = match segments.peek().copied().unwrap_or_default() {
             GLOBAL => {
                 let global = tree.global(krate, segments.nth(1).unwrap_or_default());
                 vec![self.root_of(global.unwrap_or(Extern::Standard))]
             }
             name => {
-                let root = self
-                    .crate_named(from, name)
-                    .map(|global| vec![self.root_of(global)]);
+                let root = self.crate_named(from, name).map(|global| vec![self.root_of(global)]);
                 let start = match name {
                     "crate" | "$crate" => Some(module(tree.roots[&krate].module)),
                     "self" => Some(module(from)),
@@ -166,9 +152,7 @@ impl<'a> Resolver<'a> {
             let is_prefix = is_prefix || segments.peek().is_some();
             found = merged(found.into_iter().flat_map(|before| {
                 let next = self.step(from, before.target, name, is_prefix);
-                let passed = self
-                    .module_of(before.target)
-                    .map(|id| tree.modules[id].item);
+                let passed = self.module_of(before.target).map(|id| tree.modules[id].item);
                 let route = move || before.route.clone().into_iter().chain(passed);
                 next.into_iter().map(move |found| found.via(route()))
             }));
@@ -235,11 +219,7 @@ impl<'a> Resolver<'a> {
 
     /// Every `macro_rules!` of this name that some part of the crate finds by its place.
     pub fn textual_macros(&self, krate: CrateId, name: &str) -> impl Iterator<Item = Found> {
-        let macros = self.tree.roots[&krate]
-            .macros
-            .get(name)
-            .into_iter()
-            .flatten();
+        let macros = self.tree.roots[&krate].macros.get(name).into_iter().flatten();
         macros.map(|&item| Found::at(Target::Item(item)))
     }
 
@@ -251,19 +231,12 @@ impl<'a> Resolver<'a> {
 
     /// The meanings that a module gives a name without any glob.
     fn declared(&self, module: ModuleId, name: &str, viewer: Viewer) -> Vec<Found> {
-        let bindings = self.tree.modules[module]
-            .names
-            .get(name)
-            .into_iter()
-            .flatten();
+        let bindings = self.tree.modules[module].names.get(name).into_iter().flatten();
         let meanings = |&Binding { item, .. }| match self.tree.items[item].kind {
             Kind::Import(_) | Kind::ExternCrate(_) => self.import(item).to_vec(),
             _ => vec![Found::at(Target::Item(item))],
         };
-        bindings
-            .filter(|binding| self.sees(viewer, binding))
-            .flat_map(meanings)
-            .collect()
+        bindings.filter(|binding| self.sees(viewer, binding)).flat_map(meanings).collect()
     }
 
     /// What `name` means in `module`.
@@ -282,11 +255,7 @@ impl<'a> Resolver<'a> {
                     vec![Found::at(Target::MaybeOutside(krate))]
                 }
             };
-            all.extend(
-                found
-                    .into_iter()
-                    .map(|found| found.via(source.route.iter().copied())),
-            );
+            all.extend(found.into_iter().map(|found| found.via(source.route.iter().copied())));
         }
         merged(all)
     }
@@ -294,9 +263,7 @@ impl<'a> Resolver<'a> {
     /// Every name that is in scope in `module`, as far as the tree knows.
     pub fn names_in(&self, module: ModuleId, viewer: Viewer) -> BTreeSet<&'a str> {
         let sources = self.scopes(module, viewer);
-        let modules = sources
-            .iter()
-            .filter_map(|(source, _)| self.module_of(source.target));
+        let modules = sources.iter().filter_map(|(source, _)| self.module_of(source.target));
         let names = modules.flat_map(|module| self.tree.modules[module].names.keys());
         names.map(|name| &**name).collect()
     }
@@ -323,9 +290,7 @@ impl<'a> Resolver<'a> {
                     // A name that comes by a glob must be visible to the importer too.
                     let around = |&up: &ModuleId| self.tree.ancestors(importer).any(|id| id == up);
                     let both = viewer.and_then(|viewer| self.tree.ancestors(viewer).find(around));
-                    let from = self
-                        .module_of(found.target)
-                        .map(|id| self.tree.modules[id].item);
+                    let from = self.module_of(found.target).map(|id| self.tree.modules[id].item);
                     let route = source.route.iter().copied().chain(from);
                     sources.push((found.clone().via(route), both));
                 }
@@ -333,9 +298,7 @@ impl<'a> Resolver<'a> {
         }
         let sources: Scope = sources.into();
         if is_complete {
-            self.scopes
-                .borrow_mut()
-                .insert((module, viewer), sources.clone());
+            self.scopes.borrow_mut().insert((module, viewer), sources.clone());
         }
         sources
     }

@@ -21,9 +21,7 @@ fn threads(process: &Process) -> impl Iterator<Item = Task> + use<> {
 }
 
 fn children(process: &Process) -> impl Iterator<Item = u32> + use<> {
-    threads(process)
-        .flat_map(|thread| thread.children())
-        .flatten()
+    threads(process).flat_map(|thread| thread.children()).flatten()
 }
 
 fn own_children(except: Option<u32>) -> Vec<u32> {
@@ -50,10 +48,7 @@ pub fn kill_descendants(except: Option<u32>) {
         && let orphans = own_children(except)
         && !orphans.is_empty()
     {
-        for pid in orphans
-            .into_iter()
-            .filter_map(|pid| Pid::from_raw(pid as i32))
-        {
+        for pid in orphans.into_iter().filter_map(|pid| Pid::from_raw(pid as i32)) {
             _ = kill_process(pid, Signal::KILL);
             _ = waitpid(Some(pid), WaitOptions::empty());
         }
@@ -63,10 +58,7 @@ pub fn kill_descendants(except: Option<u32>) {
 /// The totals of every descendant, but for one child and its own.
 pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
     let (processes, mut total) = (families(own_children(except)), None::<Sample>);
-    for (process, stat) in processes
-        .iter()
-        .filter_map(|it| Some((it, it.stat().ok()?)))
-    {
+    for (process, stat) in processes.iter().filter_map(|it| Some((it, it.stat().ok()?))) {
         let total = total.get_or_insert_default();
         let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
         total.usage.cpu += Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
@@ -87,9 +79,7 @@ fn own_share(process: &Process) -> Option<u64> {
 }
 
 fn is_working(process: &Process) -> bool {
-    threads(process)
-        .flat_map(|thread| thread.stat())
-        .any(|stat| matches!(stat.state, 'R' | 'D'))
+    threads(process).flat_map(|thread| thread.stat()).any(|stat| matches!(stat.state, 'R' | 'D'))
 }
 
 /// Whether a process and its descendants do nothing but wait at a pipe.
@@ -99,17 +89,11 @@ pub fn is_listening(pid: u32) -> Option<bool> {
         std::fs::read_to_string(format!("/proc/{}/task/{}/wchan", thread.pid, thread.tid))
     };
     let places: Vec<_> = processes.iter().flat_map(threads).flat_map(place).collect();
-    let at_pipe = |place: &String| {
-        ["pipe", "poll", "select"]
-            .iter()
-            .any(|name| place.contains(name))
-    };
+    let at_pipe =
+        |place: &String| ["pipe", "poll", "select"].iter().any(|name| place.contains(name));
     match processes.iter().any(is_working) {
         true => Some(false),
         // A kernel that hides where threads wait gives 0 for each.
-        false => places
-            .iter()
-            .any(|place| place != "0")
-            .then(|| places.iter().any(at_pipe)),
+        false => places.iter().any(|place| place != "0").then(|| places.iter().any(at_pipe)),
     }
 }

@@ -14,9 +14,8 @@ use std::{fs::File, io, mem, path::Path, thread};
 const GLANCE: Duration = Duration::from_micros(250);
 
 /// Asks whether a child has exited, and leaves it unreaped, so that its id stays ours to signal.
-pub const PEEK: WaitIdOptions = WaitIdOptions::EXITED
-    .union(WaitIdOptions::NOHANG)
-    .union(WaitIdOptions::NOWAIT);
+pub const PEEK: WaitIdOptions =
+    WaitIdOptions::EXITED.union(WaitIdOptions::NOHANG).union(WaitIdOptions::NOWAIT);
 
 /// Gives the program a process group of its own, out of reach of Ctrl-C.
 pub fn detach(command: &mut Command) -> &mut Command {
@@ -57,10 +56,8 @@ pub fn stdin_has_closed() -> bool {
 }
 
 fn becomes_readable(file: impl AsFd, within: Duration) -> bool {
-    let (mut wanted, within) = (
-        [PollFd::new(&file, PollFlags::IN)],
-        Timespec::try_from(within).ok(),
-    );
+    let (mut wanted, within) =
+        ([PollFd::new(&file, PollFlags::IN)], Timespec::try_from(within).ok());
     poll(&mut wanted, within.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
@@ -115,11 +112,7 @@ impl Process {
             used
         };
         let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
-        let unit = if cfg!(target_vendor = "apple") {
-            1
-        } else {
-            1024
-        };
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
         let usage = Usage {
             cpu: time(used.ru_utime) + time(used.ru_stime),
             memory: used.ru_maxrss as u64 * unit,

@@ -48,9 +48,7 @@ pub fn stdin_has_closed() -> bool {
 
 /// Sets a file's time to now. This one right to write is granted even while the file is running.
 pub fn touch(path: &Path) -> io::Result<()> {
-    let file = File::options()
-        .access_mode(FILE_WRITE_ATTRIBUTES)
-        .open(path)?;
+    let file = File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)?;
     file.set_modified(SystemTime::now())
 }
 

@@ -169,8 +169,7 @@ impl Job {
             while is_there != 0 {
                 if self.processes.contains_key(&entry.th32OwnerProcessID) {
                     let thread = owned(OpenThread(rights, 0, entry.th32ThreadID));
-                    self.threads
-                        .extend(thread.map(|thread| (entry.th32ThreadID, thread)));
+                    self.threads.extend(thread.map(|thread| (entry.th32ThreadID, thread)));
                 }
                 is_there = Thread32Next(list.as_raw_handle(), &mut entry);
             }

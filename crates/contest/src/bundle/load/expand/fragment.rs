@@ -24,10 +24,7 @@ pub fn take(
     let length = match (specifier, &*first.text) {
         ("tt", _) => return Ok(Some((first.clone(), 1))),
         ("ident", text) => {
-            return Ok(first
-                .word()
-                .filter(|_| text != "_")
-                .map(|_| (first.clone(), 1)));
+            return Ok(first.word().filter(|_| text != "_").map(|_| (first.clone(), 1)));
         }
         ("lifetime", _) => {
             return Ok(matches!(first.kind, TokenKind::Lifetime).then(|| (first.clone(), 1)));
@@ -65,9 +62,7 @@ pub fn take(
 
 fn literal_length(tokens: &[Token]) -> Option<usize> {
     let at = usize::from(tokens.text(0) == "-");
-    let is_plain = tokens
-        .get(at)
-        .is_some_and(|it| matches!(it.kind, TokenKind::Literal));
+    let is_plain = tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Literal));
     (is_plain || matches!(tokens.text(0), "true" | "false")).then_some(at + 1)
 }
 
@@ -86,9 +81,7 @@ fn can_start(kind: &str, other: &str) -> bool {
 fn item_length(input: &[Token]) -> Option<usize> {
     let length = split_items(input).next()?.len();
     let whole = (0..length).find(|&at| input.text(at) == "$item");
-    whole
-        .map(|at| at + 1)
-        .or(Some(length).filter(|&length| length > 2))
+    whole.map(|at| at + 1).or(Some(length).filter(|&length| length > 2))
 }
 
 fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Obstacle> {

@@ -14,19 +14,14 @@ struct Name {
 
 /// Whether this item may mean something else as plain text.
 pub fn needs_hygiene(item: &[Token]) -> bool {
-    if matches!(
-        Header::of(item).keyword(),
-        "impl" | "trait" | "struct" | "type"
-    ) {
+    if matches!(Header::of(item).keyword(), "impl" | "trait" | "struct" | "type") {
         return false;
     }
     let mut names = HashMap::new();
     collect(item, "", false, &mut names);
     let is_keyword =
         |word: &str| !word.starts_with('\'') && syn::parse_str::<syn::Ident>(word).is_err();
-    names
-        .iter()
-        .any(|(word, name)| name.marks.len() > 1 && name.may_be_bound && !is_keyword(word))
+    names.iter().any(|(word, name)| name.marks.len() > 1 && name.may_be_bound && !is_keyword(word))
 }
 
 fn collect<'a>(
@@ -59,9 +54,8 @@ fn may_bind(tokens: &[Token], at: usize, bracket: &str) -> bool {
         ("->" | "as" | "<", _) => false,
         // Only in a struct's pattern does one follow a colon.
         (":", after) => bracket == "{" && matches!(after, "" | "," | "@"),
-        (_, after) => matches!(
-            after,
-            "" | "," | ";" | ":" | "=" | "=>" | "|" | "@" | "if" | "in" | "$"
-        ),
+        (_, after) => {
+            matches!(after, "" | "," | ";" | ":" | "=" | "=>" | "|" | "@" | "if" | "in" | "$")
+        }
     }
 }

@@ -60,9 +60,7 @@ impl Matcher {
         pattern: &[Token],
         input: &[Token],
     ) -> Result<Option<HashMap<Name, Value>>, Obstacle> {
-        Ok(self
-            .whole(pattern, input, Chain(None))?
-            .map(|captures| values(&captures)))
+        Ok(self.whole(pattern, input, Chain(None))?.map(|captures| values(&captures)))
     }
 
     fn whole<'a>(
@@ -88,9 +86,7 @@ impl Matcher {
             let variable = pattern.word(at + 1).filter(|_| pattern.text(at) == "$");
             for (place, captures) in ways {
                 if let Some((body, separator, operator, _)) = repetition {
-                    let ends = self
-                        .rounds(body, separator, operator, input, place)?
-                        .into_iter();
+                    let ends = self.rounds(body, separator, operator, input, place)?.into_iter();
                     next.extend(
                         ends.map(|(end, rounds)| {
                             (end, captures.with(Capture::Rounds(body, rounds)))
@@ -101,18 +97,14 @@ impl Matcher {
                         fragment::take(pattern.text(at + 3), &input[place..], self.edition)?;
                     let capture = |token| captures.with(Capture::Variable(name.into(), token));
                     next.extend(taken.map(|(token, length)| (place + length, capture(token))));
-                } else if input
-                    .get(place)
-                    .is_some_and(|token| token.text == pattern[at].text)
-                {
+                } else if input.get(place).is_some_and(|token| token.text == pattern[at].text) {
                     let inside = self.whole(pattern.inner(at), input.inner(place), captures)?;
                     next.extend(inside.map(|captures| (place + 1, captures)));
                 }
             }
             ways = next.into_iter().unique_by(|way| way.0).collect();
-            at += repetition.map_or(if variable.is_some() { 4 } else { 1 }, |repetition| {
-                repetition.3
-            });
+            at += repetition
+                .map_or(if variable.is_some() { 4 } else { 1 }, |repetition| repetition.3);
         }
         Ok(ways)
     }
@@ -142,11 +134,7 @@ impl Matcher {
                 }
             }
         }
-        Ok(ends
-            .into_iter()
-            .skip(usize::from(operator == "+"))
-            .rev()
-            .collect())
+        Ok(ends.into_iter().skip(usize::from(operator == "+")).rev().collect())
     }
 }
 
@@ -161,10 +149,7 @@ fn values(captures: &Chain<Capture>) -> HashMap<Name, Value> {
                 let mut rounds = rounds.iter().map(values).collect_vec();
                 pattern.each(&mut |tokens, at| {
                     if let Some(name) = tokens.word(at + 1).filter(|_| tokens.text(at) == "$") {
-                        let each = rounds
-                            .iter_mut()
-                            .rev()
-                            .filter_map(|round| round.remove(name));
+                        let each = rounds.iter_mut().rev().filter_map(|round| round.remove(name));
                         all.insert(name.into(), Value::Many(each.collect()));
                     }
                 });

@@ -51,12 +51,7 @@ fn repetition_at(tokens: &[Token], at: usize) -> Option<(&[Token], Option<&Token
     }
     Some(match tokens.text(at + 2) {
         operator @ ("*" | "+" | "?") => (tokens.inner(at + 1), None, operator, 3),
-        _ => (
-            tokens.inner(at + 1),
-            tokens.get(at + 2),
-            tokens.text(at + 3),
-            4,
-        ),
+        _ => (tokens.inner(at + 1), tokens.get(at + 2), tokens.text(at + 3), 4),
     })
 }
 
@@ -70,12 +65,10 @@ impl Transcriber<'_> {
     /// The value of the variable that starts here, in these rounds of the repetitions around it.
     fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Value> {
         let name = tokens.word(at + 1).filter(|_| tokens.text(at) == "$")?;
-        rounds
-            .iter()
-            .try_fold(self.values.get(name)?, |value, &round| match value {
-                Value::Many(values) => values.get(round),
-                Value::One(_) => Some(value),
-            })
+        rounds.iter().try_fold(self.values.get(name)?, |value, &round| match value {
+            Value::Many(values) => values.get(round),
+            Value::One(_) => Some(value),
+        })
     }
 
     fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
