@@ -9,7 +9,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 /// To be raised when the files that are kept change their form.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// Past this many bytes, the files that have gone unused the longest are deleted.
 const ROOM: u64 = 128 << 20;
 /// Another run of the tool may still need a file that was used this recently.

@@ -1,6 +1,7 @@
 //! How a command ends.
 
-use std::{fmt, process::ExitCode};
+use contest_bundler::CompileError;
+use std::process::ExitCode;
 
 /// The exit status. Over several problems, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,15 +28,3 @@ impl From<Status> for ExitCode {
         ExitCode::from(status as u8)
     }
 }
-
-/// The one error that is the solution's fault: a judge would not get a program out of it.
-#[derive(Debug)]
-pub struct CompileError(pub String);
-
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.0.trim_end())
-    }
-}
-
-impl std::error::Error for CompileError {}

@@ -29,7 +29,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
     if problem.examples_of_kind("worst").is_empty() {
         println!("No worst cases: add examples/{}-worst-SHAPE.rs.\n", problem.name());
     } else {
-        worst_cases(problem, &Program::new(bundle.executable), &mut runner)?;
+        worst_cases(problem, &Program::new(bundle.executable.clone()), &mut runner)?;
     }
     Ok(Status::Fine)
 }
@@ -102,7 +102,7 @@ fn bundling(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
     let source = scratch.join("main.rs");
     fs::write(&source, bundle.source.text())?;
     let rustc = Program::new(problem.workspace.toolchain()?.rustc().get_program().into())
-        .with(bundle.flags())
+        .with(&bundle.flags)
         .with(["--out-dir"])
         .with([scratch, &source]);
     let compiling = hyperfine::median(&rustc, None, scratch)?;

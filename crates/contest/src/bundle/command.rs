@@ -1,12 +1,12 @@
 //! `contest bundle`
 
-use super::report::Diagnostic;
 use super::{Bundle, Purpose, Style};
 use crate::files::{self, shown};
 use crate::status::Status;
 use crate::submit::{Attempt, Inputs};
 use crate::workspace::{Problem, Site};
 use anyhow::{Result, ensure};
+use contest_bundler::{Diagnostic, Product};
 use itertools::Itertools;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -105,8 +105,10 @@ impl Bundle {
         let unchecked = format!(
             "this was not checked for APIs that are newer than the Rust {theirs} of {site}"
         );
-        match self.rustc.newer_than(theirs, self.source.text(), self.edition, &self.links) {
-            Ok(Some(diagnostics)) => {
+        const LINT: &str = "clippy::incompatible_msrv";
+        let flags = format!("--emit=metadata --cap-lints=allow --force-warn={LINT}");
+        match self.rustc.clippy(&self.job(&flags, Product::Metadata("bundle")), theirs) {
+            Ok(Some(compiled)) => {
                 let warning = |diagnostic: &Diagnostic| {
                     let since = diagnostic
                         .message
@@ -118,7 +120,9 @@ impl Bundle {
                         (self.source.place(diagnostic).unwrap_or_default(), &diagnostic.excerpt);
                     format!("{place}: `{api}` needs Rust {since}, and {site} has {theirs}")
                 };
-                for warning in diagnostics.iter().map(warning).unique() {
+                for warning in
+                    compiled.diagnostics.iter().filter(|it| it.code == LINT).map(warning).unique()
+                {
                     eprintln!("warning: {warning}");
                 }
             }
@@ -153,5 +157,5 @@ fn unless_precious(problem: &Problem, path: &Path) -> Result<PathBuf> {
 }
 
 pub fn is_bundle(file: &Path) -> bool {
-    files::read_text(file).is_ok_and(|text| text.lines().any(|line| line == super::emit::BANNER))
+    files::read_text(file).is_ok_and(|text| contest_bundler::is_bundle(&text))
 }

@@ -2,13 +2,14 @@
 
 use super::panic::{PANIC, panic_of};
 use super::{Case, Outcome, Referee, Submission, Verdict, excerpt, indented, mebibytes};
-use crate::bundle::{BUNDLE_FILE, Checks};
+use crate::bundle::Checks;
 use crate::files::shown;
 use crate::process::{Runner, in_parallel};
-use crate::status::{CompileError, Status};
+use crate::status::Status;
 use crate::submit::{Attempt, Inputs};
 use crate::workspace::{Fixture, Problem, Profile};
 use anyhow::{Context, Result, bail, ensure};
+use contest_bundler::{BUNDLE_FILE, CompileError};
 use itertools::Itertools;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -80,7 +81,7 @@ fn refuse(reason: &str) -> Status {
 }
 
 fn print_warnings(submission: &Submission) {
-    let warnings = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.warnings);
+    let warnings = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.lints);
     for warning in warnings.iter().take(MOST_WARNINGS) {
         eprintln!("warning: {warning}");
     }

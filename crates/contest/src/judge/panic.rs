@@ -1,8 +1,8 @@
 //! Finding the panic that a build with more checks has on a case.
 
 use super::{Case, Referee, Submission, excerpt, indented};
-use crate::bundle::BUNDLE_FILE;
 use crate::process::{Exit, Program, Runner};
+use contest_bundler::BUNDLE_FILE;
 
 pub const PANIC: &str = " panicked at ";
 /// Checks slow a program down, and how fast it is has been judged already.

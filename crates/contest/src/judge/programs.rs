@@ -4,10 +4,10 @@ use crate::bundle::{Bundle, Checks, Purpose};
 use crate::cache::Cache;
 use crate::files::{self, extension, shown};
 use crate::process::{Program, stack_argument};
-use crate::status::CompileError;
 use crate::submit::Inputs;
 use crate::workspace::{Problem, Profile, stdout_of};
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use contest_bundler::CompileError;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs, process::Command};
 

@@ -85,7 +85,7 @@ impl<'a> Details<'a> {
         let values = [
             ("name", name),
             ("description", &quoted(&self.description)),
-            ("edition", self.site.edition(cargo_metadata::Edition::E2024).as_str()),
+            ("edition", self.site.edition().as_str()),
             ("rust-version", &version.unwrap_or_default()),
             ("title", &quoted(title)),
             ("url", &quoted(url)),

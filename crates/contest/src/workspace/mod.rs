@@ -89,13 +89,8 @@ impl Workspace {
     }
 
     /// The binary or example that starts at this source file, with its package.
-    pub fn target_at(&self, file: &Path) -> Option<(&Package, &Target)> {
-        let file = file.canonicalize().ok()?;
-        self.members.iter().find_map(|package| {
-            let mut programs = package.targets.iter().filter(|t| t.is_bin() || t.is_example());
-            let is_it = |t: &&Target| t.src_path.canonicalize().is_ok_and(|path| path == file);
-            Some((package, programs.find(is_it)?))
-        })
+    fn target_at(&self, file: &Path) -> Option<(&Package, &Target)> {
+        self.members.iter().find_map(|package| Some((package, problem::program_at(package, file)?)))
     }
 
     /// Any binary or example, by its source file.

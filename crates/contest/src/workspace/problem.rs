@@ -1,9 +1,10 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
 use super::{Build, DEFAULT_SITE, Fixtures, Profile, Settings, Site, Workspace, cargo};
-use crate::{files::shown, process::Limits, status::CompileError};
+use crate::{files::shown, process::Limits};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Package, Target};
+use contest_bundler::CompileError;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -66,6 +67,11 @@ impl<'a> Problem<'a> {
 
     pub fn source(&self) -> &'a Path {
         self.binary.src_path.as_ref()
+    }
+
+    /// Its binary or example that starts at this source file.
+    pub fn program_at(&self, file: &Path) -> Option<&'a Target> {
+        program_at(self.package, file)
     }
 
     /// Where the file to submit goes. A package's other programs go by both names, since every
@@ -203,6 +209,12 @@ impl<'a> Problem<'a> {
     fn cargo(&self, arguments: &[&str]) -> Result<Build> {
         cargo::build(self.workspace, self.package, arguments)
     }
+}
+
+pub(super) fn program_at<'a>(package: &'a Package, file: &Path) -> Option<&'a Target> {
+    let file = file.canonicalize().ok()?;
+    let mut programs = package.targets.iter().filter(|it| it.is_bin() || it.is_example());
+    programs.find(|program| program.src_path.canonicalize().is_ok_and(|path| path == file))
 }
 
 fn main_binary(package: &Package) -> Option<&Target> {

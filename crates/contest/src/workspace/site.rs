@@ -1,9 +1,8 @@
 //! The online judges: the table in `judges.toml`, with a workspace's own entries over it.
 
-use super::is_published;
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::semver::{Version, VersionReq};
-use cargo_metadata::{Edition, Package};
+use cargo_metadata::{Edition, semver::VersionReq};
+use contest_bundler::Target;
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Deserializer, de::Error};
@@ -21,16 +20,15 @@ pub struct Site {
     pub name: String,
     /// Each is a host, which covers its subdomains, and perhaps the start of a path.
     urls: Vec<String>,
-    /// New problems get the first.
-    pub editions: Vec<Edition>,
+    editions: Vec<Edition>,
     #[serde(deserialize_with = "rust_version")]
     pub rust_version: Option<RustVersion>,
     /// For rustc, besides the edition.
-    pub flags: Vec<String>,
+    flags: Vec<String>,
     /// Where it is fixed. Otherwise the stack may be as large as the memory limit.
     pub stack_mb: Option<u32>,
     source_limit_kib: Option<f64>,
-    pub windows: bool,
+    windows: bool,
     /// Whether it takes `Yes` for `YES`.
     pub ignores_case: bool,
     crates: BTreeMap<String, VersionReq>,
@@ -123,50 +121,20 @@ impl Site {
         self.source_limit_kib.map(|kib| (kib * 1024.0) as usize)
     }
 
-    /// The edition that it compiles a solution as: the solution's own, or else the nearest.
-    pub fn edition(&self, written_in: Edition) -> Edition {
-        let editions = || self.editions.iter().copied();
-        let newer = editions().filter(|&edition| edition >= written_in).min();
-        newer.or(editions().max()).unwrap_or(written_in)
+    /// What the bundler must know of it.
+    pub fn target(&self) -> Target {
+        let Site { name, editions, flags, windows, crates, features, .. } = self.clone();
+        Target { name, editions, flags, windows, crates, features, size_limit: self.source_limit() }
     }
 
-    /// The names that its flags set with `--cfg`.
-    pub fn cfgs(&self) -> impl Iterator<Item = &str> {
-        let pairs = self.flags.iter().tuple_windows();
-        let apart = pairs.filter_map(|(flag, value)| (flag == "--cfg").then_some(value.as_str()));
-        let joined = self.flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
-        apart.chain(joined).filter_map(|cfg| cfg.split('=').next())
-    }
-
-    /// Whether it has this crate installed, in a version that Cargo counts as compatible.
-    pub fn provides(&self, package: &Package) -> bool {
-        let is_compatible = |theirs: &VersionReq| {
-            let Version { major, minor, .. } = package.version;
-            let same_series = |version: &cargo_metadata::semver::Comparator| {
-                version.major == major && (major > 0 || version.minor == Some(minor))
-            };
-            theirs.matches(&package.version) || theirs.comparators.iter().any(same_series)
-        };
-        is_published(package) && self.crates.get(package.name.as_str()).is_some_and(is_compatible)
+    /// The newest of its editions, which new problems get.
+    pub fn edition(&self) -> Edition {
+        self.editions.iter().copied().max().unwrap_or_default()
     }
 
     /// A requirement for exactly its version of a crate, if it has that crate.
     pub fn version_of(&self, name: &str) -> Option<String> {
         Some(self.crates.get(name)?.to_string().replacen('^', "=", 1))
-    }
-
-    /// Whether its copy of a crate that it provides has this feature on.
-    pub fn enables(&self, package: &Package, feature: &str) -> bool {
-        let extra = self.features.get(package.name.as_str()).into_iter().flatten();
-        let mut on: Vec<&str> = extra.map(String::as_str).chain(["default"]).collect();
-        let mut at = 0;
-        while let Some(&name) = on.get(at) {
-            let implied = package.features.get(name).into_iter().flatten();
-            let implied = implied.filter_map(|entry| entry.split('/').next());
-            on.extend(implied.filter(|name| !on.contains(name)).collect_vec());
-            at += 1;
-        }
-        on.contains(&feature)
     }
 }
 

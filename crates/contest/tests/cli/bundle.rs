@@ -1,4 +1,4 @@
-//! The command. What bundles do is tested by the cases in `tests/proof`.
+//! The command. What bundles do is tested by the cases in `bundler/cases`.
 
 use crate::scratch::{Scratch, run};
 

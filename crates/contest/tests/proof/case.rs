@@ -1,4 +1,4 @@
-//! Each file in `cases/` is a program whose bundle must act as Cargo's build of it does.
+//! Each file in `bundler/cases/` is a program whose bundle must act as Cargo's build of it does.
 //!
 //! The file starts as `p/src/main.rs`, and a line `//- PATH` starts another file. If one is in
 //! `toolbox/`, that is a library which the program depends on. Lines of `//@ KEY: VALUE` say more:
@@ -25,7 +25,7 @@ pub const VERSIONS: &str = include_str!("../../src/workspace/judges.toml");
 const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest toolbox-manifest debug warns refused has lacks kib quick";
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/proof/cases");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("bundler/cases");
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     files.sorted().map(|file| {
         let name = file.file_stem().unwrap().to_string_lossy().into_owned();

@@ -1,0 +1,76 @@
+//! Type-checking several crates that depend on each other.
+
+use super::{Job, Product, Project};
+use crate::report::Diagnostic;
+use crate::tree::{CrateId, SOLUTION};
+use anyhow::Result;
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use std::{collections::BTreeMap, path::PathBuf, sync::OnceLock};
+
+/// One crate for the compiler to check.
+pub struct Question {
+    pub krate: CrateId,
+    pub text: String,
+    pub edition: Edition,
+    /// By their names here: other questions' crates, or else crates as Cargo built them.
+    pub dependencies: BTreeMap<String, CrateId>,
+    /// To be reported whatever the code allows.
+    pub lints: Vec<&'static str>,
+}
+
+impl Project<'_> {
+    /// What the compiler says of each crate, which is checked as soon as its dependencies have been.
+    /// Nothing is said of one whose dependency has an error.
+    pub fn check(&self, questions: &[Question]) -> Result<Vec<Vec<Diagnostic>>> {
+        let asked = |krate| questions.iter().position(|question| question.krate == krate);
+        let libraries: Vec<OnceLock<Option<PathBuf>>> =
+            questions.iter().map(|_| OnceLock::new()).collect();
+        let jobs: Vec<_> = questions.iter().map(|it| self.job(it, questions)).try_collect()?;
+        // A crate's dependents must be able to find what it was linked with.
+        let folders = jobs.iter().flat_map(|job| &job.flags).filter(|flag| flag.starts_with("-L"));
+        let folders = &folders.unique().cloned().collect_vec();
+        let (compiler, libraries) = (self.host.compiler(), &libraries);
+        let ask = |(question, mut job): (&Question, Job)| {
+            for (name, &krate) in &question.dependencies {
+                match asked(krate).map(|at| libraries[at].wait()) {
+                    Some(Some(library)) => {
+                        job.flags.push(format!("--extern={name}={}", library.display()))
+                    }
+                    Some(None) => return Ok(Default::default()),
+                    None => {}
+                }
+            }
+            job.flags.extend_from_slice(folders);
+            compiler.run(&job)
+        };
+        std::thread::scope(|scope| {
+            let threads = questions.iter().zip(jobs).zip(libraries).map(|(job, library)| {
+                scope.spawn(move || {
+                    let compiled = ask(job);
+                    _ = library.set(compiled.as_ref().ok().and_then(|done| done.output.clone()));
+                    Ok(compiled?.diagnostics)
+                })
+            });
+            threads.collect_vec().into_iter().map(|thread| thread.join().unwrap()).collect()
+        })
+    }
+
+    /// It lacks the dependencies that are among `all` the questions.
+    fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Job<'q>> {
+        let name = &self.crates[question.krate].name;
+        let (kind, as_name) =
+            if question.krate == SOLUTION { ("bin", "bundle") } else { ("lib", &**name) };
+        let mut flags = self.flags(question.edition);
+        flags.extend([format!("--crate-type={kind}"), format!("--crate-name={as_name}")]);
+        flags.extend(["--emit=metadata", "--cap-lints=allow"].map(String::from));
+        flags.extend(question.lints.iter().map(|lint| format!("--force-warn={lint}")));
+        for (name, &krate) in &question.dependencies {
+            if all.iter().all(|other| other.krate != krate) {
+                flags.extend(self.host.link(name, krate)?);
+            }
+        }
+        let file = format!("{}-{name}.rs", question.krate.into_raw().into_u32());
+        Ok(Job { text: &question.text, file, flags, product: Product::Metadata(name) })
+    }
+}

@@ -1,0 +1,65 @@
+//! Reads rustc's JSON messages.
+
+use crate::report::{Diagnostic, Place};
+use cargo_metadata::diagnostic::{
+    Applicability, Diagnostic as Message, DiagnosticLevel, DiagnosticSpan,
+};
+use std::{iter, path::Path};
+
+/// `file` is the name of the file that was compiled. That of a checked crate starts with its number.
+pub fn parse(stderr: &str, file: &str) -> Vec<Diagnostic> {
+    let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
+    let is_tally = |said: &Message| {
+        said.message.starts_with("aborting due to") || said.level == DiagnosticLevel::FailureNote
+    };
+    diagnostics.filter(|said| !is_tally(said)).map(|said| diagnostic(said, file)).collect()
+}
+
+fn diagnostic(said: Message, file: &str) -> Diagnostic {
+    let primary = said.spans.iter().find(|span| span.is_primary);
+    let calls = iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    let place = calls.filter(|span| span.file_name == file).last().map(place_of);
+    let in_macro = primary.filter(|span| span.expansion.is_some()).and_then(|span| {
+        let name = Path::new(&span.file_name).file_name()?.to_str()?;
+        Some((name.split_once('-')?.0.parse().ok()?, place_of(span)))
+    });
+    let is_sure = |span: &DiagnosticSpan| {
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            && span.file_name == file
+    };
+    let mut fixes = said.children.iter().map(|child| &child.spans);
+    let fix = fixes.find(|spans| !spans.is_empty() && spans.iter().all(is_sure));
+    let edit = |span: &DiagnosticSpan| {
+        Some((
+            span.byte_start as usize..span.byte_end as usize,
+            span.suggested_replacement.clone()?,
+        ))
+    };
+    let is_error = matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
+    let notes = primary.and_then(|span| span.label.clone()).into_iter();
+    let notes = notes.chain(said.children.iter().map(|child| child.message.clone()));
+    Diagnostic {
+        is_error,
+        place,
+        in_macro,
+        excerpt: primary.and_then(excerpt).unwrap_or_default(),
+        edits: fix.into_iter().flatten().filter_map(edit).collect(),
+        notes: notes.filter(|_| is_error).collect(),
+        code: said.code.map(|code| code.code).unwrap_or_default(),
+        message: said.message,
+    }
+}
+
+fn excerpt(span: &DiagnosticSpan) -> Option<String> {
+    let line = span.text.first()?;
+    let marked = line.text.chars().take(line.highlight_end.saturating_sub(1));
+    Some(marked.skip(line.highlight_start.saturating_sub(1)).collect())
+}
+
+fn place_of(span: &DiagnosticSpan) -> Place {
+    Place {
+        byte: span.byte_start as usize,
+        line: span.line_start as u32,
+        column: span.column_start as u32,
+    }
+}

@@ -1,0 +1,49 @@
+//! Reads what a bundle compiles to from LLVM's text.
+
+use crate::report::BUNDLE_FILE;
+
+use itertools::Itertools;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+/// What tells apart a piece of generated code, and its line if it is a function of the bundle.
+pub type Instance = (String, Option<u32>);
+
+/// Each function by its name, and each body and each constant by a digest.
+pub fn instances(code: &str) -> Vec<Instance> {
+    let bodies = code.split("\ndefine ").skip(1);
+    let bodies = bodies.filter_map(|rest| Some(rest.split_once("\n}")?.0.split_once('\n')?.1));
+    // A constant with a pointer in it may be the place of a panic, and lines move.
+    let constants = code.lines().filter(|line| line.starts_with('@'));
+    let constants = constants.filter(|line| !line.contains("ptr @"));
+    // A static is generated even if nothing reads it. Then its symbol stands only once.
+    let words = code.split([' ', ',', '(', ')', '\n']);
+    let symbols = words.filter(|word| word.starts_with('@'));
+    let read: HashSet<_> = symbols.duplicates().collect();
+    let constants = constants.filter(|line| line.split(' ').take(1).any(|it| read.contains(it)));
+    let digests = bodies.chain(constants).map(|text| (digest(text), None));
+    functions(code).into_iter().chain(digests).collect()
+}
+
+/// It leaves out comments, and the symbols and numbered references that depend on other code.
+fn digest(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.starts_with(';'));
+    let words = lines.flat_map(str::split_ascii_whitespace);
+    let words = words.filter(|word| !word.contains(['@', '!', '#'])).collect_vec();
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(words).to_string()
+}
+
+/// The functions that LLVM's text describes, as in
+/// `!7 = distinct !DISubprogram(name: "main", file: !2, line: 1, …)`.
+fn functions(code: &str) -> Vec<Instance> {
+    let of_bundle = format!(" = !DIFile(filename: \"{BUNDLE_FILE}\"");
+    let bundle: Vec<_> =
+        code.lines().filter_map(|line| Some(line.split_once(&of_bundle)?.0)).collect();
+    let function = |line: &str| {
+        let (name, rest) = line.split_once("!DISubprogram(name: \"")?.1.split_once('"')?;
+        let field = |key| rest.split_once(key)?.1.split(',').next();
+        let is_ours = field(" file: ").is_some_and(|file| bundle.contains(&file));
+        Some((name.into(), field(" line: ").filter(|_| is_ours).and_then(|line| line.parse().ok())))
+    };
+    code.lines().filter(|line| line.starts_with('!')).filter_map(function).collect()
+}

@@ -1,0 +1,59 @@
+//! Cargo's features, which a bundle has settled once and for all.
+
+use crate::prune::Kept;
+use crate::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at};
+use crate::target::Target;
+use crate::tree::{CrateKind, Tree, predicate_after};
+use itertools::Itertools;
+
+/// Words for the features that are on in the user's own crates, since one may be meant for home.
+pub fn features_on(tree: &Tree, kept: &Kept) -> Vec<String> {
+    let own = kept.crates(tree).map(|id| &tree.crates[id]).filter(|krate| !krate.is_published);
+    let features =
+        own.flat_map(|krate| krate.features.iter().map(|name| (name, &krate.package.name)));
+    let features = features.filter(|(name, _)| *name != "default").unique();
+    features.map(|(name, package)| format!("with the feature `{name}` of {package}")).collect()
+}
+
+/// A line for each feature that is asked of one of the judge's crates, and is off there.
+pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String> {
+    let users = tree.crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
+    let requests = users.flat_map(|user| &user.package.dependencies).collect_vec();
+    let mut missing = Vec::new();
+    for package in kept.outside.iter().map(|&krate| &tree.crates[krate].package) {
+        let requests = requests.iter().filter(|request| request.name == *package.name);
+        let features = requests.flat_map(|request| &request.features).unique();
+        for feature in features.filter(|feature| !judge.enables(package, feature)) {
+            missing.push(format!("{judge} has {} without its feature `{feature}`", package.name));
+        }
+    }
+    missing
+}
+
+/// The macro calls that are given the name of a feature that is on, if some macro makes a `cfg`.
+/// Such a `cfg` cannot be settled as it is read.
+pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
+    let mut makes_a_cfg = |tokens: &[Token], at| {
+        let predicate = predicate_after(tokens, at);
+        matches!(tokens.text(at), "cfg" | "cfg_attr") && predicate.says("$")
+    };
+    let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
+    let mut calls = Vec::new();
+    if code().any(|(_, tokens)| tokens.anywhere(&mut makes_a_cfg)) {
+        for (id, tokens) in code() {
+            let features = &tree.crates[tree.crate_of(id)].features;
+            let mut is_on = |tokens: &[Token], at: usize| {
+                tokens[at].string().is_some_and(|name| features.contains(&name))
+            };
+            tokens.each(&mut |tokens, at| {
+                if let Some(arguments) = macro_call_at(tokens, at)
+                    && !is_standard_macro(tokens.text(at))
+                    && arguments.inner().anywhere(&mut is_on)
+                {
+                    calls.extend(tokens[at].origin);
+                }
+            });
+        }
+    }
+    calls
+}

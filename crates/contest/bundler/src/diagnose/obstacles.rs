@@ -1,0 +1,81 @@
+//! Kept code that cannot work in a single file, and why.
+
+use crate::prune::Kept;
+use crate::report::CompileError;
+use crate::tree::{CrateId, CrateKind, LARGEST_CRATE, SOLUTION, Tree};
+use anyhow::{Error, Result, anyhow, ensure};
+use itertools::Itertools;
+
+/// The refusal of crates that were not read, given in place of a method that was not found.
+#[derive(Debug)]
+pub struct Unread(String);
+
+impl std::fmt::Display for Unread {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
+    let refusals = refusals(tree, kept, kept.crates(tree).chain(kept.outside.iter().copied()));
+    ensure!(refusals.is_empty(), "{refusals}");
+    Ok(())
+}
+
+/// A compile error, with the crates that may have caused it. None of those is read, so the methods
+/// of its traits, and what its macros need, may have been pruned.
+pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
+    let unread = named.obstacles(tree).chain(named.passed_over.iter().copied()).unique();
+    let (unread, macros) =
+        (refusals(tree, named, unread), refusals(tree, named, named.crates(tree)));
+    match error.downcast_ref() {
+        Some(CompileError(text)) if text.contains("error[E0599]") && !unread.is_empty() => {
+            anyhow!(Unread(unread))
+        }
+        Some(CompileError(text)) if !macros.is_empty() || !unread.is_empty() => {
+            let causes = format!("{macros}\n{unread}");
+            CompileError(format!("{text}\nthe likely cause: {}", causes.trim())).into()
+        }
+        _ => error,
+    }
+}
+
+/// A line for each such crate among these.
+fn refusals(tree: &Tree, kept: &Kept, crates: impl Iterator<Item = CrateId>) -> String {
+    let refusal = |krate: CrateId| {
+        let (name, reason) = (&tree.crates[krate].package.name, reason(tree, kept, krate)?);
+        Some(format!("cannot inline {name}{}: {reason}", users_of(tree, kept, krate)))
+    };
+    crates.filter_map(refusal).join("\n")
+}
+
+fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
+    let code = kept.code(tree, krate).map(|id| &tree.items[id]).collect_vec();
+    let needs_c = "it needs this system's C library, as a random generator without a seed does";
+    match tree.crates[krate].kind {
+        CrateKind::Native => Some(needs_c.into()),
+        CrateKind::TooLarge => Some(format!(
+            "it takes too many bytes, with over {} KiB of source",
+            LARGEST_CRATE >> 10
+        )),
+        _ if code.is_empty() => None,
+        CrateKind::ProcMacro => Some(format!(
+            "`{}` is a procedural macro, which only works as a crate of its own. \
+             Write out what it does, or bundle for a judge that has the crate",
+            code[0].name.as_deref().unwrap_or_default()
+        )),
+        _ => {
+            tree.roots[&krate].links_a_library.then(|| "its build script links a C library".into())
+        }
+    }
+}
+
+/// The chain of crates that brings one in, as words to follow its name.
+fn users_of(tree: &Tree, kept: &Kept, krate: CrateId) -> String {
+    let user = |&used: &CrateId| {
+        let uses = |&user: &CrateId| tree.crates[user].dependencies.values().contains(&used);
+        kept.crates(tree).filter(|&user| user != SOLUTION).find(uses)
+    };
+    let users = std::iter::successors(user(&krate), user);
+    users.map(|user| format!(", which {} uses", tree.crates[user].package.name)).join("")
+}

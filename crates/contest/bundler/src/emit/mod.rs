@@ -1,0 +1,105 @@
+//! Prints the bundle: the author's text, and what is kept of each library as a module beside it.
+
+mod layout;
+mod library;
+mod notice;
+mod relocate;
+mod solution;
+
+use super::prune::Kept;
+use super::report::SourceMap;
+use super::syntax::{Gap, Printer, Style, Token, Tokens, attribute_at};
+use super::tree::{CrateId, ItemId, Tree};
+use cargo_metadata::Edition;
+use layout::Layout;
+use notice::Notices;
+use std::collections::BTreeSet;
+
+/// The line before the libraries. It also tells a bundle from a source file.
+const BANNER: &str = "// ---- Bundled by `contest`. Any code below is from libraries. ----";
+const END: &str = "// ---- The libraries end here. ----";
+
+pub fn is_bundle(text: &str) -> bool {
+    text.lines().any(|line| line == BANNER)
+}
+
+/// All that a bundle is printed from.
+#[derive(Clone)]
+pub struct Program<'a> {
+    pub tree: Tree<'a>,
+    pub kept: Kept,
+    pub edition: Edition,
+    /// The lints that it allows in each crate.
+    pub allowed: BTreeSet<(CrateId, String)>,
+}
+
+pub struct Source {
+    pub map: SourceMap,
+    /// The bytes that each crate takes.
+    pub parts: Vec<(String, usize)>,
+    /// The last line of each item, in order. Only in readable form has each its own lines.
+    ends: Vec<(u32, ItemId)>,
+}
+
+impl Source {
+    pub fn item_at(&self, line: u32) -> Option<ItemId> {
+        let at = self.ends.partition_point(|end| end.0 < line);
+        self.ends.get(at).map(|end| end.1)
+    }
+}
+
+pub fn emit(program: &Program, style: Style) -> Source {
+    let layout = &Layout::new(program, style);
+    let (tree, solution) = (layout.tree, layout.solution());
+    let (before, after) = solution.split_at(libraries_at(layout, &solution));
+    let mut printer = Printer::new(layout.style);
+    printer.as_written(before);
+    if let Some(next) = after.first() {
+        // The comments before it may be the crate's documentation, which must come first.
+        printer.as_written(&[next.gap_alone()]);
+    }
+    let mut ends = vec![(printer.line(), tree.solution())];
+    printer.lines("");
+    let start = printer.len();
+    printer.lines(&format!("\n{BANNER}\n"));
+    layout.print_prelude(&mut printer);
+
+    let (mut notices, mut parts) = (Notices::default(), Vec::new());
+    for &krate in &layout.libraries {
+        let (start, package) = (printer.len(), &tree.crates[krate].package);
+        let has_code = layout.kept.code(tree, krate).next().is_some();
+        let notice = tree.roots[&krate]
+            .licence
+            .as_ref()
+            .filter(|_| has_code)
+            .map(|texts| notices.of(package, texts));
+        printer.lines(&notice.unwrap_or_default());
+        ends.extend(layout.print_library(krate, &mut printer));
+        parts.push((package.name.to_string(), printer.len() - start));
+    }
+    let libraries = printer.len() - start;
+    if let Some((next, rest)) = after.split_first() {
+        printer.lines(&format!("{END}\n\n"));
+        printer.as_written(&[next.clone().after(Gap::None)]);
+        printer.as_written(rest);
+    }
+    ends.push((printer.line(), tree.solution()));
+    parts.push(("the solution".into(), printer.len() - libraries));
+    Source { map: SourceMap::new(printer.finish(), &tree.files), parts, ends }
+}
+
+/// Where in the solution the libraries go. That is its end, unless it defines a macro by a name
+/// that they call: a `macro_rules!` reaches all the text below it, so then they go first.
+fn libraries_at(layout: &Layout, solution: &[Token]) -> usize {
+    let calls = &layout.kept.bare_calls;
+    let leaks = solution.anywhere(&mut |tokens, at| {
+        let name = tokens.word(at + 2);
+        tokens.has_at(at, &["macro_rules", "!"])
+            && name.map_or(!calls.is_empty(), |name| calls.contains(name))
+    });
+    let mut start = 0;
+    while let Some((_, 3)) = attribute_at(solution, start) {
+        start += 3;
+    }
+    if leaks { start } else { solution.len() }
+}

@@ -1,0 +1,108 @@
+//! Rewrites paths and visibilities for their new place, where every crate is a module of one.
+
+use super::layout::{CALLER, Layout};
+use crate::syntax::{Header, Token, Tokens, made, rewrite, split_items};
+use crate::tree::{Extern, ExternCrate, ItemId, Kind, SOLUTION};
+
+impl Layout<'_> {
+    pub(super) fn relocate(&self, id: ItemId, tokens: &[Token]) -> Vec<Token> {
+        let (item, krate) = (&self.tree.items[id], self.tree.crate_of(id));
+        let is_exported = item.is_exported_macro();
+        // Where the tokens hold a module, or a macro that may be called in one, depths are unknown.
+        let nests = matches!(item.kind, Kind::Macro { .. } | Kind::Opaque { .. })
+            || (item.is_code() && tokens.says("mod"));
+        let depth = (!nests).then(|| self.tree.ancestors(item.module).count() - 1);
+        let own_path = self.path(Extern::Crate(krate)).unwrap_or_default();
+
+        rewrite(tokens, &mut |tokens: &[Token], at| {
+            let starts_item =
+                matches!(tokens.text(at), "#" | "pub" | "extern") && tokens.text(at + 1) != "!";
+            if let Some(new) = starts_item.then(|| self.extern_crate(id, &tokens[at..])).flatten() {
+                return Some(new);
+            }
+            let starts_path = matches!(tokens.text(at + 1), "::" | "as");
+            match tokens.text(at) {
+                _ if tokens.before(at, 2) == "stringify" && tokens[at].is_group() => {
+                    Some((vec![tokens[at].clone()], 1))
+                }
+                "::" if tokens.starts_global_path(at) => {
+                    // In an exported macro, that is a dependency of whichever crate calls it.
+                    let of_caller =
+                        self.tree.global(SOLUTION, tokens.text(at + 1)).filter(|_| is_exported);
+                    let named = of_caller.or(self.tree.global(krate, tokens.text(at + 1)))?;
+                    let stays = named == Extern::Standard
+                        && (krate == SOLUTION || tokens.text(at + 1) == "core");
+                    Some((self.path(named).filter(|_| !stays)?, 2))
+                }
+                _ if krate == SOLUTION => None,
+                "$crate" => Some((own_path.clone(), 1)),
+                "crate" if starts_path && !is_exported => Some((own_path.clone(), 1)),
+                "crate" if starts_path && self.is_called_by_a_library(id) => {
+                    Some((made(CALLER, &[]), 1))
+                }
+                "pub" if !is_exported => {
+                    Some((visibility(tokens.inner(at + 1), &own_path, depth)?, 2))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// An `extern crate` becomes a `use`, unless rustc still finds that crate by that name. Its
+    /// `#[macro_use]` is the prelude's job.
+    fn extern_crate(&self, id: ItemId, tokens: &[Token]) -> Option<(Vec<Token>, usize)> {
+        if tokens.has_at(0, &["extern", "crate", "$"]) && !self.libraries.is_empty() {
+            // Whichever crate a macro is given, its name is in scope already.
+            return Some((made("#[allow(unused_imports)] use", &[]), 2));
+        }
+        let (declaration, header) = (ExternCrate::of(tokens)?, Header::of(tokens));
+        let (item, at) = (split_items(tokens).next()?, header.keyword_at);
+        // In an exported macro, it is a dependency of whichever crate calls it.
+        let (krate, is_exported) =
+            (self.tree.crate_of(id), self.tree.items[id].is_exported_macro());
+        let callers = is_exported.then_some(SOLUTION).into_iter();
+        let target = callers
+            .chain([krate])
+            .find_map(|krate| self.tree.declared_crate(krate, &declaration.real))?;
+        let name = item.get(item.len() - 2..item.len() - 1)?;
+        let new = match target {
+            Extern::Standard if krate == SOLUTION || is_exported => return None,
+            Extern::Crate(id) if id == SOLUTION && krate == SOLUTION => return None,
+            Extern::Crate(id) if krate == SOLUTION && self.is_provided(id) => {
+                let real = &self.tree.crates[id].name;
+                let code = format!("@ extern crate {real} as @;");
+                (*real != *declaration.real).then(|| made(&code, &[&item[..at], name]))?
+            }
+            _ => {
+                let parts = [&header.conditions(), header.visibility(), &self.path(target)?, name];
+                // The line breaks among its attributes stay, so that no later line moves.
+                let gaps = item[1..at + 1]
+                    .iter()
+                    .filter(|token| token.breaks_line())
+                    .map(Token::gap_alone);
+                let gaps: Vec<_> = gaps.filter(|_| krate == SOLUTION).collect();
+                // `self` leaves out the macros of that name, which the compiler would wait for.
+                let code = match target {
+                    Extern::Crate(id) if id != SOLUTION => {
+                        "#[allow(unused_imports)] @ @ use @::{self as @};"
+                    }
+                    _ => "#[allow(unused_imports)] @ @ use @ as @;",
+                };
+                let new = made(code, &parts);
+                [&new[..2], &gaps, &new[2..]].concat()
+            }
+        };
+        Some((new, item.len()))
+    }
+}
+
+/// `pub(crate)` must not come to include the solution, where it could change what a name means.
+fn visibility(scope: &[Token], own_path: &[Token], depth: Option<usize>) -> Option<Vec<Token>> {
+    match (scope.len(), scope.text(0), scope.text(1), depth) {
+        (1, "crate", _, Some(0)) => Some(Vec::new()),
+        (1, "crate", _, Some(1)) => Some(made("pub(super)", &[])),
+        (1, "crate", ..) => Some(made("pub(in @)", &[own_path])),
+        (_, "in", "crate" | "$crate", _) => Some(made("pub(in @ @)", &[own_path, &scope[2..]])),
+        _ => None,
+    }
+}

@@ -1,0 +1,63 @@
+//! Makes a bundle as small as its judge needs, and no smaller: first by trimming, then by minifying.
+
+use super::compiler::Project;
+use super::diagnose::system_cfg;
+use super::emit::{Program, Source, emit};
+use super::prune::Uses;
+use super::syntax::Style;
+use super::trim::trim;
+use anyhow::Result;
+use itertools::Itertools;
+use std::cmp::Reverse;
+
+/// Dropping what never runs makes a bundle about six times smaller at best. It is slow on large
+/// ones, so it is not tried on one that is this many times its judge's limit when minified.
+const HOPELESS: usize = 8;
+
+pub struct Fitted<'a> {
+    pub program: Program<'a>,
+    pub source: Source,
+    pub style: Style,
+    /// Why the judge would refuse it for its size, if it would.
+    pub too_large: Option<String>,
+    /// Says so if it had to be minified.
+    pub note: Option<String>,
+}
+
+pub fn fit<'a>(
+    mut program: Program<'a>,
+    uses: &Uses,
+    mut style: Style,
+    project: &Project,
+) -> Result<Fitted<'a>> {
+    let (judge, limit) = (project.target, project.target.size_limit.unwrap_or(usize::MAX));
+    let (mut source, mut hindrance) = (emit(&program, style), String::new());
+    if !uses.is_empty() && (style == Style::Minified || source.map.size() > limit) {
+        // What runs here says little about code that asks which system it is on.
+        if let Some(origin) = system_cfg(&program.tree, &program.kept) {
+            let place = program.tree.place(origin);
+            hindrance = format!(
+                "\nthe impls that never run were not trimmed, since {place} has a `cfg` for a system"
+            );
+        } else if emit(&program, Style::Minified).map.size() / HOPELESS < limit {
+            program = trim(&program, uses, limit, project)?.unwrap_or(program);
+            source = emit(&program, style);
+        }
+    }
+    let wanted = source.map.size();
+    if wanted > limit {
+        style = Style::Minified;
+        source = emit(&program, style);
+    }
+
+    let size = source.map.size();
+    let parts = source.parts.iter().sorted_by_key(|part| Reverse(part.1));
+    let parts = parts.map(|(name, bytes)| format!("{bytes:>9}  {name}")).join("\n");
+    let too_large = (size > limit).then(|| {
+        format!("the bundle is {size} bytes, counting a line end as two, and {judge} takes {limit}:\n{parts}{hindrance}")
+    });
+    let note = (size <= limit && limit < wanted).then(|| {
+        format!("the libraries are minified, since in readable form the bundle is {wanted} bytes, and {judge} takes {limit}")
+    });
+    Ok(Fitted { program, source, style, too_large, note })
+}

@@ -1,0 +1,101 @@
+//! Settles a library's conditions, and drops what only people and linters read.
+
+use crate::syntax::grammar::statement_length;
+use crate::syntax::{
+    Gap, Header, Token, Tokens, attribute_at, macro_call_at, made, rewrite, split_at_commas,
+};
+use crate::tree::{Condition, Options, map_predicates};
+
+const NO_EFFECT: [&str; 9] =
+    ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
+
+pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
+    rewrite(tokens, &mut |tokens: &[Token], at| {
+        if let Some((contents, length)) = attribute_at(tokens, at) {
+            let marks = &tokens[at..at + length - 1];
+            let kept = attribute(contents, options);
+            // An earlier attribute would pass to the next statement, and a macro may need its variables.
+            if kept.iter().any(|contents| is_false(contents))
+                && length == 2
+                && tokens.before(at, 2) != "#"
+                && let Some(statement) = statement_length(&tokens[at + length..])
+                && !tokens[at..at + length + statement].says("$")
+            {
+                return Some((Vec::new(), length + statement));
+            }
+            let kept = kept.iter().flat_map(|kept| made(" @[@]", &[marks, kept]));
+            return Some((kept.collect(), length));
+        }
+        let is_rules = tokens.before(at, 3) == "macro_rules" && tokens[at].is_group();
+        if is_rules {
+            return Some((vec![tokens[at].around(clean_rules(tokens.inner(at), options))], 1));
+        }
+        macro_call_at(tokens, at).map(|_| (settle(&tokens[at..at + 3], options), 3))
+    })
+}
+
+/// Cleans the attributes that an item starts with. `None` if they switch it off.
+pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
+    let start = Header::of(item).visibility_at;
+    // The token after the attributes takes over their gap, if none of them stays.
+    let next = item.get(start)?;
+    let mut cleaned = clean(&[&item[..start], &made(";", &[])].concat(), options);
+    let end = cleaned.pop()?;
+    let gap = if cleaned.is_empty() { end.gap } else { Gap::Space };
+    let is_on_its_line = matches!(next.gap, Gap::Line(_)) || start == 0;
+    cleaned.push(if is_on_its_line { next.clone() } else { next.clone().after(gap) });
+    cleaned.extend_from_slice(&item[start + 1..]);
+    let mut attributes = cleaned[..Header::of(&cleaned).visibility_at].iter();
+    (!attributes.any(|attribute| is_false(attribute.inner()))).then_some(cleaned)
+}
+
+/// A rule may match on any token, so in a macro's arguments and matchers only predicates change.
+fn settle(tokens: &[Token], options: &Options) -> Vec<Token> {
+    map_predicates(tokens, &|predicate| options.decide(predicate).predicate())
+}
+
+fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
+    rewrite(rules, &mut |rules: &[Token], at| {
+        let change = if rules.before(at, 1) == "=>" { clean } else { settle };
+        Some((change(&rules[at..=at], options), 1))
+    })
+}
+
+fn is_false(attribute: &[Token]) -> bool {
+    let predicate = attribute.inner(1);
+    matches!(attribute.text(0), "test" | "bench")
+        || (attribute.text(0) == "cfg"
+            && predicate.text(0) == "any"
+            && predicate.inner(1).is_empty())
+}
+
+/// The attributes that remain of this one.
+fn attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
+    let mut arguments = split_at_commas(contents.inner(1));
+    let is_variable = contents.says("$");
+    match contents.text(0) {
+        // In a macro, a variable may be all that tells a repetition how often to repeat.
+        _ if is_variable => vec![options.spell_out(contents)],
+        "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
+            Condition::Known(true) => Vec::new(),
+            other => vec![made("cfg(@)", &[&other.predicate()])],
+        },
+        "cfg_attr" => {
+            let condition = options.decide(arguments.next().unwrap_or_default());
+            let kept = arguments.flat_map(|contents| attribute(contents, options));
+            match condition {
+                Condition::Known(holds) => kept.filter(|_| holds).collect(),
+                Condition::Undecided(open) => {
+                    kept.map(|kept| made("cfg_attr(@, @)", &[&open, &kept])).collect()
+                }
+            }
+        }
+        // Some of the compiler's own lints are errors unless they are allowed.
+        "allow" | "expect" => {
+            let lints = arguments.filter(|lint| lint.len() == 1);
+            lints.map(|lint| made("allow(@)", &[lint])).collect()
+        }
+        name if NO_EFFECT.contains(&name) => Vec::new(),
+        _ => vec![contents.to_vec()],
+    }
+}

@@ -1,0 +1,121 @@
+//! How much of a macro's arguments a variable such as `$t:ty` takes.
+
+use super::matcher::Obstacle::{self, Split, Unsupported};
+use crate::syntax::grammar::{self, Misfit, Production, any};
+use crate::syntax::{Gap, Token, TokenKind, Tokens, split_items};
+use cargo_metadata::Edition;
+
+/// The variable's value, and how many tokens it takes. `None` if it does not match.
+pub fn take(
+    specifier: &str,
+    input: &[Token],
+    edition: Edition,
+) -> Result<Option<(Token, usize)>, Obstacle> {
+    let specifier = match specifier {
+        "expr" if edition < Edition::E2024 => "expr_2021",
+        "pat" if edition < Edition::E2021 => "pat_param",
+        other => other,
+    };
+    let kind = format!("${}", specifier.split('_').next().unwrap_or_default());
+    let Some(first) = input.first() else {
+        return Ok(None);
+    };
+
+    let length = match (specifier, &*first.text) {
+        ("tt", _) => return Ok(Some((first.clone(), 1))),
+        ("ident", text) => {
+            return Ok(first.word().filter(|_| text != "_").map(|_| (first.clone(), 1)));
+        }
+        ("lifetime", _) => {
+            return Ok(matches!(first.kind, TokenKind::Lifetime).then(|| (first.clone(), 1)));
+        }
+        (_, "$") if specifier != "vis" => None,
+        ("stmt", _) => return Err(Unsupported),
+        ("vis", "pub") => {
+            let is_scope = matches!(input.inner(1).text(0), "crate" | "self" | "super" | "in");
+            Some(1 + usize::from(input.text(1) == "(" && is_scope))
+        }
+        ("vis", text) => Some(usize::from(text == "$vis")),
+        ("block", text) => matches!(text, "{" | "$block").then_some(1),
+        ("literal", "$literal" | "$expr") => {
+            (literal_length(first.inner()) == Some(first.inner().len())).then_some(1)
+        }
+        ("literal", _) => literal_length(input),
+        ("item", "$item") => Some(1),
+        ("item", _) => item_length(input),
+        ("expr_2021", "_" | "const") | ("expr" | "expr_2021", "let") => None,
+        _ if first.is_fragment() && !can_start(&kind, &first.text) => None,
+        _ => parsed_length(specifier, input)?,
+    };
+    Ok(length.map(|length| match &input[..length] {
+        [only] if *only.text == kind => (only.clone(), 1),
+        tokens => {
+            let fragment = Token {
+                kind: TokenKind::Group(tokens.into(), Gap::None),
+                text: kind.into(),
+                ..first.clone()
+            };
+            (fragment, length)
+        }
+    }))
+}
+
+fn literal_length(tokens: &[Token]) -> Option<usize> {
+    let at = usize::from(tokens.text(0) == "-");
+    let is_plain = tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Literal));
+    (is_plain || matches!(tokens.text(0), "true" | "false")).then_some(at + 1)
+}
+
+/// Whether a fragment of one kind can start with a fragment of another.
+fn can_start(kind: &str, other: &str) -> bool {
+    kind == other
+        || matches!(
+            (kind, other),
+            ("$expr", "$literal" | "$path" | "$block")
+                | ("$ty" | "$meta", "$path")
+                | ("$path" | "$meta", "$ty")
+                | ("$pat", "$literal" | "$expr" | "$path" | "$ty")
+        )
+}
+
+fn item_length(input: &[Token]) -> Option<usize> {
+    let length = split_items(input).next()?.len();
+    let whole = (0..length).find(|&at| input.text(at) == "$item");
+    whole.map(|at| at + 1).or(Some(length).filter(|&length| length > 2))
+}
+
+fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Obstacle> {
+    let production: Production = match specifier {
+        "ty" => any::<syn::Type>,
+        "path" => any::<syn::TypePath>,
+        "expr" | "expr_2021" => any::<syn::Expr>,
+        "pat" => grammar::PATTERN,
+        "pat_param" => |input| syn::Pat::parse_single(input).map(drop),
+        "meta" => any::<syn::Meta>,
+        _ => return Err(Unsupported),
+    };
+    let ends = |at: &usize| matches!(input.text(*at), "" | ";" | "=>");
+    let is_alone = ends(&1) || input.text(1) == ",";
+    let is_a_type_name = specifier == "ty" && input.text(0).starts_with(char::is_uppercase);
+    if is_alone && (input[0].is_fragment() || is_a_type_name) {
+        return Ok(Some(1));
+    }
+    let end = (0..input.len()).find(ends).unwrap_or(input.len());
+    match grammar::length(&input[..end], production) {
+        Ok(length) => Ok(Some(length)),
+        Err(Misfit::Inside(at)) if input.text(at) == ">>" => {
+            Err(input[at].origin.map_or(Unsupported, Split))
+        }
+        // The compiler takes some things that syn does not, so no other rule can be trusted.
+        Err(_) if could_start(&input[0]) => Err(Unsupported),
+        Err(_) => Ok(None),
+    }
+}
+
+/// Whether some type, expression or pattern starts with this token.
+fn could_start(token: &Token) -> bool {
+    !matches!(
+        &*token.text,
+        "," | ";" | "=>" | "@" | "=" | ":" | ">" | "+" | "{" | "#" | "as" | "where" | "pub"
+    )
+}

@@ -1,0 +1,59 @@
+//! Finds the expansions in which two variables may share a name, and only hygiene tells them apart.
+
+use crate::syntax::{Header, Mark, Token, TokenKind, Tokens, is_standard_macro, macro_call_at};
+use std::collections::{BTreeSet, HashMap};
+
+/// Who wrote a name, and whether any of them may bind it.
+#[derive(Default)]
+struct Name {
+    marks: BTreeSet<Mark>,
+    may_be_bound: bool,
+}
+
+/// Whether this item may mean something else as plain text.
+pub fn needs_hygiene(item: &[Token]) -> bool {
+    if matches!(Header::of(item).keyword(), "impl" | "trait" | "struct" | "type") {
+        return false;
+    }
+    let mut names = HashMap::new();
+    collect(item, "", false, &mut names);
+    let is_keyword =
+        |word: &str| !word.starts_with('\'') && syn::parse_str::<syn::Ident>(word).is_err();
+    names.iter().any(|(word, name)| name.marks.len() > 1 && name.may_be_bound && !is_keyword(word))
+}
+
+fn collect<'a>(
+    tokens: &'a [Token],
+    bracket: &str,
+    in_macro: bool,
+    names: &mut HashMap<&'a str, Name>,
+) {
+    for (at, token) in tokens.iter().enumerate() {
+        let is_in_path = matches!(tokens.before(at, 1), "." | "::" | "fn")
+            || matches!(tokens.text(at + 1), "::" | "!");
+        let label = matches!(token.kind, TokenKind::Lifetime).then_some(&*token.text);
+        let word = token.word().filter(|_| !is_in_path).or(label);
+        for word in word.into_iter().chain(token.placeholders()) {
+            let name = names.entry(word).or_default();
+            name.marks.insert(token.mark);
+            name.may_be_bound |= in_macro || may_bind(tokens, at, bracket);
+        }
+        let is_call = at >= 2 && macro_call_at(tokens, at - 2).is_some();
+        let binds_at_will = is_call && !is_standard_macro(tokens.before(at, 2));
+        collect(token.inner(), &token.text, in_macro || binds_at_will, names);
+    }
+}
+
+/// False only where no pattern or label can stand.
+fn may_bind(tokens: &[Token], at: usize, bracket: &str) -> bool {
+    let mut before = (1..).map(|count| tokens.before(at, count));
+    let before = before.find(|text| !matches!(*text, "&" | "mut") && !text.starts_with('\''));
+    match (before.unwrap_or_default(), tokens.text(at + 1)) {
+        ("->" | "as" | "<", _) => false,
+        // Only in a struct's pattern does one follow a colon.
+        (":", after) => bracket == "{" && matches!(after, "" | "," | "@"),
+        (_, after) => {
+            matches!(after, "" | "," | ";" | ":" | "=" | "=>" | "|" | "@" | "if" | "in" | "$")
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Matching a macro's arguments against a rule.
+
+use super::{fragment, repetition_at};
+use crate::syntax::{Name, Origin, Token, Tokens};
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use std::{collections::HashMap, rc::Rc};
+
+pub enum Value {
+    One(Token),
+    Many(Vec<Value>),
+}
+
+/// Why matching cannot go on.
+pub enum Obstacle {
+    /// The rule uses something that is not understood here.
+    Unsupported,
+    /// A type ends in the middle of this `>>`.
+    Split(Origin),
+}
+
+/// A list that shares its start with the lists that it grew from. The last entry comes first.
+struct Chain<T>(Option<Rc<(T, Chain<T>)>>);
+
+impl<T> Chain<T> {
+    fn with(&self, entry: T) -> Chain<T> {
+        Chain(Some(Rc::new((entry, self.clone()))))
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &T> {
+        let links = std::iter::successors(self.0.as_ref(), |link| link.1.0.as_ref());
+        links.map(|link| &link.0)
+    }
+}
+
+impl<T> Clone for Chain<T> {
+    fn clone(&self) -> Chain<T> {
+        Chain(self.0.clone())
+    }
+}
+
+enum Capture<'a> {
+    Variable(Name, Token),
+    /// The repetition's pattern, and what each round captured.
+    Rounds(&'a [Token], Rounds<'a>),
+}
+
+type Rounds<'a> = Chain<Chain<Capture<'a>>>;
+
+/// One way of matching so far: where it has got to in the arguments, and what it has captured.
+type Way<'a> = (usize, Chain<Capture<'a>>);
+
+pub struct Matcher {
+    pub edition: Edition,
+}
+
+impl Matcher {
+    pub fn run(
+        &self,
+        pattern: &[Token],
+        input: &[Token],
+    ) -> Result<Option<HashMap<Name, Value>>, Obstacle> {
+        Ok(self.whole(pattern, input, Chain(None))?.map(|captures| values(&captures)))
+    }
+
+    fn whole<'a>(
+        &self,
+        pattern: &'a [Token],
+        input: &[Token],
+        captures: Chain<Capture<'a>>,
+    ) -> Result<Option<Chain<Capture<'a>>>, Obstacle> {
+        let mut ways = self.sequence(pattern, input, (0, captures))?.into_iter();
+        Ok(ways.find(|way| way.0 == input.len()).map(|way| way.1))
+    }
+
+    /// Follows every way at once. The compiler accepts a call only if one of them is left.
+    fn sequence<'a>(
+        &self,
+        pattern: &'a [Token],
+        input: &[Token],
+        start: Way<'a>,
+    ) -> Result<Vec<Way<'a>>, Obstacle> {
+        let (mut ways, mut at) = (vec![start], 0);
+        while at < pattern.len() && !ways.is_empty() {
+            let (mut next, repetition) = (Vec::new(), repetition_at(pattern, at));
+            let variable = pattern.word(at + 1).filter(|_| pattern.text(at) == "$");
+            for (place, captures) in ways {
+                if let Some((body, separator, operator, _)) = repetition {
+                    let ends = self.rounds(body, separator, operator, input, place)?.into_iter();
+                    next.extend(
+                        ends.map(|(end, rounds)| {
+                            (end, captures.with(Capture::Rounds(body, rounds)))
+                        }),
+                    );
+                } else if let Some(name) = variable {
+                    let taken =
+                        fragment::take(pattern.text(at + 3), &input[place..], self.edition)?;
+                    let capture = |token| captures.with(Capture::Variable(name.into(), token));
+                    next.extend(taken.map(|(token, length)| (place + length, capture(token))));
+                } else if input.get(place).is_some_and(|token| token.text == pattern[at].text) {
+                    let inside = self.whole(pattern.inner(at), input.inner(place), captures)?;
+                    next.extend(inside.map(|captures| (place + 1, captures)));
+                }
+            }
+            ways = next.into_iter().unique_by(|way| way.0).collect();
+            at += repetition
+                .map_or(if variable.is_some() { 4 } else { 1 }, |repetition| repetition.3);
+        }
+        Ok(ways)
+    }
+
+    /// Where a repetition can end, and what its rounds captured up to there.
+    fn rounds<'a>(
+        &self,
+        body: &'a [Token],
+        separator: Option<&Token>,
+        operator: &str,
+        input: &[Token],
+        start: usize,
+    ) -> Result<Vec<(usize, Rounds<'a>)>, Obstacle> {
+        let (mut ends, mut seen, mut at) =
+            (vec![(start, Chain(None))], vec![false; input.len() + 1], 0);
+        while let Some((end, rounds)) = ends.get(at).cloned().filter(|_| at == 0 || operator != "?")
+        {
+            let separator = separator.filter(|_| at > 0);
+            at += 1;
+            if separator.is_some_and(|separator| *separator.text != *input.text(end)) {
+                continue;
+            }
+            let from = end + usize::from(separator.is_some());
+            for (next, captures) in self.sequence(body, input, (from, Chain(None)))? {
+                if next > end && !std::mem::replace(&mut seen[next], true) {
+                    ends.push((next, rounds.with(captures)));
+                }
+            }
+        }
+        Ok(ends.into_iter().skip(usize::from(operator == "+")).rev().collect())
+    }
+}
+
+fn values(captures: &Chain<Capture>) -> HashMap<Name, Value> {
+    let mut all = HashMap::new();
+    for capture in captures.iter() {
+        match capture {
+            Capture::Variable(name, token) => {
+                _ = all.insert(name.clone(), Value::One(token.clone()))
+            }
+            Capture::Rounds(pattern, rounds) => {
+                let mut rounds = rounds.iter().map(values).collect_vec();
+                pattern.each(&mut |tokens, at| {
+                    if let Some(name) = tokens.word(at + 1).filter(|_| tokens.text(at) == "$") {
+                        let each = rounds.iter_mut().rev().filter_map(|round| round.remove(name));
+                        all.insert(name.into(), Value::Many(each.collect()));
+                    }
+                });
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,122 @@
+//! One step of `macro_rules!` expansion.
+
+mod fragment;
+mod hygiene;
+mod matcher;
+mod plain;
+
+pub use hygiene::needs_hygiene;
+pub use plain::flatten;
+
+use crate::syntax::{Gap, Mark, Name, Token, Tokens, made, rewrite};
+use cargo_metadata::Edition;
+use matcher::{Matcher, Obstacle, Value};
+use std::collections::HashMap;
+
+/// What the first rule that matches makes of the arguments, with `home` for `$crate`. `None` if no
+/// rule matches, or if one uses what is not understood here.
+pub fn expand(
+    rules: &[Token],
+    arguments: &[Token],
+    home: &[Token],
+    mark: Mark,
+    edition: Edition,
+) -> Option<Vec<Token>> {
+    for rule in rules.split(|token| &*token.text == ";") {
+        let [pattern, _, body] = rule else {
+            return None;
+        };
+        let values = match (Matcher { edition }).run(pattern.inner(), arguments) {
+            Ok(Some(values)) => values,
+            Ok(None) => continue,
+            Err(Obstacle::Unsupported) => return None,
+            Err(Obstacle::Split(origin)) => {
+                let split = rewrite(arguments, &mut |tokens: &[Token], at| {
+                    (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
+                        .then(|| (made("> >", &[]), 1))
+                });
+                return expand(rules, &split, home, mark, edition);
+            }
+        };
+        let transcriber = Transcriber { values, home, mark };
+        return transcriber.write(body.inner(), &[]);
+    }
+    None
+}
+
+/// The contents, the separator and the operator of a `$(…)` that starts here, and its length.
+fn repetition_at(tokens: &[Token], at: usize) -> Option<(&[Token], Option<&Token>, &str, usize)> {
+    if !tokens.has_at(at, &["$", "("]) {
+        return None;
+    }
+    Some(match tokens.text(at + 2) {
+        operator @ ("*" | "+" | "?") => (tokens.inner(at + 1), None, operator, 3),
+        _ => (tokens.inner(at + 1), tokens.get(at + 2), tokens.text(at + 3), 4),
+    })
+}
+
+struct Transcriber<'a> {
+    values: HashMap<Name, Value>,
+    home: &'a [Token],
+    mark: Mark,
+}
+
+impl Transcriber<'_> {
+    /// The value of the variable that starts here, in these rounds of the repetitions around it.
+    fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Value> {
+        let name = tokens.word(at + 1).filter(|_| tokens.text(at) == "$")?;
+        rounds.iter().try_fold(self.values.get(name)?, |value, &round| match value {
+            Value::Many(values) => values.get(round),
+            Value::One(_) => Some(value),
+        })
+    }
+
+    fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
+        let mut is_sound = true;
+        let written = rewrite(body, &mut |tokens: &[Token], at| {
+            if let Some((inner, separator, _, length)) = repetition_at(tokens, at) {
+                let repeated = self.repeat(inner, separator, rounds);
+                is_sound &= repeated.is_some();
+                return Some((repeated.unwrap_or_default(), length));
+            }
+            let token = &tokens[at];
+            match self.value(tokens, at, rounds) {
+                Some(Value::One(value)) => Some((vec![value.clone()], 2)),
+                Some(Value::Many(_)) => {
+                    is_sound = false;
+                    None
+                }
+                None if &*token.text == "$crate" => Some((self.home.to_vec(), 1)),
+                None if token.is_group() => None,
+                None => Some((vec![token.clone().marked(self.mark)], 1)),
+            }
+        });
+        is_sound.then_some(written)
+    }
+
+    fn repeat(
+        &self,
+        body: &[Token],
+        separator: Option<&Token>,
+        rounds: &[usize],
+    ) -> Option<Vec<Token>> {
+        let mut count = None;
+        body.each(&mut |tokens, at| {
+            if let Some(Value::Many(values)) = self.value(tokens, at, rounds) {
+                count = Some(values.len());
+            }
+        });
+        let mut written = Vec::new();
+        for round in 0..count? {
+            let mut next = self.write(body, &[rounds, &[round]].concat())?;
+            if let (1.., Some(separator)) = (round, separator) {
+                written.push(separator.clone());
+                if let Some(first) = next.first_mut().filter(|first| first.gap == Gap::None) {
+                    first.gap = Gap::Space;
+                }
+            }
+            written.append(&mut next);
+        }
+        Some(written)
+    }
+}

@@ -1,0 +1,39 @@
+//! Where the file of a `mod name;` is.
+
+use super::Sources;
+use crate::syntax::Header;
+use std::path::{Path, PathBuf};
+
+/// Where the files of a module's children are.
+#[derive(Clone)]
+pub struct Folders {
+    children: PathBuf,
+    /// What `#[path]` is relative to.
+    base: PathBuf,
+}
+
+impl Folders {
+    /// For a crate's root, a `mod.rs`, or a file named by `#[path]` or `include!`.
+    pub fn beside(file: &Path) -> Folders {
+        let folder = file.parent().unwrap_or(file).to_owned();
+        Folders { children: folder.clone(), base: folder }
+    }
+
+    /// The module's file, unless it is written inline, and the folders of its own children.
+    pub fn of_child(&self, module: &Header, sources: &dyn Sources) -> (Option<PathBuf>, Folders) {
+        let chosen = module.attributes("path").find_map(|path| path.get(2)?.string());
+        let chosen = chosen.map(|path| self.base.join(path));
+        let name = module.name().and_then(|name| name.word());
+        let folder = self.children.join(name.unwrap_or_default());
+        if module.tokens.last().is_some_and(|last| last.is_group()) {
+            return (None, Folders::beside(&chosen.unwrap_or(folder).join("mod.rs")));
+        }
+        let named = folder.with_extension("rs");
+        if chosen.is_none() && sources.exists(&named) {
+            let (children, base) = (folder, self.children.clone());
+            return (Some(named), Folders { children, base });
+        }
+        let file = chosen.unwrap_or(folder.join("mod.rs"));
+        (Some(file.clone()), Folders::beside(&file))
+    }
+}

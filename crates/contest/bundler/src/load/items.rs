@@ -1,0 +1,264 @@
+//! Sorts a library's items into the kinds that pruning tells apart.
+
+use super::clean::{clean, clean_header};
+use super::{Folders, Loader};
+use crate::syntax::{
+    GLOBAL, Header, Leaf, Name, Token, Tokens, attribute_at, made, split_at_commas, split_items,
+};
+use crate::tree::{Binding, ExternCrate, ItemId, Kind, Makes, ModuleId};
+use anyhow::Result;
+use cargo_metadata::Edition;
+
+/// Where items are being read.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub module: ModuleId,
+    /// The trait or the impl, if they are its members.
+    pub owner: Option<ItemId>,
+    pub folders: &'a Folders,
+}
+
+impl Loader<'_, '_> {
+    pub(super) fn add_root(
+        &mut self,
+        module: ModuleId,
+        tokens: &[Token],
+        folders: &Folders,
+    ) -> Result<()> {
+        let (attributes, items) = inner_attributes(tokens);
+        let Some(mut attributes) = clean_header(&made("@;", &[&attributes]), self.options) else {
+            return Ok(());
+        };
+        attributes.pop();
+        let item = self.tree.modules[module].item;
+        self.tree.items[item].tokens = attributes.into();
+        let place = Place { module, owner: None, folders };
+        self.add_items(items, place)
+    }
+
+    pub(super) fn add_items(&mut self, tokens: &[Token], place: Place) -> Result<()> {
+        let items = split_items(tokens).filter(|item| item.text(0) != ";");
+        for item in items.filter_map(|item| clean_header(item, self.options)) {
+            let header = Header::of(&item);
+            match header.keyword() {
+                "macro_rules" if header.name().is_some() => self.add_macro(&header, place.module),
+                _ if header.call().is_some() => self.add_call(&header, place)?,
+                "mod" => self.add_module(&item, place)?,
+                "use" => self.add_imports(&header, place.module),
+                "trait" | "impl" => self.add_with_members(&header, place)?,
+                _ => self.add_plain(&item, place),
+            }
+        }
+        Ok(())
+    }
+
+    /// The tokens as they go into a bundle.
+    pub(super) fn finished(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let tokens = self.macros.checked(tokens, self.tree, self.krate);
+        let tokens = clean(&tokens, self.options);
+        match tokens.anywhere(&mut |tokens, at| super::embed::NAMES.contains(&tokens.text(at))) {
+            true => clean(&self.embed(&tokens), self.options),
+            false => tokens,
+        }
+    }
+
+    fn add_call(&mut self, call: &Header, place: Place) -> Result<()> {
+        if let Some(file) = self.include_at(call.tokens, call.keyword_at) {
+            let (tokens, folders) = (self.read(&file)?, &Folders::beside(&file));
+            let tokens = with_attributes(&call.conditions(), &tokens);
+            return self.nested(|loader| loader.add_items(&tokens, Place { folders, ..place }));
+        }
+        if !self.add_expansion(call, place)? {
+            self.add_plain(call.tokens, place);
+        }
+        Ok(())
+    }
+
+    fn add_plain(&mut self, tokens: &[Token], place: Place) {
+        let (tokens, module) = (self.finished(tokens), place.module);
+        let header = Header::of(&tokens);
+        let name = header.name().and_then(Token::word).map(Name::from);
+        if let Some(owner) = place.owner {
+            let name =
+                name.filter(|_| matches!(header.keyword(), "fn" | "const") && !is_linked(&header));
+            self.add(module, Kind::Member { owner }, name, tokens);
+            return;
+        }
+        let (kind, visible_in) = (kind_of(&header), self.visibility(&header, module));
+        let name = match &kind {
+            Kind::Opaque(makes) => return self.add_opaque(module, makes.clone(), tokens),
+            Kind::ExternCrate(declaration) => {
+                if module == self.root().module {
+                    self.root().extern_crates.push(declaration.clone());
+                }
+                Some(declaration.name.clone())
+            }
+            _ => name,
+        };
+        let item = self.add(module, kind, name.clone(), tokens);
+        if let Some(name) = name {
+            self.bind(module, &name, item, visible_in);
+        }
+    }
+
+    fn add_with_members(&mut self, header: &Header, place: Place) -> Result<()> {
+        let (body, head) = header.tokens.split_last().expect("it has a keyword");
+        let (attributes, members) = inner_attributes(body.inner());
+        let head = self.finished(&[&attributes, head].concat());
+        let name = header.name().and_then(Token::word).filter(|_| header.keyword() == "trait");
+        let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
+        let item = self.add(place.module, kind, name.map(Name::from), head);
+        if let Some(name) = name {
+            let visible_in = self.visibility(header, place.module);
+            self.bind(place.module, name, item, visible_in);
+        }
+        let owner = Some(item);
+        self.add_items(members, Place { owner, ..place })
+    }
+
+    fn add_module(&mut self, tokens: &[Token], place: Place) -> Result<()> {
+        let (header, (last, head)) =
+            (Header::of(tokens), tokens.split_last().expect("it has a keyword"));
+        let (file, folders) = place.folders.of_child(&header, self.sources);
+        let body = match file {
+            // A package need not have the files for other systems.
+            Some(file) if header.has("cfg") && !self.sources.exists(&file) => return Ok(()),
+            Some(file) => self.read(&file)?,
+            None => last.inner().to_vec(),
+        };
+        let (attributes, items) = inner_attributes(&body);
+        let Some(head) = clean_header(&[&attributes, head].concat(), self.options) else {
+            return Ok(());
+        };
+        let (header, module) =
+            (Header::of(&head), self.tree.add_module(self.krate, Some(place.module)));
+        let (item, visible_in) =
+            (self.tree.modules[module].item, self.visibility(&header, place.module));
+        let name = header.name().and_then(Token::word).unwrap_or_default();
+        self.bind(place.module, name, item, visible_in);
+        self.tree.modules[place.module].contents.push(item);
+        self.tree.items[item].tokens = head.as_slice().into();
+
+        let (conditions, macros) = (self.conditions.len(), self.macros.len());
+        self.conditions.extend(header.conditions());
+        let place = Place { module, owner: None, folders: &folders };
+        self.nested(|loader| loader.add_items(items, place))?;
+        self.conditions.truncate(conditions);
+        if !header.has("macro_use") {
+            self.macros.truncate(macros);
+        }
+        Ok(())
+    }
+
+    fn add_imports(&mut self, header: &Header, module: ModuleId) {
+        let (head, tree) = header.tokens.split_at(header.keyword_at + 1);
+        let visible_in = self.visibility(header, module);
+        for mut leaf in Leaf::all_of(tree.split_last().map_or(&[], |(_, tree)| tree)) {
+            self.anchor(&mut leaf);
+            let (name, is_glob) = (Name::from(leaf.name()), leaf.is_glob());
+            let item = self.add(module, Kind::Import(leaf), None, head.to_vec());
+            match is_glob {
+                true => self.tree.modules[module].globs.push(Binding { item, visible_in }),
+                false => self.bind(module, &name, item, visible_in),
+            }
+        }
+    }
+
+    /// Makes an import's path mean the same in every edition, and wherever its macro is printed.
+    fn anchor(&self, leaf: &mut Leaf) {
+        let is_relative = |name: &str| matches!(name, "self" | "super" | "crate" | "$crate");
+        if &*leaf.path[0] == "$crate" {
+            leaf.path[0] = "crate".into();
+        } else if matches!(&leaf.path[..], [name] if self.macros.is_exported(name)) {
+            leaf.path.insert(0, "crate".into());
+        } else if self.tree.crates[self.krate].edition == Edition::E2015
+            && !is_relative(&leaf.path[0])
+        {
+            leaf.path.retain(|segment| &**segment != GLOBAL);
+            let is_crate = self.tree.global(self.krate, &leaf.path[0]).is_some();
+            leaf.path.insert(0, if is_crate { GLOBAL } else { "crate" }.into());
+        }
+    }
+
+    /// Only the names of procedural macros matter: to say which one cannot be inlined.
+    pub(super) fn add_proc_macros(&mut self, module: ModuleId, tokens: &[Token]) {
+        for header in split_items(tokens).map(Header::of) {
+            let derive = header.attributes("proc_macro_derive").find_map(|it| it.inner(1).word(0));
+            let is_macro = header.has("proc_macro") || header.has("proc_macro_attribute");
+            if let Some(name) = derive.or(header.name().filter(|_| is_macro).and_then(Token::word))
+            {
+                let item = self.add(module, Kind::ProcMacro, Some(name.into()), Vec::new());
+                self.bind(module, name, item, None);
+            }
+        }
+    }
+
+    pub(super) fn bind(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        item: ItemId,
+        visible_in: Option<ModuleId>,
+    ) {
+        let bindings = self.tree.modules[module].names.entry(name.into());
+        bindings.or_default().push(Binding { item, visible_in });
+    }
+
+    /// The module outside which an item cannot be seen, if there is one.
+    fn visibility(&self, header: &Header, module: ModuleId) -> Option<ModuleId> {
+        match header.visibility() {
+            [] => Some(module),
+            [_] => None,
+            visibility => match visibility.inner(1).text(0) {
+                "self" => Some(module),
+                "super" => self.tree.modules[module].parent,
+                _ => Some(self.tree.roots[&self.krate].module),
+            },
+        }
+    }
+}
+
+/// Of an item that holds no others.
+fn kind_of(header: &Header) -> Kind {
+    let tokens = header.tokens;
+    match (header.call(), header.keyword()) {
+        (Some((path, _)), _) if path.ends_with(&["thread_local".into()]) => {
+            Kind::Opaque(Makes::Named(Vec::new()))
+        }
+        (Some(_), _) => Kind::Opaque(Makes::Items),
+        (_, "fn" | "static") if is_linked(header) => Kind::Linked,
+        (_, "fn" | "static" | "const") => Kind::Value,
+        (_, "struct" | "union") => Kind::Type { variants: Vec::new() },
+        (_, "enum") => {
+            let name =
+                |variant: &[Token]| variant.word(Header::of(variant).keyword_at).map(Name::from);
+            let variants =
+                split_at_commas(tokens.inner(tokens.len() - 1)).filter_map(name).collect();
+            Kind::Type { variants }
+        }
+        (_, "type") => Kind::Alias,
+        (_, "{") => Kind::Opaque(Makes::Named(Vec::new())),
+        _ => ExternCrate::of(tokens).map_or(Kind::Opaque(Makes::Items), Kind::ExternCrate),
+    }
+}
+
+fn is_linked(header: &Header) -> bool {
+    let attributes = "global_allocator no_mangle export_name link_section used unsafe";
+    attributes.split(' ').any(|name| header.has(name))
+}
+
+/// A body's inner attributes, as outer ones, and the rest of it.
+fn inner_attributes(mut body: &[Token]) -> (Vec<Token>, &[Token]) {
+    let mut attributes = Vec::new();
+    while let Some((_, 3)) = attribute_at(body, 0) {
+        attributes.extend([body[0].clone(), body[2].clone()]);
+        body = &body[3..];
+    }
+    (attributes, body)
+}
+
+/// Each of the items, with these attributes before it.
+pub fn with_attributes(attributes: &[Token], items: &[Token]) -> Vec<Token> {
+    let items = split_items(items).filter(|item| item.text(0) != ";");
+    items.flat_map(|item| [attributes, item].concat()).collect()
+}

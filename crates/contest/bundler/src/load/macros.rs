@@ -1,0 +1,240 @@
+//! The scope of a library's macros, and the expansion of the calls that stand for items.
+//!
+//! Libraries write most of their impls by macro, so those calls are expanded, for pruning to see
+//! what is in them. A call is left as it is wherever its expansion, written out, might mean
+//! something else. Calls inside functions are always left to the compiler.
+
+use super::clean::clean;
+use super::expand::{expand, flatten, needs_hygiene};
+use super::items::{Place, with_attributes};
+use super::opaque::Made;
+use super::{DEEPEST, Loader, load};
+use crate::syntax::{
+    Header, Mark, Name, Origin, Token, Tokens, is_standard_macro, macro_call_at, made, rewrite,
+};
+use crate::tree::{
+    CrateId, CrateKind, Extern, ExternCrate, ItemId, Kind, Makes, ModuleId, Resolver, SOLUTION,
+    Target, Tree,
+};
+use anyhow::Result;
+use std::collections::HashMap;
+
+pub struct Scope<'a> {
+    /// The macros that a bare name finds here, with whether each is exported. Later ones win.
+    textual: Vec<(Name, ItemId, bool)>,
+    /// The call, as it stands in a file, that is being expanded.
+    outermost: Option<Origin>,
+    expansions: u32,
+    /// The calls that are to be left as they are, each with what it makes if that is known.
+    pub unexpanded: &'a mut HashMap<Origin, Option<Made>>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(unexpanded: &'a mut HashMap<Origin, Option<Made>>) -> Scope<'a> {
+        Scope { textual: Vec::new(), outermost: None, expansions: 0, unexpanded }
+    }
+
+    pub fn len(&self) -> usize {
+        self.textual.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.textual.truncate(length);
+    }
+
+    fn find(&self, name: &str) -> Option<&(Name, ItemId, bool)> {
+        self.textual.iter().rfind(|entry| &*entry.0 == name)
+    }
+
+    pub fn is_exported(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|entry| entry.2)
+    }
+
+    /// An item as plain tokens. If it came from a macro and may not mean the same as plain
+    /// tokens, that call is noted as one to leave alone.
+    pub fn checked(&mut self, item: &[Token], tree: &Tree, krate: CrateId) -> Vec<Token> {
+        let Some(call) = self.outermost else {
+            return item.to_vec();
+        };
+        // Another macro could take a fragment apart once it is plain, and so choose another rule.
+        let has_one_rule = |name: &str| {
+            let macros = tree.roots[&krate].macros.get(name);
+            macros.is_some_and(|all| {
+                all.iter().all(|&id| tree.items[id].rules().is_some_and(|r| r.len() <= 4))
+            })
+        };
+        let loses_a_fragment = item.anywhere(&mut |tokens, at| {
+            macro_call_at(tokens, at).is_some_and(|arguments| {
+                arguments.inner().anywhere(&mut |tokens, at| tokens[at].is_fragment())
+                    && !is_standard_macro(tokens.text(at))
+                    && !has_one_rule(tokens.text(at))
+            })
+        });
+        let item = flatten(item, true);
+        if loses_a_fragment || needs_hygiene(&item) {
+            self.unexpanded.insert(call, None);
+        }
+        match Header::of(&item).keyword() {
+            "macro_rules" => item,
+            _ => rewrite(&item, &mut |tokens: &[Token], at| {
+                (tokens.text(at) == "$crate").then(|| (made("crate", &[]), 1))
+            }),
+        }
+    }
+}
+
+/// The rules, with `$crate::` before each call if the macro is exported with `local_inner_macros`.
+fn with_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
+    let (mut rules, mut exports) = (rules.to_vec(), header.attributes("macro_export"));
+    if exports.any(|it| it.inner(1).text(0) == "local_inner_macros") {
+        for body in rules.iter_mut().skip(2).step_by(4) {
+            *body = body.around(rewrite(body.inner(), &mut |tokens: &[Token], at| {
+                let is_bare = macro_call_at(tokens, at).is_some()
+                    && !matches!(tokens.before(at, 1), "::" | "$");
+                is_bare.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
+            }));
+        }
+    }
+    rules
+}
+
+impl Loader<'_, '_> {
+    pub(super) fn add_macro(&mut self, header: &Header, module: ModuleId) {
+        let tokens = self.macros.checked(header.tokens, self.tree, self.krate);
+        let (at, name) =
+            (header.keyword_at, header.name().and_then(Token::word).unwrap_or_default());
+        let Some(body) = tokens.get(at + 3) else {
+            return;
+        };
+        let rules = with_inner_macros(header, body.inner());
+        let body = Token { text: "{".into(), ..body.around(rules.clone()) };
+        let definition = [&header.conditions(), &tokens[at..at + 3], &[body]].concat();
+        let definition = self.embed(&definition);
+        let is_exported = header.has("macro_export");
+        let is_same_exported =
+            is_exported && !rules.anywhere(&mut |tokens, at| tokens.text(at).starts_with("cfg"));
+        let kind =
+            |exported| Kind::Macro { rules: rules.as_slice().into(), exported, is_same_exported };
+
+        let tokens = clean(&definition, self.options);
+        let item = self.add(module, kind(false), Some(name.into()), tokens);
+        self.define(name.into(), item, is_exported);
+        if is_exported {
+            // The conditions and the `extern crate`s in its rules are those of the crate that calls it.
+            let options = self.tree.options.with(&self.tree.crates[SOLUTION].features, &[]);
+            self.root_of(SOLUTION).extern_crates.extend(ExternCrate::all_in(&rules));
+            let tokens = clean(&[&self.conditions[..], &definition].concat(), &options);
+            let root = self.root().module;
+            let item = self.add(root, kind(true), Some(name.into()), tokens);
+            self.bind(root, name, item, None);
+        }
+    }
+
+    /// Lets a bare name find this macro from here on.
+    pub(super) fn define(&mut self, name: Name, item: ItemId, is_exported: bool) {
+        self.root().macros.entry(name.clone()).or_default().push(item);
+        self.macros.textual.push((name, item, is_exported));
+    }
+
+    /// Adds the items that a call stands for. False if it is to be left as it is.
+    pub(super) fn add_expansion(&mut self, call: &Header, place: Place) -> Result<bool> {
+        let outer = self.macros.outermost;
+        let origin = outer.or(call.tokens[call.keyword_at].origin);
+        let Some(origin) = origin.filter(|origin| !self.macros.unexpanded.contains_key(origin))
+        else {
+            return Ok(false);
+        };
+        let Some(items) = self.expansion(call, place.module)? else {
+            return Ok(false);
+        };
+        if self.depth + 16 > DEEPEST {
+            self.macros.unexpanded.insert(origin, None);
+            return Ok(false);
+        }
+        self.macros.outermost = Some(origin);
+        let items = with_attributes(&call.conditions(), &flatten(&items, false));
+        let before = self.tree.items.len();
+        self.nested(|loader| loader.add_items(&items, place))?;
+        self.macros.outermost = outer;
+        if let (None, Some(made)) = (outer, self.macros.unexpanded.get_mut(&origin)) {
+            *made = Made::of(self.tree.items.values().skip(before));
+        }
+        Ok(true)
+    }
+
+    fn expansion(&mut self, call: &Header, module: ModuleId) -> Result<Option<Vec<Token>>> {
+        let (path, arguments) = call.call().expect("it is a call");
+        let Some(callee) = self.callee(&path, module)? else {
+            return Ok(None);
+        };
+        let (tree, home) = (&*self.tree, self.tree.crate_of(callee));
+        let definition = &tree.items[callee];
+        let is_sure = !definition.is_conditional
+            || (!definition.header().has("cfg")
+                && tree.ancestors(module).any(|up| up == definition.module));
+        let rules = definition.rules().filter(|_| is_sure).unwrap_or_default();
+        let mut names = tree.crates[self.krate].dependencies.iter();
+        let home_path = match names.find(|(_, id)| **id == home) {
+            Some((name, _)) if tree.global(self.krate, name) == Some(Extern::Crate(home)) => {
+                format!("::{name}")
+            }
+            _ if home == self.krate => "$crate".into(),
+            _ => return Ok(None),
+        };
+        self.macros.expansions += 1;
+        let (mark, edition) = (Mark(self.macros.expansions), tree.crates[home].edition);
+        Ok(expand(rules, arguments.inner(), &made(&home_path, &[]), mark, edition))
+    }
+
+    /// The one macro that a call means, if that is certain from what has been read so far.
+    fn callee(&mut self, path: &[Name], module: ModuleId) -> Result<Option<ItemId>> {
+        if let [name] = path
+            && let Some(&(_, item, _)) = self.macros.find(name)
+        {
+            return Ok(Some(item));
+        }
+        loop {
+            let (tree, resolver) = (&*self.tree, Resolver::new(self.tree));
+            let mut found = match path {
+                [name] => resolver.name(module, name, Some(module)),
+                _ => resolver.path(module, path, false),
+            };
+            found.retain(|found| match found.target {
+                Target::Item(item) => matches!(
+                    tree.items[item].kind,
+                    Kind::Macro { .. } | Kind::Opaque(Makes::Macros)
+                ),
+                Target::Outside(krate) | Target::MaybeOutside(krate) => krate.is_some(),
+                Target::Within(_) => false,
+            });
+            if let ([name], []) = (path, &found[..]) {
+                for root in
+                    tree.macro_crates(self.krate).map(|id| resolver.root_of(Extern::Crate(id)))
+                {
+                    found.extend(match resolver.module_of(root.target) {
+                        Some(module) => resolver.name(module, name, None),
+                        None => vec![root],
+                    });
+                }
+            }
+            let unread = found.iter().find_map(|found| match found.target {
+                Target::Outside(krate) | Target::MaybeOutside(krate) => {
+                    krate.filter(|&id| tree.crates[id].kind == CrateKind::Inlined)
+                }
+                _ => None,
+            });
+            match (unread, &found[..]) {
+                (Some(krate), _) => load(self.tree, self.sources, krate)?,
+                (None, [only]) => {
+                    let Target::Item(item) = only.target else {
+                        return Ok(None);
+                    };
+                    let is_sure =
+                        only.route.iter().all(|&step| !tree.items[step].header().has("cfg"));
+                    return Ok(Some(item).filter(|_| is_sure));
+                }
+                _ => return Ok(None),
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads a crate into the [`Tree`].
+
+mod clean;
+mod embed;
+mod expand;
+mod folders;
+mod items;
+mod macros;
+mod opaque;
+mod proconio;
+mod solution;
+
+use super::syntax::{File, FileId, Name, Origin, Spacing, Token, lex};
+use super::tree::{
+    CrateId, CrateKind, Item, ItemId, Kind, ModuleId, Options, Root, SOLUTION, Script, Tree,
+};
+use crate::report::CompileError;
+use anyhow::{Context, Result, anyhow, ensure};
+use folders::Folders;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+/// Modules, includes and macros may nest this deeply.
+const DEEPEST: usize = 160;
+
+/// The crates' files.
+pub trait Sources {
+    /// What a message calls the file.
+    fn name(&self, file: &Path) -> String;
+    fn exists(&self, file: &Path) -> bool;
+    fn text(&self, file: &Path) -> Result<String>;
+    fn bytes(&self, file: &Path) -> Result<Vec<u8>>;
+    fn script(&self, krate: CrateId) -> Result<Script>;
+    /// The texts of its licences, if it is someone else's.
+    fn licence(&self, krate: CrateId) -> Option<Vec<String>>;
+}
+
+pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()> {
+    let (details, script) = (&tree.crates[krate], sources.script(krate)?);
+    let mut cfgs = script.cfgs.clone();
+    // Published crates carry much code for other machines than any judge's.
+    if details.is_published {
+        cfgs.extend(["target_pointer_width=\"64\"", "target_endian=\"little\""].map(String::from));
+    }
+    let options = tree.options.with(&details.features, &cfgs);
+    let (mut unexpanded, mut lexed) = (HashMap::new(), HashMap::new());
+    // A macro call may turn out to be unsafe to expand once part of it is in. Then start again.
+    loop {
+        let (before, known) = (tree.clone(), unexpanded.len());
+        let mut loader = Loader {
+            tree,
+            sources,
+            krate,
+            options: &options,
+            script: &script,
+            depth: 0,
+            conditions: Vec::new(),
+            macros: macros::Scope::new(&mut unexpanded),
+            lexed: &mut lexed,
+        };
+        let loaded = loader.add_crate();
+        loaded.with_context(|| format!("cannot bundle {}", details.package.name))?;
+        if unexpanded.len() == known {
+            return Ok(());
+        }
+        *tree = before;
+    }
+}
+
+struct Loader<'a, 'graph> {
+    tree: &'a mut Tree<'graph>,
+    sources: &'a dyn Sources,
+    krate: CrateId,
+    options: &'a Options,
+    script: &'a Script,
+    depth: usize,
+    /// The undecided `cfg` attributes of the modules that are being read.
+    conditions: Vec<Token>,
+    macros: macros::Scope<'a>,
+    /// The files that have been read, for when loading starts again.
+    lexed: &'a mut HashMap<(FileId, PathBuf), Vec<Token>>,
+}
+
+impl Loader<'_, '_> {
+    fn add_crate(&mut self) -> Result<()> {
+        let (details, module) =
+            (&self.tree.crates[self.krate], self.tree.add_module(self.krate, None));
+        let root = Root {
+            module,
+            macros: BTreeMap::new(),
+            extern_crates: Vec::new(),
+            links_a_library: self.script.links_a_library,
+            licence: self.sources.licence(self.krate),
+        };
+        self.tree.roots.insert(self.krate, root);
+        let (tokens, folders) =
+            (self.read(&details.root_file)?, Folders::beside(&details.root_file));
+        match details.kind {
+            _ if self.krate == SOLUTION => self.add_solution(module, &tokens, &folders),
+            CrateKind::ProcMacro => {
+                self.add_proc_macros(module, &tokens);
+                Ok(())
+            }
+            _ => self.add_root(module, &tokens, &folders),
+        }
+    }
+
+    fn root(&mut self) -> &mut Root {
+        self.root_of(self.krate)
+    }
+
+    fn root_of(&mut self, krate: CrateId) -> &mut Root {
+        self.tree.roots.get_mut(&krate).expect("the root is added first")
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Vec<Token>> {
+        let file = File { path: path.into(), name: self.sources.name(path) };
+        let key = (self.tree.files.alloc(file), path.into());
+        if !self.lexed.contains_key(&key) {
+            self.lexed.insert(key.clone(), self.lex(path, key.0)?);
+        }
+        Ok(self.lexed[&key].clone())
+    }
+
+    fn lex(&self, path: &Path, file: FileId) -> Result<Vec<Token>> {
+        let text = self.sources.text(path)?;
+        let spacing = if self.krate == SOLUTION { Spacing::Verbatim } else { Spacing::Tidy };
+        let locate = |line, column| Some(Origin { file, line, column });
+        let tokens = lex(&text, spacing, &locate).map_err(|error| {
+            let place = format!("{}:{}", self.sources.name(path), error.span().start().line);
+            anyhow!(CompileError(format!("{place}: a bracket, a quote or a comment is not closed")))
+        })?;
+        let mut crates = self.tree.crates.values();
+        let has_derive = crates.any(|krate| *krate.package.name == proconio::PACKAGE);
+        let is_own = !self.tree.crates[self.krate].is_published;
+        Ok(if has_derive && is_own { proconio::write_out(&tokens) } else { tokens })
+    }
+
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        ensure!(self.depth < DEEPEST, "a module or an included file contains itself");
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Adds an item to a module or, if it is a member, to its owner.
+    fn add(
+        &mut self,
+        module: ModuleId,
+        kind: Kind,
+        name: Option<Name>,
+        tokens: Vec<Token>,
+    ) -> ItemId {
+        let mut item = Item {
+            module,
+            kind,
+            name,
+            tokens: tokens.into(),
+            members: Vec::new(),
+            is_conditional: !self.conditions.is_empty(),
+        };
+        item.is_conditional |= item.header().has("cfg") && self.krate != SOLUTION;
+        let id = self.tree.items.alloc(item);
+        match self.tree.owner(id) {
+            Some(owner) => {
+                self.tree.items[id].is_conditional |= self.tree.items[owner].is_conditional;
+                self.tree.items[owner].members.push(id);
+            }
+            None => self.tree.modules[module].contents.push(id),
+        }
+        id
+    }
+}

@@ -1,0 +1,84 @@
+//! Items whose meaning is left to the compiler, and what they may define.
+
+use super::Loader;
+use crate::syntax::{Header, Name, Token, Tokens, starts_impl};
+use crate::tree::{ExternCrate, Item, Kind, Makes, ModuleId};
+use std::{collections::BTreeSet, rc::Rc};
+
+/// What a macro call was seen to make, before its expansion was given up.
+#[derive(Clone)]
+pub struct Made {
+    names: BTreeSet<Name>,
+    /// But for the impls of or for those names.
+    impls: Vec<Rc<[Token]>>,
+}
+
+impl Made {
+    /// `None` if there is more among these items than names and impls.
+    pub fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Option<Made> {
+        let (mut names, mut impls) = (BTreeSet::new(), Vec::new());
+        for item in items {
+            match item.kind {
+                Kind::Impl => impls.push(item),
+                _ if item.tokens.anywhere(&mut starts_impl) => return None,
+                Kind::Member { .. } => {}
+                Kind::Value | Kind::Type { .. } | Kind::Alias | Kind::Trait => {
+                    _ = names.insert(item.name.clone()?)
+                }
+                _ => return None,
+            }
+        }
+        let is_own = |path: &Vec<Name>| matches!(&path[..], [name] if names.contains(name));
+        impls.retain(|item| !item.impl_header().heads.iter().any(is_own));
+        let impls = impls.iter().map(|item| item.tokens.clone()).collect();
+        Some(Made { names, impls })
+    }
+}
+
+impl Loader<'_, '_> {
+    /// Adds the item under each name that it may define.
+    pub(super) fn add_opaque(&mut self, module: ModuleId, makes: Makes, tokens: Vec<Token>) {
+        let origin = tokens[Header::of(&tokens).keyword_at..].first().and_then(|it| it.origin);
+        let made = origin.and_then(|origin| self.macros.unexpanded.get(&origin).cloned()?);
+        let item = self.add(module, Kind::Opaque(Makes::Items), None, tokens);
+        let behind = self.tree.with_macros(item).into_iter().map(|id| &self.tree.items[id]);
+        let code: Vec<_> =
+            behind.flat_map(|it| it.rules().unwrap_or(&it.tokens)).cloned().collect();
+        let (makes, names) = match (made, makes) {
+            (Some(Made { names, impls }), _) => (Makes::Named(impls), names),
+            (None, makes @ Makes::Named(_)) => {
+                (makes, words(&self.tree.items[item].tokens, is_declared))
+            }
+            (None, _) if code.says("macro_rules") => (Makes::Macros, words(&code, may_be_declared)),
+            (None, _) => (Makes::Items, words(&code, may_be_declared)),
+        };
+        if module == self.root().module {
+            self.root().extern_crates.extend(ExternCrate::all_in(&code));
+        }
+        for name in names {
+            self.bind(module, &name, item, None);
+            if matches!(makes, Makes::Macros) {
+                self.define(name, item, false);
+            }
+        }
+        self.tree.items[item].kind = Kind::Opaque(makes);
+    }
+}
+
+/// The words that pass a test of the tokens before and after them.
+fn words(code: &[Token], test: fn(&str, &str) -> bool) -> BTreeSet<Name> {
+    let mut names = BTreeSet::new();
+    code.each(&mut |tokens, at| {
+        let word = tokens.word(at).filter(|_| test(tokens.before(at, 1), tokens.text(at + 1)));
+        names.extend(word.map(Name::from));
+    });
+    names
+}
+
+fn is_declared(before: &str, _: &str) -> bool {
+    matches!(before, "fn" | "static" | "mut" | "type")
+}
+
+fn may_be_declared(before: &str, after: &str) -> bool {
+    !matches!(before, "." | "$") && !matches!(after, "::" | "!")
+}

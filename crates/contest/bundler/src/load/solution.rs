@@ -1,0 +1,59 @@
+//! The author's program. It stays as it is written, but for what needs Cargo or other files.
+
+use super::{Folders, Loader};
+use crate::syntax::{Gap, Header, Token, Tokens, made, split_items};
+use crate::tree::{ExternCrate, Kind, ModuleId, map_predicates};
+use anyhow::Result;
+
+impl Loader<'_, '_> {
+    pub(super) fn add_solution(
+        &mut self,
+        root: ModuleId,
+        tokens: &[Token],
+        folders: &Folders,
+    ) -> Result<()> {
+        let tokens = self.gather(tokens, folders)?;
+        let tokens =
+            map_predicates(&self.embed(&tokens), &|predicate| self.options.spell_out(predicate));
+        self.root().extern_crates = ExternCrate::all_in(&tokens);
+        self.add(root, Kind::Solution, None, tokens);
+        Ok(())
+    }
+
+    /// The items of a module, with those of its `mod name;` and `include!` files written in.
+    fn gather(&mut self, tokens: &[Token], folders: &Folders) -> Result<Vec<Token>> {
+        let mut gathered = Vec::new();
+        for item in split_items(tokens) {
+            let header = Header::of(item);
+            if let Some(file) = self.include_at(item, 0) {
+                gathered.push(item[0].gap_alone());
+                gathered.extend(self.gather_file(&file, &Folders::beside(&file))?);
+                continue;
+            }
+            gathered.extend_from_slice(item);
+            let Some(last) = gathered.last_mut().filter(|_| header.keyword() == "mod") else {
+                continue;
+            };
+            match folders.of_child(&header, self.sources) {
+                (None, folders) => *last = last.around(self.gather(last.inner(), &folders)?),
+                // A file that is missing may be under a `cfg` that is off.
+                (Some(file), folders)
+                    if self.sources.exists(&file) && item.text(item.len() - 1) == ";" =>
+                {
+                    let body = self.gather_file(&file, &folders)?;
+                    *last = made(" {}", &[])[0].around(body);
+                }
+                _ => {}
+            }
+        }
+        Ok(gathered)
+    }
+
+    /// A file's items, on lines of their own.
+    fn gather_file(&mut self, file: &std::path::Path, folders: &Folders) -> Result<Vec<Token>> {
+        let tokens = self.read(file)?;
+        let tokens = self.nested(|loader| loader.gather(&tokens, folders))?;
+        let line_break = tokens.last().map(|end| end.clone().after(Gap::Written("\n".into())));
+        Ok(line_break.clone().into_iter().chain(tokens).chain(line_break).collect())
+    }
+}

@@ -1,0 +1,190 @@
+//! The stages in order: from a graph of crates to a bundle that has compiled.
+
+use super::compiler::{Compiled, Host, Job, Product, Project};
+use super::diagnose::{self, blame_obstacles, explain_editions, refuse_obstacles};
+use super::emit::{Program, Source, emit};
+use super::fit::{Fitted, fit};
+use super::load::{Sources, load};
+use super::probe::probe;
+use super::prune::{Kept, Trimming};
+use super::report::{CompileError, Diagnostic, SourceMap};
+use super::rewrite::{Difference, Policy, rewrite, without_unmatched_rules};
+use super::syntax::Style;
+use super::target::Target;
+use super::tree::{CrateKind, Graph, Options, SOLUTION, Tree};
+use anyhow::{Result, bail};
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use std::{collections::BTreeSet, fmt, path::PathBuf, thread};
+
+/// What a bundle is for.
+#[derive(Clone, Copy, Hash)]
+pub enum Purpose {
+    /// It must fit its judge.
+    Submitting(Style),
+    /// It is compiled even if it is too large.
+    Running,
+}
+
+/// A file that compiled as its judge would compile it.
+pub struct Bundle {
+    pub source: SourceMap,
+    pub edition: Edition,
+    /// What rustc was given, besides the file.
+    pub flags: Vec<String>,
+    pub executable: PathBuf,
+    /// What the compiler says about the author's own file, a line each.
+    pub lints: Vec<String>,
+    /// Why the judge would refuse it for its size, if it would.
+    pub too_large: Option<String>,
+    /// Where it may act otherwise than Cargo's build.
+    pub warnings: Vec<String>,
+    /// Whether it had to be minified, or to take another edition than the solution's.
+    pub notes: Vec<String>,
+    /// Words for each feature of the user's own crates that is on.
+    pub features: Vec<String>,
+}
+
+/// Why a bundle does not fit its judge. Another edition would not change that.
+#[derive(Debug)]
+pub struct TooLarge(pub String);
+
+impl fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// If the code is to blame, the error is a [`CompileError`], [`TooLarge`] or
+/// [`Unread`](diagnose::Unread).
+pub fn bundle(
+    crates: &Graph,
+    target: &Target,
+    purpose: Purpose,
+    host: &dyn Host,
+) -> Result<Bundle> {
+    let project = &Project { crates, target, host };
+    let own = target.edition(crates[SOLUTION].edition);
+    // A library may need its own, newer edition, if the judge has that too.
+    let libraries = crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
+    let newest = libraries.map(|krate| target.edition(krate.edition)).max().unwrap_or(own);
+    match bundle_as(project, own, purpose) {
+        Err(first) if first.is::<CompileError>() && newest > own => {
+            let both = |second| CompileError(format!("{first:#}\n\n{second:#}"));
+            let mut bundle = bundle_as(project, newest, purpose).map_err(both)?;
+            let note =
+                format!("a library needs edition {newest}, so submit this as edition {newest}");
+            bundle.notes.push(note);
+            Ok(bundle)
+        }
+        made => made,
+    }
+}
+
+fn bundle_as(project: &Project, edition: Edition, purpose: Purpose) -> Result<Bundle> {
+    let options = Options::of_judge(project.target.cfgs());
+    let (tree, named) = read(project.crates, options, project.host)?;
+    let blame = |error| blame_obstacles(error, &tree, &named);
+    let findings = probe(&tree, &named, edition, project).map_err(blame)?;
+
+    let (mut policy, mut errors) = (Some(Policy::Certain), String::new());
+    while let Some(current) = policy {
+        let rewritten = rewrite(&tree, &named, &findings, edition, current);
+        let kept = Kept::by_use(&rewritten.tree, &findings.uses, &Trimming::default());
+        refuse_obstacles(&rewritten.tree, &kept)?;
+        let tree = without_unmatched_rules(rewritten.tree, &kept, &findings.expanded);
+        let allowed = rewritten.allowed;
+        let program = Program { tree, kept, edition, allowed };
+
+        let style = match purpose {
+            Purpose::Submitting(style) => style,
+            Purpose::Running => Style::Readable,
+        };
+        let fitted = fit(program, &findings.uses, style, project)?;
+        if let (Purpose::Submitting(_), Some(reason)) = (purpose, &fitted.too_large) {
+            bail!(TooLarge(reason.clone()));
+        }
+        match compile(fitted, &rewritten.differences, project)? {
+            Ok(bundle) => return Ok(bundle),
+            // Without the compiler's fixes there are only more errors to read.
+            Err(_) if current == Policy::NoFixes => {}
+            Err(CompileError(text)) => errors = text,
+        }
+        policy = rewritten.fallbacks.into_iter().find(|&next| next > current);
+    }
+    Err(blame(CompileError(errors).into()))
+}
+
+/// Loads the solution, and each crate once some word of kept code could mean it.
+pub fn read<'a>(
+    crates: &'a Graph,
+    options: Options,
+    sources: &dyn Sources,
+) -> Result<(Tree<'a>, Kept)> {
+    let (mut tree, mut unread) = (Tree::new(crates, options), vec![SOLUTION]);
+    loop {
+        for krate in unread {
+            // Reading one crate may have read another, for its macros.
+            if !tree.roots.contains_key(&krate) {
+                load(&mut tree, sources, krate)?;
+            }
+        }
+        let named = Kept::by_name(&tree);
+        unread = named.outside.iter().copied().collect();
+        unread.retain(|&id| matches!(crates[id].kind, CrateKind::Inlined | CrateKind::ProcMacro));
+        if unread.is_empty() {
+            return Ok((tree, named));
+        }
+    }
+}
+
+/// Compiles it as the judge will, and meanwhile looks for what to warn of.
+fn compile(
+    fitted: Fitted,
+    differences: &BTreeSet<Difference>,
+    project: &Project,
+) -> Result<Result<Bundle, CompileError>> {
+    let Fitted { mut program, mut source, style, too_large, note } = fitted;
+    let (compiler, edition) = (project.host.compiler(), program.edition);
+    let flags = project.bundle_flags(edition, &program.kept.outside)?;
+    let compile =
+        |text: &str| compiler.run(&Job::of_bundle(text, flags.clone(), Product::Executable));
+    let (compiled, warnings) = thread::scope(|scope| {
+        let text = source.map.text();
+        let compiling = scope.spawn(move || compile(text));
+        let warnings = diagnose::warnings(&program, &source.map, differences, project);
+        (compiling.join().unwrap(), warnings)
+    });
+    let mut compiled = compiled?;
+    while allow_lints(&mut program, &compiled.diagnostics) {
+        source = emit(&program, style);
+        compiled = compile(source.map.text())?;
+    }
+    let (Source { map, .. }, Compiled { output, diagnostics }) = (source, compiled);
+    let Some(executable) = output else {
+        let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
+        return Ok(Err(CompileError(errors)));
+    };
+    Ok(Ok(Bundle {
+        warnings: warnings?,
+        notes: note.into_iter().collect(),
+        features: diagnose::features_on(&program.tree, &program.kept),
+        lints: map.warnings(&diagnostics),
+        source: map,
+        too_large,
+        edition,
+        executable,
+        flags,
+    }))
+}
+
+/// Allows, in every library, each lint that is among these errors, and says whether there was one.
+/// A manifest may allow what bare rustc denies, and Cargo allows all in published crates.
+fn allow_lints(program: &mut Program, errors: &[Diagnostic]) -> bool {
+    let notes = errors.iter().flat_map(|error| &error.notes);
+    let lints = notes.filter_map(|note| Some(note.strip_prefix("`#[deny(")?.split_once(')')?.0));
+    let libraries = program.kept.crates(&program.tree).skip(1).collect_vec();
+    let (before, pairs) = (program.allowed.len(), lints.cartesian_product(libraries));
+    program.allowed.extend(pairs.map(|(lint, krate)| (krate, lint.into())));
+    program.allowed.len() > before
+}

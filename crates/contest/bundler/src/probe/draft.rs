@@ -1,0 +1,121 @@
+//! A crate as it is put to the compiler: what may be needed of it, with each item marked.
+
+use super::lints;
+use crate::prune::{Kept, Piece, Prelude};
+use crate::report::{Diagnostic, Place};
+use crate::syntax::{Leaf, Origin, Printed, Printer, Token, made};
+use crate::tree::{CrateId, CrateKind, Extern, ItemId, Kind, Tree};
+use la_arena::{Idx, RawIdx};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+const NOTE: &str = "bundled item ";
+
+pub struct Draft {
+    pub krate: CrateId,
+    pub printed: Printed,
+    /// The bytes of each item, in order.
+    pub items: Vec<(Range<usize>, ItemId)>,
+    /// Where the last token of each starts, which for a function is its body.
+    pub bodies: HashMap<ItemId, usize>,
+}
+
+impl Draft {
+    /// The compiler will have the crates that are `present`.
+    pub fn new(tree: &Tree, kept: &Kept, krate: CrateId, present: &HashSet<CrateId>) -> Draft {
+        let (mut printer, mut items, mut bodies) = (Printer::default(), Vec::new(), HashMap::new());
+        for attribute in tree.items[tree.root(krate).item].tokens.chunks(2) {
+            printer.item(&made("#!@", &[&attribute[1..]]));
+        }
+        for piece in kept.outline(tree, tree.roots[&krate].module) {
+            match piece {
+                Piece::Open(id) => {
+                    printer.open();
+                    import_own_macros(tree, kept, id, &mut printer);
+                }
+                Piece::Close => printer.close(),
+                Piece::Imports(id, leaves) => {
+                    _ = printer.item(&Leaf::declaration(&tree.items[id].tokens, &leaves))
+                }
+                Piece::Item(id, tokens) => match &tree.items[id].kind {
+                    Kind::Solution => items.push((printer.tokens(&tokens), id)),
+                    Kind::ExternCrate(declaration) => {
+                        match tree.declared_crate(krate, &declaration.real) {
+                            Some(Extern::Crate(dependency)) if !present.contains(&dependency) => {}
+                            None => {}
+                            _ => _ = printer.item(&tokens),
+                        }
+                    }
+                    Kind::Macro { exported: true, .. } | Kind::ProcMacro => {
+                        // In a module of its own, it is found by its path alone.
+                        printer.item(&made("mod @", &[&export_module(id)]));
+                        printer.open();
+                        printer.item(&made("#[macro_export] @", &[&mark(tree, kept, id)]));
+                        items.push((printer.item(&tokens), id));
+                        let conditions = tree.items[id].header().conditions();
+                        let name = &tokens[tokens.len() - 2..tokens.len() - 1];
+                        printer.item(&made("@ pub(crate) use @;", &[&conditions, name]));
+                        printer.close();
+                    }
+                    _ => {
+                        printer.item(&mark(tree, kept, id));
+                        items.push((printer.item(&tokens), id));
+                        bodies.insert(id, printer.last_start());
+                    }
+                },
+            }
+        }
+        let printed = printer.finish();
+        Draft { krate, printed, items, bodies }
+    }
+
+    pub fn item_at(&self, byte: usize) -> Option<&(Range<usize>, ItemId)> {
+        let at = self.items.partition_point(|(range, _)| range.end <= byte);
+        self.items.get(at).filter(|(range, _)| range.start <= byte)
+    }
+
+    pub fn origin(&self, place: Place) -> Option<Origin> {
+        self.printed.origin(place.line, place.column)
+    }
+}
+
+fn export_module(id: ItemId) -> Vec<Token> {
+    made(&format!("__export_{}", id.into_raw().into_u32()), &[])
+}
+
+/// Prints what a module, if this item is one, takes from its own crate's exported macros.
+fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer) {
+    let Kind::Module(module) = tree.items[id].kind else {
+        return;
+    };
+    let preludes = kept.preludes.get(&module).into_iter();
+    for &meaning in preludes.flat_map(|names| names.values().flatten()) {
+        if let Prelude::Macro(own) = meaning
+            && tree.crate_of(own) == tree.crate_of(id)
+        {
+            let header = tree.items[own].header();
+            let name = header.name().cloned();
+            let parts = [&header.conditions(), &export_module(own), name.as_slice()];
+            printer.item(&made("@ use crate::@::@;", &parts));
+        }
+    }
+}
+
+fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
+    // The members of a trait's impl cannot be marked; a use of one is a use of the trait's.
+    let implements = |owner: ItemId| {
+        let owner = &tree.items[owner];
+        matches!(owner.kind, Kind::Impl) && owner.impl_header().of_trait.is_some()
+    };
+    let is_read = tree.crates[tree.crate_of(id)].kind == CrateKind::Inlined;
+    let is_named = tree.items[id].name.is_some() && !tree.owner(id).is_some_and(implements);
+    let attribute = format!("#[deprecated = \"{NOTE}{}\"]", id.into_raw().into_u32());
+    let is_marked = is_read && is_named && !kept.is_stub(id);
+    made(if is_marked { &attribute } else { "" }, &[])
+}
+
+/// The item whose use this is about, if it is about one.
+pub fn marked_item(said: &Diagnostic) -> Option<ItemId> {
+    let (_, number) = said.message.rsplit_once(NOTE).filter(|_| said.code == lints::USE)?;
+    Some(Idx::from_raw(RawIdx::from_u32(number.parse().ok()?)))
+}

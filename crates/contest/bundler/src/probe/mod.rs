@@ -1,0 +1,101 @@
+//! Asks the compiler what each piece of code uses, and where editions would change its meaning.
+//!
+//! What may be needed of each library is compiled as the crate that it is, so every name means
+//! what it does under Cargo. Each item is marked `#[deprecated]`, with its number as the note.
+//! The warnings then list every use of every item, methods and uses inside macros included.
+
+mod draft;
+pub mod lints;
+
+pub use draft::Draft;
+
+use super::compiler::{Project, Question};
+use super::prune::{Kept, Uses};
+use super::report::{Diagnostic, SourceMap};
+use super::syntax::{Origin, Token, Tokens, use_tree};
+use super::tree::{CrateId, ItemId, Kind, SOLUTION, Tree};
+use crate::report::CompileError;
+use anyhow::{Result, bail};
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use std::collections::HashSet;
+
+#[derive(Default)]
+pub struct Findings {
+    pub uses: Uses,
+    /// The places inside macros at which the compiler saw a use.
+    pub expanded: HashSet<Origin>,
+    /// Each crate, and what the compiler said of it.
+    pub checked: Vec<(Draft, Vec<Diagnostic>)>,
+}
+
+pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> Result<Findings> {
+    let has_obstacle = kept.obstacles(tree).next().is_some();
+    if kept.crates(tree).count() == 1 && tree.crates[SOLUTION].edition == edition && !has_obstacle {
+        return Ok(Findings::default());
+    }
+    let is_macro = |id: ItemId| matches!(tree.items[id].kind, Kind::ProcMacro);
+    let drafted = kept.crates(tree).filter(|&krate| !kept.code(tree, krate).any(is_macro));
+    let present: HashSet<CrateId> = kept.crates(tree).chain(kept.outside.iter().copied()).collect();
+    let drafts = drafted.map(|krate| Draft::new(tree, kept, krate, &present)).collect_vec();
+    let question = |draft: &Draft| {
+        let details = &tree.crates[draft.krate];
+        let mut dependencies = details.dependencies.clone();
+        dependencies.retain(|_, krate| present.contains(krate));
+        let mut lints = lints::between(details.edition, edition);
+        lints.push(lints::USE);
+        if draft.krate == SOLUTION && has_obstacle {
+            lints.extend(lints::UNUSED);
+        }
+        Question {
+            krate: draft.krate,
+            text: draft.printed.text.clone(),
+            edition: details.edition.min(edition),
+            dependencies,
+            lints,
+        }
+    };
+    let answers = project.check(&drafts.iter().map(question).collect_vec())?;
+
+    let mut findings = Findings::default();
+    for (krate, place) in answers.iter().flatten().filter_map(|said| said.in_macro) {
+        let draft = drafts.iter().find(|draft| draft.krate.into_raw().into_u32() == krate);
+        findings.expanded.extend(draft.and_then(|draft| draft.origin(place)));
+    }
+    for (draft, said) in drafts.into_iter().zip(answers) {
+        if said.iter().any(|diagnostic| diagnostic.is_error) {
+            let map = SourceMap::new(draft.printed, &tree.files);
+            bail!(CompileError(map.errors(&said, edition)));
+        }
+        note_uses(tree, &draft, &said, &mut findings.uses);
+        findings.checked.push((draft, said));
+    }
+    Ok(findings)
+}
+
+fn note_uses(tree: &Tree, draft: &Draft, said: &[Diagnostic], uses: &mut Uses) {
+    // To import an item is not to use it.
+    let mut imports = HashSet::new();
+    if draft.krate == SOLUTION {
+        add_imports(&tree.items[tree.solution()].tokens, &mut imports);
+    }
+    for (place, used) in said.iter().filter_map(|it| it.place.zip(draft::marked_item(it))) {
+        let user = draft.item_at(place.byte).filter(|_| !imports.contains(&draft.origin(place)));
+        if let Some(&(_, user)) = user {
+            let in_body = draft.bodies.get(&user).is_some_and(|&body| body <= place.byte);
+            *uses.entry(user).or_default().entry(used).or_insert(true) &= in_body;
+        }
+    }
+}
+
+/// Adds the places of the words in each `use` that is not in a macro.
+fn add_imports(tokens: &[Token], places: &mut HashSet<Option<Origin>>) {
+    for (at, token) in tokens.iter().enumerate() {
+        if &*token.text == "use" && tokens.text(at + 1) != "<" {
+            use_tree(&tokens[at..])
+                .each(&mut |tokens, at| places.extend(tokens[at].origin.map(Some)));
+        } else if tokens.before(at, 1) != "!" && tokens.before(at, 3) != "macro_rules" {
+            add_imports(token.inner(), places);
+        }
+    }
+}

@@ -1,0 +1,323 @@
+//! Keeps what one piece of code refers to.
+
+use super::mentions::{Mentions, Position, Usage};
+use super::{Prelude, Search};
+use crate::syntax::{GLOBAL, Leaf, Name, is_standard_macro};
+use crate::tree::{CrateId, Extern, Found, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
+use cargo_metadata::Edition;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+/// A piece of code, with the macros that it calls.
+pub struct Unit {
+    pub item: ItemId,
+    pub module: ModuleId,
+    krate: CrateId,
+    pub mentions: Mentions,
+    /// The modules that a path's first word is looked up in: its own, and those of its globs.
+    pub scopes: BTreeSet<ModuleId>,
+    /// The modules that a path's later words are looked up in: all that some word stands for.
+    opened: BTreeSet<ModuleId>,
+    /// Those of them that a conditional import leads to.
+    pub alternatives: BTreeSet<ModuleId>,
+    /// With whether the call is conditional.
+    macros: BTreeSet<(ItemId, bool)>,
+    /// What the solution imports by name.
+    pub imported: Vec<Found>,
+}
+
+impl Unit {
+    fn open(&mut self, module: ModuleId, usage: Usage) {
+        self.opened.insert(module);
+        if usage.contains(Usage::GLOB) || self.mentions.has_made_glob {
+            self.scopes.insert(module);
+        }
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn follow(&mut self, id: ItemId) {
+        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        // A macro's words mean what they do where it is called, so they are followed from there.
+        if matches!(item.kind, Kind::Macro { .. }) {
+            return;
+        }
+        let mut unit = Unit {
+            item: id,
+            module: item.module,
+            krate,
+            mentions: Mentions::of(item, &tree.options),
+            scopes: [item.module].into(),
+            opened: BTreeSet::new(),
+            alternatives: BTreeSet::new(),
+            macros: BTreeSet::new(),
+            imported: Vec::new(),
+        };
+        if tree.crates[krate].edition == Edition::E2015 {
+            unit.scopes.insert(tree.roots[&krate].module);
+        }
+        let mut before = None;
+        loop {
+            self.spread(&mut unit);
+            let now = (
+                unit.mentions.words.clone(),
+                unit.scopes.len(),
+                unit.opened.len() + unit.alternatives.len(),
+            );
+            if before.as_ref() == Some(&now) {
+                break;
+            }
+            for ((name, position), &usage) in &now.0 {
+                self.word(&mut unit, name, *position, usage);
+            }
+            before = Some(now);
+        }
+        self.keep_traits(&unit);
+        self.keep_seen(&unit);
+        if krate != SOLUTION {
+            self.kept.bare_calls.extend(unit.mentions.bare_calls);
+        }
+    }
+
+    /// Adds the words that follow from those that are known.
+    fn spread(&mut self, unit: &mut Unit) {
+        let mentions = &mut unit.mentions;
+        let is_conditional = self.tree.items[unit.item].is_conditional;
+        for ((name, _), usage) in &mut mentions.words {
+            if is_conditional || (mentions.hides_arguments && mentions.arguments.contains(name)) {
+                *usage |= Usage::CONDITIONAL;
+            }
+        }
+        unit.imported.clear();
+        for (leaf, extra) in unit.mentions.imports.clone() {
+            let usages = [Position::First, Position::Later]
+                .map(|at| unit.mentions.words.get(&(leaf.name().into(), at)));
+            let is_own_root = leaf.path.len() > 1
+                && &*leaf.path[0] == leaf.name()
+                && usages[0] == Some(&Usage::PREFIX);
+            if let Some(usage) =
+                usages.into_iter().flatten().copied().reduce(Usage::union).filter(|_| !is_own_root)
+            {
+                unit.mentions.note_path(leaf.target(), usage, (usage | extra) & Usage::CONDITIONAL);
+            }
+            for found in self.imported_by(unit, &leaf) {
+                match self.resolver.module_of(found.target) {
+                    Some(module) => {
+                        self.reach(&found);
+                        unit.open(module, Usage::PREFIX);
+                    }
+                    None if leaf.is_container() => self.reach(&found),
+                    None => self.reach_stub(&found),
+                }
+                unit.imported.push(found);
+            }
+        }
+    }
+
+    /// What one of the solution's imports may stand for.
+    fn imported_by(&mut self, unit: &Unit, leaf: &Leaf) -> Vec<Found> {
+        let (path, krate) = (leaf.target(), unit.krate);
+        let first = path.iter().find(|name| &***name != GLOBAL).map_or("", |name| name);
+        if let Some(global) = self.tree.global(krate, first) {
+            self.add_prelude(unit.module, &first.into(), Prelude::Crate(global));
+            return self.resolver.path(unit.module, path, leaf.is_container());
+        }
+        // It starts from another import, or from one of the solution's own modules.
+        let name = path.last().map_or("", |name| name.trim_start_matches("r#"));
+        unit.opened.iter().flat_map(|&module| self.resolver.name(module, name, None)).collect()
+    }
+
+    fn word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
+        let tree = self.tree;
+        let found = match (&**name, position) {
+            (_, Position::Member) => {
+                self.member_words.insert(name.clone());
+                if self.uses.is_none() || usage.contains(Usage::CONDITIONAL) {
+                    self.use_member(unit.krate, name);
+                }
+                return;
+            }
+            ("crate", _) => return unit.open(tree.roots[&unit.krate].module, usage),
+            ("self", _) if usage.contains(Usage::PREFIX) => return unit.open(unit.module, usage),
+            ("super", _) => {
+                return tree.ancestors(unit.module).for_each(|up| unit.open(up, usage));
+            }
+            (_, Position::First) => self.first_word(unit, name, usage),
+            (_, Position::Later) => self.look_up(unit, &unit.opened, name),
+            (_, Position::Global) => match tree.global(unit.krate, name) {
+                Some(global) => vec![self.resolver.root_of(global)],
+                None => self.look_up(unit, &unit.scopes, name),
+            },
+        };
+        let alternatives = self.alternatives(unit, name, &found, usage);
+        for found in found {
+            let is_alternative = alternatives.contains(&found.target);
+            let mut usage = usage;
+            usage.set(Usage::CONDITIONAL, is_alternative || usage.contains(Usage::CONDITIONAL));
+            if !self.accepts(unit, found.target, usage) {
+                continue;
+            }
+            self.reach(&found);
+            match (found.target, self.kind(found.target)) {
+                (_, Some(&Kind::Module(module))) => {
+                    unit.open(module, usage);
+                    unit.alternatives.extend(is_alternative.then_some(module));
+                }
+                (Target::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
+                // The macro that it defines is made of its words, and of its own macros'.
+                (Target::Item(id), Some(Kind::Opaque(Makes::Macros)))
+                    if usage.contains(Usage::MACRO) =>
+                {
+                    for id in tree.with_macros(id) {
+                        self.call(unit, id, usage);
+                    }
+                }
+                (Target::Item(id), _) if !self.may_use(unit, id) => _ = self.conditional.insert(id),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn look_up(
+        &self,
+        unit: &Unit,
+        modules: &BTreeSet<ModuleId>,
+        name: &str,
+    ) -> Vec<Found> {
+        let meanings =
+            |&module| self.resolver.name(module, name, self.resolver.viewer(unit.module, module));
+        modules.iter().flat_map(meanings).collect()
+    }
+
+    fn first_word(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
+        let mut found = self.look_up(unit, &unit.scopes, name);
+        let krate = self.resolver.crate_named(unit.module, name);
+        if let Some(krate) = krate.filter(|_| usage.contains(Usage::PREFIX)) {
+            let own = self.resolver.name(unit.module, name, Some(unit.module));
+            // A macro call at a library's root may be what declares the crate there.
+            let root = &self.tree.roots[&unit.krate];
+            let is_declared =
+                unit.module == root.module && root.extern_crates.iter().any(|it| it.name == *name);
+            let is_there = |found: &Found| match self.kind(found.target) {
+                Some(Kind::Opaque(_)) => is_declared,
+                _ => self.resolver.is_container(found.target),
+            };
+            if !own.iter().any(is_there) {
+                self.add_prelude(unit.module, name, Prelude::Crate(krate));
+            }
+            found.push(self.resolver.root_of(krate));
+        }
+        if usage.contains(Usage::MACRO) {
+            found.extend(self.macros_named(unit, name, usage));
+        }
+        found
+    }
+
+    /// What a macro's name may mean without an import: by its place, or by `#[macro_use]`.
+    fn macros_named(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
+        let (tree, usage) = (self.tree, usage & (Usage::MACRO | Usage::CONDITIONAL));
+        let is_macro = |found: &Found| matches!(self.kind(found.target), Some(Kind::Macro { .. }));
+        let is_imported =
+            self.resolver.name(unit.module, name, Some(unit.module)).iter().any(is_macro);
+        let by_path = self.is_best_found_by_path(unit.krate, name);
+        let textual = self.resolver.textual_macros(unit.krate, name);
+        let mut found: Vec<_> = textual.filter(|_| !by_path).collect();
+        for krate in tree.macro_crates(unit.krate).chain(by_path.then_some(unit.krate)) {
+            let root = self.resolver.root_of(Extern::Crate(krate));
+            let Some(module) = self.resolver.module_of(root.target) else {
+                found.push(root);
+                continue;
+            };
+            for meaning in self.resolver.name(module, name, None) {
+                match (meaning.target, self.kind(meaning.target)) {
+                    (_, Some(Kind::Module(_) | Kind::Value)) => continue,
+                    (Target::Item(id), Some(Kind::Macro { .. }))
+                        if !is_imported && self.accepts(unit, meaning.target, usage) =>
+                    {
+                        self.add_prelude(unit.module, name, Prelude::Macro(id));
+                    }
+                    _ => {}
+                }
+                found.push(meaning);
+            }
+        }
+        found
+    }
+
+    /// Whether the exported copy of a crate's own macro can stand in for the one in its text.
+    /// That saves bytes, and a module that also imports it does not find two.
+    fn is_best_found_by_path(&self, krate: CrateId, name: &str) -> bool {
+        let macros = self.tree.roots[&krate].macros.get(name).map_or(&[][..], Vec::as_slice);
+        let is_same_exported = |&id: &ItemId| {
+            matches!(self.tree.items[id].kind, Kind::Macro { is_same_exported: true, .. })
+        };
+        !macros.is_empty() && macros.iter().all(is_same_exported) && !is_standard_macro(name)
+    }
+
+    fn add_prelude(&mut self, module: ModuleId, name: &Name, meaning: Prelude) {
+        if !matches!(&**name, "std" | "core") {
+            let names: &mut BTreeMap<_, _> = self.kept.preludes.entry(module).or_default();
+            names.entry(name.clone()).or_default().insert(meaning);
+        }
+    }
+
+    /// Whether a word that is used in this way can mean the target.
+    pub(super) fn accepts(&self, unit: &Unit, target: Target, usage: Usage) -> bool {
+        let (item, fitting) = match target {
+            Target::Outside(_) | Target::MaybeOutside(_) => return true,
+            Target::Within(item) => (item, Usage::ANY),
+            Target::Item(item) => match self.tree.items[item].kind {
+                Kind::Opaque(_) => return true,
+                Kind::Module(_) => return usage.contains(Usage::PREFIX),
+                Kind::ProcMacro => {
+                    return usage.contains(Usage::MACRO)
+                        && !unit.mentions.arguments.contains(self.name(item));
+                }
+                Kind::Macro { .. } => (item, Usage::MACRO),
+                Kind::Value | Kind::Linked => (item, Usage::PLAIN),
+                _ => (item, Usage::PLAIN | Usage::PREFIX),
+            },
+        };
+        let is_opaque = matches!(self.tree.items[item].kind, Kind::Opaque(_));
+        usage.intersects(fitting)
+            && (usage.contains(Usage::CONDITIONAL) || is_opaque || self.may_use(unit, item))
+    }
+
+    pub(super) fn name(&self, item: ItemId) -> &str {
+        self.tree.items[item].name.as_deref().unwrap_or_default()
+    }
+
+    /// False only if the compiler saw no such use. Of two items that differ by a `cfg` it sees
+    /// just one, so a conditional item goes by its name.
+    pub(super) fn may_use(&self, unit: &Unit, item: ItemId) -> bool {
+        self.uses.is_none_or(|uses| {
+            let seen = uses.get(&unit.item);
+            let mut parts = self.tree.items[item].members.iter().chain([&item]);
+            seen.is_some_and(|seen| parts.any(|part| seen.contains_key(part)))
+                || self.tree.items[item].is_conditional
+        })
+    }
+
+    fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
+        let (tree, item) = (self.tree, &self.tree.items[id]);
+        let is_conditional = usage.contains(Usage::CONDITIONAL) || item.is_conditional;
+        self.kept.conditional_macros.extend(is_conditional.then_some(id));
+        if !unit.macros.insert((id, is_conditional)) {
+            return;
+        }
+        let rules =
+            self.macros.entry(id).or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
+        let rules = Rc::clone(rules);
+        let mut extra = Usage::empty();
+        extra.set(Usage::CONDITIONAL, is_conditional);
+        unit.mentions.absorb(&rules, extra);
+        if let Some(&usage) = rules.words.get(&("$crate".into(), Position::First)) {
+            unit.open(tree.roots[&tree.crate_of(id)].module, usage);
+        }
+        let says_crate = rules.words.get(&("crate".into(), Position::First));
+        if says_crate.is_some_and(|usage| usage.contains(Usage::PREFIX)) && item.is_exported_macro()
+        {
+            self.kept.callers.entry(id).or_default().insert(unit.module);
+        }
+    }
+}

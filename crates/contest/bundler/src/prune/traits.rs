@@ -1,0 +1,98 @@
+//! Keeps the traits that a piece of code uses without naming them, and what it implements of others.
+
+use super::Search;
+use super::follow::Unit;
+use super::mentions::{Position, Usage};
+use crate::tree::{Found, ItemId, Kind, ModuleId, Target};
+use std::rc::Rc;
+
+impl Search<'_> {
+    /// A trait is used by being in scope, without being named.
+    pub(super) fn keep_traits(&mut self, unit: &Unit) {
+        let scopes: Vec<_> =
+            unit.scopes.iter().map(|&scope| self.traits_in(unit.module, scope)).collect();
+        for found in scopes.iter().flat_map(|traits| traits.iter()).chain(&unit.imported) {
+            let is_needed = match found.target {
+                Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
+                    if self.is_alternative(found) {
+                        self.conditional.insert(id);
+                    }
+                    self.tree.items[id]
+                        .members
+                        .iter()
+                        .any(|&member| self.may_call(unit, id, member))
+                }
+                Target::Item(_) | Target::Within(_) => false,
+                // What is outside cannot be told from a trait, so it stays if it can.
+                Target::Outside(krate) | Target::MaybeOutside(krate) => {
+                    let obstacle =
+                        krate.filter(|&krate| self.tree.crates[krate].kind.is_obstacle());
+                    self.kept.passed_over.extend(obstacle);
+                    obstacle.is_none()
+                }
+            };
+            if is_needed {
+                self.reach(found);
+            }
+        }
+    }
+
+    fn may_call(&self, unit: &Unit, owner: ItemId, member: ItemId) -> bool {
+        let member = &self.tree.items[member];
+        let usage = match &member.name {
+            Some(name) => unit.mentions.words.get(&(name.clone(), Position::Member)).copied(),
+            None => member.header().call().map(|_| Usage::PLAIN),
+        };
+        let may_use = self.conditional.contains(&owner) || self.may_use(unit, owner);
+        usage.is_some_and(|usage| may_use || usage.contains(Usage::CONDITIONAL))
+    }
+
+    /// All in a module's scope that is a trait, or is outside and is spelt like one.
+    fn traits_in(&mut self, from: ModuleId, module: ModuleId) -> Rc<[Found]> {
+        let viewer = self.resolver.viewer(from, module);
+        if let Some(known) = self.traits.get(&(module, viewer)) {
+            return known.clone();
+        }
+        let mut traits = Vec::new();
+        // No item has the empty name, so that finds just the globs that may hold anything.
+        for name in self.resolver.names_in(module, viewer).into_iter().chain([""]) {
+            let is_spelt_so =
+                name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));
+            traits.extend(self.resolver.name(module, name, viewer).into_iter().filter(|found| {
+                match found.target {
+                    Target::Outside(_) => is_spelt_so,
+                    Target::MaybeOutside(_) => name.is_empty(),
+                    target => matches!(self.kind(target), Some(Kind::Trait)),
+                }
+            }));
+        }
+        self.traits.entry((module, viewer)).or_insert(traits.into()).clone()
+    }
+
+    /// Keeps what the compiler saw the code use, and the members of traits that it implements.
+    pub(super) fn keep_seen(&mut self, unit: &Unit) {
+        let (tree, Some(uses)) = (self.tree, self.uses) else {
+            return;
+        };
+        let emptied = &self.trimming.emptied;
+        let seen = |item| {
+            let all = uses.get(&item).into_iter().flatten();
+            all.filter(move |(_, in_body)| !(**in_body && emptied.contains(&item)))
+                .map(|(&used, _)| used)
+        };
+        seen(unit.item).for_each(|item| self.keep(item));
+        let owner = tree.owner(unit.item).filter(|_| tree.items[unit.item].name.is_none());
+        if unit.mentions.has_impl || owner.is_some() {
+            let traits = seen(unit.item).chain(owner.into_iter().flat_map(seen));
+            for id in traits.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {
+                for &member in &tree.items[id].members {
+                    if unit.mentions.defined.contains(self.name(member))
+                        || unit.mentions.arguments.contains(self.name(member))
+                    {
+                        self.keep(member);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! What is needed although no path leads to it: impls, members, and what the linker uses.
+
+use super::Search;
+use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
+use crate::tree::{CrateId, CrateKind, Item, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
+
+/// Each entry is met once one of its items is kept.
+type Needs = Vec<Vec<ItemId>>;
+
+/// An item that is kept once its crate has code in the bundle and its needs are met.
+pub struct Waiting {
+    item: ItemId,
+    needs: Needs,
+    /// Whether some code must also use its name as a member's.
+    by_name: bool,
+}
+
+impl Search<'_> {
+    /// Sets down when each item of a crate is needed, other than by a path.
+    pub(super) fn enlist(&mut self, krate: CrateId) {
+        let tree = self.tree;
+        let modules =
+            tree.modules.values().filter(|module| module.krate == krate && krate != SOLUTION);
+        for &id in modules.flat_map(|module| &module.contents) {
+            let item = &tree.items[id];
+            match &item.kind {
+                Kind::Linked => self.keep(id),
+                Kind::Opaque(Makes::Items | Makes::Macros) => self.wait(id, Vec::new(), false),
+                Kind::Opaque(Makes::Named(impls)) => {
+                    for head in impls {
+                        let header = ImplHeader::of(&head[Header::of(head).keyword_at + 1..]);
+                        self.wait(id, self.impl_needs(item.module, &header), false);
+                    }
+                }
+                Kind::Value => self.enlist_inner_impls(id),
+                Kind::Trait => self.enlist_members(id, vec![vec![id]]),
+                Kind::Impl if self.trimming.dropped.contains(&id) => {}
+                Kind::Impl => {
+                    let header = item.impl_header();
+                    let needs = self.impl_needs(item.module, &header);
+                    match header.of_trait {
+                        Some(path) => self.enlist_trait_impl(id, &path, needs),
+                        None => self.enlist_members(id, needs),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn wait(&mut self, item: ItemId, needs: Needs, by_name: bool) {
+        self.waiting.push(Waiting { item, needs, by_name });
+    }
+
+    fn enlist_members(&mut self, owner: ItemId, needs: Needs) {
+        let items = &self.tree.items;
+        for &member in &items[owner].members {
+            self.wait(member, needs.clone(), items[member].name.is_some());
+            self.enlist_inner_impls(member);
+            // The compiler sees only one of two members that differ by a `cfg`.
+            if items[member].is_conditional {
+                let krate = self.tree.crate_of(owner);
+                let is_namesake = |&(id, other): &(ItemId, &Item)| {
+                    other.is_conditional
+                        && other.name == items[member].name
+                        && self.tree.crate_of(id) == krate
+                };
+                let namesakes = items.iter().filter(is_namesake).map(|(id, _)| id).collect();
+                self.wait(member, [needs.clone(), vec![namesakes]].concat(), false);
+            }
+        }
+    }
+
+    fn enlist_trait_impl(&mut self, id: ItemId, of_trait: &Path, needs: Needs) {
+        let items = &self.tree.items;
+        let traits = self.meanings(items[id].module, of_trait).unwrap_or_default();
+        self.wait(id, needs, false);
+        for &member in &items[id].members {
+            let declared = traits.iter().flat_map(|&owner| &items[owner].members).copied();
+            let declared: Vec<_> =
+                declared.filter(|&it| items[it].name == items[member].name).collect();
+            let needs = [vec![id], declared].into_iter().filter(|any| !any.is_empty());
+            self.wait(member, needs.collect(), false);
+        }
+    }
+
+    /// An impl inside a function counts whether or not the function is called.
+    fn enlist_inner_impls(&mut self, id: ItemId) {
+        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        let is_local = |path: &Path| {
+            let declares =
+                |before: &str| matches!(before, "struct" | "enum" | "union" | "trait" | "mod");
+            item.tokens.anywhere(&mut |tokens, at| {
+                *tokens.text(at) == *path[0] && declares(tokens.before(at, 1))
+            })
+        };
+        // So does one that a macro makes there. Published crates do that only in a `const _`.
+        let bodies = match tree.crates[krate].is_published && item.name.is_some() {
+            true => vec![id],
+            false => tree.with_macros(id),
+        };
+        for body in bodies.into_iter().map(|id| &tree.items[id].tokens) {
+            body.each(&mut |tokens: &[Token], at| {
+                let header = starts_impl(tokens, at).then(|| ImplHeader::of(&tokens[at + 1..]));
+                let is_shared = |header: &ImplHeader| {
+                    !header.heads.iter().chain(&header.arguments).any(is_local)
+                };
+                if let Some(header) = header.filter(is_shared) {
+                    self.wait(id, self.impl_needs(item.module, &header), false);
+                }
+            });
+        }
+    }
+
+    /// The items that a path surely means one of. There are none if it is in a crate that kept
+    /// code does not name.
+    fn meanings(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
+        let mut found = self.resolver.path(module, path, true);
+        found.retain(|found| !matches!(found.target, Target::MaybeOutside(_)));
+        let meaning = |target| match target {
+            Target::Item(item) => Some(Some(item)),
+            Target::Outside(Some(krate)) => {
+                (self.tree.crates[krate].kind != CrateKind::Provided).then_some(None)
+            }
+            _ => None,
+        };
+        let meanings: Vec<_> =
+            found.iter().map(|found| meaning(found.target)).collect::<Option<_>>()?;
+        (!meanings.is_empty()).then(|| meanings.into_iter().flatten().collect())
+    }
+
+    /// An argument that only marks a type, such as a state, may be inferred from the impl itself,
+    /// and so may any argument of an inherent impl. Those are not waited for.
+    fn impl_needs(&self, module: ModuleId, header: &ImplHeader) -> Needs {
+        let is_marker = |&id: &ItemId| {
+            let item = &self.tree.items[id];
+            let after_name = &item.tokens[item.header().keyword_at + 2..];
+            matches!(item.kind, Kind::Type { .. })
+                && after_name.len() == 1
+                && after_name.inner(0).is_empty()
+        };
+        let mut needs = self.needs(module, &header.arguments, 0);
+        needs.retain(|any| header.of_trait.is_some() && !any.iter().any(is_marker));
+        [needs, self.needs(module, &header.heads, 0)].concat()
+    }
+
+    /// The types and traits behind these paths, looking through aliases.
+    fn needs(&self, module: ModuleId, paths: &[Path], depth: usize) -> Needs {
+        let mut needs = Vec::new();
+        for items in paths.iter().filter_map(|path| self.meanings(module, path)) {
+            let kind = |&item: &ItemId| &self.tree.items[item].kind;
+            if items.iter().all(|item| matches!(kind(item), Kind::Type { .. } | Kind::Trait)) {
+                needs.push(items);
+            } else if let ([alias], Kind::Alias, ..16) = (&items[..], kind(&items[0]), depth) {
+                let alias = &self.tree.items[*alias];
+                let equals = (0..alias.tokens.len()).rfind(|&at| alias.tokens.text(at) == "=");
+                let (generics, meaning) =
+                    alias.tokens.split_at(equals.unwrap_or(alias.tokens.len()));
+                // The alias need not be named, so the arguments in it may be inferred.
+                let start = alias.header().keyword_at + 2;
+                let mut outermost = type_paths(meaning, generics.get(start..).unwrap_or_default());
+                outermost.truncate(1);
+                needs.extend(self.needs(alias.module, &outermost, depth + 1));
+            }
+        }
+        needs
+    }
+
+    pub(super) fn wake(&mut self) {
+        for waiting in std::mem::take(&mut self.waiting) {
+            let (krate, name) =
+                (self.tree.crate_of(waiting.item), &self.tree.items[waiting.item].name);
+            let is_used = || {
+                let mut owners = waiting.needs.iter().flatten();
+                let used = match owners.any(|owner| self.conditional.contains(owner)) {
+                    true => Some(&self.member_words),
+                    false => self.members.get(&krate),
+                };
+                name.as_ref().zip(used).is_some_and(|(name, used)| used.contains(name))
+            };
+            if self.with_code.contains(&krate)
+                && waiting.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
+                && (!waiting.by_name || is_used())
+            {
+                self.keep(waiting.item);
+            } else if !self.kept.has(waiting.item) {
+                self.waiting.push(waiting);
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What the compiler says about a file that we wrote, put in terms of the user's files.
+
+use super::syntax::{File, Origin, Printed};
+use cargo_metadata::Edition;
+use itertools::Itertools;
+use la_arena::Arena;
+
+use std::{fmt, ops::Range};
+
+/// The name under which a bundle is compiled, and which its panics give.
+pub const BUNDLE_FILE: &str = "bundle.rs";
+
+/// A judge would not get a program out of the code.
+#[derive(Debug)]
+pub struct CompileError(pub String);
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0.trim_end())
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+/// An error or a warning.
+pub struct Diagnostic {
+    pub is_error: bool,
+    /// The error's number, or the lint's name.
+    pub code: String,
+    pub message: String,
+    /// In the compiled file; for what a macro made, the call that stands there.
+    pub place: Option<Place>,
+    /// For what a macro made, the number of the macro's crate and the place in its rules.
+    pub in_macro: Option<(u32, Place)>,
+    /// The code that it points at, as far as the end of its first line.
+    pub excerpt: String,
+    /// Labels, notes and advice.
+    pub notes: Vec<String>,
+    /// The fix, if the compiler is sure of one.
+    pub edits: Vec<(Range<usize>, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub byte: usize,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A text, and where in the user's files each part of it came from.
+pub struct SourceMap {
+    printed: Printed,
+    files: Arena<File>,
+}
+
+impl SourceMap {
+    pub fn new(printed: Printed, files: &Arena<File>) -> SourceMap {
+        SourceMap { printed, files: files.clone() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.printed.text
+    }
+
+    /// In bytes, with two for each line end, as a browser's form may send it.
+    pub fn size(&self) -> usize {
+        self.text().len() + self.text().matches('\n').count()
+    }
+
+    fn origin(&self, diagnostic: &Diagnostic) -> Option<Origin> {
+        self.origin_at(diagnostic.place?)
+    }
+
+    pub fn origin_at(&self, place: Place) -> Option<Origin> {
+        self.printed.origin(place.line, place.column)
+    }
+
+    fn name(&self, Origin { file, line, column }: Origin) -> String {
+        format!("{}:{line}:{column}", self.files[file].name)
+    }
+
+    /// The errors among these diagnostics.
+    pub fn errors(&self, diagnostics: &[Diagnostic], edition: Edition) -> String {
+        let error = |diagnostic: &Diagnostic| {
+            let code = Some(&diagnostic.code).filter(|code| !code.is_empty());
+            let code = code.map(|code| format!("[{code}]")).unwrap_or_default();
+            let place =
+                self.origin(diagnostic).map(|origin| format!("\n  --> {}", self.name(origin)));
+            let notes = diagnostic.notes.iter().map(|note| format!("\n   = {note}")).join("");
+            format!("error{code}: {}{}{notes}", diagnostic.message, place.unwrap_or_default())
+        };
+        let errors = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error)
+            .map(error)
+            .unique()
+            .join("\n");
+        format!(
+            "the bundle does not compile as edition {}\n{}",
+            edition.as_str(),
+            self.translate(&errors)
+        )
+    }
+
+    /// The file, line and column that a diagnostic is about.
+    pub fn place(&self, diagnostic: &Diagnostic) -> Option<String> {
+        Some(self.name(self.origin(diagnostic)?))
+    }
+
+    /// A line for each warning that is about the first file, which is the author's.
+    pub fn warnings(&self, diagnostics: &[Diagnostic]) -> Vec<String> {
+        let first = self.files.iter().next().map(|(id, _)| id);
+        let warning = |diagnostic: &Diagnostic| {
+            let origin = self.origin(diagnostic).filter(|origin| Some(origin.file) == first)?;
+            Some(format!("{}: {}", self.name(origin), diagnostic.message))
+        };
+        diagnostics.iter().filter_map(warning).unique().collect()
+    }
+
+    /// The text, with each place in the bundle, as a panic gives it, replaced by the real one.
+    pub fn translate(&self, text: &str) -> String {
+        let real = |rest: &str| {
+            let (line, rest) = rest.strip_prefix(':')?.split_once(':')?;
+            let (column, rest) =
+                rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+            let origin = self.printed.origin(line.parse().ok()?, column.parse().ok()?)?;
+            Some(self.name(origin) + rest)
+        };
+        let mut pieces = text.split(BUNDLE_FILE);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |text, rest| {
+            text + &real(rest).unwrap_or_else(|| format!("{BUNDLE_FILE}{rest}"))
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! Two words whose meaning changed, and which have a spelling for the old one: `gen` is a keyword
+//! in edition 2024, and since 2021 a macro's `$x:pat` takes `A | B` whole.
+
+use super::{Policy, Rewriter};
+use crate::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at, made, rewrite};
+use crate::tree::{ItemId, Kind};
+use cargo_metadata::Edition::{E2021, E2024};
+use itertools::Itertools;
+use std::cell::LazyCell;
+
+/// What the bundle's macros may do with a word that they are given.
+#[derive(Default)]
+struct Macros {
+    print_it: bool,
+    match_it: bool,
+}
+
+impl Rewriter<'_> {
+    /// Writes `r#gen` and `pat_param` where the bundle's edition needs them.
+    pub(super) fn respell(&mut self) {
+        let tree = &self.done.tree;
+        let ids = tree.items.iter().map(|(id, _)| id);
+        let older = ids.filter(|&id| {
+            (self.kept.has(id) || self.kept.is_stub(id)) && tree.edition_of(id) < self.target
+        });
+        let older = older.map(|id| (id, tree.edition_of(id))).collect_vec();
+        let code = self.kept.all_code(tree).map(|id| tree.items[id].tokens.clone()).collect_vec();
+        let macros = LazyCell::new(|| {
+            code.iter().fold(Macros::default(), |macros, tokens| macros.and(tokens))
+        });
+        for (id, written) in older {
+            let mut tokens = self.done.tree.items[id].tokens.clone();
+            if written < E2021 && self.target >= E2021 && tokens.says("pat") {
+                tokens = with_pat_param(&tokens).into();
+            }
+            if self.target >= E2024 && tokens.says("gen") {
+                tokens = self.with_raw_gen(id, &tokens, &macros).into();
+            }
+            let item = &mut self.done.tree.items[id];
+            item.tokens = tokens;
+            if let (Kind::Import(leaf), E2024) = (&mut item.kind, self.target) {
+                let names = leaf.path.iter_mut().chain(&mut leaf.alias);
+                names.filter(|name| &***name == "gen").for_each(|name| *name = "r#gen".into());
+            }
+        }
+    }
+
+    fn with_raw_gen(&mut self, item: ItemId, tokens: &[Token], macros: &Macros) -> Vec<Token> {
+        rewrite(tokens, &mut |tokens: &[Token], at| {
+            let (token, name) = (&tokens[at], tokens.before(at, 2));
+            let is_arguments = at >= 2 && macro_call_at(tokens, at - 2).is_some();
+            let is_seen = is_arguments && !is_standard_macro(name) && token.inner().says("gen");
+            let is_matcher = token.is_group()
+                && tokens.text(at + 1) == "=>"
+                && tokens.get(at + 2).is_some_and(Token::is_group);
+            let may_matter = (is_seen && (macros.print_it || macros.match_it))
+                || (is_matcher && macros.match_it);
+            if is_arguments && name == "stringify" {
+                return Some((vec![token.clone()], 1));
+            } else if may_matter && self.policy == Policy::Certain {
+                self.done.fallbacks.insert(Policy::AllKeywords);
+                return Some((vec![token.clone()], 1));
+            } else if is_seen && macros.print_it {
+                self.differs(
+                    item,
+                    token.origin,
+                    "`gen` has become `r#gen`, which a macro may print",
+                );
+            }
+            (tokens.text(at) == "gen" && tokens.before(at, 1) != "$")
+                .then(|| (made("r#gen", &[]), 1))
+        })
+    }
+}
+
+impl Macros {
+    fn and(mut self, code: &[Token]) -> Macros {
+        code.each(&mut |tokens, at| {
+            if tokens.text(at) == "macro_rules" {
+                let rules = tokens.inner(at + 3);
+                self.print_it |= rules.says("stringify");
+                self.match_it |= rules.iter().step_by(4).any(|matcher| matcher.inner().says("gen"));
+            }
+        });
+        self
+    }
+}
+
+fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
+    rewrite(tokens, &mut |tokens: &[Token], at| {
+        let is_fragment = tokens.before(at, 3) == "$" && tokens.before(at, 1) == ":";
+        (is_fragment && tokens.text(at) == "pat").then(|| (made("pat_param", &[]), 1))
+    })
+}
+
+/// Whether the token from this place is only text for `stringify!`.
+pub fn is_stringified(code: &[Token], origin: Option<Origin>) -> bool {
+    code.anywhere(&mut |tokens, at| {
+        let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
+        tokens.text(at) == "stringify" && tokens.inner(at + 2).anywhere(is_it)
+    })
+}

@@ -1,0 +1,289 @@
+//! Tokens to text, with a record of where each came from.
+
+use super::lex::OPERATORS;
+use super::{Gap, Origin, Token, TokenKind, Tokens};
+use std::ops::Range;
+
+/// A minified line ends at the first chance after this many columns, for judges' editors.
+const WIDTH: u32 = 160;
+const INDENT: i32 = 4;
+
+#[derive(Clone, Copy, Default, Hash, PartialEq)]
+pub enum Style {
+    /// With the line breaks and indentation of the source.
+    #[default]
+    Readable,
+    /// With no more white space than keeps tokens apart.
+    Minified,
+}
+
+#[derive(Default)]
+pub struct Printed {
+    pub text: String,
+    /// The line and column of each token that has an origin, in order.
+    origins: Vec<((u32, u32), Origin)>,
+}
+
+impl Printed {
+    /// Where the token at this line and column came from, or else the nearest before it.
+    pub fn origin(&self, line: u32, column: u32) -> Option<Origin> {
+        let after = self.origins.partition_point(|at| at.0 <= (line, column));
+        let starts_line = |at: &usize| self.origins.get(*at).is_some_and(|at| at.0.0 == line);
+        let near = [after.wrapping_sub(1), after].into_iter().find(starts_line);
+        Some(self.origins[near.or(after.checked_sub(1))?].1)
+    }
+}
+
+#[derive(Default)]
+pub struct Printer {
+    printed: Printed,
+    style: Style,
+    /// Both count from 0.
+    line: u32,
+    column: u32,
+    /// That of the current line.
+    indent: i32,
+    /// How far the items of the open block are indented.
+    margin: i32,
+    outer_margins: Vec<i32>,
+    last: Last,
+    /// Whether the last item took several lines, and so wants a blank one after it.
+    was_long: bool,
+    last_start: usize,
+}
+
+#[derive(Default)]
+enum Last {
+    #[default]
+    Blank,
+    Word,
+    Symbol(super::Name),
+}
+
+impl Printer {
+    pub fn new(style: Style) -> Printer {
+        Printer { style, ..Printer::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.printed.text.len()
+    }
+
+    /// The byte at which the last token or group starts.
+    pub fn last_start(&self) -> usize {
+        self.last_start
+    }
+
+    /// The number of the current line, from 1.
+    pub fn line(&self) -> u32 {
+        self.line + 1
+    }
+
+    pub fn finish(mut self) -> Printed {
+        self.lines("");
+        self.printed
+    }
+
+    /// Prints whole lines as they are.
+    pub fn lines(&mut self, text: &str) {
+        if self.column > 0 {
+            self.write("\n");
+        }
+        self.write(text);
+        (self.last, self.was_long) = (Last::Blank, false);
+    }
+
+    /// Prints tokens where the last left off, and returns the bytes that they take.
+    pub fn tokens(&mut self, tokens: &[Token]) -> Range<usize> {
+        let start = self.len();
+        self.level(tokens, self.indent);
+        start..self.len()
+    }
+
+    /// As [`Printer::tokens`], but never minified, so that no line is joined or broken.
+    pub fn as_written(&mut self, tokens: &[Token]) {
+        let style = std::mem::take(&mut self.style);
+        self.tokens(tokens);
+        self.style = style;
+    }
+
+    /// As [`Printer::tokens`], but on a new line of the open block.
+    pub fn item(&mut self, tokens: &[Token]) -> Range<usize> {
+        let Some((first, rest)) = tokens.split_first() else {
+            return self.len()..self.len();
+        };
+        let indents = tokens.iter().filter_map(|token| match token.gap {
+            Gap::Line(indent) => Some(indent),
+            _ => None,
+        });
+        let base = self.margin - indents.min().unwrap_or(0);
+        if self.was_long && self.style == Style::Readable {
+            self.write("\n");
+        }
+        self.gap(&Gap::Line(0), self.margin);
+        let (start, line) = (self.len(), self.line);
+        self.level(&[first.clone().after(Gap::None)], base);
+        self.level(rest, base);
+        self.was_long = self.line > line + 1;
+        start..self.len()
+    }
+
+    /// Starts a block after the last item, whose items follow until [`Printer::close`].
+    pub fn open(&mut self) {
+        self.open_module();
+        self.margin += INDENT;
+    }
+
+    /// A module's items are not indented, just as in a file of its own.
+    pub fn open_module(&mut self) {
+        self.gap(&Gap::Space, 0);
+        self.write("{");
+        (self.last, self.was_long) = (Last::Blank, false);
+        self.outer_margins.push(self.margin);
+    }
+
+    pub fn close(&mut self) {
+        self.margin = self.outer_margins.pop().unwrap_or(0);
+        self.was_long = !self.printed.text.ends_with('{');
+        if self.was_long {
+            self.gap(&Gap::Line(0), self.margin);
+        }
+        self.write("}");
+        self.last = Last::Blank;
+    }
+
+    fn level(&mut self, tokens: &[Token], base: i32) {
+        for (at, token) in tokens.iter().enumerate() {
+            self.gap(&token.gap, base);
+            if self.would_merge(token)
+                || makes_a_float(tokens, at)
+                    && self.printed.text.ends_with(|c: char| !c.is_whitespace())
+            {
+                let wraps = self.style == Style::Minified && self.column > WIDTH;
+                self.write(if wraps { "\n" } else { " " });
+            }
+            let place = (self.line + 1, self.column + 1);
+            let origin = token.origin.map(|origin| (place, origin));
+            self.printed.origins.extend(origin);
+            let start = self.len();
+            self.write(&token.text);
+            self.last = match &token.kind {
+                TokenKind::Symbol => Last::Symbol(token.text.clone()),
+                TokenKind::Group(inner, closing) => {
+                    let base = self.indent;
+                    self.last = Last::Blank;
+                    // Its spaces are part of the text that `stringify!` makes.
+                    let style = self.style;
+                    if tokens.before(at, 2) == "stringify" {
+                        self.style = Style::Readable;
+                    }
+                    self.level(inner, base);
+                    self.style = style;
+                    self.gap(closing, base);
+                    self.write(match &*token.text {
+                        "{" => "}",
+                        "[" => "]",
+                        _ => ")",
+                    });
+                    Last::Blank
+                }
+                _ => Last::Word,
+            };
+            self.last_start = start;
+        }
+    }
+
+    fn gap(&mut self, gap: &Gap, base: i32) {
+        match (gap, self.style) {
+            (Gap::Written(text), _) if !text.is_empty() => self.write(text),
+            (Gap::Space, Style::Readable) => self.write(" "),
+            (Gap::Line(indent), Style::Readable) => {
+                self.indent = (base + indent).max(0);
+                let start = if self.column > 0 { "\n" } else { "" };
+                // A tab takes a quarter of the bytes that a judge counts.
+                let (tabs, spaces) =
+                    ((self.indent / INDENT) as usize, (self.indent % INDENT) as usize);
+                self.write(&[start, &"\t".repeat(tabs), &" ".repeat(spaces)].concat());
+            }
+            _ => return,
+        }
+        self.last = Last::Blank;
+    }
+
+    /// Whether the token, put right after the last one, would be read as part of it.
+    fn would_merge(&self, token: &Token) -> bool {
+        let Some(first) = token.text.chars().next() else {
+            return false;
+        };
+        let is_wordy = !matches!(token.kind, TokenKind::Symbol | TokenKind::Group(..));
+        match &self.last {
+            Last::Blank => false,
+            Last::Word => {
+                is_wordy || first == '#' || (first == '.' && self.printed.text.ends_with('.'))
+            }
+            Last::Symbol(last) if &**last == "#" => matches!(first, '#' | '"'),
+            Last::Symbol(last) => {
+                let mut longer = OPERATORS.iter().chain(&["//", "/*"]);
+                longer.any(|both| both.strip_prefix(&**last).is_some_and(|s| s.starts_with(first)))
+            }
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        self.printed.text.push_str(text);
+        for c in text.chars() {
+            (self.line, self.column) = match c {
+                '\n' => (self.line + 1, 0),
+                _ => (self.line, self.column + 1),
+            };
+        }
+    }
+}
+
+/// Whether this is a dot that the number before it would take for its point.
+fn makes_a_float(tokens: &[Token], at: usize) -> bool {
+    let is_number = tokens.before(at, 1).starts_with(|c: char| c.is_ascii_digit());
+    is_number
+        && tokens.text(at) == "."
+        && tokens.word(at + 1).is_none()
+        && !matches!(tokens[at].gap, Gap::Written(_))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Spacing, lex};
+    use super::{Printer, Style};
+
+    fn printed(source: &str, spacing: Spacing, style: Style) -> String {
+        let mut printer = Printer::new(style);
+        printer.tokens(&lex(source, spacing, &|_, _| None).unwrap());
+        printer.printed.text
+    }
+
+    #[test]
+    fn minified_tokens_that_would_merge_stay_apart() {
+        for (source, expected) in [
+            ("let x : Vec < u8 > = f ( 1 ) ;", "let x:Vec<u8> =f(1);"),
+            ("a < - b & & c / * d", "a< -b& &c/ *d"),
+            ("x : :: std :: y", "x: ::std::y"),
+            ("1 . 0 + 1 . max(t . 0 . 1)", "1 .0+1.max(t.0 .1)"),
+            ("1. .. 2. as f32", "1. ..2. as f32"),
+            ("& 'a mut b \"  \" r # x", "&'a mut b \"  \" r #x"),
+        ] {
+            assert_eq!(printed(source, Spacing::Tidy, Style::Minified), expected);
+        }
+    }
+
+    #[test]
+    fn the_authors_text_comes_back_byte_for_byte() {
+        let source = "//! é\n/** a */ fn f<'a>(x:&'a u8){ // b\n\tx.0.1>>=1;/* c */ $crate::m!{\n/// d\n} }\n// e";
+        assert_eq!(printed(source, Spacing::Verbatim, Style::Minified), source);
+    }
+
+    #[test]
+    fn a_library_keeps_its_layout_and_loses_its_comments() {
+        let source = "fn f(\n    x: u8, // a\n) {\n\n    x /* b */\n        .g()\n}";
+        let expected = "fn f(\n\tx: u8,\n) {\n\tx\n\t\t.g()\n}";
+        assert_eq!(printed(source, Spacing::Tidy, Style::Readable), expected);
+    }
+}

@@ -1,0 +1,244 @@
+//! Tokens, and small questions about a run of them.
+
+use la_arena::Idx;
+use std::{path::PathBuf, rc::Rc};
+
+pub type FileId = Idx<File>;
+pub type Name = Rc<str>;
+
+#[derive(Clone)]
+pub struct File {
+    pub path: PathBuf,
+    /// For messages.
+    pub name: String,
+}
+
+/// A place in a user's file. Lines and columns count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    pub file: FileId,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// The macro expansion that wrote a token. Variables of different marks are different variables.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(pub u32);
+
+/// What stands before a token.
+#[derive(Clone, Default, PartialEq)]
+pub enum Gap {
+    #[default]
+    None,
+    Space,
+    /// A new line, indented this much more than the line of the enclosing bracket.
+    Line(i32),
+    /// The author's own white space and comments.
+    Written(Rc<str>),
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// For a group, its opening bracket; for a macro's fragment, a specifier such as `$expr`.
+    pub text: Name,
+    pub gap: Gap,
+    /// `None` if the bundler made it.
+    pub origin: Option<Origin>,
+    pub mark: Mark,
+}
+
+#[derive(Clone)]
+pub enum TokenKind {
+    /// An identifier, a keyword or `$crate`.
+    Word,
+    Lifetime,
+    Literal,
+    /// A whole operator, such as `::` or `>>=`.
+    Symbol,
+    /// The contents, and the gap before the closing bracket.
+    Group(Rc<[Token]>, Gap),
+}
+
+impl Token {
+    /// The identifier, without any `r#`.
+    pub fn word(&self) -> Option<&str> {
+        matches!(self.kind, TokenKind::Word).then(|| self.text.trim_start_matches("r#"))
+    }
+
+    /// The contents of a group; for any other token, nothing.
+    pub fn inner(&self) -> &[Token] {
+        match &self.kind {
+            TokenKind::Group(inner, _) => inner,
+            _ => &[],
+        }
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self.kind, TokenKind::Group(..))
+    }
+
+    /// What a macro's variable matched, which other macros can only take whole.
+    pub fn is_fragment(&self) -> bool {
+        self.is_group() && self.text.starts_with('$')
+    }
+
+    /// The same brackets around other contents.
+    pub fn around(&self, inner: impl Into<Rc<[Token]>>) -> Token {
+        let closing = match &self.kind {
+            TokenKind::Group(_, closing) => closing.clone(),
+            _ => Gap::None,
+        };
+        Token { kind: TokenKind::Group(inner.into(), closing), ..self.clone() }
+    }
+
+    pub fn after(self, gap: Gap) -> Token {
+        Token { gap, ..self }
+    }
+
+    /// As this expansion writes it.
+    pub fn marked(self, by: Mark) -> Token {
+        let mark = Mark(self.mark.0.wrapping_mul(1 << 16 | 1).wrapping_add(by.0));
+        Token { mark, ..self }
+    }
+
+    /// A token that prints as nothing but this one's gap.
+    pub fn gap_alone(&self) -> Token {
+        Token { kind: TokenKind::Symbol, text: "".into(), origin: None, ..self.clone() }
+    }
+
+    pub fn breaks_line(&self) -> bool {
+        matches!(&self.gap, Gap::Written(gap) if gap.contains('\n'))
+    }
+
+    /// The names that this may capture, if it is a format string such as `"{limit:width$}"`.
+    pub fn placeholders(&self) -> impl Iterator<Item = &str> {
+        let text = if matches!(self.kind, TokenKind::Literal) { &self.text } else { "" };
+        let inside = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let words = inside.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
+        names.filter(|name| !name.is_empty())
+    }
+
+    /// The value of a string literal.
+    pub fn string(&self) -> Option<String> {
+        let is_literal = matches!(self.kind, TokenKind::Literal);
+        let literal = is_literal.then(|| self.text.parse().ok()).flatten()?;
+        match syn::Lit::new(literal) {
+            syn::Lit::Str(text) => Some(text.value()),
+            _ => None,
+        }
+    }
+}
+
+/// One level of tokens. Asking past either end finds nothing.
+pub trait Tokens {
+    fn text(&self, at: usize) -> &str;
+    /// The text of the token that is `count` places before `at`.
+    fn before(&self, at: usize, count: usize) -> &str;
+    fn word(&self, at: usize) -> Option<&str>;
+    fn inner(&self, at: usize) -> &[Token];
+    fn has_at(&self, at: usize, texts: &[&str]) -> bool;
+    /// Whether the test holds at any place, at any depth.
+    fn anywhere(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> bool;
+    /// Whether this word or symbol stands anywhere.
+    fn says(&self, text: &str) -> bool;
+    /// Visits every place, at any depth.
+    fn each(&self, visit: &mut dyn FnMut(&[Token], usize));
+    /// Whether a path such as `::std::mem` starts here, as opposed to the rest of a longer path.
+    fn starts_global_path(&self, at: usize) -> bool;
+}
+
+impl Tokens for [Token] {
+    fn text(&self, at: usize) -> &str {
+        self.get(at).map_or("", |token| &token.text)
+    }
+
+    fn before(&self, at: usize, count: usize) -> &str {
+        at.checked_sub(count).map_or("", |at| self.text(at))
+    }
+
+    fn word(&self, at: usize) -> Option<&str> {
+        self.get(at)?.word()
+    }
+
+    fn inner(&self, at: usize) -> &[Token] {
+        self.get(at).map_or(&[], Token::inner)
+    }
+
+    fn has_at(&self, at: usize, texts: &[&str]) -> bool {
+        (at..).zip(texts).all(|(at, text)| self.text(at) == *text)
+    }
+
+    fn anywhere(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> bool {
+        (0..self.len()).any(|at| test(self, at) || self[at].inner().anywhere(test))
+    }
+
+    fn says(&self, text: &str) -> bool {
+        self.iter().any(|token| &*token.text == text || token.inner().says(text))
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
+        for at in 0..self.len() {
+            visit(self, at);
+            self[at].inner().each(visit);
+        }
+    }
+
+    fn starts_global_path(&self, at: usize) -> bool {
+        if self.text(at) != "::" || self.word(at + 1).is_none() {
+            return false;
+        }
+        let previous = self.before(at, 1);
+        let after_segment = at > 0 && self.word(at - 1).is_some() && !leads_on(previous);
+        // `<T>::name` is a member, and `impl<T> ::name::Trait` is not.
+        let goes_on = self.text(at + 2) == "::" && self.text(at + 3) != "<";
+        !after_segment && (goes_on || !matches!(previous, ">" | ">>"))
+    }
+}
+
+/// Whether this is a keyword that can stand before an expression, a pattern or a type.
+pub fn leads_on(word: &str) -> bool {
+    const KEYWORDS: [&str; 18] = [
+        "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move",
+        "mut", "pub", "return", "use", "where", "while",
+    ];
+    KEYWORDS.contains(&word)
+}
+
+/// Copies tokens at every depth. Where `rule` gives new tokens and how many they replace, those
+/// stand in the same place, and are not looked into.
+pub fn rewrite<Rule>(tokens: &[Token], rule: &mut Rule) -> Vec<Token>
+where
+    Rule: FnMut(&[Token], usize) -> Option<(Vec<Token>, usize)> + ?Sized,
+{
+    let (mut out, mut at, mut spare) = (Vec::with_capacity(tokens.len()), 0, None);
+    while let Some(token) = tokens.get(at) {
+        let start = out.len();
+        let length = match rule(tokens, at) {
+            Some((new, length)) => {
+                out.extend(new);
+                length
+            }
+            None => {
+                let inner = token.is_group().then(|| token.around(rewrite(token.inner(), rule)));
+                out.push(inner.unwrap_or_else(|| token.clone()));
+                1
+            }
+        };
+        // The gap before a token that is gone passes to the next, so that lines stay in place.
+        let gap = match (spare.take(), &token.gap) {
+            (Some(Gap::Written(first)), Gap::Written(second)) => {
+                Gap::Written(format!("{first}{second}").into())
+            }
+            (Some(first), Gap::None | Gap::Space) => first,
+            _ => token.gap.clone(),
+        };
+        match out.get_mut(start) {
+            Some(first) => (first.gap, first.origin) = (gap, first.origin.or(token.origin)),
+            None => spare = Some(gap),
+        }
+        at += length;
+    }
+    out
+}

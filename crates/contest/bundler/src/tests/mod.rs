@@ -1,0 +1,144 @@
+//! The stages that need no compiler, each on a small file beside this one: a solution, and after
+//! a line `//-` a library named `toolbox`. Whole programs are tried in `cases/`.
+
+use super::emit::{Program, emit};
+use super::load::Sources;
+use super::pipeline::read;
+use super::probe::{Draft, Findings};
+use super::prune::{Kept, Trimming, Uses};
+use super::rewrite::{Policy, rewrite};
+use super::syntax::{Printer, Style};
+use super::tree::{Crate, CrateId, CrateKind, Graph, ItemId, Options, SOLUTION, Script, Tree};
+use anyhow::Result;
+use cargo_metadata::Edition::{self, E2021, E2024};
+use insta::assert_snapshot;
+use itertools::Itertools;
+use std::path::Path;
+
+struct Files(&'static str);
+
+impl Sources for Files {
+    fn name(&self, file: &Path) -> String {
+        file.display().to_string()
+    }
+
+    fn exists(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn text(&self, file: &Path) -> Result<String> {
+        let (main, library) = self.0.split_once("//-\n").unwrap();
+        Ok(if file == Path::new("main.rs") { main } else { library }.into())
+    }
+
+    fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
+        Ok(file.to_string_lossy().as_bytes().into())
+    }
+
+    fn script(&self, _: CrateId) -> Result<Script> {
+        Ok(Script::default())
+    }
+
+    fn licence(&self, _: CrateId) -> Option<Vec<String>> {
+        None
+    }
+}
+
+/// The library has the feature `on`.
+fn crates(editions: [Edition; 2]) -> Graph {
+    let mut crates = Graph::new();
+    for (name, edition) in ["main", "toolbox"].into_iter().zip(editions) {
+        let package = serde_json::json!({
+            "name": name, "version": "1.0.0", "id": name, "manifest_path": "",
+            "dependencies": [], "targets": [], "features": {},
+        });
+        let id = crates.alloc(Crate {
+            package: serde_json::from_value(package).unwrap(),
+            name: name.into(),
+            root_file: format!("{name}.rs").into(),
+            edition,
+            features: ["on".into()].into(),
+            dependencies: [].into(),
+            kind: CrateKind::Inlined,
+            is_published: false,
+        });
+        crates[SOLUTION].dependencies.extend((id != SOLUTION).then(|| (name.into(), id)));
+    }
+    crates
+}
+
+fn loaded<'a>(crates: &'a Graph, text: &'static str) -> (Tree<'a>, Kept) {
+    read(crates, Options::of_judge(["ONLINE_JUDGE"].into_iter()), &Files(text)).unwrap()
+}
+
+fn printed(tree: Tree, kept: Kept, style: Style) -> String {
+    let program = Program { tree, kept, edition: E2021, allowed: [].into() };
+    emit(&program, style).map.text().into()
+}
+
+/// A line for each item of the library.
+fn items(text: &'static str) -> String {
+    let crates = crates([E2021; 2]);
+    let (tree, _) = loaded(&crates, text);
+    let items = tree.items.iter().filter(|&(id, item)| id != tree.solution() && item.is_code());
+    let lines = items.map(|(_, item)| {
+        let mut printer = Printer::new(Style::Minified);
+        printer.tokens(&item.tokens);
+        printer.finish().text
+    });
+    lines.collect()
+}
+
+#[test]
+fn load_settles_what_cargo_knows() {
+    assert_snapshot!(items(include_str!("load.case")));
+}
+
+#[test]
+fn load_expands_only_what_needs_no_hygiene() {
+    assert_snapshot!(items(include_str!("expand.case")));
+}
+
+#[test]
+fn prune_keeps_by_name_and_then_by_use() {
+    let crates = crates([E2021; 2]);
+    let (tree, named) = loaded(&crates, include_str!("prune.case"));
+    let is_used = |id: &ItemId| matches!(tree.items[*id].name.as_deref(), Some("Used" | "len"));
+    let used = named.all_code(&tree).filter(is_used).map(|id| (id, true));
+    let uses = Uses::from([(tree.solution(), used.collect())]);
+    let names = |kept: Kept| kept.all_code(&tree).flat_map(|id| &tree.items[id].name).join(" ");
+    let by_use = names(Kept::by_use(&tree, &uses, &Trimming::default()));
+    assert_snapshot!(format!("by name: {}\nby use: {by_use}", names(named)));
+}
+
+#[test]
+fn probe_marks_each_item() {
+    let crates = crates([E2021; 2]);
+    let (tree, named) = loaded(&crates, include_str!("prune.case"));
+    let library = named.crates(&tree).last().unwrap();
+    assert_snapshot!(Draft::new(&tree, &named, library, &[].into()).printed.text);
+}
+
+#[test]
+fn rewrite_keeps_the_meaning_or_names_the_place() {
+    for (name, written, target) in [("to_2024", E2021, E2024), ("to_2021", E2024, E2021)] {
+        let crates = crates([target, written]);
+        let (tree, named) = loaded(&crates, include_str!("rewrite.case"));
+        let draft = |krate| (Draft::new(&tree, &named, krate, &[].into()), Vec::new());
+        let checked = named.crates(&tree).map(draft).collect();
+        let findings = Findings { checked, ..Findings::default() };
+        let done = rewrite(&tree, &named, &findings, target, Policy::Certain);
+        let places = done.differences.iter().map(|it| tree.place(it.origin.unwrap())).join(" ");
+        let bundle = printed(done.tree, named.clone(), Style::Readable);
+        assert_snapshot!(name, format!("{bundle}differs at {places}"));
+    }
+}
+
+#[test]
+fn emit_moves_a_crate_into_a_module() {
+    for (name, style) in [("readable", Style::Readable), ("minified", Style::Minified)] {
+        let crates = crates([E2021; 2]);
+        let (tree, named) = loaded(&crates, include_str!("emit.case"));
+        assert_snapshot!(name, printed(tree, named, style));
+    }
+}

@@ -1,0 +1,117 @@
+//! Deciding `cfg` conditions. What Cargo knows is settled here, and the rest is left to the judge.
+
+use crate::syntax::{Gap, Token, Tokens, made, rewrite, split_at_commas};
+use std::collections::BTreeSet;
+
+/// The options that a crate is built with.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Such as `feature="std"`, and what a build script sets.
+    set: BTreeSet<String>,
+    /// Those that the judge's flags set.
+    of_the_judge: Vec<String>,
+}
+
+pub enum Condition {
+    Known(bool),
+    Undecided(Vec<Token>),
+}
+
+impl Options {
+    pub fn of_judge<'a>(names: impl Iterator<Item = &'a str>) -> Options {
+        Options { set: BTreeSet::new(), of_the_judge: names.map(String::from).collect() }
+    }
+
+    /// The same, for a crate that has these features and other options.
+    pub fn with(&self, features: &BTreeSet<String>, others: &[String]) -> Options {
+        let features = features.iter().map(|name| format!("feature={name:?}"));
+        Options { set: features.chain(others.iter().cloned()).collect(), ..self.clone() }
+    }
+
+    /// Whether this option depends on where and how the bundle is compiled.
+    pub fn is_undecided(&self, name: &str) -> bool {
+        const OF_THE_COMPILER: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
+        let is_set = self.set.iter().any(|option| option.split('=').next() == Some(name));
+        (name.starts_with("target_") && !is_set)
+            || OF_THE_COMPILER.contains(&name)
+            || self.of_the_judge.iter().any(|known| known == name)
+    }
+
+    fn has(&self, option: &[Token]) -> bool {
+        let text: String = option.iter().map(|token| &*token.text).collect();
+        text == "true" || self.set.contains(&text)
+    }
+
+    pub fn decide(&self, predicate: &[Token]) -> Condition {
+        let is_variable = predicate.says("$");
+        if is_variable || self.is_undecided(predicate.text(0)) {
+            return Condition::Undecided(self.spell_out(predicate));
+        }
+        if predicate.text(1) != "(" {
+            return Condition::Known(self.has(predicate));
+        }
+        let (mut known, mut open) = (Vec::new(), Vec::<Token>::new());
+        for part in split_at_commas(predicate.inner(1)) {
+            match self.decide(part) {
+                Condition::Known(value) => known.push(value),
+                Condition::Undecided(part) if open.is_empty() => open = part,
+                Condition::Undecided(part) => open = made("@, @", &[&open, &part]),
+            }
+        }
+        match predicate.text(0) {
+            "not" if open.is_empty() => Condition::Known(!known.contains(&true)),
+            "all" if known.contains(&false) => Condition::Known(false),
+            "any" if known.contains(&true) => Condition::Known(true),
+            operator if open.is_empty() => Condition::Known(operator == "all"),
+            _ => Condition::Undecided(made("@(@)", &[&predicate[..1], &open])),
+        }
+    }
+
+    /// Writes `all()` for each option that is set. Bare rustc takes the others as unset.
+    pub fn spell_out(&self, predicate: &[Token]) -> Vec<Token> {
+        rewrite(predicate, &mut |tokens: &[Token], at| {
+            let length = if tokens.text(at + 1) == "=" { 3 } else { 1 };
+            let option = tokens.get(at..at + length).filter(|_| tokens.before(at, 1) != "$")?;
+            (option.text(0) != "true" && self.has(option)).then(|| (made("all()", &[]), length))
+        })
+    }
+}
+
+impl Condition {
+    /// A predicate that means the same without Cargo.
+    pub fn predicate(self) -> Vec<Token> {
+        match self {
+            Condition::Known(value) => made(if value { "all()" } else { "any()" }, &[]),
+            Condition::Undecided(tokens) => tokens,
+        }
+    }
+}
+
+/// The same tokens with `change` applied to the predicate of each `#[cfg]`, `#[cfg_attr]` and `cfg!`.
+pub fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
+    let changed = |arguments: &Token| {
+        let inner = arguments.inner();
+        let end = (0..inner.len()).find(|&at| inner.text(at) == ",");
+        let (predicate, rest) = inner.split_at(end.unwrap_or(inner.len()));
+        let mut predicate = change(predicate);
+        if let Some(first) = predicate.first_mut() {
+            first.gap = inner.first().map_or(Gap::None, |old| old.gap.clone());
+        }
+        arguments.around([&predicate, rest].concat())
+    };
+    rewrite(tokens, &mut |tokens: &[Token], at| {
+        let (token, inner) = (&tokens[at], tokens.inner(at));
+        let is_attribute = tokens.text(at) == "[" && matches!(tokens.before(at, 1), "#" | "!");
+        if is_attribute && matches!(inner.text(0), "cfg" | "cfg_attr") && inner.len() == 2 {
+            return Some((vec![token.around([inner[0].clone(), changed(&inner[1])])], 1));
+        }
+        let is_call =
+            token.is_group() && tokens.before(at, 2) == "cfg" && tokens.before(at, 1) == "!";
+        is_call.then(|| (vec![changed(token)], 1))
+    })
+}
+
+/// What is in the brackets after the word at this place, as in `cfg(…)` and `cfg!(…)`.
+pub fn predicate_after(tokens: &[Token], at: usize) -> &[Token] {
+    tokens.inner(at + 1 + usize::from(tokens.text(at + 1) == "!"))
+}

@@ -1,0 +1,236 @@
+//! The solution and its libraries as modules of items, each of which can be kept or dropped.
+
+mod cfg;
+mod externs;
+mod graph;
+mod resolve;
+
+pub use cfg::{Condition, Options, map_predicates, predicate_after};
+pub use externs::{Extern, ExternCrate};
+pub use graph::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
+pub use resolve::{Found, Resolver, Target, Viewer};
+
+use super::syntax::{File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens};
+
+use cargo_metadata::Edition;
+use la_arena::{Arena, Idx, RawIdx};
+use std::{collections::BTreeMap, rc::Rc};
+
+pub type ModuleId = Idx<Module>;
+pub type ItemId = Idx<Item>;
+
+#[derive(Clone)]
+pub struct Tree<'a> {
+    pub crates: &'a Graph,
+    /// The `cfg` options that the judge sets, and no others.
+    pub options: Options,
+    /// For each crate that has been read. That is only done once kept code needs it.
+    pub roots: BTreeMap<CrateId, Root>,
+    pub modules: Arena<Module>,
+    pub items: Arena<Item>,
+    pub files: Arena<File>,
+}
+
+#[derive(Clone)]
+pub struct Root {
+    pub module: ModuleId,
+    /// The `macro_rules!` items that are found by their place in the text, and the calls that may
+    /// define such macros.
+    pub macros: BTreeMap<Name, Vec<ItemId>>,
+    /// The declarations that are at the crate's root or that a macro may put there. They count in
+    /// all of its modules.
+    pub extern_crates: Vec<ExternCrate>,
+    pub links_a_library: bool,
+    /// The texts of its licences, if it is someone else's.
+    pub licence: Option<Vec<String>>,
+}
+
+#[derive(Clone)]
+pub struct Module {
+    pub krate: CrateId,
+    pub parent: Option<ModuleId>,
+    pub item: ItemId,
+    /// In source order, on which the scope of macros depends.
+    pub contents: Vec<ItemId>,
+    pub names: BTreeMap<Name, Vec<Binding>>,
+    pub globs: Vec<Binding>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub item: ItemId,
+    /// `None` if it is public.
+    pub visible_in: Option<ModuleId>,
+}
+
+#[derive(Clone)]
+pub struct Item {
+    pub module: ModuleId,
+    pub kind: Kind,
+    pub name: Option<Name>,
+    /// For a module, a trait or an impl, what comes before the braces; for a crate's root and an
+    /// import, the attributes and visibility; otherwise all of it.
+    pub tokens: Rc<[Token]>,
+    pub members: Vec<ItemId>,
+    /// It has a `cfg`, or is inside one, that only the judge's compiler can decide.
+    pub is_conditional: bool,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// All of the author's program, which is never pruned.
+    Solution,
+    Module(ModuleId),
+    Import(Leaf),
+    ExternCrate(ExternCrate),
+    /// A function, a constant or a static.
+    Value,
+    /// A function or a static that the linker or the runtime uses, though no code names it.
+    Linked,
+    /// A struct, a union or an enum.
+    Type {
+        variants: Vec<Name>,
+    },
+    Alias,
+    Trait,
+    Impl,
+    /// Of a trait or an impl. One without a name goes wherever its owner goes.
+    Member {
+        owner: ItemId,
+    },
+    /// A `#[macro_export]` macro is two items: one is found by its place, and one by its path.
+    Macro {
+        rules: Rc<[Token]>,
+        exported: bool,
+        /// Whether the two have the same rules, once their conditions are settled.
+        is_same_exported: bool,
+    },
+    ProcMacro,
+    /// A macro call that is left as it is, or a block of foreign items. Any of its words may be a
+    /// name that it defines.
+    Opaque(Makes),
+}
+
+/// The most that an opaque item may define.
+#[derive(Clone)]
+pub enum Makes {
+    /// Items that go by their names, and impls that start with these tokens.
+    Named(Vec<Rc<[Token]>>),
+    /// Any items, so it is kept whenever any code of its crate is.
+    Items,
+    /// Macros too.
+    Macros,
+}
+
+impl Item {
+    pub fn header(&self) -> Header<'_> {
+        Header::of(&self.tokens)
+    }
+
+    /// The rules, if it is a `macro_rules!`.
+    pub fn rules(&self) -> Option<&[Token]> {
+        match &self.kind {
+            Kind::Macro { rules, .. } => Some(rules),
+            _ => None,
+        }
+    }
+
+    /// To be asked of an impl.
+    pub fn impl_header(&self) -> ImplHeader {
+        ImplHeader::of(&self.tokens[self.header().keyword_at + 1..])
+    }
+
+    pub fn is_exported_macro(&self) -> bool {
+        matches!(self.kind, Kind::Macro { exported: true, .. })
+    }
+
+    /// Whether it is more than a way to other items.
+    pub fn is_code(&self) -> bool {
+        !matches!(self.kind, Kind::Module(_) | Kind::Import(_) | Kind::ExternCrate(_))
+    }
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(crates: &'a Graph, options: Options) -> Tree<'a> {
+        Tree {
+            crates,
+            options,
+            roots: BTreeMap::new(),
+            modules: Arena::new(),
+            items: Arena::new(),
+            files: Arena::new(),
+        }
+    }
+
+    /// Adds a module, whose item is not yet among its parent's contents.
+    pub fn add_module(&mut self, krate: CrateId, parent: Option<ModuleId>) -> ModuleId {
+        let id = Idx::from_raw(RawIdx::from(self.modules.len() as u32));
+        let item = self.items.alloc(Item {
+            module: parent.unwrap_or(id),
+            kind: Kind::Module(id),
+            name: None,
+            tokens: [].into(),
+            members: Vec::new(),
+            is_conditional: false,
+        });
+        self.modules.alloc(Module {
+            krate,
+            parent,
+            item,
+            contents: Vec::new(),
+            names: BTreeMap::new(),
+            globs: Vec::new(),
+        })
+    }
+
+    pub fn root(&self, krate: CrateId) -> &Module {
+        &self.modules[self.roots[&krate].module]
+    }
+
+    pub fn solution(&self) -> ItemId {
+        self.root(SOLUTION).contents[0]
+    }
+
+    pub fn crate_of(&self, item: ItemId) -> CrateId {
+        self.modules[self.items[item].module].krate
+    }
+
+    /// The edition that the item is written in.
+    pub fn edition_of(&self, item: ItemId) -> Edition {
+        self.crates[self.crate_of(item)].edition
+    }
+
+    /// The file and line, for a message.
+    pub fn place(&self, origin: Origin) -> String {
+        format!("{}:{}", self.files[origin.file].name, origin.line)
+    }
+
+    pub fn owner(&self, item: ItemId) -> Option<ItemId> {
+        match self.items[item].kind {
+            Kind::Member { owner } => Some(owner),
+            _ => None,
+        }
+    }
+
+    /// The item, and every macro that a word in it, or in one of those, may call.
+    pub fn with_macros(&self, item: ItemId) -> Vec<ItemId> {
+        let (mut all, mut at) = (vec![item], 0);
+        while let Some(&next) = all.get(at) {
+            self.items[next].tokens.each(&mut |tokens, at| {
+                let named =
+                    self.roots.values().filter_map(|root| root.macros.get(tokens.word(at)?));
+                for &id in named.flatten() {
+                    let may_be = self.items[id].rules().is_some() || tokens.text(at + 1) == "!";
+                    all.extend((may_be && !all.contains(&id)).then_some(id));
+                }
+            });
+            at += 1;
+        }
+        all
+    }
+
+    /// The module, its parent, and so on up to the crate's root.
+    pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
+        std::iter::successors(Some(module), |&module| self.modules[module].parent)
+    }
+}

@@ -1,0 +1,175 @@
+//! One solution's files, and what Cargo builds for it.
+
+use super::{Rustc, graph};
+use crate::files;
+use crate::submit::Inputs;
+use crate::workspace::{Build, Problem};
+use anyhow::{Context, Result};
+use cargo_metadata::{Package, Target};
+use contest_bundler::{Compiler, CrateId, CrateKind, Graph, Host, SOLUTION, Script, Sources};
+use itertools::Itertools;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub struct Project<'a> {
+    pub crates: Graph,
+    problem: &'a Problem<'a>,
+    /// The target whose dependencies the solution has.
+    program: &'a Target,
+
+    pub rustc: Rustc,
+    inputs: &'a Inputs,
+    /// Only made if a build script or a crate that is not inlined is needed.
+    build: OnceCell<Build>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        program: &'a Target,
+        entry: &Path,
+        judge: &contest_bundler::Target,
+        inputs: &'a Inputs,
+    ) -> Result<Project<'a>> {
+        let rustc = Rustc::new(problem)?;
+        inputs.note(&problem.workspace.root.join("Cargo.toml"));
+        let mut crates = graph::resolve(problem, program, judge, &rustc.toolchain.host)?;
+        crates[SOLUTION].root_file = entry.into();
+        for package in
+            crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())
+        {
+            inputs.note(package.manifest_path.as_ref());
+            let scripts = package.targets.iter().filter(|target| target.is_custom_build());
+            scripts.for_each(|script| inputs.note(script.src_path.as_ref()));
+        }
+        Ok(Project { crates, problem, program, rustc, inputs, build: OnceCell::new() })
+    }
+
+    /// Notes a file among the inputs, unless it is of a crate that Cargo fetched.
+    fn noted<'p>(&self, file: &'p Path) -> &'p Path {
+        let mut packages = self.crates.values().map(|krate| &krate.package);
+        let holds = |package: &Package| file.starts_with(package.manifest_path.with_file_name(""));
+        if !packages.any(|package| package.source.is_some() && holds(package)) {
+            self.inputs.note(file);
+        }
+        file
+    }
+
+    fn build(&self) -> Result<&Build> {
+        match self.build.get() {
+            Some(build) => Ok(build),
+            None => self
+                .problem
+                .build_dependencies(self.program)
+                .map(|build| self.build.get_or_init(|| build)),
+        }
+    }
+}
+
+impl Host for Project<'_> {
+    fn compiler(&self) -> &dyn Compiler {
+        &self.rustc
+    }
+
+    fn link(&self, name: &str, krate: CrateId) -> Result<Vec<String>> {
+        let (details, build) = (&self.crates[krate], self.build()?);
+
+        let own = build
+            .artifacts
+            .iter()
+            .filter(|made| made.package_id == details.package.id && !made.target.is_custom_build());
+        // A crate that a build script also uses is built twice; the program's is the optimised one.
+        let made = own.max_by_key(|made| made.profile.opt_level != "0");
+        let made = made.with_context(|| format!("Cargo did not build {}", details.name))?;
+        // Its metadata may be in a file of its own.
+        let kinds = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
+        let files = made
+            .filenames
+            .iter()
+            .filter(|file| kinds.contains(&file.extension().unwrap_or_default()));
+        let externs = files.map(|file| format!("--extern={name}={file}"));
+        // What it depends on may be in any folder that Cargo wrote a library to.
+        let libraries = build.artifacts.iter().filter(|made| {
+            made.package_id != self.problem.package.id && !made.target.is_custom_build()
+        });
+        let folders = libraries.flat_map(|made| &made.filenames).filter_map(|file| file.parent());
+        let folders = folders.sorted().dedup().map(|folder| format!("-Ldependency={folder}"));
+        Ok(externs.chain(folders).collect())
+    }
+}
+
+impl Sources for Project<'_> {
+    fn name(&self, file: &Path) -> String {
+        files::shown(file)
+    }
+
+    fn exists(&self, file: &Path) -> bool {
+        self.noted(file).is_file()
+    }
+
+    fn text(&self, file: &Path) -> Result<String> {
+        files::read_text(self.noted(file))
+    }
+
+    fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
+        files::read(self.noted(file))
+    }
+
+    fn script(&self, krate: CrateId) -> Result<Script> {
+        let (krate, mut script) = (&self.crates[krate], Script::default());
+        let package = &krate.package;
+        script.variables = cargo_variables(package, &krate.name);
+        if krate.kind == CrateKind::Inlined && package.targets.iter().any(Target::is_custom_build) {
+            let ran = self.build()?.scripts.iter().find(|ran| ran.package_id == package.id);
+            let ran = ran.with_context(|| {
+                format!("Cargo did not run the build script of {}", package.name)
+            })?;
+            script.cfgs = ran.cfgs.iter().map(|cfg| cfg.replace(" = ", "=")).collect();
+            script.variables.extend(ran.env.iter().cloned());
+            script.variables.insert("OUT_DIR".into(), ran.out_dir.to_string());
+            script.set_by_script = ran.env.iter().map(|(name, _)| name.clone()).collect();
+            script.links_a_library = !ran.linked_libs.is_empty();
+        }
+        Ok(script)
+    }
+
+    fn licence(&self, krate: CrateId) -> Option<Vec<String>> {
+        let package = &self.crates[krate].package;
+        let members = &self.problem.workspace.members;
+        if members.iter().any(|member| member.id == package.id) {
+            return None;
+        }
+        let entries = files::entries(package.manifest_path.with_file_name("").as_ref());
+        let named = entries.filter(|entry| {
+            let name = entry.file_name().to_string_lossy().to_uppercase();
+            name.starts_with("LICEN") || name.starts_with("UNLICEN")
+        });
+        let declared = package.license_file().map(Into::into);
+        let paths = named.map(|entry| entry.path()).chain(declared);
+        let texts = paths.flat_map(|path| files::read_text(&path));
+        Some(texts.unique().collect())
+    }
+}
+
+/// What Cargo gives `env!`.
+fn cargo_variables(package: &Package, crate_name: &str) -> BTreeMap<String, String> {
+    let given = |text: &Option<String>| text.clone().unwrap_or_default();
+    let (version, folder) = (&package.version, package.manifest_path.parent());
+    let variables = [
+        ("CRATE_NAME", crate_name.into()),
+        ("MANIFEST_DIR", folder.iter().join("")),
+        ("PKG_NAME", package.name.to_string()),
+        ("PKG_VERSION", version.to_string()),
+        ("PKG_VERSION_MAJOR", version.major.to_string()),
+        ("PKG_VERSION_MINOR", version.minor.to_string()),
+        ("PKG_VERSION_PATCH", version.patch.to_string()),
+        ("PKG_VERSION_PRE", version.pre.to_string()),
+        ("PKG_AUTHORS", package.authors.join(":")),
+        ("PKG_DESCRIPTION", given(&package.description)),
+        ("PKG_HOMEPAGE", given(&package.homepage)),
+        ("PKG_LICENSE", given(&package.license)),
+        ("PKG_REPOSITORY", given(&package.repository)),
+    ];
+    variables.map(|(name, value)| (format!("CARGO_{name}"), value)).into()
+}

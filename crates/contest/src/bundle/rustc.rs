@@ -1,0 +1,111 @@
+//! Running bare rustc, as a judge does. What compiles is kept, by its text, compiler and flags.
+
+use crate::cache::Cache;
+use crate::files;
+use crate::workspace::{Problem, RustVersion, Toolchain, is_machine_fault};
+use anyhow::{Context, Result, bail, ensure};
+use contest_bundler::{Compiled, Compiler, Diagnostic, Job, Product};
+use itertools::Itertools;
+use std::process::{Command, Output};
+use std::{env, fs, hash::Hash};
+
+pub struct Rustc {
+    pub toolchain: Toolchain,
+    /// Gives a program the judge's stack.
+    stack_flag: Option<String>,
+    cache: Cache,
+}
+
+impl Compiler for Rustc {
+    fn run(&self, job: &Job) -> Result<Compiled> {
+        self.run_as(self.toolchain.rustc(), (), job)
+    }
+}
+
+impl Rustc {
+    pub fn new(problem: &Problem) -> Result<Rustc> {
+        let toolchain = problem.workspace.toolchain()?;
+        Ok(Rustc {
+            toolchain: toolchain.clone(),
+            stack_flag: toolchain.stack_flag(problem.stack()),
+            cache: Cache::open(&problem.workspace.target)?,
+        })
+    }
+
+    /// Has Clippy do the job, for code that must suit this Rust. `None` if there is no Clippy.
+    pub fn clippy(&self, job: &Job, version: RustVersion) -> Result<Option<Compiled>> {
+        let Some(mut clippy) = self.toolchain.clippy() else {
+            return Ok(None);
+        };
+        let (settings, msrv) = (self.cache.scratch()?, format!("msrv = \"{version}\""));
+        fs::write(settings.path().join("clippy.toml"), &msrv)?;
+        clippy.env("CLIPPY_CONF_DIR", settings.path());
+        self.run_as(clippy, msrv, job).map(Some)
+    }
+
+    /// `identity` tells this compiler from the toolchain's own.
+    fn run_as(&self, mut rustc: Command, identity: impl Hash, job: &Job) -> Result<Compiled> {
+        let stack = self.stack_flag.clone().filter(|_| matches!(job.product, Product::Executable));
+        let key = Cache::key((job, &self.toolchain.version, &stack, identity));
+        let (output, own) = match job.product {
+            Product::Executable => {
+                (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=debuginfo".into()])
+            }
+            Product::Llvm => (key + ".ll", Vec::new()),
+            Product::Metadata(name) => {
+                let others = format!("-Ldependency={}", self.cache.folder().display());
+                (format!("lib{name}-{key}.rmeta"), vec![format!("-Cmetadata={key}"), others])
+            }
+        };
+        let record = format!("{output}.json");
+        if let Some((output, record)) = self.cache.find(&output).zip(self.cache.find(&record)) {
+            return Ok(Compiled::new(job, Some(output), &files::read_text(&record)?));
+        }
+
+        let folder = self.cache.scratch()?;
+        let write = |name: &str, text: &str| fs::write(folder.path().join(name), text);
+        // The judge's crates can take more flags than a command on Windows holds.
+        let flags = own.iter().chain(&stack).chain(&job.flags).join("\n");
+        write(&job.file, job.text).and(write("flags", &flags)).context("cannot write for rustc")?;
+        as_on_a_judge(&mut rustc).current_dir(folder.path());
+        rustc.args(["@flags", "--error-format=json", "--json=diagnostic-short"]);
+        let ran = rustc.args([&job.file, "-o", &output]).output().context("cannot run rustc")?;
+        let mut compiled = Compiled::new(job, None, &String::from_utf8_lossy(&ran.stderr));
+        if !ran.status.success() {
+            return self.blame_the_code(&ran, &compiled.diagnostics).map(|()| compiled);
+        }
+        files::replace(&self.cache.folder().join(record), &ran.stderr)?;
+        let output = folder.path().join(output);
+        // Windows and macOS keep the lines for a backtrace beside the program.
+        for lines in ["pdb", "dSYM"] {
+            _ = self.cache.keep(&output.with_extension(lines));
+        }
+        compiled.output = Some(self.cache.keep(&output)?);
+        Ok(compiled)
+    }
+
+    /// Fails if it is not the code that made the compiler fail.
+    fn blame_the_code(&self, ran: &Output, said: &[Diagnostic]) -> Result<()> {
+        let errors = said.iter().filter(|it| it.is_error).collect_vec();
+        let stderr = String::from_utf8_lossy(ran.stderr.trim_ascii());
+        ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);
+        for error in errors.iter().filter(|error| error.place.is_none() && error.code.is_empty()) {
+            let text = format!("{}\n{}", error.message, error.notes.join("\n"));
+            if is_machine_fault(&text) {
+                self.cache.ensure_room()?;
+                bail!("rustc failed, through no fault of the solution: {}", text.trim());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A judge sets none of Cargo's variables, so `env!` must not find them here.
+fn as_on_a_judge(rustc: &mut Command) -> &mut Command {
+    for (name, _) in env::vars_os() {
+        if name.to_string_lossy().starts_with("CARGO") && name != "CARGO_HOME" {
+            rustc.env_remove(name);
+        }
+    }
+    rustc
+}
