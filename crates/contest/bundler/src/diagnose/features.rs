@@ -1,9 +1,9 @@
 //! Cargo's features, which a bundle has settled once and for all.
 
 use crate::prune::Kept;
-use crate::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at};
+use crate::syntax::{Call, Origin, Token, Tokens, predicate_at};
 use crate::target::Target;
-use crate::tree::{CrateKind, Tree, predicate_after};
+use crate::tree::{CrateKind, Tree, is_assembled};
 use itertools::Itertools;
 
 /// Words for the features that are on in the user's own crates, since one may be meant for home.
@@ -33,10 +33,7 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
 /// The macro calls that are given the name of a feature that is on, if some macro makes a `cfg`.
 /// Such a `cfg` cannot be settled as it is read.
 pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
-    let mut makes_a_cfg = |tokens: &[Token], at| {
-        let predicate = predicate_after(tokens, at);
-        matches!(tokens.text(at), "cfg" | "cfg_attr") && predicate.says("$")
-    };
+    let mut makes_a_cfg = |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
     let mut calls = Vec::new();
     if code().any(|(_, tokens)| tokens.anywhere(&mut makes_a_cfg)) {
@@ -46,9 +43,9 @@ pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
                 tokens[at].string().is_some_and(|name| features.contains(&name))
             };
             tokens.each(&mut |tokens, at| {
-                if let Some(arguments) = macro_call_at(tokens, at)
-                    && !is_standard_macro(tokens.text(at))
-                    && arguments.inner().anywhere(&mut is_on)
+                if let Some(call) = Call::at(tokens, at)
+                    && !call.is_standard()
+                    && call.arguments.inner().anywhere(&mut is_on)
                 {
                     calls.extend(tokens[at].origin);
                 }

@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, identifier};
 use crate::prune::Piece;
-use crate::syntax::{GLOBAL, Header, Leaf, Printer, Style, Token, Tokens, made};
+use crate::syntax::{Attribute, GLOBAL, Header, Leaf, Printer, Style, Token, Tokens, made};
 use crate::tree::{CrateId, ItemId, Kind, ModuleId, Resolver};
 
 impl Layout<'_> {
@@ -60,14 +60,15 @@ impl Layout<'_> {
 
     /// Published crates say `#[inline]` on most functions, so that other crates may inline them.
     /// A bundle is one crate, so where bytes count it does without.
-    fn without_hint(&self, krate: CrateId, mut item: Vec<Token>) -> Vec<Token> {
+    fn without_hint(&self, krate: CrateId, item: Vec<Token>) -> Vec<Token> {
         let is_spare = self.style == Style::Minified && self.tree.crates[krate].is_published;
-        let is_hint = |at: &usize| matches!(item.inner(at + 1), [only] if &*only.text == "inline");
-        let hint = (0..Header::of(&item).visibility_at).find(is_hint);
-        if let Some(at) = hint.filter(|_| is_spare) {
-            item.drain(at..at + 2);
+        let is_hint = |it: &Attribute| matches!(it.contents(), [only] if &*only.text == "inline");
+        if !is_spare {
+            return item;
         }
-        item
+        let kept = Attribute::leading(&item).filter(|attribute| !is_hint(attribute));
+        let rest = &item[Header::of(&item).visibility_at..];
+        kept.flat_map(|attribute| attribute.tokens).chain(rest).cloned().collect()
     }
 
     fn open(&self, module: ModuleId, printer: &mut Printer) {
@@ -101,7 +102,7 @@ impl Layout<'_> {
     fn export(&self, id: ItemId, tokens: &[Token], printer: &mut Printer) {
         let (header, new_name) = (Header::of(tokens), self.macro_name(id));
         let (conditions, at) = (header.conditions(), header.keyword_at);
-        let rules = self.relocate(id, &tokens[at + 3..]);
+        let rules = self.relocate(id, &tokens[tokens.len() - 1..]);
         let mut definition = made("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
         definition[2].gap = tokens[at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());

@@ -8,7 +8,7 @@ mod solution;
 
 use super::prune::Kept;
 use super::report::SourceMap;
-use super::syntax::{Gap, Printer, Style, Token, Tokens, attribute_at};
+use super::syntax::{Attribute, Definition, Gap, Printer, Style, Token, Tokens};
 use super::tree::{CrateId, ItemId, Tree};
 use cargo_metadata::Edition;
 use layout::Layout;
@@ -93,13 +93,9 @@ pub fn emit(program: &Program, style: Style) -> Source {
 fn libraries_at(layout: &Layout, solution: &[Token]) -> usize {
     let calls = &layout.kept.bare_calls;
     let leaks = solution.anywhere(&mut |tokens, at| {
-        let name = tokens.word(at + 2);
-        tokens.has_at(at, &["macro_rules", "!"])
-            && name.map_or(!calls.is_empty(), |name| calls.contains(name))
+        Definition::has_name_at(tokens, at)
+            && tokens.word(at).map_or(!calls.is_empty(), |name| calls.contains(name))
     });
-    let mut start = 0;
-    while let Some((_, 3)) = attribute_at(solution, start) {
-        start += 3;
-    }
+    let start = solution.len() - Attribute::split_inner(solution).1.len();
     if leaks { start } else { solution.len() }
 }

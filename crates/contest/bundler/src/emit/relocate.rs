@@ -1,8 +1,10 @@
 //! Rewrites paths and visibilities for their new place, where every crate is a module of one.
 
 use super::layout::{CALLER, Layout};
-use crate::syntax::{Header, Token, Tokens, made, rewrite, split_items};
-use crate::tree::{Extern, ExternCrate, ItemId, Kind, SOLUTION};
+use crate::syntax::{
+    ExternCrate, Header, Token, Tokens, is_stringified, made, rewrite, split_items,
+};
+use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 
 impl Layout<'_> {
     pub(super) fn relocate(&self, id: ItemId, tokens: &[Token]) -> Vec<Token> {
@@ -22,9 +24,7 @@ impl Layout<'_> {
             }
             let starts_path = matches!(tokens.text(at + 1), "::" | "as");
             match tokens.text(at) {
-                _ if tokens.before(at, 2) == "stringify" && tokens[at].is_group() => {
-                    Some((vec![tokens[at].clone()], 1))
-                }
+                _ if is_stringified(tokens, at) => Some((vec![tokens[at].clone()], 1)),
                 "::" if tokens.starts_global_path(at) => {
                     // In an exported macro, that is a dependency of whichever crate calls it.
                     let of_caller =

@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use crate::prune::Prelude;
 use crate::syntax::{
-    Gap, Printer, Token, TokenKind, Tokens, attribute_at, is_standard_macro, macro_call_at, made,
-    rewrite, split_at_commas,
+    Attribute, Call, Gap, Printer, Token, TokenKind, Tokens, attribute_value, is_module_body,
+    is_standard_macro, made, rewrite, split_at_commas,
 };
 use crate::tree::{Extern, SOLUTION};
 use std::collections::BTreeSet;
@@ -12,17 +12,19 @@ use std::collections::BTreeSet;
 impl Layout<'_> {
     pub(super) fn solution(&self) -> Vec<Token> {
         let id = self.tree.solution();
-        let mut tokens = self.open_modules(&self.relocate(id, &self.tree.items[id].tokens));
+        let written = self.open_modules(&self.relocate(id, &self.tree.items[id].tokens));
+        let (attributes, rest) = Attribute::split_inner(&written);
         // A lint that is forbidden could not be allowed again for the libraries.
-        let mut at = 0;
-        while let Some((contents, 3)) = attribute_at(&tokens, at) {
-            if contents.text(0) == "forbid" && !self.libraries.is_empty() {
-                tokens[at + 2] = tokens[at + 2].around(made("deny@", &[&contents[1..]]));
+        let soften = |attribute: &Attribute| {
+            let mut brackets = attribute.brackets().clone();
+            if attribute.name() == "forbid" && !self.libraries.is_empty() {
+                brackets = brackets.around(made("deny@", &[&attribute.contents()[1..]]));
             }
-            at += 3;
-        }
+            [attribute.marks(), &[brackets]].concat()
+        };
+        let mut tokens: Vec<_> = attributes.iter().flat_map(soften).chain(rest.to_vec()).collect();
         // Of several limits the first counts, so the greatest goes there.
-        let own = (0..at).filter_map(|at| recursion_limit(tokens.inner(at))).max();
+        let own = attributes.iter().filter_map(|it| recursion_limit(it.contents())).max();
         let roots = self.libraries.iter().map(|&id| self.tree.root(id).item);
         let attributes = roots.flat_map(|id| self.tree.items[id].tokens.iter());
         let greatest = attributes.filter_map(|it| recursion_limit(it.inner())).max();
@@ -38,11 +40,9 @@ impl Layout<'_> {
     /// The lints that the solution denies for its whole crate, each after a comma.
     pub(super) fn denied_lints(&self) -> Vec<Token> {
         let tokens = &self.tree.items[self.tree.solution()].tokens;
-        let attributes =
-            (0..).step_by(3).map_while(|at| attribute_at(tokens, at).filter(|it| it.1 == 3));
-        let lists =
-            attributes.filter(|(contents, _)| matches!(contents.text(0), "deny" | "forbid"));
-        let lints = lists.flat_map(|(contents, _)| split_at_commas(contents.inner(1)));
+        let attributes = Attribute::split_inner(tokens).0.into_iter();
+        let lists = attributes.filter(|attribute| matches!(attribute.name(), "deny" | "forbid"));
+        let lints = lists.flat_map(|attribute| split_at_commas(attribute.contents().inner(1)));
         lints.filter(|lint| lint.len() == 1).flat_map(|lint| made(", @", &[lint])).collect()
     }
 
@@ -97,19 +97,16 @@ impl Layout<'_> {
     fn open_modules(&self, tokens: &[Token]) -> Vec<Token> {
         let prelude = self.solution_prelude();
         let mut may_need = |tokens: &[Token], at| {
-            let is_call =
-                macro_call_at(tokens, at).is_some() && !is_standard_macro(tokens.text(at));
+            let is_call = Call::at(tokens, at).is_some_and(|call| !call.is_standard());
             let is_named =
                 |(_, import): &(_, Vec<Token>)| import.text(import.len() - 1) == tokens.text(at);
             !prelude.is_empty() && (is_call || prelude.iter().any(is_named))
         };
         rewrite(tokens, &mut |tokens: &[Token], at| {
-            let is_body =
-                tokens.before(at, 2) == "mod" || tokens.has_at(at.checked_sub(3)?, &["mod", "$"]);
             let TokenKind::Group(inner, closing) = &tokens[at].kind else {
                 return None;
             };
-            if !is_body || tokens.text(at) != "{" || !inner.anywhere(&mut may_need) {
+            if !is_module_body(tokens, at) || !inner.anywhere(&mut may_need) {
                 return None;
             }
             // On a line of its own if the brace has one, so that no line of the author's changes.
@@ -133,6 +130,6 @@ impl Layout<'_> {
 
 /// The limit, if these are the contents of the attribute that sets it.
 fn recursion_limit(attribute: &[Token]) -> Option<u32> {
-    let limit = attribute.get(2)?.string()?.parse().ok();
+    let limit = attribute_value(attribute)?.parse().ok();
     limit.filter(|_| attribute.text(0) == "recursion_limit")
 }

@@ -2,35 +2,34 @@
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Gap, Header, Token, Tokens, attribute_at, macro_call_at, made, rewrite, split_at_commas,
+    Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, made, rewrite, split_at_commas,
 };
-use crate::tree::{Condition, Options, map_predicates};
+use crate::tree::{Condition, Options, is_assembled, is_switched_off};
 
 const NO_EFFECT: [&str; 9] =
     ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
 pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     rewrite(tokens, &mut |tokens: &[Token], at| {
-        if let Some((contents, length)) = attribute_at(tokens, at) {
-            let marks = &tokens[at..at + length - 1];
-            let kept = attribute(contents, options);
+        if let Some(old) = Attribute::at(tokens, at) {
+            let (kept, length) = (attribute(old.contents(), options), old.tokens.len());
             // An earlier attribute would pass to the next statement, and a macro may need its variables.
-            if kept.iter().any(|contents| is_false(contents))
-                && length == 2
-                && tokens.before(at, 2) != "#"
+            if kept.iter().any(|contents| is_switched_off(contents))
+                && !old.is_inner()
+                && !Attribute::ends_before(tokens, at)
                 && let Some(statement) = statement_length(&tokens[at + length..])
                 && !tokens[at..at + length + statement].says("$")
             {
                 return Some((Vec::new(), length + statement));
             }
-            let kept = kept.iter().flat_map(|kept| made(" @[@]", &[marks, kept]));
+            let kept = kept.iter().flat_map(|kept| made(" @[@]", &[old.marks(), kept]));
             return Some((kept.collect(), length));
         }
-        let is_rules = tokens.before(at, 3) == "macro_rules" && tokens[at].is_group();
-        if is_rules {
+        if Definition::has_body_at(tokens, at) {
             return Some((vec![tokens[at].around(clean_rules(tokens.inner(at), options))], 1));
         }
-        macro_call_at(tokens, at).map(|_| (settle(&tokens[at..at + 3], options), 3))
+        // A rule may match on any token, so in arguments and matchers only predicates change.
+        Call::at(tokens, at).map(|_| (options.settle(&tokens[at..][..Call::LENGTH]), Call::LENGTH))
     })
 }
 
@@ -46,36 +45,24 @@ pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     cleaned.push(if is_on_its_line { next.clone() } else { next.clone().after(gap) });
     cleaned.extend_from_slice(&item[start + 1..]);
     let mut attributes = cleaned[..Header::of(&cleaned).visibility_at].iter();
-    (!attributes.any(|attribute| is_false(attribute.inner()))).then_some(cleaned)
-}
-
-/// A rule may match on any token, so in a macro's arguments and matchers only predicates change.
-fn settle(tokens: &[Token], options: &Options) -> Vec<Token> {
-    map_predicates(tokens, &|predicate| options.decide(predicate).predicate())
+    (!attributes.any(|attribute| is_switched_off(attribute.inner()))).then_some(cleaned)
 }
 
 fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
     rewrite(rules, &mut |rules: &[Token], at| {
-        let change = if rules.before(at, 1) == "=>" { clean } else { settle };
-        Some((change(&rules[at..=at], options), 1))
+        let part = &rules[at..=at];
+        let is_body = Rule::has_body_at(rules, at);
+        Some((if is_body { clean(part, options) } else { options.settle(part) }, 1))
     })
-}
-
-fn is_false(attribute: &[Token]) -> bool {
-    let predicate = attribute.inner(1);
-    matches!(attribute.text(0), "test" | "bench")
-        || (attribute.text(0) == "cfg"
-            && predicate.text(0) == "any"
-            && predicate.inner(1).is_empty())
 }
 
 /// The attributes that remain of this one.
 fn attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
     let mut arguments = split_at_commas(contents.inner(1));
-    let is_variable = contents.says("$");
+
     match contents.text(0) {
         // In a macro, a variable may be all that tells a repetition how often to repeat.
-        _ if is_variable => vec![options.spell_out(contents)],
+        _ if is_assembled(contents) => vec![options.spell_out(contents)],
         "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
             Condition::Known(true) => Vec::new(),
             other => vec![made("cfg(@)", &[&other.predicate()])],

@@ -1,7 +1,7 @@
 //! Where the file of a `mod name;` is.
 
 use super::Sources;
-use crate::syntax::Header;
+use crate::syntax::{Header, attribute_value};
 use std::path::{Path, PathBuf};
 
 /// Where the files of a module's children are.
@@ -21,7 +21,7 @@ impl Folders {
 
     /// The module's file, unless it is written inline, and the folders of its own children.
     pub fn of_child(&self, module: &Header, sources: &dyn Sources) -> (Option<PathBuf>, Folders) {
-        let chosen = module.attributes("path").find_map(|path| path.get(2)?.string());
+        let chosen = module.attributes("path").find_map(attribute_value);
         let chosen = chosen.map(|path| self.base.join(path));
         let name = module.name().and_then(|name| name.word());
         let folder = self.children.join(name.unwrap_or_default());

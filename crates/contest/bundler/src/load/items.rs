@@ -3,9 +3,10 @@
 use super::clean::{clean, clean_header};
 use super::{Folders, Loader};
 use crate::syntax::{
-    GLOBAL, Header, Leaf, Name, Token, Tokens, attribute_at, made, split_at_commas, split_items,
+    Attribute, ExternCrate, GLOBAL, Header, Leaf, Name, Token, Tokens, made, split_at_commas,
+    split_items,
 };
-use crate::tree::{Binding, ExternCrate, ItemId, Kind, Makes, ModuleId};
+use crate::tree::{Binding, ItemId, Kind, Makes, ModuleId};
 use anyhow::Result;
 use cargo_metadata::Edition;
 
@@ -41,7 +42,7 @@ impl Loader<'_, '_> {
         for item in items.filter_map(|item| clean_header(item, self.options)) {
             let header = Header::of(&item);
             match header.keyword() {
-                "macro_rules" if header.name().is_some() => self.add_macro(&header, place.module),
+                _ if header.definition().is_some() => self.add_macro(&header, place.module),
                 _ if header.call().is_some() => self.add_call(&header, place)?,
                 "mod" => self.add_module(&item, place)?,
                 "use" => self.add_imports(&header, place.module),
@@ -248,13 +249,9 @@ fn is_linked(header: &Header) -> bool {
 }
 
 /// A body's inner attributes, as outer ones, and the rest of it.
-fn inner_attributes(mut body: &[Token]) -> (Vec<Token>, &[Token]) {
-    let mut attributes = Vec::new();
-    while let Some((_, 3)) = attribute_at(body, 0) {
-        attributes.extend([body[0].clone(), body[2].clone()]);
-        body = &body[3..];
-    }
-    (attributes, body)
+fn inner_attributes(body: &[Token]) -> (Vec<Token>, &[Token]) {
+    let (attributes, rest) = Attribute::split_inner(body);
+    (attributes.into_iter().flat_map(Attribute::as_outer).collect(), rest)
 }
 
 /// Each of the items, with these attributes before it.

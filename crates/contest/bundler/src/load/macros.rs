@@ -10,11 +10,10 @@ use super::items::{Place, with_attributes};
 use super::opaque::Made;
 use super::{DEEPEST, Loader, load};
 use crate::syntax::{
-    Header, Mark, Name, Origin, Token, Tokens, is_standard_macro, macro_call_at, made, rewrite,
+    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, made, rewrite,
 };
 use crate::tree::{
-    CrateId, CrateKind, Extern, ExternCrate, ItemId, Kind, Makes, ModuleId, Resolver, SOLUTION,
-    Target, Tree,
+    CrateId, CrateKind, Extern, ItemId, Kind, Makes, ModuleId, Resolver, SOLUTION, Target, Tree,
 };
 use anyhow::Result;
 use std::collections::HashMap;
@@ -60,23 +59,24 @@ impl<'a> Scope<'a> {
         let has_one_rule = |name: &str| {
             let macros = tree.roots[&krate].macros.get(name);
             macros.is_some_and(|all| {
-                all.iter().all(|&id| tree.items[id].rules().is_some_and(|r| r.len() <= 4))
+                all.iter()
+                    .all(|&id| tree.items[id].rules().is_some_and(|it| Rule::all(it).count() <= 1))
             })
         };
         let loses_a_fragment = item.anywhere(&mut |tokens, at| {
-            macro_call_at(tokens, at).is_some_and(|arguments| {
-                arguments.inner().anywhere(&mut |tokens, at| tokens[at].is_fragment())
-                    && !is_standard_macro(tokens.text(at))
-                    && !has_one_rule(tokens.text(at))
+            Call::at(tokens, at).is_some_and(|call| {
+                call.arguments.inner().anywhere(&mut |tokens, at| tokens[at].is_fragment())
+                    && !call.is_standard()
+                    && !has_one_rule(call.name)
             })
         });
         let item = flatten(item, true);
         if loses_a_fragment || needs_hygiene(&item) {
             self.unexpanded.insert(call, None);
         }
-        match Header::of(&item).keyword() {
-            "macro_rules" => item,
-            _ => rewrite(&item, &mut |tokens: &[Token], at| {
+        match Header::of(&item).definition() {
+            Some(_) => item,
+            None => rewrite(&item, &mut |tokens: &[Token], at| {
                 (tokens.text(at) == "$crate").then(|| (made("crate", &[]), 1))
             }),
         }
@@ -85,30 +85,30 @@ impl<'a> Scope<'a> {
 
 /// The rules, with `$crate::` before each call if the macro is exported with `local_inner_macros`.
 fn with_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
-    let (mut rules, mut exports) = (rules.to_vec(), header.attributes("macro_export"));
-    if exports.any(|it| it.inner(1).text(0) == "local_inner_macros") {
-        for body in rules.iter_mut().skip(2).step_by(4) {
-            *body = body.around(rewrite(body.inner(), &mut |tokens: &[Token], at| {
-                let is_bare = macro_call_at(tokens, at).is_some()
-                    && !matches!(tokens.before(at, 1), "::" | "$");
-                is_bare.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
-            }));
-        }
+    if !header.attributes("macro_export").any(|it| it.inner(1).text(0) == "local_inner_macros") {
+        return rules.to_vec();
     }
-    rules
+    let mut from_home = |tokens: &[Token], at| {
+        let is_call = Call::at(tokens, at).is_some() && is_bare(tokens, at);
+        is_call.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
+    };
+    rewrite(rules, &mut |rules: &[Token], at| {
+        let part = &rules[at..=at];
+        let is_body = Rule::has_body_at(rules, at);
+        Some((if is_body { rewrite(part, &mut from_home) } else { part.to_vec() }, 1))
+    })
 }
 
 impl Loader<'_, '_> {
     pub(super) fn add_macro(&mut self, header: &Header, module: ModuleId) {
         let tokens = self.macros.checked(header.tokens, self.tree, self.krate);
-        let (at, name) =
-            (header.keyword_at, header.name().and_then(Token::word).unwrap_or_default());
-        let Some(body) = tokens.get(at + 3) else {
+        let Some(definition) = Header::of(&tokens).definition() else {
             return;
         };
-        let rules = with_inner_macros(header, body.inner());
-        let body = Token { text: "{".into(), ..body.around(rules.clone()) };
-        let definition = [&header.conditions(), &tokens[at..at + 3], &[body]].concat();
+        let name = definition.name().word().unwrap_or_default();
+        let rules = with_inner_macros(header, definition.body.inner());
+        let body = Token { text: "{".into(), ..definition.body.around(rules.clone()) };
+        let definition = [&header.conditions(), definition.head, &[body]].concat();
         let definition = self.embed(&definition);
         let is_exported = header.has("macro_export");
         let is_same_exported =

@@ -1,8 +1,8 @@
 //! Items whose meaning is left to the compiler, and what they may define.
 
 use super::Loader;
-use crate::syntax::{Header, Name, Token, Tokens, starts_impl};
-use crate::tree::{ExternCrate, Item, Kind, Makes, ModuleId};
+use crate::syntax::{Definition, ExternCrate, Header, Name, Token, Tokens, starts_impl};
+use crate::tree::{Item, Kind, Makes, ModuleId};
 use std::{collections::BTreeSet, rc::Rc};
 
 /// What a macro call was seen to make, before its expansion was given up.
@@ -49,7 +49,7 @@ impl Loader<'_, '_> {
             (None, makes @ Makes::Named(_)) => {
                 (makes, words(&self.tree.items[item].tokens, is_declared))
             }
-            (None, _) if code.says("macro_rules") => (Makes::Macros, words(&code, may_be_declared)),
+            (None, _) if Definition::is_in(&code) => (Makes::Macros, words(&code, may_be_declared)),
             (None, _) => (Makes::Items, words(&code, may_be_declared)),
         };
         if module == self.root().module {

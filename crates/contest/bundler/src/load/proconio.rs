@@ -5,8 +5,8 @@
 //! tests them against the real ones. Neither adds a line.
 
 use crate::syntax::{
-    Gap, Header, Token, TokenKind, Tokens, attribute_at, made, rewrite, split_at_commas,
-    split_fields, split_items,
+    Attribute, Gap, Header, Token, TokenKind, Tokens, made, rewrite, split_at_commas, split_fields,
+    split_items,
 };
 
 pub const PACKAGE: &str = "proconio-derive";
@@ -18,7 +18,8 @@ pub fn write_out(tokens: &[Token]) -> Vec<Token> {
         if next_item.is_some() {
             return next_item.take();
         }
-        let (contents, length) = attribute_at(tokens, at)?;
+        let attribute = Attribute::at(tokens, at)?;
+        let (contents, length) = (attribute.contents(), attribute.tokens.len());
         let (condition, path) = match split_at_commas(contents.inner(1)).collect::<Vec<_>>()[..] {
             [condition, path] if contents.text(0) == "cfg_attr" => (Some(condition), path),
             _ => (None, contents),
@@ -61,7 +62,8 @@ fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>
 fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     let header = Header::of(item);
     let name = [header.name().filter(|_| header.keyword() == "struct")?.clone()];
-    let (at, readable) = (header.keyword_at + 2, made("::proconio::source::Readable", &[]));
+    let (at, readable) =
+        (item.len() - header.after_name().len(), made("::proconio::source::Readable", &[]));
     let (mut fields, mut reads) = (Vec::new(), Vec::new());
     for (field, number) in split_fields(item.inner(at)).zip(0..) {
         let start = Header::of(field).after_visibility;

@@ -1,8 +1,8 @@
 //! The author's program. It stays as it is written, but for what needs Cargo or other files.
 
 use super::{Folders, Loader};
-use crate::syntax::{Gap, Header, Token, Tokens, made, split_items};
-use crate::tree::{ExternCrate, Kind, ModuleId, map_predicates};
+use crate::syntax::{ExternCrate, Gap, Header, Token, Tokens, made, split_items};
+use crate::tree::{Kind, ModuleId};
 use anyhow::Result;
 
 impl Loader<'_, '_> {
@@ -13,8 +13,7 @@ impl Loader<'_, '_> {
         folders: &Folders,
     ) -> Result<()> {
         let tokens = self.gather(tokens, folders)?;
-        let tokens =
-            map_predicates(&self.embed(&tokens), &|predicate| self.options.spell_out(predicate));
+        let tokens = self.options.settle_in_place(&self.embed(&tokens));
         self.root().extern_crates = ExternCrate::all_in(&tokens);
         self.add(root, Kind::Solution, None, tokens);
         Ok(())

@@ -3,7 +3,7 @@
 use super::lints;
 use crate::prune::{Kept, Piece, Prelude};
 use crate::report::{Diagnostic, Place};
-use crate::syntax::{Leaf, Origin, Printed, Printer, Token, made};
+use crate::syntax::{Attribute, Header, Leaf, Origin, Printed, Printer, Token, made};
 use crate::tree::{CrateId, CrateKind, Extern, ItemId, Kind, Tree};
 use la_arena::{Idx, RawIdx};
 use std::collections::{HashMap, HashSet};
@@ -24,8 +24,8 @@ impl Draft {
     /// The compiler will have the crates that are `present`.
     pub fn new(tree: &Tree, kept: &Kept, krate: CrateId, present: &HashSet<CrateId>) -> Draft {
         let (mut printer, mut items, mut bodies) = (Printer::default(), Vec::new(), HashMap::new());
-        for attribute in tree.items[tree.root(krate).item].tokens.chunks(2) {
-            printer.item(&made("#!@", &[&attribute[1..]]));
+        for attribute in Attribute::leading(&tree.items[tree.root(krate).item].tokens) {
+            printer.item(&made("#![@]", &[attribute.contents()]));
         }
         for piece in kept.outline(tree, tree.roots[&krate].module) {
             match piece {
@@ -53,8 +53,8 @@ impl Draft {
                         printer.item(&made("#[macro_export] @", &[&mark(tree, kept, id)]));
                         items.push((printer.item(&tokens), id));
                         let conditions = tree.items[id].header().conditions();
-                        let name = &tokens[tokens.len() - 2..tokens.len() - 1];
-                        printer.item(&made("@ pub(crate) use @;", &[&conditions, name]));
+                        let name = Header::of(&tokens).name().cloned();
+                        printer.item(&made("@ pub(crate) use @;", &[&conditions, name.as_slice()]));
                         printer.close();
                     }
                     _ => {

@@ -12,7 +12,7 @@ pub use draft::Draft;
 use super::compiler::{Project, Question};
 use super::prune::{Kept, Uses};
 use super::report::{Diagnostic, SourceMap};
-use super::syntax::{Origin, Token, Tokens, use_tree};
+use super::syntax::{Definition, Origin, Token, Tokens, use_tree};
 use super::tree::{CrateId, ItemId, Kind, SOLUTION, Tree};
 use crate::report::CompileError;
 use anyhow::{Result, bail};
@@ -94,7 +94,7 @@ fn add_imports(tokens: &[Token], places: &mut HashSet<Option<Origin>>) {
         if &*token.text == "use" && tokens.text(at + 1) != "<" {
             use_tree(&tokens[at..])
                 .each(&mut |tokens, at| places.extend(tokens[at].origin.map(Some)));
-        } else if tokens.before(at, 1) != "!" && tokens.before(at, 3) != "macro_rules" {
+        } else if tokens.before(at, 1) != "!" && !Definition::has_body_at(tokens, at) {
             add_imports(token.inner(), places);
         }
     }

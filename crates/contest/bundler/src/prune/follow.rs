@@ -1,4 +1,25 @@
 //! Keeps what one piece of code refers to.
+//!
+//! Take a solution, and a library `shapes` that has a module `round`:
+//!
+//! ```text
+//! use shapes::round::*;
+//! fn main() { area!(Circle::unit()) }
+//! ```
+//!
+//! Its [`Mentions`] are single words, each with a position: `shapes`, `area` and `Circle` come first
+//! in a path, `round` and `unit` come later, and `unit` may be a member. The words are looked up
+//! again and again, since each meaning that is found can give the others more:
+//!
+//! 1. `shapes` is a crate, so its root is *opened*: later words are now looked for there.
+//! 2. That finds `round`. A glob imports from it, so it becomes a *scope*: first words are now
+//!    looked for there too.
+//! 3. That finds `Circle` and `area`, which are kept. `area` is a macro, so the words of its rules
+//!    join the solution's, and `$crate` among them opens the root of its crate.
+//! 4. A pass that adds no word and no module ends the search.
+//!
+//! `unit` is noted as a member's name, for `unnamed.rs` to keep each method of that name whose type
+//! is kept. `Circle`, now that it is kept, is followed in its turn.
 
 use super::mentions::{Mentions, Position, Usage};
 use super::{Prelude, Search};
@@ -81,13 +102,7 @@ impl Search<'_> {
 
     /// Adds the words that follow from those that are known.
     fn spread(&mut self, unit: &mut Unit) {
-        let mentions = &mut unit.mentions;
-        let is_conditional = self.tree.items[unit.item].is_conditional;
-        for ((name, _), usage) in &mut mentions.words {
-            if is_conditional || (mentions.hides_arguments && mentions.arguments.contains(name)) {
-                *usage |= Usage::CONDITIONAL;
-            }
-        }
+        self.mark_conditional_words(unit);
         unit.imported.clear();
         for (leaf, extra) in unit.mentions.imports.clone() {
             let usages = [Position::First, Position::Later]
@@ -172,7 +187,7 @@ impl Search<'_> {
                         self.call(unit, id, usage);
                     }
                 }
-                (Target::Item(id), _) if !self.may_use(unit, id) => _ = self.conditional.insert(id),
+                (Target::Item(id), _) if !self.may_use(unit, id) => self.mean_there(id),
                 _ => {}
             }
         }
@@ -285,17 +300,6 @@ impl Search<'_> {
 
     pub(super) fn name(&self, item: ItemId) -> &str {
         self.tree.items[item].name.as_deref().unwrap_or_default()
-    }
-
-    /// False only if the compiler saw no such use. Of two items that differ by a `cfg` it sees
-    /// just one, so a conditional item goes by its name.
-    pub(super) fn may_use(&self, unit: &Unit, item: ItemId) -> bool {
-        self.uses.is_none_or(|uses| {
-            let seen = uses.get(&unit.item);
-            let mut parts = self.tree.items[item].members.iter().chain([&item]);
-            seen.is_some_and(|seen| parts.any(|part| seen.contains_key(part)))
-                || self.tree.items[item].is_conditional
-        })
     }
 
     fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {

@@ -3,9 +3,8 @@
 //! A macro can put paths together from its arguments, so paths are not read whole. Each word is
 //! noted with the kinds of place that it may stand in.
 
-use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Leaf, Name, Token, TokenKind, Tokens, attribute_at, is_standard_macro, macro_call_at,
+    Attribute, Call, Definition, Leaf, Name, Token, TokenKind, Tokens, is_called, next_segment,
     starts_impl, use_tree,
 };
 use crate::tree::{Item, Kind, Options};
@@ -104,29 +103,21 @@ impl Mentions {
                 context.extra |= Usage::CONDITIONAL;
             }
             let mut inner = Context { is_nested: true, ..context };
-            if let Some((contents, length)) = attribute_at(tokens, at) {
-                let is_undecided = |tokens: &[Token], at| {
-                    options.is_undecided(tokens.text(at)) || tokens.text(at) == "$"
-                };
-                if contents.text(0) == "cfg" && contents.anywhere(&mut { is_undecided }) {
-                    // On anything but a statement, it may reach as far as the brackets around it.
-                    let reach = statement_length(&tokens[at + length..]).filter(|_| length == 2);
-                    conditional_to =
-                        conditional_to.max(at + length + reach.unwrap_or(tokens.len()));
+            if let Some(attribute) = Attribute::at(tokens, at) {
+                at += attribute.tokens.len();
+                if let Some(length) = options.conditional_length(attribute, &tokens[at..]) {
+                    conditional_to = conditional_to.max(at + length);
                 } else {
                     inner.extra |= Usage::MACRO;
-                    self.scan(contents, inner, options);
+                    self.scan(attribute.contents(), inner, options);
                 }
-                at += length;
                 continue;
             }
             match token.kind {
                 TokenKind::Group(..) => {
-                    let name = tokens.before(at, 2);
-                    inner.in_arguments |= at >= 2
-                        && macro_call_at(tokens, at - 2).is_some()
-                        && !is_standard_macro(name);
-                    inner.in_rules |= tokens.before(at, 3) == "macro_rules";
+                    let call = Call::with_arguments_at(tokens, at);
+                    inner.in_arguments |= call.is_some_and(|call| !call.is_standard());
+                    inner.in_rules |= Definition::has_body_at(tokens, at);
                     self.scan(token.inner(), inner, options);
                 }
                 TokenKind::Literal => {
@@ -144,7 +135,7 @@ impl Mentions {
                 }
             }
             self.hides_arguments |= context.extra.contains(Usage::CONDITIONAL)
-                && (context.in_rules || &*token.text == "macro_rules");
+                && (context.in_rules || Definition::starts_at(tokens, at));
 
             at += 1;
         }
@@ -153,7 +144,7 @@ impl Mentions {
     fn word(&mut self, tokens: &[Token], at: usize, context: Context) {
         let (word, before, after) = (tokens.text(at), tokens.before(at, 1), tokens.text(at + 1));
         self.has_impl |= starts_impl(tokens, at);
-        if before == "$" || tokens.has_at(at.saturating_sub(2), &["macro_rules", "!", word]) {
+        if before == "$" || Definition::has_name_at(tokens, at) {
             return;
         }
         if context.in_arguments {
@@ -162,13 +153,11 @@ impl Mentions {
                 self.note(word, position, Usage::ANY | context.extra);
             }
         }
-        let is_call =
-            macro_call_at(tokens, at).is_some() || (after == "!" && tokens.text(at + 2) == "$");
+        let is_call = is_called(tokens, at);
+        let next = next_segment(tokens, at).map_or("", |next| &next.text);
         let usage = context.extra
             | match after {
-                "::" if matches!(tokens.text(at + 2), "<" | "<<" | "$") => {
-                    Usage::PREFIX | Usage::PLAIN
-                }
+                "::" if matches!(next, "<" | "<<" | "$") => Usage::PREFIX | Usage::PLAIN,
                 "::" => Usage::PREFIX,
                 _ if is_call => Usage::MACRO,
                 _ if before == "crate" => Usage::PREFIX,

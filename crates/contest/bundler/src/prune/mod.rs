@@ -7,7 +7,7 @@
 //! - an impl stays whenever its trait and types do, since operators and drops name nothing;
 //! - a member leaves a trait's impl only if it leaves the trait too.
 
-mod alternatives;
+mod conditional;
 mod follow;
 mod mentions;
 mod outline;
@@ -82,7 +82,7 @@ impl Kept {
             unread: Vec::new(),
             members: HashMap::new(),
             member_words: HashSet::new(),
-            conditional: HashSet::new(),
+            meant_there: HashSet::new(),
             with_code: HashSet::new(),
             waiting: Vec::new(),
             macros: HashMap::new(),
@@ -147,8 +147,8 @@ struct Search<'a> {
     members: HashMap<CrateId, HashSet<Name>>,
     /// Every word of kept code that stands where a member's name could.
     member_words: HashSet<Name>,
-    /// What code may mean on the judge, although it does not here. Their members go by their names.
-    conditional: HashSet<ItemId>,
+    /// What code may mean on the judge, although it does not here.
+    meant_there: HashSet<ItemId>,
     with_code: HashSet<CrateId>,
     waiting: Vec<Waiting>,
     macros: HashMap<ItemId, Rc<Mentions>>,

@@ -15,7 +15,7 @@ impl Search<'_> {
             let is_needed = match found.target {
                 Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
                     if self.is_alternative(found) {
-                        self.conditional.insert(id);
+                        self.mean_there(id);
                     }
                     self.tree.items[id]
                         .members
@@ -43,7 +43,7 @@ impl Search<'_> {
             Some(name) => unit.mentions.words.get(&(name.clone(), Position::Member)).copied(),
             None => member.header().call().map(|_| Usage::PLAIN),
         };
-        let may_use = self.conditional.contains(&owner) || self.may_use(unit, owner);
+        let may_use = self.may_be_meant_there(owner) || self.may_use(unit, owner);
         usage.is_some_and(|usage| may_use || usage.contains(Usage::CONDITIONAL))
     }
 

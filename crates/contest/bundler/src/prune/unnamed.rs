@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
-use crate::tree::{CrateId, CrateKind, Item, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
+use crate::tree::{CrateId, CrateKind, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
 
 /// Each entry is met once one of its items is kept.
 type Needs = Vec<Vec<ItemId>>;
@@ -57,15 +57,7 @@ impl Search<'_> {
         for &member in &items[owner].members {
             self.wait(member, needs.clone(), items[member].name.is_some());
             self.enlist_inner_impls(member);
-            // The compiler sees only one of two members that differ by a `cfg`.
-            if items[member].is_conditional {
-                let krate = self.tree.crate_of(owner);
-                let is_namesake = |&(id, other): &(ItemId, &Item)| {
-                    other.is_conditional
-                        && other.name == items[member].name
-                        && self.tree.crate_of(id) == krate
-                };
-                let namesakes = items.iter().filter(is_namesake).map(|(id, _)| id).collect();
+            if let Some(namesakes) = self.namesakes(member) {
                 self.wait(member, [needs.clone(), vec![namesakes]].concat(), false);
             }
         }
@@ -134,7 +126,7 @@ impl Search<'_> {
     fn impl_needs(&self, module: ModuleId, header: &ImplHeader) -> Needs {
         let is_marker = |&id: &ItemId| {
             let item = &self.tree.items[id];
-            let after_name = &item.tokens[item.header().keyword_at + 2..];
+            let after_name = item.header().after_name();
             matches!(item.kind, Kind::Type { .. })
                 && after_name.len() == 1
                 && after_name.inner(0).is_empty()
@@ -157,7 +149,7 @@ impl Search<'_> {
                 let (generics, meaning) =
                     alias.tokens.split_at(equals.unwrap_or(alias.tokens.len()));
                 // The alias need not be named, so the arguments in it may be inferred.
-                let start = alias.header().keyword_at + 2;
+                let start = alias.tokens.len() - alias.header().after_name().len();
                 let mut outermost = type_paths(meaning, generics.get(start..).unwrap_or_default());
                 outermost.truncate(1);
                 needs.extend(self.needs(alias.module, &outermost, depth + 1));
@@ -172,7 +164,7 @@ impl Search<'_> {
                 (self.tree.crate_of(waiting.item), &self.tree.items[waiting.item].name);
             let is_used = || {
                 let mut owners = waiting.needs.iter().flatten();
-                let used = match owners.any(|owner| self.conditional.contains(owner)) {
+                let used = match owners.any(|&owner| self.may_be_meant_there(owner)) {
                     true => Some(&self.member_words),
                     false => self.members.get(&krate),
                 };

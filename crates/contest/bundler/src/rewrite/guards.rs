@@ -2,7 +2,10 @@
 //! `Deref`, as in `cell.borrow().len()`, so these are found by the names that give one.
 
 use crate::prune::Kept;
-use crate::syntax::{Name, Origin, Token, Tokens, leads_on, split_items};
+use crate::syntax::{
+    Name, Origin, Token, Tokens, is_value_of_let, leads_on, method_call_at, previous_segment,
+    split_items, word_after,
+};
 use crate::tree::Tree;
 use std::collections::HashSet;
 
@@ -19,9 +22,7 @@ impl Guards {
         let mut definitions = Vec::new();
         for id in kept.own_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
-                "Drop" if tokens.text(at + 1) == "for" => {
-                    names.extend(tokens.word(at + 2).map(Name::from))
-                }
+                "Drop" => names.extend(word_after(tokens, at, &["Drop", "for"]).map(Name::from)),
                 "fn" | "struct" | "enum" | "type" if tokens.word(at + 1).is_some() => {
                     let mut value = split_items(&tokens[at..]).next().unwrap_or_default();
                     if tokens.text(at) == "fn" {
@@ -47,12 +48,13 @@ impl Guards {
         (0..tokens.len()).any(|at| {
             let is_standard = tokens.inner(at + 1).is_empty()
                 && METHODS.split(' ').any(|name| name == tokens.text(at));
-            let is_own = [0, 2].iter().any(|&back| self.0.contains(tokens.before(at, back)));
-            let mut end = at + 2;
-            while tokens.text(end) == "."
-                && ["unwrap", "expect"].iter().any(|it| tokens.text(end + 1).starts_with(it))
+            let is_own = self.0.contains(tokens.text(at))
+                || previous_segment(tokens, at).is_some_and(|owner| self.0.contains(owner));
+            let mut end = at + ["name", "()"].len();
+            while let Some((name, length)) = method_call_at(tokens, end)
+                && (name.starts_with("unwrap") || name.starts_with("expect"))
             {
-                end += 3;
+                end += length;
             }
             let is_borrowed = || (0..at).any(|at| matches!(tokens.text(at), "*" | "&"));
             let is_call = tokens.text(at + 1) == "(" && (is_standard || is_own);
@@ -68,7 +70,7 @@ impl Guards {
         code.each(&mut |tokens, at| {
             let before = tokens.before(at, 1);
             let is_operand = match before {
-                "=" => !matches!(tokens.before(at, 3), "let" | "mut") || tokens.text(at + 1) != ";",
+                "=" => !is_value_of_let(tokens, at),
                 "else" | "=>" | "|" | "||" | ">" | ">>" | ";" | "?" | "!" | "(" | "[" | "{" => {
                     false
                 }

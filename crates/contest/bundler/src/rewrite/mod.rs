@@ -17,7 +17,7 @@ use super::probe::lints::{self, FRAGMENTS, IF_LET, OF_MEANING, PATTERNS, STATIC_
 use super::probe::{Draft, Findings};
 use super::prune::Kept;
 use super::report::Diagnostic;
-use super::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at};
+use super::syntax::{Call, Origin, Token, Tokens};
 use super::tree::{CrateId, ItemId, SOLUTION, Tree};
 use cargo_metadata::Edition::{self, E2024};
 use fixes::Fixes;
@@ -117,7 +117,7 @@ impl Rewriter<'_> {
                 lints::USE | "E0133" | "keyword_idents_2024" => {}
                 code if lints::UNUSED.contains(&code) => {}
                 "keyword_idents_2018"
-                    if spelling::is_stringified(&tree.items[item].tokens, origin) => {}
+                    if spelling::is_only_text(&tree.items[item].tokens, origin) => {}
                 FRAGMENTS if !*passes_new_expression => {}
                 PATTERNS if draft.krate == SOLUTION && self.target < E2024 => {}
                 // In generic code it fires for any type at all, and the user could not mend it.
@@ -166,8 +166,9 @@ fn passes_new_expression(tree: &Tree, kept: &Kept) -> bool {
         tokens.has_at(at, &["const", "{"]) || (tokens.text(at) == "_" && is_alone)
     };
     let mut passes = |tokens: &[Token], at| {
-        let arguments = macro_call_at(tokens, at).map_or(&[][..], Token::inner);
-        (0..arguments.len()).any(|at| is_new(arguments, at)) && !is_standard_macro(tokens.text(at))
+        let call = Call::at(tokens, at).filter(|call| !call.is_standard());
+        let arguments = call.map_or(&[][..], |call| call.arguments.inner());
+        (0..arguments.len()).any(|at| is_new(arguments, at))
     };
     kept.all_code(tree).any(|id| tree.items[id].tokens.anywhere(&mut passes))
 }

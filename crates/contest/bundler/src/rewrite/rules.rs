@@ -5,7 +5,7 @@
 //! that compiles has expanded `compile_error!`.
 
 use crate::prune::Kept;
-use crate::syntax::{Origin, Token, Tokens};
+use crate::syntax::{Call, Definition, Origin, Rule, Token, Tokens};
 use crate::tree::{ItemId, Tree};
 use std::collections::HashSet;
 
@@ -22,11 +22,15 @@ pub fn without_unmatched_rules<'a>(
         let is_own = |name: &str| {
             names.get(name).is_some_and(|all| all.iter().any(|it| is_exported(it.item)))
         };
-        let is_needed = |rule: &&[Token]| {
-            sure_call(rule.inner(2), &is_own).is_none_or(|call| expanded.contains(&call))
+        let is_needed = |rule: &Rule| {
+            sure_call(rule.body(), &is_own).is_none_or(|call| expanded.contains(&call))
         };
         let (body, head) = tree.items[id].tokens.split_last()?;
-        let rules: Vec<_> = body.inner().chunks(4).filter(is_needed).flatten().cloned().collect();
+        let rules: Vec<_> = Rule::all(body.inner())
+            .filter(is_needed)
+            .flat_map(|rule| rule.tokens)
+            .cloned()
+            .collect();
         (!rules.is_empty()).then(|| (id, [head, &[body.around(rules)]].concat()))
     };
     let seen = macros.filter(|&id| is_exported(id) && !kept.conditional_macros.contains(&id));
@@ -42,15 +46,15 @@ fn sure_call(tokens: &[Token], is_own: &dyn Fn(&str) -> bool) -> Option<Origin> 
     let mut places = (0..tokens.len())
         .take_while(|&at| tokens.text(at) != "#" || tokens.inner(at + 1).text(0) == "allow");
     places.find_map(|at| match tokens.before(at, 1) {
-        _ if tokens.has_at(at, &["$crate", "::"]) && tokens.text(at + 3) == "!" => {
-            tokens[at].origin.filter(|_| is_own(tokens.text(at + 2)))
+        _ if Call::from_home_at(tokens, at).is_some_and(|call| is_own(call.name)) => {
+            tokens[at].origin
         }
         _ if tokens.has_at(at, &["compile_error", "!"]) && tokens.before(at, 1) != "$" => {
             tokens[at].origin
         }
         // A repetition may have no rounds, and a macro may ignore its arguments.
         "$" | "!" => None,
-        _ if tokens.before(at, 3) == "macro_rules" => None,
+        _ if Definition::has_body_at(tokens, at) => None,
         _ => sure_call(tokens.inner(at), is_own),
     })
 }

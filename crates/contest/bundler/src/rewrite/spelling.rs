@@ -2,7 +2,9 @@
 //! in edition 2024, and since 2021 a macro's `$x:pat` takes `A | B` whole.
 
 use super::{Policy, Rewriter};
-use crate::syntax::{Origin, Token, Tokens, is_standard_macro, macro_call_at, made, rewrite};
+use crate::syntax::{
+    Binder, Call, Definition, Origin, Rule, Token, Tokens, is_stringified, made, rewrite,
+};
 use crate::tree::{ItemId, Kind};
 use cargo_metadata::Edition::{E2021, E2024};
 use itertools::Itertools;
@@ -47,15 +49,12 @@ impl Rewriter<'_> {
 
     fn with_raw_gen(&mut self, item: ItemId, tokens: &[Token], macros: &Macros) -> Vec<Token> {
         rewrite(tokens, &mut |tokens: &[Token], at| {
-            let (token, name) = (&tokens[at], tokens.before(at, 2));
-            let is_arguments = at >= 2 && macro_call_at(tokens, at - 2).is_some();
-            let is_seen = is_arguments && !is_standard_macro(name) && token.inner().says("gen");
-            let is_matcher = token.is_group()
-                && tokens.text(at + 1) == "=>"
-                && tokens.get(at + 2).is_some_and(Token::is_group);
+            let (token, call) = (&tokens[at], Call::with_arguments_at(tokens, at));
+            let is_seen = call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
+            let is_matcher = Rule::has_matcher_at(tokens, at);
             let may_matter = (is_seen && (macros.print_it || macros.match_it))
                 || (is_matcher && macros.match_it);
-            if is_arguments && name == "stringify" {
+            if is_stringified(tokens, at) {
                 return Some((vec![token.clone()], 1));
             } else if may_matter && self.policy == Policy::Certain {
                 self.done.fallbacks.insert(Policy::AllKeywords);
@@ -76,10 +75,10 @@ impl Rewriter<'_> {
 impl Macros {
     fn and(mut self, code: &[Token]) -> Macros {
         code.each(&mut |tokens, at| {
-            if tokens.text(at) == "macro_rules" {
-                let rules = tokens.inner(at + 3);
+            if let Some(definition) = Definition::at(tokens, at) {
+                let rules = definition.body.inner();
                 self.print_it |= rules.says("stringify");
-                self.match_it |= rules.iter().step_by(4).any(|matcher| matcher.inner().says("gen"));
+                self.match_it |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
             }
         });
         self
@@ -88,15 +87,15 @@ impl Macros {
 
 fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
     rewrite(tokens, &mut |tokens: &[Token], at| {
-        let is_fragment = tokens.before(at, 3) == "$" && tokens.before(at, 1) == ":";
-        (is_fragment && tokens.text(at) == "pat").then(|| (made("pat_param", &[]), 1))
+        (Binder::has_specifier_at(tokens, at) && tokens.text(at) == "pat")
+            .then(|| (made("pat_param", &[]), 1))
     })
 }
 
 /// Whether the token from this place is only text for `stringify!`.
-pub fn is_stringified(code: &[Token], origin: Option<Origin>) -> bool {
+pub fn is_only_text(code: &[Token], origin: Option<Origin>) -> bool {
     code.anywhere(&mut |tokens, at| {
         let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
-        tokens.text(at) == "stringify" && tokens.inner(at + 2).anywhere(is_it)
+        is_stringified(tokens, at) && tokens.inner(at).anywhere(is_it)
     })
 }

@@ -2,7 +2,7 @@
 
 use super::item::{outside_angles, path_at};
 use super::token::leads_on;
-use super::{Name, Path, Token, Tokens, macro_call_at, split_fields};
+use super::{Call, Name, Path, Token, Tokens, split_fields};
 
 /// `impl<…> Trait<Argument> for Type<Argument>`
 pub struct ImplHeader {
@@ -83,8 +83,7 @@ pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
         if tokens[at].is_group() && tokens.before(at, 1) != "!" {
             paths.extend(type_paths(tokens.inner(at), generics));
         } else if !goes_on && (tokens.text(at) != "::" || tokens.starts_global_path(at)) {
-            let path =
-                path_at(tokens, at).filter(|(_, end)| macro_call_at(tokens, end - 1).is_none());
+            let path = path_at(tokens, at).filter(|(_, end)| Call::at(tokens, end - 1).is_none());
             paths.extend(
                 path.map(|(path, _)| path).filter(|path| !is_parameter(&path[0], generics)),
             );

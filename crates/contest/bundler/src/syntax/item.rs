@@ -1,21 +1,7 @@
 //! The outline of items: where each ends, and what its first tokens say.
 
 use super::grammar::{self, Misfit};
-use super::token::leads_on;
-use super::{GLOBAL, Path, Token, Tokens};
-
-/// The contents, if an attribute starts here, and how many tokens it takes.
-pub fn attribute_at(tokens: &[Token], at: usize) -> Option<(&[Token], usize)> {
-    let length = if tokens.text(at + 1) == "!" { 3 } else { 2 };
-    (tokens.text(at) == "#" && tokens.text(at + length - 1) == "[")
-        .then(|| (tokens.inner(at + length - 1), length))
-}
-
-/// The arguments, if the word at `at` is the name in a macro call.
-pub fn macro_call_at(tokens: &[Token], at: usize) -> Option<&Token> {
-    let is_name = tokens.text(at + 1) == "!" && !leads_on(tokens.word(at)?);
-    tokens.get(at + 2).filter(|next| is_name && next.is_group())
-}
+use super::{Attribute, Call, Definition, GLOBAL, Path, Token, Tokens};
 
 /// How an item starts.
 pub struct Header<'a> {
@@ -29,10 +15,7 @@ pub struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub fn of(tokens: &'a [Token]) -> Header<'a> {
-        let mut at = 0;
-        while let Some((_, length)) = attribute_at(tokens, at) {
-            at += length;
-        }
+        let mut at = Attribute::leading(tokens).map(|attribute| attribute.tokens.len()).sum();
         let visibility_at = at;
         if tokens.text(at) == "pub" {
             at += 1 + usize::from(tokens.text(at + 1) == "(");
@@ -84,7 +67,17 @@ impl<'a> Header<'a> {
     /// The path and the arguments, if the item is a macro call.
     pub fn call(&self) -> Option<(Path, &'a Token)> {
         let (path, end) = path_at(self.tokens, self.keyword_at)?;
-        Some((path, macro_call_at(self.tokens, end - 1)?))
+        Some((path, Call::at(self.tokens, end - 1)?.arguments))
+    }
+
+    /// The definition, if the item is a `macro_rules!`.
+    pub fn definition(&self) -> Option<Definition<'a>> {
+        Definition::at(self.tokens, self.keyword_at)
+    }
+
+    /// What follows the name of a type, a trait or a function.
+    pub fn after_name(&self) -> &'a [Token] {
+        self.tokens.get(self.keyword_at + 2..).unwrap_or_default()
     }
 }
 
@@ -173,13 +166,42 @@ pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     parts.filter(|part| !part.is_empty())
 }
 
-/// Whether this is one of the standard library's macros, whose arguments are ordinary code.
-pub fn is_standard_macro(name: &str) -> bool {
-    const NAMES: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg \
-        debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args \
-        include include_bytes include_str line matches module_path option_env panic print println \
-        stringify thread_local todo try unimplemented unreachable vec write writeln";
-    NAMES.split(' ').any(|known| known == name)
+/// Whether the braces at this place are a module's, even if a variable stands for its name.
+pub fn is_module_body(tokens: &[Token], at: usize) -> bool {
+    let keyword = tokens.before(at, if tokens.before(at, 2) == "$" { 3 } else { 2 });
+    tokens.text(at) == "{" && keyword == "mod"
+}
+
+/// Whether the braces at this place hold foreign items, as after `extern "C"`.
+pub fn is_foreign_body(tokens: &[Token], at: usize) -> bool {
+    tokens.before(at, 1) == "extern" || tokens.before(at, 2) == "extern"
+}
+
+/// Whether the token at this place is all of the value in `let name = value;`.
+pub fn is_value_of_let(tokens: &[Token], at: usize) -> bool {
+    matches!(tokens.before(at, 3), "let" | "mut")
+        && tokens.before(at, 1) == "="
+        && tokens.text(at + 1) == ";"
+}
+
+/// The word that follows these from this place on, as `T` does in `Drop for T`.
+pub fn word_after<'a>(tokens: &'a [Token], at: usize, texts: &[&str]) -> Option<&'a str> {
+    tokens.word(at + texts.len()).filter(|_| tokens.has_at(at, texts))
+}
+
+/// What follows the `::` after the word at this place: a word, braces, or generic arguments.
+pub fn next_segment(tokens: &[Token], at: usize) -> Option<&Token> {
+    tokens.get(at + 2).filter(|_| tokens.text(at + 1) == "::")
+}
+
+/// The word before the `::` that stands before this place.
+pub fn previous_segment(tokens: &[Token], at: usize) -> Option<&str> {
+    (tokens.before(at, 1) == "::").then(|| tokens.before(at, 2))
+}
+
+/// The name of the method whose call starts with the `.` at this place, and the call's length.
+pub fn method_call_at(tokens: &[Token], at: usize) -> Option<(&str, usize)> {
+    Some((word_after(tokens, at, &["."]).filter(|_| tokens.text(at + 2) == "(")?, 3))
 }
 
 /// Whether an impl starts here, as opposed to an `impl Trait` type.

@@ -1,7 +1,7 @@
 //! Tokens to text, with a record of where each came from.
 
 use super::lex::OPERATORS;
-use super::{Gap, Origin, Token, TokenKind, Tokens};
+use super::{Gap, Origin, Token, TokenKind, Tokens, is_stringified};
 use std::ops::Range;
 
 /// A minified line ends at the first chance after this many columns, for judges' editors.
@@ -174,7 +174,7 @@ impl Printer {
                     self.last = Last::Blank;
                     // Its spaces are part of the text that `stringify!` makes.
                     let style = self.style;
-                    if tokens.before(at, 2) == "stringify" {
+                    if is_stringified(tokens, at) {
                         self.style = Style::Readable;
                     }
                     self.level(inner, base);

@@ -1,6 +1,13 @@
-//! Deciding `cfg` conditions. What Cargo knows is settled here, and the rest is left to the judge.
+//! Every decision about a `cfg`.
+//!
+//! What Cargo knows, such as a feature, is settled here, since bare rustc would take it as unset.
+//! The rest is undecided and is left to the judge's compiler. Code under an undecided `cfg` is
+//! conditional, and `prune/conditional.rs` has what follows from that.
 
-use crate::syntax::{Gap, Token, Tokens, made, rewrite, split_at_commas};
+use crate::syntax::grammar::statement_length;
+use crate::syntax::{
+    Attribute, Call, Gap, Token, Tokens, made, option_at, rewrite, split_at_commas,
+};
 use std::collections::BTreeSet;
 
 /// The options that a crate is built with.
@@ -29,7 +36,7 @@ impl Options {
     }
 
     /// Whether this option depends on where and how the bundle is compiled.
-    pub fn is_undecided(&self, name: &str) -> bool {
+    fn is_undecided(&self, name: &str) -> bool {
         const OF_THE_COMPILER: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
         let is_set = self.set.iter().any(|option| option.split('=').next() == Some(name));
         (name.starts_with("target_") && !is_set)
@@ -43,8 +50,7 @@ impl Options {
     }
 
     pub fn decide(&self, predicate: &[Token]) -> Condition {
-        let is_variable = predicate.says("$");
-        if is_variable || self.is_undecided(predicate.text(0)) {
+        if is_assembled(predicate) || self.is_undecided(predicate.text(0)) {
             return Condition::Undecided(self.spell_out(predicate));
         }
         if predicate.text(1) != "(" {
@@ -70,11 +76,54 @@ impl Options {
     /// Writes `all()` for each option that is set. Bare rustc takes the others as unset.
     pub fn spell_out(&self, predicate: &[Token]) -> Vec<Token> {
         rewrite(predicate, &mut |tokens: &[Token], at| {
-            let length = if tokens.text(at + 1) == "=" { 3 } else { 1 };
-            let option = tokens.get(at..at + length).filter(|_| tokens.before(at, 1) != "$")?;
-            (option.text(0) != "true" && self.has(option)).then(|| (made("all()", &[]), length))
+            let option = option_at(tokens, at).filter(|_| tokens.before(at, 1) != "$")?;
+            let is_set = option.text(0) != "true" && self.has(option);
+            is_set.then(|| (made("all()", &[]), option.len()))
         })
     }
+
+    /// Decides each predicate in the tokens, and changes nothing else.
+    pub fn settle(&self, tokens: &[Token]) -> Vec<Token> {
+        map_predicates(tokens, &|predicate| self.decide(predicate).predicate())
+    }
+
+    /// As [`Options::settle`], but each predicate keeps its form, for code that its author reads.
+    pub fn settle_in_place(&self, tokens: &[Token]) -> Vec<Token> {
+        map_predicates(tokens, &|predicate| self.spell_out(predicate))
+    }
+
+    /// If the attribute is an undecided `cfg`, how many of the tokens after it are conditional.
+    pub fn conditional_length(&self, attribute: Attribute, after: &[Token]) -> Option<usize> {
+        let contents = attribute.contents();
+        let is_open = attribute.name() == "cfg"
+            && (is_assembled(contents)
+                || contents.anywhere(&mut |tokens, at| self.is_undecided(tokens.text(at))));
+        // On anything but a statement, it may reach as far as the brackets around it.
+        let statement = || statement_length(after).filter(|_| !attribute.is_inner());
+        is_open.then(|| statement().unwrap_or(after.len()))
+    }
+}
+
+/// Whether a macro puts this predicate together from its arguments, as in `cfg!(feature = $name)`.
+/// Then it cannot be settled as it is read.
+pub fn is_assembled(predicate: &[Token]) -> bool {
+    predicate.says("$")
+}
+
+/// Whether this predicate asks which system it is on.
+pub fn is_of_a_system(predicate: &[Token]) -> bool {
+    predicate.anywhere(&mut |tokens, at| {
+        matches!(tokens.text(at), "unix" | "windows") || tokens.text(at).starts_with("target_")
+    })
+}
+
+/// Whether a settled attribute with these contents keeps its code out of every bundle.
+pub fn is_switched_off(contents: &[Token]) -> bool {
+    let predicate = contents.inner(1);
+    matches!(contents.text(0), "test" | "bench")
+        || (contents.text(0) == "cfg"
+            && predicate.text(0) == "any"
+            && predicate.inner(1).is_empty())
 }
 
 impl Condition {
@@ -88,7 +137,7 @@ impl Condition {
 }
 
 /// The same tokens with `change` applied to the predicate of each `#[cfg]`, `#[cfg_attr]` and `cfg!`.
-pub fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
+fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
     let changed = |arguments: &Token| {
         let inner = arguments.inner();
         let end = (0..inner.len()).find(|&at| inner.text(at) == ",");
@@ -105,13 +154,7 @@ pub fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>)
         if is_attribute && matches!(inner.text(0), "cfg" | "cfg_attr") && inner.len() == 2 {
             return Some((vec![token.around([inner[0].clone(), changed(&inner[1])])], 1));
         }
-        let is_call =
-            token.is_group() && tokens.before(at, 2) == "cfg" && tokens.before(at, 1) == "!";
+        let is_call = Call::with_arguments_at(tokens, at).is_some_and(|call| call.name == "cfg");
         is_call.then(|| (vec![changed(token)], 1))
     })
-}
-
-/// What is in the brackets after the word at this place, as in `cfg(…)` and `cfg!(…)`.
-pub fn predicate_after(tokens: &[Token], at: usize) -> &[Token] {
-    tokens.inner(at + 1 + usize::from(tokens.text(at + 1) == "!"))
 }

@@ -1,41 +1,6 @@
 //! The rules of `extern crate`, and of the crate names that every module knows.
 
 use super::{CrateId, Tree};
-use crate::syntax::{Header, Name, Token, Tokens};
-
-/// `extern crate real as name;`
-#[derive(Clone)]
-pub struct ExternCrate {
-    pub real: Name,
-    pub name: Name,
-    pub macro_use: bool,
-}
-
-impl ExternCrate {
-    /// The declaration, if that is what this item is.
-    pub fn of(item: &[Token]) -> Option<ExternCrate> {
-        let header = Header::of(item);
-        let at = header.keyword_at;
-        let real = item.word(at + 2).filter(|_| item.has_at(at, &["extern", "crate"]))?;
-        let alias = item.word(at + 4).filter(|_| item.text(at + 3) == "as");
-        Some(ExternCrate {
-            real: real.into(),
-            name: alias.unwrap_or(real).into(),
-            macro_use: header.has("macro_use"),
-        })
-    }
-
-    /// Every declaration in this code, in its macros too.
-    pub fn all_in(code: &[Token]) -> Vec<ExternCrate> {
-        let mut all = Vec::new();
-        code.each(&mut |tokens, at| {
-            if matches!(tokens.text(at), "#" | "extern") {
-                all.extend(ExternCrate::of(&tokens[at..]));
-            }
-        });
-        all
-    }
-}
 
 /// What a crate's name stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,12 +5,12 @@ mod externs;
 mod graph;
 mod resolve;
 
-pub use cfg::{Condition, Options, map_predicates, predicate_after};
-pub use externs::{Extern, ExternCrate};
+pub use cfg::{Condition, Options, is_assembled, is_of_a_system, is_switched_off};
+pub use externs::Extern;
 pub use graph::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
 pub use resolve::{Found, Resolver, Target, Viewer};
 
-use super::syntax::{File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens};
+use super::syntax::{ExternCrate, File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens};
 
 use cargo_metadata::Edition;
 use la_arena::{Arena, Idx, RawIdx};

@@ -1,16 +1,24 @@
 //! How much of a macro's arguments a variable such as `$t:ty` takes.
 
-use super::matcher::Obstacle::{self, Split, Unsupported};
 use crate::syntax::grammar::{self, Misfit, Production, any};
-use crate::syntax::{Gap, Token, TokenKind, Tokens, split_items};
+use crate::syntax::{Gap, Origin, Token, TokenKind, Tokens, split_items};
+use Snag::{Split, Unsupported};
 use cargo_metadata::Edition;
+
+/// Why matching cannot go on.
+pub enum Snag {
+    /// The rule uses something that is not understood here.
+    Unsupported,
+    /// A type ends in the middle of this `>>`.
+    Split(Origin),
+}
 
 /// The variable's value, and how many tokens it takes. `None` if it does not match.
 pub fn take(
     specifier: &str,
     input: &[Token],
     edition: Edition,
-) -> Result<Option<(Token, usize)>, Obstacle> {
+) -> Result<Option<(Token, usize)>, Snag> {
     let specifier = match specifier {
         "expr" if edition < Edition::E2024 => "expr_2021",
         "pat" if edition < Edition::E2021 => "pat_param",
@@ -84,7 +92,7 @@ fn item_length(input: &[Token]) -> Option<usize> {
     whole.map(|at| at + 1).or(Some(length).filter(|&length| length > 2))
 }
 
-fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Obstacle> {
+fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Snag> {
     let production: Production = match specifier {
         "ty" => any::<syn::Type>,
         "path" => any::<syn::TypePath>,

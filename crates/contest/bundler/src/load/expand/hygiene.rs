@@ -1,11 +1,11 @@
 //! Finds the expansions in which two variables may share a name, and only hygiene tells them apart.
 
-use crate::syntax::{Header, Mark, Token, TokenKind, Tokens, is_standard_macro, macro_call_at};
+use crate::syntax::{Call, Header, Mark, Token, TokenKind, Tokens};
 use std::collections::{BTreeSet, HashMap};
 
 /// Who wrote a name, and whether any of them may bind it.
 #[derive(Default)]
-struct Name {
+struct Writers {
     marks: BTreeSet<Mark>,
     may_be_bound: bool,
 }
@@ -26,7 +26,7 @@ fn collect<'a>(
     tokens: &'a [Token],
     bracket: &str,
     in_macro: bool,
-    names: &mut HashMap<&'a str, Name>,
+    names: &mut HashMap<&'a str, Writers>,
 ) {
     for (at, token) in tokens.iter().enumerate() {
         let is_in_path = matches!(tokens.before(at, 1), "." | "::" | "fn")
@@ -38,8 +38,7 @@ fn collect<'a>(
             name.marks.insert(token.mark);
             name.may_be_bound |= in_macro || may_bind(tokens, at, bracket);
         }
-        let is_call = at >= 2 && macro_call_at(tokens, at - 2).is_some();
-        let binds_at_will = is_call && !is_standard_macro(tokens.before(at, 2));
+        let binds_at_will = Call::with_arguments_at(tokens, at).is_some_and(|it| !it.is_standard());
         collect(token.inner(), &token.text, in_macro || binds_at_will, names);
     }
 }

@@ -1,7 +1,7 @@
 //! Matching a macro's arguments against a rule.
 
-use super::{fragment, repetition_at};
-use crate::syntax::{Name, Origin, Token, Tokens};
+use super::fragment::{self, Snag};
+use crate::syntax::{Binder, Name, Repetition, Token, Tokens, variable_at};
 use cargo_metadata::Edition;
 use itertools::Itertools;
 use std::{collections::HashMap, rc::Rc};
@@ -9,14 +9,6 @@ use std::{collections::HashMap, rc::Rc};
 pub enum Value {
     One(Token),
     Many(Vec<Value>),
-}
-
-/// Why matching cannot go on.
-pub enum Obstacle {
-    /// The rule uses something that is not understood here.
-    Unsupported,
-    /// A type ends in the middle of this `>>`.
-    Split(Origin),
 }
 
 /// A list that shares its start with the lists that it grew from. The last entry comes first.
@@ -59,7 +51,7 @@ impl Matcher {
         &self,
         pattern: &[Token],
         input: &[Token],
-    ) -> Result<Option<HashMap<Name, Value>>, Obstacle> {
+    ) -> Result<Option<HashMap<Name, Value>>, Snag> {
         Ok(self.whole(pattern, input, Chain(None))?.map(|captures| values(&captures)))
     }
 
@@ -68,7 +60,7 @@ impl Matcher {
         pattern: &'a [Token],
         input: &[Token],
         captures: Chain<Capture<'a>>,
-    ) -> Result<Option<Chain<Capture<'a>>>, Obstacle> {
+    ) -> Result<Option<Chain<Capture<'a>>>, Snag> {
         let mut ways = self.sequence(pattern, input, (0, captures))?.into_iter();
         Ok(ways.find(|way| way.0 == input.len()).map(|way| way.1))
     }
@@ -79,22 +71,21 @@ impl Matcher {
         pattern: &'a [Token],
         input: &[Token],
         start: Way<'a>,
-    ) -> Result<Vec<Way<'a>>, Obstacle> {
+    ) -> Result<Vec<Way<'a>>, Snag> {
         let (mut ways, mut at) = (vec![start], 0);
         while at < pattern.len() && !ways.is_empty() {
-            let (mut next, repetition) = (Vec::new(), repetition_at(pattern, at));
-            let variable = pattern.word(at + 1).filter(|_| pattern.text(at) == "$");
+            let (mut next, repetition) = (Vec::new(), Repetition::at(pattern, at));
+            let binder = Binder::at(pattern, at);
             for (place, captures) in ways {
-                if let Some((body, separator, operator, _)) = repetition {
-                    let ends = self.rounds(body, separator, operator, input, place)?.into_iter();
+                if let Some(repetition @ Repetition { body, .. }) = repetition {
+                    let ends = self.rounds(repetition, input, place)?.into_iter();
                     next.extend(
                         ends.map(|(end, rounds)| {
                             (end, captures.with(Capture::Rounds(body, rounds)))
                         }),
                     );
-                } else if let Some(name) = variable {
-                    let taken =
-                        fragment::take(pattern.text(at + 3), &input[place..], self.edition)?;
+                } else if let Some(Binder { name, specifier }) = binder {
+                    let taken = fragment::take(specifier, &input[place..], self.edition)?;
                     let capture = |token| captures.with(Capture::Variable(name.into(), token));
                     next.extend(taken.map(|(token, length)| (place + length, capture(token))));
                 } else if input.get(place).is_some_and(|token| token.text == pattern[at].text) {
@@ -104,7 +95,7 @@ impl Matcher {
             }
             ways = next.into_iter().unique_by(|way| way.0).collect();
             at += repetition
-                .map_or(if variable.is_some() { 4 } else { 1 }, |repetition| repetition.3);
+                .map_or(if binder.is_some() { Binder::LENGTH } else { 1 }, |it| it.length);
         }
         Ok(ways)
     }
@@ -112,12 +103,10 @@ impl Matcher {
     /// Where a repetition can end, and what its rounds captured up to there.
     fn rounds<'a>(
         &self,
-        body: &'a [Token],
-        separator: Option<&Token>,
-        operator: &str,
+        Repetition { body, separator, operator, .. }: Repetition<'a>,
         input: &[Token],
         start: usize,
-    ) -> Result<Vec<(usize, Rounds<'a>)>, Obstacle> {
+    ) -> Result<Vec<(usize, Rounds<'a>)>, Snag> {
         let (mut ends, mut seen, mut at) =
             (vec![(start, Chain(None))], vec![false; input.len() + 1], 0);
         while let Some((end, rounds)) = ends.get(at).cloned().filter(|_| at == 0 || operator != "?")
@@ -148,7 +137,7 @@ fn values(captures: &Chain<Capture>) -> HashMap<Name, Value> {
             Capture::Rounds(pattern, rounds) => {
                 let mut rounds = rounds.iter().map(values).collect_vec();
                 pattern.each(&mut |tokens, at| {
-                    if let Some(name) = tokens.word(at + 1).filter(|_| tokens.text(at) == "$") {
+                    if let Some(name) = variable_at(tokens, at) {
                         let each = rounds.iter_mut().rev().filter_map(|round| round.remove(name));
                         all.insert(name.into(), Value::Many(each.collect()));
                     }

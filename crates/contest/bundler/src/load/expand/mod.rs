@@ -8,9 +8,10 @@ mod plain;
 pub use hygiene::needs_hygiene;
 pub use plain::flatten;
 
-use crate::syntax::{Gap, Mark, Name, Token, Tokens, made, rewrite};
+use crate::syntax::{Gap, Mark, Name, Repetition, Rule, Token, Tokens, made, rewrite, variable_at};
 use cargo_metadata::Edition;
-use matcher::{Matcher, Obstacle, Value};
+use fragment::Snag;
+use matcher::{Matcher, Value};
 use std::collections::HashMap;
 
 /// What the first rule that matches makes of the arguments, with `home` for `$crate`. `None` if no
@@ -22,15 +23,15 @@ pub fn expand(
     mark: Mark,
     edition: Edition,
 ) -> Option<Vec<Token>> {
-    for rule in rules.split(|token| &*token.text == ";") {
-        let [pattern, _, body] = rule else {
+    for rule in Rule::all(rules) {
+        if !rule.starts_well() {
             return None;
-        };
-        let values = match (Matcher { edition }).run(pattern.inner(), arguments) {
+        }
+        let values = match (Matcher { edition }).run(rule.matcher(), arguments) {
             Ok(Some(values)) => values,
             Ok(None) => continue,
-            Err(Obstacle::Unsupported) => return None,
-            Err(Obstacle::Split(origin)) => {
+            Err(Snag::Unsupported) => return None,
+            Err(Snag::Split(origin)) => {
                 let split = rewrite(arguments, &mut |tokens: &[Token], at| {
                     (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
                         .then(|| (made("> >", &[]), 1))
@@ -39,20 +40,9 @@ pub fn expand(
             }
         };
         let transcriber = Transcriber { values, home, mark };
-        return transcriber.write(body.inner(), &[]);
+        return transcriber.write(rule.body(), &[]);
     }
     None
-}
-
-/// The contents, the separator and the operator of a `$(…)` that starts here, and its length.
-fn repetition_at(tokens: &[Token], at: usize) -> Option<(&[Token], Option<&Token>, &str, usize)> {
-    if !tokens.has_at(at, &["$", "("]) {
-        return None;
-    }
-    Some(match tokens.text(at + 2) {
-        operator @ ("*" | "+" | "?") => (tokens.inner(at + 1), None, operator, 3),
-        _ => (tokens.inner(at + 1), tokens.get(at + 2), tokens.text(at + 3), 4),
-    })
 }
 
 struct Transcriber<'a> {
@@ -64,7 +54,7 @@ struct Transcriber<'a> {
 impl Transcriber<'_> {
     /// The value of the variable that starts here, in these rounds of the repetitions around it.
     fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Value> {
-        let name = tokens.word(at + 1).filter(|_| tokens.text(at) == "$")?;
+        let name = variable_at(tokens, at)?;
         rounds.iter().try_fold(self.values.get(name)?, |value, &round| match value {
             Value::Many(values) => values.get(round),
             Value::One(_) => Some(value),
@@ -74,8 +64,8 @@ impl Transcriber<'_> {
     fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
         let mut is_sound = true;
         let written = rewrite(body, &mut |tokens: &[Token], at| {
-            if let Some((inner, separator, _, length)) = repetition_at(tokens, at) {
-                let repeated = self.repeat(inner, separator, rounds);
+            if let Some(Repetition { body, separator, length, .. }) = Repetition::at(tokens, at) {
+                let repeated = self.repeat(body, separator, rounds);
                 is_sound &= repeated.is_some();
                 return Some((repeated.unwrap_or_default(), length));
             }

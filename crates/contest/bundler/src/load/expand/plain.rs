@@ -1,13 +1,13 @@
 //! Writing an expansion as plain code, which has no invisible brackets.
 
-use crate::syntax::{Token, Tokens, macro_call_at, made, rewrite};
+use crate::syntax::{Call, Token, Tokens, made, rewrite};
 
 /// Writes out each fragment, in brackets where it would otherwise bind differently. Those in the
 /// arguments of macro calls stay whole, unless `everywhere`.
 pub fn flatten(tokens: &[Token], everywhere: bool) -> Vec<Token> {
     rewrite(tokens, &mut |tokens: &[Token], at| {
-        if !everywhere && macro_call_at(tokens, at).is_some() {
-            return Some((tokens[at..at + 3].to_vec(), 3));
+        if !everywhere && Call::at(tokens, at).is_some() {
+            return Some((tokens[at..][..Call::LENGTH].to_vec(), Call::LENGTH));
         }
         let token = Some(&tokens[at]).filter(|token| token.is_fragment())?;
         let inner = flatten(token.inner(), everywhere);

@@ -1,0 +1,83 @@
+//! What pruning does about conditional code, which the compiler here may not have seen.
+//!
+//! The compiler's word counts only for code that it has compiled. So wherever an undecided `cfg` is
+//! involved, pruning goes by names again:
+//!
+//! - a conditional word keeps all that it could mean;
+//! - a conditional item is kept by any word that could mean it, and a member by its namesake;
+//! - a name with conditional imports keeps each of its meanings, and their members go by name.
+//!
+//! Two later stages hold back for the same reason. A macro that conditional code calls keeps all of
+//! its rules, and a conditional impl is never trimmed.
+
+use super::Search;
+use super::follow::Unit;
+use super::mentions::Usage;
+use crate::tree::{Found, Item, ItemId, Kind, Target};
+
+impl Search<'_> {
+    /// All the words of a conditional item are so, and the arguments of a macro with such a `cfg`.
+    pub(super) fn mark_conditional_words(&self, unit: &mut Unit) {
+        let (mentions, is_conditional) =
+            (&mut unit.mentions, self.tree.items[unit.item].is_conditional);
+        for ((name, _), usage) in &mut mentions.words {
+            if is_conditional || (mentions.hides_arguments && mentions.arguments.contains(name)) {
+                *usage |= Usage::CONDITIONAL;
+            }
+        }
+    }
+
+    /// False only if the compiler saw no such use. Of two items that differ by a `cfg` it sees
+    /// just one, so a conditional item goes by its name.
+    pub(super) fn may_use(&self, unit: &Unit, item: ItemId) -> bool {
+        self.uses.is_none_or(|uses| {
+            let seen = uses.get(&unit.item);
+            let mut parts = self.tree.items[item].members.iter().chain([&item]);
+            seen.is_some_and(|seen| parts.any(|part| seen.contains_key(part)))
+                || self.tree.items[item].is_conditional
+        })
+    }
+
+    /// For a conditional member, those that the compiler may have seen in its place.
+    pub(super) fn namesakes(&self, member: ItemId) -> Option<Vec<ItemId>> {
+        let (tree, own) = (self.tree, &self.tree.items[member]);
+        let is_namesake = |&(id, other): &(ItemId, &Item)| {
+            other.is_conditional
+                && other.name == own.name
+                && tree.crate_of(id) == tree.crate_of(member)
+        };
+        own.is_conditional.then(|| tree.items.iter().filter(is_namesake).map(|it| it.0).collect())
+    }
+
+    /// Notes that code may mean this item on the judge, although it does not here.
+    pub(super) fn mean_there(&mut self, item: ItemId) {
+        self.meant_there.insert(item);
+    }
+
+    pub(super) fn may_be_meant_there(&self, item: ItemId) -> bool {
+        self.meant_there.contains(&item)
+    }
+
+    /// Those of a word's meanings that a `cfg` may put in place of the one that the compiler saw.
+    pub(super) fn alternatives(
+        &self,
+        unit: &Unit,
+        name: &str,
+        all: &[Found],
+        usage: Usage,
+    ) -> Vec<Target> {
+        let in_modules = self.look_up(unit, &unit.alternatives, name);
+        let alternatives = all.iter().filter(|found| self.is_alternative(found));
+        let alternatives: Vec<_> = alternatives.chain(&in_modules).map(|it| it.target).collect();
+        // If it saw none of the alternatives, the word is in a macro's rule that no call matched.
+        let is_unmatched =
+            alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.target, usage));
+        if is_unmatched { Vec::new() } else { alternatives }
+    }
+
+    /// Whether a conditional import leads there, so that the compiler may have seen another meaning.
+    pub(super) fn is_alternative(&self, found: &Found) -> bool {
+        let mut route = found.route.iter().map(|&step| &self.tree.items[step]);
+        route.any(|step| step.is_conditional && matches!(step.kind, Kind::Import(_)))
+    }
+}

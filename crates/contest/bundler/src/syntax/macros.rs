@@ -1,0 +1,188 @@
+//! The shapes of macro calls, of `macro_rules!` definitions, and of what stands in their rules.
+
+use super::token::leads_on;
+use super::{Token, Tokens};
+
+/// `name!(arguments)`
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub name: &'a str,
+    /// The brackets, with what is in them.
+    pub arguments: &'a Token,
+}
+
+impl<'a> Call<'a> {
+    pub const LENGTH: usize = 3;
+
+    /// The call whose name is at this place.
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
+        let is_name = tokens.text(at + 1) == "!" && !leads_on(tokens.word(at)?);
+        let arguments = tokens.get(at + 2).filter(|next| is_name && next.is_group())?;
+        Some(Call { name: tokens.text(at), arguments })
+    }
+
+    /// The call whose arguments are at this place.
+    pub fn with_arguments_at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
+        Call::at(tokens, at.checked_sub(2)?)
+    }
+
+    /// The call that starts here, also as `std::name!`, and how many tokens it takes.
+    pub fn from_std_at(tokens: &'a [Token], at: usize) -> Option<(Call<'a>, usize)> {
+        let mut name = at + usize::from(tokens.starts_global_path(at));
+        if matches!(tokens.text(name), "std" | "core") && tokens.text(name + 1) == "::" {
+            name += 2;
+        }
+        let call = Call::at(tokens, name).filter(|_| is_bare(tokens, at))?;
+        Some((call, name + Call::LENGTH - at))
+    }
+
+    /// The call that starts here as `$crate::name!`.
+    pub fn from_home_at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
+        Call::at(tokens, at + 2).filter(|_| tokens.has_at(at, &["$crate", "::"]))
+    }
+
+    /// Whether its arguments are ordinary code, which no rule of anyone's takes apart.
+    pub fn is_standard(self) -> bool {
+        is_standard_macro(self.name)
+    }
+}
+
+/// Whether a call's name is at this place, even if a variable stands for its arguments.
+pub fn is_called(tokens: &[Token], at: usize) -> bool {
+    Call::at(tokens, at).is_some() || tokens.has_at(at + 1, &["!", "$"])
+}
+
+/// Whether the word at this place is neither a later part of a path nor a variable's name.
+pub fn is_bare(tokens: &[Token], at: usize) -> bool {
+    !matches!(tokens.before(at, 1), "::" | "$")
+}
+
+/// Whether the group at this place is what `stringify!` makes text of.
+pub fn is_stringified(tokens: &[Token], at: usize) -> bool {
+    Call::with_arguments_at(tokens, at).is_some_and(|call| call.name == "stringify")
+}
+
+/// Whether this is one of the standard library's macros.
+pub fn is_standard_macro(name: &str) -> bool {
+    const NAMES: &str = "assert assert_eq assert_ne cfg column compile_error concat dbg \
+        debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args \
+        include include_bytes include_str line matches module_path option_env panic print println \
+        stringify thread_local todo try unimplemented unreachable vec write writeln";
+    NAMES.split(' ').any(|known| known == name)
+}
+
+/// `macro_rules! name { rules }`
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
+    /// Up to and with the name.
+    pub head: &'a [Token],
+    /// The brackets, with the rules in them.
+    pub body: &'a Token,
+}
+
+impl<'a> Definition<'a> {
+    /// Whether one starts here, even if a variable stands for its name.
+    pub fn starts_at(tokens: &[Token], at: usize) -> bool {
+        tokens.has_at(at, &["macro_rules", "!"])
+    }
+
+    /// Whether this code defines a macro, at any depth.
+    pub fn is_in(code: &[Token]) -> bool {
+        code.anywhere(&mut Definition::starts_at)
+    }
+
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Definition<'a>> {
+        let body = tokens.get(at + 3).filter(|it| it.is_group() && Self::starts_at(tokens, at))?;
+        Some(Definition { head: &tokens[at..at + 3], body })
+    }
+
+    pub fn has_name_at(tokens: &[Token], at: usize) -> bool {
+        at >= 2 && Definition::starts_at(tokens, at - 2)
+    }
+
+    pub fn has_body_at(tokens: &[Token], at: usize) -> bool {
+        at >= 3 && Definition::at(tokens, at - 3).is_some()
+    }
+
+    pub fn name(self) -> &'a Token {
+        &self.head[2]
+    }
+}
+
+/// `(matcher) => { body };`
+#[derive(Clone, Copy)]
+pub struct Rule<'a> {
+    pub tokens: &'a [Token],
+}
+
+impl<'a> Rule<'a> {
+    /// `rules` is what stands in a definition's body.
+    pub fn all(rules: &'a [Token]) -> impl Iterator<Item = Rule<'a>> {
+        rules.chunks(4).map(|tokens| Rule { tokens })
+    }
+
+    pub fn has_matcher_at(tokens: &[Token], at: usize) -> bool {
+        Rule { tokens: &tokens[at..] }.starts_well()
+    }
+
+    pub fn has_body_at(rules: &[Token], at: usize) -> bool {
+        rules[at].is_group() && rules.before(at, 1) == "=>"
+    }
+
+    /// False for a repetition that another macro is yet to make rules of.
+    pub fn starts_well(self) -> bool {
+        matches!(self.tokens, [matcher, arrow, body, ..]
+            if matcher.is_group() && &*arrow.text == "=>" && body.is_group())
+    }
+
+    pub fn matcher(self) -> &'a [Token] {
+        self.tokens.inner(0)
+    }
+
+    pub fn body(self) -> &'a [Token] {
+        self.tokens.inner(2)
+    }
+}
+
+/// The name of the `$name` that starts here.
+pub fn variable_at(tokens: &[Token], at: usize) -> Option<&str> {
+    tokens.word(at + 1).filter(|_| tokens.text(at) == "$")
+}
+
+/// `$name:specifier`, in a matcher.
+pub struct Binder<'a> {
+    pub name: &'a str,
+    pub specifier: &'a str,
+}
+
+impl<'a> Binder<'a> {
+    pub const LENGTH: usize = 4;
+
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Binder<'a>> {
+        let name = variable_at(tokens, at).filter(|_| tokens.text(at + 2) == ":")?;
+        Some(Binder { name, specifier: tokens.text(at + 3) })
+    }
+
+    pub fn has_specifier_at(tokens: &[Token], at: usize) -> bool {
+        at >= 3 && Binder::at(tokens, at - 3).is_some()
+    }
+}
+
+/// `$(body) separator operator`
+#[derive(Clone, Copy)]
+pub struct Repetition<'a> {
+    pub body: &'a [Token],
+    pub separator: Option<&'a Token>,
+    /// `*`, `+` or `?`
+    pub operator: &'a str,
+    pub length: usize,
+}
+
+impl<'a> Repetition<'a> {
+    pub fn at(tokens: &'a [Token], at: usize) -> Option<Repetition<'a>> {
+        let body = tokens.has_at(at, &["$", "("]).then(|| tokens.inner(at + 1))?;
+        let separator = tokens.get(at + 2).filter(|it| !matches!(&*it.text, "*" | "+" | "?"));
+        let length = 3 + usize::from(separator.is_some());
+        Some(Repetition { body, separator, operator: tokens.text(at + length - 1), length })
+    }
+}
