@@ -2,7 +2,7 @@
 
 use super::layout::{CALLER, Layout};
 use crate::syntax::{
-    ExternCrate, Header, Token, Tokens, is_stringified, made, rewrite, split_items,
+    ExternCrate, Header, Token, Tokens, is_stringified, made, replace, split_items,
 };
 use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 
@@ -16,7 +16,7 @@ impl Layout<'_> {
         let depth = (!nests).then(|| self.tree.ancestors(item.module).count() - 1);
         let own_path = self.path(Extern::Crate(krate)).unwrap_or_default();
 
-        rewrite(tokens, &mut |tokens: &[Token], at| {
+        replace(tokens, &mut |tokens: &[Token], at| {
             let starts_item =
                 matches!(tokens.text(at), "#" | "pub" | "extern") && tokens.text(at + 1) != "!";
             if let Some(new) = starts_item.then(|| self.extern_crate(id, &tokens[at..])).flatten() {

@@ -4,7 +4,7 @@ use super::layout::Layout;
 use crate::prune::Prelude;
 use crate::syntax::{
     Attribute, Call, Gap, Printer, Token, TokenKind, Tokens, attribute_value, is_module_body,
-    is_standard_macro, made, rewrite, split_at_commas,
+    is_standard_macro, made, replace, split_at_commas,
 };
 use crate::tree::{Extern, SOLUTION};
 use std::collections::BTreeSet;
@@ -102,7 +102,7 @@ impl Layout<'_> {
                 |(_, import): &(_, Vec<Token>)| import.text(import.len() - 1) == tokens.text(at);
             !prelude.is_empty() && (is_call || prelude.iter().any(is_named))
         };
-        rewrite(tokens, &mut |tokens: &[Token], at| {
+        replace(tokens, &mut |tokens: &[Token], at| {
             let TokenKind::Group(inner, closing) = &tokens[at].kind else {
                 return None;
             };

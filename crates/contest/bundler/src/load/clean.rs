@@ -2,7 +2,7 @@
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, made, rewrite, split_at_commas,
+    Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, made, replace, split_at_commas,
 };
 use crate::tree::{Condition, Options, is_assembled, is_switched_off};
 
@@ -10,7 +10,7 @@ const NO_EFFECT: [&str; 9] =
     ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
 pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
-    rewrite(tokens, &mut |tokens: &[Token], at| {
+    replace(tokens, &mut |tokens: &[Token], at| {
         if let Some(old) = Attribute::at(tokens, at) {
             let (kept, length) = (attribute(old.contents(), options), old.tokens.len());
             // An earlier attribute would pass to the next statement, and a macro may need its variables.
@@ -49,7 +49,7 @@ pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
 }
 
 fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
-    rewrite(rules, &mut |rules: &[Token], at| {
+    replace(rules, &mut |rules: &[Token], at| {
         let part = &rules[at..=at];
         let is_body = Rule::has_body_at(rules, at);
         Some((if is_body { clean(part, options) } else { options.settle(part) }, 1))

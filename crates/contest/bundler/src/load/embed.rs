@@ -1,7 +1,7 @@
 //! The macros that read files and Cargo's variables, which a judge does not have.
 
 use super::Loader;
-use crate::syntax::{Call, Token, made, rewrite, split_at_commas};
+use crate::syntax::{Call, Token, made, replace, split_at_commas};
 use crate::tree::SOLUTION;
 use proc_macro2::Literal;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ impl Loader<'_, '_> {
     /// Writes in what `include!`, `include_str!` and `include_bytes!` read, and in a library what
     /// Cargo gives `env!`. A call that cannot be worked out is left for the compiler to explain.
     pub(super) fn embed(&mut self, tokens: &[Token]) -> Vec<Token> {
-        rewrite(tokens, &mut |tokens: &[Token], at| {
+        replace(tokens, &mut |tokens: &[Token], at| {
             let (call, length) = Call::from_std_at(tokens, at)?;
             let arguments = call.arguments.inner();
             let literal = |value: Literal| made(&value.to_string(), &[]);

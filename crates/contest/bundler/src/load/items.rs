@@ -12,7 +12,7 @@ use cargo_metadata::Edition;
 
 /// Where items are being read.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Container<'a> {
     pub module: ModuleId,
     /// The trait or the impl, if they are its members.
     pub owner: Option<ItemId>,
@@ -33,21 +33,21 @@ impl Loader<'_, '_> {
         attributes.pop();
         let item = self.tree.modules[module].item;
         self.tree.items[item].tokens = attributes.into();
-        let place = Place { module, owner: None, folders };
-        self.add_items(items, place)
+        let container = Container { module, owner: None, folders };
+        self.add_items(items, container)
     }
 
-    pub(super) fn add_items(&mut self, tokens: &[Token], place: Place) -> Result<()> {
+    pub(super) fn add_items(&mut self, tokens: &[Token], container: Container) -> Result<()> {
         let items = split_items(tokens).filter(|item| item.text(0) != ";");
         for item in items.filter_map(|item| clean_header(item, self.options)) {
             let header = Header::of(&item);
             match header.keyword() {
-                _ if header.definition().is_some() => self.add_macro(&header, place.module),
-                _ if header.call().is_some() => self.add_call(&header, place)?,
-                "mod" => self.add_module(&item, place)?,
-                "use" => self.add_imports(&header, place.module),
-                "trait" | "impl" => self.add_with_members(&header, place)?,
-                _ => self.add_plain(&item, place),
+                _ if header.definition().is_some() => self.add_macro(&header, container.module),
+                _ if header.call().is_some() => self.add_call(&header, container)?,
+                "mod" => self.add_module(&item, container)?,
+                "use" => self.add_imports(&header, container.module),
+                "trait" | "impl" => self.add_with_members(&header, container)?,
+                _ => self.add_plain(&item, container),
             }
         }
         Ok(())
@@ -63,23 +63,24 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn add_call(&mut self, call: &Header, place: Place) -> Result<()> {
+    fn add_call(&mut self, call: &Header, container: Container) -> Result<()> {
         if let Some(file) = self.include_at(call.tokens, call.keyword_at) {
             let (tokens, folders) = (self.read(&file)?, &Folders::beside(&file));
             let tokens = with_attributes(&call.conditions(), &tokens);
-            return self.nested(|loader| loader.add_items(&tokens, Place { folders, ..place }));
+            return self
+                .nested(|loader| loader.add_items(&tokens, Container { folders, ..container }));
         }
-        if !self.add_expansion(call, place)? {
-            self.add_plain(call.tokens, place);
+        if !self.add_expansion(call, container)? {
+            self.add_plain(call.tokens, container);
         }
         Ok(())
     }
 
-    fn add_plain(&mut self, tokens: &[Token], place: Place) {
-        let (tokens, module) = (self.finished(tokens), place.module);
+    fn add_plain(&mut self, tokens: &[Token], container: Container) {
+        let (tokens, module) = (self.finished(tokens), container.module);
         let header = Header::of(&tokens);
         let name = header.name().and_then(Token::word).map(Name::from);
-        if let Some(owner) = place.owner {
+        if let Some(owner) = container.owner {
             let name =
                 name.filter(|_| matches!(header.keyword(), "fn" | "const") && !is_linked(&header));
             self.add(module, Kind::Member { owner }, name, tokens);
@@ -102,25 +103,25 @@ impl Loader<'_, '_> {
         }
     }
 
-    fn add_with_members(&mut self, header: &Header, place: Place) -> Result<()> {
+    fn add_with_members(&mut self, header: &Header, container: Container) -> Result<()> {
         let (body, head) = header.tokens.split_last().expect("it has a keyword");
         let (attributes, members) = inner_attributes(body.inner());
         let head = self.finished(&[&attributes, head].concat());
         let name = header.name().and_then(Token::word).filter(|_| header.keyword() == "trait");
         let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
-        let item = self.add(place.module, kind, name.map(Name::from), head);
+        let item = self.add(container.module, kind, name.map(Name::from), head);
         if let Some(name) = name {
-            let visible_in = self.visibility(header, place.module);
-            self.bind(place.module, name, item, visible_in);
+            let visible_in = self.visibility(header, container.module);
+            self.bind(container.module, name, item, visible_in);
         }
         let owner = Some(item);
-        self.add_items(members, Place { owner, ..place })
+        self.add_items(members, Container { owner, ..container })
     }
 
-    fn add_module(&mut self, tokens: &[Token], place: Place) -> Result<()> {
+    fn add_module(&mut self, tokens: &[Token], container: Container) -> Result<()> {
         let (header, (last, head)) =
             (Header::of(tokens), tokens.split_last().expect("it has a keyword"));
-        let (file, folders) = place.folders.of_child(&header, self.sources);
+        let (file, folders) = container.folders.of_child(&header, self.sources);
         let body = match file {
             // A package need not have the files for other systems.
             Some(file) if header.has("cfg") && !self.sources.exists(&file) => return Ok(()),
@@ -132,18 +133,18 @@ impl Loader<'_, '_> {
             return Ok(());
         };
         let (header, module) =
-            (Header::of(&head), self.tree.add_module(self.krate, Some(place.module)));
+            (Header::of(&head), self.tree.add_module(self.krate, Some(container.module)));
         let (item, visible_in) =
-            (self.tree.modules[module].item, self.visibility(&header, place.module));
+            (self.tree.modules[module].item, self.visibility(&header, container.module));
         let name = header.name().and_then(Token::word).unwrap_or_default();
-        self.bind(place.module, name, item, visible_in);
-        self.tree.modules[place.module].contents.push(item);
+        self.bind(container.module, name, item, visible_in);
+        self.tree.modules[container.module].contents.push(item);
         self.tree.items[item].tokens = head.as_slice().into();
 
         let (conditions, macros) = (self.conditions.len(), self.macros.len());
         self.conditions.extend(header.conditions());
-        let place = Place { module, owner: None, folders: &folders };
-        self.nested(|loader| loader.add_items(items, place))?;
+        let container = Container { module, owner: None, folders: &folders };
+        self.nested(|loader| loader.add_items(items, container))?;
         self.conditions.truncate(conditions);
         if !header.has("macro_use") {
             self.macros.truncate(macros);

@@ -6,19 +6,19 @@
 
 use super::clean::clean;
 use super::expand::{expand, flatten, needs_hygiene};
-use super::items::{Place, with_attributes};
+use super::items::{Container, with_attributes};
 use super::opaque::Made;
 use super::{DEEPEST, Loader, load};
 use crate::syntax::{
-    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, made, rewrite,
+    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, made, replace,
 };
 use crate::tree::{
-    CrateId, CrateKind, Extern, ItemId, Kind, Makes, ModuleId, Resolver, SOLUTION, Target, Tree,
+    CrateId, CrateKind, Extern, ItemId, Kind, Makes, ModuleId, Referent, Resolver, SOLUTION, Tree,
 };
 use anyhow::Result;
 use std::collections::HashMap;
 
-pub struct Scope<'a> {
+pub struct MacroScope<'a> {
     /// The macros that a bare name finds here, with whether each is exported. Later ones win.
     textual: Vec<(Name, ItemId, bool)>,
     /// The call, as it stands in a file, that is being expanded.
@@ -28,9 +28,9 @@ pub struct Scope<'a> {
     pub unexpanded: &'a mut HashMap<Origin, Option<Made>>,
 }
 
-impl<'a> Scope<'a> {
-    pub fn new(unexpanded: &'a mut HashMap<Origin, Option<Made>>) -> Scope<'a> {
-        Scope { textual: Vec::new(), outermost: None, expansions: 0, unexpanded }
+impl<'a> MacroScope<'a> {
+    pub fn new(unexpanded: &'a mut HashMap<Origin, Option<Made>>) -> MacroScope<'a> {
+        MacroScope { textual: Vec::new(), outermost: None, expansions: 0, unexpanded }
     }
 
     pub fn len(&self) -> usize {
@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
         }
         match Header::of(&item).definition() {
             Some(_) => item,
-            None => rewrite(&item, &mut |tokens: &[Token], at| {
+            None => replace(&item, &mut |tokens: &[Token], at| {
                 (tokens.text(at) == "$crate").then(|| (made("crate", &[]), 1))
             }),
         }
@@ -92,10 +92,10 @@ fn with_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
         let is_call = Call::at(tokens, at).is_some() && is_bare(tokens, at);
         is_call.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
     };
-    rewrite(rules, &mut |rules: &[Token], at| {
+    replace(rules, &mut |rules: &[Token], at| {
         let part = &rules[at..=at];
         let is_body = Rule::has_body_at(rules, at);
-        Some((if is_body { rewrite(part, &mut from_home) } else { part.to_vec() }, 1))
+        Some((if is_body { replace(part, &mut from_home) } else { part.to_vec() }, 1))
     })
 }
 
@@ -137,14 +137,14 @@ impl Loader<'_, '_> {
     }
 
     /// Adds the items that a call stands for. False if it is to be left as it is.
-    pub(super) fn add_expansion(&mut self, call: &Header, place: Place) -> Result<bool> {
+    pub(super) fn add_expansion(&mut self, call: &Header, container: Container) -> Result<bool> {
         let outer = self.macros.outermost;
         let origin = outer.or(call.tokens[call.keyword_at].origin);
         let Some(origin) = origin.filter(|origin| !self.macros.unexpanded.contains_key(origin))
         else {
             return Ok(false);
         };
-        let Some(items) = self.expansion(call, place.module)? else {
+        let Some(items) = self.expansion(call, container.module)? else {
             return Ok(false);
         };
         if self.depth + 16 > DEEPEST {
@@ -154,7 +154,7 @@ impl Loader<'_, '_> {
         self.macros.outermost = Some(origin);
         let items = with_attributes(&call.conditions(), &flatten(&items, false));
         let before = self.tree.items.len();
-        self.nested(|loader| loader.add_items(&items, place))?;
+        self.nested(|loader| loader.add_items(&items, container))?;
         self.macros.outermost = outer;
         if let (None, Some(made)) = (outer, self.macros.unexpanded.get_mut(&origin)) {
             *made = Made::of(self.tree.items.values().skip(before));
@@ -199,26 +199,26 @@ impl Loader<'_, '_> {
                 [name] => resolver.name(module, name, Some(module)),
                 _ => resolver.path(module, path, false),
             };
-            found.retain(|found| match found.target {
-                Target::Item(item) => matches!(
+            found.retain(|found| match found.referent {
+                Referent::Item(item) => matches!(
                     tree.items[item].kind,
                     Kind::Macro { .. } | Kind::Opaque(Makes::Macros)
                 ),
-                Target::Outside(krate) | Target::MaybeOutside(krate) => krate.is_some(),
-                Target::Within(_) => false,
+                Referent::Outside(krate) | Referent::MaybeOutside(krate) => krate.is_some(),
+                Referent::Within(_) => false,
             });
             if let ([name], []) = (path, &found[..]) {
                 for root in
                     tree.macro_crates(self.krate).map(|id| resolver.root_of(Extern::Crate(id)))
                 {
-                    found.extend(match resolver.module_of(root.target) {
+                    found.extend(match resolver.module_of(root.referent) {
                         Some(module) => resolver.name(module, name, None),
                         None => vec![root],
                     });
                 }
             }
-            let unread = found.iter().find_map(|found| match found.target {
-                Target::Outside(krate) | Target::MaybeOutside(krate) => {
+            let unread = found.iter().find_map(|found| match found.referent {
+                Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     krate.filter(|&id| tree.crates[id].kind == CrateKind::Inlined)
                 }
                 _ => None,
@@ -226,7 +226,7 @@ impl Loader<'_, '_> {
             match (unread, &found[..]) {
                 (Some(krate), _) => load(self.tree, self.sources, krate)?,
                 (None, [only]) => {
-                    let Target::Item(item) = only.target else {
+                    let Referent::Item(item) = only.referent else {
                         return Ok(None);
                     };
                     let is_sure =

@@ -55,7 +55,7 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
             script: &script,
             depth: 0,
             conditions: Vec::new(),
-            macros: macros::Scope::new(&mut unexpanded),
+            macros: macros::MacroScope::new(&mut unexpanded),
             lexed: &mut lexed,
         };
         let loaded = loader.add_crate();
@@ -76,7 +76,7 @@ struct Loader<'a, 'graph> {
     depth: usize,
     /// The undecided `cfg` attributes of the modules that are being read.
     conditions: Vec<Token>,
-    macros: macros::Scope<'a>,
+    macros: macros::MacroScope<'a>,
     /// The files that have been read, for when loading starts again.
     lexed: &'a mut HashMap<(FileId, PathBuf), Vec<Token>>,
 }

@@ -5,7 +5,7 @@
 //! tests them against the real ones. Neither adds a line.
 
 use crate::syntax::{
-    Attribute, Gap, Header, Token, TokenKind, Tokens, made, rewrite, split_at_commas, split_fields,
+    Attribute, Gap, Header, Token, TokenKind, Tokens, made, replace, split_at_commas, split_fields,
     split_items,
 };
 
@@ -14,7 +14,7 @@ pub const PACKAGE: &str = "proconio-derive";
 pub fn write_out(tokens: &[Token]) -> Vec<Token> {
     // The attribute goes first, and the item after it in the next step, so that both keep their gaps.
     let mut next_item = None;
-    rewrite(tokens, &mut |tokens: &[Token], at| {
+    replace(tokens, &mut |tokens: &[Token], at| {
         if next_item.is_some() {
             return next_item.take();
         }

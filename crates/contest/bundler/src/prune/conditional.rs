@@ -13,7 +13,7 @@
 use super::Search;
 use super::follow::Unit;
 use super::mentions::Usage;
-use crate::tree::{Found, Item, ItemId, Kind, Target};
+use crate::tree::{Found, Item, ItemId, Kind, Referent};
 
 impl Search<'_> {
     /// All the words of a conditional item are so, and the arguments of a macro with such a `cfg`.
@@ -65,13 +65,13 @@ impl Search<'_> {
         name: &str,
         all: &[Found],
         usage: Usage,
-    ) -> Vec<Target> {
+    ) -> Vec<Referent> {
         let in_modules = self.look_up(unit, &unit.alternatives, name);
         let alternatives = all.iter().filter(|found| self.is_alternative(found));
-        let alternatives: Vec<_> = alternatives.chain(&in_modules).map(|it| it.target).collect();
+        let alternatives: Vec<_> = alternatives.chain(&in_modules).map(|it| it.referent).collect();
         // If it saw none of the alternatives, the word is in a macro's rule that no call matched.
         let is_unmatched =
-            alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.target, usage));
+            alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.referent, usage));
         if is_unmatched { Vec::new() } else { alternatives }
     }
 

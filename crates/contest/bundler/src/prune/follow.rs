@@ -24,7 +24,7 @@
 use super::mentions::{Mentions, Position, Usage};
 use super::{Prelude, Search};
 use crate::syntax::{GLOBAL, Leaf, Name, is_standard_macro};
-use crate::tree::{CrateId, Extern, Found, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
+use crate::tree::{CrateId, Extern, Found, ItemId, Kind, Makes, ModuleId, Referent, SOLUTION};
 use cargo_metadata::Edition;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -116,7 +116,7 @@ impl Search<'_> {
                 unit.mentions.note_path(leaf.target(), usage, (usage | extra) & Usage::CONDITIONAL);
             }
             for found in self.imported_by(unit, &leaf) {
-                match self.resolver.module_of(found.target) {
+                match self.resolver.module_of(found.referent) {
                     Some(module) => {
                         self.reach(&found);
                         unit.open(module, Usage::PREFIX);
@@ -166,28 +166,28 @@ impl Search<'_> {
         };
         let alternatives = self.alternatives(unit, name, &found, usage);
         for found in found {
-            let is_alternative = alternatives.contains(&found.target);
+            let is_alternative = alternatives.contains(&found.referent);
             let mut usage = usage;
             usage.set(Usage::CONDITIONAL, is_alternative || usage.contains(Usage::CONDITIONAL));
-            if !self.accepts(unit, found.target, usage) {
+            if !self.accepts(unit, found.referent, usage) {
                 continue;
             }
             self.reach(&found);
-            match (found.target, self.kind(found.target)) {
+            match (found.referent, self.kind(found.referent)) {
                 (_, Some(&Kind::Module(module))) => {
                     unit.open(module, usage);
                     unit.alternatives.extend(is_alternative.then_some(module));
                 }
-                (Target::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
+                (Referent::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
                 // The macro that it defines is made of its words, and of its own macros'.
-                (Target::Item(id), Some(Kind::Opaque(Makes::Macros)))
+                (Referent::Item(id), Some(Kind::Opaque(Makes::Macros)))
                     if usage.contains(Usage::MACRO) =>
                 {
                     for id in tree.with_macros(id) {
                         self.call(unit, id, usage);
                     }
                 }
-                (Target::Item(id), _) if !self.may_use(unit, id) => self.mean_there(id),
+                (Referent::Item(id), _) if !self.may_use(unit, id) => self.mean_there(id),
                 _ => {}
             }
         }
@@ -213,9 +213,9 @@ impl Search<'_> {
             let root = &self.tree.roots[&unit.krate];
             let is_declared =
                 unit.module == root.module && root.extern_crates.iter().any(|it| it.name == *name);
-            let is_there = |found: &Found| match self.kind(found.target) {
+            let is_there = |found: &Found| match self.kind(found.referent) {
                 Some(Kind::Opaque(_)) => is_declared,
-                _ => self.resolver.is_container(found.target),
+                _ => self.resolver.is_container(found.referent),
             };
             if !own.iter().any(is_there) {
                 self.add_prelude(unit.module, name, Prelude::Crate(krate));
@@ -231,7 +231,8 @@ impl Search<'_> {
     /// What a macro's name may mean without an import: by its place, or by `#[macro_use]`.
     fn macros_named(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
         let (tree, usage) = (self.tree, usage & (Usage::MACRO | Usage::CONDITIONAL));
-        let is_macro = |found: &Found| matches!(self.kind(found.target), Some(Kind::Macro { .. }));
+        let is_macro =
+            |found: &Found| matches!(self.kind(found.referent), Some(Kind::Macro { .. }));
         let is_imported =
             self.resolver.name(unit.module, name, Some(unit.module)).iter().any(is_macro);
         let by_path = self.is_best_found_by_path(unit.krate, name);
@@ -239,15 +240,15 @@ impl Search<'_> {
         let mut found: Vec<_> = textual.filter(|_| !by_path).collect();
         for krate in tree.macro_crates(unit.krate).chain(by_path.then_some(unit.krate)) {
             let root = self.resolver.root_of(Extern::Crate(krate));
-            let Some(module) = self.resolver.module_of(root.target) else {
+            let Some(module) = self.resolver.module_of(root.referent) else {
                 found.push(root);
                 continue;
             };
             for meaning in self.resolver.name(module, name, None) {
-                match (meaning.target, self.kind(meaning.target)) {
+                match (meaning.referent, self.kind(meaning.referent)) {
                     (_, Some(Kind::Module(_) | Kind::Value)) => continue,
-                    (Target::Item(id), Some(Kind::Macro { .. }))
-                        if !is_imported && self.accepts(unit, meaning.target, usage) =>
+                    (Referent::Item(id), Some(Kind::Macro { .. }))
+                        if !is_imported && self.accepts(unit, meaning.referent, usage) =>
                     {
                         self.add_prelude(unit.module, name, Prelude::Macro(id));
                     }
@@ -276,12 +277,12 @@ impl Search<'_> {
         }
     }
 
-    /// Whether a word that is used in this way can mean the target.
-    pub(super) fn accepts(&self, unit: &Unit, target: Target, usage: Usage) -> bool {
-        let (item, fitting) = match target {
-            Target::Outside(_) | Target::MaybeOutside(_) => return true,
-            Target::Within(item) => (item, Usage::ANY),
-            Target::Item(item) => match self.tree.items[item].kind {
+    /// Whether a word that is used in this way can mean the referent.
+    pub(super) fn accepts(&self, unit: &Unit, referent: Referent, usage: Usage) -> bool {
+        let (item, fitting) = match referent {
+            Referent::Outside(_) | Referent::MaybeOutside(_) => return true,
+            Referent::Within(item) => (item, Usage::ANY),
+            Referent::Item(item) => match self.tree.items[item].kind {
                 Kind::Opaque(_) => return true,
                 Kind::Module(_) => return usage.contains(Usage::PREFIX),
                 Kind::ProcMacro => {

@@ -17,7 +17,9 @@ mod unnamed;
 pub use outline::Piece;
 
 use super::syntax::Name;
-use super::tree::{CrateId, Extern, Found, ItemId, Kind, ModuleId, Resolver, Target, Tree, Viewer};
+use super::tree::{
+    CrateId, Extern, Found, ItemId, Kind, ModuleId, Referent, Resolver, Tree, Viewer,
+};
 use mentions::Mentions;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -173,19 +175,21 @@ impl Search<'_> {
         unnamed.for_each(|&member| self.keep(member));
     }
 
-    /// Keeps a target and the way to it.
+    /// Keeps a referent and the way to it.
     fn reach(&mut self, found: &Found) {
         found.route.iter().for_each(|&step| self.keep(step));
-        match found.target {
-            Target::Item(item) | Target::Within(item) => self.keep(item),
-            Target::Outside(krate) | Target::MaybeOutside(krate) => self.kept.outside.extend(krate),
+        match found.referent {
+            Referent::Item(item) | Referent::Within(item) => self.keep(item),
+            Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
+                self.kept.outside.extend(krate)
+            }
         }
     }
 
-    /// Keeps no more than an import of the target needs.
+    /// Keeps no more than an import of the referent needs.
     fn reach_stub(&mut self, found: &Found) {
-        match found.target {
-            Target::Item(id) if self.tree.items[id].name.is_some() => {
+        match found.referent {
+            Referent::Item(id) if self.tree.items[id].name.is_some() => {
                 found.route.iter().for_each(|&step| self.keep(step));
                 self.keep(self.tree.modules[self.tree.items[id].module].item);
                 self.kept.imported.insert(id);
@@ -204,9 +208,9 @@ impl Search<'_> {
         }
     }
 
-    fn kind(&self, target: Target) -> Option<&Kind> {
-        match target {
-            Target::Item(item) => Some(&self.tree.items[item].kind),
+    fn kind(&self, referent: Referent) -> Option<&Kind> {
+        match referent {
+            Referent::Item(item) => Some(&self.tree.items[item].kind),
             _ => None,
         }
     }

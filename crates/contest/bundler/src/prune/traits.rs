@@ -3,7 +3,7 @@
 use super::Search;
 use super::follow::Unit;
 use super::mentions::{Position, Usage};
-use crate::tree::{Found, ItemId, Kind, ModuleId, Target};
+use crate::tree::{Found, ItemId, Kind, ModuleId, Referent};
 use std::rc::Rc;
 
 impl Search<'_> {
@@ -12,8 +12,8 @@ impl Search<'_> {
         let scopes: Vec<_> =
             unit.scopes.iter().map(|&scope| self.traits_in(unit.module, scope)).collect();
         for found in scopes.iter().flat_map(|traits| traits.iter()).chain(&unit.imported) {
-            let is_needed = match found.target {
-                Target::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
+            let is_needed = match found.referent {
+                Referent::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
                     if self.is_alternative(found) {
                         self.mean_there(id);
                     }
@@ -22,9 +22,9 @@ impl Search<'_> {
                         .iter()
                         .any(|&member| self.may_call(unit, id, member))
                 }
-                Target::Item(_) | Target::Within(_) => false,
+                Referent::Item(_) | Referent::Within(_) => false,
                 // What is outside cannot be told from a trait, so it stays if it can.
-                Target::Outside(krate) | Target::MaybeOutside(krate) => {
+                Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     let obstacle =
                         krate.filter(|&krate| self.tree.crates[krate].kind.is_obstacle());
                     self.kept.passed_over.extend(obstacle);
@@ -59,10 +59,10 @@ impl Search<'_> {
             let is_spelt_so =
                 name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));
             traits.extend(self.resolver.name(module, name, viewer).into_iter().filter(|found| {
-                match found.target {
-                    Target::Outside(_) => is_spelt_so,
-                    Target::MaybeOutside(_) => name.is_empty(),
-                    target => matches!(self.kind(target), Some(Kind::Trait)),
+                match found.referent {
+                    Referent::Outside(_) => is_spelt_so,
+                    Referent::MaybeOutside(_) => name.is_empty(),
+                    referent => matches!(self.kind(referent), Some(Kind::Trait)),
                 }
             }));
         }

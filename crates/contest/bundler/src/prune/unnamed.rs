@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
-use crate::tree::{CrateId, CrateKind, ItemId, Kind, Makes, ModuleId, SOLUTION, Target};
+use crate::tree::{CrateId, CrateKind, ItemId, Kind, Makes, ModuleId, Referent, SOLUTION};
 
 /// Each entry is met once one of its items is kept.
 type Needs = Vec<Vec<ItemId>>;
@@ -108,16 +108,16 @@ impl Search<'_> {
     /// code does not name.
     fn meanings(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
         let mut found = self.resolver.path(module, path, true);
-        found.retain(|found| !matches!(found.target, Target::MaybeOutside(_)));
-        let meaning = |target| match target {
-            Target::Item(item) => Some(Some(item)),
-            Target::Outside(Some(krate)) => {
+        found.retain(|found| !matches!(found.referent, Referent::MaybeOutside(_)));
+        let meaning = |referent| match referent {
+            Referent::Item(item) => Some(Some(item)),
+            Referent::Outside(Some(krate)) => {
                 (self.tree.crates[krate].kind != CrateKind::Provided).then_some(None)
             }
             _ => None,
         };
         let meanings: Vec<_> =
-            found.iter().map(|found| meaning(found.target)).collect::<Option<_>>()?;
+            found.iter().map(|found| meaning(found.referent)).collect::<Option<_>>()?;
         (!meanings.is_empty()).then(|| meanings.into_iter().flatten().collect())
     }
 

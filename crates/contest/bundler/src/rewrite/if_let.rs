@@ -3,7 +3,7 @@
 
 use super::{Difference, Policy, Rewriter};
 use crate::syntax::grammar::{PATTERN, SCRUTINEE, any, length};
-use crate::syntax::{Origin, Token, Tokens, made, rewrite};
+use crate::syntax::{Origin, Token, Tokens, made, replace};
 use crate::tree::ItemId;
 
 const DROPPING_EARLY: &str = "if let Some(__value) = { let __value = if let @ = @ { Some(@) } else { None }; __value } { __value }";
@@ -12,7 +12,7 @@ const DROPPING_LATE: &str = "match @ { @ => @, _ => @ }";
 impl Rewriter<'_> {
     pub(super) fn if_lets(&mut self, item: ItemId, tokens: &[Token]) -> Vec<Token> {
         let drops_early = self.done.tree.edition_of(item) > self.target;
-        rewrite(tokens, &mut |tokens: &[Token], at| {
+        replace(tokens, &mut |tokens: &[Token], at| {
             let before = tokens.before(at, 1);
             let tokens = Some(&tokens[at..]).filter(|it| it.has_at(0, &["if", "let"]))?;
             let equals = 2 + length(&tokens[2..], PATTERN).ok()?;

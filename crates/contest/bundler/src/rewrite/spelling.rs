@@ -3,7 +3,7 @@
 
 use super::{Policy, Rewriter};
 use crate::syntax::{
-    Binder, Call, Definition, Origin, Rule, Token, Tokens, is_stringified, made, rewrite,
+    Binder, Call, Definition, Origin, Rule, Token, Tokens, is_stringified, made, replace,
 };
 use crate::tree::{ItemId, Kind};
 use cargo_metadata::Edition::{E2021, E2024};
@@ -48,7 +48,7 @@ impl Rewriter<'_> {
     }
 
     fn with_raw_gen(&mut self, item: ItemId, tokens: &[Token], macros: &Macros) -> Vec<Token> {
-        rewrite(tokens, &mut |tokens: &[Token], at| {
+        replace(tokens, &mut |tokens: &[Token], at| {
             let (token, call) = (&tokens[at], Call::with_arguments_at(tokens, at));
             let is_seen = call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
             let is_matcher = Rule::has_matcher_at(tokens, at);
@@ -86,7 +86,7 @@ impl Macros {
 }
 
 fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
-    rewrite(tokens, &mut |tokens: &[Token], at| {
+    replace(tokens, &mut |tokens: &[Token], at| {
         (Binder::has_specifier_at(tokens, at) && tokens.text(at) == "pat")
             .then(|| (made("pat_param", &[]), 1))
     })

@@ -1,6 +1,6 @@
 //! Text to tokens.
 
-use super::{Gap, Mark, Origin, Token, TokenKind, Tokens, rewrite};
+use super::{Gap, Mark, Origin, Token, TokenKind, Tokens, replace};
 use proc_macro2::{Delimiter, LexError, LineColumn, TokenStream, TokenTree};
 
 /// The operators of more than one character, which a macro sees as one token.
@@ -49,7 +49,7 @@ pub fn lex(
 pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
     let tokens = lex(code, Spacing::Tidy, &|_, _| None).expect("the bundler's own code is valid");
     let mut parts = parts.iter();
-    rewrite(&tokens, &mut |tokens: &[Token], at| {
+    replace(&tokens, &mut |tokens: &[Token], at| {
         let part = (tokens.text(at) == "@").then(|| parts.next())??;
         Some((part.to_vec(), 1))
     })

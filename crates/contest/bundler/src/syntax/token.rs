@@ -206,22 +206,22 @@ pub fn leads_on(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-/// Copies tokens at every depth. Where `rule` gives new tokens and how many they replace, those
+/// Copies tokens at every depth. Where `change` gives new tokens and how many they replace, those
 /// stand in the same place, and are not looked into.
-pub fn rewrite<Rule>(tokens: &[Token], rule: &mut Rule) -> Vec<Token>
+pub fn replace<F>(tokens: &[Token], change: &mut F) -> Vec<Token>
 where
-    Rule: FnMut(&[Token], usize) -> Option<(Vec<Token>, usize)> + ?Sized,
+    F: FnMut(&[Token], usize) -> Option<(Vec<Token>, usize)> + ?Sized,
 {
     let (mut out, mut at, mut spare) = (Vec::with_capacity(tokens.len()), 0, None);
     while let Some(token) = tokens.get(at) {
         let start = out.len();
-        let length = match rule(tokens, at) {
+        let length = match change(tokens, at) {
             Some((new, length)) => {
                 out.extend(new);
                 length
             }
             None => {
-                let inner = token.is_group().then(|| token.around(rewrite(token.inner(), rule)));
+                let inner = token.is_group().then(|| token.around(replace(token.inner(), change)));
                 out.push(inner.unwrap_or_else(|| token.clone()));
                 1
             }

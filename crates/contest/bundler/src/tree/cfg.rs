@@ -6,7 +6,7 @@
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Attribute, Call, Gap, Token, Tokens, made, option_at, rewrite, split_at_commas,
+    Attribute, Call, Gap, Token, Tokens, made, option_at, replace, split_at_commas,
 };
 use std::collections::BTreeSet;
 
@@ -75,7 +75,7 @@ impl Options {
 
     /// Writes `all()` for each option that is set. Bare rustc takes the others as unset.
     pub fn spell_out(&self, predicate: &[Token]) -> Vec<Token> {
-        rewrite(predicate, &mut |tokens: &[Token], at| {
+        replace(predicate, &mut |tokens: &[Token], at| {
             let option = option_at(tokens, at).filter(|_| tokens.before(at, 1) != "$")?;
             let is_set = option.text(0) != "true" && self.has(option);
             is_set.then(|| (made("all()", &[]), option.len()))
@@ -148,7 +148,7 @@ fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> 
         }
         arguments.around([&predicate, rest].concat())
     };
-    rewrite(tokens, &mut |tokens: &[Token], at| {
+    replace(tokens, &mut |tokens: &[Token], at| {
         let (token, inner) = (&tokens[at], tokens.inner(at));
         let is_attribute = tokens.text(at) == "[" && matches!(tokens.before(at, 1), "#" | "!");
         if is_attribute && matches!(inner.text(0), "cfg" | "cfg_attr") && inner.len() == 2 {

@@ -8,7 +8,7 @@ mod resolve;
 pub use cfg::{Condition, Options, is_assembled, is_of_a_system, is_switched_off};
 pub use externs::Extern;
 pub use graph::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
-pub use resolve::{Found, Resolver, Target, Viewer};
+pub use resolve::{Found, Referent, Resolver, Viewer};
 
 use super::syntax::{ExternCrate, File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens};
 

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Target {
+pub enum Referent {
     Item(ItemId),
     /// A variant of this enum, or a member of this type.
     Within(ItemId),
@@ -20,7 +20,7 @@ pub enum Target {
 
 #[derive(Clone)]
 pub struct Found {
-    pub target: Target,
+    pub referent: Referent,
     /// The imports and modules that lead to it.
     pub route: BTreeSet<ItemId>,
 }
@@ -40,8 +40,8 @@ pub struct Resolver<'a> {
 }
 
 impl Found {
-    pub fn at(target: Target) -> Found {
-        Found { target, route: BTreeSet::new() }
+    pub fn at(referent: Referent) -> Found {
+        Found { referent, route: BTreeSet::new() }
     }
 
     fn via(mut self, route: impl IntoIterator<Item = ItemId>) -> Found {
@@ -50,11 +50,11 @@ impl Found {
     }
 }
 
-/// One entry for each target, so that the work does not grow with the number of ways to it.
+/// One entry for each referent, so that the work does not grow with the number of ways to it.
 fn merged(all: impl IntoIterator<Item = Found>) -> Vec<Found> {
     let mut merged = Vec::<Found>::new();
     for found in all {
-        match merged.iter_mut().find(|known| known.target == found.target) {
+        match merged.iter_mut().find(|known| known.referent == found.referent) {
             Some(known) => known.route.extend(found.route),
             None => merged.push(found),
         }
@@ -77,9 +77,9 @@ impl<'a> Resolver<'a> {
         Some(from).filter(|_| self.tree.modules[from].krate == self.tree.modules[module].krate)
     }
 
-    pub fn module_of(&self, target: Target) -> Option<ModuleId> {
-        match target {
-            Target::Item(item) => match self.tree.items[item].kind {
+    pub fn module_of(&self, referent: Referent) -> Option<ModuleId> {
+        match referent {
+            Referent::Item(item) => match self.tree.items[item].kind {
                 Kind::Module(module) => Some(module),
                 _ => None,
             },
@@ -87,9 +87,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether a path can go on from this target, so that it hides a crate of the same name.
-    pub fn is_container(&self, target: Target) -> bool {
-        let Target::Item(item) = target else {
+    /// Whether a path can go on from this referent, so that it hides a crate of the same name.
+    pub fn is_container(&self, referent: Referent) -> bool {
+        let Referent::Item(item) = referent else {
             return false;
         };
         let kind = &self.tree.items[item].kind;
@@ -99,10 +99,10 @@ impl<'a> Resolver<'a> {
     pub fn root_of(&self, krate: Extern) -> Found {
         Found::at(match krate {
             Extern::Crate(id) if self.tree.roots.contains_key(&id) => {
-                Target::Item(self.tree.root(id).item)
+                Referent::Item(self.tree.root(id).item)
             }
-            Extern::Crate(id) => Target::Outside(Some(id)),
-            Extern::Standard => Target::Outside(None),
+            Extern::Crate(id) => Referent::Outside(Some(id)),
+            Extern::Standard => Referent::Outside(None),
         })
     }
 
@@ -111,9 +111,9 @@ impl<'a> Resolver<'a> {
         let here = &self.tree.modules[module];
         let krate = self.tree.global(here.krate, name)?;
         let own = self.declared(module, name, Some(module));
-        let hides = |found: &Found| match found.target {
+        let hides = |found: &Found| match found.referent {
             // `use name::name` imports a macro or a function, but `use std::name` a module.
-            Target::Outside(Some(id)) if Extern::Crate(id) == krate => {
+            Referent::Outside(Some(id)) if Extern::Crate(id) == krate => {
                 found.route.iter().all(|&step| match &self.tree.items[step].kind {
                     Kind::Import(leaf) => {
                         leaf.target().iter().filter(|s| !s.is_empty()).count() < 2
@@ -121,8 +121,8 @@ impl<'a> Resolver<'a> {
                     _ => true,
                 })
             }
-            Target::Outside(_) => true,
-            target => self.is_container(target),
+            Referent::Outside(_) => true,
+            referent => self.is_container(referent),
         };
         Some(krate).filter(|_| !own.iter().any(hides))
     }
@@ -130,7 +130,7 @@ impl<'a> Resolver<'a> {
     /// What a path means in a module. If `is_prefix`, it can only be a module or a type.
     pub fn path(&self, from: ModuleId, path: &[Name], is_prefix: bool) -> Vec<Found> {
         let (tree, krate) = (self.tree, self.tree.modules[from].krate);
-        let module = |id: ModuleId| vec![Found::at(Target::Item(tree.modules[id].item))];
+        let module = |id: ModuleId| vec![Found::at(Referent::Item(tree.modules[id].item))];
         let mut segments = path.iter().map(|name| name.trim_start_matches("r#")).peekable();
         let mut found = match segments.peek().copied().unwrap_or_default() {
             GLOBAL => {
@@ -151,8 +151,8 @@ impl<'a> Resolver<'a> {
         while let Some(name) = segments.next() {
             let is_prefix = is_prefix || segments.peek().is_some();
             found = merged(found.into_iter().flat_map(|before| {
-                let next = self.step(from, before.target, name, is_prefix);
-                let passed = self.module_of(before.target).map(|id| tree.modules[id].item);
+                let next = self.step(from, before.referent, name, is_prefix);
+                let passed = self.module_of(before.referent).map(|id| tree.modules[id].item);
                 let route = move || before.route.clone().into_iter().chain(passed);
                 next.into_iter().map(move |found| found.via(route()))
             }));
@@ -160,25 +160,25 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    fn step(&self, from: ModuleId, within: Target, name: &str, is_prefix: bool) -> Vec<Found> {
+    fn step(&self, from: ModuleId, within: Referent, name: &str, is_prefix: bool) -> Vec<Found> {
         let Some(module) = self.module_of(within) else {
             return vec![Found::at(match within {
-                Target::Item(item) => Target::Within(item),
+                Referent::Item(item) => Referent::Within(item),
                 other => other,
             })];
         };
         if let (Some(parent), "super") = (self.tree.modules[module].parent, name) {
-            return vec![Found::at(Target::Item(self.tree.modules[parent].item))];
+            return vec![Found::at(Referent::Item(self.tree.modules[parent].item))];
         }
         let viewer = self.viewer(from, module);
         let mut found = self.declared(module, name, viewer);
-        if !is_prefix || !found.iter().any(|found| self.is_container(found.target)) {
+        if !is_prefix || !found.iter().any(|found| self.is_container(found.referent)) {
             found = self.name(module, name, viewer);
         }
-        found.retain(|found| match found.target {
-            Target::Item(item) if is_prefix => {
+        found.retain(|found| match found.referent {
+            Referent::Item(item) if is_prefix => {
                 let is_opaque = matches!(self.tree.items[item].kind, Kind::Opaque(_));
-                is_opaque || self.is_container(found.target)
+                is_opaque || self.is_container(found.referent)
             }
             _ => true,
         });
@@ -201,7 +201,7 @@ impl<'a> Resolver<'a> {
                 }
                 // All that is left is the standard prelude, as in `use Option::None as Empty`.
                 if found.is_empty() {
-                    found.push(Found::at(Target::Outside(None)));
+                    found.push(Found::at(Referent::Outside(None)));
                 }
                 found
             }
@@ -220,7 +220,7 @@ impl<'a> Resolver<'a> {
     /// Every `macro_rules!` of this name that some part of the crate finds by its place.
     pub fn textual_macros(&self, krate: CrateId, name: &str) -> impl Iterator<Item = Found> {
         let macros = self.tree.roots[&krate].macros.get(name).into_iter().flatten();
-        macros.map(|&item| Found::at(Target::Item(item)))
+        macros.map(|&item| Found::at(Referent::Item(item)))
     }
 
     fn sees(&self, viewer: Viewer, binding: &Binding) -> bool {
@@ -234,7 +234,7 @@ impl<'a> Resolver<'a> {
         let bindings = self.tree.modules[module].names.get(name).into_iter().flatten();
         let meanings = |&Binding { item, .. }| match self.tree.items[item].kind {
             Kind::Import(_) | Kind::ExternCrate(_) => self.import(item).to_vec(),
-            _ => vec![Found::at(Target::Item(item))],
+            _ => vec![Found::at(Referent::Item(item))],
         };
         bindings.filter(|binding| self.sees(viewer, binding)).flat_map(meanings).collect()
     }
@@ -243,16 +243,17 @@ impl<'a> Resolver<'a> {
     pub fn name(&self, module: ModuleId, name: &str, viewer: Viewer) -> Vec<Found> {
         let mut all = Vec::new();
         for (source, viewer) in self.scopes(module, viewer).iter() {
-            let found = match (self.module_of(source.target), source.target) {
+            let found = match (self.module_of(source.referent), source.referent) {
                 (Some(module), _) => self.declared(module, name, *viewer),
-                (None, Target::Item(item) | Target::Within(item)) => match &self.tree.items[item]
+                (None, Referent::Item(item) | Referent::Within(item)) => match &self.tree.items
+                    [item]
                     .kind
                 {
                     Kind::Type { variants } if !variants.iter().any(|v| &**v == name) => continue,
-                    _ => vec![Found::at(Target::Within(item))],
+                    _ => vec![Found::at(Referent::Within(item))],
                 },
-                (None, Target::Outside(krate) | Target::MaybeOutside(krate)) => {
-                    vec![Found::at(Target::MaybeOutside(krate))]
+                (None, Referent::Outside(krate) | Referent::MaybeOutside(krate)) => {
+                    vec![Found::at(Referent::MaybeOutside(krate))]
                 }
             };
             all.extend(found.into_iter().map(|found| found.via(source.route.iter().copied())));
@@ -263,7 +264,7 @@ impl<'a> Resolver<'a> {
     /// Every name that is in scope in `module`, as far as the tree knows.
     pub fn names_in(&self, module: ModuleId, viewer: Viewer) -> BTreeSet<&'a str> {
         let sources = self.scopes(module, viewer);
-        let modules = sources.iter().filter_map(|(source, _)| self.module_of(source.target));
+        let modules = sources.iter().filter_map(|(source, _)| self.module_of(source.referent));
         let names = modules.flat_map(|module| self.tree.modules[module].names.keys());
         names.map(|name| &**name).collect()
     }
@@ -273,12 +274,12 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.scopes.borrow().get(&(module, viewer)) {
             return known.clone();
         }
-        let start = Found::at(Target::Item(self.tree.modules[module].item));
+        let start = Found::at(Referent::Item(self.tree.modules[module].item));
         let (mut sources, mut seen, mut at) = (vec![(start, viewer)], HashSet::new(), 0);
         let mut is_complete = true;
         while let Some((source, viewer)) = sources.get(at).cloned() {
             at += 1;
-            let Some(importer) = self.module_of(source.target) else {
+            let Some(importer) = self.module_of(source.referent) else {
                 continue;
             };
             for glob in &self.tree.modules[importer].globs {
@@ -290,7 +291,7 @@ impl<'a> Resolver<'a> {
                     // A name that comes by a glob must be visible to the importer too.
                     let around = |&up: &ModuleId| self.tree.ancestors(importer).any(|id| id == up);
                     let both = viewer.and_then(|viewer| self.tree.ancestors(viewer).find(around));
-                    let from = self.module_of(found.target).map(|id| self.tree.modules[id].item);
+                    let from = self.module_of(found.referent).map(|id| self.tree.modules[id].item);
                     let route = source.route.iter().copied().chain(from);
                     sources.push((found.clone().via(route), both));
                 }

@@ -8,7 +8,7 @@ mod plain;
 pub use hygiene::needs_hygiene;
 pub use plain::flatten;
 
-use crate::syntax::{Gap, Mark, Name, Repetition, Rule, Token, Tokens, made, rewrite, variable_at};
+use crate::syntax::{Gap, Mark, Name, Repetition, Rule, Token, Tokens, made, replace, variable_at};
 use cargo_metadata::Edition;
 use fragment::Snag;
 use matcher::{Matcher, Value};
@@ -32,7 +32,7 @@ pub fn expand(
             Ok(None) => continue,
             Err(Snag::Unsupported) => return None,
             Err(Snag::Split(origin)) => {
-                let split = rewrite(arguments, &mut |tokens: &[Token], at| {
+                let split = replace(arguments, &mut |tokens: &[Token], at| {
                     (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
                         .then(|| (made("> >", &[]), 1))
                 });
@@ -63,7 +63,7 @@ impl Transcriber<'_> {
 
     fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
         let mut is_sound = true;
-        let written = rewrite(body, &mut |tokens: &[Token], at| {
+        let written = replace(body, &mut |tokens: &[Token], at| {
             if let Some(Repetition { body, separator, length, .. }) = Repetition::at(tokens, at) {
                 let repeated = self.repeat(body, separator, rounds);
                 is_sound &= repeated.is_some();

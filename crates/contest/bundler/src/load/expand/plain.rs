@@ -1,11 +1,11 @@
 //! Writing an expansion as plain code, which has no invisible brackets.
 
-use crate::syntax::{Call, Token, Tokens, made, rewrite};
+use crate::syntax::{Call, Token, Tokens, made, replace};
 
 /// Writes out each fragment, in brackets where it would otherwise bind differently. Those in the
 /// arguments of macro calls stay whole, unless `everywhere`.
 pub fn flatten(tokens: &[Token], everywhere: bool) -> Vec<Token> {
-    rewrite(tokens, &mut |tokens: &[Token], at| {
+    replace(tokens, &mut |tokens: &[Token], at| {
         if !everywhere && Call::at(tokens, at).is_some() {
             return Some((tokens[at..][..Call::LENGTH].to_vec(), Call::LENGTH));
         }
