@@ -107,8 +107,8 @@ impl Session<'_> {
     /// Prints a row for each case and their tally, and then all about the first that fails.
     fn run_cases(&mut self) -> Result<()> {
         let (problem, submission, cases) = (self.problem, self.submission, self.cases);
-        problem.say_what_is_left_to_rename(cases.is_empty())?;
         if cases.is_empty() {
+            problem.workspace.warn_of_stray_fixtures();
             bail!("nothing was checked: {} has no .in files", shown(&problem.fixture_folder()));
         }
         let referee = Referee::new(problem, Profile::Release).context("nothing was checked")?;

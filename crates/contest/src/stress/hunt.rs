@@ -65,9 +65,7 @@ pub struct Hunt<'a> {
 impl<'a> Hunt<'a> {
     pub fn new(problem: &'a Problem, instead: Option<&Path>, profile: Profile) -> Result<Hunt<'a>> {
         let name = problem.name();
-        let generator = problem.helper(Role::Generator);
-        problem.say_what_is_left_to_rename(generator.is_none())?;
-        let generator = generator.with_context(|| {
+        let generator = problem.helper(Role::Generator).with_context(|| {
             format!(
                 "{name} has no generator; `new {name} --stress` starts examples/{name}-generator.rs"
             )

@@ -1,7 +1,6 @@
 //! `contest test`, `diff` and `accept`: `cargo test`, for the right packages.
 
 use super::change::{REPORT_TO, Report};
-use crate::files::shown;
 use crate::status::Status;
 use crate::workspace::{Settings, Workspace, cargo};
 use anyhow::{Context, Result};
@@ -14,16 +13,7 @@ const FAILED: i32 = 101;
 
 /// Every test of one package, or of all.
 pub fn test(workspace: &Workspace, name: Option<&str>, arguments: &[String]) -> Result<Status> {
-    let has_fixtures = |name: &&str| workspace.fixtures_of(name).is_dir();
-    // Otherwise the problem that lacks them says so.
-    if name.is_none() && workspace.problem_names().iter().all(has_fixtures) {
-        for stray in workspace.stray_fixtures() {
-            eprintln!(
-                "warning: no problem has the name of {}",
-                shown(&workspace.fixtures_of(&stray))
-            );
-        }
-    }
+    workspace.warn_of_stray_fixtures();
     exit(status_of(cargo_test(workspace, name)?.args(arguments))?)
 }
 

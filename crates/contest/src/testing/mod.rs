@@ -38,7 +38,6 @@ fn trials(package: &str, folder: &Path, executable: &Path) -> Result<Vec<Trial>>
     let workspace = Box::leak(Box::new(Workspace::around(folder)?));
     let suite = &*Box::leak(Box::new(Suite::new(workspace.problem(package)?, executable)?));
     let (problem, unsolved) = (suite.problem.name(), suite.problem.settings.unsolved);
-    suite.problem.say_what_is_left_to_rename(suite.fixtures.is_empty() && !unsolved)?;
 
     let mut trials = Vec::new();
     for fixture @ Fixture { name, .. } in &suite.fixtures {

@@ -6,7 +6,6 @@ mod fixtures;
 mod naming;
 mod problem;
 mod problem_yaml;
-mod renaming;
 mod settings;
 mod site;
 mod toolchain;
@@ -18,7 +17,7 @@ pub use settings::{Call, Check, Settings};
 pub use site::{DEFAULT_SITE, RustVersion, Site, Sites, host_and_path};
 pub use toolchain::Toolchain;
 
-use crate::submit;
+use crate::{files, submit};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
@@ -76,6 +75,18 @@ impl Workspace {
 
     pub fn fixtures_of(&self, problem: &str) -> PathBuf {
         self.root.join("fixtures").join(problem)
+    }
+
+    /// Names the folders of fixtures that no problem has, as after a renaming.
+    pub fn warn_of_stray_fixtures(&self) {
+        let is_stray = |name: &str| !name.starts_with('.') && self.member(name).is_none();
+        let strays = files::entries(&self.fixtures_of("")).filter(|entry| {
+            entry.path().is_dir() && is_stray(&entry.file_name().to_string_lossy())
+        });
+        let strays = strays.map(|entry| files::shown(&entry.path())).sorted().join(", ");
+        if !strays.is_empty() {
+            eprintln!("warning: no problem has the name of {strays}");
+        }
     }
 
     pub fn member(&self, name: &str) -> Option<&Package> {

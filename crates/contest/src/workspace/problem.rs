@@ -114,7 +114,7 @@ impl<'a> Problem<'a> {
         self.site.stack_mb.map_or(self.settings.memory_limit_mb, u64::from) << 20
     }
 
-    pub(super) fn examples(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn examples(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let examples = self.package.targets.iter().filter(|target| target.is_example());
         examples.map(|target| target.name.as_str())
     }

@@ -45,15 +45,11 @@ fn a_problem_may_read_and_write_named_files() {
 }
 
 #[test]
-fn one_message_says_what_is_left_to_rename() {
+fn fixtures_that_no_problem_has_are_named() {
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures/old/a.in", "");
     scratch.write("fixtures/other/a.in", "");
-    scratch.write("crates/p/examples/old-generator.rs", "fn main() {}");
-    let left = "left to rename:\n  fixtures/old to fixtures/p\n  \
-        crates/p/examples/old-generator.rs to crates/p/examples/p-generator.rs\n";
-    for command in ["stress p", "judge p"] {
-        let ran = scratch.contest(command).ends(2, &[left]);
-        assert!(!ran.stderr.contains("has no"), "{}", ran.stderr);
-    }
+    scratch
+        .contest("judge p")
+        .ends(2, &["no problem has the name of fixtures/old, fixtures/other\n"]);
 }
