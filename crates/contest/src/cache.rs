@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -27,7 +27,7 @@ impl Cache {
     }
 
     pub fn key(ingredients: impl Hash) -> String {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = contest_text::Digest::default();
         (FORMAT, ingredients).hash(&mut hasher);
         format!("{:016x}", hasher.finish())
     }

@@ -1,10 +1,11 @@
 //! Reading and writing users' files.
 
 use anyhow::{Context, Result, bail, ensure};
+use contest_text::{Comparison, Difference};
+use std::env;
 use std::fs::{self, File};
-use std::io::{BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::{env, mem};
 use tempfile::NamedTempFile;
 
 const LARGEST_FILE: u64 = 4 << 30;
@@ -47,34 +48,35 @@ pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
     }
     let context = || format!("cannot write {}", shown(copy));
     let mut file = BufWriter::new(File::create(copy).with_context(context)?);
-    each_block(data, &mut |block| file.write_all(block.as_bytes()).with_context(context))?;
+    each_block(data, &mut |block| file.write_all(block.as_bytes()))?;
     file.flush().with_context(context)?;
     Ok(copy.into())
 }
 
 /// Hands over a file's text as [`read_text`] gives it, a block at a time.
-fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-    let (mut file, mut bytes, mut is_first) = (open(path)?, Vec::new(), true);
-    loop {
-        let read = (&mut file).take(BLOCK as u64).read_to_end(&mut bytes);
-        let is_last = read.with_context(|| format!("cannot read {}", shown(path)))? < BLOCK;
-        // The last character may be cut off, or be the CR of a CRLF, so it waits for the next block.
-        let mut whole = bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).unwrap_or(bytes.len());
-        whole -= usize::from(bytes[..whole].ends_with(b"\r"));
-        let rest = bytes.split_off(if is_last { bytes.len() } else { whole });
-        let Ok(text) = String::from_utf8(mem::replace(&mut bytes, rest)) else {
-            bail!("{} is not UTF-8 text", shown(path));
-        };
-        let text =
-            if mem::take(&mut is_first) { text.trim_start_matches('\u{feff}') } else { &text };
-        match text.contains('\r') {
-            true => take(&text.replace("\r\n", "\n"))?,
-            false => take(text)?,
+fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> io::Result<()>) -> Result<()> {
+    match contest_text::each_block(&mut open(path)?, take) {
+        Err(error) if error.kind() == ErrorKind::InvalidData => {
+            bail!("{} is not UTF-8 text", shown(path))
         }
-        if is_last {
-            return Ok(());
-        }
+        done => done.with_context(|| format!("cannot read or copy {}", shown(path))),
     }
+}
+
+pub fn first_difference(
+    answer: &Path,
+    output: &Path,
+    comparison: Comparison,
+) -> Result<Option<Difference>> {
+    let compared = contest_text::first_difference(open(answer)?, open(output)?, comparison);
+    compared.with_context(|| format!("cannot read {} or {}", shown(answer), shown(output)))
+}
+
+/// Whether two of the user's files hold the same tokens.
+pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
+    let scratch = tempfile::tempdir()?;
+    let tidy = |path, name| as_judges_have_it(path, &scratch.path().join(name));
+    Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::Exact)?.is_none())
 }
 
 /// Fails if the disk that holds this folder has no room for this many bytes.

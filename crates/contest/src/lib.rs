@@ -21,7 +21,6 @@ mod bundle;
 mod workspace;
 
 mod submit;
-mod tokens;
 
 mod cache;
 mod files;

@@ -5,9 +5,9 @@ use super::excerpt::{
     LINES, WIDTH, WINDOW, indented, last_window, line, lines, printable, size, window,
 };
 use crate::files::shown;
-use crate::tokens::Spot;
 use crate::workspace::Problem;
 use console::{measure_text_width, style};
+use contest_text::Spot;
 use itertools::{Itertools, chain};
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -3,11 +3,11 @@
 use super::excerpt::{self, tail};
 use super::validator::{Brief, Protocol, Role, Validator};
 use super::{Outcome, Ruling, Verdict, helper, replay};
-use crate::files;
+use crate::files::{self, first_difference};
 use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
-use crate::tokens::{Comparison, Difference, Spot, first_difference};
 use crate::workspace::{Call, Check, Fixture, Problem, Profile, Settings};
 use anyhow::{Context, Result, bail, ensure};
+use contest_text::{Comparison, Difference, Spot};
 use std::path::{Path, PathBuf};
 use std::{fs, time::Duration};
 

@@ -2,9 +2,9 @@
 
 use super::{Exhibit, excerpt};
 use crate::process::Report;
-use crate::tokens::Difference;
 use crate::workspace::Problem;
 use console::{Color, style};
+use contest_text::Difference;
 use std::{fmt, path::PathBuf};
 
 #[derive(

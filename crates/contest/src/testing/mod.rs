@@ -1,6 +1,5 @@
 //! The tests that `test_fixtures!` gives a problem, found afresh on each run.
 
-mod abridge;
 mod change;
 mod command;
 mod snapshot;

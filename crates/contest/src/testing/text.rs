@@ -1,10 +1,12 @@
 //! What a program printed, as the text of a snapshot.
 
-use super::abridge::{LARGEST_WHOLE, abridge};
 use crate::files;
 use anyhow::Result;
+use contest_text::abridge;
 use std::path::Path;
 
+/// A larger output is abridged, which keeps every snapshot under 64 KiB.
+const LARGEST_WHOLE: u64 = 60 << 10;
 /// Marks where an output ends, unless that is with a word and one line end.
 const END: &str = "⟦end⟧";
 
@@ -23,7 +25,7 @@ impl Output<'_> {
                 return Ok(text);
             }
         }
-        let abridged = abridge(self.file)?;
+        let abridged = abridge(files::open(self.file)?)?;
         let end = if abridged.lacks_line_end { END } else { "" };
         Ok(tidy(&format!("{}\n{end}{}", abridged.text, self.ending)))
     }
@@ -33,7 +35,7 @@ impl Output<'_> {
         let is_stored_whole =
             stored.len() as u64 > LARGEST_WHOLE / 2 && !stored.starts_with("[abridged: ");
         let text = match self.is_large()? && !is_stored_whole {
-            true => abridge(self.file)?.text + "\n",
+            true => abridge(files::open(self.file)?)?.text + "\n",
             false => String::from_utf8_lossy(&files::read(self.file)?).into(),
         };
         Ok(tidy(&(text + &self.ending)))

@@ -8,6 +8,9 @@ use cargo_metadata::{
 use std::path::{Path, PathBuf};
 use std::{env, process::Command};
 
+/// A workspace may leave them unoptimised, for the sake of this tool's own build.
+const OPTIMISED_DEPENDENCIES: &str = "--config=profile.dev.package.'*'.opt-level=1";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
     Debug,
@@ -73,7 +76,7 @@ pub fn build(workspace: &Workspace, package: &Package, arguments: &[&str]) -> Re
         "--message-format=json",
         "--package",
     ]);
-    command.arg(&package.id.repr).args(&arguments[1..]);
+    command.arg(&package.id.repr).arg(OPTIMISED_DEPENDENCIES).args(&arguments[1..]);
     let output = while_waiting("Cargo is building", || command.output());
     let output = output.context("cannot run cargo")?;
 

@@ -105,7 +105,7 @@ impl Fixtures {
             let what = ["inputs", "answers", "recordings"][part as usize];
             ensure!(
                 *first == path
-                    || (part == Part::Answer && crate::tokens::are_the_same(first, &path)?),
+                    || (part == Part::Answer && crate::files::are_the_same(first, &path)?),
                 "the case {} has two different {what}: {} and {}",
                 fixture.name,
                 shown(first),

@@ -1,16 +1,11 @@
 //! The snapshot of a large output: its start, its end, and digests that say which lines changed.
 
-use crate::files;
-use anyhow::Result;
 use fnv::FnvHasher;
-use itertools::Itertools;
 use std::collections::VecDeque;
+use std::fs::File;
 use std::hash::Hasher;
-use std::io::BufRead;
-use std::path::Path;
+use std::io::{BufRead, BufReader, Result, Seek};
 
-/// A larger output is abridged, which keeps every snapshot under 64 KiB.
-pub const LARGEST_WHOLE: u64 = 60 << 10;
 const LINES: usize = 40;
 const WIDTH: usize = 160;
 /// At most this many digests. A digest covers a power of ten of lines, so that an output which
@@ -23,10 +18,10 @@ pub struct Abridged {
     pub lacks_line_end: bool,
 }
 
-pub fn abridge(output: &Path) -> Result<Abridged> {
+pub fn abridge(mut output: BufReader<File>) -> Result<Abridged> {
     let (mut first, mut last, mut count) = (Vec::new(), VecDeque::new(), 0);
     let mut start = Vec::new();
-    each_piece(output, |piece, ends_line| {
+    each_piece(&mut output, |piece, ends_line| {
         start.extend(piece.iter().take(WIDTH + 1 - start.len()));
         if ends_line {
             let more = if start.len() > WIDTH { "…" } else { "" };
@@ -47,7 +42,7 @@ pub fn abridge(output: &Path) -> Result<Abridged> {
     let step =
         (0..).map(|power| 10u64.pow(power)).find(|step| count <= step * DIGESTS).unwrap_or(1);
     let (mut digests, mut hasher, mut line) = (Vec::new(), FnvHasher::default(), 0);
-    let lacks_line_end = each_piece(output, |piece, ends_line| {
+    let lacks_line_end = each_piece(&mut output, |piece, ends_line| {
         hasher.write(piece);
         line += u64::from(ends_line);
         if ends_line && (line % step == 0 || line == count) {
@@ -56,15 +51,16 @@ pub fn abridge(output: &Path) -> Result<Abridged> {
                 .push(format!("lines {} to {line}: {digest:016x}", (line - 1) / step * step + 1));
         }
     })?;
-    let (first, last, digests) = (first.join("\n"), last.iter().join("\n"), digests.join("\n"));
+    let (first, last, digests) = (first.join("\n"), Vec::from(last).join("\n"), digests.join("\n"));
     let text = format!("[abridged: {count} lines]\n{first}\n[…]\n{last}\n[digests]\n{digests}");
     Ok(Abridged { text, lacks_line_end })
 }
 
 /// Hands over a file in pieces, none of which runs past the end of a line. Says whether
 /// the last line had to be given its end.
-fn each_piece(path: &Path, mut take: impl FnMut(&[u8], bool)) -> Result<bool> {
-    let (mut file, mut is_open) = (files::open(path)?, false);
+fn each_piece(file: &mut BufReader<File>, mut take: impl FnMut(&[u8], bool)) -> Result<bool> {
+    let mut is_open = false;
+    file.rewind()?;
     while let block @ [.., _] = file.fill_buf()? {
         for piece in block.split_inclusive(|&byte| byte == b'\n') {
             is_open = !piece.ends_with(b"\n");

@@ -1,9 +1,7 @@
-//! Comparing output with an answer token by token, in memory that does not grow with either.
+//! Comparing output with an answer token by token.
 
-use crate::files::{self, shown};
-use anyhow::{Context, Result};
-use std::io::{self, BufRead};
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 
 /// A longer token is compared in pieces of this many bytes.
 const PIECE: usize = 1 << 12;
@@ -30,19 +28,11 @@ pub struct Spot {
 pub type Difference = [Spot; 2];
 
 pub fn first_difference(
-    answer: &Path,
-    output: &Path,
+    answer: BufReader<File>,
+    output: BufReader<File>,
     comparison: Comparison,
-) -> Result<Option<Difference>> {
-    let compared = compare(files::open(answer)?, files::open(output)?, comparison);
-    compared.with_context(|| format!("cannot read {} or {}", shown(answer), shown(output)))
-}
-
-/// Whether two of the user's files hold the same tokens.
-pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
-    let scratch = tempfile::tempdir()?;
-    let tidy = |path, name| files::as_judges_have_it(path, &scratch.path().join(name));
-    Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::Exact)?.is_none())
+) -> io::Result<Option<Difference>> {
+    compare(answer, output, comparison)
 }
 
 fn compare(
