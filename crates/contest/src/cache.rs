@@ -42,6 +42,15 @@ impl Cache {
         path.exists().then_some(path)
     }
 
+    /// The text that is kept under this name, or else what `make` gives.
+    pub fn remember(&self, name: &str, make: impl FnOnce() -> Result<String>) -> Result<String> {
+        if let Some(text) = self.find(name).and_then(|file| fs::read_to_string(file).ok()) {
+            return Ok(text);
+        }
+        let text = make()?;
+        crate::files::replace(&self.0.join(name), text.as_bytes()).map(|()| text)
+    }
+
     /// To be asked when a compiler has failed, which by then has deleted what it wrote.
     pub fn ensure_room(&self) -> Result<()> {
         crate::files::ensure_room(&self.0, 8 << 20)

@@ -1,4 +1,8 @@
 //! The `contest` command, and the fixture tests of each problem. The README is the manual.
+//!
+//! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
+//! every byte of test data, so that only they need be optimised. `launcher/` is what `cargo contest`
+//! runs. Every call to the operating system is in `process/os/`.
 
 #![cfg(not(contest_left_out))] // The manifest says why.
 
@@ -24,6 +28,7 @@ mod submit;
 
 mod cache;
 mod files;
+mod lazy;
 mod status;
 
 mod process;

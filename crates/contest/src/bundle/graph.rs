@@ -1,41 +1,21 @@
 //! The crates that a solution depends on, as Cargo resolved them.
 
-use crate::workspace::{Problem, cargo, is_published, stdout_of};
-use anyhow::{Context, Result};
-use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package, PackageId, Target};
+use crate::workspace::{Features, Problem, Resolution, is_published};
+use anyhow::Result;
+use cargo_metadata::{DependencyKind, Package, PackageId, Target};
 use contest_bundler::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// The program, then everything that it depends on.
 pub fn resolve(
     problem: &Problem,
     program: &Target,
     judge: &contest_bundler::Target,
-    host: &str,
 ) -> Result<Graph> {
-    let (root, package) = (&problem.workspace.root, problem.package);
-    // `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
-    let (metadata, features) = std::thread::scope(|scope| {
-        let edges =
-            if program.is_example() { "normal,dev,no-proc-macro" } else { "normal,no-proc-macro" };
-        let tree = [
-            "tree",
-            "--edges",
-            edges,
-            "--prefix=none",
-            "--format={f} {p}",
-            "--color=never",
-            "--target",
-            host,
-        ];
-        let features = scope
-            .spawn(move || stdout_of(cargo(root).args(tree).args(["--package", &package.id.repr])));
-        let metadata = ["metadata", "--format-version=1", "--filter-platform", host];
-        (stdout_of(cargo(root).args(metadata)), features.join().unwrap())
-    });
+    let (workspace, package) = (problem.workspace, problem.package);
     let mut builder = Builder {
-        metadata: &MetadataCommand::parse(metadata?)?,
-        features: &features?,
+        resolution: workspace.resolution()?,
+        features: workspace.features(package, program)?,
         judge,
         crates: Graph::new(),
     };
@@ -60,9 +40,8 @@ fn source_size(library: &Target) -> u64 {
 }
 
 struct Builder<'a> {
-    metadata: &'a Metadata,
-    /// Lines of `feature,feature name vVERSION …`.
-    features: &'a str,
+    resolution: &'a Resolution,
+    features: Features,
     judge: &'a contest_bundler::Target,
     crates: Graph,
 }
@@ -83,7 +62,7 @@ impl Builder<'_> {
             name: target.name.replace('-', "_"),
             root_file: target.src_path.clone().into(),
             edition: target.edition,
-            features: self.features_of(package).unwrap_or_default(),
+            features: self.features.of(package).unwrap_or_default(),
             dependencies: BTreeMap::new(),
             kind,
             is_published: is_published(package),
@@ -91,9 +70,7 @@ impl Builder<'_> {
         if kind != CrateKind::Inlined {
             return Ok(id);
         }
-        let mut nodes = self.metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let node =
-            nodes.find(|node| node.id == package.id).context("Cargo resolved no dependencies")?;
+        let (_, node) = self.resolution.package(&package.id)?;
         let counts = |kind| {
             kind == DependencyKind::Normal
                 || (kind == DependencyKind::Development && target.is_example())
@@ -114,19 +91,9 @@ impl Builder<'_> {
         {
             return Ok(Some(known));
         }
-        let package = &self.metadata[id];
+        let (package, _) = self.resolution.package(id)?;
         let is_built =
-            |target: &&Target| target.is_proc_macro() || self.features_of(package).is_some();
+            |target: &&Target| target.is_proc_macro() || self.features.of(package).is_some();
         library(package).filter(is_built).map(|target| self.add(package, target)).transpose()
-    }
-
-    /// `None` if the package is no part of the solution's build.
-    fn features_of(&self, package: &Package) -> Option<BTreeSet<String>> {
-        let wanted = [package.name.to_string(), format!("v{}", package.version)];
-        self.features.lines().find_map(|line| {
-            let mut words = line.split(' ');
-            let features = words.next()?.split(',').filter(|name| !name.is_empty());
-            words.take(2).eq(&wanted).then(|| features.map(String::from).collect())
-        })
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Project<'a> {
     ) -> Result<Project<'a>> {
         let rustc = Rustc::new(problem)?;
         inputs.note(&problem.workspace.root.join("Cargo.toml"));
-        let mut crates = graph::resolve(problem, program, judge, &rustc.toolchain.host)?;
+        let mut crates = graph::resolve(problem, program, judge)?;
         crates[SOLUTION].root_file = entry.into();
         for package in
             crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())

@@ -6,6 +6,7 @@ mod fixtures;
 mod naming;
 mod problem;
 mod problem_yaml;
+mod resolution;
 mod settings;
 mod site;
 mod toolchain;
@@ -13,17 +14,17 @@ mod toolchain;
 pub use cargo::{Build, Profile, cargo, is_machine_fault, is_published, stdout_of};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use problem::{Problem, Role};
+pub use resolution::{Features, Resolution};
 pub use settings::{Call, Check, Settings};
 pub use site::{DEFAULT_SITE, RustVersion, Site, Sites, host_and_path};
 pub use toolchain::Toolchain;
 
-use crate::{files, submit};
+use crate::{files, lazy::Lazy, submit};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -31,7 +32,8 @@ pub struct Workspace {
     pub members: Vec<Package>,
     pub sites: Sites,
     pub config: Config,
-    toolchain: OnceLock<Toolchain>,
+    toolchain: Lazy<Toolchain>,
+    resolution: Lazy<Resolution>,
 }
 
 impl Workspace {
@@ -53,15 +55,17 @@ impl Workspace {
             root: metadata.workspace_root.into(),
             target: metadata.target_directory.into(),
             members: metadata.packages,
-            toolchain: OnceLock::new(),
+            toolchain: Lazy::default(),
+            resolution: Lazy::default(),
         })
     }
 
     pub fn toolchain(&self) -> Result<&Toolchain> {
-        match self.toolchain.get() {
-            Some(known) => Ok(known),
-            None => Toolchain::of(&self.root).map(|found| self.toolchain.get_or_init(|| found)),
-        }
+        self.toolchain.get(|| Toolchain::of(&self.root))
+    }
+
+    pub fn resolution(&self) -> Result<&Resolution> {
+        self.resolution.get(|| Resolution::of(self))
     }
 
     /// Where a new problem of this name goes.
