@@ -1,7 +1,6 @@
 //! Reads what a bundle compiles to from LLVM's text.
 
 use crate::report::BUNDLE_FILE;
-
 use itertools::Itertools;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -30,7 +29,7 @@ fn digest(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.starts_with(';'));
     let words = lines.flat_map(str::split_ascii_whitespace);
     let words = words.filter(|word| !word.contains(['@', '!', '#'])).collect_vec();
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(words).to_string()
+    format!("digest {}", BuildHasherDefault::<DefaultHasher>::default().hash_one(words))
 }
 
 /// The functions that LLVM's text describes, as in
