@@ -11,23 +11,21 @@ default:
 watch *args:
     @cargo contest watch "$@"
 
-# Every test and snapshot, or those of one problem
-[no-cd, unix]
-test problem="" *args:
-    @[ $# -gt 1 ] && shift || set --; cargo contest test {{ quote(problem) }} -- "$@"
-
-# Every test and snapshot, or those of one problem
-[no-cd, windows]
-test problem="" *args:
-    @cargo contest test {{ problem }} -- {{ args }}
+# Test the kept problems and the libraries: [P] [FILTER]
+[no-cd]
+[no-exit-message]
+test *args:
+    @cargo contest test "$@"
 
 # Show each output that differs from its snapshot: [P]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 diff *args:
     @cargo contest diff "$@"
 
-# Store each changed output that is not a wrong answer: [P]
-[no-cd, no-exit-message]
+# Store each changed output that is not a wrong answer, and keep an unsolved problem: [P] [CASE]
+[no-cd]
+[no-exit-message]
 accept *args:
     @cargo contest accept "$@"
 
@@ -47,32 +45,38 @@ _pending $INSTA_UPDATE="new" $INSTA_FORCE_PASS="1":
     -@cargo contest diff
 
 # A solution's output for a file or stdin: P [FILE or CASE] [--debug]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 run *args:
     @cargo contest run "$@"
 
 # The one file to submit: [P or FILE.rs] [--judge J] [--minify] [-o FILE]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 bundle *args:
     @cargo contest bundle "$@"
 
 # A verdict, time and memory per fixture: [P] [--solution PATH] [--debug]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 judge *args:
     @cargo contest judge "$@"
 
 # A new case from what you type or paste, with the answer after a line ---: P [NAME]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 add *args:
     @cargo contest add "$@"
 
 # Hunt for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N] [--debug]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 stress *args:
     @cargo contest stress "$@"
 
 # A new problem: P [--judge J] [--interactive] [--checker] [--stress]
-[no-cd, no-exit-message]
+[no-cd]
+[no-exit-message]
 new *args:
     @cargo contest new "$@"
 
@@ -81,15 +85,16 @@ new *args:
 listen *args:
     @cargo contest listen "$@"
 
-# Time and memory on worst cases, the cost of bundling, and grid-utils' examples: [P]
+# Time and memory on worst cases, the cost of bundling, grid-utils' examples and a season: [P]
 [no-exit-message]
 bench *args:
     @cargo contest bench "$@"
     @{{ if args == "" { "cargo bench --quiet --package grid-utils --bench tasks" } else { "" } }}
+    @{{ if args == "" { "cargo bench --quiet --profile dev --package contest --bench season" } else { "" } }}
 
 # The long proofs, and the long tests of the tool
 prove *args:
-    @cargo contest test -- --test proof --test cli -- --ignored --nocapture "$@"
+    @cargo test --workspace --no-fail-fast --test proof --test cli -- --ignored --nocapture "$@"
 
 # Format and lint checks
 lint:

@@ -12,8 +12,10 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
       - run: cargo +stable test --workspace
+      - name: The long tests and proofs
+        run: cargo +stable test --workspace --no-fail-fast --test cli --test proof -- --ignored

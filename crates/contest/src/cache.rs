@@ -4,16 +4,20 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 use tempfile::TempDir;
 
 /// To be raised when the files that are kept change their form.
 const FORMAT: u32 = 3;
-/// Past this many bytes, the files that have gone unused the longest are deleted.
+/// The bytes that may be kept in any workspace, and for each package if that is more.
 const ROOM: u64 = 128 << 20;
+const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;
 /// Another run of the tool may still need a file that was used this recently.
 const IN_USE: Duration = Duration::from_secs(600);
+
+static HAS_GROWN: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Cache(PathBuf);
@@ -38,7 +42,7 @@ impl Cache {
 
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let path = self.0.join(name);
-        _ = crate::process::touch(&path);
+        _ = crate::process::touch(&path, SystemTime::now());
         path.exists().then_some(path)
     }
 
@@ -67,12 +71,18 @@ impl Cache {
         let path = self.0.join(file.file_name().unwrap_or_default());
         // Another run may have just made the same program, and Windows replaces none that is running.
         fs::rename(file, &path).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
-        self.make_room();
+        HAS_GROWN.store(true, Relaxed);
         Ok(path)
     }
 
-    fn make_room(&self) {
-        let entries = crate::files::entries(&self.0);
+    /// Deletes the files that have gone unused the longest, if this run has added too many.
+    pub fn make_room(target: &Path, packages: usize) {
+        let Some(cache) = HAS_GROWN.load(Relaxed).then(|| Cache::open(target).ok()).flatten()
+        else {
+            return;
+        };
+        let room = ROOM.max(packages as u64 * ROOM_FOR_A_PACKAGE);
+        let entries = crate::files::entries(&cache.0);
         let aged = entries.filter_map(|entry| {
             let file = entry.metadata().ok()?;
             Some((file.modified().ok()?.elapsed().ok()?, file.len(), entry.path()))
@@ -80,7 +90,7 @@ impl Cache {
         let mut used = 0;
         for (age, size, path) in aged.sorted() {
             used += size;
-            if used > ROOM && age > IN_USE {
+            if used > room && age > IN_USE {
                 _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
             }
         }

@@ -1,12 +1,14 @@
 //! The command line.
 
 use crate::bundle::{Destination, Style};
+use crate::cache::Cache;
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Workspace};
 use crate::{add, bench, bundle, judge, listen, process, scaffold, stress, submit, testing, watch};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use std::{env, path::PathBuf, process::ExitCode};
+use itertools::Itertools;
+use std::{env, ffi::OsString, path::PathBuf, process::ExitCode};
 
 /// One that Competitive Companion tries by default.
 const PORT: u16 = 10043;
@@ -16,7 +18,7 @@ const PORT: u16 = 10043;
 #[command(
     name = "contest",
     version,
-    after_help = "A problem is named by its name, by a unique start of it, by . inside its folder, or by its letter in the contest imported last.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job."
+    after_help = "A problem is named by its name, by a start of it, by . inside its folder, or by its letter in the contest imported last. For test, diff, accept and judge, a start that several problems share names them all.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
 )]
 enum Command {
     /// Print a solution's output for a file, or for stdin
@@ -89,13 +91,13 @@ enum Command {
         #[command(flatten)]
         extras: scaffold::Extras,
     },
-    /// Run every test and snapshot, but those of unsolved problems
+    /// Test the problems that are kept, and the libraries
     Test {
         /// A problem, or any other package [default: all]
         problem: Option<String>,
-        /// For `cargo test`
-        #[arg(last = true)]
-        arguments: Vec<String>,
+        /// Part of a test's name, and what else `cargo test` takes after `--`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        filter: Vec<String>,
     },
     /// Show each output that differs from its snapshot
     Diff {
@@ -104,8 +106,10 @@ enum Command {
     },
     /// Store each changed output as its snapshot, unless it is a wrong answer
     Accept {
-        /// [default: every problem]
+        /// If it is unsolved, it is kept under test from now on [default: every problem]
         problem: Option<String>,
+        /// [default: every case]
+        case: Option<String>,
     },
     /// Start the problems that the Competitive Companion browser extension sends
     Listen {
@@ -123,12 +127,34 @@ enum Command {
 /// The `contest` binary.
 pub fn main() -> ExitCode {
     judge::serve_if_asked();
+    if let [flag, package, arguments @ ..] = &env::args_os().skip(1).collect_vec()[..]
+        && flag == "--fixtures"
+    {
+        return test_fixtures(&package.to_string_lossy(), arguments.into());
+    }
     process::end_on_closed_pipe();
-    Status::of(execute(Command::parse())).into()
+    let command = Command::parse();
+    in_workspace(|workspace| execute(command, workspace))
 }
 
-fn execute(command: Command) -> Result<Status> {
-    let workspace = Workspace::around(&env::current_dir().context("no current folder")?)?;
+/// What `test_fixtures!` comes to.
+pub fn test_fixtures(package: &str, arguments: Vec<OsString>) -> ExitCode {
+    judge::serve_if_asked();
+    in_workspace(|workspace| testing::run_as_libtest(workspace, package, &arguments))
+}
+
+fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitCode {
+    let run = || {
+        let workspace = Workspace::around(&env::current_dir().context("no current folder")?)?;
+        let workspace = &*Box::leak(Box::new(workspace));
+        let status = job(workspace);
+        Cache::make_room(&workspace.target, workspace.members.len());
+        status
+    };
+    Status::of(run()).into()
+}
+
+fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
     let removed = workspace.submit().sweep(bundle::is_bundle);
     if let Command::Watch { .. } = command {
         submit::note_removed(&removed);
@@ -138,7 +164,7 @@ fn execute(command: Command) -> Result<Status> {
     status
 }
 
-fn dispatch(command: Command, workspace: Workspace) -> Result<Status> {
+fn dispatch(command: Command, workspace: &Workspace) -> Result<Status> {
     let profile = |debug| {
         if debug { Profile::Debug } else { Profile::Release }
     };
@@ -156,14 +182,23 @@ fn dispatch(command: Command, workspace: Workspace) -> Result<Status> {
                 Some(file) if file.ends_with(".rs") => {
                     bundle(&workspace.problem_at(file.as_ref())?)
                 }
-                name => each(&workspace, name, bundle),
+                name => each(workspace, &one_or_all(workspace, name)?, bundle),
             }
         }
-        Command::Judge { problem, solution, debug } => each(&workspace, problem, |problem| {
-            judge::judge(problem, solution.as_deref(), profile(debug))
-        }),
+        Command::Judge { problem: Some(name), solution: Some(file), debug } => {
+            judge::judge(&workspace.problem(&name)?, Some(&file), profile(debug))
+        }
+        Command::Judge { problem, debug, .. } => {
+            let packages = problem.map(|name| workspace.packages(&name)).transpose()?;
+            let names = packages.map(|all| all.iter().map(|it| it.name.as_str()).collect());
+            let names: Vec<_> = names.unwrap_or_else(|| workspace.problem_names());
+            judge::build_validators(workspace, &names);
+            each(workspace, &names, |problem| judge::judge(problem, None, profile(debug)))
+        }
         Command::Add { problem, name } => add::add(&workspace.problem(&problem)?, name.as_deref()),
-        Command::Watch { listen, port } => watch::watch(workspace, listen.then_some(port)),
+        Command::Watch { listen, port } => {
+            watch::watch(Workspace::around(&workspace.root)?, listen.then_some(port))
+        }
         Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),
@@ -171,35 +206,44 @@ fn dispatch(command: Command, workspace: Workspace) -> Result<Status> {
             &plan,
         ),
         Command::New { problem, judge, extras } => {
-            scaffold::new(&workspace, &problem, judge.as_deref(), extras)
+            scaffold::new(workspace, &problem, judge.as_deref(), extras)
         }
-        Command::Test { problem, arguments } => testing::test(
-            &workspace,
-            problem.as_deref().filter(|name| !name.is_empty()),
-            &arguments,
-        ),
-        Command::Diff { problem } => testing::snapshots(&workspace, problem.as_deref(), false),
-        Command::Accept { problem } => testing::snapshots(&workspace, problem.as_deref(), true),
-        Command::Listen { port } => listen::listen(workspace.root, port),
-        Command::Bench { problem } => each(&workspace, problem, bench::bench),
+        Command::Test { problem, mut filter } => {
+            filter.retain(|word| word != "--");
+            testing::test(workspace, problem.as_deref().filter(|name| !name.is_empty()), &filter)
+        }
+        Command::Diff { problem } => testing::diff(workspace, problem.as_deref()),
+        Command::Accept { problem, case } => {
+            testing::accept(workspace, problem.as_deref(), case.as_deref())
+        }
+        Command::Listen { port } => listen::listen(workspace.root.clone(), port),
+        Command::Bench { problem } => {
+            each(workspace, &one_or_all(workspace, problem)?, bench::bench)
+        }
     }
 }
 
-/// Does the job for the chosen problem, or else for every one, whatever becomes of the others.
+fn one_or_all(workspace: &Workspace, name: Option<String>) -> Result<Vec<&str>> {
+    match name {
+        Some(name) => Ok(vec![&workspace.package(&name)?.name]),
+        None => Ok(workspace.problem_names()),
+    }
+}
+
+/// Does the job for each of these problems, whatever becomes of the others.
 fn each(
     workspace: &Workspace,
-    chosen: Option<String>,
+    names: &[&str],
     job: impl Fn(&Problem) -> Result<Status>,
 ) -> Result<Status> {
-    if let Some(name) = chosen {
-        return job(&workspace.problem(&name)?);
-    }
-    let names = workspace.problem_names();
     ensure!(!names.is_empty(), "this workspace has no binary package; start one with `new`");
-    let status = |name| {
+    if let [only] = names {
+        return job(&workspace.problem(only)?);
+    }
+    let status = |&name: &&str| {
         Status::of(
             workspace.problem(name).and_then(|problem| job(&problem).context(name.to_string())),
         )
     };
-    Ok(names.into_iter().map(status).fold(Status::Fine, Status::max))
+    Ok(names.iter().map(status).fold(Status::Fine, Status::max))
 }

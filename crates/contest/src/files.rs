@@ -134,3 +134,17 @@ pub fn is_plain_name(name: &str) -> bool {
 pub fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     folder.read_dir().into_iter().flatten().flatten()
 }
+
+/// The files that the first rule for Make depends on. A backslash escapes only a space, a `#` or a line's
+/// end; any other is part of a Windows path.
+pub fn prerequisites(rule: &str) -> Vec<String> {
+    let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
+    let name = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
+    rule.lines().take(1).flat_map(str::split_ascii_whitespace).skip(1).map(name).collect()
+}
+
+#[test]
+fn a_windows_path_keeps_its_backslashes() {
+    let rule = "built: C:\\new\\it's.cpp \\\n C:\\my\\ files\\\\#1$$.h\n";
+    assert_eq!(prerequisites(rule), [r"C:\new\it's.cpp", r"C:\my files\#1$.h"]);
+}

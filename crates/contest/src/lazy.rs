@@ -15,9 +15,14 @@ impl<T> Default for Lazy<T> {
 
 impl<T> Lazy<T> {
     pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        self.0.get_or_init(make).as_ref().map_err(|error| match error.is::<CompileError>() {
-            true => anyhow!(CompileError(format!("{error:#}"))),
-            false => anyhow!("{error:#}"),
-        })
+        self.0.get_or_init(make).as_ref().map_err(copy)
+    }
+}
+
+/// An error that says the same, and blames the code if the original does.
+pub fn copy(error: &anyhow::Error) -> anyhow::Error {
+    match error.is::<CompileError>() {
+        true => anyhow!(CompileError(format!("{error:#}"))),
+        false => anyhow!("{error:#}"),
     }
 }

@@ -1,10 +1,8 @@
 //! The `contest` command, and the fixture tests of each problem. The README is the manual.
 //!
 //! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
-//! every byte of test data, so that only they need be optimised. `launcher/` is what `cargo contest`
-//! runs. Every call to the operating system is in `process/os/`.
-
-#![cfg(not(contest_left_out))] // The manifest says why.
+//! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
+//! `cargo contest` and for each problem's tests. Every call to the operating system is in `process/os/`.
 
 // From the top down: a module uses only those in later groups.
 mod cli;
@@ -28,13 +26,15 @@ mod submit;
 
 mod cache;
 mod files;
+mod inputs;
 mod lazy;
+mod progress;
 mod status;
 
 mod process;
 
 #[doc(hidden)]
-pub use {cli::main, testing::run as run_fixture_tests};
+pub use cli::{main, test_fixtures};
 
 /// How to call this tool, for a message that suggests a command. Cargo sets the variable.
 fn invocation() -> &'static str {
@@ -44,20 +44,11 @@ fn invocation() -> &'static str {
     }
 }
 
-/// Runs the calling problem's fixture tests, as the `main` of a test with `harness = false`.
-///
-/// ```ignore
-/// fn main() -> std::process::ExitCode {
-///     contest::test_fixtures!()
-/// }
-/// ```
+/// As the macro of `contest-harness`, for a workspace that depends on the whole tool and so need
+/// not install it.
 #[macro_export]
 macro_rules! test_fixtures {
     () => {
-        $crate::run_fixture_tests(
-            env!("CARGO_PKG_NAME"),
-            env!("CARGO_MANIFEST_DIR"),
-            env!(concat!("CARGO_BIN_EXE_", env!("CARGO_PKG_NAME"))),
-        )
+        $crate::test_fixtures(env!("CARGO_PKG_NAME"), ::std::env::args_os().skip(1).collect())
     };
 }

@@ -11,9 +11,15 @@ pub enum Status {
     Rejected = 1,
     /// The command could not do its job.
     Failed = 2,
+    /// As `cargo test` ends.
+    TestsFailed = 101,
 }
 
 impl Status {
+    pub fn of_tests(all_pass: bool) -> Status {
+        if all_pass { Status::Fine } else { Status::TestsFailed }
+    }
+
     /// Prints the error, if there is one.
     pub fn of(result: anyhow::Result<Status>) -> Status {
         result.unwrap_or_else(|error| {

@@ -1,43 +1,13 @@
 //! The files in `target/submit/`. One is there only for as long as all that it was made from is
 //! unchanged, so that none that is out of date can be pasted.
 
-use crate::cache::Cache;
 use crate::files::{self, shown};
+use crate::inputs::Inputs;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, sync::Mutex};
-
-/// The user's files that a bundle is made from, each with a digest of what it held.
-#[derive(Default, Deserialize, Serialize)]
-pub struct Inputs(Mutex<BTreeMap<PathBuf, String>>);
-
-impl Inputs {
-    /// To be called before the file is read, or looked for.
-    pub fn note(&self, file: &Path) {
-        let mut digests = self.0.lock().unwrap();
-        digests.entry(file.into()).or_insert_with(|| digest(file));
-    }
-
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.0.lock().unwrap().keys().cloned().collect()
-    }
-
-    /// Whether one of the files now holds something else. `now` spares reading a file twice.
-    pub fn has_changed(&self, file: &Path, now: &mut HashMap<PathBuf, String>) -> bool {
-        let now = now.entry(file.into()).or_insert_with(|| digest(file));
-        self.0.lock().unwrap().get(file) != Some(now)
-    }
-
-    fn first_changed(&self, now: &mut HashMap<PathBuf, String>) -> Option<PathBuf> {
-        self.files().into_iter().find(|file| self.has_changed(file, now))
-    }
-}
-
-fn digest(file: &Path) -> String {
-    Cache::key(files::read(file).ok())
-}
 
 /// The latest attempt at one file to submit, whether or not it gave one.
 #[derive(Deserialize, Serialize)]

@@ -3,10 +3,10 @@
 mod hyperfine;
 
 use crate::bundle::{Bundle, Purpose};
+use crate::inputs::Inputs;
 use crate::judge::{Case, Referee, Submission, helper, mebibytes, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
-use crate::submit::Inputs;
 use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Result, ensure};
 use std::{env, fs, path::Path};

@@ -2,8 +2,9 @@
 
 use super::{Bundle, Purpose, Style};
 use crate::files::{self, shown};
+use crate::inputs::Inputs;
 use crate::status::Status;
-use crate::submit::{Attempt, Inputs};
+use crate::submit::Attempt;
 use crate::workspace::{Problem, Site};
 use anyhow::{Result, ensure};
 use contest_bundler::{Diagnostic, Product};

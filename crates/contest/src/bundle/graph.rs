@@ -1,6 +1,6 @@
 //! The crates that a solution depends on, as Cargo resolved them.
 
-use crate::workspace::{Features, Problem, Resolution, is_published};
+use crate::workspace::{Features, Problem, Resolution, Unit, is_published};
 use anyhow::Result;
 use cargo_metadata::{DependencyKind, Package, PackageId, Target};
 use contest_bundler::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION};
@@ -15,7 +15,8 @@ pub fn resolve(
     let (workspace, package) = (problem.workspace, problem.package);
     let mut builder = Builder {
         resolution: workspace.resolution()?,
-        features: workspace.features(package, program)?,
+        features: workspace.features(Unit { package, target: program })?,
+        program: &package.id,
         judge,
         crates: Graph::new(),
     };
@@ -41,6 +42,7 @@ fn source_size(library: &Target) -> u64 {
 
 struct Builder<'a> {
     resolution: &'a Resolution,
+    program: &'a PackageId,
     features: Features,
     judge: &'a contest_bundler::Target,
     crates: Graph,
@@ -57,12 +59,14 @@ impl Builder<'_> {
             }
             () => CrateKind::Inlined,
         };
+        let none = Default::default();
+        let own = if package.id == *self.program { &self.features.of_program } else { &none };
         let id = self.crates.alloc(Crate {
             package: package.clone(),
             name: target.name.replace('-', "_"),
             root_file: target.src_path.clone().into(),
             edition: target.edition,
-            features: self.features.of(package).unwrap_or_default(),
+            features: self.features.of(package).unwrap_or(own).clone(),
             dependencies: BTreeMap::new(),
             kind,
             is_published: is_published(package),

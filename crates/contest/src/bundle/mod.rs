@@ -2,14 +2,16 @@
 
 mod command;
 mod graph;
+mod memo;
 mod project;
 mod rustc;
 
 pub use command::{Destination, bundle, is_bundle};
 pub use contest_bundler::{Purpose, Style};
+pub use memo::remembered_executable;
 
-use crate::submit::Inputs;
-use crate::workspace::{Problem, Site};
+use crate::inputs::Inputs;
+use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
 use contest_bundler::{CompileError, Compiler, Job, Product, TooLarge, Unread};
 use project::Project;
@@ -21,6 +23,8 @@ use std::path::{Path, PathBuf};
 pub enum Checks {
     /// Without debug assertions, under which many solutions print, or read files of their own.
     Overflow,
+    /// The same with lines in its backtraces, which makes it ten times as large.
+    TracedOverflow,
     All,
 }
 
@@ -47,6 +51,19 @@ impl Bundle {
         purpose: Purpose,
         inputs: &Inputs,
     ) -> Result<Bundle> {
+        let bundle = Bundle::quietly(problem, entry, site, purpose, inputs)?;
+        bundle.warnings.iter().for_each(|line| eprintln!("warning: {line}"));
+        bundle.notes.iter().for_each(|line| eprintln!("note: {line}"));
+        Ok(bundle)
+    }
+
+    pub fn quietly(
+        problem: &Problem,
+        entry: &Path,
+        site: &Site,
+        purpose: Purpose,
+        inputs: &Inputs,
+    ) -> Result<Bundle> {
         let own = problem.program_at(entry);
         let (program, target) = (own.unwrap_or(problem.binary), site.target());
         let project = Project::new(problem, program, entry, &target, inputs)?;
@@ -57,22 +74,24 @@ impl Bundle {
             }
             // If Cargo cannot build it either, its errors say why best.
             if own.is_some() && (error.is::<CompileError>() || error.is::<Unread>()) {
-                problem.check(program)?;
+                problem.workspace.check(Unit { package: problem.package, target: program })?;
             }
             Err(error)
         })?;
-        made.warnings.iter().for_each(|line| eprintln!("warning: {line}"));
-        made.notes.iter().for_each(|line| eprintln!("note: {line}"));
         Ok(Bundle { made, rustc: project.rustc })
     }
 
-    /// The same program with more checks, and with lines in its backtraces.
+    /// The same program with more checks.
     pub fn checked_executable(&self, checks: Checks) -> Result<PathBuf> {
-        let assertions = if checks == Checks::All { "on" } else { "off" };
-        let checks = format!(
-            "-Coverflow-checks=on -Cdebug-assertions={assertions} -Cdebuginfo=line-tables-only -Cstrip=none"
-        );
-        let compiled = self.rustc.run(&self.job(&checks, Product::Executable))?;
+        let more = match checks {
+            Checks::Overflow => "-Cdebug-assertions=off",
+            Checks::TracedOverflow => {
+                "-Cdebug-assertions=off -Cdebuginfo=line-tables-only -Cstrip=none"
+            }
+            Checks::All => "-Cdebug-assertions=on -Cdebuginfo=line-tables-only -Cstrip=none",
+        };
+        let flags = format!("-Coverflow-checks=on {more}");
+        let compiled = self.rustc.run(&self.job(&flags, Product::Executable))?;
         let errors =
             || CompileError(self.source.errors(&compiled.diagnostics, self.edition)).into();
         compiled.output.clone().ok_or_else(errors)

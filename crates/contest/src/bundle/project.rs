@@ -2,15 +2,16 @@
 
 use super::{Rustc, graph};
 use crate::files;
-use crate::submit::Inputs;
-use crate::workspace::{Build, Problem};
+use crate::inputs::Inputs;
+use crate::lazy::Lazy;
+use crate::workspace::{Build, Problem, Unit};
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Compiler, CrateId, CrateKind, Graph, Host, SOLUTION, Script, Sources};
 use itertools::Itertools;
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 pub struct Project<'a> {
     pub crates: Graph,
@@ -21,7 +22,7 @@ pub struct Project<'a> {
     pub rustc: Rustc,
     inputs: &'a Inputs,
     /// Only made if a build script or a crate that is not inlined is needed.
-    build: OnceCell<Build>,
+    build: Lazy<Arc<Build>>,
 }
 
 impl<'a> Project<'a> {
@@ -43,7 +44,7 @@ impl<'a> Project<'a> {
             let scripts = package.targets.iter().filter(|target| target.is_custom_build());
             scripts.for_each(|script| inputs.note(script.src_path.as_ref()));
         }
-        Ok(Project { crates, problem, program, rustc, inputs, build: OnceCell::new() })
+        Ok(Project { crates, problem, program, rustc, inputs, build: Lazy::default() })
     }
 
     /// Notes a file among the inputs, unless it is of a crate that Cargo fetched.
@@ -57,13 +58,8 @@ impl<'a> Project<'a> {
     }
 
     fn build(&self) -> Result<&Build> {
-        match self.build.get() {
-            Some(build) => Ok(build),
-            None => self
-                .problem
-                .build_dependencies(self.program)
-                .map(|build| self.build.get_or_init(|| build)),
-        }
+        let unit = Unit { package: self.problem.package, target: self.program };
+        Ok(self.build.get(|| self.problem.workspace.dependencies(unit))?)
     }
 }
 
@@ -91,7 +87,7 @@ impl Host for Project<'_> {
         let externs = files.map(|file| format!("--extern={name}={file}"));
         // What it depends on may be in any folder that Cargo wrote a library to.
         let libraries = build.artifacts.iter().filter(|made| {
-            made.package_id != self.problem.package.id && !made.target.is_custom_build()
+            !(made.target.is_bin() || made.target.is_example() || made.target.is_custom_build())
         });
         let folders = libraries.flat_map(|made| &made.filenames).filter_map(|file| file.parent());
         let folders = folders.sorted().dedup().map(|folder| format!("-Ldependency={folder}"));

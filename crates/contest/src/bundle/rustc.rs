@@ -48,9 +48,7 @@ impl Rustc {
         let stack = self.stack_flag.clone().filter(|_| matches!(job.product, Product::Executable));
         let key = Cache::key((job, &self.toolchain.version, &stack, identity));
         let (output, own) = match job.product {
-            Product::Executable => {
-                (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=debuginfo".into()])
-            }
+            Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),
             Product::Metadata(name) => {
                 let others = format!("-Ldependency={}", self.cache.folder().display());

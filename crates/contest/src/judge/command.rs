@@ -4,10 +4,11 @@ use super::panic::{PANIC, panic_of};
 use super::{Case, Outcome, Referee, Submission, Verdict, excerpt, indented, mebibytes};
 use crate::bundle::Checks;
 use crate::files::shown;
+use crate::inputs::Inputs;
 use crate::process::{Runner, in_parallel};
 use crate::status::Status;
-use crate::submit::{Attempt, Inputs};
-use crate::workspace::{Fixture, Problem, Profile};
+use crate::submit::Attempt;
+use crate::workspace::{Fixture, Problem, Profile, Workspace};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::{BUNDLE_FILE, CompileError};
 use itertools::Itertools;
@@ -26,6 +27,14 @@ pub fn judge(problem: &Problem, instead: Option<&Path>, profile: Profile) -> Res
     folder.remake(&file, problem.name(), |attempt| {
         judge_and_deliver(problem, None, profile, Some(attempt))
     })
+}
+
+/// Spares each of these problems a run of Cargo. What goes wrong shows when its problem is judged.
+pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
+    if problems.len() > 1 {
+        let problems = problems.iter().flat_map(|name| workspace.problem(name)).collect_vec();
+        _ = workspace.build_all(problems.iter().flat_map(Problem::validators), Profile::Release);
+    }
 }
 
 fn judge_and_deliver(
@@ -169,10 +178,10 @@ impl Session<'_> {
         cases: &'c [Fixture],
     ) -> Option<(&'c Fixture, String)> {
         let referee = self.referee.as_ref().filter(|_| !cases.is_empty())?;
-        let checked = self.submission.checked(checks)?;
+        self.submission.checked(checks)?;
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
-            let panic = panic_of(&checked, self.submission, referee, runner, Case::of(case).ok()?);
+            let panic = panic_of(checks, self.submission, referee, runner, Case::of(case).ok()?);
             Some((case, panic?))
         };
         in_parallel(cases.len() as u64, run, |_, found| Ok(found)).ok()?

@@ -11,7 +11,7 @@ mod run;
 mod validator;
 mod verdict;
 
-pub use command::judge;
+pub use command::{build_validators, judge};
 pub use exhibit::Exhibit;
 pub use panic::panic_of;
 pub use programs::{Submission, helper};

@@ -1,7 +1,8 @@
-//! Finding the panic that a build with more checks has on a case.
+//! What a build with more checks does on a case.
 
 use super::{Case, Referee, Submission, excerpt, indented};
-use crate::process::{Exit, Program, Runner};
+use crate::bundle::Checks;
+use crate::process::{Exit, Runner};
 use contest_bundler::BUNDLE_FILE;
 
 pub const PANIC: &str = " panicked at ";
@@ -10,25 +11,29 @@ const PATIENCE: u32 = 3;
 
 /// Where it panics, in the user's files, and on further lines what it says.
 pub fn panic_of(
-    checked: &Program,
+    checks: Checks,
     submission: &Submission,
     referee: &Referee,
     runner: &mut Runner,
     case: Case,
 ) -> Option<String> {
-    let (mut checked, mut referee) = (checked.clone(), referee.clone());
+    let (mut checked, mut patient) = (submission.checked(checks)?.clone(), referee.clone());
     checked.backtraces = true;
-    referee.limits.time *= PATIENCE;
-    let report = referee.judge(runner, &checked, case).ok()?.report;
+    patient.limits.time *= PATIENCE;
+    let report = patient.judge(runner, &checked, case).ok()?.report;
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
     let (_, panic) = stderr.split_once(PANIC).filter(|_| report.exit != Exit::Code(0))?;
     let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));
     // For a panic inside the standard library, as in `sum`, the call says more.
+    let is_inside = !place.starts_with(BUNDLE_FILE);
+    if is_inside && checks == Checks::Overflow {
+        return panic_of(Checks::TracedOverflow, submission, referee, runner, case);
+    }
     let call =
         frames.lines().find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
-    let place = call.as_deref().filter(|_| !place.starts_with(BUNDLE_FILE)).unwrap_or(place);
+    let place = call.as_deref().filter(|_| is_inside).unwrap_or(place);
     let message = indented(&excerpt::head(message.as_bytes()));
     Some(format!("{}\n{message}", submission.translate(place)))
 }

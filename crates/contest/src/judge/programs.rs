@@ -3,19 +3,21 @@
 use crate::bundle::{Bundle, Checks, Purpose};
 use crate::cache::Cache;
 use crate::files::{self, extension, shown};
+use crate::inputs::Inputs;
 use crate::process::{Program, stack_argument};
-use crate::submit::Inputs;
 use crate::workspace::{Problem, Profile, stdout_of};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use contest_bundler::CompileError;
 use std::path::{self, Path, PathBuf};
-use std::{env, fs, process::Command};
+use std::{env, fs, process::Command, sync::OnceLock};
 
 /// What is judged.
 pub struct Submission {
     pub program: Program,
     /// If it is written in Rust.
     pub bundle: Option<Bundle>,
+    /// For each kind of [`Checks`].
+    checked: [OnceLock<Option<Program>>; 3],
 }
 
 impl Submission {
@@ -30,21 +32,21 @@ impl Submission {
         ensure!(path.is_file(), "there is no file {}", shown(&path));
         if extension(&path) != "rs" {
             let program = of_file(problem, &path)?;
-            return Ok(Submission { program, bundle: None });
+            return Ok(Submission { program, bundle: None, checked: Default::default() });
         }
         let bundle = Bundle::build(problem, &path, problem.site, Purpose::Running, inputs)?;
         let program = Program::new(match profile {
             Profile::Release => bundle.executable.clone(),
             Profile::Debug => bundle.checked_executable(Checks::All)?,
         });
-        Ok(Submission { program, bundle: Some(bundle) })
+        Ok(Submission { program, bundle: Some(bundle), checked: Default::default() })
     }
 
     /// The same with more checks, if it is in Rust. Code that only such builds have may not compile,
     /// and that changes no verdict.
-    pub fn checked(&self, checks: Checks) -> Option<Program> {
-        let executable = self.bundle.as_ref()?.checked_executable(checks).ok()?;
-        Some(Program::new(executable))
+    pub fn checked(&self, checks: Checks) -> Option<&Program> {
+        let build = || self.bundle.as_ref()?.checked_executable(checks).ok().map(Program::new);
+        self.checked[checks as usize].get_or_init(build).as_ref()
     }
 
     /// Why the judge would refuse it for its size, if it would.
@@ -89,14 +91,6 @@ fn python() -> Result<Program> {
     }
 }
 
-/// The files that a rule for Make depends on. A backslash escapes only a space, a `#` or a line's
-/// end; any other is part of a Windows path.
-fn prerequisites(rule: &str) -> Vec<String> {
-    let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
-    let name = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
-    rule.split_ascii_whitespace().skip(1).map(name).collect()
-}
-
 /// The executable is kept for as long as the source and its own headers stay the same.
 fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
     let (cache, compiler) =
@@ -104,7 +98,7 @@ fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
     let stack = stack_argument(problem.stack(), false);
     let list = format!("{}.d", Cache::key((source, problem.folder(), &compiler)));
     let name = |list: &Path| {
-        let texts: Vec<_> = prerequisites(&files::read_text(list).ok()?)
+        let texts: Vec<_> = files::prerequisites(&files::read_text(list).ok()?)
             .iter()
             .map(|file| fs::read(file).ok())
             .collect();
@@ -136,10 +130,4 @@ fn compile_cpp(problem: &Problem, source: &Path) -> Result<PathBuf> {
     fs::rename(built, &executable)?;
     cache.keep(&list)?;
     Ok(cache.keep(&executable)?)
-}
-
-#[test]
-fn a_windows_path_keeps_its_backslashes() {
-    let rule = "built: C:\\new\\it's.cpp \\\n C:\\my\\ files\\\\#1$$.h\n";
-    assert_eq!(prerequisites(rule), [r"C:\new\it's.cpp", r"C:\my files\#1$.h"]);
 }

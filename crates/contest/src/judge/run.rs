@@ -13,7 +13,8 @@ use std::{fs::File, process::Stdio};
 
 /// Runs the solution on the user's own terminal: with the judge's stack, but no limits.
 pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<Status> {
-    let mut solution = Program::new(problem.build_solution(profile)?);
+    let mut solution =
+        Program::new(problem.workspace.traceable_executable(problem.unit(), profile)?);
     solution.backtraces = profile == Profile::Debug;
     let file = file.map(|file| input_named(problem, file)).transpose()?;
     let file = file.as_deref();

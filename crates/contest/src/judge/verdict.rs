@@ -7,9 +7,7 @@ use console::{Color, style};
 use contest_text::Difference;
 use std::{fmt, path::PathBuf};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     Accepted,
     /// It ran within the limits, and there was nothing to check its output against.

@@ -14,7 +14,8 @@ pub use templates::Templates;
 use crate::files::{self, shown};
 use crate::status::Status;
 use crate::workspace::{Call, Check, Problem, Role, Workspace};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Package;
 use dependencies::Dependencies;
 use toml_edit::DocumentMut;
 
@@ -117,6 +118,30 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
     Ok(Status::Fine)
 }
 
+/// Takes `unsolved` out of a problem's manifest, with the comment above it if that is ours.
+pub fn mark_as_solved(problem: &Package) -> Result<()> {
+    let path = problem.manifest_path.as_std_path();
+    let text = String::from_utf8(files::read(path)?)?;
+    let mut manifest: DocumentMut = text.parse()?;
+    let settings = manifest["package"]["metadata"]["problem"].as_table_like_mut();
+    let settings = settings.context("its settings are not a table")?;
+    let above = settings.key("unsolved").and_then(|key| key.leaf_decor().prefix()?.as_str());
+    let is_users = |line: &str| !line.trim().is_empty() && !line.starts_with("# Tests skip ");
+    let after = settings.get("unsolved").and_then(|it| it.as_value()?.decor().suffix()?.as_str());
+    // Removing the key would remove the user's comments too.
+    match above.into_iter().chain(after).flat_map(str::lines).any(is_users) {
+        true => {
+            let value = settings.get_mut("unsolved").and_then(|item| item.as_value_mut());
+            let value = value.context("`unsolved` is gone")?;
+            let decor = value.decor().clone();
+            *value = false.into();
+            *value.decor_mut() = decor;
+        }
+        false => _ = settings.remove("unsolved"),
+    }
+    files::replace(path, with_line_ends_of(&text, manifest.to_string()).as_bytes())
+}
+
 fn with_line_ends_of(original: &str, text: String) -> String {
     match original.contains("\r\n") {
         true => text.replace("\r\n", "\n").replace('\n', "\r\n"),
@@ -142,7 +167,7 @@ fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
         extras.stress.then(|| {
             format!("Write the other programs in {folder}/examples, then: {tool} stress {name}")
         }),
-        Some("Remove `unsolved` from the manifest, so that its fixtures are tested.".into()),
+        Some(format!("To keep it under test: {tool} accept {name}")),
     ];
     println!("Next:");
     for (step, number) in steps.iter().flatten().zip(1..) {

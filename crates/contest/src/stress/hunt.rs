@@ -3,9 +3,9 @@
 use crate::bundle::Checks;
 use crate::cache::Cache;
 use crate::files;
+use crate::inputs::Inputs;
 use crate::judge::{Case, Exhibit, Referee, Submission, Verdict, helper, panic_of, run_helper};
 use crate::process::{Program, Runner, in_parallel};
-use crate::submit::Inputs;
 use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
@@ -55,8 +55,8 @@ pub struct Hunt<'a> {
     reference: Option<Program>,
     referee: Referee,
     submission: Submission,
-    /// The solution with overflow checks, where no answer would show an overflow.
-    checked: Option<Program>,
+    /// What the solution is also run with, where no answer would show an overflow.
+    checks: Option<Checks>,
     slowest: Mutex<Option<(Duration, Round)>>,
     /// Digests of the inputs that have been generated.
     inputs: Mutex<HashSet<String>>,
@@ -92,12 +92,12 @@ impl<'a> Hunt<'a> {
             reference,
             referee,
             submission,
-            checked: None,
+            checks: None,
             slowest: Mutex::default(),
             inputs: Mutex::default(),
         };
         if !hunt.checks_answers() && profile == Profile::Release {
-            hunt.checked = hunt.submission.checked(Checks::Overflow);
+            hunt.checks = Some(Checks::Overflow);
         }
         Ok(hunt)
     }
@@ -219,9 +219,8 @@ impl<'a> Hunt<'a> {
         *slowest = slowest.max(Some((outcome.report.cpu, round)));
         drop(slowest);
         let panic = self
-            .checked
-            .as_ref()
-            .and_then(|checked| panic_of(checked, &self.submission, &self.referee, runner, case));
+            .checks
+            .and_then(|checks| panic_of(checks, &self.submission, &self.referee, runner, case));
         Ok(panic.map(|panic| {
             let input = Exhibit::of(self.problem, &label).file("input", &outcome.input, None);
             let verdict = Verdict::RuntimeError;

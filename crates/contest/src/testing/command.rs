@@ -1,75 +1,106 @@
-//! `contest test`, `diff` and `accept`: `cargo test`, for the right packages.
+//! `contest test`
 
-use super::change::{REPORT_TO, Report};
+use super::others;
+use super::snapshot::{self, Storing};
+use super::suite::Test;
+use super::survey::{self, Report, survey, without_unsolved};
 use crate::status::Status;
-use crate::workspace::{Settings, Workspace, cargo};
-use anyhow::{Context, Result};
+use crate::workspace::{Workspace, cargo};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
+use console::style;
 use itertools::Itertools;
-use std::process::{Command, Stdio, exit};
+use libtest_mimic::{Arguments, Trial};
 
-/// The exit status of `cargo test` when a test fails.
-const FAILED: i32 = 101;
-
-/// Every test of one package, or of all.
-pub fn test(workspace: &Workspace, name: Option<&str>, arguments: &[String]) -> Result<Status> {
-    workspace.warn_of_stray_fixtures();
-    exit(status_of(cargo_test(workspace, name)?.args(arguments))?)
-}
-
-/// Runs just the snapshot tests, and prints just what has changed.
-pub fn snapshots(workspace: &Workspace, name: Option<&str>, accept: bool) -> Result<Status> {
-    let mut command = cargo_test(workspace, name)?;
-    command.args(["--quiet", "--test", "fixtures", "--", "snapshot::"]);
-    let folder = tempfile::tempdir()?;
-    command.env(REPORT_TO, folder.path()).stdout(Stdio::null());
-    let status = status_of(command.envs(accept.then_some(("INSTA_UPDATE", "always"))))?;
-    let reports = Report::all_in(folder.path())?;
-    drop(folder);
-    for Report { problem, case, change } in &reports {
-        println!("{}: {change}\n", console::style(format!("{problem} {case}").trim_end()).bold());
-    }
-    if status == 0 || !reports.is_empty() {
-        println!("{}", summary(&reports, name, accept));
-    }
-    let all_pass = reports.iter().all(|report| report.change.passes);
-    exit(if all_pass { status } else { FAILED })
-}
-
-fn summary(reports: &[Report], name: Option<&str>, accept: bool) -> String {
-    let acceptable = reports.iter().filter(|report| report.change.is_acceptable()).count();
-    let recipe = ["just accept"].into_iter().chain(name).join(" ");
-    let taken = match accept {
-        true => format!("{acceptable} stored."),
-        false => format!("{acceptable} can be accepted: `{recipe}`, or `just review`."),
+/// `filter` is what `cargo test` takes after `--`.
+pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Result<Status> {
+    let packages = match name {
+        Some(name) => workspace.packages(name)?,
+        None => workspace.members.iter().filter(|it| !is_of_the_tool(workspace, it)).collect(),
     };
-    match (acceptable, reports.len() - acceptable) {
-        (0, 0) => "No output has changed.".into(),
-        (0, wrong) => format!("{wrong} to mend."),
-        (_, 0) => taken,
-        (_, wrong) => format!("{wrong} to mend, and {taken}"),
+    if let [package] = packages[..]
+        && is_of_the_tool(workspace, package)
+    {
+        let mut cargo = cargo(&workspace.root);
+        let status = cargo.args(["test", "--package", &package.name, "--"]).args(filter).status();
+        return Ok(Status::of_tests(status.context("cannot run cargo")?.success()));
     }
+    workspace.warn_of_stray_fixtures();
+    snapshot::set_up_insta(&workspace.root, false);
+    let (problems, libraries): (Vec<_>, Vec<_>) =
+        without_unsolved(packages).into_iter().partition(|package| workspace.is_problem(package));
+    let width = problems.iter().chain(&libraries).map(|package| package.name.len()).max();
+    let mut tally = Tally { width: width.unwrap_or(0), reports: Vec::new() };
+
+    let arguments = Arguments::from_iter(["contest test".into()].iter().chain(filter));
+    let wanted = |test: Test| !arguments.is_filtered_out(&Trial::test(test.name(), || Ok(())));
+    let (own_tests, mut failures) = others::of_problems(workspace, &problems, filter);
+    survey(workspace, &problems, &wanted, Storing::AsInstaSays, &mut |mut report| {
+        report.findings.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.passes));
+        // If it does not compile, neither do its own tests.
+        let has_run = report.count > 0 || report.findings.is_empty();
+        if let Some(failure) = failures.remove(&report.package).filter(|_| has_run) {
+            report.add("", Err(failure));
+        }
+        tally.add(report, "case");
+    })?;
+    for library in libraries {
+        tally.add(others::of_library(workspace, library, filter), "test");
+    }
+    let has_run = |report: &Report| report.count > 0 || !report.findings.is_empty();
+    ensure!(
+        filter.is_empty()
+            || own_tests > 0
+            || tally.reports.is_empty()
+            || tally.reports.iter().any(has_run),
+        "no case or test matches {}",
+        filter.join(" ")
+    );
+    Ok(tally.conclude())
 }
 
-fn cargo_test(workspace: &Workspace, name: Option<&str>) -> Result<Command> {
-    let mut command = cargo(&workspace.root);
-    command.args(["test", "--no-fail-fast"]);
-    if let Some(name) = name {
-        command.args(["--package", &workspace.package(name)?.name]);
-        return Ok(command);
-    }
-    // An unsolved problem may not even compile.
-    let is_unsolved = |package: &&Package| matches!(Settings::of(package), Ok(Some(settings)) if settings.unsolved);
-    let unsolved =
-        workspace.members.iter().filter(is_unsolved).map(|package| &package.name).collect_vec();
-    if !unsolved.is_empty() {
-        eprintln!("note: skipped, as unsolved: {}", unsolved.iter().join(", "));
-    }
-    command.arg("--workspace").args(unsolved.iter().map(|name| format!("--exclude={name}")));
-    Ok(command)
+/// Whether it is this tool, or one of the crates inside it.
+fn is_of_the_tool(workspace: &Workspace, package: &Package) -> bool {
+    let tool = workspace.member(env!("CARGO_PKG_NAME")).filter(|it| !workspace.is_problem(it));
+    tool.is_some_and(|tool| {
+        package.manifest_path.starts_with(tool.manifest_path.with_file_name(""))
+    })
 }
 
-fn status_of(cargo: &mut Command) -> Result<i32> {
-    let status = cargo.status().context("cannot run cargo")?;
-    Ok(status.code().unwrap_or(Status::Failed as i32))
+struct Tally {
+    /// Of the longest name.
+    width: usize,
+    reports: Vec<Report>,
+}
+
+impl Tally {
+    fn add(&mut self, report: Report, unit: &str) {
+        let Report { package, count, findings } = &report;
+        let word =
+            if findings.is_empty() { style("ok    ").green() } else { style("FAILED").red() };
+        let count = match count {
+            0 if !findings.is_empty() => String::new(),
+            1 => format!("1 {unit}"),
+            _ => format!("{count} {unit}s"),
+        };
+        println!("{}", format!("{word} {package:0$}  {count}", self.width).trim_end());
+        self.reports.push(report);
+    }
+
+    fn conclude(self) -> Status {
+        let findings = self.reports.iter().flat_map(|report| &report.findings).collect_vec();
+        let passed = self.reports.iter().filter(|report| report.findings.is_empty()).count();
+        if findings.is_empty() {
+            println!("{passed} passed.");
+            return Status::Fine;
+        }
+        println!();
+        survey::print(findings.iter().copied());
+        if findings.iter().any(|it| it.what.as_ref().is_ok_and(|change| change.is_acceptable())) {
+            println!("`just review` or `just accept` takes a new output.");
+        }
+        let failed = self.reports.len() - passed;
+        println!("{passed} passed, {failed} failed: {}", survey::names(findings));
+        Status::TestsFailed
+    }
 }

@@ -1,17 +1,16 @@
 //! The insta snapshots of one folder of fixtures.
 
-use super::text::{Output, tidy};
+use super::diff::diff;
+use super::text::{Output, steady, tidy};
 use crate::files::{self, shown};
 use crate::workspace::{Fixture, INVALID};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use similar::TextDiff;
-use std::path::PathBuf;
-use std::{env, fs, panic, time::Duration};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{cell::Cell, env, fs, panic};
 use walkdir::WalkDir;
 
-const LONGEST_DIFF: usize = 250;
-const WIDTH: usize = 200;
 /// The description of a snapshot that has every byte of its output.
 const EXACT: &str = "exact";
 
@@ -19,11 +18,42 @@ pub struct Snapshots {
     pub folder: PathBuf,
 }
 
+/// What becomes of an output that is not its snapshot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storing {
+    /// By default insta leaves it beside the snapshot, for review.
+    AsInstaSays,
+    Never,
+}
+
 /// How an output differs from its snapshot.
 pub struct Difference {
+    /// Empty if the snapshot passed, and was only made exact.
     pub diff: String,
     /// Whether insta lets it pass, as it does when it has stored the output.
     pub passes: bool,
+}
+
+thread_local!(static IS_IN_INSTA: Cell<bool> = const { Cell::new(false) });
+
+/// To be called while there is only one thread, since insta takes its settings from variables.
+pub fn set_up_insta(root: &Path, is_accepting: bool) {
+    // SAFETY: there is one thread.
+    unsafe {
+        // Its own diff has no limit on its length.
+        env::set_var("INSTA_OUTPUT", "none");
+        env::set_var("INSTA_WORKSPACE_ROOT", root);
+        if is_accepting {
+            env::set_var("INSTA_UPDATE", "always");
+        }
+    }
+    // It fails a snapshot by a panic, which says less than the test's own message.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !IS_IN_INSTA.get() {
+            report(panic)
+        }
+    }));
 }
 
 /// Tells insta that there is a difference, since its own comparison overlooks some.
@@ -51,30 +81,36 @@ impl Snapshots {
         self.folder.join(fixture.name.replace('\\', "%5C") + ".snap")
     }
 
-    /// How the output differs from the stored snapshot, if it does.
-    pub fn difference(&self, fixture: &Fixture, output: &Output) -> Result<Option<String>> {
+    /// How the output differs from the stored snapshot, if it does, and whether that is exact.
+    fn compare(&self, fixture: &Fixture, output: &Output) -> Result<(Option<String>, bool)> {
         let path = self.path(fixture);
         if !path.exists() {
-            return Ok(Some(format!("there is no snapshot yet\n{}", diff("", &output.exact()?))));
+            let diff = format!("there is no snapshot yet\n{}", diff("", &output.exact()?));
+            return Ok((Some(diff), true));
         }
         let file = String::from_utf8_lossy(&files::read(&path)?)
             .trim_start_matches('\u{feff}')
             .replace("\r\n", "\n");
         let (header, stored) = file.split_once("\n---\n").unwrap_or_default();
-        let stored = tidy(stored);
-        let new = match header.contains(&format!("\ndescription: {EXACT}")) {
-            true => output.exact()?,
-            false => output.loose(&stored)?,
-        };
-        Ok((new != stored).then(|| diff(&stored, &new)))
+        let (stored, is_exact) =
+            (tidy(stored), header.contains(&format!("\ndescription: {EXACT}")));
+        let stored = if output.ending.is_empty() { stored } else { steady(&stored) };
+        let new = if is_exact { output.exact()? } else { output.loose(&stored)? };
+        Ok(((new != stored).then(|| diff(&stored, &new)), is_exact))
     }
 
-    /// Compares the output with its snapshot. If they differ, insta stores it as its settings say.
-    pub fn check(&self, fixture: &Fixture, output: &Output) -> Result<Option<Difference>> {
-        let path = self.path(fixture);
-        // This run outdates an earlier run's pending snapshot, which `INSTA_UPDATE=always` would leave.
-        _ = fs::remove_file(path.with_extension("snap.new"));
-        let Some(diff) = self.difference(fixture, output)? else {
+    /// Compares the output with its snapshot. Accepting also makes a snapshot that passes exact.
+    pub fn check(
+        &self,
+        fixture: &Fixture,
+        output: &Output,
+        storing: Storing,
+    ) -> Result<Option<Difference>> {
+        let (path, (diff, is_exact)) = (self.path(fixture), self.compare(fixture, output)?);
+        if storing == Storing::Never {
+            return Ok(diff.map(|diff| Difference { diff, passes: false }));
+        }
+        let Some(diff) = diff.or((!is_exact && is_accepting()).then(String::new)) else {
             return Ok(None);
         };
         let mut settings = insta::Settings::clone_current();
@@ -89,8 +125,30 @@ impl Snapshots {
         let (name, text) =
             (path.file_stem().unwrap_or_default().to_string_lossy(), output.exact()?);
         let compare = || settings.bind(|| insta::assert_snapshot!(&*name, text));
+        IS_IN_INSTA.set(true);
         let passes = panic::catch_unwind(panic::AssertUnwindSafe(compare)).is_ok();
+        IS_IN_INSTA.set(false);
+        ensure!(passes || !is_accepting(), "cannot write {}", shown(&path));
         Ok(Some(Difference { diff, passes }))
+    }
+
+    /// A new run outdates what an earlier one left for review.
+    pub fn drop_pending(&self, fixture: &Fixture) {
+        _ = fs::remove_file(self.path(fixture).with_extension("snap.new"));
+    }
+
+    /// insta sees only the snapshots that differ, and `cargo insta test --unreferenced` would take
+    /// the others for unused.
+    pub fn mark_as_used(&self, fixtures: &[Fixture]) -> Result<()> {
+        if let Some(list) = env::var_os("INSTA_SNAPSHOT_REFERENCES_FILE") {
+            let lines = fixtures.iter().map(|it| format!("{}\n", self.path(it).display())).join("");
+            fs::File::options()
+                .append(true)
+                .create(true)
+                .open(list)?
+                .write_all(lines.as_bytes())?;
+        }
+        Ok(())
     }
 
     /// Fails if a snapshot belongs to none of these fixtures.
@@ -109,21 +167,4 @@ impl Snapshots {
         ensure!(orphans.is_empty(), "the fixture is gone; delete its snapshot:\n{orphans}");
         Ok(())
     }
-}
-
-/// A unified diff, cut to a few screens.
-pub fn diff(old: &str, new: &str) -> String {
-    let lined = |text: &str| {
-        if text.is_empty() { String::new() } else { format!("{text}\n") }
-    };
-    let (old, new) = (lined(old), lined(new));
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new);
-    let diff = diff.unified_diff().to_string();
-    let more = diff.lines().skip(LONGEST_DIFF).count();
-    let more = (more > 0).then(|| format!("… and {more} more lines"));
-    diff.lines()
-        .take(LONGEST_DIFF)
-        .map(|line| console::truncate_str(line, WIDTH, "…").into_owned())
-        .chain(more)
-        .join("\n")
 }

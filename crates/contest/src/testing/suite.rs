@@ -1,15 +1,17 @@
-//! What each kind of fixture test does.
+//! One problem's tests, and what each kind does.
 
 use super::change::Change;
-use super::snapshot::{Difference, Snapshots, diff, is_accepting};
-use super::text::Output;
+use super::diff::diff;
+use super::snapshot::{Difference, Snapshots, Storing, is_accepting};
+use super::text::{Output, steady};
+use crate::bundle::{Bundle, Purpose, remembered_executable};
 use crate::files::{self, shown};
-use crate::judge::{Case, Outcome, Referee, Submission, Verdict, helper};
+use crate::judge::{Case, Outcome, Referee, Verdict, helper};
+use crate::lazy::Lazy;
 use crate::process::{Exit, Program, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use anyhow::{Context, Result, bail, ensure};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -20,177 +22,251 @@ const IDLE: Duration = Duration::from_secs(1);
 /// Once the solution has run out of time the tests have failed, so the rest get just this.
 const HASTE: Duration = Duration::from_millis(100);
 
-/// Built once, when a test first needs it.
-type Lazy<T> = OnceLock<Result<T, String>>;
+#[derive(Clone, Copy)]
+pub enum Test<'a> {
+    /// The output is right, whatever the snapshot says.
+    Answer(&'a Fixture),
+    /// The output, or the dialogue, is what it was.
+    Snapshot(&'a Fixture),
+    Replay(&'a Fixture, &'a Path),
+    /// The file to submit is right too or, where there is no answer, prints what the snapshot has.
+    Bundle(&'a Fixture),
+    /// The solution exits with an error, and what it says is what it was.
+    Refusal(&'a Fixture),
+    /// Some fixture rejects the wrong solution that has this label and this name.
+    Wrong(&'a str, &'a str),
+    HasFixtures,
+    NoOrphans,
+}
 
-fn force<T>(lazy: &Lazy<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
-    let built = lazy.get_or_init(|| build().map_err(|error| format!("{error:#}")));
-    built.as_ref().map_err(|error| anyhow!("{error}"))
+impl Test<'_> {
+    pub fn name(self) -> String {
+        match self {
+            Test::Answer(case) => format!("answer::{}", case.name),
+            Test::Snapshot(case) => format!("snapshot::{}", case.name),
+            Test::Replay(case, _) => format!("replay::{}", case.name),
+            Test::Bundle(case) => format!("bundle::{}", case.name),
+            Test::Refusal(case) => format!("snapshot::invalid::{}", case.name),
+            Test::Wrong(label, _) => format!("wrong::{label}"),
+            Test::HasFixtures => "fixtures_exist".into(),
+            Test::NoOrphans => "snapshot::none_is_orphaned".into(),
+        }
+    }
+
+    /// The case that it is about. That is empty for a test of the whole problem.
+    pub fn case(self) -> String {
+        match self {
+            Test::Answer(case)
+            | Test::Snapshot(case)
+            | Test::Replay(case, _)
+            | Test::Bundle(case) => case.name.clone(),
+            Test::Refusal(case) => format!("{INVALID}/{}", case.name),
+            Test::Wrong(..) => self.name(),
+            Test::HasFixtures | Test::NoOrphans => String::new(),
+        }
+    }
 }
 
 pub struct Suite<'a> {
     pub problem: Problem<'a>,
-    pub fixtures: Vec<Fixture>,
+    fixtures: Vec<Fixture>,
     /// Inputs that the solution must refuse.
-    pub invalid: Vec<Fixture>,
-    /// The solution as `cargo test` built it.
-    executable: PathBuf,
+    invalid: Vec<Fixture>,
     solution: Lazy<Program>,
-    bundle: Lazy<Submission>,
+    bundle: Lazy<Program>,
     referee: Lazy<Referee>,
     timed_out: AtomicBool,
 }
 
 impl<'a> Suite<'a> {
-    pub fn new(problem: Problem<'a>, executable: &Path) -> Result<Suite<'a>> {
+    pub fn new(problem: Problem<'a>) -> Result<Suite<'a>> {
         let cases = |found: Fixtures| {
             found.warn_of_unused();
             found.cases
         };
+        let invalid = problem.fixture_folder().join(INVALID);
         Ok(Suite {
             fixtures: cases(problem.fixtures()?),
-            invalid: cases(Fixtures::all_in(
-                &problem.fixture_folder().join(INVALID),
-                &problem.settings,
-            )?),
+            invalid: cases(Fixtures::all_in(&invalid, &problem.settings)?),
             problem,
-            executable: executable.into(),
-            solution: Lazy::new(),
-            bundle: Lazy::new(),
-            referee: Lazy::new(),
+            solution: Lazy::default(),
+            bundle: Lazy::default(),
+            referee: Lazy::default(),
             timed_out: AtomicBool::new(false),
         })
     }
 
-    /// The output, or the dialogue, is what it was.
-    pub fn snapshot(&self, fixture: &Fixture) -> Result<Option<Change>> {
-        let mut runner = Runner::start()?;
-        let outcome = self.judge(&mut runner, self.solution()?, Case::of(fixture)?)?;
-        let (snapshots, output) = (self.snapshots(""), output(&outcome));
-        let failing = |diff: Option<String>| {
-            Some(Difference { diff: diff.unwrap_or_default(), passes: false })
-        };
-        let difference = if outcome.report.breach.is_some() {
-            failing(None)
-        } else if is_accepting() && outcome.verdict.is_rejection() {
-            failing(snapshots.difference(fixture, &output)?)
-        } else {
-            snapshots.check(fixture, &output)?
-        };
-        Ok(difference.map(|difference| change(difference, outcome.verdict, &outcome.reason)))
+    /// Those of one case stand together, with the one first whose failure says the most.
+    pub fn tests(&self) -> Vec<Test<'_>> {
+        let mut tests = Vec::new();
+        for case in &self.fixtures {
+            if case.input.is_some() {
+                tests.extend([Test::Answer(case), Test::Snapshot(case)]);
+            }
+            tests.extend(case.dialogue.iter().map(|dialogue| Test::Replay(case, dialogue)));
+            tests.push(Test::Bundle(case));
+        }
+        tests.extend(self.invalid.iter().map(Test::Refusal));
+        let wrong = self.problem.examples_of_kind("wrong").into_iter();
+        tests.extend(wrong.map(|(label, example)| Test::Wrong(label, example)));
+        tests.extend([Test::HasFixtures, Test::NoOrphans]);
+        tests
+    }
+
+    pub fn can_run(&self, test: Test) -> bool {
+        !matches!(test, Test::Answer(case) if !self.can_check(case))
+    }
+
+    /// Runs tests of one case, as far as the first that fails or finds a change.
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        tests: &[Test],
+        storing: Storing,
+    ) -> Result<Option<Change>> {
+        // `Answer` leaves its run to `Snapshot`, which comes next.
+        let mut last_run = None;
+        for &test in tests {
+            let mut change = None;
+            match test {
+                Test::Answer(case) => {
+                    last_run = Some(self.passes(runner, case, Case::of(case)?)?)
+                }
+                Test::Snapshot(case) => {
+                    let outcome = last_run.take().map_or_else(|| self.solve(runner, case), Ok)?;
+                    change = self.snapshot(case, &outcome, storing)?;
+                }
+                Test::Replay(case, dialogue) => {
+                    _ = self.passes(runner, case, Case::Replay(dialogue))?
+                }
+                Test::Bundle(case) => self.bundle_agrees(runner, case)?,
+                Test::Refusal(case) => change = self.refusal(runner, case, storing)?,
+                Test::Wrong(_, example) => self.rejects(runner, example)?,
+                Test::HasFixtures => {
+                    let folder = shown(&self.problem.fixture_folder());
+                    ensure!(!self.fixtures.is_empty(), "{folder} has no .in files");
+                }
+                Test::NoOrphans => {
+                    self.snapshots("").has_no_orphans(&self.fixtures)?;
+                    self.snapshots(INVALID).has_no_orphans(&self.invalid)?;
+                }
+            }
+            if change.is_some() {
+                return Ok(change);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn tell_insta_of_snapshots(&self) -> Result<()> {
+        self.snapshots("").mark_as_used(&self.fixtures)?;
+        self.snapshots(INVALID).mark_as_used(&self.invalid)
+    }
+
+    /// Fails if no case can be run.
+    pub fn prepare(&self) -> Result<()> {
+        self.solution().and_then(|_| self.patient_referee()).map(drop)
+    }
+
+    pub fn bundle(&self) -> Result<&Program> {
+        self.bundle.get(|| remembered_executable(&self.problem).map(Program::new))
+    }
+
+    fn solution(&self) -> Result<&Program> {
+        let build = || self.problem.workspace.executable(self.problem.unit(), Profile::Debug);
+        self.solution.get(|| build().map(Program::new))
     }
 
     /// Whether anything but a snapshot says what is right for this case.
-    pub fn can_check(&self, fixture: &Fixture) -> bool {
-        fixture.input.is_none()
-            || fixture.answer.is_some()
-            || !self.problem.settings.check.needs_answer()
+    fn can_check(&self, case: &Fixture) -> bool {
+        case.input.is_none() || case.answer.is_some() || !self.problem.settings.check.needs_answer()
     }
 
-    /// The output is right, whatever the snapshot says.
-    pub fn answer(&self, fixture: &Fixture) -> Result<()> {
-        self.passes(fixture, Case::of(fixture)?)
+    fn snapshot(
+        &self,
+        case: &Fixture,
+        outcome: &Outcome,
+        storing: Storing,
+    ) -> Result<Option<Change>> {
+        let (snapshots, verdict) = (self.snapshots(""), outcome.verdict);
+        snapshots.drop_pending(case);
+        let storing = if verdict.is_rejection() { Storing::Never } else { storing };
+        let difference = match outcome.report.breach {
+            Some(_) => Some(Difference { diff: String::new(), passes: false }),
+            None => snapshots.check(case, &output(outcome), storing)?,
+        };
+        let reason = if verdict.is_rejection() { &*outcome.reason } else { "" };
+        Ok(difference.map(|difference| change(difference, verdict, reason)))
     }
 
-    pub fn replay(&self, fixture: &Fixture, dialogue: &Path) -> Result<()> {
-        self.passes(fixture, Case::Replay(dialogue))
-    }
-
-    /// The file to submit is right too or, where there is no answer, prints what the snapshot has.
-    pub fn bundle(&self, fixture: &Fixture) -> Result<()> {
-        let submission = force(&self.bundle, || {
-            Submission::new(&self.problem, None, Profile::Release, &Default::default())
-        })?;
-        if let Some(reason) = submission.too_large() {
-            bail!("{reason}");
+    fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
+        let (problem, outcome) =
+            (&self.problem, self.judge(runner, self.bundle()?, Case::of(case)?)?);
+        if outcome.verdict.is_rejection() {
+            let (source, inputs) = (problem.source(), &Default::default());
+            let bundle = Bundle::quietly(problem, source, problem.site, Purpose::Running, inputs)?;
+            bail!(
+                "as a bundle, {}",
+                bundle.source.translate(&outcome.in_full(problem, &case.name))
+            );
         }
-        let mut runner = Runner::start()?;
-        let outcome = self.judge(&mut runner, &submission.program, Case::of(fixture)?)?;
-        ensure!(
-            !outcome.verdict.is_rejection(),
-            "{}",
-            submission.translate(&self.story(&outcome, fixture))
-        );
-        let difference = if self.can_check(fixture) {
+        let difference = if outcome.verdict == Verdict::Accepted {
             None
         } else if is_accepting() {
             // The snapshot is being written just now, from this.
             let bundled = output(&outcome).exact()?;
-            let own =
-                output(&self.judge(&mut runner, self.solution()?, Case::of(fixture)?)?).exact()?;
+            let own = output(&self.solve(runner, case)?).exact()?;
             (own != bundled).then(|| diff(&own, &bundled))
         } else {
-            self.snapshots("").difference(fixture, &output(&outcome))?
+            self.snapshots("").check(case, &output(&outcome), Storing::Never)?.map(|it| it.diff)
         };
-        difference.map_or(Ok(()), |difference| {
-            bail!("the bundle's output is not the snapshot:\n{difference}")
-        })
+        difference.map_or(Ok(()), |diff| bail!("the bundle's output is not the snapshot:\n{diff}"))
     }
 
-    /// The solution exits with an error, and what it says is what it was.
-    pub fn refusal(&self, fixture: &Fixture) -> Result<Option<Change>> {
-        let mut runner = Runner::start()?;
-        let input = std::path::absolute(fixture.input.as_ref().context("it has no input")?)?;
+    fn refusal(
+        &self,
+        runner: &mut Runner,
+        case: &Fixture,
+        storing: Storing,
+    ) -> Result<Option<Change>> {
+        let snapshots = self.snapshots(INVALID);
+        snapshots.drop_pending(case);
+        let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
         let report = runner.run(&self.referee()?.job(self.solution()?, &input))?;
         let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
         ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
-        let ending = String::from_utf8_lossy(&files::read(&report.stderr)?).into();
-        let output = Output { file: &report.stdout, ending };
-        let difference = self.snapshots(INVALID).check(fixture, &output)?;
+        let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
+        let difference =
+            snapshots.check(case, &Output { file: &report.stdout, ending }, storing)?;
         Ok(difference.map(|difference| change(difference, Verdict::Unchecked, "")))
     }
 
-    /// Some fixture rejects this wrong solution.
-    pub fn rejects(&self, example: &str) -> Result<()> {
-        let wrong = helper(&self.problem, example, Profile::Debug)?;
-        let (mut runner, referee) = (Runner::start()?, self.patient_referee()?);
-        for fixture in &self.fixtures {
-            if referee.judge(&mut runner, &wrong, Case::of(fixture)?)?.verdict.is_rejection() {
+    fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {
+        let (wrong, referee) =
+            (helper(&self.problem, example, Profile::Debug)?, self.patient_referee()?);
+        for case in &self.fixtures {
+            if referee.judge(runner, &wrong, Case::of(case)?)?.verdict.is_rejection() {
                 return Ok(());
             }
         }
         bail!("{example} passes every fixture; add one that it fails")
     }
 
-    pub fn has_fixtures(&self) -> Result<()> {
-        ensure!(
-            !self.fixtures.is_empty(),
-            "{} has no .in files",
-            shown(&self.problem.fixture_folder())
-        );
-        Ok(())
-    }
-
-    pub fn has_no_orphans(&self) -> Result<()> {
-        self.snapshots("").has_no_orphans(&self.fixtures)?;
-        self.snapshots(INVALID).has_no_orphans(&self.invalid)
-    }
-
-    /// Where only the linker can give the judge's stack, the solution is built again with it.
-    fn solution(&self) -> Result<&Program> {
-        force(&self.solution, || {
-            let (problem, toolchain) = (&self.problem, self.problem.workspace.toolchain()?);
-            Ok(Program::new(match toolchain.stack_flag(problem.stack()) {
-                Some(_) => problem.build_solution(Profile::Debug)?,
-                None => self.executable.clone(),
-            }))
-        })
-    }
-
     fn snapshots(&self, subfolder: &str) -> Snapshots {
-        let folder = self.problem.folder().join("tests/snapshots").join(subfolder);
-        Snapshots { folder }
+        Snapshots { folder: self.problem.folder().join("tests/snapshots").join(subfolder) }
     }
 
-    fn passes(&self, fixture: &Fixture, case: Case) -> Result<()> {
-        let mut runner = Runner::start()?;
-        let outcome = self.judge(&mut runner, self.solution()?, case)?;
-        ensure!(!outcome.verdict.is_rejection(), "{}", self.story(&outcome, fixture));
-        Ok(())
+    fn passes(&self, runner: &mut Runner, fixture: &Fixture, case: Case) -> Result<Outcome> {
+        let outcome = self.judge(runner, self.solution()?, case)?;
+        if outcome.verdict.is_rejection() {
+            self.snapshots("").drop_pending(fixture);
+            bail!("{}", outcome.in_full(&self.problem, &fixture.name));
+        }
+        Ok(outcome)
     }
 
-    fn story(&self, outcome: &Outcome, fixture: &Fixture) -> String {
-        outcome.in_full(&self.problem, &fixture.name)
+    fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
+        self.judge(runner, self.solution()?, Case::of(case)?)
     }
 
     fn judge(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
@@ -210,16 +286,14 @@ impl<'a> Suite<'a> {
     }
 
     fn patient_referee(&self) -> Result<Referee> {
-        let mut referee =
-            force(&self.referee, || Referee::new(&self.problem, Profile::Debug))?.clone();
+        let mut referee = self.referee.get(|| Referee::new(&self.problem, Profile::Debug))?.clone();
         (referee.limits.time, referee.limits.idle) = (referee.limits.time + DEBUG_TIME, IDLE);
         Ok(referee)
     }
 }
 
 fn change(Difference { diff, passes }: Difference, verdict: Verdict, reason: &str) -> Change {
-    let reason = if verdict.is_rejection() { reason } else { "" };
-    Change { verdict: Some(verdict), reason: reason.into(), diff, passes }
+    Change { verdict, reason: reason.into(), diff, passes }
 }
 
 fn output(outcome: &Outcome) -> Output<'_> {

@@ -46,6 +46,21 @@ impl Output<'_> {
     }
 }
 
+/// A panic's message without what differs between runs or machines: the thread's id, and the folder
+/// that holds someone else's crate.
+pub fn steady(stderr: &str) -> String {
+    let steady = |line: &str| {
+        let (thread, place) = line.strip_prefix("thread '")?.split_once(" panicked at ")?;
+        let place = place.replace('\\', "/");
+        let start = match Path::new(&place).has_root() {
+            true => place[..place.rfind("/src/")?].rfind('/')? + 1,
+            false => 0,
+        };
+        Some(format!("thread '{}' panicked at {}", thread.rsplit_once('\'')?.0, &place[start..]))
+    };
+    stderr.split_inclusive('\n').map(|line| steady(line).unwrap_or(line.into())).collect()
+}
+
 /// As insta stores a text.
 pub fn tidy(text: &str) -> String {
     text.trim_end().replace("\r\n", "\n")
@@ -73,4 +88,12 @@ fn no_two_outputs_have_one_text_and_none_is_tidied() {
         outputs.map(|pieces| pieces.concat()).unique().map(|bytes| exact(&bytes)).collect_vec();
     assert!(texts.iter().all_unique() && texts.iter().all(|text| *text == tidy(text)));
     assert_eq!(exact(b"1\n2\n"), "1\n2");
+}
+
+#[test]
+fn a_panic_reads_the_same_on_every_run_and_machine() {
+    let said =
+        |id, place| format!("\nthread 'main'{id} panicked at {place}/src/lib.rs:1:2:\nno (7)\n");
+    assert_eq!(steady(&said(" (4711)", "crates/p")), said("", "crates/p"));
+    assert_eq!(steady(&said(" (8)", "/home/registry/src/index/io-0.5.0")), said("", "io-0.5.0"));
 }

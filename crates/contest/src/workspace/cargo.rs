@@ -1,30 +1,14 @@
 //! Calling Cargo.
 
-use super::Workspace;
+use super::{Workspace, freshness};
+use crate::{process::Limits, progress};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{
-    Artifact, BuildScript, Message, Package, Source, diagnostic::DiagnosticLevel,
-};
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, BuildScript, Message, Package, PackageId, Source};
+use std::io::{self, BufReader, Seek};
 use std::path::{Path, PathBuf};
-use std::{env, process::Command};
-
-/// A workspace may leave them unoptimised, for the sake of this tool's own build.
-const OPTIMISED_DEPENDENCIES: &str = "--config=profile.dev.package.'*'.opt-level=1";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Profile {
-    Debug,
-    Release,
-}
-
-impl Profile {
-    pub(super) fn flag(self) -> &'static str {
-        match self {
-            Profile::Debug => "--profile=dev",
-            Profile::Release => "--release",
-        }
-    }
-}
+use std::process::{Command, Stdio};
+use std::{env, ffi::OsStr};
 
 pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -46,60 +30,86 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// What Cargo made, and the compiler's errors if it could not make everything.
+/// What Cargo made, and why it could not make the rest.
 #[derive(Default)]
 pub struct Build {
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
-    pub errors: Option<String>,
+    /// The compiler's errors, each with the package and the name of the target that has it.
+    pub errors: Vec<(PackageId, String, String)>,
+    /// What Cargo itself said, if it failed.
+    pub failure: Option<String>,
 }
 
-impl Build {
-    pub fn executable(&self, name: &str) -> Result<PathBuf> {
-        let mut named = self.artifacts.iter().filter(|made| made.target.name == name);
-        let path = named.find_map(|made| made.executable.clone());
-        Ok(path.with_context(|| format!("Cargo made no executable for {name}"))?.into())
+/// One of Cargo's commands that compile. It builds for this machine, as bare rustc does, whatever
+/// `build.target` says, and into a folder of the tool's own.
+pub struct Cargo<'a> {
+    root: &'a Path,
+    folder: PathBuf,
+    fetched: PathBuf,
+    pub command: Command,
+}
+
+impl<'a> Cargo<'a> {
+    pub fn new(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
+        let (root, toolchain) = (&*workspace.root, workspace.toolchain()?);
+        let config = cargo_config2::Config::load_with_cwd(root)?;
+        let mut flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
+        flags.flags.extend(toolchain.stack_flag(Limits::HELPER.stack));
+        let (mut command, folder) = (cargo(root), workspace.target.join("contest/cargo"));
+        // As variables, these also reach a Cargo that a test starts.
+        command.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
+        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", root);
+        command.env("CARGO_BUILD_TARGET", &toolchain.host);
+        command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).args([subcommand, "--quiet"]);
+        let fetched = config.cargo_home().unwrap_or(&folder).join("registry");
+        Ok(Cargo { root, folder, fetched, command })
+    }
+
+    /// The progress that is shown counts up to this many programs.
+    pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Build> {
+        let mut stderr = tempfile::tempfile().context("cannot make a temporary file")?;
+        self.command.arg("--message-format=json").args(arguments);
+        self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+        let mut run = |bar: &indicatif::ProgressBar| {
+            let mut cargo = self.command.spawn().context("cannot run cargo")?;
+            let messages = BufReader::new(cargo.stdout.take().context("no pipe")?);
+            let mut build = Build::default();
+            let read = Message::parse_stream(messages).try_for_each(|message| {
+                let message = message?;
+                let is_program = matches!(&message, Message::CompilerArtifact(made) if made.executable.is_some());
+                bar.inc(is_program.into());
+                build.take(message)
+            });
+            if !cargo.wait()?.success() {
+                stderr.rewind()?;
+                build.failure = Some(io::read_to_string(&stderr)?.trim().into());
+            }
+            read.map(|()| build)
+        };
+        progress::shown("Cargo is building", programs, |bar| {
+            freshness::by_content(self.root, &self.folder, &self.fetched, || run(bar))?
+        })
     }
 }
 
-/// Runs one of Cargo's commands that compile, which is the first of the arguments. It builds for
-/// this machine, as bare rustc does, whatever `build.target` says, and leaves this tool out.
-pub fn build(workspace: &Workspace, package: &Package, arguments: &[&str]) -> Result<Build> {
-    let host = &workspace.toolchain()?.host;
-    let config = cargo_config2::Config::load_with_cwd(&workspace.root)?;
-    let mut flags = config.rustflags(host)?.unwrap_or_default();
-    flags.push("--cfg=contest_left_out");
-    let mut command = cargo(&workspace.root);
-    command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?);
-    command.args(&arguments[..1]).args(["--target", host]).args([
-        "--quiet",
-        "--message-format=json",
-        "--package",
-    ]);
-    command.arg(&package.id.repr).arg(OPTIMISED_DEPENDENCIES).args(&arguments[1..]);
-    let output = while_waiting("Cargo is building", || command.output());
-    let output = output.context("cannot run cargo")?;
-
-    let (mut build, mut errors) = (Build::default(), String::new());
-    for message in Message::parse_stream(&output.stdout[..]) {
-        match message? {
-            Message::CompilerArtifact(artifact) => build.artifacts.push(artifact),
-            Message::BuildScriptExecuted(script) => build.scripts.push(script),
+impl Build {
+    fn take(&mut self, message: Message) -> Result<()> {
+        match message {
+            Message::CompilerArtifact(artifact) => self.artifacts.push(artifact),
+            Message::BuildScriptExecuted(script) => self.scripts.push(script),
             // An error without a place in the code is the machine's, such as a full disk.
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
                 let message = said.message;
                 let is_the_codes = !message.spans.is_empty() || message.code.is_some();
                 let text = message.rendered.unwrap_or(message.message);
                 ensure!(is_the_codes || !is_machine_fault(&text), "{}", text.trim());
-                errors += &text;
+                self.errors.push((said.package_id, said.target.name, text));
             }
             _ => {}
         }
+        Ok(())
     }
-    let failed = !output.status.success();
-    ensure!(!failed || !errors.is_empty(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    build.errors = failed.then_some(errors);
-    Ok(build)
 }
 
 /// Whether a compiler's error that points at no code is about the machine. All are, but for the
@@ -109,29 +119,6 @@ pub fn is_machine_fault(error: &str) -> bool {
     let missing =
         ["undefined reference", "undefined symbol", "Undefined symbols", "LNK2001", "LNK2019"];
     !error.contains("aborting due to") && !missing.iter().any(|phrase| error.contains(phrase))
-}
-
-/// Shows a spinner on a terminal, once the work has taken a second.
-fn while_waiting<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
-    let (done, wait) = std::sync::mpsc::channel::<()>();
-    let is_busy = move |milliseconds| {
-        let time = std::time::Duration::from_millis(milliseconds);
-        wait.recv_timeout(time) == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
-    };
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            if is_busy(1000) {
-                let spinner = indicatif::ProgressBar::new_spinner().with_message(message);
-                while is_busy(100) {
-                    spinner.tick();
-                }
-                spinner.finish_and_clear();
-            }
-        });
-        let result = work();
-        drop(done);
-        result
-    })
 }
 
 #[test]

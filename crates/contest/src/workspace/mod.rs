@@ -1,8 +1,10 @@
 //! The Cargo workspace that the tool is run in, and its problems.
 
+mod building;
 mod cargo;
 mod config;
 mod fixtures;
+mod freshness;
 mod naming;
 mod problem;
 mod problem_yaml;
@@ -11,8 +13,10 @@ mod settings;
 mod site;
 mod toolchain;
 
-pub use cargo::{Build, Profile, cargo, is_machine_fault, is_published, stdout_of};
+pub use building::{MOST_PACKAGES, Profile, Unit};
+pub use cargo::{Build, Cargo, cargo, is_machine_fault, is_published, stdout_of};
 pub use fixtures::{Fixture, Fixtures, INVALID};
+pub use naming::some;
 pub use problem::{Problem, Role};
 pub use resolution::{Features, Resolution};
 pub use settings::{Call, Check, Settings};
@@ -29,11 +33,13 @@ use std::path::{Path, PathBuf};
 pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,
+    /// In the order of their names.
     pub members: Vec<Package>,
     pub sites: Sites,
     pub config: Config,
     toolchain: Lazy<Toolchain>,
     resolution: Lazy<Resolution>,
+    built: building::Built,
 }
 
 impl Workspace {
@@ -54,9 +60,10 @@ impl Workspace {
             config,
             root: metadata.workspace_root.into(),
             target: metadata.target_directory.into(),
-            members: metadata.packages,
+            members: metadata.packages.into_iter().sorted_by(|a, b| a.name.cmp(&b.name)).collect(),
             toolchain: Lazy::default(),
             resolution: Lazy::default(),
+            built: Default::default(),
         })
     }
 
@@ -94,7 +101,8 @@ impl Workspace {
     }
 
     pub fn member(&self, name: &str) -> Option<&Package> {
-        self.members.iter().find(|member| *member.name == name)
+        let at = self.members.binary_search_by(|member| member.name.as_str().cmp(name));
+        at.ok().map(|at| &self.members[at])
     }
 
     /// Any binary package, by a name as [`Workspace::package`] takes it.
@@ -119,15 +127,22 @@ impl Workspace {
         Problem::new(self, package, Some(target))
     }
 
-    /// The binary packages that have problem settings or fixtures, or all if none has.
-    pub fn problem_names(&self) -> Vec<&str> {
-        let is_binary = |package: &&Package| package.targets.iter().any(|target| target.is_bin());
-        let (problems, others): (Vec<_>, Vec<_>) =
-            self.members.iter().filter(is_binary).partition(|package| {
-                !matches!(Settings::of(package), Ok(None))
-                    || self.fixtures_of(&package.name).is_dir()
-            });
-        let chosen = if problems.is_empty() { others } else { problems };
-        chosen.iter().map(|package| package.name.as_str()).sorted().collect()
+    /// Whether it is a binary package that has problem settings or fixtures.
+    pub fn is_problem(&self, package: &Package) -> bool {
+        is_binary(package)
+            && (!matches!(Settings::of(package), Ok(None))
+                || self.fixtures_of(&package.name).is_dir())
     }
+
+    /// The problems, or all binary packages if there is none.
+    pub fn problem_names(&self) -> Vec<&str> {
+        let binaries = self.members.iter().filter(|package| is_binary(package));
+        let (problems, others): (Vec<_>, Vec<_>) = binaries.partition(|it| self.is_problem(it));
+        let chosen = if problems.is_empty() { others } else { problems };
+        chosen.iter().map(|package| package.name.as_str()).collect()
+    }
+}
+
+fn is_binary(package: &Package) -> bool {
+    package.targets.iter().any(Target::is_bin)
 }

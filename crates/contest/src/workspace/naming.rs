@@ -17,17 +17,29 @@ struct Contest {
 }
 
 impl Workspace {
-    /// A package by its whole name, by `.` inside its folder or its fixtures, by its letter in the
-    /// contest imported last, or by a start that no other problem's name has.
+    /// The one package that a name stands for.
     pub fn package(&self, name: &str) -> Result<&Package> {
+        match self.packages(name)?[..] {
+            [only] => Ok(only),
+            ref several => {
+                bail!("{name:?} could be any of: {}", some(several.iter().map(|it| &it.name)))
+            }
+        }
+    }
+
+    /// A package by its whole name, by `.` inside its folder or its fixtures, or by its letter in
+    /// the contest imported last; or else every problem whose name starts so.
+    pub fn packages(&self, name: &str) -> Result<Vec<&Package>> {
         if name == "." {
             // The same folder has many spellings on Windows, and only Cargo's is in its paths.
             let (here, root) = (env::current_dir()?.canonicalize()?, self.root.canonicalize()?);
             let here = self.root.join(here.strip_prefix(root).unwrap_or(&here));
-            return self.owner_of(&here).context("`.` names a problem only inside its folder");
+            return Ok(vec![
+                self.owner_of(&here).context("`.` names a problem only inside its folder")?,
+            ]);
         }
         if let Some(package) = self.member(name) {
-            return Ok(package);
+            return Ok(vec![package]);
         }
         let (names, lower) = (self.problem_names(), name.to_lowercase());
         let starting = names.iter().filter(|other| other.to_lowercase().starts_with(&lower));
@@ -39,7 +51,7 @@ impl Workspace {
                     package.name
                 );
             }
-            return Ok(package);
+            return Ok(vec![package]);
         }
         let is_in_folder =
             |package: &&Package| package.manifest_path.with_file_name("").ends_with(name);
@@ -49,12 +61,10 @@ impl Workspace {
                 package.name,
                 files::shown(package.manifest_path.as_ref())
             ),
-            ([], None) => bail!(
-                "there is no problem named {name:?}; this workspace has: {}",
-                names.join(", ")
-            ),
-            ([only], _) => self.member(only).context("it is gone"),
-            (several, _) => bail!("{name:?} could be any of: {}", several.iter().join(", ")),
+            ([], None) => {
+                bail!("there is no problem named {name:?}; this workspace has: {}", some(&names))
+            }
+            (starting, _) => Ok(starting.iter().filter_map(|name| self.member(name)).collect()),
         }
     }
 
@@ -99,5 +109,15 @@ impl Workspace {
             }
         }
         files::replace(&self.contest_file(), &serde_json::to_vec(&last)?)
+    }
+}
+
+/// A list that stays short.
+pub fn some(names: impl IntoIterator<Item: std::fmt::Display>) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(20).join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
     }
 }

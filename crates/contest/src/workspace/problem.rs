@@ -1,10 +1,9 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
-use super::{Build, DEFAULT_SITE, Fixtures, Profile, Settings, Site, Workspace, cargo};
-use crate::{files::shown, process::Limits};
-use anyhow::{Context, Result, bail, ensure};
+use super::{DEFAULT_SITE, Fixtures, Profile, Settings, Site, Unit, Workspace};
+use crate::{cache::Cache, files::shown};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
-use contest_bundler::CompileError;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -136,14 +135,30 @@ impl<'a> Problem<'a> {
         chosen.clone().or(self.examples().find(|name| *name == usual).map(String::from))
     }
 
+    pub fn unit(&self) -> Unit<'a> {
+        Unit { package: self.package, target: self.binary }
+    }
+
+    pub fn example(&self, name: &str) -> Option<Unit<'a>> {
+        let mut targets = self.package.targets.iter();
+        let target = targets.find(|target| target.is_example() && target.name == name)?;
+        Some(Unit { package: self.package, target })
+    }
+
+    /// Its checker and its interactor, where they are examples.
+    pub fn validators(&self) -> impl Iterator<Item = Unit<'a>> {
+        let calls = self.settings.check.calls().into_iter();
+        calls.filter_map(|call| self.example(call.name_and_arguments().ok()?.0))
+    }
+
     /// The executable for an example's name, or else the file at this path from the crate's folder.
     pub fn build_helper(&self, name: &str, profile: Profile) -> Result<PathBuf> {
-        if !self.examples().contains(&name) {
+        let Some(example) = self.example(name) else {
             let path = self.folder().join(name);
             let (problem, file) = (self.name(), shown(&path));
             ensure!(path.is_file(), "{problem} has no example {name}, and there is no file {file}");
             return Ok(path);
-        }
+        };
         for other in self.workspace.members.iter().filter(|other| other.id != self.package.id) {
             ensure!(
                 !other.targets.iter().any(|target| target.is_example() && target.name == name),
@@ -151,63 +166,21 @@ impl<'a> Problem<'a> {
                 other.name
             );
         }
-        let example = format!("--example={name}");
-        let build = self.link(&[&example, profile.flag()], Limits::HELPER.stack)?;
-        match &build.errors {
-            Some(errors) => bail!("the example {name} does not compile\n{}", errors.trim_end()),
-            None => build.executable(name),
+        self.workspace.executable(example, profile)
+    }
+
+    /// A digest of all that its bundle for this judge depends on, but for the files that it reads.
+    pub fn recipe(&self, site: &Site) -> Result<String> {
+        let mut package = self.package.clone();
+        if let Some(settings) =
+            package.metadata.get_mut("problem").and_then(|it| it.as_object_mut())
+        {
+            settings.remove("unsolved");
         }
-    }
-
-    /// The solution as Cargo builds it.
-    pub fn build_solution(&self, profile: Profile) -> Result<PathBuf> {
-        // The workspace may leave out debug information, which a backtrace needs.
-        let own = format!("--config=profile.dev.package.{}", self.name());
-        let (lines, symbols) =
-            (format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false"));
-        let build =
-            self.link(&[&selector(self.binary), profile.flag(), &lines, &symbols], self.stack())?;
-        self.compiled(build)?.executable(&self.binary.name)
-    }
-
-    /// Fails with Cargo's own errors if the program does not compile there.
-    pub fn check(&self, program: &Target) -> Result<()> {
-        self.compiled(self.cargo(&["check", &selector(program)])?).map(drop)
-    }
-
-    /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
-    pub fn build_dependencies(&self, program: &Target) -> Result<Build> {
-        self.compiled(self.cargo(&[
-            "rustc",
-            &selector(program),
-            "--release",
-            "--config=profile.release.panic='unwind'",
-            "--config=profile.release.lto=false",
-            "--config=profile.release.overflow-checks=false",
-            "--config=profile.release.debug-assertions=false",
-            // With this flag the compiler leaves the program itself alone.
-            "--",
-            "--version",
-        ])?)
-    }
-
-    fn compiled(&self, build: Build) -> Result<Build> {
-        match &build.errors {
-            Some(errors) => {
-                bail!(CompileError(format!("{} does not compile\n{errors}", self.name())))
-            }
-            None => Ok(build),
-        }
-    }
-
-    /// Builds one program, with this many bytes of stack.
-    fn link(&self, arguments: &[&str], stack: u64) -> Result<Build> {
-        let stack = self.workspace.toolchain()?.stack_flag(stack);
-        self.cargo(&[&["rustc"], arguments, &["--"], stack.as_deref().as_slice()].concat())
-    }
-
-    fn cargo(&self, arguments: &[&str]) -> Result<Build> {
-        cargo::build(self.workspace, self.package, arguments)
+        // Examples and tests come and go.
+        package.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
+        let demands = self.workspace.demands(self.unit())?;
+        Ok(Cache::key((package, self.binary, demands, site.target(), self.stack())))
     }
 }
 
@@ -222,10 +195,4 @@ fn main_binary(package: &Package) -> Option<&Target> {
     let main = package.default_run.as_ref().unwrap_or(&package.name);
     let named = binaries().find(|target| target.name == *main);
     named.or(binaries().exactly_one().ok())
-}
-
-/// The flag that makes Cargo build this program.
-fn selector(program: &Target) -> String {
-    let kind = if program.is_example() { "example" } else { "bin" };
-    format!("--{kind}={}", program.name)
 }

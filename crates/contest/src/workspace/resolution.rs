@@ -1,77 +1,109 @@
 //! The versions and features that Cargo chooses. Its answers take time that grows with the
 //! workspace, so it is asked once for all problems.
 
-use super::{Workspace, cargo, stdout_of};
-use crate::cache::Cache;
-use crate::files;
+use super::{Unit, Workspace, cargo, stdout_of};
+use crate::{cache::Cache, inputs};
 use anyhow::{Context, Result};
-use cargo_metadata::{Metadata, MetadataCommand, Node, Package, PackageId, Target};
-use std::collections::{BTreeSet, HashMap};
+use cargo_metadata::{Metadata, MetadataCommand, Node, Package, PackageId};
+use itertools::Itertools;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub struct Resolution {
     packages: HashMap<PackageId, Package>,
     nodes: HashMap<PackageId, Node>,
-    /// Of all that Cargo said, and of the workspace's manifest.
-    digest: String,
+    /// A digest of the workspace's own manifest.
+    root: String,
 }
 
-/// The features that are on in one program's build.
+/// The features that are on in one build.
 pub struct Features {
-    /// Lines of `feature,feature name vVERSION …`, of which the first is about the program.
-    lines: String,
-    program: PackageId,
+    pub of_program: BTreeSet<String>,
+    /// By each package's name and version.
+    others: BTreeMap<[String; 2], BTreeSet<String>>,
 }
 
 impl Resolution {
     pub(super) fn of(workspace: &Workspace) -> Result<Resolution> {
+        let root = inputs::digest(&workspace.root.join("Cargo.toml"));
         let arguments = ["metadata", "--format-version=1", "--filter-platform"];
         let said =
             stdout_of(cargo(&workspace.root).args(arguments).arg(&workspace.toolchain()?.host))?;
-        let digest = Cache::key((&said, files::read(&workspace.root.join("Cargo.toml"))?));
         let Metadata { packages, resolve, .. } = MetadataCommand::parse(said)?;
         let nodes = resolve.into_iter().flat_map(|resolve| resolve.nodes);
         Ok(Resolution {
             packages: packages.into_iter().map(|package| (package.id.clone(), package)).collect(),
             nodes: nodes.map(|node| (node.id.clone(), node)).collect(),
-            digest,
+            root,
         })
     }
 
     pub fn package(&self, id: &PackageId) -> Result<(&Package, &Node)> {
         self.packages.get(id).zip(self.nodes.get(id)).context("Cargo resolved no dependencies")
     }
+
+    /// This package, and every one that it may need.
+    pub fn needed_by<'a>(&'a self, id: &'a PackageId) -> BTreeSet<&'a PackageId> {
+        let (mut found, mut due) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = due.pop() {
+            if found.insert(id) {
+                due.extend(self.nodes.get(id).into_iter().flat_map(|node| &node.dependencies));
+            }
+        }
+        found
+    }
 }
 
 impl Workspace {
-    /// The same for any two programs that ask the same of their dependencies.
-    pub fn demands(&self, package: &Package, program: &Target) -> Result<String> {
-        let asked = (&package.dependencies, &package.features, program.is_example());
-        Ok(Cache::key((&self.resolution()?.digest, serde_json::to_string(&asked)?)))
+    /// A digest of all that Cargo says of a program's dependencies. It is the same for any two
+    /// programs that ask for the same.
+    pub fn demands(&self, unit: Unit) -> Result<String> {
+        let (all, own) = (self.resolution()?, &unit.package.id);
+        let facts = |id| {
+            let (package, node) = all.package(id)?;
+            let asks = (&package.dependencies, &package.features);
+            anyhow::Ok(match &package.source {
+                Some(_) => Cache::key((id, &node.dependencies)),
+                None if id == own => Cache::key((asks, &node.dependencies)),
+                None => Cache::key((package, &node.dependencies)),
+            })
+        };
+        let needed: Vec<_> = all.needed_by(own).into_iter().map(facts).try_collect()?;
+        let needed = needed.into_iter().sorted().collect_vec();
+        Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
 
     /// `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
-    pub fn features(&self, package: &Package, program: &Target) -> Result<Features> {
-        let name = self.demands(package, program)? + ".features";
+    pub fn features(&self, unit: Unit) -> Result<Features> {
+        let name = self.demands(unit)? + ".features";
         let lines = Cache::open(&self.target)?.remember(&name, || {
-            let edges = if program.is_example() { "normal,dev" } else { "normal" };
+            let edges = if unit.target.is_example() { "normal,dev" } else { "normal" };
             let mut tree = cargo(&self.root);
             tree.args(["tree", "--prefix=none", "--format={f} {p}", "--color=never"]);
-            tree.args(["--edges", edges, "--edges=no-proc-macro", "--package", &package.id.repr]);
+            tree.args(["--edges", edges, "--edges=no-proc-macro"]);
+            tree.args(["--package", &unit.package.id.repr]);
             stdout_of(tree.args(["--target", &self.toolchain()?.host]))
         })?;
-        Ok(Features { lines, program: package.id.clone() })
+        let mut lines = lines.lines().filter_map(|line| {
+            let (features, name, version) = line.split(' ').next_tuple()?;
+            let features = features.split(',').filter(|name| !name.is_empty()).map(String::from);
+            Some(([name.into(), version.trim_start_matches('v').into()], features.collect()))
+        });
+        Ok(Features { of_program: lines.next().unwrap_or_default().1, others: lines.collect() })
     }
 }
 
 impl Features {
-    /// `None` if the package is no part of the build.
-    pub fn of(&self, package: &Package) -> Option<BTreeSet<String>> {
-        let wanted = [package.name.to_string(), format!("v{}", package.version)];
-        self.lines.lines().find_map(|line| {
-            let mut words = line.split(' ');
-            let features = words.next()?.split(',').filter(|name| !name.is_empty());
-            let is_it = package.id == self.program || words.take(2).eq(&wanted);
-            is_it.then(|| features.map(String::from).collect())
-        })
+    /// `None` if the program does not depend on this package.
+    pub fn of(&self, package: &Package) -> Option<&BTreeSet<String>> {
+        self.others.get(&[package.name.to_string(), package.version.to_string()])
+    }
+
+    /// Whether each package that is in both builds has the same features in both.
+    pub fn agree(&self, other: &Features) -> bool {
+        other.others.iter().all(|(name, on)| self.others.get(name).is_none_or(|ours| ours == on))
+    }
+
+    pub fn extend(&mut self, other: Features) {
+        self.others.extend(other.others);
     }
 }

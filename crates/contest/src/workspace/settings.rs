@@ -67,6 +67,18 @@ impl Check {
         matches!(self, Check::Interactor(_) | Check::TestlibInteractor(_) | Check::TestlibPair(..))
     }
 
+    /// The programs that it names.
+    pub fn calls(&self) -> Vec<&Call> {
+        use Check::*;
+        match self {
+            Checker(call) | Interactor(call) | TestlibChecker(call) | TestlibInteractor(call) => {
+                vec![call]
+            }
+            TestlibPair(first, second) => vec![first, second],
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it can say nothing about an output without an answer.
     pub fn needs_answer(&self) -> bool {
         matches!(self, Check::Tokens | Check::TokensAnyCase | Check::Tolerance(_))

@@ -15,6 +15,8 @@ mod new;
 mod round;
 #[allow(dead_code)] // what only the proofs use
 mod scratch;
+mod season;
+mod snapshots;
 #[cfg(unix)]
 mod stress;
 mod watch;

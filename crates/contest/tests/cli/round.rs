@@ -120,12 +120,3 @@ fn what_may_still_fail_on_the_judge_is_a_warning() {
     judged("library::root(n * n)")
         .ends(0, &["library/src/lib.rs:2:7: `isqrt()` needs Rust 1.84, and cses has 1.75"]);
 }
-
-#[test]
-#[ignore = "long; `just prove` runs it"]
-fn an_unsolved_problem_that_does_not_compile_breaks_no_other() {
-    let scratch = Scratch::with_problem("");
-    scratch.package("q", "[package.metadata.problem]\nunsolved = true", "main.rs", "broken");
-    scratch.contest("test").ends(0, &["skipped, as unsolved: q", "test result: ok"]);
-    scratch.contest("test q").ends(101, &["could not compile"]);
-}

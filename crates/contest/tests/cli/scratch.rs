@@ -2,7 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, ops::Deref, thread, time::Duration};
+use std::{
+    fs,
+    ops::Deref,
+    thread,
+    time::{Duration, SystemTime},
+};
 use tempfile::TempDir;
 
 pub struct Scratch {
@@ -20,7 +25,8 @@ impl Deref for Scratch {
 
 /// This repository's root.
 pub fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    // Cargo runs a test in its package's folder.
+    std::path::absolute("../..").unwrap()
 }
 
 impl Scratch {
@@ -50,6 +56,25 @@ impl Scratch {
             fs::copy(repository().join("Cargo.lock"), scratch.join("Cargo.lock")).unwrap();
         }
         scratch
+    }
+
+    /// A copy, with its target folder and its dates.
+    pub fn copy(&self) -> Scratch {
+        let copy = Scratch::new();
+        let entries = walkdir::WalkDir::new(&**self).into_iter().flatten();
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let path = copy.join(file.path().strip_prefix(&**self).unwrap());
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::copy(file.path(), &path).unwrap();
+            _ = set_date(&path, file.metadata().unwrap().modified().unwrap());
+        }
+        copy
+    }
+
+    /// Writes a file as moving in an old one would.
+    pub fn write_old(&self, path: &str, content: &str) {
+        self.write(path, content);
+        set_date(&self.join(path), SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30)).unwrap();
     }
 
     /// A workspace with one problem, `p`, that has these settings.
@@ -108,6 +133,11 @@ impl Scratch {
     pub fn contest(&self, arguments: &str) -> Ran {
         run(&mut self.tool(arguments))
     }
+}
+
+fn set_date(file: &Path, date: SystemTime) -> std::io::Result<()> {
+    // A program that is open for writing could not be run by another thread's child.
+    fs::File::options().read(true).write(cfg!(windows)).open(file)?.set_modified(date)
 }
 
 /// A problem whose one fixture turns 1 into 2.

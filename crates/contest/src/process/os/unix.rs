@@ -61,9 +61,9 @@ fn becomes_readable(file: impl AsFd, within: Duration) -> bool {
     poll(&mut wanted, within.as_ref()).is_ok_and(|ready| ready > 0)
 }
 
-/// Sets a file's time to now. It is not opened for writing, which would keep it from being run.
-pub fn touch(path: &Path) -> io::Result<()> {
-    File::open(path)?.set_modified(SystemTime::now())
+/// Sets a file's date. It is not opened for writing, which would keep it from being run.
+pub fn touch(path: &Path, date: SystemTime) -> io::Result<()> {
+    File::open(path)?.set_modified(date)
 }
 
 /// A file's name as one word of a shell's command.

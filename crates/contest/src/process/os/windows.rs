@@ -46,10 +46,10 @@ pub fn stdin_has_closed() -> bool {
     unsafe { PeekNamedPipe(pipe, null_mut(), 0, none, none, none) == 0 }
 }
 
-/// Sets a file's time to now. This one right to write is granted even while the file is running.
-pub fn touch(path: &Path) -> io::Result<()> {
+/// Sets a file's date. This one right to write is granted even while the file is running.
+pub fn touch(path: &Path, date: SystemTime) -> io::Result<()> {
     let file = File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)?;
-    file.set_modified(SystemTime::now())
+    file.set_modified(date)
 }
 
 /// A file's name as one word of a command, for cmd and for PowerShell.

@@ -1,56 +1,30 @@
-//! The tests that `test_fixtures!` gives a problem. This program plays both parts: run again with
-//! `PROBLEM` set, it is that problem's `tests/fixtures.rs`.
+//! The tests that `test_fixtures!` gives a problem, as `cargo test` and cargo-insta run them.
 
-#[allow(dead_code)] // what only the other tests use
-#[path = "cli/scratch.rs"]
-mod scratch;
-
-use libtest_mimic::{Arguments, Trial};
-use scratch::{Ran, Scratch, run};
-use std::{env, fs, process::ExitCode};
+use crate::scratch::{Ran, Scratch, repository, run};
+use std::fs;
 
 const ACCEPT: [(&str, &str); 1] = [("INSTA_UPDATE", "always")];
 const SNAPSHOTS: &str = "crates/p/tests/snapshots";
 
-fn main() -> ExitCode {
-    if let Ok(folder) = env::var("PROBLEM") {
-        return contest::run_fixture_tests("p", &folder, &format!("{folder}/solution"));
-    }
-    macro_rules! trials {
-        ($($test:ident,)*) => { vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) })),*] };
-    }
-    let trials = trials![
-        an_unsolved_problem_is_skipped,
-        accepting_cannot_bless_a_wrong_answer,
-        a_changed_output_waits_for_review,
-        each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case,
-        without_an_answer_the_bundle_is_held_to_the_snapshot,
-        a_large_output_has_a_small_snapshot_and_a_short_diff,
-        a_wrong_solution_must_fail_some_fixture,
-        no_change_of_an_output_escapes_its_snapshot,
-        snapshots_of_earlier_releases_keep_passing,
-    ];
-    let trials =
-        trials.into_iter().map(|trial| trial.with_ignored_flag(!cfg!(target_os = "linux")));
-    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
-}
-
-/// A problem that doubles a number. A script stands for Cargo's build of it.
+/// A problem whose solution prints what a file holds, so that it is compiled only once.
 fn problem(settings: &str) -> Scratch {
     let scratch = Scratch::with_problem(settings);
     scratch.write("fixtures/p/a.in", "21\n");
     scratch.write("fixtures/p/a.ans", "42\n");
-    solve(&scratch, "echo $((n * 2))");
+    let copy =
+        format!("std::fs::File::open({:?}).unwrap(), &mut std::io::stdout()", scratch.join("says"));
+    scratch
+        .write("crates/p/src/main.rs", format!("fn main() {{ _ = std::io::copy(&mut {copy}) }}"));
+    say(&scratch, "42\n");
     scratch
 }
 
-fn solve(scratch: &Scratch, commands: &str) {
-    scratch.script("crates/p/solution", &format!("read n; {commands}"));
+fn say(scratch: &Scratch, output: impl AsRef<[u8]>) {
+    scratch.write("says", output);
 }
 
 fn test(scratch: &Scratch, filter: &str, variables: &[(&str, &str)]) -> Ran {
-    let mut command = scratch.command(env::current_exe().unwrap(), filter);
-    command.env("PROBLEM", scratch.join("crates/p")).env("INSTA_WORKSPACE_ROOT", &**scratch);
+    let mut command = scratch.tool(&format!("--fixtures p {filter}"));
     run(command.env("INSTA_UPDATE", "new").envs(variables.iter().copied()))
 }
 
@@ -58,13 +32,15 @@ fn has(scratch: &Scratch, snapshot: &str) -> bool {
     scratch.join(SNAPSHOTS).join(snapshot).exists()
 }
 
+#[test]
 fn an_unsolved_problem_is_skipped() {
     test(&problem("unsolved = true"), "", &[]).ends(0, &["skipped", "0 passed"]);
 }
 
+#[test]
 fn accepting_cannot_bless_a_wrong_answer() {
     let scratch = problem("");
-    solve(&scratch, "echo $((n * 3))");
+    say(&scratch, "63\n");
     test(&scratch, "snapshot::", &ACCEPT).ends(101, &["expected `42`, found `63`"]);
     assert!(!has(&scratch, "a.snap"));
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n63\n");
@@ -72,6 +48,7 @@ fn accepting_cannot_bless_a_wrong_answer() {
     test(&scratch, "answer::", &[]).ends(101, &["expected `42`, found `63`"]);
 }
 
+#[test]
 fn a_changed_output_waits_for_review() {
     let scratch = problem("");
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\r\nsource: any\r\n---\r\n63\r\n");
@@ -86,48 +63,58 @@ fn a_changed_output_waits_for_review() {
     );
 }
 
+#[test]
 fn each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case() {
     let scratch = problem("");
-    for (name, input) in
-        [("b/c", "1"), ("b__c", "2"), ("b\\c", "3"), ("d/c", "4"), ("c.1", "5"), ("c.2", "6")]
-    {
+    for (name, input) in [
+        ("b/c", "1"),
+        ("b__c", "2"),
+        #[cfg(unix)]
+        ("b\\c", "3"),
+        ("d/c", "4"),
+        ("c.1", "5"),
+        ("c.2", "6"),
+    ] {
         scratch.write(&format!("fixtures/p/{name}.in"), input);
     }
     scratch.write("fixtures/p/input7.txt", "7");
     test(&scratch, "snapshot::", &[]).ends(101, &["snapshot::b/c", "not used", "input7.txt"]);
     test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
-    test(&scratch, "snapshot::", &[]).ends(0, &["8 passed"]);
+    test(&scratch, "snapshot::", &[]).ends(0, &[if cfg!(unix) { "8 passed" } else { "7 passed" }]);
     fs::remove_file(scratch.join("fixtures/p/d/c.in")).unwrap();
     test(&scratch, "snapshot::", &[]).ends(101, &["d/c.snap"]);
 }
 
+#[test]
 fn without_an_answer_the_bundle_is_held_to_the_snapshot() {
     let scratch = problem("");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    scratch.write("crates/p/src/main.rs", "fn main() { println!(\"42\") }");
     test(&scratch, "", &ACCEPT).ends(0, &["4 passed; 0 failed; 1 ignored"]);
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n41\n");
     test(&scratch, "bundle::", &[]).ends(101, &["not the snapshot", "-41\n+42"]);
 }
 
+#[test]
 fn a_large_output_has_a_small_snapshot_and_a_short_diff() {
     let (scratch, path) = (problem(""), format!("{SNAPSHOTS}/a.snap"));
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     let whole: String = (1..=50_000).map(|n| format!("{n}\n")).collect();
     scratch.write(&path, format!("---\nsource: any\n---\n{whole}"));
-    solve(&scratch, "seq 50000");
+    say(&scratch, &whole);
     test(&scratch, "snapshot::a", &[]).ends(0, &[]);
-    solve(&scratch, "seq 50000 | sed 's/0$/1/'");
+    let changed = whole.replace("0\n", "1\n");
+    say(&scratch, &changed);
     assert!(test(&scratch, "snapshot::a", &[]).ends(101, &["-10\n"]).stdout.lines().count() < 300);
 
     test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
     assert!(scratch.read(&path).len() < 64 << 10);
     test(&scratch, "snapshot::a", &[]).ends(0, &[]);
-    solve(&scratch, "seq 50000 | sed 's/0$/1/; s/^23456$/x/'");
+    say(&scratch, changed.replace("\n23456\n", "\nx\n"));
     test(&scratch, "snapshot::a", &[])
         .ends(101, &["-lines 23401 to 23500", "+lines 23401 to 23500"]);
 }
 
+#[test]
 fn a_wrong_solution_must_fail_some_fixture() {
     let scratch = problem("");
     scratch.write("crates/p/examples/p-wrong-constant.rs", "fn main() { println!(\"42\") }");
@@ -137,42 +124,87 @@ fn a_wrong_solution_must_fail_some_fixture() {
     test(&scratch, "wrong::", &[]).ends(0, &["1 passed"]);
 }
 
+#[test]
 fn no_change_of_an_output_escapes_its_snapshot() {
     let scratch = problem("");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    let outputs = [
-        r"a\n",
-        r"\na\n",
-        r"---\na\n",
-        r"a\n",
-        r"a\n\n",
-        "a",
-        r"a\r\n",
-        r"\376\n",
-        r"\377\n",
-        r"\n",
-        "",
+    let outputs: [&[u8]; 11] = [
+        b"a\n",
+        b"\na\n",
+        b"---\na\n",
+        b"a\n",
+        b"a\n\n",
+        b"a",
+        b"a\r\n",
+        b"\xfe\n",
+        b"\xff\n",
+        b"\n",
+        b"",
     ];
     for output in outputs {
-        solve(&scratch, &format!("printf -- '{output}'"));
+        say(&scratch, output);
         test(&scratch, "snapshot::a", &[]).ends(101, &[]);
         test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
         test(&scratch, "snapshot::a", &[]).ends(0, &[]);
     }
 }
 
+#[test]
 fn snapshots_of_earlier_releases_keep_passing() {
     let scratch = problem("");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     for (stored, output, status) in [
-        ("a", r"a \r\n\n", 0),
-        ("\na", r"\na", 0),
-        ("\u{fffd}", r"\377", 0),
-        ("a", r"\na", 101),
-        ("a", r"---\na", 101),
+        ("a", &b"a \r\n\n"[..], 0),
+        ("\na", b"\na", 0),
+        ("\u{fffd}", b"\xff", 0),
+        ("a", b"\na", 101),
+        ("a", b"---\na", 101),
     ] {
         scratch.write(&format!("{SNAPSHOTS}/a.snap"), format!("---\nsource: any\n---\n{stored}\n"));
-        solve(&scratch, &format!("printf -- '{output}'"));
+        say(&scratch, output);
         test(&scratch, "snapshot::a", &[]).ends(status, &[]);
     }
+}
+
+#[test]
+fn insta_hears_of_a_snapshot_that_passes() {
+    let scratch = problem("");
+    test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
+    let list = scratch.join("used").display().to_string();
+    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).ends(0, &[]);
+    assert!(
+        std::path::Path::new(scratch.read("used").trim_end())
+            .ends_with(format!("{SNAPSHOTS}/a.snap"))
+    );
+}
+
+#[test]
+fn a_refusal_by_panic_passes_again() {
+    let scratch = problem("");
+    scratch.write("crates/p/src/main.rs", "fn main() { panic!(\"no\") }");
+    scratch.write("fixtures/p/invalid/b.in", "");
+    test(&scratch, "invalid", &ACCEPT).ends(0, &[]);
+    test(&scratch, "invalid", &[]).ends(0, &["1 passed"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn the_harness_calls_an_installed_tool_and_holds_no_path() {
+    let harness = repository().join("crates/contest/harness").display().to_string();
+    let test = "[[test]]\nname = \"fixtures\"\nharness = false";
+    let scratch = problem(&format!(
+        "[dev-dependencies]\ncontest = {{ package = \"contest-harness\", path = {harness:?} }}\n{test}"
+    ));
+    scratch.write("crates/p/tests/fixtures.rs", include_str!("../../templates/fixtures.rs"));
+    let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    path.insert(0, std::path::Path::new(env!("CARGO_BIN_EXE_contest")).with_file_name(""));
+    let cargo_test = |scratch: &Scratch| {
+        run(scratch
+            .command("cargo", "test answer")
+            .env("PATH", std::env::join_paths(&path).unwrap()))
+    };
+    cargo_test(&scratch).ends(0, &["answer::a"]);
+    let copy = scratch.copy();
+    copy.write("fixtures/p/a.ans", "41");
+    cargo_test(&copy).ends(101, &["expected `41`"]);
 }

@@ -1,0 +1,129 @@
+//! `contest diff` and `contest accept`
+
+use super::change::Change;
+use super::snapshot::{self, Storing};
+use super::suite::Test;
+use super::survey::{self, Finding, is_unsolved, survey, without_unsolved};
+use crate::judge::Verdict;
+use crate::scaffold::mark_as_solved;
+use crate::status::Status;
+use crate::workspace::Workspace;
+use anyhow::{Result, ensure};
+use cargo_metadata::Package;
+use itertools::Itertools;
+
+pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
+    snapshot::set_up_insta(&workspace.root, false);
+    let problems = without_unsolved(chosen(workspace, name)?);
+    let (_, mut found) = look(workspace, &problems, &is_of_snapshots, Storing::AsInstaSays)?;
+    found.retain(|finding| !is_upgrade(finding));
+    survey::print(&found);
+    let recipe = ["just accept"].into_iter().chain(name).join(" ");
+    Ok(conclude(&found, &format!("can be accepted with `{recipe}` or `just review`")))
+}
+
+pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> Result<Status> {
+    snapshot::set_up_insta(&workspace.root, true);
+    let (mut problems, mut found) = (chosen(workspace, name)?, Vec::new());
+    if name.is_some() && case.is_none() {
+        // An unsolved problem is kept whole or not at all.
+        let unsolved = problems.iter().copied().filter(|it| is_unsolved(it)).collect_vec();
+        let is_needed = |test: Test| !matches!(test, Test::Bundle(_) | Test::Wrong(..));
+        (_, found) = look(workspace, &unsolved, &is_needed, Storing::Never)?;
+        found.retain(|finding| !finding.what.as_ref().is_ok_and(Change::is_acceptable));
+        problems.retain(|problem| found.iter().all(|finding| finding.package != *problem.name));
+    } else {
+        problems = without_unsolved(problems);
+    }
+    let still_unsolved = found.iter().map(|finding| finding.package.clone()).dedup().collect_vec();
+
+    let is_chosen =
+        |test: Test| case.is_none_or(|case| test.case() == case.trim_end_matches(".in"));
+    let wanted = |test: Test| is_of_snapshots(test) && is_chosen(test);
+    let (cases, stored) = look(workspace, &problems, &wanted, Storing::AsInstaSays)?;
+    if let (Some(name), Some(case)) = (name, case) {
+        ensure!(cases > 0 || !stored.is_empty(), "{name} has no case {case} under test");
+    }
+    found.extend(stored);
+    let (of_cases, others): (Vec<_>, Vec<_>) = found.iter().partition(|it| !it.case.is_empty());
+    survey::print(others);
+    of_cases.into_iter().for_each(print_line);
+    still_unsolved.iter().for_each(|name| println!("{name} is still unsolved."));
+    for problem in problems.into_iter().filter(|it| is_unsolved(it)) {
+        mark_as_solved(problem)?;
+        println!("{} is now kept under test.", problem.name);
+    }
+    found.retain(|finding| !is_upgrade(finding));
+    Ok(conclude(&found, "stored"))
+}
+
+fn chosen<'a>(workspace: &'a Workspace, name: Option<&str>) -> Result<Vec<&'a Package>> {
+    let Some(name) = name else {
+        workspace.warn_of_stray_fixtures();
+        return Ok(workspace.members.iter().filter(|it| workspace.is_problem(it)).collect());
+    };
+    workspace.packages(name)
+}
+
+fn is_of_snapshots(test: Test) -> bool {
+    matches!(test, Test::Snapshot(_) | Test::Refusal(_) | Test::NoOrphans)
+}
+
+/// How many cases were run, and what was found.
+fn look(
+    workspace: &Workspace,
+    problems: &[&Package],
+    wanted: &dyn Fn(Test) -> bool,
+    storing: Storing,
+) -> Result<(usize, Vec<Finding>)> {
+    let (mut cases, mut found) = (0, Vec::new());
+    survey(workspace, problems, wanted, storing, &mut |report| {
+        cases += report.count;
+        found.extend(report.findings);
+    })?;
+    Ok((cases, found))
+}
+
+fn is_upgrade(finding: &Finding) -> bool {
+    finding.what.as_ref().is_ok_and(|change| change.is_acceptable() && change.diff.is_empty())
+}
+
+fn print_line(finding: &Finding) {
+    let text = match &finding.what {
+        _ if is_upgrade(finding) => "unchanged, and its snapshot is now exact".into(),
+        Ok(change) if change.is_acceptable() => format!("{}, stored", change.verdict),
+        Ok(change) => format!("not stored: {change}"),
+        Err(error) => format!("not stored: {error:#}"),
+    };
+    println!("{} {}: {}", finding.package, finding.case, text.lines().next().unwrap_or_default());
+}
+
+/// Sums up. `fate` is what becomes of the changes that nothing rejects.
+fn conclude(found: &[Finding], fate: &str) -> Status {
+    let with = |verdict| {
+        found.iter().filter(move |it| it.what.as_ref().is_ok_and(|it| it.verdict == verdict))
+    };
+    let (confirmed, unchecked) =
+        (with(Verdict::Accepted).count(), with(Verdict::Unchecked).count());
+    let wrong = found.len() - confirmed - unchecked;
+    if found.is_empty() {
+        println!("No output has changed.");
+    }
+    if confirmed + unchecked > 0 {
+        let kinds = [
+            (confirmed > 0).then(|| format!("{confirmed} that an answer or a checker confirms")),
+            (unchecked > 0).then(|| {
+                format!(
+                    "{unchecked} that nothing checked: {}",
+                    survey::names(with(Verdict::Unchecked))
+                )
+            }),
+        ];
+        println!("{} {fate}:", confirmed + unchecked);
+        kinds.iter().flatten().for_each(|kind| println!("  {kind}"));
+    }
+    if wrong > 0 {
+        println!("{wrong} to mend.");
+    }
+    Status::of_tests(found.iter().all(|it| it.what.as_ref().is_ok_and(|change| change.passes)))
+}

@@ -1,0 +1,192 @@
+//! Building the workspace's programs: many with one run of Cargo, and each only once.
+
+use super::cargo::{Build, Cargo};
+use super::{Features, Workspace};
+use crate::lazy::{self, Lazy};
+use anyhow::{Result, anyhow, ensure};
+use cargo_metadata::{Package, PackageId, Target};
+use contest_bundler::CompileError;
+use itertools::Itertools;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+/// A workspace may leave them unoptimised, for the sake of this tool's own build.
+const OPTIMISED_DEPENDENCIES: &str = "--config=profile.dev.package.'*'.opt-level=1";
+/// The most packages in one command, which on Windows holds 32,767 characters.
+pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+impl Profile {
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Profile::Debug => &["--profile=dev", OPTIMISED_DEPENDENCIES],
+            Profile::Release => &["--release"],
+        }
+    }
+}
+
+/// A binary or an example.
+#[derive(Clone, Copy)]
+pub struct Unit<'a> {
+    pub package: &'a Package,
+    pub target: &'a Target,
+}
+
+/// The flags that make Cargo build one program.
+type Selectors = [String; 2];
+
+impl Unit<'_> {
+    fn selectors(self) -> Selectors {
+        let kind = if self.target.is_example() { "example" } else { "bin" };
+        [format!("--package={}", self.package.name), format!("--{kind}={}", self.target.name)]
+    }
+
+    /// Cargo writes all binaries to one folder, and all examples to another.
+    fn file(&self) -> (bool, &str) {
+        (self.target.is_example(), &self.target.name)
+    }
+}
+
+/// What this run of the tool has built.
+#[derive(Default)]
+pub(super) struct Built {
+    programs: Mutex<HashMap<(Selectors, Profile), Result<PathBuf>>>,
+    /// By their [`demands`](Workspace::demands).
+    dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Build>>>>>,
+}
+
+impl Workspace {
+    /// Builds these ahead of their use. One that does not compile fails only then.
+    pub fn build_all<'a>(
+        &self,
+        units: impl IntoIterator<Item = Unit<'a>>,
+        profile: Profile,
+    ) -> Result<()> {
+        let units = units.into_iter().unique_by(|unit| unit.selectors()).collect_vec();
+        if let Some(twin) = units.iter().duplicates_by(|unit| unit.file()).next() {
+            let twins = units.iter().filter(|unit| unit.file() == twin.file());
+            let (name, packages) =
+                (&twin.target.name, twins.map(|it| &it.package.name).join(" and "));
+            return Err(anyhow!(
+                "Cargo would write the {name} of {packages} to one file; rename one"
+            ));
+        }
+        for batch in self.batches(units)? {
+            batch.chunks(MOST_PACKAGES).try_for_each(|units| self.build(units, profile, &[]))?;
+        }
+        Ok(())
+    }
+
+    /// One run of Cargo gives every program the features that any of them asks for. So programs
+    /// share a run only if that changes nothing.
+    fn batches<'a>(&self, units: Vec<Unit<'a>>) -> Result<Vec<Vec<Unit<'a>>>> {
+        if units.len() == 1 {
+            return Ok(vec![units]);
+        }
+        let mut batches = Vec::<(Features, Vec<Unit>)>::new();
+        for unit in units {
+            let features = self.features(unit)?;
+            // With an example, Cargo gives its package's binary the features of dev-dependencies.
+            let fits = |(others, units): &&mut (Features, Vec<Unit>)| {
+                units[0].target.is_example() == unit.target.is_example() && others.agree(&features)
+            };
+            match batches.iter_mut().find(fits) {
+                Some((others, units)) => {
+                    others.extend(features);
+                    units.push(unit);
+                }
+                None => batches.push((features, vec![unit])),
+            }
+        }
+        Ok(batches.into_iter().map(|(_, units)| units).collect())
+    }
+
+    fn build(&self, units: &[Unit], profile: Profile, more: &[String]) -> Result<()> {
+        let mut cargo = Cargo::new(self, "build")?;
+        cargo.command.arg("--keep-going").args(profile.flags()).args(more);
+        let selectors = units.iter().flat_map(|unit| unit.selectors()).unique().collect_vec();
+        let build = cargo.build(&selectors, units.len())?;
+        let made = build
+            .artifacts
+            .iter()
+            .filter_map(|made| Some(((&made.package_id, &made.target), made.executable.as_ref()?)));
+        let made: HashMap<_, _> = made.collect();
+        let mut programs = self.built.programs.lock().unwrap();
+        for &unit in units {
+            let executable = made.get(&(&unit.package.id, unit.target)).map(PathBuf::from);
+            let executable = executable.ok_or_else(|| self.fault(&build, unit));
+            programs.insert((unit.selectors(), profile), executable);
+        }
+        Ok(())
+    }
+
+    /// The executable, which is built now unless it has been.
+    pub fn executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
+        let key = (unit.selectors(), profile);
+        if !self.built.programs.lock().unwrap().contains_key(&key) {
+            self.build(&[unit], profile, &[])?;
+        }
+        self.built.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
+    }
+
+    /// The same with what a backtrace needs, which the workspace may leave out.
+    pub fn traceable_executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
+        let own = format!("--config=profile.dev.package.{}", unit.package.name);
+        let lines = [format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false")];
+        self.build(&[unit], profile, &lines)?;
+        self.executable(unit, profile)
+    }
+
+    /// Fails with Cargo's own errors if the program does not compile there.
+    pub fn check(&self, unit: Unit) -> Result<()> {
+        let build = Cargo::new(self, "check")?.build(&unit.selectors(), 1)?;
+        ensure!(build.failure.is_none(), self.fault(&build, unit));
+        Ok(())
+    }
+
+    /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
+    pub fn dependencies(&self, unit: Unit) -> Result<Arc<Build>> {
+        let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
+        let key = self.demands(unit)? + if has_own { &unit.package.id.repr } else { "" };
+        let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
+        let build = || {
+            let mut cargo = Cargo::new(self, "rustc")?;
+            cargo.command.args(unit.selectors()).arg("--release");
+            for setting in
+                ["panic='unwind'", "lto=false", "overflow-checks=false", "debug-assertions=false"]
+            {
+                cargo.command.arg(format!("--config=profile.release.{setting}"));
+            }
+            // With this flag the compiler leaves the program itself alone.
+            let build = cargo.build(&["--", "--version"], 1)?;
+            ensure!(build.failure.is_none(), self.fault(&build, unit));
+            Ok(Arc::new(build))
+        };
+        slot.get(build).cloned()
+    }
+
+    /// Why a build did not give this program: its own errors, or else those of what it needs.
+    fn fault(&self, build: &Build, unit: Unit) -> anyhow::Error {
+        let errors = |is_cause: &dyn Fn(&PackageId, &str) -> bool| {
+            let errors = build.errors.iter().filter(|error| is_cause(&error.0, &error.1));
+            let name = &errors.clone().next()?.1;
+            Some(format!("{name} does not compile\n{}", errors.map(|error| &error.2).join("")))
+        };
+        let is_own = |package: &PackageId, name: &str| {
+            *package == unit.package.id && name == unit.target.name
+        };
+        let is_needed = |package: &PackageId, _: &str| {
+            self.resolution().is_ok_and(|all| all.needed_by(&unit.package.id).contains(package))
+        };
+        match errors(&is_own).or_else(|| errors(&is_needed)) {
+            Some(errors) => CompileError(errors).into(),
+            None => anyhow!("{}", build.failure.as_deref().unwrap_or("Cargo made no executable")),
+        }
+    }
+}

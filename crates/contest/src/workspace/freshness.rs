@@ -1,0 +1,95 @@
+//! Makes Cargo rebuild by content.
+//!
+//! Cargo rebuilds only what has a source that is newer than its last build, so it misses a file that
+//! is moved or copied in with an old date. A ledger in the build folder has the digest and the date
+//! of each source. A file that is not as the ledger has it, and yet looks old, gets a new date.
+
+use crate::files::{self, shown};
+use crate::{inputs::digest, process::touch};
+use anyhow::{Context, Result};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use walkdir::WalkDir;
+
+type Ledger = BTreeMap<PathBuf, (String, SystemTime)>;
+
+/// Runs a build of the workspace at `root` into `folder`, which nothing else may build into.
+/// What Cargo has `fetched` never changes.
+pub fn by_content<T>(
+    root: &Path,
+    folder: &Path,
+    fetched: &Path,
+    build: impl FnOnce() -> T,
+) -> Result<T> {
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("ledger.lock")));
+    let lock = lock.with_context(|| format!("cannot write in {}", shown(folder)))?;
+    // Like Cargo, this does without on a file system that has no locks.
+    _ = lock.lock();
+    let file = folder.join("ledger.json");
+    let known = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
+    let (known, mut ledger): (Ledger, _) = (known.unwrap_or_default(), Ledger::new());
+
+    let mut lists = Lists { root, folder, fetched, newest: SystemTime::UNIX_EPOCH };
+    for source in lists.new_sources() {
+        let Some(mut entry) = entry(&source) else { continue };
+        if known.get(&source) != Some(&entry) && entry.1 <= lists.newest {
+            touch(&source, SystemTime::now().max(lists.newest + Duration::from_millis(1)))
+                .with_context(|| {
+                    format!("cannot make Cargo see that {} changed", shown(&source))
+                })?;
+            entry.1 = source.metadata()?.modified()?;
+        }
+        ledger.insert(source, entry);
+    }
+    let save = |ledger: &Ledger| files::replace(&file, &serde_json::to_vec(ledger)?);
+    if ledger != known {
+        save(&ledger)?;
+    }
+
+    let (built, before) = (build(), ledger.len());
+    for source in lists.new_sources() {
+        if !ledger.contains_key(&source) {
+            ledger.extend(entry(&source).map(|entry| (source, entry)));
+        }
+    }
+    if ledger.len() > before {
+        save(&ledger)?;
+    }
+    Ok(built)
+}
+
+fn entry(source: &Path) -> Option<(String, SystemTime)> {
+    let date = source.metadata().ok().filter(|it| it.is_file())?.modified().ok()?;
+    Some((digest(source), date))
+}
+
+/// The `.d` files, in which rustc and Cargo list what each build has read.
+struct Lists<'a> {
+    root: &'a Path,
+    folder: &'a Path,
+    fetched: &'a Path,
+    /// The date of the newest that has been read.
+    newest: SystemTime,
+}
+
+impl Lists<'_> {
+    /// The user's files in the lists that were written since the last call.
+    fn new_sources(&mut self) -> BTreeSet<PathBuf> {
+        let (since, mut names) = (self.newest, BTreeSet::new());
+        let entries = WalkDir::new(self.folder).into_iter();
+        let entries = entries.filter_entry(|entry| entry.file_name() != ".fingerprint").flatten();
+        for list in entries.filter(|it| it.file_name().as_encoded_bytes().ends_with(b".d")) {
+            let date = list.metadata().ok().and_then(|it| it.modified().ok());
+            if let Some(date) = date.filter(|&date| date >= since) {
+                self.newest = self.newest.max(date);
+                let rules = fs::read_to_string(list.path()).unwrap_or_default();
+                names.extend(files::prerequisites(&rules));
+            }
+        }
+        let is_users =
+            |file: &PathBuf| !file.starts_with(self.fetched) && !file.starts_with(self.folder);
+        names.into_iter().map(|name| self.root.join(name)).filter(is_users).collect()
+    }
+}
