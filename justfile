@@ -2,32 +2,44 @@ set positional-arguments
 # Windows has no sh. There the launcher runs each line, which can hold only words and "$@".
 set windows-shell := ["cargo", "contest", "--recipe"]
 
+# Cargo cannot start the tool while a manifest is broken, and ends with 101. The tool's last build
+# then removes the files to submit, since nothing can confirm them.
+built := quote(env_var_or_default("CARGO_TARGET_DIR", justfile_directory() / "target") / "debug/contest")
+sweep := "sweep() { [ $? != 101 ] || [ ! -x " + built + " ] || " + built + " --sweep || :; }; trap sweep EXIT; "
+contest := if os_family() == "windows" { "cargo contest" } else { sweep + "cargo contest" }
+
 [private]
 default:
     @just --list --unsorted
 
-# Judge whatever is saved: [--listen]
+# Judge whatever is saved, and submit it at the key s: [--listen]
 [no-exit-message]
 watch *args:
-    @cargo contest watch "$@"
+    @{{ contest }} watch "$@"
+
+# Judge a problem, copy its file and open the judge's form: P [--anyway]
+[no-cd]
+[no-exit-message]
+submit *args:
+    @{{ contest }} submit "$@"
 
 # Test the kept problems and the libraries: [P] [FILTER]
 [no-cd]
 [no-exit-message]
 test *args:
-    @cargo contest test "$@"
+    @{{ contest }} test "$@"
 
 # Show each output that differs from its snapshot: [P]
 [no-cd]
 [no-exit-message]
 diff *args:
-    @cargo contest diff "$@"
+    @{{ contest }} diff "$@"
 
 # Store each changed output that is not a wrong answer, and keep an unsolved problem: [P] [CASE]
 [no-cd]
 [no-exit-message]
 accept *args:
-    @cargo contest accept "$@"
+    @{{ contest }} accept "$@"
 
 # Accept or reject each changed output
 review *args: _has-insta _pending
@@ -48,47 +60,47 @@ _pending $INSTA_UPDATE="new" $INSTA_FORCE_PASS="1":
 [no-cd]
 [no-exit-message]
 run *args:
-    @cargo contest run "$@"
+    @{{ contest }} run "$@"
 
 # The one file to submit: [P or FILE.rs] [--judge J] [--minify] [-o FILE]
 [no-cd]
 [no-exit-message]
 bundle *args:
-    @cargo contest bundle "$@"
+    @{{ contest }} bundle "$@"
 
 # A verdict, time and memory per fixture: [P] [--solution PATH] [--debug]
 [no-cd]
 [no-exit-message]
 judge *args:
-    @cargo contest judge "$@"
+    @{{ contest }} judge "$@"
 
 # A new case from what you type or paste, with the answer after a line ---: P [NAME]
 [no-cd]
 [no-exit-message]
 add *args:
-    @cargo contest add "$@"
+    @{{ contest }} add "$@"
 
 # Hunt for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N] [--debug]
 [no-cd]
 [no-exit-message]
 stress *args:
-    @cargo contest stress "$@"
+    @{{ contest }} stress "$@"
 
 # A new problem: P [--judge J] [--interactive] [--checker] [--stress]
 [no-cd]
 [no-exit-message]
 new *args:
-    @cargo contest new "$@"
+    @{{ contest }} new "$@"
 
 # New problems from the browser: [--port N]
 [no-exit-message]
 listen *args:
-    @cargo contest listen "$@"
+    @{{ contest }} listen "$@"
 
 # Time and memory on worst cases, the cost of bundling, grid-utils' examples and a season: [P]
 [no-exit-message]
 bench *args:
-    @cargo contest bench "$@"
+    @{{ contest }} bench "$@"
     @{{ if args == "" { "cargo bench --quiet --package grid-utils --bench tasks" } else { "" } }}
     @{{ if args == "" { "cargo bench --quiet --profile dev --package contest --bench season" } else { "" } }}
 

@@ -4,7 +4,9 @@ use crate::bundle::{Destination, Style};
 use crate::cache::Cache;
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Workspace};
-use crate::{add, bench, bundle, judge, listen, process, scaffold, stress, submit, testing, watch};
+use crate::{
+    add, bench, bundle, handover, judge, listen, process, scaffold, stress, submit, testing, watch,
+};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use itertools::Itertools;
@@ -54,6 +56,13 @@ enum Command {
         /// Run every case with overflow checks and debug assertions
         #[arg(long)]
         debug: bool,
+    },
+    /// Judge a problem, and hand its file to the judge
+    Submit {
+        problem: String,
+        /// Even if it is rejected here
+        #[arg(long)]
+        anyway: bool,
     },
     /// Judge each solution, library or fixture as it is saved
     Watch {
@@ -127,10 +136,24 @@ enum Command {
 /// The `contest` binary.
 pub fn main() -> ExitCode {
     judge::serve_if_asked();
-    if let [flag, package, arguments @ ..] = &env::args_os().skip(1).collect_vec()[..]
-        && flag == "--fixtures"
-    {
-        return test_fixtures(&package.to_string_lossy(), arguments.into());
+    // What the tool's other processes, the harness and the recipes ask of it.
+    match &env::args_os().skip(1).collect_vec()[..] {
+        [flag, package, arguments @ ..] if flag == "--fixtures" => {
+            return test_fixtures(&package.to_string_lossy(), arguments.into());
+        }
+        [flag, problem] if flag == scaffold::PREPARE => {
+            return in_workspace(|workspace| {
+                scaffold::prepare(workspace, &problem.to_string_lossy())
+            });
+        }
+        [flag] if flag == handover::HOLD_CLIPBOARD => {
+            return Status::of(handover::hold_clipboard().map(|()| Status::Fine)).into();
+        }
+        [flag] if flag == "--sweep" => {
+            let swept = workspace().map(|workspace| submit::sweep(&workspace, &[]));
+            return Status::of_tests(swept.is_ok()).into();
+        }
+        _ => {}
     }
     process::end_on_closed_pipe();
     let command = Command::parse();
@@ -145,8 +168,7 @@ pub fn test_fixtures(package: &str, arguments: Vec<OsString>) -> ExitCode {
 
 fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitCode {
     let run = || {
-        let workspace = Workspace::around(&env::current_dir().context("no current folder")?)?;
-        let workspace = &*Box::leak(Box::new(workspace));
+        let workspace = &*Box::leak(Box::new(workspace()?));
         let status = job(workspace);
         Cache::make_room(&workspace.target, workspace.members.len());
         status
@@ -154,46 +176,66 @@ fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitC
     Status::of(run()).into()
 }
 
-fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
-    let removed = workspace.submit().sweep(bundle::is_bundle);
-    if let Command::Watch { .. } = command {
-        submit::note_removed(&removed);
-    }
-    let status = dispatch(command, workspace);
-    submit::note_removed(removed);
-    status
+fn workspace() -> Result<Workspace> {
+    let here = env::current_dir().context("no current folder")?;
+    Workspace::around(&here).inspect_err(|_| submit::clear(&here))
 }
 
-fn dispatch(command: Command, workspace: &Workspace) -> Result<Status> {
-    let profile = |debug| {
-        if debug { Profile::Debug } else { Profile::Release }
-    };
+impl Command {
+    /// The problems whose files to submit it makes.
+    fn remakes<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a str>> {
+        let packages = match self {
+            Command::Judge { problem: None, .. } | Command::Bundle { problem: None, .. } => {
+                return Ok(workspace.problem_names());
+            }
+            Command::Judge { problem: Some(name), solution: None, .. } => {
+                workspace.packages(name)?
+            }
+            Command::Bundle { problem: Some(file), .. } if file.ends_with(".rs") => Vec::new(),
+            Command::Bundle { problem: Some(name), .. } | Command::Submit { problem: name, .. } => {
+                vec![workspace.package(name)?]
+            }
+            _ => Vec::new(),
+        };
+        Ok(packages.into_iter().map(|package| package.name.as_str()).collect())
+    }
+}
+
+fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
+    let names = command.remakes(workspace);
+    submit::sweep(workspace, names.as_deref().unwrap_or_default());
+    let names = names?;
+    let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
+    let options = |debug| judge::Options { profile: profile(debug), anyway: false };
     match command {
         Command::Run { problem, file, debug } => {
-            judge::run(&workspace.problem(&problem)?, file.as_deref(), profile(debug))
+            let problem = workspace.problem(&problem)?;
+            let status = judge::run(&problem, file.as_deref(), profile(debug))?;
+            if status == Status::Rejected {
+                submit::withdraw(&problem);
+            }
+            Ok(status)
         }
         Command::Bundle { problem, judge, output, minify } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
             let style = if minify { Style::Minified } else { Style::Readable };
-            let bundle = |problem: &Problem| {
-                bundle::bundle(problem, site.unwrap_or(problem.site), output.as_ref(), style)
-            };
+            let bundle = |problem: &Problem| bundle::bundle(problem, site, output.as_ref(), style);
             match problem {
                 Some(file) if file.ends_with(".rs") => {
                     bundle(&workspace.problem_at(file.as_ref())?)
                 }
-                name => each(workspace, &one_or_all(workspace, name)?, bundle),
+                _ => each(workspace, &names, bundle),
             }
         }
         Command::Judge { problem: Some(name), solution: Some(file), debug } => {
-            judge::judge(&workspace.problem(&name)?, Some(&file), profile(debug))
+            judge::judge(&workspace.problem(&name)?, Some(&file), options(debug))
         }
-        Command::Judge { problem, debug, .. } => {
-            let packages = problem.map(|name| workspace.packages(&name)).transpose()?;
-            let names = packages.map(|all| all.iter().map(|it| it.name.as_str()).collect());
-            let names: Vec<_> = names.unwrap_or_else(|| workspace.problem_names());
+        Command::Judge { debug, .. } => {
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| judge::judge(problem, None, profile(debug)))
+            each(workspace, &names, |problem| judge::judge(problem, None, options(debug)))
+        }
+        Command::Submit { anyway, .. } => {
+            each(workspace, &names, |problem| handover::submit(problem, anyway))
         }
         Command::Add { problem, name } => add::add(&workspace.problem(&problem)?, name.as_deref()),
         Command::Watch { listen, port } => {

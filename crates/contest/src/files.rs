@@ -94,6 +94,25 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     written.with_context(|| format!("cannot write {}", shown(path)))
 }
 
+/// As [`replace`], for a file that is not to be edited.
+pub fn replace_read_only(path: &Path, content: &[u8]) -> Result<()> {
+    _ = remove(path);
+    replace(path, content)?;
+    Ok(set_read_only(path, true)?)
+}
+
+/// Windows may refuse to remove a file while it is read-only.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
+        .or_else(|_| set_read_only(path, false).and_then(|()| fs::remove_file(path)))
+}
+
+fn set_read_only(path: &Path, is_read_only: bool) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(is_read_only);
+    fs::set_permissions(path, permissions)
+}
+
 /// As [`replace`], but fails if the file exists.
 pub fn create(path: &Path, content: &[u8]) -> Result<()> {
     let written = staged(path, content).and_then(|f| Ok(f.persist_noclobber(path).map(drop)?));

@@ -8,6 +8,7 @@
 mod cli;
 
 mod bench;
+mod handover;
 mod stress;
 mod testing;
 mod watch;
@@ -20,9 +21,9 @@ mod scaffold;
 
 mod bundle;
 
-mod workspace;
-
 mod submit;
+
+mod workspace;
 
 mod cache;
 mod files;

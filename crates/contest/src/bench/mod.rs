@@ -8,7 +8,7 @@ use crate::judge::{Case, Referee, Submission, helper, mebibytes, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Role};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use std::{env, fs, path::Path};
 
 const SCALES: [u32; 2] = [1, 10];
@@ -82,7 +82,10 @@ fn ensure_right(
     let answer = run_helper(runner, problem, role, reference.clone(), Some(input))?;
     let answer = Some(&*answer);
     let outcome = referee.judge(runner, solution, Case::Input { input, answer })?;
-    ensure!(!outcome.verdict.is_rejection(), "on {label}: {}", outcome.in_full(problem, label));
+    if outcome.verdict.is_rejection() {
+        crate::submit::withdraw(problem);
+        bail!("on {label}: {}", outcome.in_full(problem, label));
+    }
     Ok(())
 }
 

@@ -27,35 +27,32 @@ impl From<&str> for Destination {
     }
 }
 
+/// `site` stands in for the problem's own judge.
 pub fn bundle(
     problem: &Problem,
-    site: &Site,
+    site: Option<&Site>,
     to: Option<&Destination>,
     style: Style,
 ) -> Result<Status> {
+    let (is_own_site, site) = (site.is_none(), site.unwrap_or(problem.site));
     let build = |inputs: &Inputs| {
         Bundle::build(problem, problem.source(), site, Purpose::Submitting(style), inputs)
     };
-    let (folder, path) = (
-        problem.workspace.submit(),
-        match to {
-            Some(Destination::Stdout) => None,
-            Some(Destination::File(path)) => Some(unless_precious(problem, path)?),
-            None => Some(problem.submission_path()),
-        },
-    );
-    let bundle = match path {
-        Some(path) if path.parent() == Some(&folder.path()) => {
-            folder.remake(&path, problem.name(), |attempt| {
+    let path = match to {
+        Some(Destination::Stdout) => None,
+        Some(Destination::File(path)) => Some(unless_precious(problem, path)?),
+        None => Some(problem.submission_path()),
+    };
+    let bundle = match &path {
+        Some(path) if path.parent() == Some(&problem.workspace.submit_folder()) => {
+            Attempt::make(problem, site, path, |attempt| {
                 let bundle = build(&attempt.inputs)?;
-                bundle.deliver(problem, site, attempt).map(|()| bundle)
+                attempt.deliver(bundle.source.text()).map(|()| bundle)
             })?
         }
         Some(path) => {
             let bundle = build(&Inputs::default())?;
-            files::replace(&path, bundle.source.text().as_bytes())?;
-            bundle.announce(problem, site, &path);
-            bundle
+            files::replace(path, bundle.source.text().as_bytes()).map(|()| bundle)?
         }
         None => {
             let bundle = build(&Inputs::default())?;
@@ -64,20 +61,17 @@ pub fn bundle(
             bundle
         }
     };
+    if let Some(path) = path {
+        bundle.announce(problem, Some(site).filter(|_| !is_own_site), &path);
+    }
     bundle.warn_of_newer_apis(problem, site);
     Ok(Status::Fine)
 }
 
 impl Bundle {
-    /// Writes the file to submit.
-    pub fn deliver(&self, problem: &Problem, site: &Site, attempt: &Attempt) -> Result<()> {
-        attempt.deliver(self.source.text())?;
-        self.announce(problem, site, &attempt.file);
-        Ok(())
-    }
-
-    /// Says where the file is and where it goes.
-    fn announce(&self, problem: &Problem, site: &Site, path: &Path) {
+    /// Says where the file is and where it goes: to the problem's judge, unless another is `chosen`.
+    pub fn announce(&self, problem: &Problem, chosen: Option<&Site>, path: &Path) {
+        let site = chosen.unwrap_or(problem.site);
         let size = self.source.size() as f64 / 1024.0;
         let room = match site.source_limit() {
             Some(limit) => {
@@ -88,8 +82,7 @@ impl Bundle {
         println!("{}: {size:.1} KiB {room}, edition {}", shown(path), self.edition.as_str());
 
         self.features.iter().for_each(|feature| println!("  {feature}"));
-        if let Some(doubt) = problem.doubt_about_judge().filter(|_| site.name == problem.site.name)
-        {
+        if let Some(doubt) = problem.doubt_about_judge().filter(|_| chosen.is_none()) {
             eprintln!("note: {doubt}");
         }
         if let Some(url) = problem.settings.url.as_ref().filter(|url| !url.is_empty()) {
@@ -157,6 +150,6 @@ fn unless_precious(problem: &Problem, path: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
-pub fn is_bundle(file: &Path) -> bool {
+fn is_bundle(file: &Path) -> bool {
     files::read_text(file).is_ok_and(|text| contest_bundler::is_bundle(&text))
 }

@@ -6,7 +6,7 @@ mod memo;
 mod project;
 mod rustc;
 
-pub use command::{Destination, bundle, is_bundle};
+pub use command::{Destination, bundle};
 pub use contest_bundler::{Purpose, Style};
 pub use memo::remembered_executable;
 

@@ -40,7 +40,10 @@ impl<'a> Project<'a> {
         for package in
             crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())
         {
-            inputs.note(package.manifest_path.as_ref());
+            // The recipe covers the problem's own, but for what does not matter.
+            if package.id != problem.package.id {
+                inputs.note(package.manifest_path.as_ref());
+            }
             let scripts = package.targets.iter().filter(|target| target.is_custom_build());
             scripts.for_each(|script| inputs.note(script.src_path.as_ref()));
         }

@@ -1,35 +1,51 @@
-//! The files of a failing case: each whole if it is as small as a sample, and otherwise its start,
-//! its end and a path.
+//! The files of a case, laid out to fit the screen: side by side where there is room, each whole
+//! if it is small, and otherwise by its ends or around its first difference, with a path.
 
-use super::excerpt::{
-    LINES, WIDTH, WINDOW, indented, last_window, line, lines, printable, size, window,
-};
+use super::excerpt::{WINDOW, last_window, lines, printable, size, window};
 use crate::files::shown;
 use crate::workspace::Problem;
-use console::{measure_text_width, style};
+use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
 use contest_text::Spot;
 use itertools::{Itertools, chain};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-const SAMPLE_LINES: usize = 100;
 const SAMPLE_BYTES: u64 = WINDOW / 2;
-/// The lines on each side of a difference, and then also at each end of its file.
-const CONTEXT: usize = 3;
+/// The most rows of a file that is not shown whole.
+const EXCERPT: usize = 15;
+const GAP: &str = "    ";
+
+/// The rows and columns of the terminal, or else of a usual pane.
+pub fn screen() -> (usize, usize) {
+    let (rows, columns) = Term::stdout().size_checked().unwrap_or((45, 80));
+    (rows.into(), columns.max(40).into())
+}
+
+/// How many rows of the screen a text takes.
+pub fn height(text: &str) -> usize {
+    let columns = screen().1;
+    text.lines().map(|line| measure_text_width(line).div_ceil(columns).max(1)).sum()
+}
 
 pub struct Exhibit {
     fixtures: PathBuf,
     /// Where the files go that would not outlast the run.
     folder: PathBuf,
+    panels: Vec<Panel>,
+}
+
+struct Panel {
+    heading: &'static str,
+    path: PathBuf,
+    /// The token to mark.
+    spot: Option<Spot>,
 }
 
 impl Exhibit {
     pub fn of(problem: &Problem, case: &str) -> Exhibit {
         let failures = problem.workspace.target.join("contest/failures");
-        Exhibit {
-            fixtures: problem.fixture_folder(),
-            folder: failures.join(problem.name()).join(case),
-        }
+        let folder = failures.join(problem.name()).join(case);
+        Exhibit { fixtures: problem.fixture_folder(), folder, panels: Vec::new() }
     }
 
     /// Deletes what earlier runs kept.
@@ -37,91 +53,139 @@ impl Exhibit {
         _ = fs::remove_dir_all(&self.folder);
     }
 
-    /// A file under a heading, on a new line, with the token marked that differs.
-    pub fn file(&self, heading: &str, path: &Path, spot: Option<&Spot>) -> String {
-        let start = window(path, 0);
-        if size(path) <= SAMPLE_BYTES && lines(&start).nth(SAMPLE_LINES).is_none() {
-            let text = match spot {
-                Some(spot) => around(path, spot, SAMPLE_LINES, printable).0,
-                None if start.trim_ascii().is_empty() => indented("(nothing)"),
-                None => indented(&lines(&start).map(printable).join("\n")),
-            };
-            return format!("\n{heading}:\n{text}");
-        }
-        let end = last_window(path);
-        let first = |count| lines(&start).take(count).map(line);
-        let last = |count| lines(&end).tail(count).map(|text| end_of_line(text, WIDTH));
-        let text = match spot {
-            Some(spot) => {
-                let (middle, lines_after) = around(path, spot, CONTEXT, line);
-                let beside = |count: usize| count.saturating_sub(CONTEXT).min(CONTEXT);
-                let row = |text| format!("{:6} | {text}", "");
-                let gap = |count| (count > 2 * CONTEXT).then(|| format!("{:>6} |", "…"));
-                let (before, after) = (spot.line as usize, lines_after);
-                chain!(
-                    first(beside(before)).map(row),
-                    gap(before),
-                    [middle],
-                    gap(after),
-                    last(beside(after)).map(row)
-                )
-                .join("\n")
-            }
-            // Of a few long lines, each is shown by its start and the last by its end too.
-            None if lines(&start).nth(2 * LINES).is_none() => {
-                indented(&chain!(first(LINES), ["…".into()], last(1)).join("\n"))
-            }
-            None => indented(&chain!(first(LINES), ["…".into()], last(LINES)).join("\n")),
-        };
-        match self.lasting(heading, path) {
-            Ok(whole) => format!("\n{heading}, whole in {}:\n{text}", shown(&whole)),
-            Err(error) => format!("\n{heading}, which cannot be saved whole ({error}):\n{text}"),
-        }
-    }
-
-    fn lasting(&self, heading: &str, path: &Path) -> io::Result<PathBuf> {
-        if path.starts_with(&self.fixtures) {
-            return Ok(path.into());
-        }
-        let name = heading.split(' ').next().unwrap_or_default();
+    pub fn with(mut self, heading: &'static str, path: &Path, spot: Option<&Spot>) -> Exhibit {
+        let name = heading.split(" (").next().unwrap_or_default().replace(' ', "-");
         let copy = self.folder.join(name).with_extension("txt");
-        fs::create_dir_all(&self.folder)?;
-        fs::copy(path, &copy).map(|_| copy)
+        let keep = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
+        let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();
+        let path = if is_copied { copy } else { path.into() };
+        self.panels.push(Panel { heading, path, spot: spot.cloned() });
+        self
+    }
+
+    /// As much as fits in this many rows, starting on a new line. `translate` is applied to each.
+    pub fn show(&self, rows: usize, translate: &dyn Fn(&str) -> String) -> String {
+        let layouts = (1..=rows.max(1)).rev().map(|each| self.layout(each, translate));
+        layouts.find_or_last(|text| height(text) <= rows + 1).unwrap_or_default()
+    }
+
+    /// The same in the usual number of rows.
+    pub fn text(&self) -> String {
+        self.show(36, &|row| row.into())
+    }
+
+    /// With at most this many rows of each file.
+    fn layout(&self, rows: usize, translate: &dyn Fn(&str) -> String) -> String {
+        let (columns, mut paths) = (screen().1, String::new());
+        let mut block = |panel: &Panel| {
+            let body = panel.whole(rows, columns).unwrap_or_else(|| {
+                paths += &format!("\n{}: whole in {}", panel.heading, shown(&panel.path));
+                // Two that are compared are to stand side by side.
+                let width = if panel.spot.is_some() { (columns - GAP.len()) / 2 } else { columns };
+                panel.excerpt(rows.min(EXCERPT), width, translate)
+            });
+            chain([format!("{}:", panel.heading)], body.iter().map(|row| translate(row)))
+                .collect_vec()
+        };
+        let blocks = self.panels.iter().map(|panel| (panel.heading, block(panel))).collect_vec();
+        let join =
+            |left: Block, right: Block| match width(&left) + GAP.len() + width(&right) <= columns {
+                true => Ok(beside(&left, &right)),
+                false => Err((left, right)),
+            };
+        let pairs =
+            blocks.into_iter().coalesce(|(first, left), (second, right)| match (first, second) {
+                ("expected", "output") => join(left, right)
+                    .map(|both| ("", both))
+                    .map_err(|(left, right)| ((first, left), (second, right))),
+                _ => Err(((first, left), (second, right))),
+            });
+        let bands = pairs.map(|(_, block)| block).coalesce(join);
+        bands.flatten().map(|row| format!("\n{row}")).join("") + &paths
     }
 }
 
-fn end_of_line(bytes: &[u8], width: usize) -> String {
-    match bytes.len().checked_sub(width) {
-        Some(cut @ 1..) => format!("…{}", printable(&bytes[cut..])),
-        _ => printable(bytes),
-    }
+type Block = Vec<String>;
+
+fn width(block: &Block) -> usize {
+    block.iter().map(|row| measure_text_width(row)).max().unwrap_or(0)
 }
 
-/// The lines around a token, numbered and with the token marked, and how many lines follow it.
-fn around(path: &Path, spot: &Spot, context: usize, show: fn(&[u8]) -> String) -> (String, usize) {
-    let from = spot.offset.saturating_sub(WINDOW / 2);
-    let bytes = window(path, from);
-    let (before, after) = bytes.split_at(bytes.len().min((spot.offset - from) as usize));
-    let (mut above, mut below) = (before.rsplit(|&byte| byte == b'\n'), lines(after));
-    let (left, right) = (above.next().unwrap_or_default(), below.next().unwrap_or_default());
-    // The window may start in the middle of a line.
-    let above = above.collect_vec();
-    let above = above[..above.len().saturating_sub(usize::from(from > 0))].iter().take(context);
-
-    let left = match context {
-        CONTEXT => end_of_line(left, WIDTH / 3),
-        _ => printable(left),
+fn beside(left: &Block, right: &Block) -> Block {
+    let rows = left.iter().map(|row| &**row).zip_longest(right.iter().map(|row| &**row));
+    let row = |(first, second)| {
+        format!("{}{GAP}{second}", pad_str(first, width(left), Alignment::Left, None))
     };
-    let indent = " ".repeat(measure_text_width(&left.replace('\t', " ")));
-    let marks = "^".repeat(measure_text_width(&line(&spot.token)).max(1));
-    let numbered = |distance: i64, text| format!("{:>6} | {text}", spot.line as i64 + 1 + distance);
-    let rows = chain!(
-        above.enumerate().rev().map(|(at, text)| numbered(-1 - at as i64, show(text))),
-        [numbered(0, left + &show(right))],
-        [format!("{:6} | {indent}{}", "", style(marks).red())],
-        below.take(context).zip(1..).map(|(text, distance)| numbered(distance, show(text))),
-    );
-    let goes_on = size(path) > from + WINDOW;
-    let lines_after = lines(after).skip(1).count().max(if goes_on { CONTEXT + 1 } else { 0 });
-    (rows.map(|row| row.replace('\t', " ")).join("\n"), lines_after)
+    rows.map(|pair| row(pair.or_default()).trim_end().into()).collect()
+}
+
+impl Panel {
+    fn whole(&self, rows: usize, columns: usize) -> Option<Block> {
+        let text = Some(window(&self.path, 0)).filter(|_| size(&self.path) <= SAMPLE_BYTES)?;
+        let block = match &self.spot {
+            _ if text.trim_ascii().is_empty() => vec!["    (nothing)".into()],
+            // A mark under a line that wraps would point at nothing.
+            Some(spot) => {
+                Some(self.around(spot, text.len(), usize::MAX)).filter(|it| width(it) <= columns)?
+            }
+            None => lines(&text).map(|line| format!("    {}", visible(line))).collect(),
+        };
+        (height(&block.join("\n")) <= rows).then_some(block)
+    }
+
+    fn excerpt(&self, rows: usize, width: usize, translate: &dyn Fn(&str) -> String) -> Block {
+        let cut = |row: String| truncate_str(&translate(&row), width, "…").into_owned();
+        if let Some(spot) = &self.spot {
+            return self
+                .around(spot, rows.saturating_sub(2) / 2, width / 3)
+                .into_iter()
+                .map(cut)
+                .collect();
+        }
+        let (start, end, each) =
+            (window(&self.path, 0), last_window(&self.path), (rows / 2).max(1));
+        // Of a few long lines, each is shown by its start and the last by its end too.
+        let (first, last) =
+            if lines(&start).nth(2 * each).is_some() { (each, each) } else { (2 * each - 1, 1) };
+        let first = lines(&start).take(first).map(visible);
+        let last = lines(&end).tail(last).map(|line| end_of(&translate(&visible(line)), width - 5));
+        chain!(first, ["…".into()], last).map(|row| cut(format!("    {row}"))).collect()
+    }
+
+    /// The lines around a token, numbered. It is marked, and at most `lead` characters precede it.
+    fn around(&self, spot: &Spot, context: usize, lead: usize) -> Block {
+        let from = spot.offset.saturating_sub(WINDOW / 2);
+        let bytes = window(&self.path, from);
+        let (before, after) = bytes.split_at(bytes.len().min((spot.offset - from) as usize));
+        let (mut above, mut below) = (before.rsplit(|&byte| byte == b'\n'), lines(after));
+        let (left, right) = (above.next().unwrap_or_default(), below.next().unwrap_or_default());
+        // The window may start in the middle of a line.
+        let above = above.collect_vec();
+        let above = above[..above.len().saturating_sub(usize::from(from > 0))].iter().take(context);
+
+        let left = end_of(&visible(left), lead);
+        let indent = " ".repeat(measure_text_width(&left));
+        let marks = "^".repeat(measure_text_width(&visible(&spot.token)).max(1));
+        let digits = (spot.line + 100).to_string().len();
+        let numbered =
+            |distance: i64, text| format!("{:>digits$} | {text}", spot.line as i64 + 1 + distance);
+        chain!(
+            above.enumerate().rev().map(|(at, text)| numbered(-1 - at as i64, visible(text))),
+            [numbered(0, left + &visible(right))],
+            [format!("{:digits$} | {indent}{}", "", style(marks).red())],
+            below.take(context).zip(1..).map(|(text, distance)| numbered(distance, visible(text))),
+        )
+        .collect()
+    }
+}
+
+fn visible(line: &[u8]) -> String {
+    printable(line).replace('\t', " ")
+}
+
+fn end_of(line: &str, width: usize) -> String {
+    match line.chars().count().saturating_sub(width) {
+        0 => line.into(),
+        cut => chain(['…'], line.chars().skip(cut)).collect(),
+    }
 }

@@ -3,17 +3,19 @@
 mod command;
 mod excerpt;
 mod exhibit;
+mod failure;
 mod panic;
 mod programs;
 mod referee;
 mod replay;
 mod run;
+mod session;
 mod validator;
 mod verdict;
 
-pub use command::{build_validators, judge};
+pub use command::{Options, build_validators, judge, judge_and_deliver};
 pub use exhibit::Exhibit;
-pub use panic::panic_of;
+pub use panic::overflow_of;
 pub use programs::{Submission, helper};
 pub use referee::{Case, Referee, run_helper};
 pub use run::run;

@@ -27,6 +27,7 @@ pub struct Referee {
 
 #[derive(Clone)]
 enum Method {
+    Nothing,
     Compare(Comparison),
     Checker(Validator),
     /// And the checker of what it writes, if there is one.
@@ -67,6 +68,7 @@ impl Referee {
         let interactor = |call, protocol| build(call, protocol, Role::Interactor);
         Ok(Referee {
             method: match &problem.settings.check {
+                Check::None => Method::Nothing,
                 Check::Tokens => Method::Compare(Comparison::Exact),
                 Check::TokensAnyCase => Method::Compare(Comparison::AnyCase),
                 Check::Tolerance(within) => Method::Compare(Comparison::Within(*within)),
@@ -117,7 +119,7 @@ impl Referee {
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
         let brief =
             Brief { input: &input, answer: answer.as_deref(), feedback: scratch.join("feedback") };
-        if !matches!(method, Method::Compare(_)) {
+        if !matches!(method, Method::Nothing | Method::Compare(_)) {
             _ = fs::remove_dir_all(&brief.feedback);
         }
 
@@ -163,7 +165,7 @@ impl Referee {
             }
             (_, Some(fault), _) => fault,
             (Method::Checker(checker), ..) => checker.check(runner, brief, &report.stdout)?,
-            (_, _, None) => (Verdict::Unchecked, "there is no .ans to compare with".into()),
+            (Method::Nothing, ..) | (_, _, None) => (Verdict::Unchecked, String::new()),
             (&Method::Compare(comparison), _, Some(answer)) => {
                 difference = first_difference(answer, &report.stdout, comparison)?;
                 match &difference {

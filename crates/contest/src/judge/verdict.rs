@@ -54,26 +54,27 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Lines to follow the reason: the input, the answer, the output and stderr.
-    pub fn evidence(&self, problem: &Problem, case: &str) -> String {
-        let (show, report) = (Exhibit::of(problem, case), &self.report);
+    /// The input, the answer, the output and stderr.
+    pub fn evidence(&self, problem: &Problem, case: &str) -> Exhibit {
+        let (mut show, report) = (Exhibit::of(problem, case), &self.report);
         let [expected, found] = match &self.difference {
             Some(spots) => spots.each_ref().map(Some),
             None => [None; 2],
         };
-        let mut text = show.file("input", &self.input, None);
+        show = show.with("input", &self.input, None);
         if report.interactor.is_some() {
-            text += &show.file("dialogue (< judge, > solution)", &report.stdout, None);
+            show = show.with("dialogue (< judge, > solution)", &report.stdout, None);
         } else {
-            text.extend(self.answer.as_ref().map(|answer| show.file("expected", answer, expected)));
-            text += &show.file("output", &report.stdout, found);
+            if let Some(answer) = &self.answer {
+                show = show.with("expected", answer, expected);
+            }
+            show = show.with("output", &report.stdout, found);
         }
-        text.extend(self.wrote_to_stderr().then(|| show.file("stderr", &report.stderr, None)));
-        text
+        if self.wrote_to_stderr() { show.with("stderr", &report.stderr, None) } else { show }
     }
 
     pub fn in_full(&self, problem: &Problem, case: &str) -> String {
-        format!("{}: {}{}", self.verdict, self.reason, self.evidence(problem, case))
+        format!("{}: {}{}", self.verdict, self.reason, self.evidence(problem, case).text())
     }
 
     pub fn wrote_to_stderr(&self) -> bool {

@@ -1,6 +1,6 @@
 //! `contest listen`
 
-mod identity;
+mod samples;
 mod server;
 mod task;
 

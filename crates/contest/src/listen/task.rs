@@ -1,11 +1,13 @@
 //! A problem as Competitive Companion describes it, and the crate that it becomes.
 
-use super::identity::{letter, on_codeforces};
+use super::samples::{self, Sample};
 use crate::files::{self, shown};
-use crate::scaffold::{Details, Draft, Templates, blocks, check_name, slug};
-use crate::workspace::{DEFAULT_SITE, Problem, Settings, Workspace};
+use crate::scaffold::{self, Details, Draft, Templates, blocks, check_name, slug};
+use crate::workspace::address::{self, letter_and_name, on_codeforces};
+use crate::workspace::{Check, DEFAULT_SITE, Problem, Settings, Workspace};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
+use itertools::Itertools;
 use serde::Deserialize;
 
 const MOST_SAMPLES: usize = 1000;
@@ -33,12 +35,6 @@ pub struct Task {
 }
 
 #[derive(Deserialize)]
-struct Sample {
-    input: String,
-    output: String,
-}
-
-#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
     r#type: String,
@@ -63,7 +59,7 @@ impl Task {
             }
             None => self.create(workspace)?,
         };
-        workspace.note_import(&self.group, letter(&self.name), &name)?;
+        workspace.note_import(&self.group, letter_and_name(&self.name).unzip().0, &name)?;
         Ok(format!("{name}: {news}"))
     }
 
@@ -80,17 +76,24 @@ impl Task {
             notes.push(format!("its address is not a known judge's, so {site} is only assumed; set `judge` in its manifest"));
         }
         details.settings = self.settings(details.settings, &mut notes);
+        if let Some(tolerance) = samples::tolerance(&self.tests).filter(|_| !interactive) {
+            details.settings.check = Check::Tolerance(tolerance);
+            notes.push(format!(
+                "its answers have decimals, so they are checked with a tolerance of {tolerance:e}"
+            ));
+        }
 
         let (mut draft, folder) =
             (details.draft(workspace, &templates, &name)?, workspace.folder_for(&name));
-        let dialogues = if interactive { self.dialogues() } else { String::new() };
+        let dialogues = if interactive { self.dialogues(&|_| true) } else { String::new() };
         draft.add(folder.join("README.md"), details.readme(&templates, &dialogues));
         match interactive {
             true => notes.push("it is interactive: the samples are dialogues, so they are in its README, not in fixtures".into()),
-            false => self.add_samples(&mut draft, &workspace.fixtures_of(&name)),
+            false => _ = samples::add(&self.tests, &workspace.fixtures_of(&name), &[], &mut draft, &mut notes),
         }
         draft.write(workspace, &name)?;
-        let notes: String = notes.iter().map(|note| format!("\n  note: {note}")).collect();
+        scaffold::prepare_meanwhile(workspace, &name, site);
+        let notes = as_lines(&notes);
         Ok((
             name,
             format!(
@@ -101,36 +104,43 @@ impl Task {
         ))
     }
 
-    /// Gives a problem that is already here its samples, if it has none.
+    /// Gives a problem that is already here the samples that it lacks.
     fn complete(&self, problem: &Problem) -> Result<String> {
-        let (mut draft, readme) = (Draft::default(), problem.folder().join("README.md"));
-        let text =
-            if readme.exists() { String::from_utf8(files::read(&readme)?)? } else { String::new() };
-        let has_samples = text.contains("Sample 1, what")
-            || problem.fixtures()?.cases.iter().any(|case| case.name.starts_with("sample"));
-        match self.interactive == Some(true) {
-            _ if has_samples || self.tests.is_empty() => {
-                return Ok("already here, so nothing changed".into());
+        let (mut draft, mut notes) = (Draft::default(), Vec::new());
+        let added = if self.interactive == Some(true) {
+            let readme = problem.folder().join("README.md");
+            let text = if readme.exists() {
+                String::from_utf8(files::read(&readme)?)?
+            } else {
+                String::new()
+            };
+            let is_new = |number: &usize| !text.contains(&format!("Sample {number}, what"));
+            let new = (1..=self.tests.len()).filter(is_new).collect_vec();
+            if !new.is_empty() {
+                draft.change(
+                    readme,
+                    text.clone() + &self.dialogues(&|number| new.contains(&number)),
+                );
             }
-            true => draft.change(readme, text + &self.dialogues()),
-            false => self.add_samples(&mut draft, &problem.fixture_folder()),
-        }
+            new.len()
+        } else {
+            let cases = problem.fixtures().unwrap_or_default().cases;
+            samples::add(&self.tests, &problem.fixture_folder(), &cases, &mut draft, &mut notes)
+        };
         draft.write(problem.workspace, problem.name())?;
-        Ok(format!("already here; added its {} sample(s)", self.tests.len()))
+        Ok(match added {
+            0 => format!("already here, so nothing changed{}", as_lines(&notes)),
+            _ => format!("already here; added {added} sample(s){}", as_lines(&notes)),
+        })
     }
 
-    fn add_samples(&self, draft: &mut Draft, folder: &std::path::Path) {
-        for (sample, number) in self.tests.iter().zip(1..) {
-            draft.add(folder.join(format!("sample-{number}.in")), sample.input.clone());
-            draft.add(folder.join(format!("sample-{number}.ans")), sample.output.clone());
-        }
-    }
-
-    fn dialogues(&self) -> String {
-        blocks(self.tests.iter().zip(1..).flat_map(|(sample, number)| {
-            let sides = [("the judge", &*sample.input), ("the solution", &*sample.output)];
-            sides.map(|(side, text)| (format!("Sample {number}, what {side} says"), text))
-        }))
+    fn dialogues(&self, is_wanted: &dyn Fn(usize) -> bool) -> String {
+        blocks(self.tests.iter().zip(1..).filter(|&(_, number)| is_wanted(number)).flat_map(
+            |(sample, number)| {
+                let sides = [("the judge", &*sample.input), ("the solution", &*sample.output)];
+                sides.map(|(side, text)| (format!("Sample {number}, what {side} says"), text))
+            },
+        ))
     }
 
     fn description(&self) -> String {
@@ -156,23 +166,22 @@ impl Task {
             }
     }
 
-    /// From the title, then with the contest, then with a number.
+    /// From its contest and its title, and with a number if that is taken.
     fn free_name(&self, workspace: &Workspace) -> Result<String> {
-        let mut title = slug(&self.name, 32);
-        if !title.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            title = slug(&format!("problem {title}"), 32);
+        let contest = address::contest(&self.url, &self.name);
+        let contest = contest.as_deref().or(self.group.rsplit(" - ").next()).unwrap_or_default();
+        let (letter, title) = letter_and_name(&self.name).unwrap_or(("", &self.name));
+        let title = Some(slug(&format!("{letter} {title}"), 28)).filter(|title| !title.is_empty());
+        let mut name =
+            slug(&format!("{} {}", slug(contest, 24), title.unwrap_or("problem".into())), 53);
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            name.insert(0, 'p');
         }
-        let contest = self.group.rsplit(" - ").next().unwrap_or_default();
-        let long = slug(&format!("{title} {}", slug(contest, 24)), 57);
-        let numbered = (2..1000).map(|number| format!("{long}-{number}"));
+        let numbered = (2..1000).map(|number| format!("{name}-{number}"));
         let is_free = |name: &String| {
             check_name(workspace, name).is_ok() && !workspace.fixtures_of(name).exists()
         };
-        [title, long.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(is_free)
-            .context("no name is free for it")
+        [name.clone()].into_iter().chain(numbered).find(is_free).context("no name is free for it")
     }
 
     fn settings(&self, defaults: Settings, notes: &mut Vec<String>) -> Settings {
@@ -198,8 +207,15 @@ impl Task {
         self.with_files(settings, notes)
     }
 
-    /// A pattern, as Hacker Cup has, names no file: the contestant runs the program on a download.
+    /// A pattern, as Hacker Cup has, names no file: the contestant runs the program on a download,
+    /// and redirects both streams.
     fn with_files(&self, mut settings: Settings, notes: &mut Vec<String>) -> Settings {
+        if self.input.as_ref().is_some_and(|input| input.pattern.is_some()) {
+            notes.push(
+                "its input is a file to download; use stdin and stdout, and redirect them".into(),
+            );
+            return settings;
+        }
         let mut adopt = |stream: &Option<Stream>,
                          what,
                          field: fn(&mut Settings) -> &mut Option<String>| {
@@ -225,4 +241,8 @@ impl Task {
         adopt(&self.output, "output", |s| &mut s.output_file);
         settings
     }
+}
+
+fn as_lines(notes: &[String]) -> String {
+    notes.iter().map(|note| format!("\n  note: {note}")).join("")
 }

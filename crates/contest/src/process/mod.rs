@@ -13,7 +13,9 @@ mod supervisor;
 mod watch;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
-pub use os::{end_on_closed_pipe, grant_stack, quoted, stack_argument, touch};
+pub use os::{
+    detach, end_on_closed_pipe, grant_stack, is_in_foreground, quoted, stack_argument, touch,
+};
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};
 pub use runner::Runner;

@@ -29,10 +29,13 @@ impl<'a> Dependencies<'a> {
         })
     }
 
-    /// Those that the workspace names, or else those of the usual three that it can have.
+    /// Those that the workspace names, or else those of the usual ones that it can have.
     pub fn of_solution(&self) -> Result<String> {
         let Some(names) = &self.workspace.config.dependencies else {
-            return Ok(self.available(&["grid-utils", "itertools", "proconio"]));
+            let of_judge =
+                Some("ac-library-rs").filter(|name| self.site.version_of(name).is_some());
+            let usual = of_judge.into_iter().chain(["grid-utils", "itertools", "proconio"]);
+            return Ok(self.available(&usual.collect_vec()));
         };
         let line = |name: &String| {
             self.line(name).with_context(|| {
@@ -46,15 +49,20 @@ impl<'a> Dependencies<'a> {
         names.iter().filter_map(|name| self.line(name)).join("\n")
     }
 
+    /// With the features that the judge's copy has.
     fn line(&self, name: &str) -> Option<String> {
-        let key = toml_edit::Key::new(name);
+        let (key, features) = (toml_edit::Key::new(name), self.site.features_of(name));
+        let with_features = |source: &str| {
+            Some(format!("{key} = {{ {source}, features = {features:?} }}"))
+                .filter(|_| !features.is_empty())
+        };
         if self
             .root
             .get("workspace")
             .and_then(|table| table.get("dependencies")?.get(name))
             .is_some()
         {
-            return Some(format!("{key}.workspace = true"));
+            return with_features("workspace = true").or(Some(format!("{key}.workspace = true")));
         }
         let member = self.workspace.member(name);
         let folder = member.and_then(|member| {
@@ -67,6 +75,13 @@ impl<'a> Dependencies<'a> {
             .get(name)
             .cloned()
             .or_else(|| self.site.version_of(name).map(Value::from));
-        Some(format!("{key} = {}", path.or(version.map(|version| version.to_string()))?))
+        match (path, version) {
+            (Some(path), _) => Some(format!("{key} = {path}")),
+            (None, Some(version @ Value::String(_))) => {
+                with_features(&format!("version = {version}"))
+                    .or(Some(format!("{key} = {version}")))
+            }
+            (None, version) => Some(format!("{key} = {}", version?)),
+        }
     }
 }

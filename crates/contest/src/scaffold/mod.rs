@@ -3,13 +3,15 @@
 mod dependencies;
 mod draft;
 mod name;
+mod prepare;
 mod render;
 mod templates;
 
 pub use draft::Draft;
 pub use name::{check as check_name, slug};
+pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
 pub use render::{Details, blocks};
-pub use templates::Templates;
+pub use templates::{Templates, fill};
 
 use crate::files::{self, shown};
 use crate::status::Status;
@@ -39,11 +41,13 @@ pub fn new(
     extras: Extras,
 ) -> Result<Status> {
     let templates = Templates::of(workspace)?;
-    // A start of a name could be meant for a new problem, so it does not stand for one that exists.
-    let exists = name == "." || workspace.by_name_or_letter(name).is_some();
-    if exists && (extras.stress || extras.checker) && !extras.interactive {
-        ensure!(judge.is_none(), "{name} exists; its judge is set in its manifest");
-        return extend(&workspace.problem(name)?, &templates, extras);
+    if (extras.stress || extras.checker) && !extras.interactive {
+        let exists = name == "." || workspace.by_name_or_letter(name).is_some();
+        ensure!(!exists || judge.is_none(), "{name} exists; its judge is set in its manifest");
+        let is_start = |other: &&str| other.to_lowercase().starts_with(&name.to_lowercase());
+        if exists || (judge.is_none() && workspace.problem_names().iter().any(is_start)) {
+            return extend(&workspace.problem(name)?, &templates, extras);
+        }
     }
 
     let site = workspace.sites.named(judge.unwrap_or(crate::workspace::DEFAULT_SITE))?;
@@ -62,6 +66,7 @@ pub fn new(
         draft.add_helper(&workspace.folder_for(name), &templates, name, role);
     }
     write(draft, workspace, name)?;
+    prepare_meanwhile(workspace, name, site);
     print_next_steps(workspace, name, extras);
     Ok(Status::Fine)
 }
@@ -85,7 +90,7 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
     let roles: Vec<_> = roles.map(Role::name).chain(extras.checker.then_some("checker")).collect();
     ensure!(!roles.is_empty(), "{name} already has what stress tests need");
     ensure!(
-        !extras.checker || check.needs_answer(),
+        !extras.checker || check.calls().is_empty(),
         "{name} already has a checker or an interactor"
     );
     for role in &roles {

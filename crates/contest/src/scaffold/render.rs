@@ -82,6 +82,10 @@ impl<'a> Details<'a> {
             .map(|version| format!("rust-version = \"{}\"\n", version.min(installed)));
         let test =
             if has_tests(dependencies) { templates.fill("test.toml", &[]) } else { String::new() };
+        let check = match settings.check {
+            Check::Tolerance(tolerance) => format!("{{ tolerance = {tolerance:e} }}"),
+            ref other => Value::try_from(other)?.to_string(),
+        };
         let values = [
             ("name", name),
             ("description", &quoted(&self.description)),
@@ -92,7 +96,7 @@ impl<'a> Details<'a> {
             ("judge", &quoted(&self.site.name)),
             ("time", &settings.time_limit_ms.to_string()),
             ("memory", &settings.memory_limit_mb.to_string()),
-            ("check", &Value::try_from(&settings.check)?.to_string()),
+            ("check", &check),
             ("dependencies", &dependencies.of_solution()?),
             ("dev-dependencies", &dependencies.available(&["contest", "fastrand"])),
             ("test", &test),

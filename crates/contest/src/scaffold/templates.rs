@@ -48,15 +48,20 @@ impl Templates {
         Ok(Templates(texts))
     }
 
-    /// A template with a value for each `{{key}}`. It takes one pass, so that a value which looks
-    /// like a key stays as it is.
+    /// A template with a value for each `{{key}}`.
     pub fn fill(&self, name: &str, values: &[(&str, &str)]) -> String {
-        let mut pieces = self.0[name].split("{{");
-        let mut text = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix("}}")?]);
-            text.extend(values.iter().find_map(known).unwrap_or(["{{", piece]));
-        }
-        text
+        fill(&self.0[name], ["{{", "}}"], values)
     }
+}
+
+/// A text with a value for each key between these brackets. It takes one pass, so that a value
+/// which looks like a key stays as it is.
+pub fn fill(text: &str, [open, close]: [&str; 2], values: &[(&str, &str)]) -> String {
+    let mut pieces = text.split(open);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix(close)?]);
+        text.extend(values.iter().find_map(known).unwrap_or([open, piece]));
+    }
+    text
 }

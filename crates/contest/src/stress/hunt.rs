@@ -1,10 +1,9 @@
 //! Finding an input that fails, then a shorter one.
 
-use crate::bundle::Checks;
 use crate::cache::Cache;
 use crate::files;
 use crate::inputs::Inputs;
-use crate::judge::{Case, Exhibit, Referee, Submission, Verdict, helper, panic_of, run_helper};
+use crate::judge::{Case, Exhibit, Referee, Submission, Verdict, helper, overflow_of, run_helper};
 use crate::process::{Program, Runner, in_parallel};
 use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -55,8 +54,8 @@ pub struct Hunt<'a> {
     reference: Option<Program>,
     referee: Referee,
     submission: Submission,
-    /// What the solution is also run with, where no answer would show an overflow.
-    checks: Option<Checks>,
+    /// Whether it is also run with overflow checks, since no answer would show an overflow.
+    seeks_overflow: bool,
     slowest: Mutex<Option<(Duration, Round)>>,
     /// Digests of the inputs that have been generated.
     inputs: Mutex<HashSet<String>>,
@@ -92,18 +91,16 @@ impl<'a> Hunt<'a> {
             reference,
             referee,
             submission,
-            checks: None,
+            seeks_overflow: false,
             slowest: Mutex::default(),
             inputs: Mutex::default(),
         };
-        if !hunt.checks_answers() && profile == Profile::Release {
-            hunt.checks = Some(Checks::Overflow);
-        }
+        hunt.seeks_overflow = !hunt.checks_answers() && profile == Profile::Release;
         Ok(hunt)
     }
 
     pub fn checks_answers(&self) -> bool {
-        self.reference.is_some() || !self.problem.settings.check.needs_answer()
+        self.problem.settings.check.can_rule(self.reference.is_some())
     }
 
     /// The most CPU time that the solution has taken, and when.
@@ -183,7 +180,7 @@ impl<'a> Hunt<'a> {
             let with_input = |error: anyhow::Error| {
                 anyhow!(
                     "{error:#}{}",
-                    Exhibit::of(self.problem, &round.label()).file("input", &input, None)
+                    Exhibit::of(self.problem, &round.label()).with("input", &input, None).text()
                 )
             };
             let solve = |reference| {
@@ -219,10 +216,12 @@ impl<'a> Hunt<'a> {
         *slowest = slowest.max(Some((outcome.report.cpu, round)));
         drop(slowest);
         let panic = self
-            .checks
-            .and_then(|checks| panic_of(checks, &self.submission, &self.referee, runner, case));
+            .seeks_overflow
+            .then(|| overflow_of(&self.submission, &self.referee, runner, case))
+            .flatten();
         Ok(panic.map(|panic| {
-            let input = Exhibit::of(self.problem, &label).file("input", &outcome.input, None);
+            let input =
+                Exhibit::of(self.problem, &label).with("input", &outcome.input, None).text();
             let verdict = Verdict::RuntimeError;
             (verdict, format!("{verdict}: with overflow checks, it panics at {panic}{input}"))
         }))

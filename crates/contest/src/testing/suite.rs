@@ -7,9 +7,9 @@ use super::text::{Output, steady};
 use crate::bundle::{Bundle, Purpose, remembered_executable};
 use crate::files::{self, shown};
 use crate::judge::{Case, Outcome, Referee, Verdict, helper};
-use crate::lazy::Lazy;
 use crate::process::{Exit, Program, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
+use crate::{lazy::Lazy, submit};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -179,7 +179,7 @@ impl<'a> Suite<'a> {
 
     /// Whether anything but a snapshot says what is right for this case.
     fn can_check(&self, case: &Fixture) -> bool {
-        case.input.is_none() || case.answer.is_some() || !self.problem.settings.check.needs_answer()
+        case.input.is_none() || self.problem.settings.check.can_rule(case.answer.is_some())
     }
 
     fn snapshot(
@@ -271,6 +271,9 @@ impl<'a> Suite<'a> {
 
     fn judge(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
         let mut outcome = self.referee()?.judge(runner, program, case)?;
+        if outcome.verdict.is_rejection() {
+            submit::withdraw(&self.problem);
+        }
         if outcome.verdict == Verdict::TimeLimit && self.timed_out.swap(true, Relaxed) {
             outcome.reason += " (cut short: another test already had)";
         }

@@ -56,7 +56,7 @@ impl Changes {
         let mut now: BTreeMap<_, _> =
             paths.filter(|path| matters(path, workspace)).map(stamped).collect();
         // A bundle may have read files of any kind from anywhere.
-        for attempt in workspace.submit().attempts() {
+        for attempt in crate::submit::attempts(workspace) {
             for file in attempt.inputs.files() {
                 let stamp = *now.entry(file.clone()).or_insert_with(|| stamp(&file));
                 if !self.stamps.contains_key(&file)
@@ -108,14 +108,15 @@ fn stamp(file: &Path) -> Stamp {
 fn is_users(entry: &DirEntry, workspace: &Workspace) -> bool {
     let is_build =
         || entry.path() == workspace.target || entry.path().join("CACHEDIR.TAG").exists();
-    let is_hidden = entry.file_name().to_string_lossy().starts_with(['.', '#']);
+    let name = entry.file_name().to_string_lossy();
+    let is_hidden = name.starts_with(['.', '#']) && name != ".cargo";
     !(is_hidden || entry.file_type().is_dir() && is_build())
 }
 
 /// Whether this is a source file or test data, and not something that an editor or a test left.
 fn matters(path: &Path, workspace: &Workspace) -> bool {
     match &*files::extension(path) {
-        "rs" | "toml" | "cpp" | "h" | "py" => true,
+        "rs" | "toml" | "lock" | "yaml" | "cpp" | "h" | "py" => true,
         "in" | "ans" | "out" | "a" | "txt" | "interaction" | "" => {
             path.starts_with(workspace.fixtures_of(""))
         }

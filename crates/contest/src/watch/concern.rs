@@ -3,6 +3,7 @@
 use crate::workspace::Workspace;
 use cargo_metadata::DependencyKind;
 use itertools::Itertools;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -18,11 +19,16 @@ impl Concern {
         Concern { known: packages(workspace).collect(), last: None }
     }
 
-    /// For a problem's own file, that problem. For one that problems use, the one that was judged
+    /// The problem that was saved last.
+    pub fn last(&self) -> Option<&str> {
+        self.last.as_deref()
+    }
+
+    /// In the order of their saves. For a problem's own file, that problem. For one that problems use, the one that was judged
     /// last, or else the one that was edited last.
     pub fn problems(&mut self, workspace: &Workspace, saved: &[PathBuf]) -> Vec<String> {
         let (names, attempts) =
-            (workspace.problem_names(), workspace.submit().attempts().collect_vec());
+            (workspace.problem_names(), crate::submit::attempts(workspace).collect_vec());
         let edited = |name: &str| modified(workspace.problem(name).ok()?.source());
         let problem_for = |file: &PathBuf| {
             let owner = workspace.owner_of(file).map(|package| package.name.as_str());
@@ -43,10 +49,12 @@ impl Concern {
                 workspace.member(name).and_then(|it| modified(it.manifest_path.as_ref()));
             self.known.contains(*name) || edited(name) > manifest
         };
-        let problems = saved.iter().filter_map(problem_for).unique().filter(is_begun);
-        let problems = problems.map(String::from).collect_vec();
+        let newest_first = saved.iter().sorted_by_cached_key(|file| Reverse(modified(file)));
+        let problems = newest_first.filter_map(problem_for).unique().filter(is_begun);
+        let mut problems = problems.map(String::from).collect_vec();
+        problems.reverse();
         self.known.extend(packages(workspace));
-        self.last = problems.first().cloned().or(self.last.take());
+        self.last = problems.last().cloned().or(self.last.take());
         problems
     }
 }

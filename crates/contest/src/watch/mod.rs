@@ -1,115 +1,128 @@
-//! `contest watch`: judges whatever was just saved.
+//! `contest watch`: judges whatever was just saved, and submits it at a key.
 
 mod changes;
 mod concern;
+mod keys;
+mod runs;
 
 use crate::status::Status;
 use crate::workspace::Workspace;
-use crate::{bundle, listen, submit};
-use anyhow::{Context, Result};
+use crate::{listen, submit};
+use anyhow::Result;
 use changes::Changes;
 use concern::Concern;
-use itertools::Itertools;
+use keys::Press;
+use runs::Runs;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
-use std::{env, mem, time::Duration};
+use std::{mem, time::Duration};
 
-/// How soon the end of a run is noticed.
+/// How soon a key, or the end of a run, is noticed.
 const TICK: Duration = Duration::from_millis(50);
+/// As shells report Ctrl-C.
+const INTERRUPTED: i32 = 130;
 
 /// With a port, also takes problems from the browser.
-pub fn watch(mut workspace: Workspace, port: Option<u16>) -> Result<Status> {
-    let (mut changes, mut concern) = (Changes::from_now(&workspace), Concern::new(&workspace));
-    let mut runs =
-        Runs { tool: env::current_exe()?, current: None, due: Vec::new(), failed: Vec::new() };
+pub fn watch(workspace: Workspace, port: Option<u16>) -> Result<Status> {
+    let (changes, concern) = (Changes::from_now(&workspace), Concern::new(&workspace));
     let importing = Arc::new(Mutex::new(()));
     let _server = port
         .map(|port| listen::start(workspace.root.clone(), port, importing.clone()))
         .transpose()?;
-    println!("Watching. Save a solution, a library or a fixture to judge it; Ctrl-C stops.");
-
-    // These wait here for as long as some manifest is broken.
-    let mut saved = Vec::<PathBuf>::new();
+    println!("Watching. A save judges its problem, s submits that, and Ctrl-C stops.");
+    let (runs, keys) = (Runs::new()?, keys::listen());
+    let mut watch = Watch {
+        workspace,
+        changes,
+        concern,
+        runs,
+        saved: Vec::new(),
+        is_broken: false,
+        has_failed: false,
+    };
     loop {
-        runs.go_on(&workspace)?;
-        if !changes.are_likely(TICK) {
-            continue;
+        if watch.runs.go_on()? {
+            watch.has_failed = watch.concern.last().is_some_and(|name| watch.lacks_file(name));
+            watch.is_broken |= Workspace::around(&watch.workspace.root).is_err();
         }
-        let _whole_problems = importing.lock();
-        let changed = changes.look(&workspace);
-        if changed.is_empty() {
-            continue;
+        let press = keys.try_recv().ok();
+        // A key may follow its save at once.
+        if press.is_some() || watch.changes.are_likely(TICK) {
+            let _whole_problems = importing.lock();
+            watch.take_saves();
         }
-        saved.extend(changed);
-        let mut removed = workspace.submit().sweep(bundle::is_bundle);
-        match reread(&mut workspace, &saved) {
-            Ok(has_new_manifest) => {
-                let mut names = concern.problems(&workspace, &mem::take(&mut saved));
-                if has_new_manifest {
-                    names.append(&mut runs.failed);
+        match (press, watch.concern.last()) {
+            (Some(Press::Quit), _) => {
+                watch.runs.stop();
+                std::process::exit(INTERRUPTED);
+            }
+            (Some(_), _) if watch.is_broken => {
+                println!("Nothing is submitted while Cargo cannot read the workspace.")
+            }
+            (Some(Press::Submit(pause)), Some(name)) => watch.runs.submit(name, pause)?,
+            (Some(_), None) => println!("No problem has been saved yet, so none is submitted."),
+            (None, _) => {}
+        }
+    }
+}
+
+struct Watch {
+    workspace: Workspace,
+    changes: Changes,
+    concern: Concern,
+    runs: Runs,
+    /// These wait here for as long as the workspace is broken.
+    saved: Vec<PathBuf>,
+    /// Whether Cargo could not read the workspace when it was last asked.
+    is_broken: bool,
+    /// Whether the problem that was saved last could not be judged, perhaps because of another.
+    has_failed: bool,
+}
+
+impl Watch {
+    fn lacks_file(&self, problem: &str) -> bool {
+        !self.workspace.problem(problem).is_ok_and(|problem| problem.submission_path().exists())
+    }
+
+    fn take_saves(&mut self) {
+        let changed = self.changes.look(&self.workspace);
+        let is_news = !changed.is_empty();
+        if !is_news && !self.is_broken {
+            return;
+        }
+        self.saved.extend(changed);
+        let is_cargos = |file: &PathBuf| matches!(&*crate::files::extension(file), "toml" | "lock");
+        let is_reread = self.is_broken || self.saved.iter().any(is_cargos);
+        if is_reread {
+            match Workspace::around(&self.workspace.root) {
+                Ok(workspace) => (self.workspace, self.is_broken) = (workspace, false),
+                Err(error) => {
+                    self.is_broken = true;
+                    submit::clear(&self.workspace.root);
+                    if is_news {
+                        Status::of(Err(error));
+                    }
+                    return;
                 }
-                removed
-                    .retain(|file| !names.iter().any(|name| file.ends_with(format!("{name}.rs"))));
-                runs.put_first(names);
             }
-            Err(error) => _ = Status::of(Err(error)),
         }
-        submit::note_removed(removed);
-        runs.go_on(&workspace)?;
-        changes.renew(&workspace);
-    }
-}
-
-/// Asks Cargo again if one of these files is a manifest, and says whether one is.
-fn reread(workspace: &mut Workspace, saved: &[PathBuf]) -> Result<bool> {
-    let has_manifest = saved.iter().any(|file| file.ends_with("Cargo.toml"));
-    if has_manifest {
-        *workspace = Workspace::around(&workspace.root)?;
-    }
-    Ok(has_manifest)
-}
-
-/// Runs `contest judge` for one problem at a time. As a process, it can be stopped at any point.
-struct Runs {
-    tool: PathBuf,
-    current: Option<(String, Child)>,
-    due: Vec<String>,
-    /// The problems that could not be judged, perhaps because of another's manifest.
-    failed: Vec<String>,
-}
-
-impl Runs {
-    /// Stops the current run for these. It starts again after them.
-    fn put_first(&mut self, mut names: Vec<String>) {
-        if let Some((name, mut run)) = self.current.take_if(|_| !names.is_empty()) {
-            _ = run.kill().and(run.wait());
-            println!("  stopped for a newer save");
-            names.push(name);
+        let mut names = self.concern.problems(&self.workspace, &mem::take(&mut self.saved));
+        if names.is_empty() && is_reread && self.has_failed {
+            names.extend(
+                self.concern
+                    .last()
+                    .filter(|it| self.workspace.member(it).is_some())
+                    .map(String::from),
+            );
         }
-        self.due = names.into_iter().chain(self.due.drain(..)).unique().collect();
-    }
-
-    /// Starts the next run, unless one is going on.
-    fn go_on(&mut self, workspace: &Workspace) -> Result<()> {
-        if let Some((name, run)) = &mut self.current {
-            let Some(status) = run.try_wait()? else {
-                return Ok(());
-            };
-            let has_file = workspace.submit().path().join(format!("{name}.rs")).exists();
-            if status.code() == Some(Status::Failed as i32) && !has_file {
-                self.failed.push(name.clone());
-            }
-            self.current = None;
+        // A run starts with a sweep of its own.
+        if names.is_empty() {
+            submit::sweep(&self.workspace, &[]);
+        } else {
+            self.has_failed = false;
+            self.runs.replace(names);
+            _ = self.runs.go_on();
         }
-        self.due.retain(|name| workspace.member(name).is_some());
-        if !self.due.is_empty() {
-            let name = self.due.remove(0);
-            self.failed.retain(|other| *other != name);
-            println!();
-            let run = Command::new(&self.tool).args(["judge", &name]).stdin(Stdio::null()).spawn();
-            self.current = Some((name, run.context("cannot start the judge")?));
-        }
-        Ok(())
+        self.changes.renew(&self.workspace);
     }
 }

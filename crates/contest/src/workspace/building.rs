@@ -185,7 +185,16 @@ impl Workspace {
             self.resolution().is_ok_and(|all| all.needed_by(&unit.package.id).contains(package))
         };
         match errors(&is_own).or_else(|| errors(&is_needed)) {
-            Some(errors) => CompileError(errors).into(),
+            Some(errors) => {
+                let site = self.problem(&unit.package.name).map(|problem| problem.site);
+                let advice = site.iter().flat_map(|site| {
+                    let commands = site.commands_to_add(unit.package, &errors).into_iter();
+                    commands.map(move |command| {
+                        format!("{site} has that crate; add it with: {command}\n")
+                    })
+                });
+                CompileError(format!("{errors}{}", advice.format(""))).into()
+            }
             None => anyhow!("{}", build.failure.as_deref().unwrap_or("Cargo made no executable")),
         }
     }

@@ -13,6 +13,8 @@ pub struct Config {
     pub dependencies: Option<Vec<String>>,
     /// A folder, from the workspace's root, whose files replace the templates of the same names.
     pub templates: Option<PathBuf>,
+    /// A program and its arguments, which `submit` runs in place of using the clipboard.
+    pub submit: Option<Vec<String>>,
 }
 
 /// The table of this name in a manifest's `metadata`. One whose name is a slip away is an error.

@@ -1,5 +1,6 @@
 //! The Cargo workspace that the tool is run in, and its problems.
 
+pub mod address;
 mod building;
 mod cargo;
 mod config;
@@ -20,15 +21,16 @@ pub use naming::some;
 pub use problem::{Problem, Role};
 pub use resolution::{Features, Resolution};
 pub use settings::{Call, Check, Settings};
-pub use site::{DEFAULT_SITE, RustVersion, Site, Sites, host_and_path};
+pub use site::{DEFAULT_SITE, RustVersion, Site, Sites};
 pub use toolchain::Toolchain;
 
-use crate::{files, lazy::Lazy, submit};
+use crate::{files, lazy::Lazy};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -51,16 +53,57 @@ impl Workspace {
             folder.display()
         );
         let list = ["metadata", "--format-version=1", "--no-deps"];
-        let metadata = MetadataCommand::parse(stdout_of(cargo(folder).args(list))?)?;
+        match stdout_of(cargo(folder).args(list)) {
+            Ok(said) => {
+                let said = MetadataCommand::parse(said)?;
+                let (root, target) = (said.workspace_root.into(), said.target_directory.into());
+                Workspace::new(root, target, said.packages, &said.workspace_metadata)
+            }
+            Err(error) => Workspace::empty(folder).ok_or(error)?,
+        }
+    }
+
+    /// The workspace around `folder`, if it has no package yet. Cargo refuses such a one.
+    fn empty(folder: &Path) -> Option<Result<Workspace>> {
+        let root = folder.ancestors().find(|up| up.join("Cargo.toml").is_file())?;
+        let manifest: toml::Table =
+            files::read_text(&root.join("Cargo.toml")).ok()?.parse().ok()?;
+        let mut below = WalkDir::new(root).min_depth(2).max_depth(3).into_iter().flatten();
+        if manifest.contains_key("package") || below.any(|it| it.file_name() == "Cargo.toml") {
+            return None;
+        }
+        let metadata = serde_json::to_value(manifest.get("workspace")?.get("metadata")).ok()?;
+        let target = Workspace::possible_targets(root).into_iter().next()?;
+        Some(Workspace::new(root.into(), target, Vec::new(), &metadata))
+    }
+
+    /// Where the target folder may be, for when Cargo cannot say.
+    pub fn possible_targets(folder: &Path) -> Vec<PathBuf> {
+        let chosen =
+            cargo_config2::Config::load_with_cwd(folder).ok().and_then(|it| it.build.target_dir);
+        let roots = folder.ancestors().filter(|up| up.join("Cargo.toml").is_file());
+        match chosen {
+            Some(chosen) => vec![folder.join(chosen)],
+            None => roots.map(|root| root.join("target")).collect(),
+        }
+    }
+
+    fn new(
+        root: PathBuf,
+        target: PathBuf,
+        mut members: Vec<Package>,
+        metadata: &serde_json::Value,
+    ) -> Result<Workspace> {
+        members.sort_by(|a, b| a.name.cmp(&b.name));
         let context = "bad [workspace.metadata.contest] in the workspace's Cargo.toml";
-        let config = config::table(&metadata.workspace_metadata, "workspace", "contest");
+        let config = config::table(metadata, "workspace", "contest");
         let config: Config = config.context(context)?.unwrap_or_default();
         Ok(Workspace {
             sites: Sites::new(config.judges.clone()).context(context)?,
             config,
-            root: metadata.workspace_root.into(),
-            target: metadata.target_directory.into(),
-            members: metadata.packages.into_iter().sorted_by(|a, b| a.name.cmp(&b.name)).collect(),
+            root,
+            target,
+            members,
             toolchain: Lazy::default(),
             resolution: Lazy::default(),
             built: Default::default(),
@@ -80,8 +123,8 @@ impl Workspace {
         self.root.join("crates").join(problem)
     }
 
-    pub fn submit(&self) -> submit::Folder<'_> {
-        submit::Folder { target: &self.target }
+    pub fn submit_folder(&self) -> PathBuf {
+        self.target.join("submit")
     }
 
     pub fn fixtures_of(&self, problem: &str) -> PathBuf {
@@ -114,6 +157,13 @@ impl Workspace {
     /// The binary or example that starts at this source file, with its package.
     fn target_at(&self, file: &Path) -> Option<(&Package, &Target)> {
         self.members.iter().find_map(|package| Some((package, problem::program_at(package, file)?)))
+    }
+
+    /// The program of this package that starts at this file, as Cargo spells its path.
+    pub fn program(&self, package: &str, source: &Path) -> Option<Problem<'_>> {
+        let package = self.member(package)?;
+        let target = package.targets.iter().find(|target| target.src_path == source)?;
+        Problem::new(self, package, Some(target)).ok()
     }
 
     /// Any binary or example, by its source file.

@@ -45,7 +45,9 @@ impl Workspace {
         let starting = names.iter().filter(|other| other.to_lowercase().starts_with(&lower));
         let starting = starting.collect_vec();
         if let Some(package) = self.by_name_or_letter(name) {
-            if starting.iter().any(|other| **other != *package.name) {
+            let is_other =
+                |other: &&&str| **other != *package.name && other.starts_with(&format!("{lower}-"));
+            if starting.iter().any(is_other) || !package.name.split('-').contains(&&*lower) {
                 eprintln!(
                     "note: {name} is {}, of the contest that was imported last",
                     package.name

@@ -82,7 +82,7 @@ impl<'a> Problem<'a> {
             _ if program.starts_with(package) => format!("{program}.rs"),
             _ => format!("{package}-{program}.rs"),
         };
-        self.workspace.submit().path().join(file)
+        self.workspace.submit_folder().join(file)
     }
 
     /// Why its judge may be the wrong one: none is set, or its address is another judge's.
@@ -180,7 +180,14 @@ impl<'a> Problem<'a> {
         // Examples and tests come and go.
         package.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
         let demands = self.workspace.demands(self.unit())?;
-        Ok(Cache::key((package, self.binary, demands, site.target(), self.stack())))
+        Ok(Cache::key((
+            package,
+            self.binary,
+            demands,
+            site.target(),
+            site.rust_version,
+            self.stack(),
+        )))
     }
 }
 

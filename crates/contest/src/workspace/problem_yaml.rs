@@ -36,7 +36,7 @@ pub fn unmet(file: &Path, settings: &Settings) -> Result<Vec<String>> {
         (check, _) if has(&kind, "interactive") && !check.is_interactive() => {
             Some(format!("{{ interactor = {program} }}"))
         }
-        (check, _) if !check.needs_answer() => None,
+        (check, _) if !check.calls().is_empty() => None,
         _ if has_validator => Some(format!("{{ checker = {program} }}")),
         (Check::Tolerance(own), Some(theirs)) if theirs.parse() == Ok(*own) => None,
         (_, Some(tolerance)) => Some(format!("{{ tolerance = {tolerance} }}")),

@@ -50,6 +50,7 @@ impl Call {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Check {
+    None,
     Tokens,
     TokensAnyCase,
     Tolerance(f64),
@@ -69,7 +70,7 @@ impl Check {
 
     /// The programs that it names.
     pub fn calls(&self) -> Vec<&Call> {
-        use Check::*;
+        use Check::{Checker, Interactor, TestlibChecker, TestlibInteractor, TestlibPair};
         match self {
             Checker(call) | Interactor(call) | TestlibChecker(call) | TestlibInteractor(call) => {
                 vec![call]
@@ -79,9 +80,9 @@ impl Check {
         }
     }
 
-    /// Whether it can say nothing about an output without an answer.
-    pub fn needs_answer(&self) -> bool {
-        matches!(self, Check::Tokens | Check::TokensAnyCase | Check::Tolerance(_))
+    /// Whether it can say anything about an output.
+    pub fn can_rule(&self, has_answer: bool) -> bool {
+        !matches!(self, Check::None) && (has_answer || !self.calls().is_empty())
     }
 }
 

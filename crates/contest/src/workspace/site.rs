@@ -1,7 +1,8 @@
 //! The online judges: the table in `judges.toml`, with a workspace's own entries over it.
 
+use super::address::host_and_path;
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Edition, semver::VersionReq};
+use cargo_metadata::{Edition, Package, semver::VersionReq};
 use contest_bundler::Target;
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
@@ -100,11 +101,6 @@ impl Sites {
     }
 }
 
-pub fn host_and_path(url: &str) -> (&str, &str) {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-    rest.split_once('/').unwrap_or((rest, ""))
-}
-
 fn overlay(table: &mut Table, changes: Table, depth: usize) {
     for (key, change) in changes {
         match (table.get_mut(&key), change) {
@@ -130,6 +126,34 @@ impl Site {
     /// The newest of its editions, which new problems get.
     pub fn edition(&self) -> Edition {
         self.editions.iter().copied().max().unwrap_or_default()
+    }
+
+    pub fn has_crates(&self) -> bool {
+        !self.crates.is_empty()
+    }
+
+    /// Those that its copy of a crate has besides the defaults.
+    pub fn features_of(&self, name: &str) -> &[String] {
+        self.features.get(name).map_or(&[], |features| features)
+    }
+
+    /// A command for each of its crates that a package lacks and these errors ask for.
+    pub fn commands_to_add(&self, package: &Package, errors: &str) -> Vec<String> {
+        let is_missed = |name: &&String| {
+            let word = name.trim_end_matches("-rs").replace('-', "_");
+            let phrases = ["crate `", "crate or module `", "crate for `", "unresolved import `"];
+            phrases.iter().any(|phrase| errors.contains(&format!("{phrase}{word}`")))
+                && !package.dependencies.iter().any(|it| it.name == **name)
+        };
+        let command = |name: &String| {
+            let features = self.features_of(name).iter().map(|it| format!(" -F {it}")).join("");
+            Some(format!(
+                "cargo add -p {} {name}@{}{features}",
+                package.name,
+                self.version_of(name)?
+            ))
+        };
+        self.crates.keys().filter(is_missed).filter_map(command).collect()
     }
 
     /// A requirement for exactly its version of a crate, if it has that crate.

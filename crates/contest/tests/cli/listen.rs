@@ -65,7 +65,7 @@ impl Drop for Listener {
 
 fn task(name: &str, url: &str) -> Value {
     json!({
-        "name": name, "group": "AtCoder - Round 7", "url": url, "memoryLimit": 1024, "timeLimit": 2500,
+        "name": name, "group": "", "url": url, "memoryLimit": 1024, "timeLimit": 2500,
         "tests": [{ "input": "1\n", "output": "2\n" }], "testType": "single",
         "input": { "type": "stdin" }, "output": { "type": "stdout" },
     })
@@ -74,24 +74,24 @@ fn task(name: &str, url: &str) -> Value {
 #[test]
 fn a_problem_becomes_a_crate_once() {
     let listener = Listener::start();
-    let sum = task("A. Sum", "https://atcoder.jp/a");
-    listener.send(&sum, "a-sum: 1 sample");
+    let sum = task("A. Sum", "https://atcoder.jp/contests/abc7/tasks/abc7_a");
+    listener.send(&sum, "abc7-a-sum: 1 sample");
     let expected = toml::toml! {
         title = "A. Sum"
-        url = "https://atcoder.jp/a"
+        url = "https://atcoder.jp/contests/abc7/tasks/abc7_a"
         judge = "atcoder"
         time-limit-ms = 2500
         memory-limit-mb = 1024
         check = "tokens"
         unsolved = true
     };
-    assert_eq!(listener.settings("a-sum"), expected.into());
-    assert_eq!(listener.scratch.read("fixtures/a-sum/sample-1.in"), "1\n");
-    assert_eq!(listener.scratch.read("fixtures/a-sum/sample-1.ans"), "2\n");
+    assert_eq!(listener.settings("abc7-a-sum"), expected.into());
+    assert_eq!(listener.scratch.read("fixtures/abc7-a-sum/sample-1.in"), "1\n");
+    assert_eq!(listener.scratch.read("fixtures/abc7-a-sum/sample-1.ans"), "2\n");
 
-    listener.scratch.write("crates/a-sum/src/main.rs", "mine");
+    listener.scratch.write("crates/abc7-a-sum/src/main.rs", "mine");
     listener.send(&sum, "nothing changed");
-    assert_eq!(listener.scratch.read("crates/a-sum/src/main.rs"), "mine");
+    assert_eq!(listener.scratch.read("crates/abc7-a-sum/src/main.rs"), "mine");
 }
 
 #[test]
@@ -100,17 +100,19 @@ fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
     let mut first = task("B. Blank", "https://codeforces.com/contest/7/problems");
     (first["tests"], first["memoryLimit"]) = (json!([]), 1.into());
     listener.send(&first, "an empty Rust program takes");
-    let manifest = listener.scratch.read("crates/b-blank/Cargo.toml");
+    let manifest = listener.scratch.read("crates/cf7-b-blank/Cargo.toml");
 
     let mut again = task("B. Пусто", "https://codeforces.com/problemset/problem/7/B?locale=ru");
     again["tests"][0]["output"] = "\n".into();
-    listener.send(&again, "b-blank: already here; added its 1 sample");
-    assert_eq!(listener.scratch.read("fixtures/b-blank/sample-1.ans"), "\n");
-    assert_eq!(listener.scratch.read("crates/b-blank/Cargo.toml"), manifest);
+    listener.send(&again, "cf7-b-blank: already here; added 1 sample");
+    assert_eq!(listener.scratch.read("fixtures/cf7-b-blank/sample-1.ans"), "\n");
+    assert_eq!(listener.scratch.read("crates/cf7-b-blank/Cargo.toml"), manifest);
     listener
         .send(&task("B. Blank", "https://codeforces.com/contest/7/problem/B"), "nothing changed");
-    listener
-        .send(&task("C. Blank", "https://codeforces.com/contest/7/problems"), "c-blank: 1 sample");
+    listener.send(
+        &task("C. Blank", "https://codeforces.com/contest/7/problems"),
+        "cf7-c-blank: 1 sample",
+    );
 }
 
 #[test]
@@ -122,14 +124,14 @@ fn a_letter_names_a_problem_of_the_last_contest() {
         task["group"] = "Kattis".into();
         listener.send(&task, "1 sample");
     }
-    assert_eq!(listener.settings("hello")["check"].as_str(), Some("tokens-any-case"));
-    listener.scratch.contest("judge a --solution missing").ends(2, &["hello: "]);
+    assert_eq!(listener.settings("kattis-hello")["check"].as_str(), Some("tokens-any-case"));
+    listener.scratch.contest("judge a --solution missing").ends(2, &["kattis-hello: "]);
     listener.scratch.contest("judge B --solution missing").ends(2, &["world: "]);
     let added = listener.scratch.contest("new b --checker");
-    added.ends(0, &["crates/world/examples/world-checker.rs"]);
+    added.ends(0, &["crates/kattis-world/examples/kattis-world-checker.rs"]);
 
     let judge_a = || listener.scratch.contest("judge a --solution missing");
-    judge_a().ends(2, &["note: a is hello"]);
+    judge_a().ends(2, &["note: a is kattis-hello"]);
     listener.send(&task("A - New", "https://atcoder.jp/b"), "a-new");
     listener.send(&task("A - Newer", "https://atcoder.jp/c"), "a-newer");
     judge_a().ends(2, &["could be any of: a-new, a-newer, a-old"]);
@@ -138,12 +140,30 @@ fn a_letter_names_a_problem_of_the_last_contest() {
 #[test]
 fn a_named_file_becomes_a_setting_and_a_pattern_does_not() {
     let (listener, mut cows) = (Listener::start(), task("Cows", "u"));
-    cows["input"] = json!({ "type": "regex", "pattern": "cows.*[.]txt" });
     cows["output"] = json!({ "type": "file", "fileName": "cows.out" });
     listener.send(&cows, "cows.out");
-    let settings = listener.settings("cows");
-    assert_eq!(settings["output-file"].as_str(), Some("cows.out"));
-    assert!(settings.get("input-file").is_none());
+    assert_eq!(listener.settings("cows")["output-file"].as_str(), Some("cows.out"));
+    cows["input"] = json!({ "type": "regex", "pattern": "cows.*[.]txt" });
+    cows["name"] = "Cup".into();
+    listener.send(&cows, "redirect");
+    assert!(listener.settings("cup").get("output-file").is_none());
+}
+
+#[test]
+fn an_import_has_its_letter_its_tolerance_and_in_time_all_its_samples() {
+    let (listener, mut area) =
+        (Listener::start(), task("Problem C - Area", "https://open.kattis.com/x"));
+    area["group"] = "Kattis - NCPC 2026".into();
+    area["tests"][0]["output"] = "1.5 -0.1234567 0.123456789012".into();
+    listener.send(&area, "tolerance of 1e-7");
+    assert_eq!(listener.settings("ncpc-2026-c-area")["check"]["tolerance"].as_float(), Some(1e-7));
+    listener.scratch.contest("judge c --solution missing").ends(2, &["ncpc-2026-c-area: "]);
+    listener.scratch.contest("judge a").ends(2, &["no problem named"]);
+
+    area["tests"] = json!([{ "input": "1", "output": "7" }, { "input": "2", "output": "8" }]);
+    listener.send(&area, "added 1 sample(s)\n  note: sample 1 differs");
+    assert_eq!(listener.scratch.read("fixtures/ncpc-2026-c-area/sample-2.ans"), "8");
+    assert!(listener.scratch.read("fixtures/ncpc-2026-c-area/sample-1.ans").starts_with("1.5"));
 }
 
 #[test]
@@ -166,9 +186,9 @@ fn every_title_gets_a_name_of_its_own() {
     for (title, name) in [
         ("Арбуз", "arbuz:"),
         ("迷宫", "mi-gong:"),
-        ("2048", "problem-2048:"),
+        ("2048", "p2048:"),
         ("???", "problem:"),
-        ("Test", "test-round-7:"),
+        ("Test", "test-2:"),
     ] {
         listener.send(&task(title, "https://example.com/one-page"), name);
     }
@@ -180,7 +200,7 @@ fn every_title_gets_a_name_of_its_own() {
             });
         }
     });
-    for name in ["b", "b-round-7", "b-round-7-2"] {
+    for name in ["b", "b-2", "b-3"] {
         assert_eq!(listener.settings(name)["title"].as_str(), Some("B"));
     }
 }

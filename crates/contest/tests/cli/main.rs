@@ -19,4 +19,5 @@ mod season;
 mod snapshots;
 #[cfg(unix)]
 mod stress;
+mod submit;
 mod watch;

@@ -110,3 +110,18 @@ fn outside_a_workspace_the_tool_says_so() {
     let (scratch, elsewhere) = (Scratch::new(), tempfile::tempdir().unwrap());
     run(scratch.tool("new q").current_dir(&elsewhere)).ends(2, &["not in a Cargo workspace"]);
 }
+
+#[test]
+fn the_first_problem_can_be_made_and_then_named_by_its_start() {
+    let scratch = Scratch::new();
+    scratch.contest("new e-cheating").ends(0, &["created crates/e-cheating/Cargo.toml"]);
+    scratch.contest("new e-cheat --stress").ends(0, &["e-cheating-generator.rs"]);
+    assert!(!scratch.join("crates/e-cheat").exists());
+}
+
+#[test]
+fn a_crate_that_the_judge_has_comes_with_its_command() {
+    let scratch = Scratch::with_problem("judge = \"atcoder\"");
+    scratch.write("crates/p/src/main.rs", "use num_integer::gcd;\nfn main() {}");
+    scratch.contest("bundle p").ends(1, &["cargo add -p p num-integer@=0.1.46\n"]);
+}

@@ -10,14 +10,13 @@ fn the_first_failure_is_shown_around_its_difference() {
     scratch.write("fixtures/p/a.ans", answer);
     let ran = judge(&scratch, "echo hint >&2; seq 5000 | sed 's/^/row /; s/ 3000/ wrong/'").ends(
         1,
-        &[
-            "input:\n    1\n",
-            "  2999 | row 2999\n  3000 | row 3000\n       |     ^^^^\n  3001 | row 3001\n",
-            "  3000 | row wrong\n       |     ^^^^^\n",
-            "hint",
-        ],
+        &["3000 | row 3000    3000 | row wrong", "     |     ^^^^         |     ^^^^^", "hint"],
     );
-    assert!(ran.stdout.lines().count() < 50, "{}", ran.stdout);
+    assert!(
+        ran.stdout.lines().count() < 45 && ran.stdout.ends_with("p: WA on a\n"),
+        "{}",
+        ran.stdout
+    );
 }
 
 #[test]
@@ -35,7 +34,7 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
         .ends(0, &["main.rs:2:9: unused variable", "target/submit/p.rs", "https://example.com/p"]);
     scratch.write("crates/p/src/main.rs", source(255));
     let panic = ["crates/p/src/main.rs:3:20", "attempt to add with overflow"];
-    scratch.contest("judge p").ends(1, &["1 WA", "p.rs is out of date"]).ends(1, &panic);
+    scratch.contest("judge p").ends(1, &["1 WA", "no file to submit"]).ends(1, &panic);
     scratch.contest("judge p --debug").ends(1, &["1 RE"]).ends(1, &panic);
     scratch.write("crates/p/src/main.rs", "fn main() {\n    let all = std::hint::black_box([255u8; 2]);\n    print!(\"{}\", all.iter().sum::<u8>())\n}");
     scratch.contest("judge p").ends(1, &["panics at crates/p/src/main.rs:3:"]);
@@ -80,24 +79,25 @@ fn a_problem_and_a_case_go_by_short_names() {
 fn a_sample_is_shown_whole_and_a_larger_case_by_its_ends() {
     let (scratch, lines) =
         (problem(""), |count| (1..=count).map(|n| format!("{n}\n")).collect::<String>());
-    scratch.write("fixtures/p/a.in", lines(40));
+    scratch.write("fixtures/p/a.in", lines(30));
     judge(&scratch, "cat >&2")
-        .ends(1, &["input:\n    1\n", "    20\n", "    40\nexpected:", "stderr:\n    1\n"]);
+        .ends(1, &["input:    expected:", "stderr:\n    1 ", "\n    20 ", "30\np: WA"]);
     scratch.write("fixtures/p/a.in", lines(9000));
     let kept = "target/contest/failures/p/a/stderr.txt";
-    judge(&scratch, "cat >&2")
-        .ends(1, &["whole in fixtures/p/a.in:\n    1\n", "    9000\nexpected:", kept]);
+    judge(&scratch, "cat >&2").ends(1, &["input: whole in fixtures/p/a.in\n", "\n    9000 ", kept]);
     assert_eq!(scratch.read(kept), lines(9000));
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
-fn the_file_is_written_whenever_no_case_is_rejected() {
+fn the_file_is_written_if_every_case_ran_and_none_is_rejected() {
     let (scratch, file) = (problem(""), "target/submit/p.rs: ");
     scratch.write("crates/p/src/main.rs", "fn main() { print!(\"2\") }");
     scratch.write("fixtures/p/b.in", "");
     scratch.contest("judge p").ends(0, &[file, "for want of an .ans: b"]);
     let scratch = problem("check = { interactor = \"unwritten\" }");
+    assert!(!scratch.contest("judge p").ends(2, &["no case was run"]).stdout.contains(file));
+    std::fs::remove_dir_all(scratch.join("fixtures")).unwrap();
     scratch.contest("judge p").ends(2, &[file, "nothing was checked"]);
 }
 
@@ -119,4 +119,21 @@ fn what_may_still_fail_on_the_judge_is_a_warning() {
     judged("dbg!(n)").ends(0, &["writes to stderr on a", "main.rs:3:18] n = 2"]);
     judged("library::root(n * n)")
         .ends(0, &["library/src/lib.rs:2:7: `isqrt()` needs Rust 1.84, and cses has 1.75"]);
+}
+
+#[test]
+fn an_output_that_nothing_checks_stands_beside_the_sample() {
+    judge(&problem("check = \"none\""), "echo 3")
+        .ends(0, &["expected:    output:\n    1         2            3\n", "1 unchecked"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn what_only_a_debug_build_prints_is_shown_for_a_failure() {
+    let scratch = problem("");
+    let source = "fn main() { for n in 0..500 { #[cfg(debug_assertions)] eprintln!(\"n = {n}\"); println!(\"{n}\") } }";
+    scratch.write("crates/p/src/main.rs", source);
+    let said =
+        scratch.contest("judge p").ends(1, &["debug stderr:\n    n = 0\n", "n = 499"]).stdout;
+    assert!(said.lines().count() < 45, "{said}");
 }

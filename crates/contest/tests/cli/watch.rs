@@ -17,7 +17,12 @@ impl Watch {
     fn start(scratch: &Scratch) -> Watch {
         let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
         let mut tool = scratch.tool("watch");
-        let tool = tool.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let tool = tool
+            .stdin(std::process::Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .spawn()
+            .unwrap();
         thread::spawn(move || {
             BufReader::new(reader).lines().try_for_each(|line| sender.send(line.unwrap()))
         });
@@ -27,7 +32,7 @@ impl Watch {
     }
 
     #[track_caller]
-    fn says(&self, phrase: &str) {
+    fn says(&self, phrase: &str) -> String {
         let mut said = String::new();
         while !said.contains(phrase) {
             match self.lines.recv_timeout(Duration::from_secs(120)) {
@@ -35,6 +40,7 @@ impl Watch {
                 Err(_) => panic!("no {phrase:?} in:\n{said}"),
             }
         }
+        said
     }
 }
 
@@ -109,4 +115,28 @@ fn a_changed_library_leaves_no_old_file() {
     watch.says("q.rs is out of date");
     watch.says("found `3`");
     assert_eq!(std::fs::read_dir(scratch.join("target/submit")).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "long; `just prove` runs it"]
+fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
+    use std::io::Write;
+    let scratch = problem("url = \"https://example.com/p\"");
+    scratch.package("q", "[package.metadata.problem]\ntime-limit-ms = 3600000", "main.rs", "");
+    scratch.write("fixtures/q/a.in", "");
+    crate::submit::record_submissions(&scratch);
+    let mut watch = Watch::start(&scratch);
+    scratch.write("crates/q/src/main.rs", "fn main() { loop {} }");
+    watch.says("q: 3600000 ms");
+
+    std::fs::create_dir(scratch.join("crates/stray")).unwrap();
+    scratch.write(MAIN, printing("2"));
+    watch.says("stray");
+    std::fs::remove_dir(scratch.join("crates/stray")).unwrap();
+    watch.says("p.rs: ");
+    assert!(!scratch.join("sent").exists());
+    watch.tool.stdin.as_mut().unwrap().write_all(b"s").unwrap();
+    assert!(!watch.says("Accepted").contains("q: "));
+    assert!(scratch.read("sent").contains(&printing("2")));
 }

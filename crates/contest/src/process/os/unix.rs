@@ -50,6 +50,12 @@ pub fn end_on_closed_pipe() {
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 }
 
+/// Whether this process may read its terminal. One in the background would be stopped.
+pub fn is_in_foreground() -> bool {
+    // SAFETY: neither call takes a pointer.
+    unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
+}
+
 /// To be asked only while no input is due.
 pub fn stdin_has_closed() -> bool {
     becomes_readable(io::stdin(), Duration::ZERO)

@@ -39,6 +39,10 @@ pub fn end_on_closed_pipe() {
     }));
 }
 
+pub fn is_in_foreground() -> bool {
+    true
+}
+
 /// To be asked only while no input is due.
 pub fn stdin_has_closed() -> bool {
     let (pipe, none) = (io::stdin().as_raw_handle(), null_mut());

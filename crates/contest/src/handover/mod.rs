@@ -1,0 +1,75 @@
+//! `contest submit`
+
+mod browser;
+mod clipboard;
+
+pub use clipboard::{FLAG as HOLD_CLIPBOARD, hold as hold_clipboard};
+
+use crate::bundle::Bundle;
+use crate::files::{self, shown};
+use crate::judge::{Options, judge_and_deliver};
+use crate::process::Exit;
+use crate::status::Status;
+use crate::workspace::{Problem, Profile, address};
+use anyhow::{Context, Result, ensure};
+use std::process::Command;
+
+pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
+    let judged = judge_and_deliver(problem, Options { profile: Profile::Release, anyway })?;
+    let Some(bundle) = judged.delivered else {
+        return Ok(Status::Rejected);
+    };
+    if let Some(reason) = judged.nothing_checked {
+        eprintln!("note: nothing was checked: {reason}");
+    }
+    match &problem.workspace.config.submit {
+        Some(words) => run_command(problem, &bundle, words)?,
+        None => copy_and_open(problem, &bundle),
+    }
+    Ok(Status::Fine)
+}
+
+fn copy_and_open(problem: &Problem, bundle: &Bundle) {
+    let (name, settings, site) = (problem.name(), &problem.settings, problem.site);
+    match clipboard::put(bundle.source.text()) {
+        Ok(()) => println!("{name} is on the clipboard."),
+        Err(error) => {
+            eprintln!("note: there is no clipboard: {error:#}");
+            println!("Copy {} yourself.", shown(&problem.submission_path()));
+        }
+    }
+    let [url, title] = [&settings.url, &settings.title].map(|it| it.as_deref().unwrap_or_default());
+    match address::to_submit_at(url, title) {
+        Some(form) if browser::open(&form) => println!("Opened {form}"),
+        Some(form) => println!("There is no browser to open, so go to {form}"),
+        None => println!("Its `url` is no http or https address, so no page was opened."),
+    }
+    let version = site.rust_version.map(|version| format!(" {version}")).unwrap_or_default();
+    println!("Pick the language Rust{version} ({}).", bundle.edition.as_str());
+}
+
+/// Runs the workspace's own command on the terminal.
+fn run_command(problem: &Problem, bundle: &Bundle, words: &[String]) -> Result<()> {
+    let workspace = problem.workspace;
+    let (program, arguments) = words.split_first().context("`submit` names no program")?;
+    let url = problem.settings.url.as_deref().unwrap_or_default();
+    ensure!(
+        !(url.is_empty() || url.starts_with('-'))
+            || !words.iter().any(|word| word.contains("{url}")),
+        "`submit` needs the address of {}; set `url` in its manifest",
+        problem.name()
+    );
+    // A later save may replace the file in `target/submit` before the command has read it.
+    let file = workspace.target.join(format!("contest/submitted/{}.rs", problem.name()));
+    files::replace_read_only(&file, bundle.source.text().as_bytes())?;
+    let values =
+        [("url", url), ("file", &file.to_string_lossy()), ("edition", bundle.edition.as_str())];
+    let is_path = program.contains(std::path::is_separator);
+    let mut command =
+        Command::new(if is_path { workspace.root.join(program) } else { program.into() });
+    command.args(arguments.iter().map(|word| crate::scaffold::fill(word, ["{", "}"], &values)));
+    let status = command.current_dir(&workspace.root).status();
+    let status = status.with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} {}", Exit::from(status));
+    Ok(())
+}

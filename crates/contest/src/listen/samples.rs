@@ -1,0 +1,73 @@
+//! A page's samples.
+
+use crate::files::{self, shown};
+use crate::scaffold::Draft;
+use crate::workspace::Fixture;
+use serde::Deserialize;
+use std::path::Path;
+
+/// An answer with fewer decimals may be meant exactly.
+const FEWEST_DECIMALS: usize = 6;
+const MOST_DECIMALS: usize = 9;
+
+#[derive(Deserialize)]
+pub struct Sample {
+    pub input: String,
+    pub output: String,
+}
+
+/// One unit of the last place, of the shortest number that has many decimals.
+pub fn tolerance(samples: &[Sample]) -> Option<f64> {
+    let decimals = |word: &str| {
+        let (whole, part) = word.trim_start_matches('-').split_once('.')?;
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        (is_digits(whole) && is_digits(part)).then_some(part.len())
+    };
+    let words = samples.iter().flat_map(|sample| sample.output.split_whitespace());
+    let fewest = words.filter_map(decimals).filter(|&count| count >= FEWEST_DECIMALS).min()?;
+    format!("1e-{}", fewest.min(MOST_DECIMALS)).parse().ok()
+}
+
+/// Adds the files that the folder and its `cases` lack, and says of how many samples. One that is
+/// there and differs is left alone, with a note.
+pub fn add(
+    samples: &[Sample],
+    folder: &Path,
+    cases: &[Fixture],
+    draft: &mut Draft,
+    notes: &mut Vec<String>,
+) -> usize {
+    let holds = |file: &Path, text: &str| {
+        let is_near = file.metadata().is_ok_and(|it| it.len() <= 2 * text.len() as u64 + 1024);
+        is_near
+            && files::read_text(file)
+                .is_ok_and(|own| own.split_whitespace().eq(text.split_whitespace()))
+    };
+    let mut added = 0;
+    for (sample, number) in samples.iter().zip(1..) {
+        let usual = folder.join(format!("sample-{number}.in"));
+        let mut known =
+            cases.iter().filter_map(|case| Some((case.input.clone()?, case.answer.clone())));
+        let known = match usual.exists() {
+            true => known.find(|(input, _)| *input == usual),
+            false => known.find(|(input, _)| holds(input, &sample.input)),
+        };
+        let (input, answer) = known.unwrap_or((usual, None));
+        let answer = answer.unwrap_or(input.with_extension("ans"));
+        let files = [(input, &sample.input), (answer, &sample.output)];
+        if let Some((file, _)) =
+            files.iter().find(|(file, text)| file.exists() && !holds(file, text))
+        {
+            notes.push(format!(
+                "sample {number} differs from {}, which was left as it is",
+                shown(file)
+            ));
+            continue;
+        }
+        added += usize::from(files.iter().any(|(file, _)| !file.exists()));
+        for (file, text) in files.into_iter().filter(|(file, _)| !file.exists()) {
+            draft.add(file, text.clone());
+        }
+    }
+    added
+}

@@ -1,0 +1,106 @@
+//! What a problem's address and title say about it.
+
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+/// What has no place in an address, and could mean something to the program that opens it.
+const UNSAFE: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'|');
+
+pub fn host_and_path(url: &str) -> (&str, &str) {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    rest.split_once('/').unwrap_or((rest, ""))
+}
+
+fn host_and_parts(url: &str) -> (&str, Vec<&str>) {
+    let (host, path) = host_and_path(url.split(['?', '#']).next().unwrap_or_default());
+    (host, path.split('/').filter(|part| !part.is_empty()).collect())
+}
+
+/// A problem's letter in its contest and its name, from a title such as `C1. Name`, `Ex - Name` or
+/// `Problem C - Name`.
+pub fn letter_and_name(title: &str) -> Option<(&str, &str)> {
+    let title = title.trim_start().trim_start_matches("Problem ");
+    let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let is_letter = letter.len() <= 2 && letter.starts_with(|c: char| c.is_ascii_uppercase());
+    Some((letter, rest.trim_start().strip_prefix(['.', '-', '–', ':', ')'])?)).filter(|_| is_letter)
+}
+
+/// The contest's number and the letter, if this is one of a Codeforces problem's addresses.
+pub fn on_codeforces<'a>(url: &'a str, title: &str) -> Option<(&'a str, String)> {
+    let (host, parts) = host_and_parts(url);
+    let (contest, index) = match parts[..] {
+        _ if !host.contains("codeforc") => return None,
+        [.., "contest" | "gym", contest, "problem", index] => (contest, index),
+        ["problemset", "problem" | "gymProblem", contest, index] => (contest, index),
+        [.., "contest" | "gym", contest, "problems"] => (contest, letter_and_name(title)?.0),
+        _ => return None,
+    };
+    Some((contest, index.to_uppercase()))
+}
+
+/// The short name that a contest goes by, where the address has one.
+pub fn contest(url: &str, title: &str) -> Option<String> {
+    match (on_codeforces(url, title), host_and_parts(url)) {
+        (Some((number, _)), _) => Some(format!("cf{number}")),
+        (_, (host, parts))
+            if host.ends_with("atcoder.jp") && parts.first() == Some(&"contests") =>
+        {
+            parts.get(1).map(|name| name.to_string())
+        }
+        _ => None,
+    }
+}
+
+/// The judge's form for a problem, or else its page. `None` unless that is on the web.
+pub fn to_submit_at(url: &str, title: &str) -> Option<String> {
+    let url = url.trim();
+    let scheme = url.split_once("://")?.0.to_lowercase();
+    let (host, parts) = host_and_parts(url);
+    let path = match (on_codeforces(url, title), &parts[..]) {
+        _ if !["http", "https"].contains(&&*scheme) || host.is_empty() => return None,
+        (Some((contest, index)), ["problemset", "gymProblem", ..]) => {
+            Some(format!("gym/{contest}/submit/{index}"))
+        }
+        (Some((contest, index)), ["problemset", ..]) => {
+            Some(format!("problemset/submit/{contest}/{index}"))
+        }
+        (Some((_, index)), parts) => {
+            let contest = parts.iter().take_while(|part| !["problem", "problems"].contains(part));
+            Some(format!("{}/submit/{index}", contest.format("/")))
+        }
+        (_, ["contests", contest, "tasks", task]) if host.ends_with("atcoder.jp") => {
+            Some(format!("contests/{contest}/submit?taskScreenName={task}"))
+        }
+        (_, [list @ .., "task", task]) if host.ends_with("cses.fi") => {
+            Some(format!("{}/submit/{task}/", list.join("/")))
+        }
+        _ => None,
+    };
+    let address = path.map_or(url.into(), |path| format!("{scheme}://{host}/{path}"));
+    Some(utf8_percent_encode(&address, UNSAFE).to_string())
+}
+
+#[test]
+fn a_problems_address_leads_to_its_form() {
+    for (host, page, form) in [
+        ("codeforces.com", "contest/7/problem/b?locale=ru", "contest/7/submit/B"),
+        ("codeforces.com", "gym/104666/problem/D", "gym/104666/submit/D"),
+        ("codeforces.com", "group/Xy/contest/7/problem/A1", "group/Xy/contest/7/submit/A1"),
+        ("m1.codeforces.com", "contest/7/problems", "contest/7/submit/C"),
+        ("codeforces.com", "problemset/problem/4/A", "problemset/submit/4/A"),
+        (
+            "atcoder.jp",
+            "contests/abc279/tasks/abc279_d",
+            "contests/abc279/submit?taskScreenName=abc279_d",
+        ),
+        ("cses.fi", "problemset/task/1068/", "problemset/submit/1068/"),
+        ("example.org", "task/1?a=\"b c\"", "task/1?a=%22b%20c%22"),
+    ] {
+        let found = to_submit_at(&format!("https://{host}/{page}"), "C. Name");
+        assert_eq!(found, Some(format!("https://{host}/{form}")));
+    }
+    for url in ["", "file:///etc/passwd", "javascript://a", "-x https://a", "atcoder.jp/a"] {
+        assert_eq!(to_submit_at(url, ""), None, "{url}");
+    }
+}
