@@ -137,7 +137,7 @@ impl Panel {
         let cut = |row: String| truncate_str(&translate(&row), width, "…").into_owned();
         if let Some(spot) = &self.spot {
             return self
-                .around(spot, rows.saturating_sub(2) / 2, width / 3)
+                .around(spot, rows.saturating_sub(2) / 2, width.saturating_sub(10))
                 .into_iter()
                 .map(cut)
                 .collect();
@@ -152,7 +152,7 @@ impl Panel {
         chain!(first, ["…".into()], last).map(|row| cut(format!("    {row}"))).collect()
     }
 
-    /// The lines around a token, numbered. It is marked, and at most `lead` characters precede it.
+    /// The lines around a token, numbered. It is marked, and ends within `lead` characters.
     fn around(&self, spot: &Spot, context: usize, lead: usize) -> Block {
         let from = spot.offset.saturating_sub(WINDOW / 2);
         let bytes = window(&self.path, from);
@@ -163,7 +163,7 @@ impl Panel {
         let above = above.collect_vec();
         let above = above[..above.len().saturating_sub(usize::from(from > 0))].iter().take(context);
 
-        let left = end_of(&visible(left), lead);
+        let left = end_of(&visible(left), lead.saturating_sub(spot.token.len().min(lead / 2)));
         let indent = " ".repeat(measure_text_width(&left));
         let marks = "^".repeat(measure_text_width(&visible(&spot.token)).max(1));
         let digits = (spot.line + 100).to_string().len();

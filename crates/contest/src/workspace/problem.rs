@@ -179,11 +179,11 @@ impl<'a> Problem<'a> {
         }
         // Examples and tests come and go.
         package.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
-        let demands = self.workspace.demands(self.unit())?;
+        let needs = self.workspace.needs(self.unit())?;
         Ok(Cache::key((
             package,
             self.binary,
-            demands,
+            needs,
             site.target(),
             site.rust_version,
             self.stack(),

@@ -72,6 +72,22 @@ impl Workspace {
         Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
 
+    /// As [`Workspace::demands`], but only of what this program is built from. So it stays the same
+    /// when another problem turns on an optional dependency.
+    pub fn needs(&self, unit: Unit) -> Result<String> {
+        let (all, features) = (self.resolution()?, self.features(unit)?);
+        let packages = all.needed_by(&unit.package.id).into_iter().flat_map(|id| all.package(id));
+        let facts = packages.filter_map(|(package, _)| {
+            Some((&package.id, features.of(package)?, package.source.is_none().then_some(package)))
+        });
+        Ok(Cache::key((
+            &all.root,
+            &self.toolchain()?.version,
+            &features.of_program,
+            facts.collect_vec(),
+        )))
+    }
+
     /// `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
     pub fn features(&self, unit: Unit) -> Result<Features> {
         let name = self.demands(unit)? + ".features";
