@@ -10,7 +10,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 /// To be raised when the files that are kept change their form.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 /// The bytes that may be kept in any workspace, and for each package if that is more.
 const ROOM: u64 = 128 << 20;
 const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;

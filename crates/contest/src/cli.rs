@@ -45,17 +45,23 @@ enum Command {
         /// Minify the libraries even if they would fit in readable form
         #[arg(long)]
         minify: bool,
+        /// Even if it may act otherwise than Cargo's build
+        #[arg(long)]
+        anyway: bool,
     },
     /// Give a verdict, time and memory for each fixture
     Judge {
         /// [default: every problem]
         problem: Option<String>,
-        /// A .rs, .cpp or .py file, or an executable, to judge in place of the problem's solution
+        /// A .rs, .c, .cpp or .py file, or an executable, to judge in place of the problem's solution
         #[arg(long, value_name = "PATH", requires = "problem")]
         solution: Option<PathBuf>,
         /// Run every case with overflow checks and debug assertions
         #[arg(long)]
         debug: bool,
+        /// Write the file to submit even if it is rejected
+        #[arg(long)]
+        anyway: bool,
     },
     /// Judge a problem, and hand its file to the judge
     Submit {
@@ -82,7 +88,7 @@ enum Command {
     /// Hunt for a failing input, shrink it and save it as a fixture
     Stress {
         problem: String,
-        /// A .rs, .cpp or .py file, or an executable, to test in place of the problem's solution
+        /// A .rs, .c, .cpp or .py file, or an executable, to test in place of the problem's solution
         #[arg(long, value_name = "PATH")]
         solution: Option<PathBuf>,
         /// Run every input with overflow checks and debug assertions
@@ -206,7 +212,7 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
     submit::sweep(workspace, names.as_deref().unwrap_or_default());
     let names = names?;
     let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
-    let options = |debug| judge::Options { profile: profile(debug), anyway: false };
+    let options = |debug, anyway| judge::Options { profile: profile(debug), anyway };
     match command {
         Command::Run { problem, file, debug } => {
             let problem = workspace.problem(&problem)?;
@@ -216,10 +222,11 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
             }
             Ok(status)
         }
-        Command::Bundle { problem, judge, output, minify } => {
+        Command::Bundle { problem, judge, output, minify, anyway } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
             let style = if minify { Style::Minified } else { Style::Readable };
-            let bundle = |problem: &Problem| bundle::bundle(problem, site, output.as_ref(), style);
+            let bundle =
+                |problem: &Problem| bundle::bundle(problem, site, output.as_ref(), style, anyway);
             match problem {
                 Some(file) if file.ends_with(".rs") => {
                     bundle(&workspace.problem_at(file.as_ref())?)
@@ -227,12 +234,12 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 _ => each(workspace, &names, bundle),
             }
         }
-        Command::Judge { problem: Some(name), solution: Some(file), debug } => {
-            judge::judge(&workspace.problem(&name)?, Some(&file), options(debug))
+        Command::Judge { problem: Some(name), solution: Some(file), debug, anyway } => {
+            judge::judge(&workspace.problem(&name)?, Some(&file), options(debug, anyway))
         }
-        Command::Judge { debug, .. } => {
+        Command::Judge { debug, anyway, .. } => {
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| judge::judge(problem, None, options(debug)))
+            each(workspace, &names, |problem| judge::judge(problem, None, options(debug, anyway)))
         }
         Command::Submit { anyway, .. } => {
             each(workspace, &names, |problem| handover::submit(problem, anyway))

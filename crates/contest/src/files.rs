@@ -35,20 +35,21 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// Test data as a judge would have it: the file itself or, if it has a byte-order mark or CRLF,
-/// a `copy` without them.
+/// Test data as a judge would have it: the file itself or, if it has a byte-order mark or lines
+/// that end in CRLF or in CR, a `copy` with LF.
 pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
-    let mut size = 0;
+    let (mut size, mut has_returns) = (0, false);
     each_block(data, &mut |block| {
-        size += block.len() as u64;
+        (size, has_returns) =
+            (size + block.len() as u64, has_returns || block.as_bytes().contains(&b'\r'));
         Ok(())
     })?;
-    if size == data.metadata()?.len() {
+    if size == data.metadata()?.len() && !has_returns {
         return Ok(std::path::absolute(data)?);
     }
     let context = || format!("cannot write {}", shown(copy));
     let mut file = BufWriter::new(File::create(copy).with_context(context)?);
-    each_block(data, &mut |block| file.write_all(block.as_bytes()))?;
+    each_block(data, &mut |block| file.write_all(contest_text::without_returns(block).as_bytes()))?;
     file.flush().with_context(context)?;
     Ok(copy.into())
 }
@@ -76,7 +77,7 @@ pub fn first_difference(
 pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
     let scratch = tempfile::tempdir()?;
     let tidy = |path, name| as_judges_have_it(path, &scratch.path().join(name));
-    Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::Exact)?.is_none())
+    Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::default())?.is_none())
 }
 
 /// Fails if the disk that holds this folder has no room for this many bytes.

@@ -20,8 +20,9 @@ mod probe;
 mod compiler;
 mod prune;
 
-mod load;
 mod report;
+
+mod load;
 
 mod target;
 mod tree;
@@ -33,7 +34,7 @@ mod tests;
 
 pub use compiler::{Compiled, Compiler, Host, Job, Product};
 pub use diagnose::Unread;
-pub use emit::is_bundle;
+pub use emit::{edition_of, is_bundle};
 pub use load::Sources;
 pub use pipeline::{Bundle, Purpose, TooLarge, bundle};
 pub use report::{BUNDLE_FILE, CompileError, Diagnostic, SourceMap};

@@ -11,7 +11,7 @@ use super::report::{CompileError, Diagnostic, SourceMap};
 use super::rewrite::{Difference, Policy, rewrite, without_unmatched_rules};
 use super::syntax::Style;
 use super::target::Target;
-use super::tree::{CrateKind, Graph, Options, SOLUTION, Tree};
+use super::tree::{Crate, CrateKind, Graph, Options, SOLUTION, Tree};
 use anyhow::{Result, bail};
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -37,7 +37,10 @@ pub struct Bundle {
     pub lints: Vec<String>,
     /// Why the judge would refuse it for its size, if it would.
     pub too_large: Option<String>,
-    /// Where it may act otherwise than Cargo's build.
+    /// Where the user's own code is known or likely to act otherwise than in Cargo's build, each
+    /// with the edit that settles it. Such a bundle is not fit to submit.
+    pub doubts: Vec<String>,
+    /// What else may go wrong on the judge.
     pub warnings: Vec<String>,
     /// Whether it had to be minified, or to take another edition than the solution's.
     pub notes: Vec<String>,
@@ -64,32 +67,53 @@ pub fn bundle(
     host: &dyn Host,
 ) -> Result<Bundle> {
     let project = &Project { crates, target, host };
+    let (tree, named) = read(crates, Options::of_judge(target.cfgs()), host)?;
+    let newest = |wanted: &dyn Fn(&Crate) -> bool| {
+        let used = named.crates(&tree).map(|id| &crates[id]).filter(|krate| wanted(krate));
+        used.map(|krate| target.edition(krate.edition)).max()
+    };
     let own = target.edition(crates[SOLUTION].edition);
-    // A library may need its own, newer edition, if the judge has that too.
-    let libraries = crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
-    let newest = libraries.map(|krate| target.edition(krate.edition)).max().unwrap_or(own);
-    match bundle_as(project, own, purpose) {
-        Err(first) if first.is::<CompileError>() && newest > own => {
-            let both = |second| CompileError(format!("{first:#}\n\n{second:#}"));
-            let mut bundle = bundle_as(project, newest, purpose).map_err(both)?;
-            let note =
-                format!("a library needs edition {newest}, so submit this as edition {newest}");
-            bundle.notes.push(note);
-            Ok(bundle)
+    // The newest edition of the user's own crates, unless only another gives a sound bundle.
+    let others = [newest(&|krate| !krate.is_published), Some(own), newest(&|_| true)];
+    let mut best = None::<Result<Bundle>>;
+    for edition in others.into_iter().flatten().unique() {
+        best = match (best, bundle_as(project, &tree, &named, edition, purpose)) {
+            (Some(Ok(first)), Ok(next)) if !next.doubts.is_empty() => Some(Ok(first)),
+            (Some(Ok(first)), Err(_)) => Some(Ok(first)),
+            (Some(Err(first)), Err(next)) => {
+                Some(Err(CompileError(format!("{first:#}\n\n{next:#}")).into()))
+            }
+            (_, next) => Some(next),
+        };
+        match &best {
+            Some(Ok(bundle)) if !bundle.doubts.is_empty() => {}
+            Some(Err(error)) if error.is::<CompileError>() => {}
+            _ => break,
         }
-        made => made,
     }
+    let mut bundle = best.expect("there is an edition")?;
+    if bundle.edition > own {
+        let edition = bundle.edition;
+        bundle.notes.push(format!(
+            "a library needs edition {edition}, so submit this as edition {edition}"
+        ));
+    }
+    Ok(bundle)
 }
 
-fn bundle_as(project: &Project, edition: Edition, purpose: Purpose) -> Result<Bundle> {
-    let options = Options::of_judge(project.target.cfgs());
-    let (tree, named) = read(project.crates, options, project.host)?;
-    let blame = |error| blame_obstacles(error, &tree, &named);
-    let findings = probe(&tree, &named, edition, project).map_err(blame)?;
+fn bundle_as(
+    project: &Project,
+    tree: &Tree,
+    named: &Kept,
+    edition: Edition,
+    purpose: Purpose,
+) -> Result<Bundle> {
+    let blame = |error| blame_obstacles(error, tree, named);
+    let findings = probe(tree, named, edition, project).map_err(blame)?;
 
     let (mut policy, mut errors) = (Some(Policy::Certain), String::new());
     while let Some(current) = policy {
-        let rewritten = rewrite(&tree, &named, &findings, edition, current);
+        let rewritten = rewrite(tree, named, &findings, edition, current);
         let kept = Kept::by_use(&rewritten.tree, &findings.uses, &Trimming::default());
         refuse_obstacles(&rewritten.tree, &kept)?;
         let tree = without_unmatched_rules(rewritten.tree, &kept, &findings.expanded);
@@ -149,11 +173,11 @@ fn compile(
     let flags = project.bundle_flags(edition, &program.kept.outside)?;
     let compile =
         |text: &str| compiler.run(&Job::of_bundle(text, flags.clone(), Product::Executable));
-    let (compiled, warnings) = thread::scope(|scope| {
+    let (compiled, concerns) = thread::scope(|scope| {
         let text = source.map.text();
         let compiling = scope.spawn(move || compile(text));
-        let warnings = diagnose::warnings(&program, &source.map, differences, project);
-        (compiling.join().unwrap(), warnings)
+        let concerns = diagnose::examine(&program, &source.map, differences, project);
+        (compiling.join().unwrap(), concerns)
     });
     let mut compiled = compiled?;
     while allow_lints(&mut program, &compiled.diagnostics) {
@@ -165,8 +189,10 @@ fn compile(
         let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
         return Ok(Err(CompileError(errors)));
     };
+    let diagnose::Concerns { doubts, warnings } = concerns?;
     Ok(Ok(Bundle {
-        warnings: warnings?,
+        doubts,
+        warnings,
         notes: note.into_iter().collect(),
         features: diagnose::features_on(&program.tree, &program.kept),
         lints: map.warnings(&diagnostics),

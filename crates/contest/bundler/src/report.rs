@@ -1,5 +1,6 @@
 //! What the compiler says about a file that we wrote, put in terms of the user's files.
 
+use super::load::proconio;
 use super::syntax::{File, Origin, Printed};
 use cargo_metadata::Edition;
 use itertools::Itertools;
@@ -32,12 +33,22 @@ pub struct Diagnostic {
     pub place: Option<Place>,
     /// For what a macro made, the number of the macro's crate and the place in its rules.
     pub in_macro: Option<(u32, Place)>,
+    /// For what a macro of the compiled file made, the place in its rules.
+    pub in_own_macro: Option<Place>,
+    /// Those that a lint of drop order names.
+    pub destructors: Vec<Destructor>,
     /// The code that it points at, as far as the end of its first line.
     pub excerpt: String,
     /// Labels, notes and advice.
     pub notes: Vec<String>,
     /// The fix, if the compiler is sure of one.
     pub edits: Vec<(Range<usize>, String)>,
+}
+
+pub struct Destructor {
+    /// If not, it is of a variable.
+    pub is_of_temporary: bool,
+    pub file: String,
 }
 
 #[derive(Clone, Copy)]
@@ -84,10 +95,11 @@ impl SourceMap {
         let error = |diagnostic: &Diagnostic| {
             let code = Some(&diagnostic.code).filter(|code| !code.is_empty());
             let code = code.map(|code| format!("[{code}]")).unwrap_or_default();
-            let place =
-                self.origin(diagnostic).map(|origin| format!("\n  --> {}", self.name(origin)));
+            let places = [diagnostic.in_own_macro, diagnostic.place].into_iter().flatten();
+            let places = places.filter_map(|place| self.origin_at(place)).map(|it| self.name(it));
+            let place = places.dedup().map(|place| format!("\n  --> {place}")).join("");
             let notes = diagnostic.notes.iter().map(|note| format!("\n   = {note}")).join("");
-            format!("error{code}: {}{}{notes}", diagnostic.message, place.unwrap_or_default())
+            format!("error{code}: {}{place}{notes}", diagnostic.message)
         };
         let errors = diagnostics
             .iter()
@@ -112,9 +124,20 @@ impl SourceMap {
         let first = self.files.iter().next().map(|(id, _)| id);
         let warning = |diagnostic: &Diagnostic| {
             let origin = self.origin(diagnostic).filter(|origin| Some(origin.file) == first)?;
-            Some(format!("{}: {}", self.name(origin), diagnostic.message))
+            Some(format!("{}: {}", self.name(origin), self.message(diagnostic)?))
         };
         diagnostics.iter().filter_map(warning).unique().collect()
+    }
+
+    /// An attribute that has been written out was imported for a reason.
+    fn message(&self, diagnostic: &Diagnostic) -> Option<String> {
+        let names = diagnostic.message.split('`').skip(1).step_by(2);
+        let is_used = |name: &&str| proconio::is_written_out(name, self.text());
+        if diagnostic.code != "unused_imports" || !names.clone().any(|name| is_used(&name)) {
+            return Some(diagnostic.message.clone());
+        }
+        let unused = names.filter(|name| !is_used(name)).map(|name| format!("`{name}`")).join(", ");
+        (!unused.is_empty()).then(|| format!("unused import: {unused}"))
     }
 
     /// The text, with each place in the bundle, as a panic gives it, replaced by the real one.

@@ -42,7 +42,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     fs::write(&empty, "fn main() {}")?;
     let empty = Submission::new(problem, Some(&empty), Profile::Release, &Inputs::default())?;
     let programs = [Some(solution), reference.as_ref(), Some(&empty.program)];
-    let mut referee = Referee::new(problem, Profile::Release)?;
+    let mut referee = Referee::new(problem, Profile::Checked)?;
     referee.limits = Limits::HELPER;
 
     println!(

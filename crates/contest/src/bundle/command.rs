@@ -4,11 +4,10 @@ use super::{Bundle, Purpose, Style};
 use crate::files::{self, shown};
 use crate::inputs::Inputs;
 use crate::status::Status;
-use crate::submit::Attempt;
+use crate::submit::{self, Attempt};
 use crate::workspace::{Problem, Site};
-use anyhow::{Result, ensure};
-use contest_bundler::{Diagnostic, Product};
-use itertools::Itertools;
+use anyhow::{Result, bail, ensure};
+use contest_bundler::CompileError;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -33,10 +32,20 @@ pub fn bundle(
     site: Option<&Site>,
     to: Option<&Destination>,
     style: Style,
+    anyway: bool,
 ) -> Result<Status> {
     let (is_own_site, site) = (site.is_none(), site.unwrap_or(problem.site));
     let build = |inputs: &Inputs| {
-        Bundle::build(problem, problem.source(), site, Purpose::Submitting(style), inputs)
+        let bundle =
+            Bundle::build(problem, problem.source(), site, Purpose::Submitting(style), inputs)?;
+        match bundle.doubts() {
+            Some(doubts) if anyway => eprintln!("warning: {doubts}"),
+            Some(doubts) => bail!(CompileError(format!(
+                "{doubts}\nSo no file was written; `--anyway` overrides that."
+            ))),
+            None => {}
+        }
+        Ok(bundle)
     };
     let path = match to {
         Some(Destination::Stdout) => None,
@@ -64,7 +73,14 @@ pub fn bundle(
     if let Some(path) = path {
         bundle.announce(problem, Some(site).filter(|_| !is_own_site), &path);
     }
-    bundle.warn_of_newer_apis(problem, site);
+    match bundle.errors_on(problem, site) {
+        Some(errors) if anyway => eprintln!("warning: {errors}"),
+        Some(errors) => {
+            submit::withdraw(problem);
+            bail!(CompileError(errors));
+        }
+        None => {}
+    }
     Ok(Status::Fine)
 }
 
@@ -87,48 +103,6 @@ impl Bundle {
         }
         if let Some(url) = problem.settings.url.as_ref().filter(|url| !url.is_empty()) {
             println!("  {}", url.escape_debug());
-        }
-    }
-
-    /// Names each use of the standard library that the judge's Rust is too old for.
-    pub fn warn_of_newer_apis(&self, problem: &Problem, site: &Site) {
-        let ours = self.rustc.toolchain.release;
-        let Some(theirs) = site.rust_version.filter(|&theirs| theirs < ours) else {
-            return;
-        };
-        let unchecked = format!(
-            "this was not checked for APIs that are newer than the Rust {theirs} of {site}"
-        );
-        const LINT: &str = "clippy::incompatible_msrv";
-        let flags = format!("--emit=metadata --cap-lints=allow --force-warn={LINT}");
-        match self.rustc.clippy(&self.job(&flags, Product::Metadata("bundle")), theirs) {
-            Ok(Some(compiled)) => {
-                let warning = |diagnostic: &Diagnostic| {
-                    let since = diagnostic
-                        .message
-                        .rsplit('`')
-                        .nth(1)
-                        .unwrap_or_default()
-                        .trim_end_matches(".0");
-                    let (place, api) =
-                        (self.source.place(diagnostic).unwrap_or_default(), &diagnostic.excerpt);
-                    format!("{place}: `{api}` needs Rust {since}, and {site} has {theirs}")
-                };
-                for warning in
-                    compiled.diagnostics.iter().filter(|it| it.code == LINT).map(warning).unique()
-                {
-                    eprintln!("warning: {warning}");
-                }
-            }
-            Ok(None) => {
-                let said = problem.workspace.target.join(format!("contest/no-clippy-{ours}"));
-                if files::create(&said, b"").is_ok() {
-                    eprintln!(
-                        "note: {unchecked}, nor will any other be until Clippy is installed: rustup component add clippy"
-                    );
-                }
-            }
-            Err(error) => eprintln!("note: {unchecked}: {error:#}"),
         }
     }
 }

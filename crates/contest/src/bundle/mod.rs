@@ -3,6 +3,7 @@
 mod command;
 mod graph;
 mod memo;
+mod older;
 mod project;
 mod rustc;
 
@@ -19,6 +20,10 @@ use rustc::Rustc;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+/// Goes after a bundle, and prints [`OVER_THE_HEAP_LIMIT`] if that allocates too much.
+const HEAP_METER: &str = include_str!("heap_meter.rs");
+pub const OVER_THE_HEAP_LIMIT: &str = "[over the heap limit]";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Checks {
     /// Without debug assertions, under which many solutions print, or read files of their own.
@@ -32,6 +37,8 @@ pub enum Checks {
 pub struct Bundle {
     made: contest_bundler::Bundle,
     rustc: Rustc,
+    /// In bytes, on a judge that may count memory which is never touched.
+    heap_limit: Option<u64>,
 }
 
 impl Deref for Bundle {
@@ -78,7 +85,13 @@ impl Bundle {
             }
             Err(error)
         })?;
-        Ok(Bundle { made, rustc: project.rustc })
+        let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
+        Ok(Bundle { made, rustc: project.rustc, heap_limit })
+    }
+
+    /// Where it is known or likely to act otherwise than Cargo's build, if anywhere.
+    pub fn doubts(&self) -> Option<String> {
+        (!self.doubts.is_empty()).then(|| self.doubts.join("\n"))
     }
 
     /// The same program with more checks.
@@ -90,8 +103,14 @@ impl Bundle {
             }
             Checks::All => "-Cdebug-assertions=on -Cdebuginfo=line-tables-only -Cstrip=none",
         };
-        let flags = format!("-Coverflow-checks=on {more}");
-        let compiled = self.rustc.run(&self.job(&flags, Product::Executable))?;
+        let flags = format!("-Coverflow-checks=on --cap-lints=allow {more}");
+        let meter = self.heap_limit.filter(|_| {
+            checks == Checks::Overflow && !self.source.text().contains("global_allocator")
+        });
+        let meter = meter.map(|bytes| format!("const __HEAP_LIMIT: u64 = {bytes};\n{HEAP_METER}"));
+        let text = [self.source.text(), &meter.unwrap_or_default()].concat();
+        let compiled =
+            self.rustc.run(&Job { text: &text, ..self.job(&flags, Product::Executable) })?;
         let errors =
             || CompileError(self.source.errors(&compiled.diagnostics, self.edition)).into();
         compiled.output.clone().ok_or_else(errors)

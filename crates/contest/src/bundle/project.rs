@@ -37,6 +37,16 @@ impl<'a> Project<'a> {
         inputs.note(&problem.workspace.root.join("Cargo.toml"));
         let mut crates = graph::resolve(problem, program, judge)?;
         crates[SOLUTION].root_file = entry.into();
+        // A bundle has its libraries in it.
+        if let Some(text) =
+            files::read_text(entry).ok().filter(|text| contest_bundler::is_bundle(text))
+        {
+            let mut outside = crates[SOLUTION].dependencies.clone();
+            outside.retain(|_, krate| crates[*krate].kind == CrateKind::Provided);
+            let solution = &mut crates[SOLUTION];
+            solution.dependencies = outside;
+            solution.edition = contest_bundler::edition_of(&text).unwrap_or(solution.edition);
+        }
         for package in
             crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())
         {

@@ -2,12 +2,13 @@
 
 use crate::cache::Cache;
 use crate::files;
+use crate::process::environment;
 use crate::workspace::{Problem, RustVersion, Toolchain, is_machine_fault};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::{Compiled, Compiler, Diagnostic, Job, Product};
 use itertools::Itertools;
 use std::process::{Command, Output};
-use std::{env, fs, hash::Hash};
+use std::{env, ffi::OsString, fs, hash::Hash};
 
 pub struct Rustc {
     pub toolchain: Toolchain,
@@ -43,10 +44,18 @@ impl Rustc {
         self.run_as(clippy, msrv, job).map(Some)
     }
 
+    /// Has this release of rustc do the job. `None` unless rustup has it.
+    pub fn of_release(&self, job: &Job, version: RustVersion) -> Result<Option<Compiled>> {
+        self.toolchain.of_release(version).map(|rustc| self.run_as(rustc, version, job)).transpose()
+    }
+
     /// `identity` tells this compiler from the toolchain's own.
     fn run_as(&self, mut rustc: Command, identity: impl Hash, job: &Job) -> Result<Compiled> {
         let stack = self.stack_flag.clone().filter(|_| matches!(job.product, Product::Executable));
-        let key = Cache::key((job, &self.toolchain.version, &stack, identity));
+        // The few variables that the compiler gets matter only to code that asks for them.
+        let asked = |(name, _): &(OsString, _)| job.text.contains(&format!("{name:?}"));
+        let variables = environment::to_build().filter(asked).sorted().collect_vec();
+        let key = Cache::key((job, &self.toolchain.version, &stack, identity, variables));
         let (output, own) = match job.product {
             Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),
@@ -65,7 +74,7 @@ impl Rustc {
         // The judge's crates can take more flags than a command on Windows holds.
         let flags = own.iter().chain(&stack).chain(&job.flags).join("\n");
         write(&job.file, job.text).and(write("flags", &flags)).context("cannot write for rustc")?;
-        as_on_a_judge(&mut rustc).current_dir(folder.path());
+        rustc.current_dir(folder.path());
         rustc.args(["@flags", "--error-format=json", "--json=diagnostic-short"]);
         let ran = rustc.args([&job.file, "-o", &output]).output().context("cannot run rustc")?;
         let mut compiled = Compiled::new(job, None, &String::from_utf8_lossy(&ran.stderr));
@@ -96,14 +105,4 @@ impl Rustc {
         }
         Ok(())
     }
-}
-
-/// A judge sets none of Cargo's variables, so `env!` must not find them here.
-fn as_on_a_judge(rustc: &mut Command) -> &mut Command {
-    for (name, _) in env::vars_os() {
-        if name.to_string_lossy().starts_with("CARGO") && name != "CARGO_HOME" {
-            rustc.env_remove(name);
-        }
-    }
-    rustc
 }

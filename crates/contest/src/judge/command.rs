@@ -57,7 +57,7 @@ pub fn judge_and_deliver(problem: &Problem, options: Options) -> Result<Judged> 
 pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
     if problems.len() > 1 {
         let problems = problems.iter().flat_map(|name| workspace.problem(name)).collect_vec();
-        _ = workspace.build_all(problems.iter().flat_map(Problem::validators), Profile::Release);
+        _ = workspace.build_all(problems.iter().flat_map(Problem::validators), Profile::Checked);
     }
 }
 
@@ -115,6 +115,15 @@ fn examine(
             return rejected(failure.verdict, &format!(" on {}", failure.case.name));
         }
     }
+    match submission.bundle.as_ref().and_then(Bundle::doubts) {
+        Some(doubts) if !options.anyway && attempt.is_some() => {
+            println!("{}", indented(&doubts));
+            println!("{name}: there is no file to submit; `--anyway` overrides that");
+            return Ok(Judged { is_rejected: true, nothing_checked: None, delivered: None });
+        }
+        Some(doubts) => eprintln!("warning: {doubts}"),
+        None => {}
+    }
 
     let is_rejected = failure.is_some() || submission.too_large().is_some();
     let is_delivered = attempt.is_some();
@@ -122,8 +131,10 @@ fn examine(
         attempt.deliver(bundle.source.text())?;
         bundle.announce(problem, None, &attempt.file);
     }
-    if !is_rejected {
-        warn_of_what_may_still_fail(problem, &submission, session.as_ref());
+    match (!is_rejected).then(|| look_further(problem, &submission, session.as_ref())).flatten() {
+        Some(errors) if options.anyway => eprintln!("warning: {errors}"),
+        Some(errors) => return refused(&errors),
+        None => {}
     }
     let nothing_checked =
         note_unchecked(problem, session.as_ref()).err().map(|why| why.to_string());
@@ -151,19 +162,18 @@ fn print_lints(submission: &Submission) -> usize {
     height(&lines)
 }
 
-fn warn_of_what_may_still_fail(
+/// Warns of what may still fail on the judge, and returns the errors of the judge's own compiler.
+fn look_further(
     problem: &Problem,
     submission: &Submission,
     session: Option<&Session>,
-) {
-    let warnings = thread::scope(|scope| {
+) -> Option<String> {
+    thread::scope(|scope| {
         let of_cases = scope.spawn(|| session.map(Session::warnings).unwrap_or_default());
-        if let Some(bundle) = &submission.bundle {
-            bundle.warn_of_newer_apis(problem, problem.site);
-        }
-        of_cases.join().unwrap()
-    });
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let errors = submission.bundle.as_ref().and_then(|it| it.errors_on(problem, problem.site));
+        of_cases.join().unwrap().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        errors
+    })
 }
 
 /// Names the cases that were not checked. It is an error if all are.
@@ -173,9 +183,18 @@ fn note_unchecked(problem: &Problem, session: Option<&Session>) -> Result<()> {
         problem.workspace.warn_of_stray_fixtures();
         bail!("{folder} has no .in files that could be run");
     };
-    let names = some(session.unchecked());
-    if !names.is_empty() && !matches!(problem.settings.check, Check::None) {
-        ensure!(session.unchecked().count() < session.verdicts.len(), "{folder} has no .ans files");
+    if matches!(problem.settings.check, Check::None) {
+        return Ok(());
+    }
+    if session.verdicts.iter().all(|&verdict| verdict == Verdict::Unchecked) {
+        ensure!(
+            session.unanswered().count() < session.verdicts.len(),
+            "{folder} has no .ans files"
+        );
+        bail!("every case is `unchecked`");
+    }
+    let names = some(session.unanswered());
+    if !names.is_empty() {
         eprintln!("note: not checked, for want of an .ans: {names}");
     }
     Ok(())

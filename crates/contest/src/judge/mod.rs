@@ -4,6 +4,7 @@ mod command;
 mod excerpt;
 mod exhibit;
 mod failure;
+mod languages;
 mod panic;
 mod programs;
 mod referee;

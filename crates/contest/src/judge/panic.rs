@@ -4,10 +4,23 @@ use super::{Case, Referee, Submission, excerpt, indented};
 use crate::bundle::Checks;
 use crate::process::{Exit, Report, Runner};
 use contest_bundler::BUNDLE_FILE;
+use std::path::Path;
 
 pub const PANIC: &str = " panicked at ";
 /// Checks slow a program down, and how fast it is has been judged already.
 const PATIENCE: u32 = 3;
+
+pub const THREAD_PANIC: &str = "one of its threads panicked";
+
+/// Whether a thread other than the main one panicked, as the usual one with a big stack may. That
+/// need not show in the exit status.
+pub fn has_thread_panic(stderr: &Path) -> bool {
+    let is_panic = |line: &str| {
+        line.starts_with("thread '") && !line.starts_with("thread 'main'") && line.contains(PANIC)
+    };
+    excerpt::size(stderr) > 0
+        && String::from_utf8_lossy(&excerpt::last_window(stderr)).lines().any(is_panic)
+}
 
 /// A run of the build with these checks, if there is such a build.
 pub fn checked_run(
@@ -30,16 +43,18 @@ pub fn overflow_of(
     runner: &mut Runner,
     case: Case,
 ) -> Option<String> {
-    let mut with =
-        |checks| panic_in(&checked_run(checks, submission, referee, runner, case)?, submission);
-    with(Checks::Overflow).map(|panic| with(Checks::TracedOverflow).unwrap_or(panic))
+    let mut run = |checks| checked_run(checks, submission, referee, runner, case);
+    let panic = panic_in(&run(Checks::Overflow)?, submission)?;
+    run(Checks::TracedOverflow).and_then(|traced| panic_in(&traced, submission)).or(Some(panic))
 }
 
 /// Where this run panicked, and what it said.
 pub fn panic_in(report: &Report, submission: &Submission) -> Option<String> {
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
-    let (_, panic) = stderr.split_once(PANIC).filter(|_| report.exit != Exit::Code(0))?;
+    let (_, panic) = stderr
+        .split_once(PANIC)
+        .filter(|_| report.exit != Exit::Code(0) || has_thread_panic(&report.stderr))?;
     let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));
     // For a panic inside the standard library, as in `sum`, the call says more.

@@ -1,13 +1,14 @@
 //! Runs a solution on one case and decides the verdict.
 
 use super::excerpt::{self, tail};
-use super::validator::{Brief, Protocol, Role, Validator};
+use super::panic::{THREAD_PANIC, has_thread_panic};
+use super::validator::{Brief, Protocol, Role, Validator, overflow_hint};
 use super::{Outcome, Ruling, Verdict, helper, replay};
 use crate::files::{self, first_difference};
 use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
 use crate::workspace::{Call, Check, Fixture, Problem, Profile, Settings};
 use anyhow::{Context, Result, bail, ensure};
-use contest_text::{Comparison, Difference, Spot};
+use contest_text::{Comparison, Difference, Spacing, Spot, Tolerance};
 use std::path::{Path, PathBuf};
 use std::{fs, time::Duration};
 
@@ -29,6 +30,8 @@ pub struct Referee {
 enum Method {
     Nothing,
     Compare(Comparison),
+    /// As the package's flags for each case say.
+    CompareByFlags,
     Checker(Validator),
     /// And the checker of what it writes, if there is one.
     Interactor(Validator, Option<Validator>),
@@ -61,17 +64,24 @@ impl Referee {
                 program: helper(problem, name, profile)?,
                 protocol,
                 role,
-                arguments: arguments.into(),
+                arguments: matches!(call, Call::WithArguments(_)).then(|| arguments.into()),
             })
         };
+        let plain = Comparison::default();
         let checker = |call, protocol| build(call, protocol, Role::Checker);
         let interactor = |call, protocol| build(call, protocol, Role::Interactor);
         Ok(Referee {
             method: match &problem.settings.check {
                 Check::None => Method::Nothing,
-                Check::Tokens => Method::Compare(Comparison::Exact),
-                Check::TokensAnyCase => Method::Compare(Comparison::AnyCase),
-                Check::Tolerance(within) => Method::Compare(Comparison::Within(*within)),
+                Check::Tokens => Method::Compare(plain),
+                Check::TokensAnyCase => Method::Compare(Comparison { any_case: true, ..plain }),
+                Check::Lines => Method::Compare(Comparison { spacing: Spacing::Lines, ..plain }),
+                Check::Tolerance(within) => Method::Compare(Comparison {
+                    tolerance: Some(Tolerance::of(*within)),
+                    any_case: problem.site.ignores_case,
+                    ..plain
+                }),
+                Check::OfPackage => Method::CompareByFlags,
                 Check::Checker(name) => Method::Checker(checker(name, Protocol::Icpc)?),
                 Check::TestlibChecker(name) => Method::Checker(checker(name, Protocol::Testlib)?),
                 Check::Interactor(name) => {
@@ -91,7 +101,7 @@ impl Referee {
                 idle: Duration::MAX,
                 memory: problem.settings.memory_limit_mb << 20,
                 stack: problem.stack(),
-                output: SPARE_OUTPUT,
+                output: problem.settings.output_limit.unwrap_or(SPARE_OUTPUT),
             },
             exact_memory: false,
         })
@@ -108,6 +118,7 @@ impl Referee {
     pub fn judge(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
         let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
+        let (Case::Input { input: original, .. } | Case::Replay(original)) = case;
         let (input, answer, method) = match case {
             Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
             Case::Replay(script) => (
@@ -117,15 +128,23 @@ impl Referee {
             ),
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
-        let brief =
-            Brief { input: &input, answer: answer.as_deref(), feedback: scratch.join("feedback") };
-        if !matches!(method, Method::Nothing | Method::Compare(_)) {
+        let package = self.settings.package.as_ref().map(|package| (package, original));
+        let feedback = scratch.join("feedback");
+        let brief = Brief { input: &input, answer: answer.as_deref(), package, feedback };
+        if matches!(method, Method::Checker(_) | Method::Interactor(..)) {
             _ = fs::remove_dir_all(&brief.feedback);
         }
+        let method = match (method, package) {
+            (Method::CompareByFlags, Some((package, _))) => {
+                &Method::Compare(package.comparison(original)?)
+            }
+            _ => method,
+        };
 
         let mut job = self.job(solution, &input);
-        job.limits.output +=
-            2 * brief.answer.map(fs::metadata).transpose()?.map_or(0, |file| file.len());
+        if let (None, Some(answer)) = (self.settings.output_limit, brief.answer) {
+            job.limits.output += 2 * answer.metadata()?.len();
+        }
         job.exact_memory = self.exact_memory;
         if let Method::Interactor(interactor, _) = method {
             let program = interactor.called(&brief, &brief.transcript())?;
@@ -153,19 +172,21 @@ impl Referee {
         let ruling = match (method, fault, brief.answer) {
             (Method::Interactor(interactor, checker), fault, _) => {
                 let ruling = rule_on_dialogue(interactor, report, fault, brief)?;
-                match checker {
-                    Some(checker) if ruling.0 == Verdict::Accepted => {
+                match (ruling.0, checker) {
+                    (Verdict::Accepted, Some(checker)) => {
                         checker.check(runner, brief, &brief.transcript())?
                     }
-                    _ => {
-                        interactor.note_unread_transcript(brief);
-                        ruling
+                    (Verdict::Accepted, None) => {
+                        interactor.unread_transcript(brief).unwrap_or(ruling)
                     }
+                    _ => ruling,
                 }
             }
             (_, Some(fault), _) => fault,
             (Method::Checker(checker), ..) => checker.check(runner, brief, &report.stdout)?,
-            (Method::Nothing, ..) | (_, _, None) => (Verdict::Unchecked, String::new()),
+            (Method::Nothing | Method::CompareByFlags, ..) | (_, _, None) => {
+                (Verdict::Unchecked, String::new())
+            }
             (&Method::Compare(comparison), _, Some(answer)) => {
                 difference = first_difference(answer, &report.stdout, comparison)?;
                 match &difference {
@@ -177,6 +198,9 @@ impl Referee {
                 }
             }
         };
+        if ruling.0 == Verdict::Unchecked && has_thread_panic(&report.stderr) {
+            return Ok(((Verdict::RuntimeError, THREAD_PANIC.into()), None));
+        }
         Ok((ruling, difference))
     }
 
@@ -195,15 +219,20 @@ fn describe([expected, found]: &Difference) -> String {
         token => format!("`{}`", excerpt::line(token)),
     };
     let line = 1 + if found.token.is_empty() { expected.line } else { found.line };
+    if expected.token == found.token {
+        return format!("line {line}: the spacing differs before {}", name(found));
+    }
     format!("line {line}: expected {}, found {}", name(expected), name(found))
 }
 
 /// Names the setting under which the output would have passed, if there is one.
 fn advice(answer: &Path, output: &Path, comparison: Comparison) -> Result<&'static str> {
     let passes = |comparison| anyhow::Ok(first_difference(answer, output, comparison)?.is_none());
-    Ok(if comparison != Comparison::AnyCase && passes(Comparison::AnyCase)? {
+    Ok(if !comparison.any_case && passes(Comparison { any_case: true, ..comparison })? {
         "\nIt differs only in letter case. If the judge allows that, set `check = \"tokens-any-case\"`."
-    } else if !matches!(comparison, Comparison::Within(_)) && passes(Comparison::Within(NEARLY))? {
+    } else if comparison.tolerance.is_none()
+        && passes(Comparison { tolerance: Some(Tolerance::of(NEARLY)), ..comparison })?
+    {
         "\nIt differs only in late decimals. If the judge allows that, set `check = { tolerance = 1e-6 }` or the like."
     } else {
         ""
@@ -250,15 +279,6 @@ fn rule_on_dialogue(
         (Some(ruling), _) if judge.left_first => ruling,
         (Some(ruling), None) => ruling,
         (None, None) => bail!("the interactor did not exit after the solution had"),
-        _ if waiting
-            && judge.both_listened
-            && report.stdout.metadata()?.len() == 0
-            && interactor.role != Role::Recording =>
-        {
-            bail!(
-                "neither side said anything: the interactor hangs before its first line, or the solution must speak first and does not flush"
-            )
-        }
         (_, Some((verdict, reason))) if waiting => {
             Ok((verdict, reason + "; does it flush each line?"))
         }
@@ -277,13 +297,10 @@ pub fn run_helper(
 ) -> Result<PathBuf> {
     let files = input.map(|input| problem.settings.named_files(input)).unwrap_or_default();
     let report = runner.run(&Job { files, ..Job::new(role, program, Limits::HELPER, input) })?;
-    if fault(&report)?.is_some() {
+    let ending = fault(&report)?.map(|(_, reason)| reason + overflow_hint(&report.exit));
+    if let Some(ending) = ending.or(has_thread_panic(&report.stderr).then(|| THREAD_PANIC.into())) {
         files::ensure_room(runner.scratch(), 1)?;
-        bail!(
-            "the {role} failed: it {}{}",
-            report.ending(),
-            tail("its stderr ends", &report.stderr)
-        );
+        bail!("the {role} failed: {ending}{}", tail("its stderr ends", &report.stderr));
     }
     Ok(report.stdout)
 }

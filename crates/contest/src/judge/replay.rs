@@ -15,7 +15,7 @@ pub fn validator() -> Result<Validator> {
         program: Program::new(env::current_exe()?).with([FLAG]),
         protocol: Protocol::Icpc,
         role: Role::Recording,
-        arguments: Vec::new(),
+        arguments: Some(Vec::new()),
     })
 }
 

@@ -91,7 +91,7 @@ fn play(problem: &Problem, solution: &Program, input: &Path) -> Result<Status> {
         _ => Case::Input { input, answer: None },
     };
     let mut runner = Runner::start()?;
-    let outcome = Referee::new(problem, Profile::Release)?.judge(&mut runner, solution, case)?;
+    let outcome = Referee::new(problem, Profile::Checked)?.judge(&mut runner, solution, case)?;
     io::copy(&mut File::open(&outcome.report.stdout)?, &mut io::stdout())?;
     io::copy(&mut File::open(&outcome.report.stderr)?, &mut io::stderr())?;
     if outcome.verdict.is_rejection() {

@@ -2,9 +2,11 @@
 
 use super::exhibit::{height, screen};
 use super::failure::Failure;
+use super::panic::{checked_run, panic_in};
 use super::{
     Case, Outcome, Referee, Submission, Verdict, excerpt, indented, mebibytes, overflow_of,
 };
+use crate::bundle::{Checks, OVER_THE_HEAP_LIMIT};
 use crate::process::{Runner, in_parallel};
 use crate::workspace::{Check, Fixture, Problem, Profile};
 use anyhow::{Context, Result};
@@ -34,7 +36,7 @@ impl<'a> Session<'a> {
         cases: &'a [Fixture],
         mut above: usize,
     ) -> Result<Session<'a>> {
-        let mut referee = Referee::new(problem, Profile::Release).context("no case was run")?;
+        let mut referee = Referee::new(problem, Profile::Checked).context("no case was run")?;
         referee.exact_memory = true;
         let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         let (earliest, is_for_the_eye) =
@@ -88,17 +90,37 @@ impl<'a> Session<'a> {
             format!("it writes to stderr on {case}, which takes time on the judge too:\n{line}")
         });
         let run = |runner: &mut Runner, index| {
-            let case = &self.cases[index as usize];
-            let panic = overflow_of(self.submission, &self.referee, runner, Case::of(case).ok()?)?;
-            Some(format!("with overflow checks, {} panics at {panic}", case.name))
+            let fixture = &self.cases[index as usize];
+            let (name, case) = (&fixture.name, Case::of(fixture).ok()?);
+            let report =
+                checked_run(Checks::Overflow, self.submission, &self.referee, runner, case)?;
+            let ends = [excerpt::window(&report.stderr, 0), excerpt::last_window(&report.stderr)];
+            let heap = String::from_utf8_lossy(&ends.concat()).contains(OVER_THE_HEAP_LIMIT).then(|| {
+                format!("on {name} its heap is over the memory limit, and the judge may count memory that is never touched")
+            });
+            let panic = panic_in(&report, self.submission)
+                .and_then(|_| overflow_of(self.submission, &self.referee, runner, case));
+            Some([
+                heap,
+                panic.map(|panic| format!("with overflow checks, {name} panics at {panic}")),
+            ])
         };
-        let overflow = in_parallel(self.cases.len() as u64, run, |_, found| Ok(found));
-        stderr.chain(overflow.ok().flatten()).collect()
+        let mut firsts = [None, None];
+        _ = in_parallel(self.cases.len() as u64, run, |_, found| {
+            for (first, found) in firsts.iter_mut().zip(found.unwrap_or_default()) {
+                *first = first.take().or(found);
+            }
+            Ok(firsts[1].is_some().then_some(()))
+        });
+        stderr.chain(firsts.into_iter().flatten()).collect()
     }
 
-    pub fn unchecked(&self) -> impl Iterator<Item = &str> {
+    /// The cases that are unchecked and have no answer.
+    pub fn unanswered(&self) -> impl Iterator<Item = &str> {
         let cases = self.cases.iter().zip(&self.verdicts);
-        cases.filter(|(_, verdict)| **verdict == Verdict::Unchecked).map(|(case, _)| &*case.name)
+        let cases = cases
+            .filter(|(case, verdict)| **verdict == Verdict::Unchecked && case.answer.is_none());
+        cases.map(|(case, _)| &*case.name)
     }
 }
 

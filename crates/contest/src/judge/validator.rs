@@ -1,13 +1,15 @@
 //! Checkers and interactors: how each kind is called, and how it gives its ruling.
 
-use super::excerpt::tail;
+use super::excerpt::{size, tail};
+use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::{Ruling, Verdict};
 use crate::files::{self, shown};
 use crate::process::{Exit, Job, Limits, Program, Runner};
-use anyhow::{Result, bail, ensure};
+use crate::workspace::IcpcPackage;
+use anyhow::{Context, Result, bail, ensure};
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::{fs, fs::File, io, sync::Once};
+use std::{fs, fs::File, io};
 
 /// The rulings of the ICPC problem package format.
 pub const ACCEPT: i32 = 42;
@@ -43,14 +45,16 @@ pub struct Validator {
     pub program: Program,
     pub protocol: Protocol,
     pub role: Role,
-    /// The problem's own, which follow the protocol's.
-    pub arguments: Vec<String>,
+    /// The problem's own, which follow the protocol's. `None` leaves them to the package.
+    pub arguments: Option<Vec<String>>,
 }
 
 /// What a validator is told about one case.
 pub struct Brief<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
+    /// The problem's package, and the input's own path, which tells its group.
+    pub package: Option<(&'a IcpcPackage, &'a Path)>,
     /// A folder for the validator to write in.
     pub feedback: PathBuf,
 }
@@ -78,7 +82,11 @@ impl Validator {
             Protocol::Icpc => [brief.input, answer, &brief.feedback.join("")].map(Path::to_owned),
             Protocol::Testlib => [brief.input, output, answer].map(Path::to_owned),
         };
-        Ok(self.program.with(files).with(&self.arguments))
+        let arguments = match (&self.arguments, brief.package, self.protocol) {
+            (None, Some((package, input)), Protocol::Icpc) => package.flags(input)?,
+            (own, ..) => own.clone().unwrap_or_default(),
+        };
+        Ok(self.program.with(files).with(arguments))
     }
 
     pub fn accepting_status(&self) -> i32 {
@@ -90,6 +98,10 @@ impl Validator {
 
     /// Runs a checker on an output.
     pub fn check(&self, runner: &mut Runner, brief: &Brief, output: &Path) -> Result<Ruling> {
+        // Most of these read the answer, and would take an empty one for the right one.
+        if self.protocol == Protocol::Testlib && brief.answer.is_none() {
+            return Ok((Verdict::Unchecked, String::new()));
+        }
         let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
         let report = runner.run(&Job::new(
             self.role.name(),
@@ -107,6 +119,11 @@ impl Validator {
         ensure!(
             !brief.feedback.join("nextpass.in").exists(),
             "the {role} asks for another pass, but a multi-pass problem cannot be judged here"
+        );
+        ensure!(
+            !has_thread_panic(stderr),
+            "the {role} failed: {THREAD_PANIC}{}",
+            tail("its stderr ends", stderr)
         );
         let message = || tail("it says", &brief.feedback.join(MESSAGE_FILE));
         let rejection = |message| match self.role {
@@ -127,9 +144,7 @@ impl Validator {
             return Ok((Verdict::WrongAnswer, reason));
         }
         match (self.protocol, exit) {
-            (_, &Exit::Code(code)) if code == self.accepting_status() => {
-                Ok((Verdict::Accepted, String::new()))
-            }
+            (_, &Exit::Code(code)) if code == self.accepting_status() => self.by_score(brief),
             (Protocol::Icpc, Exit::Code(REJECT)) => {
                 Ok((Verdict::WrongAnswer, rejection(message())))
             }
@@ -143,13 +158,35 @@ impl Validator {
                 tail("because", stderr)
             ),
             (protocol, _) => bail!(
-                "the {role} failed: it {exit}{}{}{}\n{}",
+                "the {role} failed: it {exit}{}{}{}{}\n{}",
+                overflow_hint(exit),
                 if protocol == Protocol::Icpc { ", not 42 or 43" } else { "" },
                 message(),
                 tail("its stderr ends", stderr),
                 self.other_protocol()
             ),
         }
+    }
+
+    /// The ruling of one that accepts, and may have left a score in its folder.
+    fn by_score(&self, brief: &Brief) -> Result<Ruling> {
+        let mut files =
+            ["score_multiplier.txt", "score.txt"].into_iter().map(|name| brief.feedback.join(name));
+        let Some(file) = files.find(|file| file.exists()) else {
+            return Ok((Verdict::Accepted, String::new()));
+        };
+        let (role, score) = (self.role.name(), files::read_text(&file)?.trim().parse::<f64>());
+        let score = score.with_context(|| format!("the {role} gave a score that is no number"))?;
+        let full = match file.ends_with("score.txt") {
+            true => brief.package.and_then(|(package, input)| package.full_score(input)),
+            false => Some(1.0),
+        };
+        let given = format!("the {role} gives it a score of {score}");
+        Ok(match full {
+            Some(full) if score >= full * (1.0 - 1e-9) => (Verdict::Accepted, String::new()),
+            Some(full) => (Verdict::WrongAnswer, format!("{given}, of {full}")),
+            None => (Verdict::Unchecked, given + ", and the full score is not known"),
+        })
     }
 
     /// What `quitp` or `_pc` gave. Only the message tells: `_pc(n)` exits with n, which may be 0.
@@ -175,15 +212,17 @@ impl Validator {
         }
     }
 
-    /// Says so, once, if this interactor left part of its ruling to a checker that is not there.
-    pub fn note_unread_transcript(&self, brief: &Brief) {
-        static NOTE: Once = Once::new();
-        if self.protocol == Protocol::Testlib
-            && brief.transcript().metadata().is_ok_and(|file| file.len() > 0)
-        {
-            NOTE.call_once(|| {
-                eprintln!("warning: the interactor wrote an output file that nothing checks; if the problem has a checker, add `testlib-checker` to `check`");
-            });
-        }
+    /// The ruling if this interactor left part of its own to a checker that is not there.
+    pub fn unread_transcript(&self, brief: &Brief) -> Option<Ruling> {
+        let reason = "the interactor wrote an output file that nothing checks; add `testlib-checker` to `check`";
+        let is_unread = self.protocol == Protocol::Testlib && size(&brief.transcript()) > 0;
+        is_unread.then(|| (Verdict::Unchecked, reason.into()))
     }
+}
+
+/// Helpers in C and C++ are built to end in this way.
+pub fn overflow_hint(exit: &Exit) -> &'static str {
+    let is_trap =
+        ["SIGILL", "SIGTRAP", "0xc000001d"].iter().any(|name| exit.to_string().contains(name));
+    if is_trap { ", as after a signed overflow" } else { "" }
 }

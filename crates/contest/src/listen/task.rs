@@ -70,7 +70,7 @@ impl Task {
         let site = known.map_or(workspace.sites.named(DEFAULT_SITE), Ok)?;
         let (interactive, mut notes) = (self.interactive == Some(true), Vec::new());
         let mut details = Details::new(&name, site, interactive);
-        details.description = self.description();
+        (details.description, details.is_imported) = (self.description(), true);
         if known.is_none() {
             details.settings.judge = None;
             notes.push(format!("its address is not a known judge's, so {site} is only assumed; set `judge` in its manifest"));
@@ -93,6 +93,7 @@ impl Task {
         }
         draft.write(workspace, &name)?;
         scaffold::prepare_meanwhile(workspace, &name, site);
+        notes.extend(workspace.advice_to_install(site));
         let notes = as_lines(&notes);
         Ok((
             name,

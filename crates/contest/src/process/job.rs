@@ -17,11 +17,22 @@ pub struct Program {
     args: Vec<OsString>,
     /// Whether a panic prints a backtrace, which would push its message out of sight.
     pub backtraces: bool,
+    has_users_variables: bool,
 }
 
 impl Program {
     pub fn new(path: PathBuf) -> Program {
-        Program { path: path.into(), args: Vec::new(), backtraces: false }
+        Program {
+            path: path.into(),
+            args: Vec::new(),
+            backtraces: false,
+            has_users_variables: true,
+        }
+    }
+
+    /// One that gets none of the user's variables.
+    pub fn as_on_a_judge(path: PathBuf) -> Program {
+        Program { has_users_variables: false, ..Program::new(path) }
     }
 
     /// The same program with more arguments.
@@ -33,6 +44,9 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
+        if !self.has_users_variables {
+            super::environment::clear_to_run(&mut command);
+        }
         command.args(&self.args).env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
         command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
         command
@@ -150,8 +164,6 @@ pub struct InteractorReport {
     pub exit: Option<Exit>,
     /// Whether it had to be stopped for writing too much.
     pub flooded: bool,
-    /// Whether each side was last seen waiting for the other to speak.
-    pub both_listened: bool,
     /// Whether it left the dialogue before the program did.
     pub left_first: bool,
     pub stderr: PathBuf,

@@ -4,6 +4,7 @@
 //! its own. A child's peak memory starts at its parent's size, so the parent must be small; and
 //! the supervisor outlives the tool however that ends, so it can always clean up.
 
+pub mod environment;
 mod job;
 mod os;
 mod pool;
@@ -14,7 +15,8 @@ mod watch;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
 pub use os::{
-    detach, end_on_closed_pipe, grant_stack, is_in_foreground, quoted, stack_argument, touch,
+    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, quoted,
+    stack_argument, touch,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

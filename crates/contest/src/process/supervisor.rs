@@ -95,12 +95,10 @@ fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> R
         ruling.map(|(status, _)| status.code() == Some(accepting))
     };
     let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
-    let solution_id = process.child.id();
-    let (mut left_first, mut flooded, mut both_listened) = (false, false, false);
+    let (mut left_first, mut flooded) = (false, false);
     let report = Watch { partner, ..watch }.until_done(process, || {
         left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
         flooded = relay.bytes_from(JUDGE) > LONGEST_DIALOGUE;
-        both_listened = relay.bytes_from(JUDGE) == 0 && os::is_listening(solution_id) == Some(true);
         left_first || flooded || abandoned()
     })?;
     os::kill_descendants(Some(judge_id));
@@ -115,7 +113,6 @@ fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> R
     let interactor = Some(InteractorReport {
         exit: ruling.map(|(status, _)| status.into()),
         flooded,
-        both_listened,
         left_first,
         stderr: complaints,
     });

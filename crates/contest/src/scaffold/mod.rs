@@ -68,6 +68,7 @@ pub fn new(
     write(draft, workspace, name)?;
     prepare_meanwhile(workspace, name, site);
     print_next_steps(workspace, name, extras);
+    workspace.advice_to_install(site).iter().for_each(|advice| eprintln!("note: {advice}"));
     Ok(Status::Fine)
 }
 

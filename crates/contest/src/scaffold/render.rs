@@ -12,6 +12,8 @@ use toml_edit::{DocumentMut, Item};
 pub struct Details<'a> {
     pub description: String,
     pub settings: Settings,
+    /// If not, its limits are only the defaults.
+    pub is_imported: bool,
     site: &'a Site,
 }
 
@@ -26,6 +28,7 @@ impl<'a> Details<'a> {
         Details {
             description: name.into(),
             settings: Settings { title, judge, check, ..Settings::default() },
+            is_imported: false,
             site,
         }
     }
@@ -86,6 +89,8 @@ impl<'a> Details<'a> {
             Check::Tolerance(tolerance) => format!("{{ tolerance = {tolerance:e} }}"),
             ref other => Value::try_from(other)?.to_string(),
         };
+        let [time, memory] =
+            [settings.time_limit_ms, settings.memory_limit_mb].map(|it| it.to_string());
         let values = [
             ("name", name),
             ("description", &quoted(&self.description)),
@@ -94,14 +99,22 @@ impl<'a> Details<'a> {
             ("title", &quoted(title)),
             ("url", &quoted(url)),
             ("judge", &quoted(&self.site.name)),
-            ("time", &settings.time_limit_ms.to_string()),
-            ("memory", &settings.memory_limit_mb.to_string()),
+            ("time", &time),
+            ("memory", &memory),
             ("check", &check),
             ("dependencies", &dependencies.of_solution()?),
             ("dev-dependencies", &dependencies.available(&["contest", "fastrand"])),
             ("test", &test),
         ];
-        self.completed(&templates.fill("manifest.toml", &values))
+        let manifest = self.completed(&templates.fill("manifest.toml", &values))?;
+        // A setting that is only the default gives way to a package's, so it stands as a comment.
+        let defaults = [("time-limit-ms", &*time), ("memory-limit-mb", &memory), ("check", &check)];
+        let is_default = |&(key, _): &(&str, &str)| {
+            !self.is_imported && (key != "check" || settings.check.calls().is_empty())
+        };
+        Ok(defaults.into_iter().filter(is_default).fold(manifest, |text, (key, value)| {
+            text.replacen(&format!("\n{key} = {value}\n"), &format!("\n# {key} = {value}\n"), 1)
+        }))
     }
 
     /// The manifest, with what a template has no way to say.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::HashSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, iter, path::Path, thread};
 
@@ -54,8 +54,8 @@ pub struct Hunt<'a> {
     reference: Option<Program>,
     referee: Referee,
     submission: Submission,
-    /// Whether it is also run with overflow checks, since no answer would show an overflow.
-    seeks_overflow: bool,
+    profile: Profile,
+    has_unchecked: AtomicBool,
     slowest: Mutex<Option<(Duration, Round)>>,
     /// Digests of the inputs that have been generated.
     inputs: Mutex<HashSet<String>>,
@@ -70,37 +70,39 @@ impl<'a> Hunt<'a> {
             )
         })?;
         Exhibit::of(problem, "stress").clear();
-        let build = |program: String| helper(problem, &program, Profile::Release);
+        let build = |program: String| helper(problem, &program, Profile::Checked);
         // Cargo builds the helpers while the solution is bundled.
         let (helpers, submission) = thread::scope(|scope| {
             let helpers = scope.spawn(|| {
-                let (generator, reference) = (build(generator)?, problem.helper(Role::Reference));
+                let (generator, reference) = (
+                    helper(problem, &generator, Profile::Release)?,
+                    problem.helper(Role::Reference),
+                );
                 anyhow::Ok((
                     generator,
                     reference.map(build).transpose()?,
-                    Referee::new(problem, Profile::Release)?,
+                    Referee::new(problem, Profile::Checked)?,
                 ))
             });
             let submission = Submission::new(problem, instead, profile, &Inputs::default());
             (helpers.join().unwrap(), submission)
         });
         let ((generator, reference, referee), submission) = (helpers?, submission?);
-        let mut hunt = Hunt {
+        Ok(Hunt {
             problem,
             generator,
             reference,
             referee,
             submission,
-            seeks_overflow: false,
+            profile,
+            has_unchecked: AtomicBool::new(false),
             slowest: Mutex::default(),
             inputs: Mutex::default(),
-        };
-        hunt.seeks_overflow = !hunt.checks_answers() && profile == Profile::Release;
-        Ok(hunt)
+        })
     }
 
-    pub fn checks_answers(&self) -> bool {
-        self.problem.settings.check.can_rule(self.reference.is_some())
+    pub fn has_checked_all(&self) -> bool {
+        !self.has_unchecked.load(Relaxed)
     }
 
     /// The most CPU time that the solution has taken, and when.
@@ -215,8 +217,10 @@ impl<'a> Hunt<'a> {
         let mut slowest = self.slowest.lock().unwrap();
         *slowest = slowest.max(Some((outcome.report.cpu, round)));
         drop(slowest);
-        let panic = self
-            .seeks_overflow
+        // Where no answer would show an overflow, checks must.
+        let is_unchecked = outcome.verdict == Verdict::Unchecked;
+        self.has_unchecked.fetch_or(is_unchecked, Relaxed);
+        let panic = (is_unchecked && self.profile == Profile::Release)
             .then(|| overflow_of(&self.submission, &self.referee, runner, case))
             .flatten();
         Ok(panic.map(|panic| {

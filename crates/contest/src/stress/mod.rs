@@ -57,8 +57,8 @@ pub fn stress(
                 problem.settings.time_limit_ms
             );
         }
-        if !hunt.checks_answers() {
-            println!("  answers were not compared, since there is no reference or checker");
+        if !hunt.has_checked_all() {
+            println!("  answers were not compared, since no reference or checker ruled on them");
         }
         return Ok(Status::Fine);
     };

@@ -169,7 +169,7 @@ impl<'a> Suite<'a> {
     }
 
     pub fn bundle(&self) -> Result<&Program> {
-        self.bundle.get(|| remembered_executable(&self.problem).map(Program::new))
+        self.bundle.get(|| remembered_executable(&self.problem).map(Program::as_on_a_judge))
     }
 
     fn solution(&self) -> Result<&Program> {

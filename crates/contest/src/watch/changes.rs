@@ -17,6 +17,8 @@ const ANYWAY: Duration = Duration::from_secs(1);
 
 /// When a file was written, and its length.
 type Stamp = Option<(SystemTime, u64)>;
+/// Only whether a folder is there counts.
+const FOLDER: Stamp = Some((SystemTime::UNIX_EPOCH, 0));
 
 pub struct Changes {
     stamps: BTreeMap<PathBuf, Stamp>,
@@ -50,11 +52,15 @@ impl Changes {
         let entries = WalkDir::new(&workspace.root).follow_links(true).into_iter();
         let entries =
             entries.filter_entry(|entry| entry.depth() == 0 || is_users(entry, workspace));
-        let paths =
-            entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path);
-        let stamped = |path: PathBuf| (path.clone(), stamp(&path));
-        let mut now: BTreeMap<_, _> =
-            paths.filter(|path| matters(path, workspace)).map(stamped).collect();
+        let stamped = |entry: DirEntry| match entry.file_type().is_dir() {
+            // Cargo may take a new folder for a package.
+            true if entry.path().starts_with(workspace.fixtures_of("")) => None,
+            true => (entry.depth() == 2).then(|| (entry.into_path(), FOLDER)),
+            false => {
+                matters(entry.path(), workspace).then(|| (entry.path().into(), stamp(entry.path())))
+            }
+        };
+        let mut now: BTreeMap<_, _> = entries.flatten().filter_map(stamped).collect();
         // A bundle may have read files of any kind from anywhere.
         for attempt in crate::submit::attempts(workspace) {
             for file in attempt.inputs.files() {

@@ -91,7 +91,9 @@ impl Watch {
             return;
         }
         self.saved.extend(changed);
-        let is_cargos = |file: &PathBuf| matches!(&*crate::files::extension(file), "toml" | "lock");
+        let is_cargos = |file: &PathBuf| {
+            !file.is_file() || matches!(&*crate::files::extension(file), "toml" | "lock")
+        };
         let is_reread = self.is_broken || self.saved.iter().any(is_cargos);
         if is_reread {
             match Workspace::around(&self.workspace.root) {

@@ -20,6 +20,8 @@ pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
 pub enum Profile {
     Debug,
     Release,
+    /// As `Release` with overflow checks, for a program that decides verdicts.
+    Checked,
 }
 
 impl Profile {
@@ -27,6 +29,11 @@ impl Profile {
         match self {
             Profile::Debug => &["--profile=dev", OPTIMISED_DEPENDENCIES],
             Profile::Release => &["--release"],
+            Profile::Checked => &[
+                "--profile=checked",
+                "--config=profile.checked.inherits='release'",
+                "--config=profile.checked.overflow-checks=true",
+            ],
         }
     }
 }
@@ -156,7 +163,7 @@ impl Workspace {
         let key = self.demands(unit)? + if has_own { &unit.package.id.repr } else { "" };
         let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
         let build = || {
-            let mut cargo = Cargo::new(self, "rustc")?;
+            let mut cargo = Cargo::as_on_a_judge(self, "rustc")?;
             cargo.command.args(unit.selectors()).arg("--release");
             for setting in
                 ["panic='unwind'", "lto=false", "overflow-checks=false", "debug-assertions=false"]

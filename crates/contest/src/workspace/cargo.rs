@@ -1,7 +1,8 @@
 //! Calling Cargo.
 
 use super::{Workspace, freshness};
-use crate::{process::Limits, progress};
+use crate::process::{Limits, environment};
+use crate::progress;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Package, PackageId, Source};
@@ -52,11 +53,30 @@ pub struct Cargo<'a> {
 
 impl<'a> Cargo<'a> {
     pub fn new(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
+        Cargo::of(workspace, subcommand, false)
+    }
+
+    /// Without the user's variables and flags.
+    pub fn as_on_a_judge(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
+        Cargo::of(workspace, subcommand, true)
+    }
+
+    fn of(workspace: &'a Workspace, subcommand: &str, is_judges: bool) -> Result<Cargo<'a>> {
         let (root, toolchain) = (&*workspace.root, workspace.toolchain()?);
         let config = cargo_config2::Config::load_with_cwd(root)?;
-        let mut flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
-        flags.flags.extend(toolchain.stack_flag(Limits::HELPER.stack));
-        let (mut command, folder) = (cargo(root), workspace.target.join("contest/cargo"));
+        let (mut command, mut flags) = (cargo(root), cargo_config2::Flags::default());
+        let folder =
+            workspace.target.join(if is_judges { "contest/judge" } else { "contest/cargo" });
+        if is_judges {
+            environment::clear_to_build(&mut command);
+            command.env("RUSTC", toolchain.rustc().get_program());
+            command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+            // Cargo's unstable settings count only with this.
+            command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
+        } else {
+            flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
+            flags.flags.extend(toolchain.stack_flag(Limits::HELPER.stack));
+        }
         // As variables, these also reach a Cargo that a test starts.
         command.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
         command.env("CARGO_BUILD_DEP_INFO_BASEDIR", root);

@@ -1,6 +1,6 @@
 //! The cases in `fixtures/<problem>/`, in the layouts that contests publish their data in.
 
-use super::{Settings, problem_yaml};
+use super::{Settings, icpc};
 use crate::files::{extension, shown};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -20,8 +20,7 @@ const FOR_VALIDATORS: [&str; 6] = [
     "checker-tests",
 ];
 /// The extensions of what comes with test data, and is plainly not any.
-const COMPANIONS: &str =
-    "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint rs cpp cc h py java sh";
+const COMPANIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint rs c cpp cc h py java sh";
 
 /// The files of one case. It has an input or a recorded dialogue, or both.
 #[derive(Clone, Default)]
@@ -39,8 +38,6 @@ pub struct Fixtures {
     pub cases: Vec<Fixture>,
     /// The files that may be test data, but belong to no case.
     unused: Vec<PathBuf>,
-    /// The settings that a package among the files asks for in vain.
-    unmet: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,9 +70,7 @@ impl Fixtures {
                     ensure!(entry.file_type().is_file(), "{} is not a regular file", shown(path));
                     parts.entry(name).or_default().push((part, path.to_owned()));
                 }
-                None if problem_yaml::NAMES.iter().any(|name| entry.file_name() == *name) => {
-                    fixtures.unmet.extend(problem_yaml::unmet(path, settings)?)
-                }
+                None if is_unread_yaml(path, settings) => fixtures.unused.push(path.into()),
                 None if COMPANIONS.split(' ').contains(&&*extension) => {}
                 None => fixtures.unused.push(path.into()),
             }
@@ -126,9 +121,6 @@ impl Fixtures {
     /// Names all that is in the folder and has no effect.
     pub fn warn_of_unused(&self) {
         const MOST: usize = 20;
-        for advice in self.unmet.iter().take(MOST) {
-            eprintln!("warning: {advice}");
-        }
         if !self.unused.is_empty() {
             let more = self
                 .unused
@@ -140,6 +132,13 @@ impl Fixtures {
             eprintln!("warning: these look like test data, but are not used:\n  {names}");
         }
     }
+}
+
+/// Whether this is a package's file of settings, where no package was found.
+fn is_unread_yaml(path: &Path, settings: &Settings) -> bool {
+    let is_read =
+        settings.package.as_ref().is_some_and(|it| path.starts_with(it.file.with_file_name("")));
+    !is_read && icpc::GROUP_FILES.iter().chain([&icpc::FILE]).any(|name| path.ends_with(name))
 }
 
 /// The name of the case that a file belongs to, and which part of it the file is.

@@ -1,6 +1,6 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
-use super::{DEFAULT_SITE, Fixtures, Profile, Settings, Site, Unit, Workspace};
+use super::{Check, DEFAULT_SITE, Fixtures, IcpcPackage, Profile, Settings, Site, Unit, Workspace};
 use crate::{cache::Cache, files::shown};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
@@ -44,15 +44,18 @@ impl<'a> Problem<'a> {
             "it needs one binary target, or `default-run` to choose one; `bundle` also takes the path of a source file",
         )?;
         let settings = Settings::of(package)?;
-        let (has_settings, settings) = (settings.is_some(), settings.unwrap_or_default());
-        Ok(Problem {
-            site: workspace.sites.named(settings.judge.as_deref().unwrap_or(DEFAULT_SITE))?,
-            workspace,
-            package,
-            binary,
-            has_settings,
-            settings,
-        })
+        let (has_settings, mut settings) = (settings.is_some(), settings.unwrap_or_default());
+        let site = workspace.sites.named(settings.judge.as_deref().unwrap_or(DEFAULT_SITE))?;
+        let stated = |key: &str| !package.metadata["problem"][key].is_null();
+        if site.ignores_case && !stated("check") {
+            settings.check = Check::TokensAnyCase;
+        }
+        if let Some(found) = IcpcPackage::within(&workspace.fixtures_of(&package.name))? {
+            let name = shown(&found.file);
+            found.complete(&mut settings, &stated)?;
+            settings = settings.checked().with_context(|| format!("bad limits in {name}"))?;
+        }
+        Ok(Problem { site, workspace, package, binary, has_settings, settings })
     }
 
     pub fn name(&self) -> &'a str {

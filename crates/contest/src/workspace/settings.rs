@@ -1,6 +1,6 @@
 //! The `[package.metadata.problem]` table of a manifest.
 
-use super::config;
+use super::{IcpcPackage, config};
 use crate::process::NamedFiles;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -27,6 +27,12 @@ pub struct Settings {
     /// The file that the solution writes, in place of stdout.
     pub output_file: Option<String>,
     pub unsolved: bool,
+    /// The package among its fixtures.
+    #[serde(skip)]
+    pub package: Option<IcpcPackage>,
+    /// In bytes, if the package has one.
+    #[serde(skip)]
+    pub output_limit: Option<u64>,
 }
 
 /// A checker or an interactor: an example's name or a path from the crate, and then any arguments.
@@ -53,6 +59,7 @@ pub enum Check {
     None,
     Tokens,
     TokensAnyCase,
+    Lines,
     Tolerance(f64),
     Checker(Call),
     Interactor(Call),
@@ -61,6 +68,9 @@ pub enum Check {
     /// An interactor, and the checker of what it writes: a table with both of the last two keys.
     #[serde(skip)]
     TestlibPair(Call, Call),
+    /// The default validator, with the flags of the package.
+    #[serde(skip)]
+    OfPackage,
 }
 
 impl Check {
@@ -82,7 +92,11 @@ impl Check {
 
     /// Whether it can say anything about an output.
     pub fn can_rule(&self, has_answer: bool) -> bool {
-        !matches!(self, Check::None) && (has_answer || !self.calls().is_empty())
+        match self {
+            Check::None => false,
+            Check::TestlibChecker(_) => has_answer,
+            _ => has_answer || !self.calls().is_empty(),
+        }
     }
 }
 
@@ -110,6 +124,8 @@ impl Default for Settings {
             input_file: None,
             output_file: None,
             unsolved: false,
+            package: None,
+            output_limit: None,
         }
     }
 }

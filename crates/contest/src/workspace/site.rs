@@ -29,7 +29,7 @@ pub struct Site {
     /// Where it is fixed. Otherwise the stack may be as large as the memory limit.
     pub stack_mb: Option<u32>,
     source_limit_kib: Option<f64>,
-    windows: bool,
+    pub windows: bool,
     /// Whether it takes `Yes` for `YES`.
     pub ignores_case: bool,
     crates: BTreeMap<String, VersionReq>,

@@ -1,11 +1,12 @@
 //! The compiler that Cargo uses in a workspace.
 
-use super::{RustVersion, stdout_of};
-use crate::process::stack_argument;
+use super::{RustVersion, Site, Workspace, stdout_of};
+use crate::files;
+use crate::process::{environment, stack_argument};
 use anyhow::{Context, Result};
 use cargo_config2::Config;
 use std::path::{Path, PathBuf};
-use std::{env, process::Command, thread};
+use std::{collections::BTreeMap, env, process::Command, sync::Mutex, thread};
 
 #[derive(Clone)]
 pub struct Toolchain {
@@ -42,13 +43,32 @@ impl Toolchain {
         })
     }
 
+    /// This and the next two get none of the user's variables.
     pub fn rustc(&self) -> Command {
-        Command::new(&self.rustc)
+        bare(&self.rustc)
     }
 
     /// Clippy in the place of rustc, if it is installed.
     pub fn clippy(&self) -> Option<Command> {
-        self.clippy.as_ref().map(Command::new)
+        self.clippy.as_deref().map(bare)
+    }
+
+    /// The rustc of another release, if rustup has it. Nothing is downloaded.
+    pub fn of_release(&self, release: RustVersion) -> Option<Command> {
+        static FOUND: Mutex<BTreeMap<RustVersion, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
+        let rustup = |arguments: &[&str]| {
+            stdout_of(Command::new("rustup").args(arguments).env("RUSTUP_AUTO_INSTALL", "0")).ok()
+        };
+        let find = || {
+            let list = rustup(&["toolchain", "list"])?;
+            let mut names = list.lines().filter_map(|line| line.split_whitespace().next());
+            let is_it = |name: &&str| {
+                let (version, host) = name.split_once('-').unwrap_or((name, &self.host));
+                host == self.host && RustVersion::parse(version) == Some(release)
+            };
+            Some(rustup(&["which", "--toolchain", names.rfind(is_it)?, "rustc"])?.trim_end().into())
+        };
+        FOUND.lock().unwrap().entry(release).or_insert_with(find).as_deref().map(bare)
     }
 
     /// The flag that gives a program this many bytes of stack, on a system where the linker must.
@@ -56,6 +76,27 @@ impl Toolchain {
         let argument = stack_argument(bytes, self.host.ends_with("msvc"))?;
         Some(format!("-Clink-arg={argument}"))
     }
+}
+
+impl Workspace {
+    /// How to get a judge's older Rust, if it is missing. That is said once.
+    pub fn advice_to_install(&self, site: &Site) -> Option<String> {
+        let toolchain = self.toolchain().ok()?;
+        let theirs = site.rust_version.filter(|&theirs| theirs < toolchain.release)?;
+        let said = self.target.join(format!("contest/advised-{theirs}"));
+        let is_news = !said.exists()
+            && toolchain.of_release(theirs).is_none()
+            && files::create(&said, b"").is_ok();
+        is_news.then(|| {
+            format!("to have bundles checked with the Rust of {site}: rustup toolchain install {theirs} --profile minimal")
+        })
+    }
+}
+
+fn bare(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    environment::clear_to_build(&mut command);
+    command
 }
 
 fn in_sysroot(sysroot: &str, program: &str) -> Option<PathBuf> {

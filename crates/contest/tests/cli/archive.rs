@@ -38,7 +38,10 @@ fn every_layout_is_found_and_run_in_natural_order() {
     assert_eq!(names, ["abc/x", "secret/9", "secret/10", "tests/01"]);
     let unused: Vec<_> =
         ran.stderr.lines().filter_map(|line| line.strip_prefix("  fixtures/p/")).collect();
-    assert_eq!(unused, ["input1.txt", "invalid_input/empty.in", "mine.out"]);
+    assert_eq!(
+        unused,
+        ["input1.txt", "invalid_input/empty.in", "secret/testdata.yaml", "mine.out"]
+    );
 }
 
 #[test]
@@ -57,26 +60,55 @@ fn packages_are_read_as_their_makers_mean_them() {
 }
 
 #[test]
-fn what_problem_yaml_asks_for_is_named_until_it_is_set() {
-    for (yaml, setting) in [
-        ("\u{feff}validator_flags: float_tolerance 1e-6\r\n", "check = { tolerance = 1e-6 }"),
-        ("output_validator_args: [float_absolute_tolerance, 0.01]", "check = { tolerance = 0.01 }"),
-        ("name: multi-pass\nlimits:\n  time_limit: 1.5", "time-limit-ms = 1500"),
-        ("limits: { memory: 512 }", "memory-limit-mb = 512"),
-        (
-            "validation: custom\nvalidator_flags: a 1",
-            "check = { checker = [\"FILE\", \"a\", \"1\"] }",
-        ),
+fn a_package_is_judged_as_it_says_unless_the_manifest_says_otherwise() {
+    let (absolute, relative) = ("float_absolute_tolerance 1e-6", "float_relative_tolerance 1e-6");
+    for (flags, answer, output, status) in [
+        ("", "Yes", "yES", 0),
+        ("case_sensitive", "Yes", "yES", 1),
+        ("space_change_sensitive", "1 2\n", "1  2", 1),
+        (absolute, "1000000.0", "1000000.9", 1),
+        (relative, "1000000.0", "1000000.9", 0),
+        (relative, "0", "0.0000001", 1),
+        (relative, "10000000", "10000001", 0),
+        (absolute, "0", "-0", 0),
+        ("float_tolerance", "0", "0", 2),
     ] {
-        let judged = |settings| {
-            let scratch = problem(settings);
-            scratch.write("fixtures/p/problem.yaml", yaml);
-            scratch.script("crates/p/FILE", "[ \"$4 $5\" = 'a 1' ] && exit 42");
-            judge(&scratch, DOUBLE)
-        };
-        judged("").ends(0, &["problem.yaml", setting]);
-        assert_eq!(judged(setting).ends(0, &["1 AC"]).stderr, "");
+        let scratch = with_files(&[("data/secret/a.in", ""), ("data/secret/a.ans", answer)]);
+        scratch.write("fixtures/p/problem.yaml", format!("\u{feff}validator_flags: {flags}\r\n"));
+        judge(&scratch, &format!("echo '{output}'")).ends(status, &[]);
     }
+    let limits = "limits: { time_limit: 1.5, memory: 512 }";
+    for (settings, status, phrase) in [
+        ("", 0, "1500 ms, 512 MB"),
+        ("time-limit-ms = 2000\ncheck = \"tokens\"", 1, "2000 ms, 512 MB"),
+    ] {
+        let scratch = problem(settings);
+        scratch.write("fixtures/p/problem.yaml", limits);
+        scratch.write(
+            "fixtures/p/data/secret/test_group.yaml",
+            "output_validator_args: [float_tolerance, 0.1]",
+        );
+        judge(&scratch, "echo 2.1").ends(status, &[phrase]);
+    }
+}
+
+#[test]
+fn a_packages_validator_gets_its_flags_and_must_give_the_full_score() {
+    let scratch = problem("check = { checker = \"check\" }");
+    scratch.write("fixtures/p/problem.yaml", "validation: custom score\nvalidator_flags: a 1");
+    for (file, score, status, phrase) in [
+        ("score_multiplier", "1.0", 0, "1 AC"),
+        ("score_multiplier", "0.5", 1, "a score of 0.5, of 1"),
+        ("score", "7", 2, "the full score is not known"),
+    ] {
+        scratch.script(
+            "crates/p/check",
+            &format!("echo {score} >\"$3{file}.txt\"; [ \"$4 $5\" = 'a 1' ] && exit 42"),
+        );
+        judge(&scratch, DOUBLE).ends(status, &[phrase]);
+    }
+    scratch.write("fixtures/p/data/secret/test_group.yaml", "max_score: 10");
+    judge(&scratch, DOUBLE).ends(1, &["a score of 7, of 10"]);
 }
 
 #[test]
@@ -123,7 +155,8 @@ fn a_testlib_checker_rules_and_the_wrong_protocol_is_named() {
     let scratch = problem("check = { testlib-checker = \"check\" }");
     scratch.script("crates/p/check", TESTLIB);
     judge(&scratch, "echo 2").ends(0, &["1 AC"]);
-    judge(&scratch, "echo 3").ends(1, &["1 WA", "not 2"]);
+    scratch.write("fixtures/p/b.in", "");
+    judge(&scratch, "echo 3").ends(1, &["1 unchecked, 1 WA", "not 2"]);
     for icpc in ["exit 42", "exit 43", "echo 'File \"c.py\" OSError' >&2; exit 1"] {
         scratch.script("crates/p/check", icpc);
         judge(&scratch, "echo 2").ends(2, &["check = { checker = "]);
@@ -139,7 +172,7 @@ fn a_testlib_interactor_may_leave_its_ruling_to_a_checker() {
     let scratch = problem("check = { testlib-interactor = \"talk\" }");
     scratch.script("crates/p/talk", talk);
     judge(&scratch, "read n; echo 0").ends(1, &["1 WA"]);
-    judge(&scratch, "read n; echo 3").ends(0, &["1 AC", "nothing checks"]);
+    judge(&scratch, "read n; echo 3").ends(2, &["1 unchecked", "nothing checks"]);
     let scratch = problem("check = { testlib-interactor = \"talk\", testlib-checker = \"check\" }");
     scratch.script("crates/p/talk", talk);
     scratch.script("crates/p/check", TESTLIB);
@@ -175,8 +208,7 @@ fn sources_in_other_languages_are_programs_too() {
         run(judge().env("CXX", &compiler)).ends(status, &[]);
         assert_eq!(scratch.read("calls").len(), calls);
     }
-    run(judge().env("CXX", "no-such-compiler"))
-        .ends(2, &["needs the C++ compiler no-such-compiler"]);
+    run(judge().env("CXX", "no-such-compiler")).ends(2, &["needs the compiler no-such-compiler"]);
     scratch.write("my answer.h", "");
     run(&mut judge()).ends(1, &["CE", "ANSWER"]);
 }

@@ -10,7 +10,7 @@ fn an_interactor_that_is_slow_or_hangs_is_not_the_solutions_fault() {
     scratch.script("crates/p/talk", "echo 1; read n; sleep 100");
     judge(&scratch, "read n; echo 2; read bye").ends(2, &["the interactor is too slow"]);
     scratch.script("crates/p/talk", "read n");
-    judge(&scratch, "read n").ends(2, &["hangs before its first line"]);
+    judge(&scratch, "read n").ends(1, &["1 TLE", "does it flush"]);
 }
 
 #[test]
@@ -59,4 +59,97 @@ fn pages_that_a_child_shares_count_once() {
     scratch.contest("judge p").ends(0, &["1 AC"]);
     scratch.write("crates/p/src/main.rs", source(40 << 20));
     scratch.contest("judge p").ends(1, &["1 MLE"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn an_overflow_in_a_reference_is_its_own_failure() {
+    let sum = "println!(\"{}\", std::hint::black_box(i32::MAX) + 1)";
+    for (file, source) in [
+        ("examples/r.rs", format!("fn main() {{ {sum} }}")),
+        ("examples/r.rs", format!("fn main() {{ _ = std::thread::spawn(|| {sum}).join() }}")),
+        ("r.c", "int main(int n, char **v) { volatile int x = 2147483647; x += n; }".into()),
+    ] {
+        let name = file.strip_suffix(".rs").map_or(file, |_| "r");
+        let scratch = problem(&format!("generator = \"g\"\nreference = \"{name}\""));
+        scratch.script("crates/p/g", "echo $1");
+        scratch.write(&format!("crates/p/{file}"), source);
+        scratch.contest("stress p").ends(2, &["the reference failed", "overflow"]);
+    }
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn a_panic_in_a_thread_is_found_without_an_answer() {
+    let scratch = problem("generator = \"g\"");
+    scratch.script("crates/p/g", "echo $1");
+    for (body, phrase) in
+        [("panic!()", "threads panicked"), ("std::hint::black_box(255u8) + 1", "overflow")]
+    {
+        scratch.write(
+            "crates/p/src/main.rs",
+            format!("fn main() {{ _ = std::thread::spawn(|| {body}).join() }}"),
+        );
+        scratch.contest("stress p --runs 3 --size 1").ends(1, &["RE", phrase]);
+    }
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn the_users_variables_reach_neither_the_judges_build_nor_its_run() {
+    let scratch = problem("judge = \"atcoder\"\n[dependencies]\neither = \"1\"");
+    let is_local = "option_env!(\"LOCAL\").is_some() || std::env::var(\"LOCAL\").is_ok()";
+    let source = format!(
+        "fn main() {{ print!(\"{{}}\", either::Either::<u8, u8>::Left(2 + u8::from({is_local}))) }}"
+    );
+    scratch.write("crates/p/src/main.rs", source);
+    run(scratch.tool("judge p").env("LOCAL", "1").env("RUSTFLAGS", "-Cpanic=abort"))
+        .ends(0, &["1 AC"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn other_languages_and_line_ends_work_or_name_the_cause() {
+    let scratch = problem("");
+    scratch.write("fixtures/p/a.in", "7\r1\r");
+    judge(&scratch, "read a; read b; echo $((b * 2))").ends(0, &["1 AC"]);
+    for file in ["x.c", "x.cpp", "x.java"] {
+        scratch.write(file, "#include <stdio.h>\nint main() { printf(\"%d\", N); }");
+    }
+    let judged = |file| {
+        run(scratch
+            .tool("judge p --solution")
+            .arg(file)
+            .env("CC", "gcc -DN=2")
+            .env("CXX", "g++ -O1 -DN=2"))
+    };
+    judged("x.c").ends(0, &["1 AC"]);
+    judged("x.cpp").ends(0, &["1 AC"]);
+    judged("x.java").ends(2, &["is not a .rs, .c, .cpp or .py file"]);
+}
+
+/// `OLD_RUSTC` is that of Rust 1.75, which a stand-in for rustup then offers.
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn the_judges_own_rust_has_the_last_word() {
+    let scratch = problem("judge = \"cses\"");
+    let old = std::env::var("OLD_RUSTC").unwrap_or_default();
+    let path = format!("{}:{}", scratch.join("").display(), std::env::var("PATH").unwrap());
+    let contest = |arguments| run(scratch.tool(arguments).env("PATH", &path));
+    scratch.script("rustup", "echo stable");
+    contest("new q --judge cses").ends(0, &["rustup toolchain install 1.75"]);
+    assert!(!contest("new r --judge cses").stderr.contains("rustup"));
+    std::fs::remove_dir_all(scratch.join("crates/q"))
+        .and(std::fs::remove_dir_all(scratch.join("crates/r")))
+        .unwrap();
+    if !old.is_empty() {
+        scratch.script("rustup", &format!("[ $1 = which ] && echo '{old}' || echo 1.75.0"));
+        scratch.write(
+            "crates/p/src/main.rs",
+            "fn main() {\n    print!(\"{}\", [const { 2 }; 1][0]);\n}",
+        );
+        contest("judge p")
+            .ends(1, &["1 AC", "Rust 1.75 of cses", "crates/p/src/main.rs:2:", "p: CE"]);
+        assert!(!scratch.join("target/submit/p.rs").exists());
+    }
 }

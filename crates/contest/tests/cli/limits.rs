@@ -56,9 +56,7 @@ fn the_stack_the_time_and_the_memory_are_held_to_the_judges() {
         ("hold 60", 0, "1 AC"),
         ("hold 300", 1, "1 MLE"),
         ("nap now", 1, "while waiting"),
-        #[cfg(not(target_vendor = "apple"))]
         ("spin here", 1, "ran out of time\n"),
-        #[cfg(not(target_vendor = "apple"))]
         ("spin elsewhere", 1, "ran out of time\n"),
     ] {
         scratch.write("fixtures/p/a.in", input);

@@ -137,3 +137,48 @@ fn what_only_a_debug_build_prints_is_shown_for_a_failure() {
         scratch.contest("judge p").ends(1, &["debug stderr:\n    n = 0\n", "n = 499"]).stdout;
     assert!(said.lines().count() < 45, "{said}");
 }
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn codeforces_brings_warnings_of_its_own() {
+    let scratch = problem("judge = \"codeforces\"\nmemory-limit-mb = 64");
+    let judged = |body: &str| {
+        scratch.write("crates/p/src/main.rs", format!("fn main() {{ {body}; print!(\"2\") }}"));
+        scratch.contest("judge p").ends(0, &["1 AC"])
+    };
+    judged("std::hint::black_box(vec![0u8; 100 << 20])").ends(0, &["on a its heap is over"]);
+    judged("_ = std::fs::read(\"/dev/stdin\")").ends(0, &["\"/dev/stdin\" exists only on Unix"]);
+    let stack =
+        "std::thread::Builder::new().stack_size(1 << 30).spawn(|| ()).unwrap().join().unwrap()";
+    assert_eq!(
+        judged(&format!("{stack}; for _ in 0..9 {{ std::hint::black_box(vec![0u8; 40 << 20]); }}"))
+            .stderr,
+        ""
+    );
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn a_doubtful_bundle_is_written_only_on_demand() {
+    let scratch = problem("judge = \"atcoder\"");
+    let source = "macro_rules! s { ($x:expr) => { stringify!($x).len() as u8 - $x } }\nfn main() { let gen = 3; print!(\"{}\", s!(gen).max(2)) }";
+    scratch.write("crates/p/src/main.rs", source);
+    scratch.contest("judge p").ends(1, &["1 AC", "main.rs:2", "rename `gen`"]);
+    assert!(!scratch.join("target/submit/p.rs").exists());
+    scratch.contest("bundle p --anyway").ends(0, &["may act differently", "target/submit/p.rs"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn an_attribute_that_is_written_out_is_no_unused_import() {
+    let scratch = problem(
+        "judge = \"codeforces\"\n[dependencies]\nproconio = { version = \"0.5\", features = [\"derive\"] }",
+    );
+    scratch.write(
+        "crates/p/src/main.rs",
+        "use proconio::{fastout, input};\n#[fastout]\nfn main() { print!(\"2\") }",
+    );
+    let said = run(scratch.tool("judge p").env_remove("CARGO_NET_OFFLINE"))
+        .ends(0, &["unused import: `input`"]);
+    assert!(!said.stderr.contains("fastout"), "{}", said.stderr);
+}

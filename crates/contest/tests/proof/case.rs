@@ -7,9 +7,10 @@
 //! - `uses`, `toolbox-uses`: a line for `[dependencies]`, or the name of a crate in [`VERSIONS`];
 //! - `manifest`, `toolbox-manifest`: any other line for the manifest;
 //! - `debug`: both are built with debug assertions;
-//! - `warns`: what stderr must say. Without one it must say nothing. A warning that the program
-//!   "may act differently" excuses it from acting the same;
+//! - `warns`: what stderr must say. Without one it must say nothing;
 //! - `refused`: what the error must say, where there can be no bundle;
+//! - `settled`: `OLD => NEW`, an edit after which a program that is refused must act the same;
+//! - `judge-has`: a crate that the judge's rustc is given too;
 //! - `has`, `lacks`: text that the bundle must or must not hold;
 //! - `kib`: the most that the minified bundle may take;
 //! - `quick`: it is tried by `just test`, and not only by `just prove`.
@@ -22,10 +23,10 @@ use std::{fs, path::Path};
 /// As AtCoder has them.
 pub const VERSIONS: &str = include_str!("../../src/workspace/judges.toml");
 
-const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest toolbox-manifest debug warns refused has lacks kib quick";
+const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest toolbox-manifest debug warns refused settled judge-has has lacks kib quick";
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("bundler/cases");
+    let folder = Path::new("bundler/cases");
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     files.sorted().map(|file| {
         let name = file.file_stem().unwrap().to_string_lossy().into_owned();
@@ -136,6 +137,14 @@ impl Case {
             let refusal = scratch.contest(&format!("bundle {name}"));
             let status = if refusal.stderr.contains("error: cannot inline") { 2 } else { 1 };
             refusal.ends(status, &self.all("refused").collect_vec());
+            for (old, new) in self.all("settled").filter_map(|edit| edit.split_once(" => ")) {
+                let mut lines = self
+                    .text
+                    .lines()
+                    .filter(|it| !it.starts_with("//@ refused") && !it.starts_with("//@ settled"));
+                Case { name: format!("{name}-settled"), text: lines.join("\n").replace(old, new) }
+                    .check();
+            }
             return;
         }
 
@@ -164,9 +173,16 @@ impl Case {
         for kib in self.all("kib") {
             self.check_minified(&scratch, kib.parse().unwrap(), &expected);
         }
-        if !bundled.stderr.contains("may act differently") {
-            scratch.write(&format!("fixtures/{name}/a.ans"), &expected);
-            scratch.contest(&format!("judge {name} {debug}")).ends(0, &["1 AC"]);
+        scratch.write(&format!("fixtures/{name}/a.ans"), &expected);
+        scratch.contest(&format!("judge {name} {debug}")).ends(0, &["1 AC"]);
+        for krate in self.all("judge-has") {
+            scratch.write("theirs.rs", "");
+            scratch.write("ours.rs", &bundled.stdout);
+            run(&mut scratch.command("rustc", "--crate-type=lib theirs.rs")).ends(0, &[]);
+            let flags =
+                format!("--edition=2021 --emit=metadata --extern={krate}=libtheirs.rlib ours.rs");
+            run(&mut scratch.command("rustc", &flags)).ends(0, &[]);
+            scratch.contest(&format!("judge {name} --solution ours.rs")).ends(0, &["1 AC"]);
         }
     }
 

@@ -30,3 +30,8 @@ pub fn each_block(
         }
     }
 }
+
+/// With LF for each CR.
+pub fn without_returns(text: &str) -> String {
+    text.replace('\r', "\n")
+}

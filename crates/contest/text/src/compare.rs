@@ -1,18 +1,47 @@
 //! Comparing output with an answer token by token.
 
+use fnv::FnvHasher;
+use std::ffi::{CString, c_char};
 use std::fs::File;
+use std::hash::Hasher;
 use std::io::{self, BufRead, BufReader};
 
-/// A longer token is compared in pieces of this many bytes.
-const PIECE: usize = 1 << 12;
+/// A longer token is compared in pieces of this many bytes, and so is never a number.
+const PIECE: usize = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Comparison {
-    Exact,
+/// By default the tokens must be the same, whatever the spacing.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Comparison {
     /// Of ASCII letters.
-    AnyCase,
-    /// Two numbers are equal within this, absolutely or relatively, unless both are written as integers.
-    Within(f64),
+    pub any_case: bool,
+    pub spacing: Spacing,
+    pub tolerance: Option<Tolerance>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Spacing {
+    #[default]
+    Any,
+    /// All counts, but for what is at the end of a line or of the text.
+    Lines,
+    Exact,
+}
+
+/// Two numbers are equal if they are within either.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+    /// Whether it also applies where both are written as integers.
+    pub of_integers: bool,
+}
+
+impl Tolerance {
+    pub fn of(either: f64) -> Tolerance {
+        // The epsilon covers the rounding of two decimals that are exactly the tolerance apart.
+        let either = either + 2.0 * f64::EPSILON;
+        Tolerance { absolute: either, relative: either, of_integers: false }
+    }
 }
 
 /// A token and where it starts. It is empty at the end of the text.
@@ -24,7 +53,7 @@ pub struct Spot {
     pub offset: u64,
 }
 
-/// The first tokens that differ: the answer's, and the output's.
+/// The first tokens that differ, or whose spacing does: the answer's, and the output's.
 pub type Difference = [Spot; 2];
 
 pub fn first_difference(
@@ -45,21 +74,19 @@ fn compare(
         // Most of a right output is the answer byte for byte, and need not be taken apart.
         let (left, right) = (a.source.fill_buf()?, b.source.fill_buf()?);
         let same = left.iter().zip(right).take_while(|(x, y)| x == y).count();
-        let whole = left[..same].iter().rposition(u8::is_ascii_whitespace).filter(|_| !a.goes_on);
+        let whole = left[..same].iter().rposition(is_space).filter(|_| !a.goes_on);
         a.skip(whole.unwrap_or(0))?;
         b.skip(whole.unwrap_or(0))?;
 
         let is_whole = !a.goes_on;
-        a.advance()?;
-        b.advance()?;
+        let gaps = [a.advance(comparison.spacing)?, b.advance(comparison.spacing)?];
         let (expected, found) = (&a.spot.token, &b.spot.token);
-        let is_equal = match comparison {
-            Comparison::AnyCase => expected.eq_ignore_ascii_case(found),
-            Comparison::Within(tolerance) if is_whole && !a.goes_on => {
-                expected == found || close(expected, found, tolerance)
-            }
-            _ => expected == found,
-        };
+        let is_close = |tolerance| is_whole && !a.goes_on && close(expected, found, tolerance);
+        let is_last_gap = comparison.spacing == Spacing::Lines && expected.is_empty();
+        let is_equal = (gaps[0] == gaps[1] || is_last_gap)
+            && (expected == found
+                || (comparison.any_case && expected.eq_ignore_ascii_case(found))
+                || comparison.tolerance.is_some_and(is_close));
         if !is_equal || a.goes_on != b.goes_on {
             return Ok(Some([a.spot, b.spot]));
         }
@@ -91,22 +118,31 @@ impl<R: BufRead> Reader<R> {
         Ok(())
     }
 
-    fn advance(&mut self) -> io::Result<()> {
-        while let spaces @ 1.. =
-            self.source.fill_buf()?.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+    /// Reads the next token, and returns what counts of the white space before it.
+    fn advance(&mut self, spacing: Spacing) -> io::Result<(u64, u64)> {
+        let (mut breaks, mut digest) = (0, FnvHasher::default());
+        while let block = self.source.fill_buf()?
+            && let spaces @ 1.. = block.iter().take_while(|byte| is_space(byte)).count()
             && !self.goes_on
         {
+            for &byte in block[..spaces].iter().filter(|_| spacing != Spacing::Any) {
+                match (spacing, byte) {
+                    (Spacing::Lines, b'\n') => {
+                        (breaks, digest) = (breaks + 1, FnvHasher::default())
+                    }
+                    _ => digest.write_u8(byte),
+                }
+            }
             self.skip(spaces)?;
         }
         (self.spot.line, self.spot.offset) = (self.line, self.offset);
         self.spot.token.clear();
         loop {
             let (block, room) = (self.source.fill_buf()?, PIECE - self.spot.token.len());
-            let length =
-                block.iter().take(room).take_while(|byte| !byte.is_ascii_whitespace()).count();
+            let length = block.iter().take(room).take_while(|byte| !is_space(byte)).count();
             if length == 0 {
                 self.goes_on = room == 0;
-                return Ok(());
+                return Ok((breaks, digest.finish()));
             }
             self.spot.token.extend(&block[..length]);
             self.skip(length)?;
@@ -114,21 +150,43 @@ impl<R: BufRead> Reader<R> {
     }
 }
 
-fn close(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
-    let number = |token| str::from_utf8(token).ok()?.parse().ok().filter(|x: &f64| x.is_finite());
+/// As C's `isspace`.
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn close(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
     let (Some(a), Some(b)) = (number(expected), number(found)) else {
         return false;
     };
-    // The epsilon covers the rounding of two decimals that are exactly the tolerance apart.
-    let allowed = (tolerance + 2.0 * f64::EPSILON) * a.abs().max(1.0);
-    !(is_integer(expected) && is_integer(found)) && (a - b).abs() <= allowed
+    match tolerance.of_integers || !(is_integer(expected) && is_integer(found)) {
+        true => (a - b).abs() <= tolerance.absolute.max(tolerance.relative * a.abs()),
+        false => [expected, found].iter().all(|token| matches!(*token, b"0" | b"-0")),
+    }
+}
+
+/// A finite number as C reads one, which may be hexadecimal.
+fn number(token: &[u8]) -> Option<f64> {
+    unsafe extern "C" {
+        fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
+    }
+    let as_in_c = || {
+        let (text, mut end) = (CString::new(token).ok()?, std::ptr::null());
+        // SAFETY: the text ends in a zero, and `end` is only compared.
+        let value = unsafe { strtod(text.as_ptr(), &mut end) };
+        (!token.is_empty() && end == text.as_ptr().wrapping_add(token.len())).then_some(value)
+    };
+    str::from_utf8(token).ok()?.parse().ok().or_else(as_in_c).filter(|x: &f64| x.is_finite())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Comparison::{self, AnyCase, Exact, Within};
+    use super::{Comparison, Spacing, Tolerance};
     use std::io::BufReader;
+
+    const EXACT: Comparison =
+        Comparison { any_case: false, spacing: Spacing::Any, tolerance: None };
 
     /// The line and the token in the output, read through buffers that end at every kind of place.
     fn difference(answer: &str, output: &str, comparison: Comparison) -> Option<(u64, String)> {
@@ -153,24 +211,47 @@ mod tests {
             ("YES", "yes", Some((0, "yes"))),
         ] {
             assert_eq!(
-                difference(answer, output, Exact),
+                difference(answer, output, EXACT),
                 expected.map(|(line, token)| (line, token.into()))
             );
         }
-        assert_eq!(difference("YES", "yEs", AnyCase), None);
+        assert_eq!(difference("YES", "yEs", Comparison { any_case: true, ..EXACT }), None);
+    }
+
+    #[test]
+    fn spacing_counts_as_far_as_is_asked() {
+        for (output, by_lines, exactly) in [
+            (" a b\n\nc\n", true, true),
+            (" a b \t\r\n \nc", true, false),
+            (" a b\n\nc\n\n", true, false),
+            ("a b\n\nc\n", false, false),
+            (" a  b\n\nc\n", false, false),
+            (" a b\nc\n", false, false),
+            (" a b\n\n c\n", false, false),
+            (" a\nb\n\nc\n", false, false),
+        ] {
+            let passes = |spacing| {
+                difference(" a b\n\nc\n", output, Comparison { spacing, ..EXACT }).is_none()
+            };
+            assert_eq!(
+                [Spacing::Lines, Spacing::Exact].map(passes),
+                [by_lines, exactly],
+                "{output:?}"
+            );
+        }
     }
 
     #[test]
     fn a_long_token_is_still_one_token() {
         let piece = "7".repeat(super::PIECE);
         let (joined, apart) = (format!("{piece}{piece}"), format!("{piece} {piece}"));
-        assert_eq!(difference(&joined, &format!("{joined}\n"), Exact), None);
-        assert_eq!(difference(&apart, &apart.replace(' ', "\n"), Exact), None);
+        assert_eq!(difference(&joined, &format!("{joined}\n"), EXACT), None);
+        assert_eq!(difference(&apart, &apart.replace(' ', "\n"), EXACT), None);
         assert!(
-            difference(&joined, &apart, Exact).is_some()
-                && difference(&apart, &joined, Exact).is_some()
+            difference(&joined, &apart, EXACT).is_some()
+                && difference(&apart, &joined, EXACT).is_some()
         );
-        assert!(difference(&apart, &format!("{apart} 1"), Exact).is_some());
+        assert!(difference(&apart, &format!("{apart} 1"), EXACT).is_some());
     }
 
     #[test]
@@ -182,6 +263,7 @@ mod tests {
             ("1e12", "1000000000900.0", true),
             ("1e12", "1000000001100.0", false),
             ("1000000000000", "1000000000001", false),
+            ("0", "-0", true),
             ("0.5", "nan", false),
             ("0.5", "-NaN", false),
             ("1e308", "inf", false),
@@ -189,7 +271,12 @@ mod tests {
             ("word", "word", true),
         ] {
             assert_eq!(
-                difference(answer, output, Within(1e-9)).is_none(),
+                difference(
+                    answer,
+                    output,
+                    Comparison { tolerance: Some(Tolerance::of(1e-9)), ..EXACT }
+                )
+                .is_none(),
                 equal,
                 "{answer} {output}"
             );

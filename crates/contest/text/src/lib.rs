@@ -8,8 +8,8 @@ mod blocks;
 mod compare;
 
 pub use abridge::{Abridged, abridge};
-pub use blocks::each_block;
-pub use compare::{Comparison, Difference, Spot, first_difference};
+pub use blocks::{each_block, without_returns};
+pub use compare::{Comparison, Difference, Spacing, Spot, Tolerance, first_difference};
 
 use std::hash::{DefaultHasher, Hasher};
 

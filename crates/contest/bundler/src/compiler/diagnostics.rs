@@ -1,6 +1,6 @@
 //! Reads rustc's JSON messages.
 
-use crate::report::{Diagnostic, Place};
+use crate::report::{Destructor, Diagnostic, Place};
 use cargo_metadata::diagnostic::{
     Applicability, Diagnostic as Message, DiagnosticLevel, DiagnosticSpan,
 };
@@ -42,12 +42,25 @@ fn diagnostic(said: Message, file: &str) -> Diagnostic {
         is_error,
         place,
         in_macro,
+        in_own_macro: primary
+            .filter(|it| it.expansion.is_some() && it.file_name == file)
+            .map(place_of),
+        destructors: said.children.iter().filter_map(destructor).collect(),
         excerpt: primary.and_then(excerpt).unwrap_or_default(),
         edits: fix.into_iter().flatten().filter_map(edit).collect(),
         notes: notes.filter(|_| is_error).collect(),
         code: said.code.map(|code| code.code).unwrap_or_default(),
         message: said.message,
     }
+}
+
+fn destructor(note: &Message) -> Option<Destructor> {
+    let span =
+        note.spans.first().filter(|_| note.message.ends_with("invokes this custom destructor"))?;
+    Some(Destructor {
+        is_of_temporary: note.message.starts_with("`#"),
+        file: span.file_name.clone(),
+    })
 }
 
 fn excerpt(span: &DiagnosticSpan) -> Option<String> {

@@ -2,9 +2,9 @@
 
 use crate::compiler::{Project, Question};
 use crate::emit::Program;
-use crate::probe::lints::{self, FRAGMENTS, OF_MEANING};
+use crate::probe::lints::{self, FRAGMENTS, OF_MEANING, TAIL};
 use crate::report::{Diagnostic, SourceMap};
-use crate::rewrite::Difference;
+use crate::rewrite::{Difference, Drops};
 use crate::syntax::Tokens;
 use crate::tree::{ItemId, SOLUTION};
 use anyhow::Result;
@@ -12,15 +12,35 @@ use cargo_metadata::Edition::{self, E2021, E2024};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-pub fn warnings(
+/// Each place that may act differently, with the item that it is in and the edit that settles it.
+pub fn changes(
     program: &Program,
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
-) -> Result<Vec<String>> {
+) -> Result<Vec<(ItemId, String, String)>> {
     let in_macros = in_exported_macros(program, bundle, project)?;
     let all = differences.iter().chain(&in_macros).filter(|it| it.changes_meaning);
-    Ok(all.filter_map(|it| describe(program, it, "act differently")).unique().collect())
+    let change = |it: &Difference| {
+        Some((it.item, describe(program, it, "act differently")?, remedy(program, it)))
+    };
+    Ok(all.filter_map(change).unique().collect())
+}
+
+fn remedy(program: &Program, difference: &Difference) -> String {
+    let edits = [
+        ("closure", "start the closure with `let _ = &variable;`"),
+        ("drop order", "bind the expression with a `let` of its own"),
+        ("last expression", "bind the expression with a `let` of its own"),
+        ("`gen`", "rename `gen`"),
+        ("`if let`", "write it as a `match`, or bind its value with a `let` first"),
+        ("into_iter", "write `iter()` or `IntoIterator::into_iter(…)`"),
+        ("panic", "give the message as `\"{}\", message`"),
+    ];
+    let edit = edits.iter().find(|(word, _)| difference.reason.contains(word));
+    let package = &program.tree.crates[program.tree.crate_of(difference.item)].package.name;
+    let edit = edit.map(|(_, edit)| format!("{edit}, or ")).unwrap_or_default();
+    format!("{edit}set `edition = \"{}\"` for {package}", program.edition.as_str())
 }
 
 /// Lines to follow the errors of a bundle that does not compile.
@@ -65,7 +85,13 @@ fn in_exported_macros(
         };
         let said = project.check(&[question])?.pop().unwrap_or_default();
         let has_errors = said.iter().any(|diagnostic| diagnostic.is_error);
-        let matters = |it: &&Diagnostic| OF_MEANING.contains(&&*it.code) && it.code != FRAGMENTS;
+        let drops = Drops::of(tree, kept);
+        let matters = |it: &&Diagnostic| match &*it.code {
+            TAIL => {
+                macros.iter().any(|&id| drops.may_show(it, tree.crate_of(id), written < target))
+            }
+            code => OF_MEANING.contains(&code) && code != FRAGMENTS,
+        };
         let linted = said
             .iter()
             .filter(matters)

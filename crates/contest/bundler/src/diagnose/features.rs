@@ -3,7 +3,7 @@
 use crate::prune::Kept;
 use crate::syntax::{Call, Origin, Token, Tokens, predicate_at};
 use crate::target::Target;
-use crate::tree::{CrateKind, Tree, is_assembled};
+use crate::tree::{CrateKind, ItemId, Tree, is_assembled};
 use itertools::Itertools;
 
 /// Words for the features that are on in the user's own crates, since one may be meant for home.
@@ -32,7 +32,7 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
 
 /// The macro calls that are given the name of a feature that is on, if some macro makes a `cfg`.
 /// Such a `cfg` cannot be settled as it is read.
-pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
+pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
     let mut makes_a_cfg = |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
     let mut calls = Vec::new();
@@ -47,7 +47,7 @@ pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<Origin> {
                     && !call.is_standard()
                     && call.arguments.inner().anywhere(&mut is_on)
                 {
-                    calls.extend(tokens[at].origin);
+                    calls.extend(tokens[at].origin.map(|origin| (id, origin)));
                 }
             });
         }

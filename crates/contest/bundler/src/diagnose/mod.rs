@@ -18,22 +18,40 @@ use super::rewrite::Difference;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-pub fn warnings(
+pub struct Concerns {
+    /// Where the user's own code is known or likely to change its meaning.
+    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+pub fn examine(
     program: &Program,
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
-) -> Result<Vec<String>> {
+) -> Result<Concerns> {
     let (tree, kept, judge) = (&program.tree, &program.kept, project.target);
-    let mut warnings = editions::warnings(program, bundle, differences, project)?;
-    for place in features::passed_to_macros(tree, kept).into_iter().map(|at| tree.place(at)) {
+    let mut changes = editions::changes(program, bundle, differences, project)?;
+    for (item, origin) in features::passed_to_macros(tree, kept) {
         let reason = "a `cfg` that a macro puts together cannot see Cargo's features in a bundle";
-        warnings.push(format!("{place}: {reason}, so this may act differently"));
+        let remedy = "write the `cfg` out here, and give the macro its result";
+        changes.push((
+            item,
+            format!("{}: {reason}, so this may act differently", tree.place(origin)),
+            remedy.into(),
+        ));
     }
-    if let Some(origin) = judge.windows.then(|| portability::unix_only(tree, kept)).flatten() {
+    let (mut doubts, mut warnings) = (Vec::new(), Vec::new());
+    for (item, change, remedy) in changes {
+        match tree.crates[tree.crate_of(item)].is_published {
+            true => warnings.push(change),
+            false => doubts.push(format!("{change}\n  To settle it, {remedy}.")),
+        }
+    }
+    for (origin, what) in portability::unix_only(tree, kept).into_iter().filter(|_| judge.windows) {
         let place = tree.place(origin);
-        warnings.push(format!("{place}: this builds only on Unix, and {judge} runs Windows"));
+        warnings.push(format!("{place}: {what} only on Unix, and {judge} runs Windows"));
     }
     warnings.extend(features::off_on_the_judge(tree, kept, judge));
-    Ok(warnings)
+    Ok(Concerns { doubts, warnings })
 }

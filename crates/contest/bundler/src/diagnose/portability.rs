@@ -23,33 +23,47 @@ pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
     found
 }
 
-/// The first place in kept code that names Unix's own parts, under no `cfg`.
-pub fn unix_only(tree: &Tree, kept: &Kept) -> Option<Origin> {
-    let mut items = tree.items.iter().filter(|(id, item)| kept.has(*id) && !item.is_conditional);
-    items.find_map(|(_, item)| match &item.kind {
+/// The first place in kept code that names Unix's own parts under no `cfg`, and the first that names
+/// one of its devices, each with words for it.
+pub fn unix_only(tree: &Tree, kept: &Kept) -> Vec<(Origin, String)> {
+    let items = || tree.items.iter().filter(|(id, item)| kept.has(*id) && !item.is_conditional);
+    let code = items().find_map(|(_, item)| match &item.kind {
         Kind::Import(leaf) => {
             let is_unix =
                 leaf.path.windows(2).any(|pair| &*pair[0] == "os" && MODULES.contains(&&*pair[1]));
             item.tokens.last()?.origin.filter(|_| is_unix)
         }
-        _ => search(&item.tokens, false),
-    })
+        _ => search(&item.tokens, false, &is_unix_code)?.origin,
+    });
+    let is_device = |item: &[Token], at: usize, _| {
+        ["\"/dev/", "\"/proc/"]
+            .iter()
+            .any(|start| item.text(at).trim_start_matches(['r', '#']).starts_with(start))
+    };
+    let device = items().find_map(|(_, item)| search(&item.tokens, false, &is_device));
+    let device = device.and_then(|token| Some((token.origin?, format!("{} exists", token.text))));
+    code.map(|origin| (origin, "this builds".into())).into_iter().chain(device).collect()
 }
 
-fn search(tokens: &[Token], is_foreign: bool) -> Option<Origin> {
+fn is_unix_code(item: &[Token], at: usize, is_foreign: bool) -> bool {
+    let is_module = |next: &Token| MODULES.iter().any(|name| [next.clone()].says(name));
+    let name = item.text(at);
+    (name == "os" && next_segment(item, at).is_some_and(is_module))
+        || (is_foreign
+            && (FUNCTIONS.split(' ').any(|it| it == name) || name.ends_with("_unlocked")))
+}
+
+/// The test gets a place, and whether it is in an `extern` block.
+fn search<'a>(
+    tokens: &'a [Token],
+    is_foreign: bool,
+    test: &impl Fn(&[Token], usize, bool) -> bool,
+) -> Option<&'a Token> {
     let mut unconditional = split_items(tokens).filter(|item| !Header::of(item).has("cfg"));
     unconditional.find_map(|item| {
         (0..item.len()).find_map(|at| {
-            let is_module = |next: &Token| MODULES.iter().any(|name| [next.clone()].says(name));
-            let is_path = item.text(at) == "os" && next_segment(item, at).is_some_and(is_module);
-            let name = item.text(at);
-            let is_function = is_foreign
-                && (FUNCTIONS.split(' ').any(|it| it == name) || name.ends_with("_unlocked"));
-
-            item[at]
-                .origin
-                .filter(|_| is_path || is_function)
-                .or_else(|| search(item.inner(at), is_foreign_body(item, at)))
+            let here = test(item, at, is_foreign).then_some(&item[at]);
+            here.or_else(|| search(item.inner(at), is_foreign_body(item, at), test))
         })
     })
 }

@@ -1,6 +1,7 @@
 //! The names that libraries and their macros have in a bundle.
 
 use super::Program;
+use super::spacing::Quoting;
 use crate::prune::{Kept, Prelude};
 use crate::syntax::{Style, Token, made};
 use crate::tree::{CrateId, CrateKind, Extern, ItemId, ModuleId, SOLUTION, Tree};
@@ -15,6 +16,7 @@ pub struct Layout<'a> {
     pub(super) kept: &'a Kept,
     allowed: &'a BTreeSet<(CrateId, String)>,
     pub(super) style: Style,
+    pub(super) quoting: Quoting,
     /// In the bundle's order.
     pub(super) libraries: Vec<CrateId>,
 }
@@ -29,6 +31,11 @@ impl<'a> Layout<'a> {
             kept,
             allowed: &program.allowed,
             style,
+            quoting: if style == Style::Minified {
+                Quoting::of(tree, kept)
+            } else {
+                Quoting::default()
+            },
             libraries: libraries.sorted_by_key(order).collect(),
         }
     }

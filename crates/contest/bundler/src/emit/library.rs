@@ -48,7 +48,8 @@ impl Layout<'_> {
                         self.export(id, &tokens, printer)
                     }
                     _ => {
-                        printer.item(&self.relocate(id, &self.without_hint(krate, tokens)));
+                        let tokens = self.quoting.keep_spaces(self.without_hint(krate, tokens));
+                        printer.item(&self.relocate(id, &tokens));
                         ends.push((printer.line(), id));
                     }
                 },
@@ -102,7 +103,7 @@ impl Layout<'_> {
     fn export(&self, id: ItemId, tokens: &[Token], printer: &mut Printer) {
         let (header, new_name) = (Header::of(tokens), self.macro_name(id));
         let (conditions, at) = (header.conditions(), header.keyword_at);
-        let rules = self.relocate(id, &tokens[tokens.len() - 1..]);
+        let rules = self.quoting.keep_spaces(self.relocate(id, &tokens[tokens.len() - 1..]));
         let mut definition = made("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
         definition[2].gap = tokens[at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());

@@ -5,11 +5,12 @@ mod library;
 mod notice;
 mod relocate;
 mod solution;
+mod spacing;
 
 use super::prune::Kept;
 use super::report::SourceMap;
 use super::syntax::{Attribute, Definition, Gap, Printer, Style, Token, Tokens};
-use super::tree::{CrateId, ItemId, Tree};
+use super::tree::{CrateId, ItemId, SOLUTION, Tree};
 use cargo_metadata::Edition;
 use layout::Layout;
 use notice::Notices;
@@ -17,10 +18,18 @@ use std::collections::BTreeSet;
 
 /// The line before the libraries. It also tells a bundle from a source file.
 const BANNER: &str = "// ---- Bundled by `contest`. Any code below is from libraries. ----";
+const EDITION: &str = "// Compile this as edition ";
 const END: &str = "// ---- The libraries end here. ----";
 
 pub fn is_bundle(text: &str) -> bool {
     text.lines().any(|line| line == BANNER)
+}
+
+/// A bundle's edition, if that is not its solution's.
+pub fn edition_of(bundle: &str) -> Option<Edition> {
+    let edition =
+        bundle.lines().skip_while(|line| *line != BANNER).nth(1)?.strip_prefix(EDITION)?;
+    serde_json::from_value(edition.into()).ok()
 }
 
 /// All that a bundle is printed from.
@@ -62,7 +71,10 @@ pub fn emit(program: &Program, style: Style) -> Source {
     printer.lines("");
     let start = printer.len();
     printer.lines(&format!("\n{BANNER}\n"));
-    layout.print_prelude(&mut printer);
+    if program.edition != tree.crates[SOLUTION].edition {
+        printer.lines(&format!("{EDITION}{}\n", program.edition.as_str()));
+    }
+    layout.print_prelude(&solution, &mut printer);
 
     let (mut notices, mut parts) = (Notices::default(), Vec::new());
     for &krate in &layout.libraries {

@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use crate::prune::Prelude;
 use crate::syntax::{
-    Attribute, Call, Gap, Printer, Token, TokenKind, Tokens, attribute_value, is_module_body,
-    is_standard_macro, made, replace, split_at_commas,
+    Attribute, Call, Definition, Gap, Leaf, Printer, Rule, Token, TokenKind, Tokens,
+    attribute_value, is_module_body, is_standard_macro, made, replace, split_at_commas, use_tree,
 };
 use crate::tree::{Extern, SOLUTION};
 use std::collections::BTreeSet;
@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 impl Layout<'_> {
     pub(super) fn solution(&self) -> Vec<Token> {
         let id = self.tree.solution();
-        let written = self.open_modules(&self.relocate(id, &self.tree.items[id].tokens));
+        let written = self
+            .open_modules(&self.anchor_imports(&self.relocate(id, &self.tree.items[id].tokens)));
         let (attributes, rest) = Attribute::split_inner(&written);
         // A lint that is forbidden could not be allowed again for the libraries.
         let soften = |attribute: &Attribute| {
@@ -54,19 +55,62 @@ impl Layout<'_> {
     }
 
     /// Each module imports the prelude by a glob, so that the author's own names win, as they do
-    /// over a crate's. A glob cannot win over the standard macros, so their namesakes are named.
-    fn prelude_import(&self) -> Vec<Token> {
-        let mut names = made("*", &[]);
+    /// over a crate's. A glob cannot win over the standard macros, nor over a crate that the judge
+    /// has too. So their namesakes are named, unless these `items` have the name already.
+    fn prelude_import(&self, items: &[Token]) -> Vec<Token> {
+        let mut names = Vec::new();
         for (meaning, import) in self.solution_prelude() {
             let name = &import[import.len() - 1..];
-            if matches!(meaning, Prelude::Macro(_)) && is_standard_macro(name.text(0)) {
-                names = made("{@, @}", &[&names, name]);
+            let is_named = match meaning {
+                Prelude::Macro(_) => is_standard_macro(name.text(0)),
+                Prelude::Crate(_) => {
+                    !declares(items, name.text(0)) && !self.may_get(items, name.text(0))
+                }
+            };
+            if is_named && !names.says(name.text(0)) {
+                names.extend(made(", @", &[name]));
             }
         }
+        let names = if names.is_empty() { made("*", &[]) } else { made("{*@}", &[&names]) };
         made("#[allow(unused_imports)] use crate::__prelude::@;", &[&names])
     }
 
-    pub(super) fn print_prelude(&self, printer: &mut Printer) {
+    /// Whether a macro call among these items may declare this name.
+    fn may_get(&self, items: &[Token], name: &str) -> bool {
+        let calls = (0..items.len())
+            .filter_map(|at| Call::at(items, at))
+            .filter(|call| !call.is_standard());
+        let mut is_given =
+            |tokens: &[Token], at| tokens.text(at) == name && tokens.text(at + 1) != "::";
+        let mut is_in_rules = |tokens: &[Token], at| {
+            let mut rules =
+                Definition::at(tokens, at).into_iter().flat_map(|it| Rule::all(it.body.inner()));
+            rules.any(|rule| declares(rule.body(), name))
+        };
+        let mut code = self.kept.all_code(self.tree).map(|id| &self.tree.items[id].tokens);
+        calls.clone().any(|call| call.arguments.inner().anywhere(&mut is_given))
+            || (calls.count() > 0 && code.any(|tokens| tokens.anywhere(&mut is_in_rules)))
+    }
+
+    /// Where a module imports a crate's own name, as in `use name::{self, item}`, the prelude cannot
+    /// name it too. So there the imports from that crate start at the prelude.
+    fn anchor_imports(&self, items: &[Token]) -> Vec<Token> {
+        let prelude = self.solution_prelude();
+        let crates = prelude.iter().filter(|(meaning, _)| matches!(meaning, Prelude::Crate(_)));
+        let mut names = crates.map(|(_, import)| import.text(import.len() - 1)).collect::<Vec<_>>();
+        names.retain(|&name| {
+            imports(items)
+                .any(|leaf| *leaf.path[0] == *name && leaf.name() == name && !leaf.is_glob())
+        });
+        replace(items, &mut |tokens: &[Token], at| {
+            let (token, is_start) = (&tokens[at], tokens.before(at, 1) == "use");
+            let new = is_start && names.contains(&tokens.text(at));
+            let first = [token.clone().after(Gap::None)];
+            Some((if new { made("crate::__prelude::@", &[&first]) } else { first.into() }, 1))
+        })
+    }
+
+    pub(super) fn print_prelude(&self, solution: &[Token], printer: &mut Printer) {
         let provided = self.libraries.iter().flat_map(|&krate| self.tree.macro_crates(krate));
         let provided =
             provided.filter(|&id| self.is_provided(id) && self.kept.outside.contains(&id));
@@ -80,7 +124,7 @@ impl Layout<'_> {
         if prelude.is_empty() {
             return;
         }
-        printer.item(&self.prelude_import());
+        printer.item(&self.prelude_import(solution));
         printer.item(&made("#[allow(unused_imports)]\nmod __prelude", &[]));
         printer.open();
         for (meaning, import) in prelude {
@@ -120,12 +164,29 @@ impl Layout<'_> {
                 }
                 other => (other.clone(), Gap::Space),
             };
-            let mut import = self.prelude_import();
+            let inner = &self.anchor_imports(inner);
+            let mut import = self.prelude_import(inner);
             import[0].gap = before;
             let kind = TokenKind::Group([self.open_modules(inner), import].concat().into(), after);
             Some((vec![Token { kind, ..tokens[at].clone() }], 1))
         })
     }
+}
+
+/// What the `use` items among these import.
+fn imports(items: &[Token]) -> impl Iterator<Item = Leaf> {
+    let starts =
+        (0..items.len()).filter(|&at| items.text(at) == "use" && items.text(at + 1) != "<");
+    starts.flat_map(|at| Leaf::all_of(use_tree(&items[at..]))).filter(|leaf| !leaf.path.is_empty())
+}
+
+/// Whether one of these items may give this name to a module or a type.
+fn declares(items: &[Token], name: &str) -> bool {
+    const KEYWORDS: [&str; 8] = ["mod", "struct", "enum", "union", "trait", "type", "crate", "as"];
+    let is_declared = |at| items.text(at) == name && KEYWORDS.contains(&items.before(at, 1));
+    let plain = name.trim_start_matches("r#");
+    (0..items.len()).any(is_declared)
+        || imports(items).any(|leaf| !leaf.is_glob() && leaf.name() == plain)
 }
 
 /// The limit, if these are the contents of the attribute that sets it.

@@ -10,7 +10,8 @@ use super::items::{Container, with_attributes};
 use super::opaque::Made;
 use super::{DEEPEST, Loader, load};
 use crate::syntax::{
-    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, made, replace,
+    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, is_stringified,
+    made, replace,
 };
 use crate::tree::{
     CrateId, CrateKind, Extern, ItemId, Kind, Makes, ModuleId, Referent, Resolver, SOLUTION, Tree,
@@ -71,7 +72,7 @@ impl<'a> MacroScope<'a> {
             })
         });
         let item = flatten(item, true);
-        if loses_a_fragment || needs_hygiene(&item) {
+        if loses_a_fragment || needs_hygiene(&item) || shows_spacing(&item) {
             self.unexpanded.insert(call, None);
         }
         match Header::of(&item).definition() {
@@ -81,6 +82,17 @@ impl<'a> MacroScope<'a> {
             }),
         }
     }
+}
+
+/// Whether code has `stringify!` make text of several tokens. Only the compiler knows how it spaces
+/// those that come from a macro's arguments.
+fn shows_spacing(code: &[Token]) -> bool {
+    (0..code.len()).any(|at| match code.inner(at) {
+        _ if code.text(at) == "[" && code.inner(at).text(0) == "doc" => false,
+        [only] if is_stringified(code, at) => only.is_group(),
+        inner if is_stringified(code, at) => !inner.is_empty(),
+        inner => shows_spacing(inner),
+    })
 }
 
 /// The rules, with `$crate::` before each call if the macro is exported with `local_inner_macros`.

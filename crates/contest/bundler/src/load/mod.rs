@@ -7,7 +7,7 @@ mod folders;
 mod items;
 mod macros;
 mod opaque;
-mod proconio;
+pub mod proconio;
 mod solution;
 
 use super::syntax::{File, FileId, Name, Origin, Spacing, Token, lex};
@@ -123,7 +123,11 @@ impl Loader<'_, '_> {
     }
 
     fn lex(&self, path: &Path, file: FileId) -> Result<Vec<Token>> {
-        let text = self.sources.text(path)?;
+        let mut text = self.sources.text(path)?;
+        // A `#!` line is one only at the very start of a file.
+        if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+            text.insert_str(0, "// ");
+        }
         let spacing = if self.krate == SOLUTION { Spacing::Verbatim } else { Spacing::Tidy };
         let locate = |line, column| Some(Origin { file, line, column });
         let tokens = lex(&text, spacing, &locate).map_err(|error| {

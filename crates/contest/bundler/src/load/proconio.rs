@@ -35,6 +35,15 @@ pub fn write_out(tokens: &[Token]) -> Vec<Token> {
     })
 }
 
+/// Whether a bundle has the code that the attribute at this path stands for.
+pub fn is_written_out(path: &str, bundle: &str) -> bool {
+    match path.rsplit("::").next() {
+        Some("fastout") => bundle.contains("let mut __out ="),
+        Some("derive_readable") => bundle.contains("let _ = &source;"),
+        _ => false,
+    }
+}
+
 /// The function prints through one buffer.
 fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>> {
     let (body, signature) = function.split_last()?;

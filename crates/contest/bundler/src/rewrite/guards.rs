@@ -3,8 +3,8 @@
 
 use crate::prune::Kept;
 use crate::syntax::{
-    Name, Origin, Token, Tokens, is_value_of_let, leads_on, method_call_at, previous_segment,
-    split_items, word_after,
+    Call, Definition, Name, Rule, Token, Tokens, method_call_at, previous_segment, split_items,
+    word_after,
 };
 use crate::tree::Tree;
 use std::collections::HashSet;
@@ -13,16 +13,32 @@ use std::collections::HashSet;
 const METHODS: &str = "borrow borrow_mut try_borrow try_borrow_mut lock try_lock read try_read write try_write peek_mut";
 const TYPES: &str = "Deref Ref RefMut PeekMut MutexGuard RwLockReadGuard RwLockWriteGuard";
 
-/// The types that are guards or hold one, and the user's functions that return one.
-pub struct Guards(HashSet<Name>);
+pub struct Guards {
+    /// The types that are guards or hold one, and the user's functions that return one.
+    names: HashSet<Name>,
+    /// Those of them that come to a destructor of the user's, which does more than flush a buffer.
+    of_users: HashSet<Name>,
+    /// The macros whose expansion leaves one as a temporary.
+    macros: HashSet<Name>,
+}
 
 impl Guards {
     pub fn of(tree: &Tree, kept: &Kept) -> Guards {
-        let mut names: HashSet<_> = TYPES.split(' ').map(Name::from).collect();
-        let mut definitions = Vec::new();
+        let (mut names, mut definitions, mut macros) = (HashSet::new(), Vec::new(), Vec::new());
+        let mut telling = HashSet::new();
         for id in kept.own_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
-                "Drop" => names.extend(word_after(tokens, at, &["Drop", "for"]).map(Name::from)),
+                "Drop" => {
+                    let name = word_after(tokens, at, &["Drop", "for"]).map(Name::from);
+                    let members =
+                        tree.items[id].members.iter().map(|&it| &tree.items[it].tokens[..]);
+                    let body =
+                        tokens[at..].iter().find(|token| &*token.text == "{").map(Token::inner);
+                    if !members.chain(body).any(|code| code.says("flush")) {
+                        telling.extend(name.clone());
+                    }
+                    names.extend(name);
+                }
                 "fn" | "struct" | "enum" | "type" if tokens.word(at + 1).is_some() => {
                     let mut value = split_items(&tokens[at..]).next().unwrap_or_default();
                     if tokens.text(at) == "fn" {
@@ -31,16 +47,21 @@ impl Guards {
                     }
                     definitions.push((tokens[at + 1].text.clone(), value.to_vec()));
                 }
-                _ => {}
+                _ => macros.extend(
+                    Definition::at(tokens, at).map(|it| (it.name().text.clone(), it.body.clone())),
+                ),
             });
         }
-        while let Some(at) = definitions
-            .iter()
-            .position(|(_, value)| value.anywhere(&mut |it, at| names.contains(it.text(at))))
-        {
-            names.insert(definitions.swap_remove(at).0);
+        let of_users = with_holders(telling, definitions.clone());
+        names.extend(TYPES.split(' ').map(Name::from));
+        let mut guards =
+            Guards { names: with_holders(names, definitions), of_users, macros: HashSet::new() };
+        while let Some(at) = macros.iter().position(|(_, rules)| {
+            Rule::all(rules.inner()).any(|rule| guards.is_temporary_in(rule.body()))
+        }) {
+            guards.macros.insert(macros.swap_remove(at).0);
         }
-        Guards(names)
+        guards
     }
 
     /// Whether this expression, outside its inner blocks, makes a guard and then only looks through it.
@@ -48,8 +69,8 @@ impl Guards {
         (0..tokens.len()).any(|at| {
             let is_standard = tokens.inner(at + 1).is_empty()
                 && METHODS.split(' ').any(|name| name == tokens.text(at));
-            let is_own = self.0.contains(tokens.text(at))
-                || previous_segment(tokens, at).is_some_and(|owner| self.0.contains(owner));
+            let is_own = self.names.contains(tokens.text(at))
+                || previous_segment(tokens, at).is_some_and(|owner| self.names.contains(owner));
             let mut end = at + ["name", "()"].len();
             while let Some((name, length)) = method_call_at(tokens, end)
                 && (name.starts_with("unwrap") || name.starts_with("expect"))
@@ -59,34 +80,27 @@ impl Guards {
             let is_borrowed = || (0..at).any(|at| matches!(tokens.text(at), "*" | "&"));
             let is_call = tokens.text(at + 1) == "(" && (is_standard || is_own);
             (is_call && (matches!(tokens.text(end), "." | "[" | "?") || is_borrowed()))
+                || Call::at(tokens, at).is_some_and(|call| self.macros.contains(call.name))
                 || (tokens.text(at) != "{" && self.is_temporary_in(tokens.inner(at)))
         })
     }
 
-    /// The blocks that are operands and end in such an expression. The body of a function, a loop, a
-    /// branch or a `let` drops its temporaries at its end in every edition.
-    pub fn in_last_expressions(&self, code: &[Token]) -> Vec<Option<Origin>> {
-        let mut found = Vec::new();
-        code.each(&mut |tokens, at| {
-            let before = tokens.before(at, 1);
-            let is_operand = match before {
-                "=" => !is_value_of_let(tokens, at),
-                "else" | "=>" | "|" | "||" | ">" | ">>" | ";" | "?" | "!" | "(" | "[" | "{" => {
-                    false
-                }
-                _ => {
-                    before == "unsafe"
-                        || leads_on(before)
-                        || !before.starts_with(|c: char| c.is_alphanumeric() || "_'\"".contains(c))
-                }
-            };
-            let last = tokens.inner(at).rsplit(|token| &*token.text == ";").next();
-            if let Some(last) = last
-                .filter(|last| tokens.text(at) == "{" && is_operand && self.is_temporary_in(last))
-            {
-                found.push(last[0].origin);
-            }
-        });
-        found
+    /// Whether this expression names a type with a destructor of the user's, or what gives one.
+    pub fn is_users_in(&self, tokens: &[Token]) -> bool {
+        tokens.anywhere(&mut |tokens, at| self.of_users.contains(tokens.text(at)))
     }
+}
+
+/// Adds the name of each definition that mentions one of these names.
+fn with_holders(
+    mut names: HashSet<Name>,
+    mut definitions: Vec<(Name, Vec<Token>)>,
+) -> HashSet<Name> {
+    while let Some(at) = definitions
+        .iter()
+        .position(|(_, value)| value.anywhere(&mut |it, at| names.contains(it.text(at))))
+    {
+        names.insert(definitions.swap_remove(at).0);
+    }
+    names
 }

@@ -4,13 +4,16 @@
 //! name each place that differs between two. Where one offers an exact fix, that is applied, as
 //! `cargo fix --edition` would. Any other place is reported.
 
+mod drops;
 mod fixes;
 mod guards;
 mod if_let;
 mod imports;
 mod rules;
 mod spelling;
+mod tails;
 
+pub use drops::Drops;
 pub use rules::without_unmatched_rules;
 
 use super::probe::lints::{self, FRAGMENTS, IF_LET, OF_MEANING, PATTERNS, STATIC_MUT, TAIL};
@@ -31,7 +34,7 @@ pub enum Policy {
     Certain,
     /// Such keywords are made raw too.
     AllKeywords,
-    /// But for `if let`, whose new form the compiler may understand less well.
+    /// But for `if let` and blocks' last expressions, whose new forms the compiler may understand less well.
     NoIfLet,
     /// Nor are the compiler's own fixes applied.
     NoFixes,
@@ -62,6 +65,7 @@ struct Rewriter<'a> {
     target: Edition,
     policy: Policy,
     guards: Guards,
+    drops: Drops,
 }
 
 pub fn rewrite<'a>(
@@ -78,7 +82,8 @@ pub fn rewrite<'a>(
         fallbacks: BTreeSet::new(),
     };
     let guards = Guards::of(tree, kept);
-    let mut rewriter = Rewriter { done, kept, target, policy, guards };
+    let mut rewriter =
+        Rewriter { done, kept, target, policy, guards, drops: Drops::of(tree, kept) };
     for (draft, said) in &findings.checked {
         rewriter.apply_fixes(draft, said);
         if lints::crosses(tree.crates[draft.krate].edition, target, E2024) {
@@ -122,6 +127,11 @@ impl Rewriter<'_> {
                 PATTERNS if draft.krate == SOLUTION && self.target < E2024 => {}
                 // In generic code it fires for any type at all, and the user could not mend it.
                 TAIL if krate.is_published => {}
+                TAIL if !self.drops.may_show(
+                    diagnostic,
+                    draft.krate,
+                    krate.edition < self.target,
+                ) => {}
                 STATIC_MUT => _ = self.done.allowed.insert((draft.krate, STATIC_MUT.into())),
                 code if can_fix && code != IF_LET && fixes.add(diagnostic) => {
                     self.done.fallbacks.insert(Policy::NoFixes);
@@ -151,9 +161,9 @@ impl Rewriter<'_> {
             if tokens.says("else") {
                 self.done.tree.items[item].tokens = self.if_lets(item, &tokens).into();
             }
-            for origin in self.guards.in_last_expressions(&tokens).into_iter().filter(|_| is_own) {
-                let reason = "a lock or a borrow in a block's last expression ends with the block only in edition 2024";
-                self.differs(item, origin, reason);
+            if is_own {
+                let tokens = self.done.tree.items[item].tokens.clone();
+                self.done.tree.items[item].tokens = self.tails(item, &tokens).into();
             }
         }
     }

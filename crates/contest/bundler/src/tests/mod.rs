@@ -72,7 +72,8 @@ fn loaded<'a>(crates: &'a Graph, text: &'static str) -> (Tree<'a>, Kept) {
 }
 
 fn printed(tree: Tree, kept: Kept, style: Style) -> String {
-    let program = Program { tree, kept, edition: E2021, allowed: [].into() };
+    let edition = tree.crates[crate::SOLUTION].edition;
+    let program = Program { tree, kept, edition, allowed: [].into() };
     emit(&program, style).map.text().into()
 }
 

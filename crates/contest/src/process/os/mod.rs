@@ -1,20 +1,21 @@
 //! Everything that depends on the operating system. `child` is about one process, and `tree` about
 //! all that descend from this one.
 //!
-//! Unix systems other than Linux measure a program only once it has ended, and stop its children
-//! only if they stay in its process group.
+//! Unix systems other than Linux stop a program's children only if they stay in its process group.
+//! But for macOS, they also measure a program only once it has ended.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod child;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(all(unix, not(target_os = "linux")), path = "other_unix.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(all(unix, not(any(target_os = "linux", target_os = "macos"))), path = "other_unix.rs")]
 #[cfg_attr(windows, path = "windows_jobs.rs")]
 mod tree;
 
 pub use child::{
-    Process, detach, end_on_closed_pipe, grant_stack, is_in_foreground, quoted, stack_argument,
-    start_small, stdin_has_closed, touch,
+    Process, detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, quoted,
+    stack_argument, start_small, stdin_has_closed, touch,
 };
 pub use tree::{adopt_orphans, is_listening, kill_descendants, sample_descendants};
 

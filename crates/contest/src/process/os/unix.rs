@@ -50,6 +50,10 @@ pub fn end_on_closed_pipe() {
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 }
 
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0)
+}
+
 /// Whether this process may read its terminal. One in the background would be stopped.
 pub fn is_in_foreground() -> bool {
     // SAFETY: neither call takes a pointer.

@@ -39,6 +39,11 @@ pub fn end_on_closed_pipe() {
     }));
 }
 
+pub fn is_executable(file: &Path) -> bool {
+    let is = |kind: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+    ["exe", "com", "bat", "cmd"].iter().any(is)
+}
+
 pub fn is_in_foreground() -> bool {
     true
 }

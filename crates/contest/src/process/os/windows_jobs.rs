@@ -3,14 +3,26 @@
 
 use super::{Sample, Usage};
 use std::collections::BTreeMap;
-use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrInvalid, HandleOrNull, OwnedHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
 use std::time::{Duration, Instant};
 use std::{io, process::Child, ptr, sync::Mutex};
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_OBJECT_0};
-use windows_sys::Win32::System::Diagnostics::ToolHelp::*;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::*;
+
+// Windows has had this since Vista. Its documented way lists every thread of the system, which is slow.
+#[link(name = "ntdll", kind = "raw-dylib")]
+unsafe extern "system" {
+    fn NtGetNextThread(
+        process: HANDLE,
+        last: HANDLE,
+        rights: u32,
+        attributes: u32,
+        flags: u32,
+        next: *mut HANDLE,
+    ) -> i32;
+}
 
 /// CPU time is counted in steps of 16 ms, so a job counts as working for this long after one.
 const LATELY: Duration = Duration::from_millis(100);
@@ -54,7 +66,10 @@ pub fn resume_in_job(child: &Child) -> io::Result<()> {
         used: Usage::default(),
         last_worked: Instant::now(),
     };
-    job.open_threads()?;
+    job.open_threads();
+    if job.threads.is_empty() {
+        return Err(io::Error::other("its first thread cannot be found"));
+    }
     job.sample();
     for thread in job.threads.values() {
         // SAFETY: the handle is open.
@@ -132,7 +147,8 @@ impl Job {
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut totals) };
         let mut ticks = (totals.TotalUserTime + totals.TotalKernelTime) as u64;
         // Wine keeps no totals for a job, and has only each thread's time.
-        if ticks == 0 && totals.TotalPageFaultCount == 0 && self.open_threads().is_ok() {
+        if ticks == 0 && totals.TotalPageFaultCount == 0 {
+            self.open_threads();
             ticks = self.threads.values().map(thread_ticks).sum();
         }
         Duration::from_nanos(100 * ticks)
@@ -155,26 +171,21 @@ impl Job {
         }
     }
 
-    /// This lists every thread of the system, so it is slow.
-    fn open_threads(&mut self) -> io::Result<()> {
-        let mut entry = THREADENTRY32::default();
-        entry.dwSize = size_of_val(&entry) as u32;
+    fn open_threads(&mut self) {
         let rights = THREAD_QUERY_INFORMATION | THREAD_SUSPEND_RESUME;
-        // SAFETY: the list's handle is ours alone, `entry` knows its size, and any id may be tried.
-        unsafe {
-            let list = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
-            let list = OwnedHandle::try_from(HandleOrInvalid::from_raw_handle(list))
-                .map_err(|_| io::Error::last_os_error())?;
-            let mut is_there = Thread32First(list.as_raw_handle(), &mut entry);
-            while is_there != 0 {
-                if self.processes.contains_key(&entry.th32OwnerProcessID) {
-                    let thread = owned(OpenThread(rights, 0, entry.th32ThreadID));
-                    self.threads.extend(thread.map(|thread| (entry.th32ThreadID, thread)));
-                }
-                is_there = Thread32Next(list.as_raw_handle(), &mut entry);
+        for process in self.processes.values() {
+            let next = |last: Option<&OwnedHandle>| {
+                let (last, mut next) =
+                    (last.map_or(ptr::null_mut(), |it| it.as_raw_handle()), ptr::null_mut());
+                // SAFETY: the handles are open, and `next` stays null unless there is another thread.
+                unsafe { NtGetNextThread(process.as_raw_handle(), last, rights, 0, 0, &mut next) };
+                owned(next).ok()
+            };
+            for thread in std::iter::successors(next(None), |last| next(Some(last))) {
+                // SAFETY: the handle is open.
+                self.threads.insert(unsafe { GetThreadId(thread.as_raw_handle()) }, thread);
             }
         }
-        Ok(())
     }
 
     /// # Safety

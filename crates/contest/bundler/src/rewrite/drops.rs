@@ -1,0 +1,84 @@
+//! Whether any code could observe the change in drop order that the compiler's lint reports. The
+//! lint fires for every generic type, trait object and lock.
+
+use super::guards::Guards;
+use crate::prune::Kept;
+use crate::report::{Destructor, Diagnostic};
+use crate::syntax::Tokens;
+use crate::tree::{CrateId, SOLUTION, Tree};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub struct Drops {
+    /// The crates that name a type with a destructor of the user's.
+    telling: HashSet<CrateId>,
+    /// Whether it asks if something is locked or borrowed.
+    pub tries_locks: bool,
+    /// The numbers of the published crates, with which their checked files' names start.
+    published: Vec<String>,
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Users,
+    /// Of a `BufWriter`, which prints.
+    Writer,
+    /// Any other of the standard library or of a published crate. It frees memory or a lock.
+    Quiet,
+}
+
+impl Drops {
+    pub fn of(tree: &Tree, kept: &Kept) -> Drops {
+        let mut tries_locks = false;
+        for id in kept.own_code(tree) {
+            let is_try = |name: &str| {
+                ["try_borrow", "try_lock", "try_read", "try_write"]
+                    .iter()
+                    .any(|it| name.starts_with(it))
+            };
+            tries_locks |=
+                tree.items[id].tokens.anywhere(&mut |tokens, at| is_try(tokens.text(at)));
+        }
+        let guards = Guards::of(tree, kept);
+        let telling = kept.own_code(tree).filter(|&id| guards.is_users_in(&tree.items[id].tokens));
+        let telling = telling.map(|id| tree.crate_of(id)).collect();
+        let published = tree.crates.iter().filter(|(_, krate)| krate.is_published);
+        let published = published.map(|(id, _)| format!("{}-", id.into_raw().into_u32())).collect();
+        Drops { telling, tries_locks, published }
+    }
+
+    /// `drops_earlier` is whether the bundle drops the temporary earlier than Cargo's build does.
+    pub fn may_show(&self, lint: &Diagnostic, krate: CrateId, drops_earlier: bool) -> bool {
+        let kinds = |of_temporary| {
+            let destructors =
+                lint.destructors.iter().filter(move |it| it.is_of_temporary == of_temporary);
+            destructors.map(|destructor| self.kind(destructor)).collect::<Vec<_>>()
+        };
+        let (temporary, variables) = (kinds(true), kinds(false));
+        let has_telling = self.telling.contains(&krate) || self.telling.contains(&SOLUTION);
+        let variable_tells =
+            has_telling && (variables.is_empty() || variables.iter().any(|it| *it != Kind::Quiet));
+        match () {
+            () if temporary.contains(&Kind::Users) => true,
+            () if temporary.contains(&Kind::Writer) => {
+                variable_tells || variables.iter().any(|it| *it != Kind::Quiet)
+            }
+            // It is generic, or a trait object.
+            () if temporary.is_empty() => variable_tells,
+            () => variable_tells && (!drops_earlier || self.tries_locks),
+        }
+    }
+
+    fn kind(&self, destructor: &Destructor) -> Kind {
+        let (file, path) = (&destructor.file, Path::new(&destructor.file));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_fetched =
+            ["library", "registry"].iter().any(|folder| path.iter().any(|it| it == *folder));
+        match () {
+            () if file.ends_with("bufwriter.rs") => Kind::Writer,
+            () if self.published.iter().any(|start| name.starts_with(start)) => Kind::Quiet,
+            () if is_fetched && !name.starts_with(|c: char| c.is_ascii_digit()) => Kind::Quiet,
+            () => Kind::Users,
+        }
+    }
+}

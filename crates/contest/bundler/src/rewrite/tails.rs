@@ -1,0 +1,64 @@
+//! Edition 2024 drops the temporaries of a block's last expression with the block, and earlier ones
+//! with the statement around it. The first meaning can be written so that it holds in every edition.
+
+use super::{Policy, Rewriter};
+use crate::syntax::grammar::statement_length;
+use crate::syntax::{Token, Tokens, is_value_of_let, leads_on, made, replace};
+use crate::tree::ItemId;
+
+const REASON: &str =
+    "a lock or a borrow in a block's last expression ends with the block only in edition 2024";
+
+impl Rewriter<'_> {
+    pub(super) fn tails(&mut self, item: ItemId, tokens: &[Token]) -> Vec<Token> {
+        let drops_early = self.done.tree.edition_of(item) > self.target;
+        replace(tokens, &mut |tokens: &[Token], at| {
+            let block = Some(tokens.inner(at)).filter(|_| is_operand(tokens, at))?;
+            let (statements, last) = block.split_at(start_of_last(block));
+            if !self.guards.is_temporary_in(last) {
+                return None;
+            }
+            if !drops_early || self.policy >= Policy::NoIfLet {
+                // A lock that ends sooner shows only to code that asks.
+                if drops_early || self.drops.tries_locks || self.guards.is_users_in(last) {
+                    self.differs(item, last[0].origin, REASON);
+                }
+                return None;
+            }
+            self.done.fallbacks.insert(Policy::NoIfLet);
+            let parts = [statements, last].map(|part| self.tails(item, part));
+            Some((
+                vec![
+                    tokens[at].around(made("@ let __value = @; __value", &[&parts[0], &parts[1]])),
+                ],
+                1,
+            ))
+        })
+    }
+}
+
+/// Whether a block is here, inside a larger expression. The body of a function, a loop, a branch or
+/// a `let` drops its temporaries at its end in every edition.
+fn is_operand(tokens: &[Token], at: usize) -> bool {
+    let before = tokens.before(at, 1);
+    tokens.text(at) == "{"
+        && match before {
+            "=" => !is_value_of_let(tokens, at),
+            "else" | "=>" | "|" | "||" | ">" | ">>" | ";" | "?" | "!" | "(" | "[" | "{" => false,
+            _ => {
+                before == "unsafe"
+                    || leads_on(before)
+                    || !before.starts_with(|c: char| c.is_alphanumeric() || "_'\"".contains(c))
+            }
+        }
+}
+
+fn start_of_last(block: &[Token]) -> usize {
+    let mut start = block.iter().rposition(|token| &*token.text == ";").map_or(0, |at| at + 1);
+    while let Some(length) =
+        statement_length(&block[start..]).filter(|it| (1..block.len() - start).contains(it))
+    {
+        start += length;
+    }
+    start
+}

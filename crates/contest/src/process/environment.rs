@@ -1,0 +1,34 @@
+//! A judge has none of the user's variables, which `option_env!` or `env::var` would find.
+
+use std::{env, ffi::OsString, process::Command};
+
+/// What a program needs in order to start and to find its temporary folder.
+const TO_RUN: &str = "PATH TMPDIR TMP TEMP SYSTEMROOT LD_LIBRARY_PATH DYLD_*";
+/// What rustc and Cargo need in order to find themselves, the crates, the linker and its libraries.
+const TO_BUILD: &str = "HOME USERPROFILE CARGO_HOME CARGO_REGISTR* CARGO_UNSTABLE_* RUSTUP_* \
+    LIBRARY_PATH SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET NIX_* CONDA_BUILD_SYSROOT \
+    LIB LIBPATH INCLUDE VCINSTALLDIR VCTOOLS* VSINSTALLDIR VSCMD_* VISUALSTUDIOVERSION WINDOWSSDK* \
+    UNIVERSALCRTSDKDIR UCRTVERSION PROGRAMFILES* PROGRAMDATA SYSTEMDRIVE COMSPEC PATHEXT";
+
+pub fn clear_to_run(command: &mut Command) {
+    command.env_clear().envs(only(TO_RUN));
+}
+
+pub fn clear_to_build(command: &mut Command) {
+    command.env_clear().envs(to_build());
+}
+
+pub fn to_build() -> impl Iterator<Item = (OsString, OsString)> {
+    only(TO_RUN).chain(only(TO_BUILD))
+}
+
+/// A pattern is a name, or the start of one and `*`.
+fn only(patterns: &'static str) -> impl Iterator<Item = (OsString, OsString)> {
+    env::vars_os().filter(move |(name, _)| {
+        let name = name.to_string_lossy();
+        let name = if cfg!(windows) { name.to_uppercase().into() } else { name };
+        let fits =
+            |it: &str| it.strip_suffix('*').map_or(name == it, |start| name.starts_with(start));
+        patterns.split(' ').any(fits)
+    })
+}
