@@ -113,7 +113,8 @@ fn a_file_goes_with_any_doubt_or_rejection() {
 fn a_file_that_the_user_wrote_or_edited_is_never_lost() {
     let scratch = judged("");
     let edited = scratch.read(FILE) + "// mine";
-    fs::remove_file(scratch.join(FILE)).unwrap();
+    let writable = fs::metadata(scratch.join(MAIN)).unwrap().permissions();
+    fs::set_permissions(scratch.join(FILE), writable).unwrap();
     for file in [FILE, "target/submit/copy.rs"] {
         scratch.write(file, &edited);
     }
