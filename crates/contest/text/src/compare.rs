@@ -175,7 +175,11 @@ fn number(token: &[u8]) -> Option<f64> {
         let (text, mut end) = (CString::new(token).ok()?, std::ptr::null());
         // SAFETY: the text ends in a zero, and `end` is only compared.
         let value = unsafe { strtod(text.as_ptr(), &mut end) };
-        (!token.is_empty() && end == text.as_ptr().wrapping_add(token.len())).then_some(value)
+        // `scanf`, which the default validator uses, also takes an exponent that has no digits.
+        let (read, rest) = token.split_at(end.addr() - text.as_ptr().addr());
+        let is_exponent = matches!(rest, [b'e' | b'E'] | [b'e' | b'E', b'+' | b'-'])
+            && !read.iter().any(|it| b"eExX".contains(it));
+        (!read.is_empty() && (rest.is_empty() || is_exponent)).then_some(value)
     };
     str::from_utf8(token).ok()?.parse().ok().or_else(as_in_c).filter(|x: &f64| x.is_finite())
 }
@@ -268,6 +272,8 @@ mod tests {
             ("0.5", "-NaN", false),
             ("1e308", "inf", false),
             ("0.5", "0,5", false),
+            ("0.5", "0.5e+", true),
+            ("0.5", "5e-1e", false),
             ("word", "word", true),
         ] {
             assert_eq!(
