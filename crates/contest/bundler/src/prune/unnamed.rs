@@ -37,7 +37,8 @@ impl Search<'_> {
                 Kind::Impl if self.trimming.dropped.contains(&id) => {}
                 Kind::Impl => {
                     let header = item.impl_header();
-                    let needs = self.impl_needs(item.module, &header);
+                    let mut needs = self.impl_needs(item.module, &header);
+                    needs.extend(self.bound_needs(id, &header));
                     match header.of_trait {
                         Some(path) => self.enlist_trait_impl(id, &path, needs),
                         None => self.enlist_members(id, needs),
@@ -134,6 +135,29 @@ impl Search<'_> {
         let mut needs = self.needs(module, &header.arguments, 0);
         needs.retain(|any| header.of_trait.is_some() && !any.iter().any(is_marker));
         [needs, self.needs(module, &header.heads, 0)].concat()
+    }
+
+    /// An impl for every type with some trait is of use only beside that trait, or a type that has
+    /// it. Those types are known if the trait is named only where it is plainly implemented.
+    fn bound_needs(&self, blanket: ItemId, header: &ImplHeader) -> Option<Vec<ItemId>> {
+        let (tree, path) = (self.tree, header.bound.as_ref()?);
+        let [bound] = self.meanings(tree.items[blanket].module, path)?[..] else { return None };
+        let name = tree.items[bound].name.as_ref().filter(|&name| path.last() == Some(name))?;
+        let mut any = vec![bound];
+        for (id, item) in tree.items.iter().filter(|(id, _)| ![blanket, bound].contains(id)) {
+            match &item.kind {
+                Kind::Import(leaf) if leaf.alias.is_none() || !leaf.path.contains(name) => {}
+                Kind::Import(_) => return None,
+                _ if tree.crate_of(id) == SOLUTION || !item.tokens.says(name) => {}
+                Kind::Impl => {
+                    let [of_trait, of_type] = item.impl_header().heads.try_into().ok()?;
+                    let types = self.needs(item.module, &[of_type], 0).pop();
+                    any.extend(types.filter(|_| of_trait.last() == Some(name))?);
+                }
+                _ => return None,
+            }
+        }
+        Some(any)
     }
 
     /// The types and traits behind these paths, looking through aliases.

@@ -11,6 +11,8 @@ pub struct ImplHeader {
     pub heads: Vec<Path>,
     /// The other paths in those two.
     pub arguments: Vec<Path>,
+    /// If the impl is for any type with some traits, the first of those.
+    pub bound: Option<Path>,
     /// The outermost names of the type, and of the trait's first argument; `None` for any type.
     shape: [Option<String>; 2],
 }
@@ -46,7 +48,11 @@ impl ImplHeader {
             Some(Some(("", _))) | None => own.clone(),
             Some(_) => None,
         };
+        let bound = split_fields(generics.get(1..).unwrap_or_default())
+            .find(|it| of_type.len() == 1 && it.has_at(0, &[of_type.text(0), ":"]))
+            .and_then(|parameter| Some(path_at(parameter, 2)?.0));
         ImplHeader {
+            bound,
             heads: of_trait.iter().cloned().chain(type_head).collect(),
             of_trait,
             arguments,
