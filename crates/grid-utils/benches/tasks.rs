@@ -11,7 +11,7 @@ use std::{env, fs, fs::File};
 use wait4::Wait4;
 
 const TASKS: &str =
-    "sums maze terrain route knight walls rooms forest turns keys portals ice stamps puzzle";
+    "sums maze terrain route knight walls rooms forest turns keys portals ice stamps puzzle pictures descent";
 const RUNS: usize = 7;
 
 fn succeed(command: &mut Command) -> io::Result<()> {

@@ -9,13 +9,17 @@ fn main() {
     for (pos, &letter) in maze.iter().filter(|(_, cell)| cell.is_ascii_lowercase()) {
         portals[usize::from(letter)].push(pos);
     }
-    let mut walk = maze.search_states(|pos: Pos, next| {
-        // The first cell of a letter to be left is the nearest, so no other needs the list.
-        let far = std::mem::take(&mut portals[usize::from(maze[pos])]);
-        for to in maze.size().neighbours4(pos).chain(far) {
-            next.to(to, maze[to] != b'#');
+    // With `true`, a state is the hub of a letter, so the cells of that letter are listed only once.
+    let mut walk = maze.search_states(|(pos, is_hub): (Pos, bool), next| {
+        let twins: &[Pos] = &portals[usize::from(maze[pos])];
+        if is_hub {
+            return twins.iter().for_each(|&to| next.to((to, false), Some(0)));
+        }
+        twins.iter().take(1).for_each(|&hub| next.to((hub, true), Some(1)));
+        for to in maze.size().neighbours4(pos) {
+            next.to((to, false), (maze[to] != b'#').then_some(1));
         }
     });
-    let steps = walk.distance([maze.locate(&b'A')], maze.locate(&b'B'));
+    let steps = walk.distance([(maze.locate(&b'A'), false)], (maze.locate(&b'B'), false));
     println!("{}", steps.unwrap_or(-1));
 }

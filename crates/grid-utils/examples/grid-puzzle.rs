@@ -12,7 +12,7 @@ fn main() {
         let gap = board.locate(&b'0');
         for tile in board.size().neighbours4(gap) {
             let mut moved = board.clone();
-            (moved[gap], moved[tile]) = (board[tile], b'0');
+            moved.swap(gap, tile);
             next.to(moved, true);
         }
     });

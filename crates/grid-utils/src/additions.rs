@@ -1,4 +1,4 @@
-use crate::{Grid, Pos, Rect, Size};
+use crate::{Area, Grid, Pos, Size};
 
 /// Additions to whole rectangles of a grid of zeros, each in O(1): the mirror of [`Grid::sums`].
 /// The totals overflow as `i64` does.
@@ -24,14 +24,13 @@ impl Additions {
         Additions { changes }
     }
 
-    /// Adds `amount` to each cell in `rect`. O(1).
+    /// Adds `amount` to each cell in `area`. O(1).
     ///
     /// # Panics
     /// If it is not wholly inside the grid.
     #[track_caller]
-    pub fn add(&mut self, rect: Rect, amount: i64) {
-        rect.assert_inside(self.changes.size());
-        let (start, end) = (rect.top_left(), rect.bottom_right() + Pos::new(1, 1));
+    pub fn add(&mut self, area: impl Area, amount: i64) {
+        let (start, end) = area.corners(self.changes.size());
         for (row, amount) in [(start.row, amount), (end.row, -amount)] {
             for (col, amount) in [(start.col, amount), (end.col, -amount)] {
                 if let Some(change) = self.changes.get_mut(Pos::new(row, col)) {

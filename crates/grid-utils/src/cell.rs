@@ -11,6 +11,16 @@ pub trait Cell: Copy {
 
     /// The character that stands for this cell.
     fn to_byte(self) -> u8;
+
+    /// What is printed for it. Only a `char` may go beyond ASCII.
+    #[doc(hidden)]
+    fn to_char(self) -> char {
+        Some(self.to_byte()).filter(u8::is_ascii).unwrap_or(0).into()
+    }
+
+    /// Rejects a row that does not go with those before it, of which `seen` keeps a note.
+    #[doc(hidden)]
+    fn check(_row: &[u8], _seen: &mut u8) {}
 }
 
 /// Makes a type a [`Cell`] by listing its characters. A letter that is not listed is tried in
@@ -32,6 +42,9 @@ pub trait Cell: Copy {
 pub trait Legend: Copy + PartialEq + 'static {
     /// Each character with its meaning.
     const LEGEND: &'static [(u8, Self)];
+
+    #[doc(hidden)]
+    fn check_row(_row: &[u8], _seen: &mut u8) {}
 }
 
 // Neither loop exits early, so that the compiler can decode many cells at once. If they do, Coil Judge
@@ -62,6 +75,10 @@ impl<T: Legend> Cell for T {
         let entry = T::LEGEND.iter().find(|entry| entry.1 == self);
         entry.expect("a cell is missing from its legend").0
     }
+
+    fn check(row: &[u8], seen: &mut u8) {
+        T::check_row(row, seen);
+    }
 }
 
 fn same_letter(symbol: u8, byte: u8) -> bool {
@@ -83,7 +100,7 @@ impl Cell for u8 {
     }
 }
 
-/// A `char` outside ASCII is printed as `?`.
+/// Only ASCII is read, but any `char` is printed.
 impl Cell for char {
     fn accepts(byte: u8) -> bool {
         byte.is_ascii()
@@ -94,6 +111,10 @@ impl Cell for char {
     }
 
     fn to_byte(self) -> u8 {
-        u8::try_from(self).ok().filter(u8::is_ascii).unwrap_or(b'?')
+        u8::try_from(self).ok().filter(u8::is_ascii).expect("the cell is not ASCII")
+    }
+
+    fn to_char(self) -> char {
+        self
     }
 }

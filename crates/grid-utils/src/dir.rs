@@ -1,10 +1,11 @@
-use crate::{Cell, Legend, Pos};
+use crate::{require, Cell, Legend, Pos};
 use std::{fmt, ops, str::FromStr};
 
 /// One of the four directions, printed as `U`, `D`, `L` and `R`. Everything here is O(1).
 ///
 /// It is read from those letters, from `NSWE` or from `^v<>`, in either case: by `try_from` for a
-/// `char`, by `parse`, in `input!`, and as a grid's cell. For a whole word, see [`Moves`](crate::Moves).
+/// `char`, by `parse`, in `input!`, and as a grid's cell. One grid keeps to one of the three.
+/// For a whole word, see [`Moves`](crate::Moves).
 /// `dir as usize` is its place in [`Dir::ALL`], and it indexes any `[T; 4]` in that order.
 ///
 /// ```
@@ -62,6 +63,12 @@ impl From<Dir> for Pos {
     }
 }
 
+impl From<&Dir> for Pos {
+    fn from(dir: &Dir) -> Pos {
+        dir.offset()
+    }
+}
+
 impl Legend for Dir {
     #[rustfmt::skip]
     const LEGEND: &'static [(u8, Dir)] = &[
@@ -69,6 +76,12 @@ impl Legend for Dir {
         (b'N', Up), (b'S', Down), (b'W', Left), (b'E', Right),
         (b'^', Up), (b'v', Down), (b'<', Left), (b'>', Right),
     ];
+
+    fn check_row(row: &[u8], alphabets: &mut u8) {
+        let place = |byte| Dir::LEGEND.iter().position(|it| it.0.eq_ignore_ascii_case(byte));
+        row.iter().flat_map(place).for_each(|place| *alphabets |= 1 << (place / 4));
+        require!(alphabets.count_ones() < 2, "the grid mixes alphabets of directions");
+    }
 }
 
 impl<T> ops::Index<Dir> for [T; 4] {

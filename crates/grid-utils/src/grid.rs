@@ -1,5 +1,5 @@
 use crate::{Cell, Pos, Positions, Rect, Size, Windows};
-use std::{fmt, ops};
+use std::{fmt, hash, ops};
 
 /// A rectangle of cells in one flat vector, indexed by [`Pos`] or by `(row, col)`.
 ///
@@ -24,6 +24,22 @@ use std::{fmt, ops};
 pub struct Grid<T> {
     size: Size,
     cells: Vec<T>,
+    /// Whether the cells are bytes that were read as numbers, and not as characters.
+    pub(crate) has_numbers: Unseen,
+}
+
+/// A flag that makes no two grids differ.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(crate) struct Unseen(pub bool);
+
+impl PartialEq for Unseen {
+    fn eq(&self, _: &Unseen) -> bool {
+        true
+    }
+}
+
+impl hash::Hash for Unseen {
+    fn hash<H: hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl<T> Grid<T> {
@@ -47,7 +63,7 @@ impl<T> Grid<T> {
     /// If there are not exactly `size.area()` of them.
     pub fn from_vec(size: Size, cells: Vec<T>) -> Grid<T> {
         assert_eq!(cells.len(), size.area(), "cells in a {size} grid");
-        Grid { size, cells }
+        Grid { size, cells, has_numbers: Unseen(false) }
     }
 
     /// A grid of these rows, such as a `Vec<Vec<T>>`. O(cells).
@@ -68,7 +84,7 @@ impl<T> Grid<T> {
             );
             size = Size::new(size.rows + 1, length);
         }
-        Grid { size, cells }
+        Grid::from_vec(size, cells)
     }
 
     /// The rectangle of all cells. O(1).
@@ -106,8 +122,24 @@ impl<T> Grid<T> {
         &mut self.cells
     }
 
-    /// The rows, from the top. O(1) each.
-    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
+    /// One row. O(1).
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[track_caller]
+    pub fn row(&self, row: usize) -> &[T] {
+        assert!(row < self.size.rows, "row {row} is outside the {} grid", self.size);
+        &self.cells[row * self.size.cols..][..self.size.cols]
+    }
+
+    /// Swaps two cells. O(1). It panics outside the grid.
+    #[track_caller]
+    pub fn swap(&mut self, a: impl Place, b: impl Place) {
+        self.cells.swap(self.size.index(a), self.size.index(b));
+    }
+
+    /// The rows, from the top or from the bottom. O(1) each.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator {
         let Size { rows, cols } = self.size;
         (0..rows).map(move |row| &self.cells[row * cols..][..cols])
     }
@@ -119,7 +151,7 @@ impl<T> Grid<T> {
     }
 
     /// Every cell with its position, in reading order. O(1) each.
-    pub fn iter(&self) -> impl Iterator<Item = (Pos, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Pos, &T)> {
         self.positions().zip(&self.cells)
     }
 
@@ -175,7 +207,7 @@ impl<T> Grid<T> {
     {
         match self.find(cell) {
             Some(pos) => pos,
-            None => panic!("the grid has no {:?}", cell.to_byte() as char),
+            None => panic!("the grid has no {:?}", cell.to_char()),
         }
     }
 
@@ -209,11 +241,13 @@ impl<T> Grid<T> {
     }
 }
 
-/// What a grid is indexed by. With one impl of `Index` for both, the type of a cell is known even
+/// What a grid is indexed by. With one impl of `Index` for all, the type of a cell is known even
 /// where that of the index is still to be inferred.
 pub trait Place: Into<Pos> {}
 
 impl Place for Pos {}
+
+impl Place for &Pos {}
 
 impl Place for (usize, usize) {}
 
@@ -222,21 +256,33 @@ impl<T, P: Place> ops::Index<P> for Grid<T> {
 
     #[track_caller]
     fn index(&self, place: P) -> &T {
-        &self.cells[self.size.index(place.into())]
+        &self.cells[self.size.index(place)]
     }
 }
 
 impl<T, P: Place> ops::IndexMut<P> for Grid<T> {
     #[track_caller]
     fn index_mut(&mut self, place: P) -> &mut T {
-        &mut self.cells[self.size.index(place.into())]
+        &mut self.cells[self.size.index(place)]
     }
 }
 
-/// Prints the rows with line breaks between them, and none after the last.
+/// Prints the rows with line breaks between them, and none after the last. The bytes of a
+/// [`Matrix`](crate::Matrix) print as numbers. Any other cell that is not visible text panics.
 impl<T: Cell> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = |row: &[T]| row.iter().map(|cell| cell.to_byte() as char).collect();
-        f.write_str(&self.rows().map(line).collect::<Vec<String>>().join("\n"))
+        let mut text = String::new();
+        for (at, cell) in self.cells.iter().enumerate() {
+            let is_first = at % self.size.cols == 0;
+            text.extend((at > 0 && is_first).then_some('\n'));
+            match cell.to_char() {
+                _ if self.has_numbers.0 => {
+                    text += &format!(" {}", cell.to_byte())[is_first.into()..]
+                }
+                c @ ('\t' | ' '..) => text.push(c),
+                _ => panic!("a cell is no text; map it to a wider type"),
+            }
+        }
+        f.write_str(&text)
     }
 }

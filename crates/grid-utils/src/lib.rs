@@ -13,28 +13,36 @@ mod reshape;
 mod search;
 mod size;
 mod sums;
+mod table;
 mod torus;
 mod walk;
 
 pub use additions::Additions;
 pub use cell::{Cell, Legend};
 pub use dir::Dir;
-pub use grid::Grid;
+pub use grid::{Grid, Place};
 pub use io::{
-    expect_end, has_more, reject, Count, Fixed, Input, Int, Matrix, Moves, OneOf, Output, Pos1,
-    Print,
+    expect_end, has_more, reject, Count, Fixed, Input, Int, Line, Matrix, Moves, OneOf, Output,
+    Picture, Pos1, Print,
 };
-pub use pos::Pos;
-pub use rect::{Rect, Windows};
-pub use search::{search_states, Cost, Distances, Next, Regions, Route, Search};
+pub use pos::{Offset, Pos};
+pub use proconio::marker::{Bytes, Chars, Isize1, Usize1};
+pub use rect::{Area, Rect, Windows};
+pub use search::{
+    search_states, Cells, Cost, Dense, Distances, Hashed, Located, Lookup, Next, Regions, Route,
+    Rule, Search, Space, Successors,
+};
 pub use size::{Positions, Size};
-pub use sums::Sums;
+pub use sums::{Summand, Sums};
 pub use torus::Torus;
 pub use walk::Ray;
 
 /// What the macros expand to. It is no part of the interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::io::{choose::*, shared::lock};
-    pub use proconio::input;
+    pub use crate::io::integer::integer;
+    pub use crate::io::read::{Of, Other};
+    pub use crate::io::shared::{lock, resume};
+    pub use crate::io::show::{has_placeholder, Shown, Value};
+    pub use proconio::source::RuntimeReadable;
 }

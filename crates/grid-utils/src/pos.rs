@@ -61,6 +61,16 @@ impl Pos {
         Pos { row, col }
     }
 
+    /// The row and the column, as indices of other tables.
+    ///
+    /// # Panics
+    /// If one is negative.
+    #[track_caller]
+    pub fn to_usize(self) -> (usize, usize) {
+        assert!(self.row >= 0 && self.col >= 0, "{self} is negative");
+        (self.row as usize, self.col as usize)
+    }
+
     /// The number of steps up, down, left or right that lead to `other`.
     pub fn manhattan(self, other: Pos) -> usize {
         (self.row.abs_diff(other.row) + self.col.abs_diff(other.col)) as usize
@@ -87,30 +97,70 @@ impl From<(usize, usize)> for Pos {
     }
 }
 
-/// Adds an offset, or takes one step in a [`Dir`].
-impl<T: Into<Pos>> ops::Add<T> for Pos {
+impl From<&Pos> for Pos {
+    fn from(pos: &Pos) -> Pos {
+        *pos
+    }
+}
+
+/// What can be added to a [`Pos`]: another, a [`Dir`], or `(rows, cols)`, which may be negative.
+/// Pairs with a sign are not `Into<Pos>`, so that `(0, 1)` is still a pair of `usize` there.
+pub trait Offset {
+    /// The rows and columns that it adds.
+    fn to_pos(self) -> Pos;
+}
+
+impl<T: Into<Pos>> Offset for T {
+    fn to_pos(self) -> Pos {
+        self.into()
+    }
+}
+
+macro_rules! signed_pairs {
+    ($($integer:ty)*) => {$(
+        impl Offset for ($integer, $integer) {
+            fn to_pos(self) -> Pos { Pos::new(self.0 as _, self.1 as _) }
+        }
+    )*};
+}
+signed_pairs!(i32 i64 isize);
+
+impl<T: Offset> ops::Add<T> for Pos {
     type Output = Pos;
     fn add(self, by: T) -> Pos {
-        let by = by.into();
+        let by = by.to_pos();
         Pos::new(self.row + by.row, self.col + by.col)
     }
 }
 
-impl<T: Into<Pos>> ops::Sub<T> for Pos {
+impl<T: Offset> ops::Sub<T> for Pos {
     type Output = Pos;
     fn sub(self, by: T) -> Pos {
-        let by = by.into();
-        Pos::new(self.row - by.row, self.col - by.col)
+        self + -by.to_pos()
     }
 }
 
-impl<T: Into<Pos>> ops::AddAssign<T> for Pos {
+impl<T: Offset> ops::Add<T> for &Pos {
+    type Output = Pos;
+    fn add(self, by: T) -> Pos {
+        *self + by
+    }
+}
+
+impl<T: Offset> ops::Sub<T> for &Pos {
+    type Output = Pos;
+    fn sub(self, by: T) -> Pos {
+        *self - by
+    }
+}
+
+impl<T: Offset> ops::AddAssign<T> for Pos {
     fn add_assign(&mut self, by: T) {
         *self = *self + by;
     }
 }
 
-impl<T: Into<Pos>> ops::SubAssign<T> for Pos {
+impl<T: Offset> ops::SubAssign<T> for Pos {
     fn sub_assign(&mut self, by: T) {
         *self = *self - by;
     }

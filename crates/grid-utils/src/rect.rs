@@ -1,4 +1,6 @@
 use crate::{Pos, Positions, Size};
+use std::ops::Bound::{Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
 
 /// A rectangle of at least one cell, anywhere on the plane.
 ///
@@ -79,6 +81,45 @@ impl Rect {
         let Rect { min, max } = self;
         let inside = grid.contains(min) && grid.contains(max);
         assert!(inside, "{min} to {max} is outside the {grid} grid");
+    }
+}
+
+/// A part of a grid: a [`Rect`], or a range of rows and one of columns, such as `(1..3, ..)`. Only
+/// ranges can be empty.
+pub trait Area {
+    /// Its first cell, and the position past its last row and column. It panics outside the grid.
+    #[doc(hidden)]
+    fn corners(self, grid: Size) -> (Pos, Pos);
+}
+
+impl Area for Rect {
+    #[track_caller]
+    fn corners(self, grid: Size) -> (Pos, Pos) {
+        self.assert_inside(grid);
+        (self.min, self.max + Pos::new(1, 1))
+    }
+}
+
+impl<Rows: RangeBounds<usize>, Cols: RangeBounds<usize>> Area for (Rows, Cols) {
+    #[track_caller]
+    fn corners(self, grid: Size) -> (Pos, Pos) {
+        let ((top, bottom), (left, right)) = (ends(self.0, grid.rows), ends(self.1, grid.cols));
+        let is_inside = bottom <= grid.rows && right <= grid.cols;
+        assert!(is_inside, "({top}..{bottom}, {left}..{right}) is outside the {grid} grid");
+        ((top.min(bottom), left.min(right)).into(), (bottom, right).into())
+    }
+}
+
+fn ends(range: impl RangeBounds<usize>, length: usize) -> (usize, usize) {
+    let start = match range.start_bound() {
+        Included(&first) => first,
+        Excluded(&before) => before.saturating_add(1),
+        Unbounded => 0,
+    };
+    match range.end_bound() {
+        Included(&last) => (start, last.saturating_add(1)),
+        Excluded(&end) => (start, end),
+        Unbounded => (start, length),
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::Pos;
+use crate::{Place, Pos};
 use std::fmt;
 
 /// The extent of a grid whose top left cell is [`Pos::ORIGIN`]. In `input!` it reads `rows cols`.
@@ -38,17 +38,31 @@ impl Size {
         ((pos.row as u64) < self.rows as u64) & ((pos.col as u64) < self.cols as u64)
     }
 
-    /// The number of a cell in reading order. It panics outside the grid.
+    /// Whether a cell is in the first or the last row or column. O(1).
+    pub fn is_on_border(self, place: impl Place) -> bool {
+        let (pos, one) = (place.into(), Pos::new(1, 1));
+        self.contains(pos) && !(self.contains(pos - one) && self.contains(pos + one))
+    }
+
+    /// The number of a cell in reading order, from 0. O(1). It panics outside the grid.
     #[inline]
     #[track_caller]
-    pub(crate) fn index(self, pos: Pos) -> usize {
+    pub fn index(self, place: impl Place) -> usize {
+        let pos = place.into();
         if !self.contains(pos) {
             outside(pos, self);
         }
         pos.row as usize * self.cols + pos.col as usize
     }
 
-    /// Every position, in reading order. O(1) each.
+    /// The cell that has this [`index`](Size::index). O(1). It panics if none has.
+    #[track_caller]
+    pub fn position(self, index: usize) -> Pos {
+        assert!(index < self.area(), "cell {index} is outside the {self} grid");
+        (index / self.cols, index % self.cols).into()
+    }
+
+    /// Every position, in reading order or backwards. O(1) each.
     ///
     /// # Panics
     /// As [`Size::area`].
@@ -95,3 +109,13 @@ impl Iterator for Positions {
         (self.left, Some(self.left))
     }
 }
+
+impl DoubleEndedIterator for Positions {
+    fn next_back(&mut self) -> Option<Pos> {
+        self.left = self.left.checked_sub(1)?;
+        let ahead = self.next.col + self.left as i64;
+        Some(Pos::new(self.next.row + ahead / self.cols, ahead % self.cols))
+    }
+}
+
+impl ExactSizeIterator for Positions {}

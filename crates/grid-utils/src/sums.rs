@@ -1,5 +1,5 @@
-use crate::{Grid, Pos, Rect, Size};
-use std::any::{type_name, Any};
+use crate::{Area, Grid, Pos, Size};
+use std::any::type_name;
 use std::ops::{Add, Sub};
 
 /// The sums of a grid's rectangles, each in O(1). It is made by [`Grid::sums`].
@@ -17,23 +17,38 @@ enum Corners<T> {
 type Widen<T> = fn(T) -> i128;
 type Narrow<T> = fn(i128) -> Option<T>;
 
-/// The ways to `i128` and back, if `T` is one of the smaller integers.
-#[inline(always)]
-fn conversions<T: 'static>() -> Option<(Widen<T>, Narrow<T>)> {
-    macro_rules! first_of {
-        ($($integer:ty)*) => { None $(.or({
-            let both: (Widen<$integer>, Narrow<$integer>) = (|n| n as i128, |n| n.try_into().ok());
-            (&both as &dyn Any).downcast_ref().copied()
-        }))* };
-    }
-    first_of!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize)
+/// A number of which a grid has [`sums`](Grid::sums): an integer, a float, or a modular integer such
+/// as ac-library-rs has. For a type of your own, write `impl Summand for Mine {}`.
+pub trait Summand<Kind = ()>: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
+    /// The ways to `i128` and back, for a smaller integer.
+    #[doc(hidden)]
+    const WIDE: Option<(Widen<Self>, Narrow<Self>)> = None;
 }
 
-impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + 'static> Grid<T> {
+macro_rules! summands {
+    ($($small:ty)*; $($other:ty)*) => {
+        $(impl Summand for $small {
+            const WIDE: Option<(Widen<Self>, Narrow<Self>)> = Some((|n| n as i128, |n| n.try_into().ok()));
+        })*
+        $(impl Summand for $other {})*
+    };
+}
+summands!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize; i128 u128 f32 f64 Pos);
+
+/// Only a modular integer can be made from any other.
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + From<i128> + From<u128>> Summand<i128>
+    for T
+{
+}
+
+impl<T> Grid<T> {
     /// The table of rectangle sums. O(cells).
     #[must_use]
-    pub fn sums(&self) -> Sums<T> {
-        if let Some((widen, narrow)) = conversions::<T>() {
+    pub fn sums<Kind>(&self) -> Sums<T>
+    where
+        T: Summand<Kind>,
+    {
+        if let Some((widen, narrow)) = T::WIDE {
             if narrow(self.cells().iter().map(|&n| widen(n).abs()).sum()).is_none() {
                 return Sums(Corners::Wide(corners(self, widen), narrow));
             }
@@ -61,16 +76,16 @@ fn corners<T: Copy, U: Copy + Default + Add<Output = U>>(
 }
 
 impl<T: Copy + Sub<Output = T>> Sums<T> {
-    /// The sum of the cells in `rect`. O(1).
+    /// The sum of the cells in `area`. O(1).
     ///
     /// # Panics
     /// If it is not wholly inside the grid, or if `T` is an integer type that the sum does not fit.
     #[track_caller]
-    pub fn over(&self, rect: Rect) -> T {
+    pub fn over(&self, area: impl Area) -> T {
         match &self.0 {
-            Corners::Own(corners) => within(corners, rect),
+            Corners::Own(corners) => within(corners, area),
             Corners::Wide(corners, narrow) => {
-                let (sum, kind) = (within(corners, rect), type_name::<T>());
+                let (sum, kind) = (within(corners, area), type_name::<T>());
                 let Some(sum) = narrow(sum) else {
                     panic!("the sum {sum} overflows {kind}; map the grid to a wider type first")
                 };
@@ -81,9 +96,8 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
 }
 
 #[track_caller]
-fn within<T: Copy + Sub<Output = T>>(corners: &Grid<T>, rect: Rect) -> T {
-    rect.assert_inside(Size::new(corners.size().rows - 1, corners.size().cols - 1));
-    let (start, end) = (rect.top_left(), rect.bottom_right() + Pos::new(1, 1));
+fn within<T: Copy + Sub<Output = T>>(corners: &Grid<T>, area: impl Area) -> T {
+    let (start, end) = area.corners(Size::new(corners.size().rows - 1, corners.size().cols - 1));
     let left_of = |col| corners[Pos::new(end.row, col)] - corners[Pos::new(start.row, col)];
     left_of(end.col) - left_of(start.col)
 }

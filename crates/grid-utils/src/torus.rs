@@ -1,4 +1,4 @@
-use crate::{Pos, Size};
+use crate::{Offset, Pos, Size};
 
 /// A grid whose opposite edges are joined. Everything here is O(1).
 ///
@@ -38,7 +38,7 @@ impl Torus {
 
     /// The cell after one step, which is a [`Dir`](crate::Dir) or any offset.
     #[must_use]
-    pub fn step(self, from: Pos, step: impl Into<Pos>) -> Pos {
+    pub fn step(self, from: Pos, step: impl Offset) -> Pos {
         self.wrap(from + step)
     }
 

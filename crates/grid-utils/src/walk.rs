@@ -1,7 +1,6 @@
 //! Moving over a grid: neighbours, rays and slides.
 
-use crate::{Dir, Grid, Pos, Size};
-use std::collections::VecDeque;
+use crate::{Dir, Grid, Offset, Pos, Size};
 
 impl Size {
     /// Those of [`Pos::neighbours4`] that are inside. O(1).
@@ -33,8 +32,8 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If `step` is zero.
-    pub fn ray(&self, from: Pos, step: impl Into<Pos>) -> Ray {
-        let (size, step) = (self.size(), step.into());
+    pub fn ray(&self, from: Pos, step: impl Offset) -> Ray {
+        let (size, step) = (self.size(), step.to_pos());
         assert!(step != Pos::ORIGIN, "a ray's step is zero");
         Ray { size, at: from, step }
     }
@@ -51,7 +50,7 @@ impl<T> Grid<T> {
     pub fn slide(
         &self,
         from: Pos,
-        step: impl Into<Pos>,
+        step: impl Offset,
         mut open: impl FnMut(&T) -> bool,
     ) -> Option<Pos> {
         let path = self.ray(from, step).take_while(|&pos| open(&self[pos]));
@@ -89,33 +88,6 @@ impl<T> Grid<T> {
             (index, length) = (index + stride, length + 1);
         }
         (length > 0).then(|| from + step * length)
-    }
-
-    /// As `search(&Pos::SIDES, …).distances(starts)`, with a rule that sees only the cell. That is
-    /// never asked about a start, or about any other cell that has been reached.
-    #[doc(hidden)] // for the programs that use it; the docs teach `search` alone
-    #[must_use]
-    #[track_caller]
-    pub fn distances(
-        &self,
-        starts: impl IntoIterator<Item = Pos>,
-        mut open: impl FnMut(&T) -> bool,
-    ) -> Grid<Option<u32>> {
-        let mut steps = Grid::filled(self.size(), None);
-        let mut queue = VecDeque::new();
-        for start in starts {
-            steps[start] = Some(0);
-            queue.push_back((start, 0));
-        }
-        while let Some((pos, so_far)) = queue.pop_front() {
-            for next in self.size().neighbours4(pos) {
-                if steps[next].is_none() && open(&self[next]) {
-                    steps[next] = Some(so_far + 1);
-                    queue.push_back((next, so_far + 1));
-                }
-            }
-        }
-        steps
     }
 }
 

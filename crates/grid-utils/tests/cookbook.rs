@@ -267,3 +267,22 @@ fn puzzle() {
     // No 3 x 3 board needs more than these 31 swaps (Reinefeld, 1993).
     assert_eq!(run("puzzle", "3 3\n867\n254\n301\n"), "31\n");
 }
+
+#[test]
+fn pictures() {
+    assert_eq!(run("pictures", "\n #\n#\n# #\n\n\r\n  #\r\n"), "3 3 2\n1 3 0\n");
+}
+
+#[test]
+fn descent() {
+    fn best(grid: &Grid<char>, pos: Pos) -> u32 {
+        let onward = || best(grid, pos + (0, 1)).max(best(grid, pos + (1, 0)));
+        grid.get(pos).map_or(0, |digit| digit.to_digit(10).unwrap() + onward())
+    }
+    for (mut rng, size) in rounds(1400) {
+        let grid = drawn(&mut rng, size, "0123456789");
+        let sums = Grid::from_fn(size, |pos| best(&grid, pos).to_string());
+        let expected: String = sums.rows().map(|row| row.join(" ") + "\n").collect();
+        assert_eq!(run("descent", &format!("{} {}\n{grid}", size.rows, size.cols)), expected);
+    }
+}

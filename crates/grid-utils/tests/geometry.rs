@@ -116,25 +116,22 @@ fn rays_slides_and_paint_go_step_by_step() {
 }
 
 #[test]
-fn distances_match_repeated_relaxation() {
+fn cells_are_numbered_walked_backwards_and_offset() {
     for_random_mazes(|rows, grid, _, rng| {
-        let starts: Vec<_> = grid.positions().filter(|_| rng.u8(..12) == 0).collect();
-        let mut best = Grid::from_fn(grid.size(), |pos| starts.contains(&pos).then_some(0));
-        for _ in 0..grid.size().area() {
-            for pos in grid.positions().filter(|pos| at(rows, pos.row, pos.col) == Some(&b'.')) {
-                let around = STEPS.map(|(_, down, right)| {
-                    best.get(Pos::new(pos.row + down, pos.col + right)).copied()
-                });
-                best[pos] = around
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .map(|steps| steps + 1)
-                    .chain(best[pos])
-                    .min();
-            }
+        let (size, all) = (grid.size(), Vec::from_iter(grid.positions()));
+        let skipped = rng.usize(..all.len());
+        let mut rest = grid.positions();
+        (0..skipped).for_each(|_| _ = rest.next());
+        assert!(rest.rev().eq(all[skipped..].iter().rev().copied()));
+        assert!(grid.rows().rev().eq(rows.iter().rev()));
+        for (number, pos) in all.iter().enumerate() {
+            let (row, col) = pos.to_usize();
+            assert_eq!((size.index(pos), size.position(number)), (number, *pos));
+            assert_eq!([grid[pos], grid.row(row)[col]], [rows[row][col]; 2]);
+            let is_edge = [0, size.rows - 1].contains(&row) || [0, size.cols - 1].contains(&col);
+            assert_eq!(size.is_on_border(pos), is_edge);
+            assert_eq!([(pos + (-1, 0)).row, (*pos - (pos.row, 0)).row], [pos.row - 1, 0]);
         }
-        assert_eq!(grid.distances(starts, |&cell| cell == b'.'), best);
     });
 }
 
@@ -179,7 +176,7 @@ fn margins_are_the_blank_lines_at_each_side() {
         let size = Size::new(rows.len() - top - bottom, rows[0].len() - left - right);
         let corner = Pos::new(top as i64, left as i64);
         assert_eq!((rect.top_left(), rect.size()), (corner, size));
-        assert_eq!(size.positions().last(), Some(rect.bottom_right() - corner));
+        assert_eq!(size.positions().next_back(), Some(rect.bottom_right() - corner));
         assert_eq!(rect.contains(pos), size.positions().any(|offset| corner + offset == pos));
     });
 }

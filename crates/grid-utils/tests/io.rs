@@ -83,7 +83,7 @@ fn what_is_not_text_is_rejected_after_the_tokens_before_it() {
     for bytes in [&b"ok 1\xff2 3"[..], b"ok 1\x002\x00"] {
         let mut input = Input::new(bytes);
         assert_eq!(input.next_token(), Some("ok"));
-        assert_eq!(rejection(move || input.has_more()), "the input is not UTF-8 text");
+        assert_eq!(rejection(move || input.next_token().is_some()), "the input is not UTF-8 text");
     }
 }
 

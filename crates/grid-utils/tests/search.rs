@@ -188,3 +188,24 @@ fn a_tuple_looks_up_a_cell_and_a_direction_indexes_four_values() {
     grid.get_mut((0, 0)).unwrap()[Dir::Left] = 9;
     assert_eq!(Dir::ALL.map(|dir| grid[(0, 0)][dir]), [0, 1, 9, 3]);
 }
+
+#[test]
+fn a_question_leaves_nothing_behind_for_the_next() {
+    let (rng, size) = (&mut Rng::with_seed(9), Size::new(150, 150));
+    let grid = Grid::from_fn(size, |_| rng.u8(..4));
+    let (unit, weighted) = (|_, to: Pos| grid[to] > 0, |_, to: Pos| Some(grid[to]));
+    let (mut by_units, mut by_weights) =
+        (size.search(&Pos::SIDES, unit), size.search(&Pos::SIDES, weighted));
+    for _ in 0..200 {
+        let start = Pos::new(rng.i64(70..74), rng.i64(70..74));
+        let goal = start + Pos::new(rng.i64(-2..3), rng.i64(-2..3)) * [1, 1, 1, 20][rng.usize(..4)];
+        assert_eq!(
+            by_units.route([start], goal),
+            size.search(&Pos::SIDES, unit).route([start], goal)
+        );
+        assert_eq!(
+            by_weights.route([start], goal),
+            size.search(&Pos::SIDES, weighted).route([start], goal)
+        );
+    }
+}

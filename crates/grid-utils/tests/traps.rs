@@ -99,7 +99,36 @@ fn a_read_inside_a_read_does_not_wait_for_itself() {
 }
 
 #[test]
-fn a_grid_of_directions_takes_letters_and_arrows() {
-    input! { from Input::from("2 4  ^v<> udLR"), grid: Grid<Dir> }
-    assert_eq!(grid, Grid::from_rows([Dir::ALL, Dir::ALL]));
+fn a_grid_of_directions_takes_one_alphabet() {
+    for row in ["^v<>", "udLR", "NSWE"] {
+        input! { from Input::from(row), grid: with Grid::<Dir>::sized(Size::new(1, 4)) }
+        assert_eq!(grid, Grid::from_rows([Dir::ALL]));
+    }
+    for rows in ["1 4 S>vE".into(), format!("2 99 {} {}", "U".repeat(99), "^".repeat(99))] {
+        let mixed = || {
+            read!(from &mut Input::from(&*rows), _: Grid<Dir>);
+        };
+        assert!(panic::catch_unwind(mixed).is_err());
+    }
+}
+
+#[test]
+fn a_range_may_be_empty_but_not_outside() {
+    let sums = Grid::from_rows([[1, 2], [3, 4]]).sums();
+    let (one, zero) = (1, 0);
+    assert_eq!(
+        [sums.over((one..=zero, ..)), sums.over((one..zero, ..)), sums.over((2.., ..))],
+        [0; 3]
+    );
+    assert_eq!([sums.over((.., 1..)), sums.over((1..=1, ..2))], [6, 7]);
+    panics("outside", || sums.over((0..3, ..)));
+}
+
+#[test]
+fn bytes_are_printed_as_what_they_were_read_as() {
+    read!(from &mut Input::from("1 2 65 10"), numbers: grid_utils::Matrix<u8>);
+    assert_eq!([numbers.to_string(), numbers.transpose().to_string()], ["65 10", "65\n10"]);
+    assert_eq!(numbers, Grid::from_rows([*b"A\n"]));
+    assert!(panic::catch_unwind(|| Grid::from_rows([[1u8, 200]]).to_string()).is_err());
+    assert_eq!(drawn("█.").to_string(), "█.");
 }

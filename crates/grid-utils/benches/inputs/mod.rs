@@ -54,6 +54,7 @@ fn cell(task: &str, (row, col): (usize, usize), side: usize, rng: &mut Rng) -> S
     let (up, left) = (side - 1 - row, side - 1 - col);
     let choices = match task {
         "terrain" => return format!("{} ", rng.u32(..1_000_000_000)),
+        "descent" => "0123456789",
         "forest" => "*.",
         "rooms" => "#.",
         _ if row + col == 0 => "A",

@@ -1,49 +1,34 @@
-use super::reject::{reject, unexpected};
-use crate::require;
-use proconio::source::Source;
-use std::io::{self, BufRead, BufReader, Stdin};
-use std::mem;
+use super::*;
+use std::io::{self, BufReader, Stdin};
 
-const LONGEST_TOKEN: usize = 1 << 28;
-
-/// A streaming source of tokens for `input!`.
+/// A text to [`read!`](crate::read) from, which is also a source for proconio's `input!`.
 ///
-/// White space, control characters and byte-order marks separate tokens. It holds one block of
-/// input or one token, whichever is longer, and reads only when it has no whole token left, so it
-/// is safe in a dialogue. Reading is O(bytes). A token that is not UTF-8 text, or is over 256 MiB,
-/// is [`reject`]ed.
-///
-/// It reads ahead, so make just one, and do not mix it with [`read!`](crate::read), which has its
-/// own, or with an `input!` that has no `from`.
+/// White space, control characters and byte-order marks separate tokens. It reads only when it has
+/// no whole token left, so it is safe in a dialogue. Reading is O(bytes). A token that is not UTF-8
+/// text, or is over 256 MiB, is [`reject`]ed.
 ///
 /// ```
-/// use grid_utils::{Input, Pos};
-/// use proconio::input;
+/// use grid_utils::{read, Input, Pos};
 ///
-/// let mut input = Input::from("\u{feff}1 2\r\n\r\n3\t4"); // or Input::stdin()
+/// let mut input = Input::from("\u{feff}1 2\r\n\r\n3\t4");
 /// let mut sum = Pos::ORIGIN;
 /// while input.has_more() {
-///     input! { from &mut input, pos: Pos }
+///     read!(from &mut input, pos: Pos);
 ///     sum += pos;
 /// }
 /// assert_eq!(sum, Pos::new(4, 6));
 /// ```
 pub struct Input<R = BufReader<Stdin>> {
-    reader: R,
-    /// Whole tokens, of which those before `at` are used up. Ends with spaces.
-    text: String,
-    at: usize,
-    /// One bit per byte of `text`, set where it is a space. Looking for the end of each token byte by
-    /// byte makes `grid-sums` a quarter slower.
-    spaces: Vec<u8>,
-    /// Bytes that follow `text`: the start of a token whose end has not been read.
-    rest: Vec<u8>,
-    /// Whether the token after `text` is not text. It is rejected once it is asked for.
-    garbled: bool,
+    pub(super) reader: R,
+    /// Bytes that had to leave the reader, for it to show what follows them.
+    pub(super) held: Vec<u8>,
+    /// How many bytes have been read, of those and then of the reader's.
+    pub(super) used: usize,
+    pub(super) is_after_token: bool,
 }
 
 impl Input {
-    /// Reads standard input.
+    /// Reads standard input. It reads ahead, so no other reader can follow it.
     pub fn stdin() -> Input {
         Input::new(BufReader::with_capacity(1 << 16, io::stdin()))
     }
@@ -58,27 +43,14 @@ impl<'a> From<&'a str> for Input<&'a [u8]> {
 impl<R: BufRead> Input<R> {
     /// Reads from `reader`.
     pub fn new(reader: R) -> Input<R> {
-        Input {
-            reader,
-            text: String::new(),
-            at: 0,
-            spaces: Vec::new(),
-            rest: Vec::new(),
-            garbled: false,
-        }
+        Input { reader, held: Vec::new(), used: 0, is_after_token: false }
     }
 
-    /// Whether another token follows. Waits for it, or for the end of the input.
+    /// Whether another token follows. Waits for it, or for the end of the input. It passes over
+    /// nothing, so a [`Line`](crate::Line) still has its first spaces.
     #[inline]
     pub fn has_more(&mut self) -> bool {
-        loop {
-            match self.text.as_bytes().get(self.at).copied() {
-                Some(..=b' ') => self.at += 1,
-                Some(_) => return true,
-                None if self.refill() => {}
-                None => return false,
-            }
-        }
+        matches!(self.at_hand(), Some([_, 33..=127, ..])) || self.start().is_some()
     }
 
     /// Waits for the end of the input, and [`reject`]s any token before it.
@@ -87,109 +59,151 @@ impl<R: BufRead> Input<R> {
     }
 
     pub(super) fn expect_end(&mut self) {
-        if let Some(token) = self.next_token() {
+        if let Some(token) = self.word() {
             unexpected("the end of the input", token);
         }
     }
 
-    /// The distance from `at` to the next space, or 64 if none is in sight.
+    /// The unread bytes in the reader, unless held ones come first.
     #[inline(always)]
-    fn gap(&self, at: usize) -> usize {
-        let bits = self.spaces.get(at / 8..at / 8 + 8);
-        let bits = bits.map_or(0, |bits| u64::from_le_bytes(bits.try_into().unwrap()));
-        (bits >> (at % 8)).trailing_zeros() as usize
+    fn at_hand(&mut self) -> Option<&[u8]> {
+        let used = self.used.checked_sub(self.held.len())?;
+        Some(&fill(&mut self.reader)[used..])
     }
 
-    /// Moves to the next token and returns its length, however far off and long it is.
-    #[cold]
-    fn seek(&mut self) -> Option<usize> {
-        self.has_more().then(|| {
-            let mut length = 0;
-            while self.gap(self.at + length) == 64 {
-                length += 56;
+    /// Waits for some bytes that start this far ahead. There are none at the end of the input.
+    pub(super) fn ahead(&mut self, offset: usize) -> &[u8] {
+        while let Some(at) = (self.used + offset).checked_sub(self.held.len()) {
+            match fill(&mut self.reader).len() {
+                0 => return &[],
+                length if at < length => return &fill(&mut self.reader)[at..],
+                length => self.hold(length),
             }
-            length + self.gap(self.at + length)
+        }
+        &self.held[self.used + offset..]
+    }
+
+    /// Takes bytes out of the reader, and forgets all that have been read.
+    fn hold(&mut self, count: usize) {
+        self.held.extend(&fill(&mut self.reader)[..count]);
+        self.reader.consume(count);
+        self.held.drain(..mem::take(&mut self.used));
+        require!(self.held.len() <= 1 << 28, "a token or a line is over 256 MiB");
+    }
+
+    /// Reads bytes that [`ahead`](Self::ahead) has shown.
+    pub(super) fn take(&mut self, count: usize) -> &[u8] {
+        if (self.used + 1..self.used + count).contains(&self.held.len()) {
+            self.hold(self.used + count - self.held.len());
+        }
+        let start = self.used;
+        self.used += count;
+        match start.checked_sub(self.held.len()) {
+            Some(start) => &fill(&mut self.reader)[start..][..count],
+            None => &self.held[start..][..count],
+        }
+    }
+
+    /// The length of the space that is this far ahead, or 0. `None` at the end of the input.
+    fn space(&mut self, offset: usize) -> Option<usize> {
+        let length = match *self.ahead(offset).first()? {
+            194..=223 => 2,
+            224..=239 => 3,
+            byte => return Some(is_space(byte).into()),
+        };
+        let bytes =
+            Vec::from_iter((0..length).flat_map(|at| self.ahead(offset + at).first().copied()));
+        let is_wide = str::from_utf8(&bytes).is_ok_and(|it| it == "\u{feff}" || it.trim() == "");
+        Some(length * usize::from(is_wide))
+    }
+
+    /// How far ahead the next token starts.
+    fn start(&mut self) -> Option<usize> {
+        let mut offset = 0;
+        while let length @ 1.. = self.space(offset)? {
+            offset += length;
+        }
+        Some(offset)
+    }
+
+    /// Reads the next token, however far off and long it is.
+    #[cold]
+    fn any_word(&mut self) -> Option<&[u8]> {
+        let start = self.start()?;
+        let mut end = start;
+        while self.space(end) == Some(0) {
+            end += plain_length(self.ahead(end)).max(1);
+        }
+        self.is_after_token = true;
+        Some(&self.take(end)[start..])
+    }
+}
+
+impl<R: BufRead> Words for Input<R> {
+    #[inline]
+    fn word(&mut self) -> Option<&[u8]> {
+        let Some(length) = self.quick(|text| Some(plain_length(text)).map(|it| (it, it))) else {
+            return self.any_word();
+        };
+        Some(&fill(&mut self.reader)[self.used - self.held.len() - length..][..length])
+    }
+
+    #[inline(always)]
+    fn quick<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
+        let block = self.at_hand()?;
+        let start = gap(block)?;
+        let (value, length) = read(&block[start..])?;
+        is_space(*block.get(start + length)?).then(|| {
+            self.used += start + length;
+            self.is_after_token = true;
+            value
         })
     }
-
-    /// Replaces `text` with the next whole tokens. False at the end of the input.
-    #[cold]
-    fn refill(&mut self) -> bool {
-        require!(!self.garbled, "the input is not UTF-8 text");
-        let mut bytes = mem::take(&mut self.text).into_bytes();
-        bytes.clear();
-        bytes.append(&mut self.rest);
-        loop {
-            let block = self.reader.fill_buf().unwrap_or_else(|e| reject(e));
-            let (length, end) = (block.len(), after_last_space(block));
-            let (whole, rest) = block.split_at(end.unwrap_or(length));
-            bytes.extend(whole);
-            self.rest.extend(rest);
-            self.reader.consume(length);
-            if length == 0 || end.is_some() {
-                break;
-            }
-            require!(bytes.len() <= LONGEST_TOKEN, "a token is over 256 MiB");
-        }
-        if bytes.is_empty() {
-            self.spaces.clear();
-            return false;
-        }
-
-        // Wrapping takes zero bytes past 127, along with everything that is not ASCII.
-        let bits = |all, byte: &u8| all | byte | byte.wrapping_sub(1);
-        if bytes.iter().fold(0, bits) > 127 {
-            bytes = self.tidy(&bytes).into_bytes();
-        }
-        self.text = String::from_utf8(bytes).unwrap();
-        self.text.push_str("        ");
-        self.at = 0;
-        self.spaces.clear();
-        let eights = self.text.as_bytes().chunks_exact(8);
-        self.spaces.extend(eights.map(space_bits));
-        self.spaces.extend([0; 8]);
-        true
-    }
-
-    /// The tokens up to the first that is not text, with plain spaces between them.
-    fn tidy(&mut self, bytes: &[u8]) -> String {
-        // A zero byte is valid UTF-8, but it means UTF-16 or a binary file.
-        let text = String::from_utf8_lossy(bytes);
-        let bad = text.find(['\0', char::REPLACEMENT_CHARACTER]);
-        let end = bad.map(|bad| after_last_space(text[..bad].as_bytes()).unwrap_or(0));
-        self.garbled = bad.is_some();
-        text[..end.unwrap_or(text.len())]
-            .replace(|c: char| c == '\u{feff}' || c.is_whitespace(), " ")
-    }
 }
 
-impl<R: BufRead> Source<R> for Input<R> {
-    #[inline(always)]
-    fn next_token(&mut self) -> Option<&str> {
-        let length = match self.gap(self.at) {
-            length @ 1..=63 => length,
-            _ => self.seek()?,
-        };
-        let start = self.at;
-        self.at += length + 1;
-        self.text.get(start..)?.get(..length)
-    }
-
-    fn is_empty(&mut self) -> bool {
-        !self.has_more()
-    }
-}
-
-fn after_last_space(bytes: &[u8]) -> Option<usize> {
-    Some(bytes.iter().rposition(|&byte| byte <= b' ')? + 1)
-}
-
-/// Which of eight bytes are at most `b' '`, as bits.
+/// A zero byte is no space, so that [`text`] sees it.
 #[inline(always)]
-fn space_bits(eight: &[u8]) -> u8 {
-    const ONES: u64 = u64::MAX / 255;
-    let word = u64::from_le_bytes(eight.try_into().unwrap());
-    // Adding 95 carries into a byte's top bit if it is over 32; the product gathers the top bits.
-    let tops = !(((word & (127 * ONES)) + 95 * ONES) | word) & (128 * ONES);
-    (tops.wrapping_mul(0x2_0408_1020_4081) >> 56) as u8
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, 1..=32)
+}
+
+/// How many spaces of one byte come first, if anything follows them.
+#[inline(always)]
+pub fn gap(bytes: &[u8]) -> Option<usize> {
+    match *bytes {
+        [1..=32, 33..=255, ..] => Some(1),
+        _ => bytes.iter().position(|&byte| !is_space(byte)),
+    }
+}
+
+/// How many bytes of visible ASCII come first. It may miss the last seven of all.
+#[inline(always)]
+pub fn plain_length(bytes: &[u8]) -> usize {
+    let mut length = 0;
+    while let Some(word) = eight_bytes(bytes, length) {
+        // Taking 33 away sets the top bit of a space.
+        match (word | word.wrapping_sub(33 * ONES)) & (128 * ONES) {
+            0 => length += 8,
+            tops => return length + tops.trailing_zeros() as usize / 8,
+        }
+    }
+    length
+}
+
+pub const ONES: u64 = u64::MAX / 255;
+
+#[inline(always)]
+pub fn eight_bytes(bytes: &[u8], at: usize) -> Option<u64> {
+    Some(u64::from_le_bytes(bytes.get(at..at + 8)?.try_into().ok()?))
+}
+
+#[inline(always)]
+pub fn fill(reader: &mut impl BufRead) -> &[u8] {
+    reader.fill_buf().unwrap_or_else(|error| reject(error))
+}
+
+/// A zero byte is valid UTF-8, but it means UTF-16 or a binary file.
+pub fn text(bytes: &[u8]) -> &str {
+    let text = str::from_utf8(bytes).ok().filter(|_| !bytes.contains(&0));
+    text.unwrap_or_else(|| reject("the input is not UTF-8 text"))
 }

@@ -1,7 +1,6 @@
-use super::{decode, read::token, reject::unexpected};
-use crate::{Cell, Dir, Legend};
-use proconio::source::{Readable, RuntimeReadable, Source};
-use std::{fmt, io::BufRead, ops::Deref};
+use super::*;
+use proconio::source::{RuntimeReadable, Source};
+use std::{fmt, ops::Deref};
 
 const SHORT: usize = 16;
 
@@ -50,12 +49,12 @@ impl Moves {
     }
 
     #[inline(always)]
-    fn decode(word: &str, length: usize) -> Moves {
+    fn decode(word: &[u8], length: usize) -> Moves {
         let (mut short, mut long) = ([Letter(Dir::Up); SHORT], Vec::<Letter>::new());
         let fits = word.len() == length && length <= SHORT && {
             // Padded with moves, a short word is a whole block.
             let mut text = [b'U'; SHORT];
-            decode::copy(word.as_bytes(), &mut text);
+            decode::copy(word, &mut text);
             decode::block(&text, &mut short)
         };
         if !fits {
@@ -91,11 +90,11 @@ impl fmt::Display for Moves {
     }
 }
 
-impl Readable for Moves {
+impl<W: Words> Read<W> for Moves {
     type Output = Moves;
     #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Moves {
-        let word = token(source, "moves");
+    fn read(words: &mut W) -> Moves {
+        let word = token(words, "moves");
         Moves::decode(word, word.len())
     }
 }
@@ -105,7 +104,8 @@ struct Exactly(usize);
 impl RuntimeReadable for Exactly {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let word = if self.0 > 0 { token(source, "moves") } else { "" };
+        let source = &mut words(source);
+        let word = if self.0 > 0 { token(source, "moves") } else { &[] };
         Moves::decode(word, self.0)
     }
 }
@@ -115,12 +115,13 @@ struct Spelt<'a>(&'a str);
 impl RuntimeReadable for Spelt<'_> {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
+        let source = &mut words(source);
         let (letters, word) = (self.0, token(source, "moves"));
         let dir = |symbol: char| {
             let mut known = letters.chars().zip(Dir::ALL);
             known.find(|known| known.0.eq_ignore_ascii_case(&symbol)).map(|known| known.1)
         };
-        let moves: Option<_> = word.chars().map(dir).collect();
+        let moves: Option<_> = text(word).chars().map(dir).collect();
         moves.unwrap_or_else(|| unexpected(format_args!("moves over {letters}"), word))
     }
 }

@@ -8,6 +8,7 @@ const BLOCK: usize = 1 << 16;
 ///
 /// [`outln!`](crate::outln) is the fast way to print a line. `write!` and `writeln!` work too,
 /// with no result to handle. In a dialogue use `println!`, which sends each line at once.
+/// `process::exit` loses what has not been sent, and `println!` overtakes it.
 ///
 /// ```
 /// use grid_utils::{outln, Fixed, Output};
@@ -64,13 +65,27 @@ impl Drop for Output {
 
 /// Prints each value to an [`Output`], with nothing between them, and ends the line.
 ///
-/// A value is anything that has [`Print`] or `Display`. A slice, an array or a `Vec` of those
-/// prints with spaces, and a [`Grid`](crate::Grid) of numbers as rows with spaces.
+/// A value is anything that has [`Print`] or `Display`. A slice, an array, a `Vec` or a tuple of up
+/// to five prints with spaces. A list of those, or a [`Grid`](crate::Grid), prints as rows.
+///
+/// It does not format, so a literal with a placeholder does not compile:
+///
+/// ```compile_fail,E0080
+/// grid_utils::outln!(grid_utils::Output::stdout(), "{}", 1);
+/// ```
 #[macro_export]
 macro_rules! outln {
+    (@check $text:literal) => {
+        const _: () = assert!(
+            !$crate::__private::has_placeholder(concat!($text).as_bytes()),
+            "outln! does not format; list the values, or use writeln!"
+        );
+    };
+    (@check $other:expr) => {};
     ($out:expr $(, $value:expr)* $(,)?) => {{
         #[allow(unused_imports)]
-        use $crate::__private::{ByDisplay as _, ByParts as _, ByPrint as _};
-        $out$(.put((&&&$crate::__private::Value(&$value)).printable()))*.put("\n");
+        use $crate::__private::Shown as _;
+        $($crate::outln!(@check $value);)*
+        $out$(.put($crate::__private::Value(&$value).printable()))*.put("\n");
     }};
 }

@@ -1,19 +1,29 @@
 //! Turning values into text, mostly without `std::fmt`.
 
-use crate::Pos;
+use crate::{Cell, Grid, Pos};
 use std::{fmt, io::Write};
 
 /// A value that [`Output::put`](crate::Output::put) takes: text, an integer of up to 64 bits, a
-/// [`Pos`], a [`Fixed`], `format_args!(…)`, or a slice of those, which gets spaces between them.
+/// [`Pos`], a [`Fixed`], `format_args!(…)`, or a list of those. A list prints with spaces, and a
+/// list of lists as rows.
 pub trait Print {
     /// Appends the value's text.
     fn print(&self, bytes: &mut Vec<u8>);
+
+    /// The byte that stands before it, in a list.
+    fn separator(&self) -> u8 {
+        b' '
+    }
 }
 
 impl<T: Print + ?Sized> Print for &T {
     #[inline(always)]
     fn print(&self, bytes: &mut Vec<u8>) {
         T::print(self, bytes);
+    }
+
+    fn separator(&self) -> u8 {
+        T::separator(self)
     }
 }
 
@@ -45,9 +55,13 @@ impl Print for fmt::Arguments<'_> {
 impl<T: Print> Print for [T] {
     fn print(&self, bytes: &mut Vec<u8>) {
         for (at, value) in self.iter().enumerate() {
-            bytes.extend((at > 0).then_some(b' '));
+            bytes.extend((at > 0).then_some(value.separator()));
             value.print(bytes);
         }
+    }
+
+    fn separator(&self) -> u8 {
+        b'\n'
     }
 }
 
@@ -55,15 +69,35 @@ impl<T: Print> Print for Vec<T> {
     fn print(&self, bytes: &mut Vec<u8>) {
         self[..].print(bytes);
     }
+
+    fn separator(&self) -> u8 {
+        b'\n'
+    }
+}
+
+impl<T: Cell> Print for Grid<T> {
+    fn print(&self, bytes: &mut Vec<u8>) {
+        self.to_string().print(bytes);
+    }
+
+    fn separator(&self) -> u8 {
+        b'\n'
+    }
 }
 
 /// A float, or a reference to a list of them, with this many decimals.
 #[derive(Clone, Copy, Debug)]
 pub struct Fixed<T>(pub T, pub usize);
 
+impl fmt::Display for Fixed<f64> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.*}", self.1, self.0)
+    }
+}
+
 impl Print for Fixed<f64> {
     fn print(&self, bytes: &mut Vec<u8>) {
-        format_args!("{:.*}", self.1, self.0).print(bytes);
+        format_args!("{self}").print(bytes);
     }
 }
 
@@ -99,43 +133,34 @@ print_integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 #[inline(always)]
 fn print_integer(value: i128, bytes: &mut Vec<u8>) {
-    if (0..EIGHT.into()).contains(&value) {
-        print_short(value as u64, bytes);
-    } else {
-        print_long(value, bytes);
+    if value < 0 {
+        bytes.push(b'-');
+    }
+    match value.unsigned_abs() as u64 {
+        value @ 0..=99_999_999 => print_short(eight_digits(value), bytes),
+        value => print_long(value, bytes),
     }
 }
 
 #[inline(always)]
-fn print_short(value: u64, bytes: &mut Vec<u8>) {
-    let digits = eight_digits(value);
+fn print_short(digits: u64, bytes: &mut Vec<u8>) {
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
     // Growing by a constant and cutting back makes `grid-sums` 10% faster than growing by a variable.
     bytes.extend(&((digits | ASCII) >> (8 * zeros)).to_le_bytes());
     bytes.truncate(bytes.len() - zeros as usize);
 }
 
-#[inline(never)]
-fn print_long(value: i128, bytes: &mut Vec<u8>) {
-    if value < 0 {
-        bytes.push(b'-');
-    }
-    let value = value.unsigned_abs() as u64;
-    let (high, low) = (value / EIGHT, value % EIGHT);
-    if high >= EIGHT {
-        print_short(high / EIGHT, bytes);
-        print_eight(high % EIGHT, bytes);
-    } else if high > 0 {
-        print_short(high, bytes);
-    } else {
-        return print_short(low, bytes);
-    }
-    print_eight(low, bytes);
-}
-
 #[inline(always)]
-fn print_eight(value: u64, bytes: &mut Vec<u8>) {
-    bytes.extend_from_slice(&(eight_digits(value) | ASCII).to_le_bytes());
+fn print_long(value: u64, bytes: &mut Vec<u8>) {
+    let (high, low) = (value / EIGHT, eight_digits(value % EIGHT) | ASCII);
+    if high < EIGHT {
+        print_short(eight_digits(high), bytes);
+        bytes.extend(&low.to_le_bytes());
+    } else {
+        print_short(eight_digits(high / EIGHT), bytes);
+        let middle = eight_digits(high % EIGHT) | ASCII;
+        bytes.extend(&(u128::from(low) << 64 | u128::from(middle)).to_le_bytes());
+    }
 }
 
 const EIGHT: u64 = 100_000_000;

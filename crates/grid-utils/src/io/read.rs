@@ -1,99 +1,55 @@
-//! Reading sizes, positions and keywords. Each reader is O(bytes) and rejects what it does not
-//! expect.
+//! How `read!` finds the way to read a type.
 
-use super::integer::{few_digits, integer};
-use super::reject::{reject, unexpected};
-use crate::{require, Pos, Size};
-use proconio::source::{Readable, RuntimeReadable, Source};
-use std::{fmt::Display, io::BufRead};
+use super::*;
+use proconio::source::Readable;
+
+/// Tokens as bytes, which spares checking that each is UTF-8.
+pub trait Words {
+    fn word(&mut self) -> Option<&[u8]>;
+
+    /// Lets `read` try the bytes at hand from the next token on, without a copy. It answers with a
+    /// value and the bytes that it used. Unless a space follows those, nothing is read.
+    fn quick<T>(&mut self, _read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
+        None
+    }
+}
+
+/// What this crate reads by itself.
+pub trait Read<W> {
+    type Output;
+    fn read(words: &mut W) -> Self::Output;
+}
+
+/// `Of::<T>::read` is the function below if `T` has [`Read`], and otherwise that of [`Other`].
+pub struct Of<T>(T);
+
+impl<T: Read<Input>> Of<T> {
+    #[inline(always)]
+    pub fn read<W>(input: &mut W) -> <T as Read<W>>::Output
+    where
+        T: Read<W>,
+    {
+        <T as Read<W>>::read(input)
+    }
+}
+
+pub trait Other<T> {
+    fn read<R: BufRead>(input: &mut Input<R>) -> T::Output
+    where
+        T: Readable,
+    {
+        T::read(input)
+    }
+}
+
+impl<T> Other<T> for Of<T> {}
 
 #[inline(always)]
-pub(super) fn token<R: BufRead>(source: &mut impl Source<R>, wanted: impl Display) -> &str {
-    source.next_token().unwrap_or_else(move || ended(wanted))
+pub fn token(words: &mut impl Words, wanted: impl Display) -> &[u8] {
+    words.word().unwrap_or_else(move || ended(wanted))
 }
 
 #[cold]
-fn ended(wanted: impl Display) -> ! {
+pub fn ended(wanted: impl Display) -> ! {
     reject(format_args!("expected {wanted}, but the input ended"))
-}
-
-impl Readable for Size {
-    type Output = Size;
-    #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Size {
-        let rows = integer(source, "a height", few_digits);
-        Size::new(rows, integer(source, "a width", few_digits))
-    }
-}
-
-impl Readable for Pos {
-    type Output = Pos;
-    #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Pos {
-        let row = integer(source, "a row number", few_digits);
-        Pos::new(row, integer(source, "a column number", few_digits))
-    }
-}
-
-/// Reads `row col`, counted from 1, as a [`Pos`], which counts from 0.
-///
-/// ```
-/// use grid_utils::{Input, Pos, Pos1, Size};
-/// use proconio::input;
-///
-/// input! { from Input::from("4 6  1 1  4 6"), size: Size, a: Pos1, b: with Pos1::within(size) }
-/// assert_eq!((a, b), (Pos::ORIGIN, Pos::new(3, 5)));
-/// ```
-pub enum Pos1 {}
-
-impl Pos1 {
-    /// As `Pos1`, and rejects a position outside `size`.
-    pub fn within(size: Size) -> impl RuntimeReadable<Output = Pos> {
-        Within(size)
-    }
-}
-
-impl Readable for Pos1 {
-    type Output = Pos;
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Pos {
-        let Pos { row, col } = Pos::read(source);
-        require!(row > 0 && col > 0, "position {row} {col} must count from 1");
-        Pos::new(row - 1, col - 1)
-    }
-}
-
-struct Within(Size);
-
-impl RuntimeReadable for Within {
-    type Output = Pos;
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Pos {
-        let (pos, size) = (Pos1::read(source), self.0);
-        let (row, col) = (pos.row + 1, pos.col + 1);
-        let inside = size.contains(pos);
-        require!(inside, "position {row} {col} is outside the {size} grid");
-        pos
-    }
-}
-
-/// Reads one of these words, in any letter case, as its index.
-///
-/// ```
-/// use grid_utils::{Input, OneOf};
-/// use proconio::input;
-///
-/// input! { from Input::from("Pop"), command: with OneOf(&["push", "pop"]) }
-/// assert_eq!(command, 1);
-/// ```
-pub struct OneOf<'a>(pub &'a [&'a str]);
-
-impl RuntimeReadable for OneOf<'_> {
-    type Output = usize;
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> usize {
-        let words = self.0;
-        let token = token(source, format_args!("one of {words:?}"));
-        let exact = words.iter().position(|&word| word == token);
-        exact
-            .or_else(|| words.iter().position(|w| w.eq_ignore_ascii_case(token)))
-            .unwrap_or_else(|| unexpected(format_args!("one of {words:?}"), token))
-    }
 }

@@ -1,4 +1,4 @@
-use std::{fmt::Display, panic};
+use super::*;
 
 /// Stops the program over bad input: `error: {message}` on stderr, no backtrace, exit status 101.
 ///
@@ -7,7 +7,7 @@ use std::{fmt::Display, panic};
 #[cold]
 pub fn reject(message: impl Display) -> ! {
     eprintln!("error: {message}");
-    panic::resume_unwind(Box::new(message.to_string()))
+    std::panic::resume_unwind(Box::new(message.to_string()))
 }
 
 /// Calls [`reject`] with a formatted message unless the condition holds.
@@ -27,7 +27,8 @@ macro_rules! require {
 
 /// Rejects a token, showing no more than its start.
 #[cold]
-pub(super) fn unexpected(wanted: impl Display, token: &str) -> ! {
+pub fn unexpected(wanted: impl Display, token: &[u8]) -> ! {
+    let token = text(token);
     let start: String = token.chars().take(40).collect();
     let more = if start.len() < token.len() { "..." } else { "" };
     reject(format_args!("expected {wanted}, found {start:?}{more}"))

@@ -1,24 +1,24 @@
-//! Reading a [`Grid`].
+//! Reading a [`Grid`] of a known size.
 
-use super::{decode, read::token};
-use crate::{require, Cell, Grid, Size};
+use super::*;
 use proconio::source::{Readable, RuntimeReadable, Source};
-use std::{io::BufRead, marker::PhantomData};
 
 const MOST_CELLS: usize = 1 << 30;
 const BLOCK: usize = 128;
 
-impl<T: Cell> Readable for Grid<T> {
+impl<W: Words, T: Cell> Read<W> for Grid<T> {
     type Output = Grid<T>;
     #[inline]
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Grid<T> {
-        Grid::sized(Size::read(source)).read(source)
+    fn read(words: &mut W) -> Grid<T> {
+        let size = Of::<Size>::read(words);
+        Grid::read_sized(words, size)
     }
 }
 
 impl<T: Cell> Grid<T> {
-    /// Reads the rows of a grid whose size is known, in O(cells). Memory grows with the rows that
-    /// arrive, not with the size claimed, and a grid of over 2³⁰ cells is rejected.
+    /// Reads the rows of a grid whose size is known, as `Grid<T>[rows, cols]` does in `read!`. That
+    /// is O(cells). Memory grows with the rows that arrive, not with the size claimed, and a grid of
+    /// over 2³⁰ cells is rejected.
     ///
     /// ```
     /// use grid_utils::{Count, Grid, Input, Size};
@@ -31,40 +31,89 @@ impl<T: Cell> Grid<T> {
     pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T>> {
         Rows(size, PhantomData)
     }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn read_sized(words: &mut impl Words, size: Size) -> Grid<T> {
+        let (area, seen, mut cells) = (area(size), &mut 0, Vec::new());
+        if (1..=BLOCK).contains(&area) {
+            let mut block = [0; 2 * BLOCK];
+            if words.quick(|bytes| gather::<T>(bytes, size, &mut block)).is_some() {
+                cells = Vec::with_capacity(BLOCK);
+                decode::row(&block[..BLOCK], BLOCK, seen, &mut cells);
+                cells.truncate(area);
+            }
+        }
+        while cells.len() < area {
+            decode::row(token(words, "a row"), size.cols, seen, &mut cells);
+        }
+        Grid::from_vec(size, cells)
+    }
+
+    /// The numbers that a grid of digits stands for. Any other cell is [`reject`](crate::reject)ed.
+    /// O(cells).
+    #[must_use]
+    pub fn digits(&self) -> Grid<i64> {
+        self.map(|cell| {
+            let digit = cell.to_char().to_digit(10);
+            require!(digit.is_some(), "expected a digit, found {:?}", cell.to_char());
+            digit.unwrap_or(0).into()
+        })
+    }
 }
 
-fn area(size: Size) -> usize {
+pub fn area(size: Size) -> usize {
     let area = size.rows.saturating_mul(size.cols);
     require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
     area
 }
 
 /// Reads `rows cols` and then a token for each cell, as a [`Grid`]. `T` is anything that `input!`
-/// reads, such as [`Int`](crate::Int), `f64` or `Usize1`. Its limits are those of [`Grid::sized`].
+/// reads, such as `i64`, `f64` or `Usize1`. Its limits are those of [`Grid::sized`].
 pub struct Matrix<T>(Size, PhantomData<T>);
 
 impl<T: Readable> Matrix<T> {
-    /// Reads the cells of a grid whose size is known, in O(bytes).
+    /// Reads the cells of a grid whose size is known, as `Matrix<T>[rows, cols]` does in `read!`.
+    /// O(bytes).
     pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T::Output>> {
         Matrix::<T>(size, PhantomData)
+    }
+
+    #[doc(hidden)]
+    pub fn read_sized<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {
+        matrix(size, || T::read(input))
+    }
+}
+
+/// A grid of tokens. Bytes among them are numbers, and are printed so.
+fn matrix<T>(size: Size, mut cell: impl FnMut() -> T) -> Grid<T> {
+    let mut cells = Vec::new();
+    for _ in 0..area(size) {
+        cells.push(cell());
+    }
+    let mut grid = Grid::from_vec(size, cells);
+    grid.has_numbers.0 = std::any::type_name::<T>() == "u8";
+    grid
+}
+
+impl<W: Words> Read<W> for Matrix<Int> {
+    type Output = Grid<i64>;
+    fn read(words: &mut W) -> Grid<i64> {
+        matrix(<Size as Read<W>>::read(words), || <Int as Read<W>>::read(words))
     }
 }
 
 impl<T: Readable> Readable for Matrix<T> {
     type Output = Grid<T::Output>;
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Self::Output {
-        Self::sized(Size::read(source)).read(source)
+        Self::sized(<Size as Readable>::read(source)).read(source)
     }
 }
 
 impl<T: Readable> RuntimeReadable for Matrix<T> {
     type Output = Grid<T::Output>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
-        let mut cells = Vec::new();
-        for _ in 0..area(self.0) {
-            cells.push(T::read(source));
-        }
-        Grid::from_vec(self.0, cells)
+        matrix(self.0, || T::read(source))
     }
 }
 
@@ -72,43 +121,24 @@ struct Rows<T>(Size, PhantomData<T>);
 
 impl<T: Cell> RuntimeReadable for Rows<T> {
     type Output = Grid<T>;
-    #[inline]
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
-        let (size, area) = (self.0, area(self.0));
-        if (1..=BLOCK).contains(&area) {
-            return Grid::from_vec(size, read_small(source, size));
-        }
-        let mut cells = Vec::new();
-        while cells.len() < area {
-            decode::word(token(source, "a row"), size.cols, "cell", &mut cells);
-        }
-        Grid::from_vec(size, cells)
+        Grid::read_sized(&mut words(source), self.0)
     }
 }
 
-/// Gathers the short rows of a small grid, and decodes them as one block of fixed length. Row by
+/// Gathers the short rows of a small grid, to be decoded as one block of fixed length. Row by
 /// row, each loop would end where the processor cannot predict, which slows Coil Judge by a sixth.
 #[inline(always)]
-fn read_small<T: Cell, R: BufRead>(source: &mut impl Source<R>, size: Size) -> Vec<T> {
-    let (area, cols) = (size.rows * size.cols, size.cols);
-    let (mut text, mut at) = ([0; 2 * BLOCK], 0);
-    while at < area {
-        let row = token(source, "a row");
-        if row.len() != cols {
-            decode::refuse::<T>(row, cols, "cell");
-        }
-        decode::copy(row.as_bytes(), &mut text[at..]);
+fn gather<T: Cell>(bytes: &[u8], size: Size, block: &mut [u8]) -> Option<((), usize)> {
+    let (cols, mut at) = (size.cols, 0);
+    let stride = cols + 1 + usize::from(*bytes.get(cols)? == b'\r');
+    for row in bytes.get(..size.rows * stride)?.chunks_exact(stride) {
+        (is_space(row[cols]) & is_space(row[stride - 1])).then_some(())?;
+        decode::copy(&row[..cols], &mut block[at..]);
         at += cols;
     }
-    let padding = text[0];
-    text[area..][..BLOCK].fill(padding);
-    let block = &text[..BLOCK];
-    if decode::all_known::<T>(block) {
-        let mut cells: Vec<T> = block.iter().map(|&b| T::from_byte(b)).collect();
-        cells.truncate(area);
-        return cells;
-    }
-    let mut rows = text[..area].chunks(cols);
-    let bad = rows.find(|row| !row.iter().all(|&byte| T::accepts(byte)));
-    decode::refuse::<T>(&String::from_utf8_lossy(bad.unwrap()), cols, "cell")
+    block[at..][..BLOCK].fill(bytes[0]);
+    let bad =
+        block[..BLOCK].iter().fold(false, |bad, &it| bad | (it as i8 <= 32) | !T::accepts(it));
+    (!bad).then_some(((), (size.rows - 1) * stride + cols))
 }

@@ -1,6 +1,6 @@
 //! States on a grid: a cell, perhaps with something small.
 
-use super::space::{Cells, Space};
+use super::space::{divide, inverse, Cells, Space};
 use crate::{Dir, Pos, Size};
 use std::marker::PhantomData;
 
@@ -8,13 +8,18 @@ use std::marker::PhantomData;
 #[derive(Clone)]
 pub struct Dense<S> {
     cells: Cells,
+    by_area: u64,
     states: PhantomData<S>,
 }
 
 impl<S> Dense<S> {
     #[track_caller]
     pub(super) fn new(size: Size) -> Dense<S> {
-        Dense { cells: Cells::new(size), states: PhantomData }
+        Dense { cells: Cells::new(size), by_area: inverse(size.area()), states: PhantomData }
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.cells.size
     }
 }
 
@@ -39,8 +44,8 @@ impl<S: Located> Space for Dense<S> {
 
     #[inline(always)]
     fn state(&self, number: usize) -> S {
-        let pos = self.cells.state(number % self.room());
-        S::join(pos, number / self.room(), self.cells)
+        let copy = divide(number, self.by_area);
+        S::join(self.cells.state(number - copy * self.room()), copy, self.cells)
     }
 
     #[inline(always)]
@@ -51,7 +56,9 @@ impl<S: Located> Space for Dense<S> {
 
 /// A cell, perhaps with something small.
 pub trait Located: Copy {
+    #[doc(hidden)]
     fn split(self, cells: Cells) -> (Pos, usize);
+    #[doc(hidden)]
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self;
 }
 

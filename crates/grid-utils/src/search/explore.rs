@@ -47,6 +47,15 @@ pub struct Next<States, C> {
     cost: PhantomData<C>,
 }
 
+/// What one question leaves for the next, so that each costs only what it visits.
+#[derive(Default)]
+pub struct Scratch {
+    /// All zeros. A question that reaches so much that a new one is cheaper leaves none.
+    table: Option<Vec<u64>>,
+    /// For routes: the state before each, counted from 1.
+    pub parents: Vec<u32>,
+}
+
 const DONE: u64 = u64::MAX;
 const FREE: u64 = DONE - 1;
 
@@ -120,7 +129,7 @@ impl<States: Space, C: Cost> Next<States, C> {
 /// The table is passed by value, so that the rest of a [`Next`] can stay in registers. By reference,
 /// `grid-maze` is 18% slower.
 #[inline(always)]
-pub(super) fn grow<T: Clone + Default>(table: &mut Vec<T>, index: usize) {
+pub fn grow<T: Clone + Default>(table: &mut Vec<T>, index: usize) {
     #[cold]
     fn longer<T: Clone + Default>(mut table: Vec<T>, index: usize) -> Vec<T> {
         table.resize(index + 64, T::default());
@@ -133,34 +142,38 @@ pub(super) fn grow<T: Clone + Default>(table: &mut Vec<T>, index: usize) {
 
 impl<R: Rule<States>, States: Space> Search<'_, R, States> {
     /// Visits each state that can be reached, the cheapest first, until `visit` returns true, and
-    /// returns that state's number and cost. `reached` is told of each best step so far.
+    /// returns that state's number and cost. `reached` is told of each best step so far, and of
+    /// the starts as steps from `usize::MAX`.
     #[inline(always)]
     #[track_caller]
     pub(super) fn explore(
         &mut self,
+        space: States,
         starts: impl IntoIterator<Item = States::State>,
         mut reached: impl FnMut(usize, &[usize]),
         mut visit: impl FnMut(&States, usize, i64) -> bool,
     ) -> (Option<(usize, i64)>, States) {
         let (is_unit, room) = (<R::Cost as sealed::Cost>::IS_UNIT, self.space.room());
-        let mut next = Next {
-            space: self.space.clone(),
-            paid: 0,
-            table: vec![0; if is_unit { room / 64 + 1 } else { room }],
-            layer: Vec::new(),
-            length: 0,
-            cost: PhantomData,
-        };
+        let words = if is_unit { room / 64 + 1 } else { room };
+        let table = self.scratch.table.take().unwrap_or_else(|| vec![0; words]);
+        let mut log = Vec::<usize>::new();
+
+        let mut next =
+            Next { space, paid: 0, table, layer: Vec::new(), length: 0, cost: PhantomData };
         for start in starts {
             next.reach(start, 0);
         }
-        let (mut layer, mut queue) = (Vec::new(), Queue::new(room));
+        reached(usize::MAX, &next.layer[..next.length]);
+        let (mut layer, mut queue, mut found) = (Vec::new(), Queue::new(room), None);
         loop {
+            if log.len() < words / 8 {
+                log.extend(&next.layer[..next.length]);
+            }
             if !is_unit {
                 next.keep_cheapest(&mut queue);
             }
-            if next.length == 0 {
-                return (None, next.space);
+            if next.length == 0 || found.is_some() {
+                break;
             }
             mem::swap(&mut layer, &mut next.layer);
             let due = &layer[..mem::take(&mut next.length)];
@@ -169,7 +182,8 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
             next.reserve(room.min(due.len() * self.steps.len()));
             for &from in due {
                 if visit(&next.space, from, cost) {
-                    return (Some((from, cost)), next.space);
+                    found = Some((from, cost));
+                    break;
                 }
                 let (state, before) = (next.space.state(from), next.length);
                 self.rule.leave(state, self.steps, &mut next);
@@ -177,5 +191,12 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
             }
             next.paid += u64::from(is_unit);
         }
+        if log.len() < words / 8 {
+            for state in log {
+                next.table[if is_unit { state / 64 } else { state }] = 0;
+            }
+            self.scratch.table = Some(next.table);
+        }
+        (found, next.space)
     }
 }

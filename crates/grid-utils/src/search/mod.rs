@@ -12,10 +12,14 @@ mod states;
 pub use explore::{Cost, Next};
 pub use regions::Regions;
 pub use route::Route;
-pub use states::{search_states, Distances};
+pub use states::{search_states, Distances, Lookup, Successors};
+pub use {
+    dense::{Dense, Located},
+    hashed::Hashed,
+    space::{Cells, Space},
+};
 
 use crate::{Grid, Pos, Size};
-use space::{Cells, Space};
 
 /// A way of moving, of which one can ask distances and routes. [`Grid::search`] moves from cell to
 /// cell by fixed steps. [`Grid::search_states`] and [`search_states`] move between any states.
@@ -24,7 +28,7 @@ use space::{Cells, Space};
 /// cannot know of a negative cost beyond that.
 ///
 /// With costs of 0 and 1, a search is O(steps between states). Other costs add a factor of log
-/// states. Nothing recurses.
+/// states. A question with a goal costs only what it visits. Nothing recurses.
 ///
 /// ```
 /// use grid_utils::{Grid, Pos};
@@ -48,11 +52,14 @@ pub struct Search<'a, Rule, States = Cells> {
     space: States,
     steps: &'a [Pos],
     rule: Rule,
+    scratch: explore::Scratch,
 }
 
 /// Says what leads on from a state.
 pub trait Rule<States: Space> {
+    /// What a step costs.
     type Cost: Cost;
+    #[doc(hidden)]
     fn leave(&mut self, from: States::State, steps: &[Pos], next: &mut Next<States, Self::Cost>);
 }
 
@@ -85,7 +92,7 @@ impl Size {
         Rule: FnMut(Pos, Pos) -> C,
     {
         let space = Cells::new(self);
-        Search { space, steps, rule }
+        Search { space, steps, rule, scratch: Default::default() }
     }
 }
 
@@ -108,8 +115,9 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         goal: States::State,
     ) -> Option<i64> {
-        let goal = self.space.number(goal);
-        Some(self.explore(starts, |_, _| {}, |_, at, _| at == goal).0?.1)
+        let mut space = self.space.clone();
+        let goal = space.number(goal);
+        Some(self.explore(space, starts, |_, _| {}, |_, at, _| at == goal).0?.1)
     }
 
     /// The goal that costs the least to reach from any of `starts`, and that cost.
@@ -120,8 +128,12 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<(States::State, i64)> {
-        let (found, space) =
-            self.explore(starts, |_, _| {}, |space, at, _| is_goal(space.state(at)));
+        let (found, space) = self.explore(
+            self.space.clone(),
+            starts,
+            |_, _| {},
+            |space, at, _| is_goal(space.state(at)),
+        );
         found.map(|(goal, cost)| (space.state(goal), cost))
     }
 }
@@ -133,6 +145,7 @@ impl<R: Rule<Cells>> Search<'_, R> {
     pub fn distances(&mut self, starts: impl IntoIterator<Item = Pos>) -> Grid<Option<i64>> {
         let mut costs = Grid::filled(self.space.size, None);
         self.explore(
+            self.space,
             starts,
             |_, _| {},
             |_, at, cost| {

@@ -8,7 +8,7 @@ type Entry = (u64, usize);
 const LAST: Entry = (u64::MAX, 0);
 
 #[derive(Default)]
-pub(super) struct Queue {
+pub struct Queue {
     /// Steps that cost 0 or 1 come in order by themselves, so only the others go to a heap.
     near: VecDeque<Entry>,
     /// The entries that fit one word, with the number in its low `bits`. Without this heap,
@@ -20,13 +20,13 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub(super) fn new(room: usize) -> Queue {
+    pub fn new(room: usize) -> Queue {
         Queue { bits: room.max(1).ilog2() + 1, ..Queue::default() }
     }
 
     /// Adds a state that was reached by a step of this cost from the last one popped.
     #[inline(always)]
-    pub(super) fn push(&mut self, (total, state): Entry, step: u64) {
+    pub fn push(&mut self, (total, state): Entry, step: u64) {
         let fits = state >> self.bits == 0 && total.leading_zeros() >= self.bits;
         match step {
             0 if self.has_popped => self.near.push_front((total, state)),
@@ -37,7 +37,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<Entry> {
+    pub fn pop(&mut self) -> Option<Entry> {
         self.has_popped = true;
         let unpack = |word: u64| (word >> self.bits, (word % (1 << self.bits)) as usize);
         let packed = self.packed.peek().map_or(LAST, |top| unpack(top.0));

@@ -34,8 +34,9 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         goal: States::State,
     ) -> Option<Route<States::State>> {
-        let goal = self.space.number(goal);
-        self.trace(starts, |_, at, _| at == goal)
+        let mut space = self.space.clone();
+        let goal = space.number(goal);
+        self.trace(space, starts, |_, at, _| at == goal)
     }
 
     /// As [`Search::route`], to the goal that [`Search::nearest`] finds.
@@ -46,27 +47,32 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<Route<States::State>> {
-        self.trace(starts, |space, at, _| is_goal(space.state(at)))
+        self.trace(self.space.clone(), starts, |space, at, _| is_goal(space.state(at)))
     }
 
     #[inline(always)]
     #[track_caller]
     fn trace(
         &mut self,
+        space: States,
         starts: impl IntoIterator<Item = States::State>,
         is_goal: impl FnMut(&States, usize, i64) -> bool,
     ) -> Option<Route<States::State>> {
-        // The state before each, counted from 1.
-        let mut parents = vec![0u32; self.space.room()];
+        // An earlier question's entries do no harm, since each state that is reached gets a new one.
+        let mut parents = std::mem::take(&mut self.scratch.parents);
+        if parents.is_empty() {
+            parents = vec![0; space.room()];
+        }
         let reached = |from: usize, states: &[usize]| {
             for &state in states {
                 grow(&mut parents, state);
-                parents[state] = (from + 1).try_into().expect("too many states");
+                parents[state] = from.wrapping_add(1).try_into().expect("too many states");
             }
         };
-        let (found, space) = self.explore(starts, reached, is_goal);
+        let (found, space) = self.explore(space, starts, reached, is_goal);
+        self.scratch.parents = parents;
         let (goal, cost) = found?;
-        let back = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
+        let back = |&at: &usize| (*self.scratch.parents.get(at)? as usize).checked_sub(1);
         let numbers = std::iter::successors(Some(goal), back);
         let mut positions: Vec<_> = numbers.map(|at| space.state(at)).collect();
         positions.reverse();

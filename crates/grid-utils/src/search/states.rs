@@ -3,9 +3,10 @@
 use super::dense::{Dense, Located};
 use super::{hashed::Hashed, space::Space};
 use super::{Cost, Next, Rule, Search};
-use crate::{Grid, Pos, Size};
-use std::{hash::Hash, marker::PhantomData, ops::Index};
+use crate::{table::aligned, Grid, Pos, Size};
+use std::{fmt::Debug, hash::Hash, marker::PhantomData, mem::size_of_val, ops::Index};
 
+/// The [`Rule`] of `search_states`.
 pub struct Successors<F, C>(F, PhantomData<C>);
 
 impl<States: Space, C: Cost, F> Rule<States> for Successors<F, C>
@@ -22,13 +23,14 @@ where
 
 fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successors<F, C>, States> {
     let rule = Successors(successors, PhantomData);
-    Search { space, steps: &[], rule }
+    Search { space, steps: &[], rule, scratch: Default::default() }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.
 ///
-/// `successors` is given a state, and calls [`Next::to`] for each step from it. In one search it is
-/// called at most once for each state, the cheapest first, so it may use up its own data.
+/// `successors` is given a state, and calls [`Next::to`] for each step from it. For each question it
+/// is called at most once for each state, the cheapest first. Every question asks it afresh, so if it
+/// uses up its data, only the first answer is right. A state that stands for a hub avoids that.
 ///
 /// ```
 /// let mut game = grid_utils::search_states(|n: u32, next| {
@@ -42,7 +44,7 @@ where
     S: Clone + Eq + Hash,
     F: FnMut(S, &mut Next<Hashed<S>, C>),
 {
-    over(Hashed(Default::default(), Vec::new()), successors)
+    over(Hashed::new(), successors)
 }
 
 impl Size {
@@ -82,6 +84,7 @@ impl<T> Grid<T> {
 /// The states of `search_states`, whose distances a [`Grid`] cannot hold.
 pub trait Lookup: Space {
     /// Its number, if it has one.
+    #[doc(hidden)]
     fn find(&self, state: Self::State) -> Option<usize>;
 }
 
@@ -94,7 +97,7 @@ impl<S: Located> Lookup for Dense<S> {
 
 impl<S: Clone + Eq + Hash> Lookup for Hashed<S> {
     fn find(&self, state: S) -> Option<usize> {
-        self.0.get(&state).copied()
+        self.look_up(&state).ok()
     }
 }
 
@@ -108,6 +111,7 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
     ) -> Distances<States> {
         let mut costs = Vec::new();
         let (_, space) = self.explore(
+            self.space.clone(),
             starts,
             |_, _| {},
             |_, at, cost| {
@@ -141,5 +145,35 @@ impl<States: Lookup> Index<States::State> for Distances<States> {
     fn index(&self, state: States::State) -> &Option<i64> {
         let number = self.space.find(state);
         number.and_then(|at| self.costs.get(at)).unwrap_or(&None)
+    }
+}
+
+impl<S: Located + Debug> Distances<Dense<S>> {
+    /// As [`Grid::table`], with a table for each value that goes with a cell, under one of its states.
+    #[must_use]
+    pub fn table(&self) -> String {
+        let size = self.space.size();
+        let table = |(copy, costs): (usize, &[Option<i64>])| {
+            let first =
+                self.space.state(copy * size.area() + costs.iter().position(Option::is_some)?);
+            let table = Grid::from_fn(size, |pos| *costs.get(size.index(pos))?).table();
+            Some(if size_of_val(&first) == size_of_val(&Pos::ORIGIN) {
+                table
+            } else {
+                format!("as {first:?}:\n{table}")
+            })
+        };
+        let copies = self.costs.chunks(size.area().max(1)).enumerate();
+        copies.filter_map(table).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl<S: Clone + Eq + Hash + Debug> Distances<Hashed<S>> {
+    /// Each state that can be reached beside its cost, in aligned columns.
+    #[must_use]
+    pub fn table(&self) -> String {
+        aligned(&Grid::from_rows(
+            self.iter().map(|(state, cost)| [format!("{state:?}"), cost.to_string()]),
+        ))
     }
 }

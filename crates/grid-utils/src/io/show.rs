@@ -1,0 +1,93 @@
+//! What `outln!` does with a value that has `Display` and not [`Print`], or holds such values.
+
+use super::Print;
+use crate::Grid;
+use std::fmt::Display;
+
+/// `Value(x).printable()` is the method below if `x` has [`Print`], and otherwise that of [`Shown`].
+pub struct Value<'a, T: ?Sized>(pub &'a T);
+
+impl<'a, T: Print + ?Sized> Value<'a, T> {
+    #[inline(always)]
+    pub fn printable(self) -> &'a T {
+        self.0
+    }
+}
+
+pub trait Shown<Way> {
+    fn printable(self) -> String;
+}
+
+impl<Way, T: Show<Way> + ?Sized> Shown<Way> for Value<'_, T> {
+    fn printable(self) -> String {
+        self.0.show()
+    }
+}
+
+/// `Way` keeps the impls apart, and is inferred.
+pub trait Show<Way> {
+    const IS_ROW: bool = true;
+    fn show(&self) -> String;
+}
+
+impl<T: Display + ?Sized> Show<()> for T {
+    const IS_ROW: bool = false;
+    fn show(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl<Way, T: Show<Way>> Show<[Way; 1]> for [T] {
+    fn show(&self) -> String {
+        self.iter().map(T::show).collect::<Vec<_>>().join(if T::IS_ROW { "\n" } else { " " })
+    }
+}
+
+impl<Way, T: Show<Way>> Show<[Way; 1]> for Vec<T> {
+    fn show(&self) -> String {
+        <[T] as Show<[Way; 1]>>::show(self)
+    }
+}
+
+impl<Way, T: Show<Way>, const N: usize> Show<[Way; 1]> for [T; N] {
+    fn show(&self) -> String {
+        <[T] as Show<[Way; 1]>>::show(self)
+    }
+}
+
+impl<Way, T: Show<[Way; 1]> + ?Sized> Show<[Way; 1]> for &T {
+    fn show(&self) -> String {
+        T::show(self)
+    }
+}
+
+impl<Way, T: Show<Way>> Show<[Way; 1]> for Grid<T> {
+    fn show(&self) -> String {
+        self.rows().map(<[T] as Show<[Way; 1]>>::show).collect::<Vec<_>>().join("\n")
+    }
+}
+
+macro_rules! tuples {
+    ($(($($part:ident $way:ident $at:tt),*))*) => {$(
+        impl<$($way, $part: Show<$way>),*> Show<[($($way,)*); 1]> for ($($part,)*) {
+            fn show(&self) -> String { [$(self.$at.show()),*].join(" ") }
+        }
+    )*};
+}
+tuples!((A U 0, B V 1) (A U 0, B V 1, C W 2) (A U 0, B V 1, C W 2, D X 3) (A U 0, B V 1, C W 2, D X 3, E Y 4));
+
+/// Whether `println!` would put a value somewhere in this text.
+pub const fn has_placeholder(mut text: &[u8]) -> bool {
+    // The last mark of what may be a placeholder, or else 0.
+    let mut mark = 0;
+    while let [byte, rest @ ..] = text {
+        mark = match (*byte, mark) {
+            (b'}', 1..) => return true,
+            (b'{', _) | (b':', b'{') => *byte,
+            (b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_', _) | (_, b':') => mark,
+            _ => 0,
+        };
+        text = rest;
+    }
+    false
+}

@@ -1,0 +1,87 @@
+//! Reading sizes, positions and keywords. Each reader is O(bytes) and rejects what it does not
+//! expect.
+
+use super::*;
+use proconio::source::{RuntimeReadable, Source};
+
+impl<W: Words> Read<W> for Size {
+    type Output = Size;
+    #[inline]
+    fn read(words: &mut W) -> Size {
+        let (rows, cols) = pair(words, "a height", "a width");
+        Size { rows, cols }
+    }
+}
+
+impl<W: Words> Read<W> for Pos {
+    type Output = Pos;
+    #[inline]
+    fn read(words: &mut W) -> Pos {
+        let (row, col) = pair(words, "a row number", "a column number");
+        Pos { row, col }
+    }
+}
+
+/// Reads `row col`, counted from 1, as a [`Pos`], which counts from 0.
+///
+/// ```
+/// use grid_utils::{Input, Pos, Pos1, Size};
+/// use proconio::input;
+///
+/// input! { from Input::from("4 6  1 1  4 6"), size: Size, a: Pos1, b: with Pos1::within(size) }
+/// assert_eq!((a, b), (Pos::ORIGIN, Pos::new(3, 5)));
+/// ```
+pub enum Pos1 {}
+
+impl Pos1 {
+    /// As `Pos1`, and rejects a position outside `size`.
+    pub fn within(size: Size) -> impl RuntimeReadable<Output = Pos> {
+        Within(size)
+    }
+}
+
+impl<W: Words> Read<W> for Pos1 {
+    type Output = Pos;
+    fn read(words: &mut W) -> Pos {
+        let (row, col): (i64, i64) =
+            (integer(words, "a row number"), integer(words, "a column number"));
+        require!(row > 0 && col > 0, "position {row} {col} must count from 1");
+        Pos::new(row - 1, col - 1)
+    }
+}
+
+struct Within(Size);
+
+impl RuntimeReadable for Within {
+    type Output = Pos;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Pos {
+        let (pos, size) = (Pos1::read(&mut words(source)), self.0);
+        let (row, col) = (pos.row + 1, pos.col + 1);
+        let inside = size.contains(pos);
+        require!(inside, "position {row} {col} is outside the {size} grid");
+        pos
+    }
+}
+
+/// Reads one of these words, in any letter case, as its index.
+///
+/// ```
+/// use grid_utils::{Input, OneOf};
+/// use proconio::input;
+///
+/// input! { from Input::from("Pop"), command: with OneOf(&["push", "pop"]) }
+/// assert_eq!(command, 1);
+/// ```
+pub struct OneOf<'a>(pub &'a [&'a str]);
+
+impl RuntimeReadable for OneOf<'_> {
+    type Output = usize;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> usize {
+        let (source, words) = (&mut words(source), self.0);
+        let token = token(source, format_args!("one of {words:?}"));
+        let exact = words.iter().position(|word| word.as_bytes() == token);
+        exact
+            .or_else(|| words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(token)))
+            .unwrap_or_else(|| unexpected(format_args!("one of {words:?}"), token))
+    }
+}

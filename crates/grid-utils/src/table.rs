@@ -1,0 +1,37 @@
+//! Grids in aligned columns, for debugging.
+
+use crate::Grid;
+use std::fmt::Debug;
+
+impl<T: Debug> Grid<T> {
+    /// The cells as `{:?}` prints them, in aligned columns. `Some(x)` is shown as `x`, and `None` as
+    /// `-`. O(cells).
+    ///
+    /// ```
+    /// let costs = grid_utils::Grid::from_rows([[Some(7), None], [Some(100), Some(2)]]);
+    /// assert_eq!(costs.table(), "  7 -\n100 2");
+    /// ```
+    #[must_use]
+    pub fn table(&self) -> String {
+        aligned(&self.map(|cell| {
+            match &*format!("{cell:?}") {
+                "None" => "-".into(),
+                text => text
+                    .strip_prefix("Some(")
+                    .and_then(|it| it.strip_suffix(')'))
+                    .unwrap_or(text)
+                    .into(),
+            }
+        }))
+    }
+}
+
+pub(crate) fn aligned(texts: &Grid<String>) -> String {
+    let widths = texts.columns().map(|column| column.map(|text| text.chars().count()).max());
+    let widths: Vec<usize> = widths.flatten().collect();
+    let line = |row: &[String]| {
+        let cells = row.iter().zip(&widths).map(|(text, width)| format!("{text:>width$}"));
+        cells.collect::<Vec<_>>().join(" ")
+    };
+    texts.rows().map(line).collect::<Vec<_>>().join("\n")
+}
