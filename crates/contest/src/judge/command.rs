@@ -2,7 +2,7 @@
 
 use super::exhibit::height;
 use super::session::Session;
-use super::{Submission, Verdict, indented};
+use super::{Submission, Verdict, habits, indented};
 use crate::bundle::Bundle;
 use crate::files::shown;
 use crate::inputs::Inputs;
@@ -91,7 +91,7 @@ fn examine(
         Err(error) if error.is::<CompileError>() => return refused(&error.to_string()),
         other => other?,
     };
-    let above = 1 + print_lints(&submission);
+    let above = 1 + print_lints(&submission, instead.unwrap_or(problem.source()));
     let cases = &fixtures.cases;
     let session =
         match (!cases.is_empty()).then(|| Session::run(problem, &submission, cases, above)) {
@@ -146,8 +146,12 @@ fn examine(
 }
 
 /// Returns how many rows that took.
-fn print_lints(submission: &Submission) -> usize {
-    let lints = submission.bundle.as_ref().map_or(&[][..], |bundle| &bundle.lints);
+fn print_lints(submission: &Submission, source: &Path) -> usize {
+    let lints = submission
+        .bundle
+        .iter()
+        .map(|it| [habits::warnings(source), it.lints.clone()].concat())
+        .concat();
     let more = lints
         .len()
         .checked_sub(MOST_WARNINGS + 1)

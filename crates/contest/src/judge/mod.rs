@@ -4,6 +4,7 @@ mod command;
 mod excerpt;
 mod exhibit;
 mod failure;
+mod habits;
 mod languages;
 mod panic;
 mod programs;
