@@ -38,7 +38,7 @@ fn plain_integers_are_read_as_parse_reads_them() {
         .concat();
         let text = format!("{token}{:40}", "");
         macro_rules! agree {
-            ($($integer:ty),*) => {$(
+            ($($integer:ident),*) => {$(
                 let quickly = || {
                     read!(from &mut Input::from(&*text), value: $integer);
                     value
@@ -46,7 +46,7 @@ fn plain_integers_are_read_as_parse_reads_them() {
                 assert_eq!(std::panic::catch_unwind(quickly).ok(), token.parse::<$integer>().ok(), "{token}");
             )*};
         }
-        agree!(i32, i64, u64, usize);
+        agree!(i32, i64, u32, u64, usize);
     }
 }
 
@@ -99,6 +99,14 @@ fn other_readers_find_exactly_the_rest() {
     });
     let error = "error: read! cannot come after input!";
     assert_eq!(said, format!("(6170000, \" end of line\", 8, [9, 10])\n{error}\n"));
+}
+
+#[test]
+fn a_read_inside_another_panics_and_does_not_hang() {
+    let said = as_a_program("a_read_inside_another_panics_and_does_not_hang", "1 2", || {
+        read!(_: [u8; usize::from(has_more())]);
+    });
+    assert!(said.contains("a read! is inside another read!"), "{said}");
 }
 
 #[test]
