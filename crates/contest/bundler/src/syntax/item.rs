@@ -129,8 +129,9 @@ pub fn split_items(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
         let start = Header::of(tokens).after_visibility;
         // Syntax that is too old or too wrong for syn is the compiler's to judge.
         let wants_more = |end| {
-            grammar::length(&tokens[start..=end], grammar::any::<syn::Item>)
-                == Err(Misfit::Incomplete)
+            end + 1 < tokens.len()
+                && grammar::length(&tokens[start..=end], grammar::any::<syn::Item>)
+                    == Err(Misfit::Incomplete)
         };
         let is_last =
             |&at: &usize| tokens.text(at) == ";" || (tokens.text(at) == "{" && !wants_more(at));

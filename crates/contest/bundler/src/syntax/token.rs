@@ -63,7 +63,8 @@ pub enum TokenKind {
 impl Token {
     /// The identifier, without any `r#`.
     pub fn word(&self) -> Option<&str> {
-        matches!(self.kind, TokenKind::Word).then(|| self.text.trim_start_matches("r#"))
+        matches!(self.kind, TokenKind::Word)
+            .then(|| self.text.strip_prefix("r#").unwrap_or(&self.text))
     }
 
     /// The contents of a group; for any other token, nothing.

@@ -217,9 +217,8 @@ impl<'a> Tree<'a> {
         let (mut all, mut at) = (vec![item], 0);
         while let Some(&next) = all.get(at) {
             self.items[next].tokens.each(&mut |tokens, at| {
-                let named =
-                    self.roots.values().filter_map(|root| root.macros.get(tokens.word(at)?));
-                for &id in named.flatten() {
+                let Some(word) = tokens.word(at) else { return };
+                for &id in self.roots.values().filter_map(|root| root.macros.get(word)).flatten() {
                     let may_be = self.items[id].rules().is_some() || tokens.text(at + 1) == "!";
                     all.extend((may_be && !all.contains(&id)).then_some(id));
                 }
