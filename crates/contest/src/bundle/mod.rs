@@ -19,6 +19,7 @@ use project::Project;
 use rustc::Rustc;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 /// Goes after a bundle, and prints [`OVER_THE_HEAP_LIMIT`] if that allocates too much.
 const HEAP_METER: &str = include_str!("heap_meter.rs");
@@ -74,7 +75,13 @@ impl Bundle {
         let own = problem.program_at(entry);
         let (program, target) = (own.unwrap_or(problem.binary), site.target());
         let project = Project::new(problem, program, entry, &target, inputs)?;
-        let made = contest_bundler::bundle(&project.crates, &target, purpose, &project);
+        let made = thread::scope(|scope| {
+            // `errors_on` will want that compiler, and rustup takes a while to look for it.
+            let toolchain = &project.rustc.toolchain;
+            let older = site.rust_version.filter(|&theirs| theirs < toolchain.release);
+            older.map(|theirs| scope.spawn(move || toolchain.of_release(theirs)));
+            contest_bundler::bundle(&project.crates, &target, purpose, &project)
+        });
         let made = made.or_else(|error| {
             if let Some(TooLarge(reason)) = error.downcast_ref() {
                 bail!(CompileError(reason.clone()));

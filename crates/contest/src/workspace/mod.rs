@@ -31,6 +31,7 @@ use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
+use std::thread;
 use walkdir::WalkDir;
 
 pub struct Workspace {
@@ -54,14 +55,23 @@ impl Workspace {
             folder.display()
         );
         let list = ["metadata", "--format-version=1", "--no-deps"];
-        match stdout_of(cargo(folder).args(list)) {
+        let (said, toolchain) = thread::scope(|scope| {
+            let toolchain = scope.spawn(|| Toolchain::of(folder));
+            (stdout_of(cargo(folder).args(list)), toolchain.join().unwrap())
+        });
+        let workspace = match said {
             Ok(said) => {
                 let said = MetadataCommand::parse(said)?;
                 let (root, target) = (said.workspace_root.into(), said.target_directory.into());
-                Workspace::new(root, target, said.packages, &said.workspace_metadata)
+                Workspace::new(root, target, said.packages, &said.workspace_metadata)?
             }
-            Err(error) => Workspace::empty(folder).ok_or(error)?,
+            Err(error) => Workspace::empty(folder).ok_or(error)??,
+        };
+        // A folder further down may choose another compiler, and Cargo may just have installed it.
+        if workspace.root == folder && toolchain.is_ok() {
+            workspace.toolchain.get(|| toolchain)?;
         }
+        Ok(workspace)
     }
 
     /// The workspace around `folder`, if it has no package yet. Cargo refuses such a one.

@@ -8,6 +8,8 @@ use cargo_config2::Config;
 use std::path::{Path, PathBuf};
 use std::{collections::BTreeMap, env, process::Command, sync::Mutex, thread};
 
+const MAY_DOWNLOAD: &str = "RUSTUP_AUTO_INSTALL";
+
 #[derive(Clone)]
 pub struct Toolchain {
     rustc: PathBuf,
@@ -24,7 +26,9 @@ impl Toolchain {
         let chosen = chosen.unwrap_or("rustc".into());
         let is_bare = chosen.components().count() == 1;
         let chosen = if is_bare { chosen } else { root.join(chosen) };
-        let ask = |flag| stdout_of(Command::new(&chosen).arg(flag).current_dir(root));
+        let ask = |flag| {
+            stdout_of(Command::new(&chosen).arg(flag).current_dir(root).env(MAY_DOWNLOAD, "0"))
+        };
         let (version, sysroot) = thread::scope(|scope| {
             let version = scope.spawn(|| ask("-vV"));
             let sysroot = ask("--print=sysroot");
@@ -57,7 +61,7 @@ impl Toolchain {
     pub fn of_release(&self, release: RustVersion) -> Option<Command> {
         static FOUND: Mutex<BTreeMap<RustVersion, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
         let rustup = |arguments: &[&str]| {
-            stdout_of(Command::new("rustup").args(arguments).env("RUSTUP_AUTO_INSTALL", "0")).ok()
+            stdout_of(Command::new("rustup").args(arguments).env(MAY_DOWNLOAD, "0")).ok()
         };
         let find = || {
             let list = rustup(&["toolchain", "list"])?;
