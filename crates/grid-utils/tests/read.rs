@@ -120,6 +120,7 @@ fn lists_tuples_and_tables_print_as_they_look() {
         }};
     }
     assert_eq!(printed!(vec![vec![1, 2], vec![3]]), "1 2\n3");
+    assert_eq!(printed!(Grid::filled(Size::new(2, 2), 65)), "65 65\n65 65");
     assert_eq!(printed!([[0.5, 1.5], [2.5, 3.5]]), "0.5 1.5\n2.5 3.5");
     assert_eq!(printed!((1, "a", Fixed(0.5, 2), vec![Dir::Up, Dir::Left])), "1 a 0.50 U L");
     assert_eq!(printed!(&vec![(1, 'a'), (2, 'b')]), "1 a\n2 b");

@@ -85,6 +85,22 @@ impl<T: Cell> Print for Grid<T> {
     }
 }
 
+macro_rules! print_grids {
+    ($($integer:ty)*) => {$(
+        impl Print for Grid<$integer> {
+            fn print(&self, bytes: &mut Vec<u8>) {
+                Vec::from_iter(self.rows()).print(bytes);
+            }
+
+            fn separator(&self) -> u8 {
+                b'\n'
+            }
+        }
+    )*};
+}
+// Without `i32`, Rust would take a grid of bare literals for one of bytes, and so for text.
+print_grids!(i32 i64);
+
 /// A float, or a reference to a list of them, with this many decimals.
 #[derive(Clone, Copy, Debug)]
 pub struct Fixed<T>(pub T, pub usize);
