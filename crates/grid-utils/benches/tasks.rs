@@ -1,6 +1,7 @@
 //! Times the bundle of each example, compiled by bare `rustc -O`, at 1 and 10 times the input.
 //!
 //! If `BASELINES` names a folder that has a `TASK_tuned.cpp`, that program is timed beside it.
+//! A trick for speed stays in the library only if it gains 5% on a benchmark.
 
 mod inputs;
 

@@ -3,7 +3,8 @@
 ///
 /// It takes no more from standard input than it uses, so it is safe in a dialogue, and any other
 /// reader finds all that follows its last token. It cannot come after `input!`, which reads ahead.
-/// A `read!` inside another, as in a length or in a `Readable`, panics.
+/// A `read!` inside another, as in a length or in a `Readable`, panics. `[T; n]` allocates for `n` at
+/// once.
 ///
 /// ```no_run
 /// use grid_utils::*;

@@ -9,7 +9,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 pub struct Hashed<S> {
     states: Vec<S>,
     /// An open table. A slot has the top half of a hash and then a state's number plus 1, or is 0.
-    /// With a `HashMap` from states to numbers, a search takes half as long again.
+    /// With the standard `HashMap` and its hash, a search takes about twice as long.
     slots: Vec<u64>,
     keys: Folded,
 }
