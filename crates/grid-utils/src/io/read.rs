@@ -20,7 +20,7 @@ pub trait Read<W> {
     fn read(words: &mut W) -> Self::Output;
 }
 
-/// `Of::<T>::read` is the function below if `T` has [`Read`], and otherwise that of [`Other`].
+/// `Of::<T>::read` is the function below if `T` has `Read`, and otherwise that of `Other`.
 pub struct Of<T>(T);
 
 impl<T: Read<Input>> Of<T> {
