@@ -52,7 +52,9 @@ fn swap_held(bytes: &[u8]) -> Vec<u8> {
 /// Whether [`read!`](crate::read) would find another token. Waits for it, or for the end of the input.
 #[track_caller]
 pub fn has_more() -> bool {
-    resume(&mut lock()).0.has_more()
+    let mut input = lock();
+    let reading = resume(&mut input);
+    reading.0.has_more()
 }
 
 /// Waits for the end of what [`read!`](crate::read) reads, and [`reject`](crate::reject)s any token
