@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 pub struct Drops {
+    pub(super) guards: Guards,
     /// The crates that name a type with a destructor of the user's.
     telling: HashSet<CrateId>,
     /// Whether it asks if something is locked or borrowed.
@@ -44,7 +45,7 @@ impl Drops {
         let telling = telling.map(|id| tree.crate_of(id)).collect();
         let published = tree.crates.iter().filter(|(_, krate)| krate.is_published);
         let published = published.map(|(id, _)| format!("{}-", id.into_raw().into_u32())).collect();
-        Drops { telling, tries_locks, published }
+        Drops { guards, telling, tries_locks, published }
     }
 
     /// `drops_earlier` is whether the bundle drops the temporary earlier than Cargo's build does.

@@ -19,7 +19,7 @@ impl Rewriter<'_> {
             let body = equals + 1 + length(tokens.get(equals + 1..)?, SCRUTINEE).ok()?;
             let end = length(tokens, any::<syn::ExprIf>).ok().filter(|&end| end > body + 1)?;
             let is_flagged = self.take_lint(item, tokens[0].origin);
-            if !is_flagged && !self.guards.is_temporary_in(&tokens[equals + 1..body]) {
+            if !is_flagged && !self.drops.guards.is_temporary_in(&tokens[equals + 1..body]) {
                 return None;
             }
             if self.policy >= Policy::NoIfLet {

@@ -26,7 +26,6 @@ use super::syntax::{Call, Origin, Token, Tokens};
 use super::tree::{CrateId, ItemId, SOLUTION, Tree};
 use cargo_metadata::Edition::{self, E2024};
 use fixes::Fixes;
-use guards::Guards;
 use std::collections::BTreeSet;
 
 /// How much is rewritten. If a bundle does not compile, it is made again with the next of these.
@@ -66,7 +65,6 @@ struct Rewriter<'a> {
     kept: &'a Kept,
     target: Edition,
     policy: Policy,
-    guards: Guards,
     drops: Drops,
 }
 
@@ -83,9 +81,7 @@ pub fn rewrite<'a>(
         differences: BTreeSet::new(),
         fallbacks: BTreeSet::new(),
     };
-    let guards = Guards::of(tree, kept);
-    let mut rewriter =
-        Rewriter { done, kept, target, policy, guards, drops: Drops::of(tree, kept) };
+    let mut rewriter = Rewriter { done, kept, target, policy, drops: Drops::of(tree, kept) };
     for (draft, said) in &findings.checked {
         rewriter.apply_fixes(draft, said);
         if lints::crosses(tree.crates[draft.krate].edition, target, E2024) {

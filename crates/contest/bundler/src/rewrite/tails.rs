@@ -15,12 +15,12 @@ impl Rewriter<'_> {
         replace(tokens, &mut |tokens: &[Token], at| {
             let block = Some(tokens.inner(at)).filter(|_| is_operand(tokens, at))?;
             let (statements, last) = block.split_at(start_of_last(block));
-            if !self.guards.is_temporary_in(last) {
+            if !self.drops.guards.is_temporary_in(last) {
                 return None;
             }
             if !drops_early || self.policy >= Policy::NoIfLet {
                 // A lock that ends sooner shows only to code that asks.
-                if drops_early || self.drops.tries_locks || self.guards.is_users_in(last) {
+                if drops_early || self.drops.tries_locks || self.drops.guards.is_users_in(last) {
                     self.differs(item, last[0].origin, REASON);
                 }
                 return None;
