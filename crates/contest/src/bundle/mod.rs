@@ -78,8 +78,9 @@ impl Bundle {
         let made = thread::scope(|scope| {
             // `errors_on` will want that compiler, and rustup takes a while to look for it.
             let toolchain = &project.rustc.toolchain;
-            let older = site.rust_version.filter(|&theirs| theirs < toolchain.release);
-            older.map(|theirs| scope.spawn(move || toolchain.of_release(theirs)));
+            toolchain
+                .older_on(site)
+                .map(|theirs| scope.spawn(move || toolchain.of_release(theirs)));
             contest_bundler::bundle(&project.crates, &target, purpose, &project)
         });
         let made = made.or_else(|error| {

@@ -10,7 +10,7 @@ impl Bundle {
     /// The errors of the judge's own release of rustc, if rustup has that. Otherwise Clippy warns of
     /// what it can find.
     pub fn errors_on(&self, problem: &Problem, site: &Site) -> Option<String> {
-        let theirs = site.rust_version.filter(|&theirs| theirs < self.rustc.toolchain.release)?;
+        let theirs = self.rustc.toolchain.older_on(site)?;
         let job = self.job("--emit=metadata", Product::Metadata("bundle"));
         // The judge's crates have been built by the compiler here.
         let stands_alone = !self.flags.iter().any(|flag| flag.starts_with("--extern"));

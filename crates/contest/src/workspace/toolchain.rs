@@ -57,6 +57,11 @@ impl Toolchain {
         self.clippy.as_deref().map(bare)
     }
 
+    /// The judge's release of Rust, if it is older than this one.
+    pub fn older_on(&self, site: &Site) -> Option<RustVersion> {
+        site.rust_version.filter(|&theirs| theirs < self.release)
+    }
+
     /// The rustc of another release, if rustup has it. Nothing is downloaded.
     pub fn of_release(&self, release: RustVersion) -> Option<Command> {
         static FOUND: Mutex<BTreeMap<RustVersion, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
@@ -86,7 +91,7 @@ impl Workspace {
     /// How to get a judge's older Rust, if it is missing. That is said once.
     pub fn advice_to_install(&self, site: &Site) -> Option<String> {
         let toolchain = self.toolchain().ok()?;
-        let theirs = site.rust_version.filter(|&theirs| theirs < toolchain.release)?;
+        let theirs = toolchain.older_on(site)?;
         let said = self.target.join(format!("contest/advised-{theirs}"));
         let is_news = !said.exists()
             && toolchain.of_release(theirs).is_none()
