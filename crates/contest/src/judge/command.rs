@@ -33,6 +33,8 @@ pub struct Judged {
     pub delivered: Option<Bundle>,
 }
 
+const REJECTED: Judged = Judged { is_rejected: true, nothing_checked: None, delivered: None };
+
 pub fn judge(problem: &Problem, instead: Option<&Path>, options: Options) -> Result<Status> {
     let judged = match instead {
         Some(_) => examine(problem, instead, options, None)?,
@@ -79,7 +81,7 @@ fn examine(
         }
         let fate = if instead.is_none() { ", so there is no file to submit" } else { "" };
         println!("{name}: {verdict}{place}{fate}");
-        Ok(Judged { is_rejected: true, nothing_checked: None, delivered: None })
+        Ok(REJECTED)
     };
     let refused = |reason: &str| {
         println!("{}", indented(reason));
@@ -119,7 +121,7 @@ fn examine(
         Some(doubts) if !options.anyway && attempt.is_some() => {
             println!("{}", indented(&doubts));
             println!("{name}: there is no file to submit; `--anyway` overrides that");
-            return Ok(Judged { is_rejected: true, nothing_checked: None, delivered: None });
+            return Ok(REJECTED);
         }
         Some(doubts) => eprintln!("warning: {doubts}"),
         None => {}

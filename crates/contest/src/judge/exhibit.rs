@@ -113,9 +113,9 @@ fn width(block: &Block) -> usize {
 
 fn beside(left: &Block, right: &Block) -> Block {
     let rows = left.iter().map(|row| &**row).zip_longest(right.iter().map(|row| &**row));
-    let row = |(first, second)| {
-        format!("{}{GAP}{second}", pad_str(first, width(left), Alignment::Left, None))
-    };
+    let width = width(left);
+    let row =
+        |(first, second)| format!("{}{GAP}{second}", pad_str(first, width, Alignment::Left, None));
     rows.map(|pair| row(pair.or_default()).trim_end().into()).collect()
 }
 
