@@ -34,3 +34,19 @@ pub fn shown<T>(message: &'static str, steps: usize, work: impl FnOnce(&Progress
         work(bar)
     })
 }
+
+/// A wait for another process. If it has not been dropped after a second, a note says what it is for.
+pub struct Wait(#[expect(dead_code, reason = "dropping it ends the wait")] mpsc::Sender<()>);
+
+impl Wait {
+    pub fn begin(note: String) -> Wait {
+        let (waiting, end) = mpsc::channel();
+        thread::spawn(move || {
+            if end.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                let start = if console::Term::stderr().is_term() { "\r" } else { "" };
+                eprintln!("{start}note: {note}");
+            }
+        });
+        Wait(waiting)
+    }
+}

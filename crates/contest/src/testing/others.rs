@@ -3,7 +3,7 @@
 use super::survey::Report;
 use crate::files;
 use crate::progress;
-use crate::workspace::{Cargo, MOST_PACKAGES, Workspace};
+use crate::workspace::{Cargo, MOST_PACKAGES, Profile, Workspace, output_of};
 use anyhow::{Result, bail};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
@@ -77,7 +77,7 @@ fn cargo_test(
     let names = packages.iter().map(|package| format!("--package={}", package.name)).collect_vec();
     let cargo = || {
         let mut cargo = Cargo::new(workspace, "test")?;
-        cargo.command.args(&names);
+        cargo.command.args(&names).args(Profile::Debug.flags());
         anyhow::Ok(cargo)
     };
     // Doctests cannot be built ahead, but their library can.
@@ -92,12 +92,14 @@ fn cargo_test(
         (None, None) => {}
     }
     let mut command = cargo()?.command;
-    command.args(selectors).args(["--no-fail-fast", "--"]).args(filter);
-    let ran = progress::shown("Cargo is testing", 1, |_| command.output())?;
+    command.args(selectors).args(["--no-fail-fast", "--", "--quiet"]).args(filter);
+    let ran = progress::shown("Cargo is testing", 1, |_| output_of(&mut command))?;
     let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
     if !ran.status.success() {
         let is_news = |line: &&str| {
-            !["running ", "test result: ok"].iter().any(|start| line.starts_with(start))
+            !["running ", "test result: ok", "    Finished ", "     Running ", "   Doc-tests "]
+                .iter()
+                .any(|start| line.starts_with(start))
                 && !line.chars().all(|c| ".i".contains(c))
         };
         bail!("`cargo test` fails\n{}", said.lines().filter(is_news).tail(MOST_LINES).join("\n"));

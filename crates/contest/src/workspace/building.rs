@@ -11,8 +11,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-/// A workspace may leave them unoptimised, for the sake of this tool's own build.
-const OPTIMISED_DEPENDENCIES: &str = "--config=profile.dev.package.'*'.opt-level=1";
 /// The most packages in one command, which on Windows holds 32,767 characters.
 pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
 
@@ -25,9 +23,20 @@ pub enum Profile {
 }
 
 impl Profile {
-    fn flags(self) -> &'static [&'static str] {
+    pub fn flags(self) -> &'static [&'static str] {
         match self {
-            Profile::Debug => &["--profile=dev", OPTIMISED_DEPENDENCIES],
+            // Optimised enough for large fixtures. Symbols and incremental state would take ten
+            // times the disk for each problem.
+            Profile::Debug => &[
+                "--profile=dev",
+                "--config=profile.dev.opt-level=1",
+                "--config=profile.dev.package.'*'.opt-level=1",
+                "--config=profile.dev.package.'*'.debug-assertions=false",
+                "--config=profile.dev.build-override.opt-level=0",
+                "--config=profile.dev.debug=false",
+                "--config=profile.dev.strip=true",
+                "--config=profile.dev.incremental=false",
+            ],
             Profile::Release => &["--release"],
             Profile::Checked => &[
                 "--profile=checked",
@@ -142,7 +151,7 @@ impl Workspace {
         self.built.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
     }
 
-    /// The same with what a backtrace needs, which the workspace may leave out.
+    /// The same with what a backtrace needs, which is otherwise left out.
     pub fn traceable_executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let own = format!("--config=profile.dev.package.{}", unit.package.name);
         let lines = [format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false")];
@@ -152,7 +161,9 @@ impl Workspace {
 
     /// Fails with Cargo's own errors if the program does not compile there.
     pub fn check(&self, unit: Unit) -> Result<()> {
-        let build = Cargo::new(self, "check")?.build(&unit.selectors(), 1)?;
+        let mut cargo = Cargo::new(self, "check")?;
+        cargo.command.args(Profile::Debug.flags());
+        let build = cargo.build(&unit.selectors(), 1)?;
         ensure!(build.failure.is_none(), self.fault(&build, unit));
         Ok(())
     }

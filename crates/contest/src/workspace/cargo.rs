@@ -2,18 +2,19 @@
 
 use super::{Workspace, freshness};
 use crate::process::{Limits, environment};
-use crate::progress;
+use crate::progress::{self, Wait};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Package, PackageId, Source};
-use std::io::{self, BufReader, Seek};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, ffi::OsStr};
+use std::process::{ChildStdout, Command, ExitStatus, Output, Stdio};
+use std::{env, ffi::OsStr, thread};
 
 pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(folder);
+    // A quiet Cargo would not say that it waits for a lock.
+    cargo.current_dir(folder).args(["--color=never", "--config=term.quiet=false"]);
     cargo
 }
 
@@ -24,11 +25,45 @@ pub fn is_published(package: &Package) -> bool {
 
 /// What a command prints. If it fails, the error is what it said.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{}", said.trim().trim_start_matches("error: "));
+    let output = output_of(command)?;
+    ensure!(output.status.success(), "{}", complaint(&output.stderr).trim_start_matches("error: "));
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// As [`Command::output`], but says so if Cargo waits for a lock.
+pub fn output_of(command: &mut Command) -> Result<Output> {
+    let (mut bytes, program) = (Vec::new(), command.get_program().display().to_string());
+    let ended = run(command, |mut stdout| Ok(stdout.read_to_end(&mut bytes).map(drop)?));
+    let (status, stderr) = ended.with_context(|| format!("cannot run {program}"))?;
+    Ok(Output { status, stdout: bytes, stderr })
+}
+
+/// Hands a command's stdout to `read`, and returns its exit status and its stderr.
+fn run(
+    command: &mut Command,
+    read: impl FnOnce(BufReader<ChildStdout>) -> Result<()>,
+) -> Result<(ExitStatus, Vec<u8>)> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn()?;
+    let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipe")?;
+    let stderr = thread::spawn(|| {
+        let (mut said, mut _wait) = (Vec::new(), None);
+        for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
+            let lock = line.trim_ascii().strip_prefix(b"Blocking ").map(String::from_utf8_lossy);
+            _wait = lock.map(|lock| Wait::begin(format!("Cargo is {lock}")));
+            said.extend(line.into_iter().chain(*b"\n"));
+        }
+        said
+    });
+    let (read, status) = (read(BufReader::new(stdout)), child.wait()?);
+    read.map(|()| (status, stderr.join().unwrap()))
+}
+
+/// What a program that failed has said, without the progress that Cargo reported before its error.
+fn complaint(stderr: &[u8]) -> String {
+    let said = String::from_utf8_lossy(stderr);
+    let start = format!("\n{said}").find("\nerror").unwrap_or(0);
+    said[start..].trim().into()
 }
 
 /// What Cargo made, and why it could not make the rest.
@@ -81,34 +116,28 @@ impl<'a> Cargo<'a> {
         command.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
         command.env("CARGO_BUILD_DEP_INFO_BASEDIR", root);
         command.env("CARGO_BUILD_TARGET", &toolchain.host);
-        command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).args([subcommand, "--quiet"]);
+        command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).arg(subcommand);
         let fetched = config.cargo_home().unwrap_or(&folder).join("registry");
         Ok(Cargo { root, folder, fetched, command })
     }
 
     /// The progress that is shown counts up to this many programs.
     pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Build> {
-        let mut stderr = tempfile::tempfile().context("cannot make a temporary file")?;
         self.command.arg("--message-format=json").args(arguments);
-        self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
-        let mut run = |bar: &indicatif::ProgressBar| {
-            let mut cargo = self.command.spawn().context("cannot run cargo")?;
-            let messages = BufReader::new(cargo.stdout.take().context("no pipe")?);
+        let mut build = |bar: &indicatif::ProgressBar| {
             let mut build = Build::default();
-            let read = Message::parse_stream(messages).try_for_each(|message| {
-                let message = message?;
-                let is_program = matches!(&message, Message::CompilerArtifact(made) if made.executable.is_some());
-                bar.inc(is_program.into());
-                build.take(message)
-            });
-            if !cargo.wait()?.success() {
-                stderr.rewind()?;
-                build.failure = Some(io::read_to_string(&stderr)?.trim().into());
-            }
-            read.map(|()| build)
+            let (status, stderr) = run(&mut self.command, |messages| {
+                Message::parse_stream(messages).try_for_each(|message| {
+                    let message = message?;
+                    let is_program = matches!(&message, Message::CompilerArtifact(made) if made.executable.is_some());
+                    bar.inc(is_program.into());
+                    build.take(message)
+                })
+            })?;
+            Ok(Build { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
         };
         progress::shown("Cargo is building", programs, |bar| {
-            freshness::by_content(self.root, &self.folder, &self.fetched, || run(bar))?
+            freshness::by_content(self.root, &self.folder, &self.fetched, || build(bar))?
         })
     }
 }

@@ -5,7 +5,7 @@
 //! of each source. A file that is not as the ledger has it, and yet looks old, gets a new date.
 
 use crate::files::{self, shown};
-use crate::{inputs::digest, process::touch};
+use crate::{inputs::digest, process::touch, progress::Wait};
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -25,8 +25,10 @@ pub fn by_content<T>(
 ) -> Result<T> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("ledger.lock")));
     let lock = lock.with_context(|| format!("cannot write in {}", shown(folder)))?;
+    let wait = Wait::begin(format!("waiting for another build in {}", shown(folder)));
     // Like Cargo, this does without on a file system that has no locks.
     _ = lock.lock();
+    drop(wait);
     let file = folder.join("ledger.json");
     let known = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
     let (known, mut ledger): (Ledger, _) = (known.unwrap_or_default(), Ledger::new());

@@ -15,7 +15,7 @@ mod site;
 mod toolchain;
 
 pub use building::{MOST_PACKAGES, Profile, Unit};
-pub use cargo::{Build, Cargo, cargo, is_machine_fault, is_published, stdout_of};
+pub use cargo::{Build, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
 pub use naming::some;
@@ -67,6 +67,12 @@ impl Workspace {
             }
             Err(error) => Workspace::empty(folder).ok_or(error)??,
         };
+        // The tool's own workspace lies inside the one that holds the problems.
+        if let Some(outer) = workspace.root.parent()
+            && workspace.member("contest-bundler").is_some()
+        {
+            return Workspace::around(outer);
+        }
         // A folder further down may choose another compiler, and Cargo may just have installed it.
         if workspace.root == folder && toolchain.is_ok() {
             workspace.toolchain.get(|| toolchain)?;

@@ -94,7 +94,7 @@ impl Workspace {
         let lines = Cache::open(&self.target)?.remember(&name, || {
             let edges = if unit.target.is_example() { "normal,dev" } else { "normal" };
             let mut tree = cargo(&self.root);
-            tree.args(["tree", "--prefix=none", "--format={f} {p}", "--color=never"]);
+            tree.args(["tree", "--prefix=none", "--format={f} {p}"]);
             tree.args(["--edges", edges, "--edges=no-proc-macro"]);
             tree.args(["--package", &unit.package.id.repr]);
             stdout_of(tree.args(["--target", &self.toolchain()?.host]))
