@@ -134,7 +134,15 @@ fn staged(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
 /// between its parts on every system.
 pub fn shown(path: &Path) -> String {
     let path = dunce::simplified(path);
-    let inside = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    let inside = env::current_dir().ok().and_then(|here| {
+        // A path may reach the current folder through a link, as every temporary one does on macOS.
+        let by_link = || {
+            let here = here.canonicalize().ok()?;
+            let is_here = |up: &&Path| up.canonicalize().is_ok_and(|up| up == here);
+            path.strip_prefix(path.ancestors().find(is_here)?).ok()
+        };
+        path.strip_prefix(&here).ok().or_else(by_link)
+    });
     let inside = inside.filter(|rest| !rest.as_os_str().is_empty());
     inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
