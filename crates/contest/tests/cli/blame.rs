@@ -4,7 +4,6 @@ use crate::judge::judge;
 use crate::scratch::{problem, run};
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn an_interactor_that_is_slow_or_hangs_is_not_the_solutions_fault() {
     let scratch = problem("time-limit-ms = 20\ncheck = { interactor = \"talk\" }");
     scratch.script("crates/p/talk", "echo 1; read n; sleep 100");
@@ -41,7 +40,6 @@ fn a_thread_that_waits_for_a_core_is_not_late() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn pages_that_a_child_shares_count_once() {
     let scratch = problem("memory-limit-mb = 64");
     let source = |child| {
@@ -62,7 +60,6 @@ fn pages_that_a_child_shares_count_once() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn an_overflow_in_a_reference_is_its_own_failure() {
     let sum = "println!(\"{}\", std::hint::black_box(i32::MAX) + 1)";
     for (file, source) in [
@@ -95,7 +92,6 @@ fn a_panic_in_a_thread_is_found_without_an_answer() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_users_variables_reach_neither_the_judges_build_nor_its_run() {
     let scratch = problem("judge = \"atcoder\"\n[dependencies]\neither = \"1\"");
     let is_local = "option_env!(\"LOCAL\").is_some() || std::env::var(\"LOCAL\").is_ok()";
@@ -108,7 +104,6 @@ fn the_users_variables_reach_neither_the_judges_build_nor_its_run() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn other_languages_and_line_ends_work_or_name_the_cause() {
     let scratch = problem("");
     scratch.write("fixtures/p/a.in", "7\r1\r");
@@ -130,7 +125,6 @@ fn other_languages_and_line_ends_work_or_name_the_cause() {
 
 /// `OLD_RUSTC` is that of Rust 1.75, which a stand-in for rustup then offers.
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_judges_own_rust_has_the_last_word() {
     let scratch = problem("judge = \"cses\"");
     let old = std::env::var("OLD_RUSTC").unwrap_or_default();

@@ -22,7 +22,6 @@ fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libr
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn libraries_are_minified_only_if_nothing_else_fits() {
     let scratch = Scratch::with_problem(WITH_LIBRARY);
     let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(12_000));
@@ -45,7 +44,6 @@ fn a_line_end_counts_as_two_bytes() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_judges_crates_are_found_wherever_cargo_puts_them() {
     let manifest = "judge = \"atcoder\"\n[dependencies]\nitertools = \"=0.14.0\"";
     let scratch = Scratch::with_problem(manifest);
@@ -70,7 +68,6 @@ fn the_compiler_is_the_one_that_cargo_is_told_to_use() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn any_program_is_bundled_by_its_path() {
     let scratch = Scratch::with_problem("[dev-dependencies]\nlibrary.path = \"../library\"");
     scratch.package("library", "", "lib.rs", "pub fn f() {}");
@@ -83,7 +80,6 @@ fn any_program_is_bundled_by_its_path() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_workspace_adds_and_corrects_judges() {
     let scratch = Scratch::with_problem("judge = \"club\"");
     let judges = "[workspace.metadata.contest.judges]\ncodeforces.source-limit-kib = 9\n\
@@ -114,7 +110,6 @@ fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
     let scratch =
         Scratch::with_problem("judge = \"atcoder\"\n[dependencies]\nproconio = \"=0.5.0\"");
@@ -127,7 +122,6 @@ fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_bad_bundle_leaves_no_file_to_paste() {
     let scratch = Scratch::with_problem("url = \"https://example.com/p\"");
     scratch
@@ -148,7 +142,6 @@ fn a_bad_bundle_leaves_no_file_to_paste() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn only_an_earlier_bundle_is_overwritten() {
     let scratch = Scratch::with_problem("");
     scratch.write("notes.rs", "mine");

@@ -28,7 +28,6 @@ fn a_case_is_made_of_what_is_typed_and_replaces_nothing() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_problem_may_read_and_write_named_files() {
     let scratch = problem("input-file = \"cow.in\"\noutput-file = \"cow.out\"");
     scratch.write("fixtures/p/b.in", "0");

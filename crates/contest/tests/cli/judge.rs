@@ -15,7 +15,6 @@ fn is_running(pid: &str) -> bool {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn each_misbehaviour_gets_its_verdict() {
     let scratch = problem(TIGHT);
     judge(&scratch, "echo 2").ends(0, &["1 AC"]);
@@ -58,7 +57,6 @@ fn no_child_outlives_the_tool() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_stack_is_as_large_as_the_limit_and_the_memory_is_the_solutions() {
     let scratch = problem("");
     let megabytes = |source: &str| -> f64 {
@@ -122,7 +120,6 @@ fn a_checker_rules_by_its_exit_status() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn in_a_dialogue_the_first_to_fail_is_blamed() {
     let scratch = problem(&format!("{TIGHT}check = {{ interactor = \"talk\" }}"));
     scratch.script(
@@ -157,7 +154,6 @@ fn a_recording_without_an_input_is_replayed() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() {
     let scratch = problem("[dependencies]\nlibrary.path = \"../library\"");
     scratch.write("crates/p/src/main.rs", "fn main() { println!(\"{}\", library::ANSWER) }");
@@ -172,7 +168,6 @@ fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() 
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn only_a_debug_run_checks_for_overflow() {
     let scratch = Scratch::with_problem("");
     scratch.write(

@@ -223,7 +223,6 @@ fn dialogues_are_not_answers_and_files_are_pointed_out() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn text_from_a_page_stays_text() {
     let listener = Listener::start();
     let title = "../x\"\n[lib] {{url}} \\ '''\r*/ \u{202e}<b>";

@@ -1,7 +1,6 @@
 use crate::scratch::{Scratch, run};
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn unwritten_parts_say_so() {
     let scratch = Scratch::with_problem("");
     scratch.contest("new p --stress").ends(0, &["p-generator.rs", "p-reference.rs"]);
@@ -25,7 +24,6 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_checker_is_added_with_only_its_rule_left_to_write() {
     let scratch = Scratch::with_problem("# Mine.\ntime-limit-ms = 1500");
     scratch.contest("new p --checker").ends(0, &["p-checker.rs"]);

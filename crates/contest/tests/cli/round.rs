@@ -20,7 +20,6 @@ fn the_first_failure_is_shown_around_its_difference() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
     let scratch = problem("url = \"https://example.com/p\"");
     let source = |n| {
@@ -42,7 +41,6 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_bundle_that_is_too_large_is_run_and_then_rejected() {
     let scratch = problem("");
     scratch.write(
@@ -54,7 +52,6 @@ fn a_bundle_that_is_too_large_is_run_and_then_rejected() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_problem_and_a_case_go_by_short_names() {
     let scratch = Scratch::new();
     for name in ["maze", "matrix", "ma"] {
@@ -89,7 +86,6 @@ fn a_sample_is_shown_whole_and_a_larger_case_by_its_ends() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_file_is_written_if_every_case_ran_and_none_is_rejected() {
     let (scratch, file) = (problem(""), "target/submit/p.rs: ");
     scratch.write("crates/p/src/main.rs", "fn main() { print!(\"2\") }");
@@ -102,7 +98,6 @@ fn the_file_is_written_if_every_case_ran_and_none_is_rejected() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn what_may_still_fail_on_the_judge_is_a_warning() {
     let scratch = problem("judge = \"cses\"\n[dependencies]\nlibrary.path = \"../library\"");
     scratch.package("library", "", "lib.rs", "pub fn root(n: u32) -> u32 {\n    n.isqrt()\n}");
@@ -128,7 +123,6 @@ fn an_output_that_nothing_checks_stands_beside_the_sample() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn what_only_a_debug_build_prints_is_shown_for_a_failure() {
     let scratch = problem("");
     let source = "fn main() { for n in 0..500 { #[cfg(debug_assertions)] eprintln!(\"n = {n}\"); println!(\"{n}\") } }";
@@ -139,7 +133,6 @@ fn what_only_a_debug_build_prints_is_shown_for_a_failure() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn codeforces_brings_warnings_of_its_own() {
     let scratch = problem("judge = \"codeforces\"\nmemory-limit-mb = 64");
     let judged = |body: &str| {
@@ -158,7 +151,6 @@ fn codeforces_brings_warnings_of_its_own() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_doubtful_bundle_is_written_only_on_demand() {
     let scratch = problem("judge = \"atcoder\"");
     let source = "macro_rules! s { ($x:expr) => { stringify!($x).len() as u8 - $x } }\nfn main() { let gen = 3; print!(\"{}\", s!(gen).max(2)) }";
@@ -169,7 +161,6 @@ fn a_doubtful_bundle_is_written_only_on_demand() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn an_attribute_that_is_written_out_is_no_unused_import() {
     let scratch = problem(
         "judge = \"codeforces\"\n[dependencies]\nproconio = { version = \"0.5\", features = [\"derive\"] }",

@@ -166,8 +166,11 @@ pub struct Ran {
 pub fn run(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
     let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
-    Ran { status: output.status.code(), stdout, stderr }
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    // Tests that run side by side share Cargo's locks.
+    let is_wait = |line: &str| line.starts_with("note: ") && line.contains(" waiting for ");
+    let stderr = stderr.split_inclusive('\n').filter(|line| !is_wait(line)).collect();
+    Ran { status: output.status.code(), stdout: stdout.into(), stderr }
 }
 
 impl Ran {

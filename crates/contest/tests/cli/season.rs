@@ -99,7 +99,6 @@ fn no_date_hides_a_change() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_problem_has_its_own_features_and_its_own_tests() {
     let scratch = Scratch::new();
     let library = "pub const N: u8 = if cfg!(feature = \"more\") { 3 } else { 2 };";

@@ -188,7 +188,6 @@ fn a_refusal_by_panic_passes_again() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn the_harness_calls_an_installed_tool_and_holds_no_path() {
     let harness = repository().join("crates/contest/harness").display().to_string();
     let test = "[[test]]\nname = \"fixtures\"\nharness = false";

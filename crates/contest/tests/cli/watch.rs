@@ -55,7 +55,6 @@ fn printing(expression: &str) -> String {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
 fn a_newer_save_ends_an_endless_run() {
     let scratch = problem("time-limit-ms = 3600000");
     let (watch, running) = (Watch::start(&scratch), scratch.join("running"));
@@ -71,7 +70,6 @@ fn a_newer_save_ends_an_endless_run() {
 
 #[test]
 #[cfg(unix)]
-#[ignore = "long; `just prove` runs it"]
 fn no_save_is_lost() {
     let scratch = problem("");
     scratch.package("q", "", "main.rs", "fn main() {}");
@@ -100,7 +98,6 @@ fn no_save_is_lost() {
 
 #[test]
 #[cfg(unix)]
-#[ignore = "long; `just prove` runs it"]
 fn a_changed_library_leaves_no_old_file() {
     let settings = "[dependencies]\nlibrary.path = \"../library\"";
     let (scratch, source) = (problem(settings), printing("library::ANSWER"));
@@ -119,7 +116,6 @@ fn a_changed_library_leaves_no_old_file() {
 
 #[test]
 #[cfg(unix)]
-#[ignore = "long; `just prove` runs it"]
 fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
     use std::io::Write;
     let scratch = problem("url = \"https://example.com/p\"");

@@ -13,7 +13,9 @@
 //! - `judge-has`: a crate that the judge's rustc is given too;
 //! - `has`, `lacks`: text that the bundle must or must not hold;
 //! - `kib`: the most that the minified bundle may take;
-//! - `quick`: it is tried by `just test`, and not only by `just prove`.
+//! - `only`: `unix`, if the program or its crates are different on Windows.
+//!
+//! A case that uses a published crate has to fetch and build it, so only `just prove` runs it.
 
 use crate::scratch::{Scratch, run};
 use itertools::Itertools;
@@ -23,17 +25,20 @@ use std::{fs, path::Path};
 /// As AtCoder has them.
 pub const VERSIONS: &str = include_str!("../../src/workspace/judges.toml");
 
-const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest toolbox-manifest debug warns refused settled judge-has has lacks kib quick";
+const KEYS: &str = "judge edition toolbox-edition uses toolbox-uses manifest toolbox-manifest debug warns refused settled judge-has has lacks kib only";
 
 pub fn trials() -> impl Iterator<Item = Trial> {
     let folder = Path::new("bundler/cases");
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    files.sorted().map(|file| {
+    files.sorted().filter_map(|file| {
         let name = file.file_stem().unwrap().to_string_lossy().into_owned();
         let case = Case { text: fs::read_to_string(&file).unwrap(), name };
+        if case.all("only").any(|family| family != std::env::consts::FAMILY) {
+            return None;
+        }
 
         // Every file is read in the quick suite too, so a slip in one fails there.
-        let is_long = case.mistyped_line().is_none() && case.all("quick").next().is_none();
+        let is_long = case.mistyped_line().is_none() && case.text.contains("uses: ");
         let trial =
             Trial::test(format!("case::{}", case.name), move || match case.mistyped_line() {
                 Some(line) => {
@@ -44,7 +49,7 @@ pub fn trials() -> impl Iterator<Item = Trial> {
                     Ok(())
                 }
             });
-        trial.with_ignored_flag(is_long)
+        Some(trial.with_ignored_flag(is_long))
     })
 }
 
@@ -129,8 +134,10 @@ impl Case {
             Some(_) => ("dev", "--debug"),
             None => ("release", ""),
         };
-        let expected = run(&mut scratch
-            .command("cargo", &format!("run --quiet --profile {profile} --package {name}")));
+        let mut cargo =
+            scratch.command("cargo", &format!("run --quiet --profile {profile} --package {name}"));
+        // Optimising changes nothing that a case prints, and takes most of the time.
+        let expected = run(cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"));
         let expected = expected.ends(0, &[]).stdout;
         assert!(!expected.is_empty(), "the case prints nothing, so it shows nothing");
         if self.all("refused").next().is_some() {

@@ -1,6 +1,6 @@
 //! Evidence for the bundler, from programs that are bundled, compiled bare and run.
 //!
-//! All of it takes minutes, so it is ignored unless `just prove` runs it.
+//! What needs published crates takes minutes, so it is ignored unless `just prove` runs it.
 
 mod case;
 mod documentation;
