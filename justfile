@@ -2,11 +2,9 @@ set positional-arguments
 # Windows has no sh. There the launcher runs each line, which can hold only words and "$@".
 set windows-shell := ["cargo", "contest", "--recipe"]
 
-# Cargo cannot start the tool while a manifest is broken, and ends with 101. The tool's last build
-# then removes the files to submit, since nothing can confirm them.
-built := quote(env_var_or_default("CARGO_TARGET_DIR", justfile_directory() / "target") / "debug/contest")
-sweep := "sweep() { [ $? != 101 ] || [ ! -x " + built + " ] || " + built + " --sweep || :; }; trap sweep EXIT; "
-contest := if os_family() == "windows" { "cargo contest" } else { sweep + "cargo contest" }
+# `cargo contest` is quiet even while another Cargo is downloading. `cargo tree` waits for the same
+# lock, and says so.
+contest := if os_family() == "windows" { "cargo contest" } else { "cargo tree --depth 0 >/dev/null && cargo contest" }
 
 [private]
 default:
@@ -102,13 +100,15 @@ listen *args:
 bench *args:
     @{{ contest }} bench "$@"
     @{{ if args == "" { "cargo bench --quiet --package grid-utils --bench tasks" } else { "" } }}
-    @{{ if args == "" { "cargo bench --quiet --profile dev --package contest --bench season" } else { "" } }}
+    @{{ if args == "" { "cargo bench --quiet --manifest-path crates/contest/Cargo.toml --profile dev --bench season" } else { "" } }}
 
 # The long proofs, and the long tests of the tool
 prove *args:
-    @cargo test --workspace --no-fail-fast --test proof --test cli -- --ignored --nocapture "$@"
+    @cargo test-all --no-fail-fast --tests -- --ignored --nocapture "$@"
 
-# Format and lint checks
+# Format and lint checks, of this workspace and of the tool's
 lint:
     cargo fmt --check
     cargo clippy --workspace --all-targets -- -D warnings
+    cargo fmt --check --manifest-path crates/contest/Cargo.toml --all
+    cargo clippy --manifest-path crates/contest/Cargo.toml --all-targets -- -D warnings

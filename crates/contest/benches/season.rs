@@ -56,7 +56,7 @@ fn measure(count: usize) {
     );
 }
 
-/// With this workspace's profiles and its `grid-utils`.
+/// With this repository's root manifest and its `grid-utils`.
 fn workspace() -> Scratch {
     let (scratch, root) = (Scratch::new(), repository());
     let manifest = fs::read_to_string(root.join("Cargo.toml")).unwrap();

@@ -142,10 +142,11 @@ enum Command {
 /// The `contest` binary.
 pub fn main() -> ExitCode {
     judge::serve_if_asked();
-    // What the tool's other processes, the harness and the recipes ask of it.
+    // What the tool's other processes and the harness ask of it.
     match &env::args_os().skip(1).collect_vec()[..] {
         [flag, package, arguments @ ..] if flag == "--fixtures" => {
-            return test_fixtures(&package.to_string_lossy(), arguments.into());
+            let package = package.to_string_lossy();
+            return in_workspace(|it| testing::run_as_libtest(it, &package, arguments));
         }
         [flag, problem] if flag == scaffold::PREPARE => {
             return in_workspace(|workspace| {
@@ -155,21 +156,11 @@ pub fn main() -> ExitCode {
         [flag] if flag == handover::HOLD_CLIPBOARD => {
             return Status::of(handover::hold_clipboard().map(|()| Status::Fine)).into();
         }
-        [flag] if flag == "--sweep" => {
-            let swept = workspace().map(|workspace| submit::sweep(&workspace, &[]));
-            return Status::of_tests(swept.is_ok()).into();
-        }
         _ => {}
     }
     process::end_on_closed_pipe();
     let command = Command::parse();
     in_workspace(|workspace| execute(command, workspace))
-}
-
-/// What `test_fixtures!` comes to.
-pub fn test_fixtures(package: &str, arguments: Vec<OsString>) -> ExitCode {
-    judge::serve_if_asked();
-    in_workspace(|workspace| testing::run_as_libtest(workspace, package, &arguments))
 }
 
 fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitCode {

@@ -34,8 +34,7 @@ mod status;
 
 mod process;
 
-#[doc(hidden)]
-pub use cli::{main, test_fixtures};
+pub use cli::main;
 
 /// How to call this tool, for a message that suggests a command. Cargo sets the variable.
 fn invocation() -> &'static str {
@@ -43,13 +42,4 @@ fn invocation() -> &'static str {
         Ok(package) if package.starts_with(env!("CARGO_PKG_NAME")) => "cargo contest",
         _ => "contest",
     }
-}
-
-/// As the macro of `contest-harness`, for a workspace that depends on the whole tool and so need
-/// not install it.
-#[macro_export]
-macro_rules! test_fixtures {
-    () => {
-        $crate::test_fixtures(env!("CARGO_PKG_NAME"), ::std::env::args_os().skip(1).collect())
-    };
 }

@@ -56,11 +56,9 @@ impl Program {
 /// The search path for shared libraries, without the folders that `cargo run` and rustup add. No
 /// judge has them, and looking through them slows the start of every program.
 static LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
-    let (path, tool) =
-        (env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?, env::current_exe().ok()?);
+    let path = env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?;
     let is_the_users = |folder: &PathBuf| {
-        let is_target = folder.ends_with("deps")
-            || tool.parent().is_some_and(|built| folder.starts_with(built));
+        let is_target = folder.ends_with("deps") || folder.join(".cargo-lock").exists();
         let is_toolchain = folder.join("rustlib").is_dir() || folder.iter().any(|f| f == "rustlib");
         !is_target && !is_toolchain
     };

@@ -5,9 +5,8 @@ use super::snapshot::{self, Storing};
 use super::suite::Test;
 use super::survey::{self, Report, survey, without_unsolved};
 use crate::status::Status;
-use crate::workspace::{Workspace, cargo};
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Package;
+use crate::workspace::Workspace;
+use anyhow::{Result, ensure};
 use console::style;
 use itertools::Itertools;
 use libtest_mimic::{Arguments, Trial};
@@ -16,15 +15,8 @@ use libtest_mimic::{Arguments, Trial};
 pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Result<Status> {
     let packages = match name {
         Some(name) => workspace.packages(name)?,
-        None => workspace.members.iter().filter(|it| !is_of_the_tool(workspace, it)).collect(),
+        None => workspace.members.iter().filter(|it| *it.name != "contest-harness").collect(),
     };
-    if let [package] = packages[..]
-        && is_of_the_tool(workspace, package)
-    {
-        let mut cargo = cargo(&workspace.root);
-        let status = cargo.args(["test", "--package", &package.name, "--"]).args(filter).status();
-        return Ok(Status::of_tests(status.context("cannot run cargo")?.success()));
-    }
     workspace.warn_of_stray_fixtures();
     snapshot::set_up_insta(&workspace.root, false);
     let (problems, libraries): (Vec<_>, Vec<_>) =
@@ -57,14 +49,6 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         filter.join(" ")
     );
     Ok(tally.conclude())
-}
-
-/// Whether it is this tool, or one of the crates inside it.
-fn is_of_the_tool(workspace: &Workspace, package: &Package) -> bool {
-    let tool = workspace.member(env!("CARGO_PKG_NAME")).filter(|it| !workspace.is_problem(it));
-    tool.is_some_and(|tool| {
-        package.manifest_path.starts_with(tool.manifest_path.with_file_name(""))
-    })
 }
 
 struct Tally {

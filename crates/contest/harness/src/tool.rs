@@ -1,0 +1,127 @@
+//! Finding and building the tool that lies in the user's workspace.
+
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{env, thread, time::Duration};
+
+const MANIFEST: &str = "crates/contest/Cargo.toml";
+
+pub struct Tool {
+    /// The root of the workspace that holds it.
+    pub root: PathBuf,
+}
+
+pub fn cargo(subcommand: &str) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.arg(subcommand);
+    cargo
+}
+
+impl Tool {
+    /// The tool in the current folder or above it.
+    pub fn find() -> Option<Tool> {
+        let here = env::current_dir().ok()?;
+        let root = here.ancestors().find(|up| up.join("crates/contest/harness").is_dir())?;
+        Some(Tool { root: root.into() })
+    }
+
+    /// A Cargo command for the tool's own workspace. Under `CARGO_TARGET_DIR` it builds in a
+    /// subfolder, so that it does not share a lock with the user's workspace.
+    pub fn cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = cargo(subcommand);
+        cargo.arg("--manifest-path").arg(self.root.join(MANIFEST));
+        if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
+            cargo.arg("--target-dir").arg(self.root.join(target).join("tool"));
+        }
+        cargo
+    }
+
+    /// Brings the tool up to date, and returns its executable.
+    pub fn build(&self) -> io::Result<PathBuf> {
+        let mut cargo = self
+            .cargo("build")
+            .args(["--package=contest", "--color=never", "--config=term.quiet=false"])
+            .arg("--message-format=json-render-diagnostics")
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let stdout = cargo.stdout.take().expect("it is piped");
+        let messages = thread::spawn(|| io::read_to_string(stdout));
+        let said = show_progress(cargo.stderr.take().expect("it is piped"));
+        let messages = messages.join().expect("reading does not panic")?;
+        match (cargo.wait()?.success(), last_executable(&messages)) {
+            (true, Some(tool)) => replaceable(tool),
+            _ => Err(io::Error::other(said)),
+        }
+    }
+}
+
+/// Says so in one line if Cargo has work to do, or has waited a second for a lock. Returns
+/// everything else that Cargo printed.
+fn show_progress(stderr: impl Read + Send + 'static) -> String {
+    const NEWS: &str = "Compiling the contest tool, which takes about a minute the first time";
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || BufReader::new(stderr).lines().try_for_each(|it| sender.send(it.ok())));
+    let (mut rest, mut steps, mut lock) = (String::new(), 0, None);
+    loop {
+        let line = match lines.recv_timeout(Duration::from_secs(1)) {
+            Ok(line) => line.unwrap_or_default(),
+            Err(RecvTimeoutError::Timeout) => {
+                lock.take().inspect(|lock| eprintln!("note: Cargo is {lock}"));
+                continue;
+            }
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        lock = line.trim_start().strip_prefix("Blocking ").map(String::from);
+        if !["Compiling ", "Download"].iter().any(|word| line.trim_start().starts_with(word)) {
+            rest += &(line + "\n");
+            continue;
+        }
+        steps += 1;
+        if io::stderr().is_terminal() {
+            eprint!("\r{NEWS}: {steps}");
+        } else if steps == 1 {
+            eprint!("{NEWS}");
+        }
+    }
+    if steps > 0 {
+        eprintln!();
+    }
+    rest
+}
+
+/// From Cargo's JSON, in which a path has no escapes but `\\` and `\"`.
+fn last_executable(messages: &str) -> Option<PathBuf> {
+    let (mut rest, mut path) =
+        (messages.rsplit_once(r#""executable":""#)?.1.chars(), String::new());
+    loop {
+        match rest.next()? {
+            '"' => return Some(path.into()),
+            '\\' => path.push(rest.next()?),
+            other => path.push(other),
+        }
+    }
+}
+
+/// Windows cannot replace a program that is running, as under `watch`, so there a copy runs.
+fn replaceable(tool: PathBuf) -> io::Result<PathBuf> {
+    use std::{fs, time::UNIX_EPOCH};
+    if cfg!(unix) {
+        return Ok(tool);
+    }
+    let built = tool.metadata()?.modified()?.duration_since(UNIX_EPOCH);
+    let copies = tool.with_file_name("contest-copies");
+    let copy = copies.join(format!("{}/contest.exe", built.unwrap_or_default().as_nanos()));
+    if !copy.exists() {
+        // An older copy stays if it is still running.
+        _ = fs::remove_dir_all(&copies);
+        let partial = copy.with_extension(std::process::id().to_string());
+        fs::create_dir_all(copy.with_file_name(""))?;
+        fs::copy(tool, &partial)?;
+        _ = fs::rename(partial, &copy);
+    }
+    Ok(copy)
+}
