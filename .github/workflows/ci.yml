@@ -16,6 +16,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: cargo +stable test --workspace
-      - name: The long tests and proofs
-        run: cargo +stable test --workspace --no-fail-fast --test cli --test proof -- --ignored
+      - run: cargo +stable test-all
+      - name: The long tests of the tool
+        run: cargo +stable test --manifest-path crates/contest/Cargo.toml --test cli -- --ignored
+      # These build other people's crates, whose dependencies and sizes differ by system.
+      - name: The long proofs
+        if: runner.os == 'Linux'
+        run: cargo +stable test-all --no-fail-fast --test proof -- --ignored
