@@ -10,7 +10,7 @@ use crate::{
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use itertools::Itertools;
-use std::{env, ffi::OsString, path::PathBuf, process::ExitCode};
+use std::{env, path::PathBuf, process::ExitCode};
 
 /// One that Competitive Companion tries by default.
 const PORT: u16 = 10043;
