@@ -7,7 +7,7 @@
 use crate::cache::Cache;
 use crate::files::{self, shown};
 use crate::inputs::{self, Digests, Inputs};
-use crate::workspace::{Problem, Site, Workspace, some};
+use crate::workspace::{Problem, Site, Workspace, short_list};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -121,7 +121,7 @@ fn remove(target: &Path, mut is_due: impl FnMut(&Attempt) -> bool) -> Vec<Attemp
 }
 
 fn note_removed(removed: &[Attempt], why: &str) {
-    let names = some(removed.iter().map(|attempt| shown(&attempt.file)));
+    let names = short_list(removed.iter().map(|attempt| shown(&attempt.file)));
     match removed.len() {
         0 => {}
         1 => eprintln!("note: {names} is {why}, so it was removed"),

@@ -4,7 +4,7 @@ mod hyperfine;
 
 use crate::bundle::{Bundle, Purpose};
 use crate::inputs::Inputs;
-use crate::judge::{Case, Referee, Submission, helper, mebibytes, run_helper};
+use crate::judge::{Case, Judge, Submission, helper, mebibytes, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Role};
@@ -42,8 +42,8 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     fs::write(&empty, "fn main() {}")?;
     let empty = Submission::new(problem, Some(&empty), Profile::Release, &Inputs::default())?;
     let programs = [Some(solution), reference.as_ref(), Some(&empty.program)];
-    let mut referee = Referee::new(problem, Profile::Checked)?;
-    referee.limits = Limits::HELPER;
+    let mut judge = Judge::new(problem, Profile::Checked)?;
+    judge.limits = Limits::HELPER;
 
     println!(
         "| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|"
@@ -54,7 +54,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
         let input = run_helper(runner, problem, Role::Generator.name(), generator, None)?;
         if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
             let label = format!("{shape} x {scale}");
-            ensure_right(problem, &referee, solution, reference, &input, &label, runner)?;
+            ensure_right(problem, &judge, solution, reference, &input, &label, runner)?;
         }
         let mut row =
             format!("| {shape} × {scale} | {} |", indicatif::HumanBytes(input.metadata()?.len()));
@@ -71,7 +71,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
 /// A wrong answer's time is worth nothing.
 fn ensure_right(
     problem: &Problem,
-    referee: &Referee,
+    judge: &Judge,
     solution: &Program,
     reference: &Program,
     input: &Path,
@@ -81,7 +81,7 @@ fn ensure_right(
     let role = Role::Reference.name();
     let answer = run_helper(runner, problem, role, reference.clone(), Some(input))?;
     let answer = Some(&*answer);
-    let outcome = referee.judge(runner, solution, Case::Input { input, answer })?;
+    let outcome = judge.case(runner, solution, Case::Input { input, answer })?;
     if outcome.verdict.is_rejection() {
         crate::submit::withdraw(problem);
         bail!("on {label}: {}", outcome.in_full(problem, label));

@@ -4,7 +4,7 @@ use super::{Rustc, graph};
 use crate::files;
 use crate::inputs::Inputs;
 use crate::lazy::Lazy;
-use crate::workspace::{Build, Problem, Unit};
+use crate::workspace::{Artifacts, Problem, Unit};
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Compiler, CrateId, CrateKind, Graph, Host, SOLUTION, Script, Sources};
@@ -22,7 +22,7 @@ pub struct Project<'a> {
     pub rustc: Rustc,
     inputs: &'a Inputs,
     /// Only made if a build script or a crate that is not inlined is needed.
-    build: Lazy<Arc<Build>>,
+    build: Lazy<Arc<Artifacts>>,
 }
 
 impl<'a> Project<'a> {
@@ -70,7 +70,7 @@ impl<'a> Project<'a> {
         file
     }
 
-    fn build(&self) -> Result<&Build> {
+    fn build(&self) -> Result<&Artifacts> {
         let unit = Unit { package: self.problem.package, target: self.program };
         Ok(self.build.get(|| self.problem.workspace.dependencies(unit))?)
     }
@@ -85,7 +85,7 @@ impl Host for Project<'_> {
         let (details, build) = (&self.crates[krate], self.build()?);
 
         let own = build
-            .artifacts
+            .compiled
             .iter()
             .filter(|made| made.package_id == details.package.id && !made.target.is_custom_build());
         // A crate that a build script also uses is built twice; the program's is the optimised one.
@@ -99,7 +99,7 @@ impl Host for Project<'_> {
             .filter(|file| kinds.contains(&file.extension().unwrap_or_default()));
         let externs = files.map(|file| format!("--extern={name}={file}"));
         // What it depends on may be in any folder that Cargo wrote a library to.
-        let libraries = build.artifacts.iter().filter(|made| {
+        let libraries = build.compiled.iter().filter(|made| {
             !(made.target.is_bin() || made.target.is_example() || made.target.is_custom_build())
         });
         let folders = libraries.flat_map(|made| &made.filenames).filter_map(|file| file.parent());

@@ -79,7 +79,7 @@ impl Rustc {
         let ran = rustc.args([&job.file, "-o", &output]).output().context("cannot run rustc")?;
         let mut compiled = Compiled::new(job, None, &String::from_utf8_lossy(&ran.stderr));
         if !ran.status.success() {
-            return self.blame_the_code(&ran, &compiled.diagnostics).map(|()| compiled);
+            return self.ensure_code_is_at_fault(&ran, &compiled.diagnostics).map(|()| compiled);
         }
         files::replace(&self.cache.folder().join(record), &ran.stderr)?;
         let output = folder.path().join(output);
@@ -91,8 +91,8 @@ impl Rustc {
         Ok(compiled)
     }
 
-    /// Fails if it is not the code that made the compiler fail.
-    fn blame_the_code(&self, ran: &Output, said: &[Diagnostic]) -> Result<()> {
+    /// Fails if the compiler failed because of the machine, as on a full disk, and not the code.
+    fn ensure_code_is_at_fault(&self, ran: &Output, said: &[Diagnostic]) -> Result<()> {
         let errors = said.iter().filter(|it| it.is_error).collect_vec();
         let stderr = String::from_utf8_lossy(ran.stderr.trim_ascii());
         ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);

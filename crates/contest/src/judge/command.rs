@@ -8,7 +8,7 @@ use crate::files::shown;
 use crate::inputs::Inputs;
 use crate::status::Status;
 use crate::submit::{self, Attempt};
-use crate::workspace::{Check, Problem, Profile, Workspace, some};
+use crate::workspace::{Check, Problem, Profile, Workspace, short_list};
 use anyhow::{Result, bail, ensure};
 use contest_bundler::CompileError;
 use itertools::Itertools;
@@ -199,7 +199,7 @@ fn note_unchecked(problem: &Problem, session: Option<&Session>) -> Result<()> {
         );
         bail!("every case is `unchecked`");
     }
-    let names = some(session.unanswered());
+    let names = short_list(session.unanswered());
     if !names.is_empty() {
         eprintln!("note: not checked, for want of an .ans: {names}");
     }

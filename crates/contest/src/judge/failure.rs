@@ -2,7 +2,7 @@
 
 use super::exhibit::{height, screen};
 use super::panic::{PANIC, checked_run, panic_in};
-use super::{Case, Exhibit, Outcome, Referee, Submission, Verdict, excerpt};
+use super::{Case, Exhibit, Judge, Outcome, Submission, Verdict, excerpt};
 use crate::bundle::Checks;
 use crate::process::Runner;
 use crate::workspace::{Fixture, Problem};
@@ -40,13 +40,7 @@ impl<'a> Failure<'a> {
     }
 
     /// `above` is how many rows have been printed that should stay in sight.
-    pub fn show(
-        &self,
-        problem: &Problem,
-        submission: &Submission,
-        referee: &Referee,
-        above: usize,
-    ) {
+    pub fn show(&self, problem: &Problem, submission: &Submission, judge: &Judge, above: usize) {
         let translate = |row: &str| submission.translate(row);
         let mut texts = submission.bundle.iter().map(|bundle| bundle.source.text());
         let may_print = texts.any(|text| text.contains("debug_assertions"));
@@ -60,7 +54,7 @@ impl<'a> Failure<'a> {
         let debug_run = || {
             submission.checked(Checks::All)?;
             let (mut runner, case) = (Runner::start().ok()?, Case::of(self.case).ok()?);
-            Some((checked_run(Checks::All, submission, referee, &mut runner, case)?, runner))
+            Some((checked_run(Checks::All, submission, judge, &mut runner, case)?, runner))
         };
         let Some((report, _runner)) = debug_run() else { return };
         let panic = panic_in(&report, submission);

@@ -1,5 +1,6 @@
 //! The local judge.
 
+mod case;
 mod command;
 mod excerpt;
 mod exhibit;
@@ -8,18 +9,17 @@ mod habits;
 mod languages;
 mod panic;
 mod programs;
-mod referee;
 mod replay;
 mod run;
 mod session;
 mod validator;
 mod verdict;
 
+pub use case::{Case, Judge, run_helper};
 pub use command::{Options, build_validators, judge, judge_and_deliver};
 pub use exhibit::Exhibit;
 pub use panic::overflow_of;
 pub use programs::{Submission, helper};
-pub use referee::{Case, Referee, run_helper};
 pub use run::run;
 pub use verdict::{Outcome, Verdict, mebibytes};
 

@@ -1,6 +1,6 @@
 //! What a build with more checks does on a case.
 
-use super::{Case, Referee, Submission, excerpt, indented};
+use super::{Case, Judge, Submission, excerpt, indented};
 use crate::bundle::Checks;
 use crate::process::{Exit, Report, Runner};
 use contest_bundler::BUNDLE_FILE;
@@ -26,24 +26,24 @@ pub fn has_thread_panic(stderr: &Path) -> bool {
 pub fn checked_run(
     checks: Checks,
     submission: &Submission,
-    referee: &Referee,
+    judge: &Judge,
     runner: &mut Runner,
     case: Case,
 ) -> Option<Report> {
-    let (mut checked, mut patient) = (submission.checked(checks)?.clone(), referee.clone());
+    let (mut checked, mut patient) = (submission.checked(checks)?.clone(), judge.clone());
     checked.backtraces = true;
     patient.limits.time *= PATIENCE;
-    Some(patient.judge(runner, &checked, case).ok()?.report)
+    Some(patient.case(runner, &checked, case).ok()?.report)
 }
 
 /// Where it panics with overflow checks, in the user's files, and on further lines what it says.
 pub fn overflow_of(
     submission: &Submission,
-    referee: &Referee,
+    judge: &Judge,
     runner: &mut Runner,
     case: Case,
 ) -> Option<String> {
-    let mut run = |checks| checked_run(checks, submission, referee, runner, case);
+    let mut run = |checks| checked_run(checks, submission, judge, runner, case);
     let panic = panic_in(&run(Checks::Overflow)?, submission)?;
     run(Checks::TracedOverflow).and_then(|traced| panic_in(&traced, submission)).or(Some(panic))
 }

@@ -1,10 +1,10 @@
 //! `contest run`
 
-use super::{Case, Referee};
+use super::{Case, Judge};
 use crate::files;
 use crate::process::{self, Exit, Program, Runner};
 use crate::status::Status;
-use crate::workspace::{Problem, Profile, Settings};
+use crate::workspace::{Problem, Profile, Settings, short_list};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::io::{self, Read};
@@ -76,9 +76,9 @@ fn input_named(problem: &Problem, name: &Path) -> Result<PathBuf> {
     let cases = problem.fixtures()?.cases;
     let case = cases.iter().find(|case| Path::new(&case.name) == name);
     case.and_then(|case| case.input.clone().or(case.dialogue.clone())).with_context(|| {
-        let some = cases.iter().take(20).map(|case| &case.name).join(", ");
+        let names = short_list(cases.iter().map(|case| &case.name));
         format!(
-            "cannot read {}: there is no such file, and no such case; the cases are: {some}",
+            "cannot read {}: there is no such file, and no such case; the cases are: {names}",
             name.display()
         )
     })
@@ -91,7 +91,7 @@ fn play(problem: &Problem, solution: &Program, input: &Path) -> Result<Status> {
         _ => Case::Input { input, answer: None },
     };
     let mut runner = Runner::start()?;
-    let outcome = Referee::new(problem, Profile::Checked)?.judge(&mut runner, solution, case)?;
+    let outcome = Judge::new(problem, Profile::Checked)?.case(&mut runner, solution, case)?;
     io::copy(&mut File::open(&outcome.report.stdout)?, &mut io::stdout())?;
     io::copy(&mut File::open(&outcome.report.stderr)?, &mut io::stderr())?;
     if outcome.verdict.is_rejection() {

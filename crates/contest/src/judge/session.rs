@@ -3,9 +3,7 @@
 use super::exhibit::{height, screen};
 use super::failure::Failure;
 use super::panic::{checked_run, panic_in};
-use super::{
-    Case, Outcome, Referee, Submission, Verdict, excerpt, indented, mebibytes, overflow_of,
-};
+use super::{Case, Judge, Outcome, Submission, Verdict, excerpt, indented, mebibytes, overflow_of};
 use crate::bundle::{Checks, OVER_THE_HEAP_LIMIT};
 use crate::process::{Runner, in_parallel};
 use crate::workspace::{Check, Fixture, Problem, Profile};
@@ -20,7 +18,7 @@ const MOST_OUTPUTS: usize = 20;
 pub struct Session<'a> {
     submission: &'a Submission,
     cases: &'a [Fixture],
-    referee: Referee,
+    judge: Judge,
     pub verdicts: Vec<Verdict>,
     pub failure: Option<Failure<'a>>,
     /// The first case that wrote to stderr, and its first line there.
@@ -36,14 +34,14 @@ impl<'a> Session<'a> {
         cases: &'a [Fixture],
         mut above: usize,
     ) -> Result<Session<'a>> {
-        let mut referee = Referee::new(problem, Profile::Checked).context("no case was run")?;
-        referee.exact_memory = true;
+        let mut judge = Judge::new(problem, Profile::Checked).context("no case was run")?;
+        judge.exact_memory = true;
         let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         let (earliest, is_for_the_eye) =
             (AtomicU64::new(u64::MAX), matches!(problem.settings.check, Check::None));
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
-            let outcome = referee.judge(runner, &submission.program, Case::of(case)?)?;
+            let outcome = judge.case(runner, &submission.program, Case::of(case)?)?;
             let is_rejected = outcome.verdict.is_rejection();
             let may_be_first = is_rejected && index < earliest.fetch_min(index, Relaxed);
             let failure = may_be_first.then(|| Failure::new(problem, case, &outcome));
@@ -78,9 +76,9 @@ impl<'a> Session<'a> {
         let counts = verdicts.iter().sorted().dedup_with_count();
         println!("  {}", counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", "));
         if let Some(failure) = &failure {
-            failure.show(problem, submission, &referee, above + 2);
+            failure.show(problem, submission, &judge, above + 2);
         }
-        Ok(Session { submission, cases, referee, verdicts, failure, stderr })
+        Ok(Session { submission, cases, judge, verdicts, failure, stderr })
     }
 
     /// Of what the cases show beyond their verdicts.
@@ -92,14 +90,13 @@ impl<'a> Session<'a> {
         let run = |runner: &mut Runner, index| {
             let fixture = &self.cases[index as usize];
             let (name, case) = (&fixture.name, Case::of(fixture).ok()?);
-            let report =
-                checked_run(Checks::Overflow, self.submission, &self.referee, runner, case)?;
+            let report = checked_run(Checks::Overflow, self.submission, &self.judge, runner, case)?;
             let ends = [excerpt::window(&report.stderr, 0), excerpt::last_window(&report.stderr)];
             let heap = String::from_utf8_lossy(&ends.concat()).contains(OVER_THE_HEAP_LIMIT).then(|| {
                 format!("on {name} its heap is over the memory limit, and the judge may count memory that is never touched")
             });
             let panic = panic_in(&report, self.submission)
-                .and_then(|_| overflow_of(self.submission, &self.referee, runner, case));
+                .and_then(|_| overflow_of(self.submission, &self.judge, runner, case));
             Some([
                 heap,
                 panic.map(|panic| format!("with overflow checks, {name} panics at {panic}")),

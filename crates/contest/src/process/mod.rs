@@ -6,12 +6,12 @@
 
 pub mod environment;
 mod job;
+mod monitor;
 mod os;
 mod pool;
 mod relay;
 mod runner;
 mod supervisor;
-mod watch;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
 pub use os::{

@@ -4,9 +4,9 @@
 //! all in JSON. When stdin closes, the tool is gone: it stops everything and exits.
 
 use super::job::{InteractorReport, Job, Limits, Program, Report};
+use super::monitor::{Monitor, Partner, TICK};
 use super::os::{self, Process, stdin_has_closed as abandoned};
 use super::relay::{JUDGE, Relay, SOLUTION};
-use super::watch::{Partner, TICK, Watch};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -50,7 +50,7 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         Process::spawn(&mut command)
             .with_context(|| format!("cannot run {}", command.get_program().display()))
     };
-    let watch = Watch {
+    let monitor = Monitor {
         limits: job.limits,
         stdout,
         stderr,
@@ -61,29 +61,34 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
     let Some(interactor) = &job.interactor else {
         let stdin = job.stdin.as_ref().map(File::open).transpose()?;
         let stdin = stdin.map_or(Stdio::null(), Stdio::from);
-        let stdout = fresh(&watch.stdout)?.into();
-        let process = start(&job.program, &job.limits, stdin, stdout, &watch.stderr)?;
-        return watch.until_done(process, abandoned);
+        let stdout = fresh(&monitor.stdout)?.into();
+        let process = start(&job.program, &job.limits, stdin, stdout, &monitor.stderr)?;
+        return monitor.until_done(process, abandoned);
     };
 
     let (pipe, complaints) = (Stdio::piped, file("interactor"));
-    let record = fresh(&watch.stdout)?;
+    let record = fresh(&monitor.stdout)?;
     let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &complaints)?;
-    let process = start(&job.program, &job.limits, pipe(), pipe(), &watch.stderr)?;
-    let judge = Judge { process: judge, accepting: interactor.accepting, complaints };
-    converse(process, judge, watch, record)
+    let process = start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?;
+    let judge = StartedInteractor { process: judge, accepting: interactor.accepting, complaints };
+    converse(process, judge, monitor, record)
 }
 
 /// An interactor that has started.
-struct Judge {
+struct StartedInteractor {
     process: Process,
     accepting: i32,
     complaints: PathBuf,
 }
 
 /// Passes each program's output to the other until both have ended.
-fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> Result<Report> {
-    let Judge { process: mut judge, accepting, complaints } = judge;
+fn converse(
+    mut process: Process,
+    judge: StartedInteractor,
+    monitor: Monitor,
+    record: File,
+) -> Result<Report> {
+    let StartedInteractor { process: mut judge, accepting, complaints } = judge;
     let relay = Relay::start(&mut judge.child, &mut process.child, record)?;
 
     let judge_id = judge.child.id();
@@ -96,7 +101,7 @@ fn converse(mut process: Process, judge: Judge, watch: Watch, record: File) -> R
     };
     let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
     let (mut left_first, mut flooded) = (false, false);
-    let report = Watch { partner, ..watch }.until_done(process, || {
+    let report = Monitor { partner, ..monitor }.until_done(process, || {
         left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
         flooded = relay.bytes_from(JUDGE) > LONGEST_DIALOGUE;
         left_first || flooded || abandoned()

@@ -3,7 +3,7 @@
 use crate::cache::Cache;
 use crate::files;
 use crate::inputs::Inputs;
-use crate::judge::{Case, Exhibit, Referee, Submission, Verdict, helper, overflow_of, run_helper};
+use crate::judge::{Case, Exhibit, Judge, Submission, Verdict, helper, overflow_of, run_helper};
 use crate::process::{Program, Runner, in_parallel};
 use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -52,7 +52,7 @@ pub struct Hunt<'a> {
     problem: &'a Problem<'a>,
     generator: Program,
     reference: Option<Program>,
-    referee: Referee,
+    judge: Judge,
     submission: Submission,
     profile: Profile,
     has_unchecked: AtomicBool,
@@ -81,18 +81,18 @@ impl<'a> Hunt<'a> {
                 anyhow::Ok((
                     generator,
                     reference.map(build).transpose()?,
-                    Referee::new(problem, Profile::Checked)?,
+                    Judge::new(problem, Profile::Checked)?,
                 ))
             });
             let submission = Submission::new(problem, instead, profile, &Inputs::default());
             (helpers.join().unwrap(), submission)
         });
-        let ((generator, reference, referee), submission) = (helpers?, submission?);
+        let ((generator, reference, judge), submission) = (helpers?, submission?);
         Ok(Hunt {
             problem,
             generator,
             reference,
-            referee,
+            judge,
             submission,
             profile,
             has_unchecked: AtomicBool::new(false),
@@ -208,7 +208,7 @@ impl<'a> Hunt<'a> {
         round: Round,
         case: Case,
     ) -> Result<Option<(Verdict, String)>> {
-        let outcome = self.referee.judge(runner, &self.submission.program, case)?;
+        let outcome = self.judge.case(runner, &self.submission.program, case)?;
         let label = round.label();
         if outcome.verdict.is_rejection() {
             let story = self.submission.translate(&outcome.in_full(self.problem, &label));
@@ -221,7 +221,7 @@ impl<'a> Hunt<'a> {
         let is_unchecked = outcome.verdict == Verdict::Unchecked;
         self.has_unchecked.fetch_or(is_unchecked, Relaxed);
         let panic = (is_unchecked && self.profile == Profile::Release)
-            .then(|| overflow_of(&self.submission, &self.referee, runner, case))
+            .then(|| overflow_of(&self.submission, &self.judge, runner, case))
             .flatten();
         Ok(panic.map(|panic| {
             let input =

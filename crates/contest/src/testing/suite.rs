@@ -6,7 +6,7 @@ use super::snapshot::{Difference, Snapshots, Storing, is_accepting};
 use super::text::{Output, steady};
 use crate::bundle::{Bundle, Purpose, remembered_executable};
 use crate::files::{self, shown};
-use crate::judge::{Case, Outcome, Referee, Verdict, helper};
+use crate::judge::{Case, Judge, Outcome, Verdict, helper};
 use crate::process::{Exit, Program, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
 use crate::{lazy::Lazy, submit};
@@ -74,7 +74,7 @@ pub struct Suite<'a> {
     invalid: Vec<Fixture>,
     solution: Lazy<Program>,
     bundle: Lazy<Program>,
-    referee: Lazy<Referee>,
+    judge: Lazy<Judge>,
     timed_out: AtomicBool,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Suite<'a> {
             problem,
             solution: Lazy::default(),
             bundle: Lazy::default(),
-            referee: Lazy::default(),
+            judge: Lazy::default(),
             timed_out: AtomicBool::new(false),
         })
     }
@@ -165,7 +165,7 @@ impl<'a> Suite<'a> {
 
     /// Fails if no case can be run.
     pub fn prepare(&self) -> Result<()> {
-        self.solution().and_then(|_| self.patient_referee()).map(drop)
+        self.solution().and_then(|_| self.patient_judge()).map(drop)
     }
 
     pub fn bundle(&self) -> Result<&Program> {
@@ -201,7 +201,7 @@ impl<'a> Suite<'a> {
 
     fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
         let (problem, outcome) =
-            (&self.problem, self.judge(runner, self.bundle()?, Case::of(case)?)?);
+            (&self.problem, self.run_case(runner, self.bundle()?, Case::of(case)?)?);
         if outcome.verdict.is_rejection() {
             let (source, inputs) = (problem.source(), &Default::default());
             let bundle = Bundle::quietly(problem, source, problem.site, Purpose::Running, inputs)?;
@@ -232,7 +232,7 @@ impl<'a> Suite<'a> {
         let snapshots = self.snapshots(INVALID);
         snapshots.drop_pending(case);
         let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
-        let report = runner.run(&self.referee()?.job(self.solution()?, &input))?;
+        let report = runner.run(&self.judge()?.job(self.solution()?, &input))?;
         let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
         ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
         let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
@@ -242,10 +242,10 @@ impl<'a> Suite<'a> {
     }
 
     fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {
-        let (wrong, referee) =
-            (helper(&self.problem, example, Profile::Debug)?, self.patient_referee()?);
+        let (wrong, judge) =
+            (helper(&self.problem, example, Profile::Debug)?, self.patient_judge()?);
         for case in &self.fixtures {
-            if referee.judge(runner, &wrong, Case::of(case)?)?.verdict.is_rejection() {
+            if judge.case(runner, &wrong, Case::of(case)?)?.verdict.is_rejection() {
                 return Ok(());
             }
         }
@@ -257,7 +257,7 @@ impl<'a> Suite<'a> {
     }
 
     fn passes(&self, runner: &mut Runner, fixture: &Fixture, case: Case) -> Result<Outcome> {
-        let outcome = self.judge(runner, self.solution()?, case)?;
+        let outcome = self.run_case(runner, self.solution()?, case)?;
         if outcome.verdict.is_rejection() {
             self.snapshots("").drop_pending(fixture);
             bail!("{}", outcome.in_full(&self.problem, &fixture.name));
@@ -266,11 +266,11 @@ impl<'a> Suite<'a> {
     }
 
     fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
-        self.judge(runner, self.solution()?, Case::of(case)?)
+        self.run_case(runner, self.solution()?, Case::of(case)?)
     }
 
-    fn judge(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
-        let mut outcome = self.referee()?.judge(runner, program, case)?;
+    fn run_case(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
+        let mut outcome = self.judge()?.case(runner, program, case)?;
         if outcome.verdict.is_rejection() {
             submit::withdraw(&self.problem);
         }
@@ -280,18 +280,18 @@ impl<'a> Suite<'a> {
         Ok(outcome)
     }
 
-    fn referee(&self) -> Result<Referee> {
-        let mut referee = self.patient_referee()?;
+    fn judge(&self) -> Result<Judge> {
+        let mut judge = self.patient_judge()?;
         if self.timed_out.load(Relaxed) {
-            (referee.limits.time, referee.limits.idle) = (HASTE, HASTE);
+            (judge.limits.time, judge.limits.idle) = (HASTE, HASTE);
         }
-        Ok(referee)
+        Ok(judge)
     }
 
-    fn patient_referee(&self) -> Result<Referee> {
-        let mut referee = self.referee.get(|| Referee::new(&self.problem, Profile::Debug))?.clone();
-        (referee.limits.time, referee.limits.idle) = (referee.limits.time + DEBUG_TIME, IDLE);
-        Ok(referee)
+    fn patient_judge(&self) -> Result<Judge> {
+        let mut judge = self.judge.get(|| Judge::new(&self.problem, Profile::Debug))?.clone();
+        (judge.limits.time, judge.limits.idle) = (judge.limits.time + DEBUG_TIME, IDLE);
+        Ok(judge)
     }
 }
 

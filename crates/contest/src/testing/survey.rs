@@ -4,7 +4,7 @@ use super::change::Change;
 use super::snapshot::Storing;
 use super::suite::{Suite, Test};
 use crate::process::{Runner, in_parallel};
-use crate::workspace::{Profile, Settings, Workspace, some};
+use crate::workspace::{Profile, Settings, Workspace, short_list};
 use crate::{lazy, progress};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
@@ -46,7 +46,7 @@ pub fn is_unsolved(package: &Package) -> bool {
 pub fn without_unsolved(packages: Vec<&Package>) -> Vec<&Package> {
     let (unsolved, kept): (Vec<_>, _) = packages.into_iter().partition(|it| is_unsolved(it));
     if !unsolved.is_empty() {
-        let names = some(unsolved.iter().map(|package| &package.name));
+        let names = short_list(unsolved.iter().map(|package| &package.name));
         eprintln!(
             "note: skipped, as unsolved: {names}; `just accept P` keeps a problem under test"
         );
@@ -174,7 +174,7 @@ pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
         }
     }
     for (places, text) in texts {
-        println!("{}: {text}\n", style(some(places)).bold());
+        println!("{}: {text}\n", style(short_list(places)).bold());
     }
 }
 
@@ -182,7 +182,7 @@ pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
 pub fn names<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
     let by_package = findings.into_iter().chunk_by(|finding| &finding.package);
     let mut named = by_package.into_iter().map(|(package, findings)| {
-        match &*some(findings.map(|it| &it.case).filter(|case| !case.is_empty())) {
+        match &*short_list(findings.map(|it| &it.case).filter(|case| !case.is_empty())) {
             "" => package.clone(),
             cases => format!("{package} ({cases})"),
         }

@@ -1,6 +1,6 @@
 //! Building the workspace's programs: many with one run of Cargo, and each only once.
 
-use super::cargo::{Build, Cargo};
+use super::cargo::{Artifacts, Cargo};
 use super::{Features, Workspace};
 use crate::lazy::{self, Lazy};
 use anyhow::{Result, anyhow, ensure};
@@ -73,8 +73,8 @@ impl Unit<'_> {
 #[derive(Default)]
 pub(super) struct Built {
     programs: Mutex<HashMap<(Selectors, Profile), Result<PathBuf>>>,
-    /// By their [`demands`](Workspace::demands).
-    dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Build>>>>>,
+    /// By their [`dependency_key`](Workspace::dependency_key).
+    dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Artifacts>>>>>,
 }
 
 impl Workspace {
@@ -129,7 +129,7 @@ impl Workspace {
         let selectors = units.iter().flat_map(|unit| unit.selectors()).unique().collect_vec();
         let build = cargo.build(&selectors, units.len())?;
         let made = build
-            .artifacts
+            .compiled
             .iter()
             .filter_map(|made| Some(((&made.package_id, &made.target), made.executable.as_ref()?)));
         let made: HashMap<_, _> = made.collect();
@@ -169,9 +169,9 @@ impl Workspace {
     }
 
     /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
-    pub fn dependencies(&self, unit: Unit) -> Result<Arc<Build>> {
+    pub fn dependencies(&self, unit: Unit) -> Result<Arc<Artifacts>> {
         let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
-        let key = self.demands(unit)? + if has_own { &unit.package.id.repr } else { "" };
+        let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
         let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
         let build = || {
             let mut cargo = Cargo::as_on_a_judge(self, "rustc")?;
@@ -190,7 +190,7 @@ impl Workspace {
     }
 
     /// Why a build did not give this program: its own errors, or else those of what it needs.
-    fn fault(&self, build: &Build, unit: Unit) -> anyhow::Error {
+    fn fault(&self, build: &Artifacts, unit: Unit) -> anyhow::Error {
         let errors = |is_cause: &dyn Fn(&PackageId, &str) -> bool| {
             let errors = build.errors.iter().filter(|error| is_cause(&error.0, &error.1));
             let name = &errors.clone().next()?.1;

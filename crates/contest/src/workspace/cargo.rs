@@ -68,8 +68,8 @@ fn complaint(stderr: &[u8]) -> String {
 
 /// What Cargo made, and why it could not make the rest.
 #[derive(Default)]
-pub struct Build {
-    pub artifacts: Vec<Artifact>,
+pub struct Artifacts {
+    pub compiled: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
     /// The compiler's errors, each with the package and the name of the target that has it.
     pub errors: Vec<(PackageId, String, String)>,
@@ -122,10 +122,10 @@ impl<'a> Cargo<'a> {
     }
 
     /// The progress that is shown counts up to this many programs.
-    pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Build> {
+    pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Artifacts> {
         self.command.arg("--message-format=json").args(arguments);
         let mut build = |bar: &indicatif::ProgressBar| {
-            let mut build = Build::default();
+            let mut build = Artifacts::default();
             let (status, stderr) = run(&mut self.command, |messages| {
                 Message::parse_stream(messages).try_for_each(|message| {
                     let message = message?;
@@ -134,7 +134,7 @@ impl<'a> Cargo<'a> {
                     build.take(message)
                 })
             })?;
-            Ok(Build { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
+            Ok(Artifacts { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
         };
         progress::shown("Cargo is building", programs, |bar| {
             freshness::by_content(self.root, &self.folder, &self.fetched, || build(bar))?
@@ -142,10 +142,10 @@ impl<'a> Cargo<'a> {
     }
 }
 
-impl Build {
+impl Artifacts {
     fn take(&mut self, message: Message) -> Result<()> {
         match message {
-            Message::CompilerArtifact(artifact) => self.artifacts.push(artifact),
+            Message::CompilerArtifact(artifact) => self.compiled.push(artifact),
             Message::BuildScriptExecuted(script) => self.scripts.push(script),
             // An error without a place in the code is the machine's, such as a full disk.
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {

@@ -15,10 +15,10 @@ mod site;
 mod toolchain;
 
 pub use building::{MOST_PACKAGES, Profile, Unit};
-pub use cargo::{Build, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
+pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
-pub use naming::some;
+pub use naming::short_list;
 pub use problem::{Problem, Role};
 pub use resolution::{Features, Resolution};
 pub use settings::{Call, Check, Settings};

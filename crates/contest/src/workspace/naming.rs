@@ -22,7 +22,7 @@ impl Workspace {
         match self.packages(name)?[..] {
             [only] => Ok(only),
             ref several => {
-                bail!("{name:?} could be any of: {}", some(several.iter().map(|it| &it.name)))
+                bail!("{name:?} could be any of: {}", short_list(several.iter().map(|it| &it.name)))
             }
         }
     }
@@ -64,7 +64,10 @@ impl Workspace {
                 files::shown(package.manifest_path.as_ref())
             ),
             ([], None) => {
-                bail!("there is no problem named {name:?}; this workspace has: {}", some(&names))
+                bail!(
+                    "there is no problem named {name:?}; this workspace has: {}",
+                    short_list(&names)
+                )
             }
             (starting, _) => Ok(starting.iter().filter_map(|name| self.member(name)).collect()),
         }
@@ -114,8 +117,8 @@ impl Workspace {
     }
 }
 
-/// A list that stays short.
-pub fn some(names: impl IntoIterator<Item: std::fmt::Display>) -> String {
+/// The first twenty names with commas between them, and then how many more there are.
+pub fn short_list(names: impl IntoIterator<Item: std::fmt::Display>) -> String {
     let mut names = names.into_iter();
     let first = names.by_ref().take(20).join(", ");
     match names.count() {

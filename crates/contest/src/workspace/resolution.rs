@@ -56,7 +56,7 @@ impl Resolution {
 impl Workspace {
     /// A digest of all that Cargo says of a program's dependencies. It is the same for any two
     /// programs that ask for the same.
-    pub fn demands(&self, unit: Unit) -> Result<String> {
+    pub fn dependency_key(&self, unit: Unit) -> Result<String> {
         let (all, own) = (self.resolution()?, &unit.package.id);
         let facts = |id| {
             let (package, node) = all.package(id)?;
@@ -72,7 +72,7 @@ impl Workspace {
         Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
 
-    /// As [`Workspace::demands`], but only of what this program is built from. So it stays the same
+    /// As [`Workspace::dependency_key`], but only of what this program is built from. So it stays the same
     /// when another problem turns on an optional dependency.
     pub fn needs(&self, unit: Unit) -> Result<String> {
         let (all, features) = (self.resolution()?, self.features(unit)?);
@@ -90,7 +90,7 @@ impl Workspace {
 
     /// `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
     pub fn features(&self, unit: Unit) -> Result<Features> {
-        let name = self.demands(unit)? + ".features";
+        let name = self.dependency_key(unit)? + ".features";
         let lines = Cache::open(&self.target)?.remember(&name, || {
             let edges = if unit.target.is_example() { "normal,dev" } else { "normal" };
             let mut tree = cargo(&self.root);

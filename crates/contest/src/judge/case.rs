@@ -18,7 +18,7 @@ const SPARE_OUTPUT: u64 = 64 << 20;
 const NEARLY: f64 = 1e-3;
 
 #[derive(Clone)]
-pub struct Referee {
+pub struct Judge {
     method: Method,
     settings: Settings,
     pub limits: Limits,
@@ -56,8 +56,8 @@ impl<'a> Case<'a> {
     }
 }
 
-impl Referee {
-    pub fn new(problem: &Problem, profile: Profile) -> Result<Referee> {
+impl Judge {
+    pub fn new(problem: &Problem, profile: Profile) -> Result<Judge> {
         let build = |call: &Call, protocol, role| {
             let (name, arguments) = call.name_and_arguments()?;
             anyhow::Ok(Validator {
@@ -70,7 +70,7 @@ impl Referee {
         let plain = Comparison::default();
         let checker = |call, protocol| build(call, protocol, Role::Checker);
         let interactor = |call, protocol| build(call, protocol, Role::Interactor);
-        Ok(Referee {
+        Ok(Judge {
             method: match &problem.settings.check {
                 Check::None => Method::Nothing,
                 Check::Tokens => Method::Compare(plain),
@@ -115,7 +115,7 @@ impl Referee {
     }
 
     /// An error means that the case could not be judged, which is never the solution's fault.
-    pub fn judge(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
+    pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
         let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
         let (Case::Input { input: original, .. } | Case::Replay(original)) = case;

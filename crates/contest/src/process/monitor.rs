@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub const TICK: Duration = Duration::from_millis(10);
 const CLOCK_SLACK: Duration = Duration::from_millis(500);
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     pub limits: Limits,
     pub stdout: PathBuf,
     pub stderr: PathBuf,
@@ -18,10 +18,10 @@ pub struct Watch<'a> {
     pub partner: Option<Partner<'a>>,
 }
 
-/// The program at the other end of a dialogue. Every other descendant is part of the watched one.
+/// The program at the other end of a dialogue. Every other descendant is part of the monitored one.
 pub struct Partner<'a> {
     pub pid: u32,
-    /// How many bytes the watched program has sent it.
+    /// How many bytes the monitored program has sent it.
     pub received: &'a dyn Fn() -> u64,
 }
 
@@ -35,7 +35,7 @@ struct Waits {
     for_partner: Duration,
 }
 
-impl Watch<'_> {
+impl Monitor<'_> {
     /// Waits until the process exits, breaks a limit or is `called_off`.
     pub fn until_done(
         &self,
