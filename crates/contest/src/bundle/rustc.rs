@@ -12,8 +12,8 @@ use std::{env, ffi::OsString, fs, hash::Hash};
 
 pub struct Rustc {
     pub toolchain: Toolchain,
-    /// Gives a program the judge's stack.
-    stack_flag: Option<String>,
+    /// These name the user's linker, and give a program the judge's stack.
+    link_flags: Vec<String>,
     cache: Cache,
 }
 
@@ -26,9 +26,10 @@ impl Compiler for Rustc {
 impl Rustc {
     pub fn new(problem: &Problem) -> Result<Rustc> {
         let toolchain = problem.workspace.toolchain()?;
+        let stack = toolchain.stack_flag(problem.stack());
         Ok(Rustc {
             toolchain: toolchain.clone(),
-            stack_flag: toolchain.stack_flag(problem.stack()),
+            link_flags: toolchain.link_flags.iter().cloned().chain(stack).collect(),
             cache: Cache::open(&problem.workspace.target)?,
         })
     }
@@ -51,11 +52,12 @@ impl Rustc {
 
     /// `identity` tells this compiler from the toolchain's own.
     fn run_as(&self, mut rustc: Command, identity: impl Hash, job: &Job) -> Result<Compiled> {
-        let stack = self.stack_flag.clone().filter(|_| matches!(job.product, Product::Executable));
+        let linking =
+            if let Product::Executable = job.product { &self.link_flags[..] } else { &[] };
         // The few variables that the compiler gets matter only to code that asks for them.
         let asked = |(name, _): &(OsString, _)| job.text.contains(&format!("{name:?}"));
         let variables = environment::to_build().filter(asked).sorted().collect_vec();
-        let key = Cache::key((job, &self.toolchain.version, &stack, identity, variables));
+        let key = Cache::key((job, &self.toolchain.version, linking, identity, variables));
         let (output, own) = match job.product {
             Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),
@@ -72,7 +74,7 @@ impl Rustc {
         let folder = self.cache.scratch()?;
         let write = |name: &str, text: &str| fs::write(folder.path().join(name), text);
         // The judge's crates can take more flags than a command on Windows holds.
-        let flags = own.iter().chain(&stack).chain(&job.flags).join("\n");
+        let flags = own.iter().chain(linking).chain(&job.flags).join("\n");
         write(&job.file, job.text).and(write("flags", &flags)).context("cannot write for rustc")?;
         rustc.current_dir(folder.path());
         rustc.args(["@flags", "--error-format=json", "--json=diagnostic-short"]);

@@ -18,6 +18,12 @@ pub fn clear_to_build(command: &mut Command) {
     command.env_clear().envs(to_build());
 }
 
+/// Asks a program for output without colour codes, whatever the user's variables say.
+pub fn without_colour(command: &mut Command) {
+    command.envs([("NO_COLOR", "1"), ("PYTHON_COLORS", "0"), ("RUSTUP_TERM_COLOR", "never")]);
+    command.env_remove("CLICOLOR_FORCE").env_remove("FORCE_COLOR");
+}
+
 pub fn to_build() -> impl Iterator<Item = (OsString, OsString)> {
     only(TO_RUN).chain(only(TO_BUILD))
 }

@@ -44,8 +44,9 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
-        if !self.has_users_variables {
-            super::environment::clear_to_run(&mut command);
+        match self.has_users_variables {
+            true => super::environment::without_colour(&mut command),
+            false => super::environment::clear_to_run(&mut command),
         }
         command.args(&self.args).env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
         command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));

@@ -15,6 +15,7 @@ pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     // A quiet Cargo would not say that it waits for a lock.
     cargo.current_dir(folder).args(["--color=never", "--config=term.quiet=false"]);
+    cargo.arg("--config=term.progress.when='never'");
     cargo
 }
 
@@ -23,8 +24,9 @@ pub fn is_published(package: &Package) -> bool {
     package.source.as_ref().is_some_and(Source::is_crates_io)
 }
 
-/// What a command prints. If it fails, the error is what it said.
+/// What a command prints, as plain text. If it fails, the error is what it said.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
+    environment::without_colour(command);
     let output = output_of(command)?;
     ensure!(output.status.success(), "{}", complaint(&output.stderr).trim_start_matches("error: "));
     Ok(String::from_utf8(output.stdout)?)
@@ -106,6 +108,11 @@ impl<'a> Cargo<'a> {
             environment::clear_to_build(&mut command);
             command.env("RUSTC", toolchain.rustc().get_program());
             command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+            flags.flags.clone_from(&toolchain.link_flags);
+            // Build scripts get no flags, and must be linked too.
+            let host = toolchain.host.to_uppercase().replace(['-', '.'], "_");
+            let variable = format!("CARGO_TARGET_{host}_LINKER");
+            command.envs(toolchain.linker.iter().map(|linker| (&variable, linker)));
             // Cargo's unstable settings count only with this.
             command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
         } else {

@@ -5,15 +5,19 @@ use crate::files;
 use crate::process::{environment, stack_argument};
 use anyhow::{Context, Result};
 use cargo_config2::Config;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{collections::BTreeMap, env, process::Command, sync::Mutex, thread};
 
 const MAY_DOWNLOAD: &str = "RUSTUP_AUTO_INSTALL";
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Toolchain {
     rustc: PathBuf,
     clippy: Option<PathBuf>,
+    /// The linker that Cargo's configuration names, if it names one.
+    pub linker: Option<PathBuf>,
+    /// Those of the user's flags for rustc that say how to link, such as `-Clink-arg=-fuse-ld=lld`.
+    pub link_flags: Vec<String>,
     /// All that `rustc -vV` says.
     pub version: String,
     pub release: RustVersion,
@@ -22,8 +26,8 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn of(root: &Path) -> Result<Toolchain> {
-        let chosen = Config::load_with_cwd(root)?.build.rustc;
-        let chosen = chosen.unwrap_or("rustc".into());
+        let config = Config::load_with_cwd(root)?;
+        let chosen = config.build.rustc.clone().unwrap_or("rustc".into());
         let is_bare = chosen.components().count() == 1;
         let chosen = if is_bare { chosen } else { root.join(chosen) };
         let ask = |flag| {
@@ -38,16 +42,26 @@ impl Toolchain {
         let rustc = in_sysroot(&sysroot, "rustc").filter(|_| is_bare);
         let fact = |name| version.lines().find_map(|line| line.strip_prefix(name));
         let release = fact("release: ").and_then(RustVersion::parse);
+        let host = fact("host: ").context("rustc named no host")?;
+        let link_flags = link_flags(&config.rustflags(host)?.unwrap_or_default().flags);
+        let by_flag = link_flags.iter().rev().find_map(|flag| flag.strip_prefix("-Clinker="));
+        let from_root = |name: &str| {
+            if name.contains(path::is_separator) { root.join(name) } else { name.into() }
+        };
+        let linker = by_flag.map(from_root).or(config.linker(host)?);
+        let named = linker.iter().map(|linker| format!("-Clinker={}", linker.display()));
         Ok(Toolchain {
+            link_flags: link_flags.into_iter().chain(named).collect(),
+            linker,
             release: release.context("rustc gave no version")?,
-            host: fact("host: ").context("rustc named no host")?.into(),
+            host: host.into(),
             rustc: rustc.unwrap_or(chosen),
             clippy: in_sysroot(&sysroot, "clippy-driver"),
             version,
         })
     }
 
-    /// This and the next two get none of the user's variables.
+    /// The compiler, which as on a judge gets none of the user's environment variables.
     pub fn rustc(&self) -> Command {
         bare(&self.rustc)
     }
@@ -100,6 +114,24 @@ impl Workspace {
             format!("to have bundles checked with the Rust of {site}: rustup toolchain install {theirs} --profile minimal")
         })
     }
+}
+
+/// The flags among these that choose or steer the linker, each as one word.
+fn link_flags(flags: &[String]) -> Vec<String> {
+    const OPTIONS: [&str; 6] = [
+        "linker",
+        "linker-flavor",
+        "linker-features",
+        "link-arg",
+        "link-args",
+        "link-self-contained",
+    ];
+    let joined = flags.join("\n").replace("--codegen=", "-C").replace("--codegen\n", "-C");
+    let is_of_linker = |flag: &&str| {
+        let option = flag.strip_prefix("-C").and_then(|rest| rest.split('=').next());
+        option.is_some_and(|option| OPTIONS.contains(&option))
+    };
+    joined.replace("-C\n", "-C").lines().filter(is_of_linker).map(String::from).collect()
 }
 
 fn bare(program: &Path) -> Command {

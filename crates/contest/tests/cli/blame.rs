@@ -129,7 +129,9 @@ fn the_judges_own_rust_has_the_last_word() {
     let scratch = problem("judge = \"cses\"");
     let old = std::env::var("OLD_RUSTC").unwrap_or_default();
     let path = format!("{}:{}", scratch.join("").display(), std::env::var("PATH").unwrap());
-    let contest = |arguments| run(scratch.tool(arguments).env("PATH", &path));
+    let contest = |arguments| {
+        run(scratch.tool(arguments).env("PATH", &path).env("RUSTUP_TERM_COLOR", "always"))
+    };
     scratch.script("rustup", "echo stable");
     contest("new q --judge cses").ends(0, &["rustup toolchain install 1.75"]);
     assert!(!contest("new r --judge cses").stderr.contains("rustup"));
@@ -137,7 +139,8 @@ fn the_judges_own_rust_has_the_last_word() {
         .and(std::fs::remove_dir_all(scratch.join("crates/r")))
         .unwrap();
     if !old.is_empty() {
-        scratch.script("rustup", &format!("[ $1 = which ] && echo '{old}' || echo 1.75.0"));
+        let list = "[ $RUSTUP_TERM_COLOR = always ] && printf '\\033[1m'; echo 1.75.0";
+        scratch.script("rustup", &format!("[ $1 = which ] && echo '{old}' && exit; {list}"));
         scratch.write(
             "crates/p/src/main.rs",
             "fn main() {\n    print!(\"{}\", [const { 2 }; 1][0]);\n}",

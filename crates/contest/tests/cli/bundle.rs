@@ -153,3 +153,19 @@ fn only_an_earlier_bundle_is_overwritten() {
     scratch.contest("bundle p -o out.rs").ends(0, &[]);
     scratch.contest("bundle p -o out.rs").ends(0, &[]);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_linker_is_the_one_that_cargo_is_told_to_use() {
+    for setting in
+        ["target.'cfg(unix)'.linker = './link'", "build.rustflags = ['-C', 'linker=./link']"]
+    {
+        let scratch = Scratch::with_problem("");
+        scratch.script("link", r#"echo "$@" >>"$(dirname "$0")/linked"; exec cc "$@""#);
+        scratch.write(".cargo/config.toml", setting);
+        scratch.write("crates/p/build.rs", "fn main() {}");
+        scratch.contest("bundle p").ends(0, &[]);
+        let linked = scratch.read("linked");
+        assert!(linked.contains("build_script") && linked.contains("contest/cache"), "{linked}");
+    }
+}
