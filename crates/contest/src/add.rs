@@ -45,13 +45,13 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
     let file = create(problem, &name, input.as_bytes(), answer.as_deref().map(str::as_bytes))?;
     let count = |text: &str| text.lines().count();
     match answer {
-        Some(answer) => println!(
+        Some(answer) => say!(
             "saved as {}: {} line(s), and {} in its .ans",
             shown(&file),
             count(&input),
             count(&answer)
         ),
-        None => println!("saved as {}: {} line(s), without an answer", shown(&file), count(&input)),
+        None => say!("saved as {}: {} line(s), without an answer", shown(&file), count(&input)),
     }
     Ok(Status::Fine)
 }

@@ -4,6 +4,9 @@
 //! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
 //! `cargo contest` and for each problem's tests. Every call to the operating system is in `process/os/`.
 
+#[macro_use]
+mod output;
+
 // From the top down: a module uses only those in later groups.
 mod cli;
 

@@ -43,8 +43,10 @@ impl Wait {
         let (waiting, end) = mpsc::channel();
         thread::spawn(move || {
             if end.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                let start = if console::Term::stderr().is_term() { "\r" } else { "" };
-                eprintln!("{start}note: {note}");
+                // This clears a progress bar that stands on the line.
+                let terminal = console::Term::stderr();
+                _ = terminal.is_term().then(|| terminal.clear_line());
+                note!("{note}");
             }
         });
         Wait(waiting)

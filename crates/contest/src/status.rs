@@ -23,7 +23,7 @@ impl Status {
     /// Prints the error, if there is one.
     pub fn of(result: anyhow::Result<Status>) -> Status {
         result.unwrap_or_else(|error| {
-            eprintln!("{} {error:#}", console::style("error:").for_stderr().red());
+            remark!(console::style("error").for_stderr().red(), "{error:#}");
             if error.is::<CompileError>() { Status::Rejected } else { Status::Failed }
         })
     }

@@ -124,8 +124,8 @@ fn note_removed(removed: &[Attempt], why: &str) {
     let names = short_list(removed.iter().map(|attempt| shown(&attempt.file)));
     match removed.len() {
         0 => {}
-        1 => eprintln!("note: {names} is {why}, so it was removed"),
-        _ => eprintln!("note: {names} are {why}, so they were removed"),
+        1 => note!("{names} is {why}, so it was removed"),
+        _ => note!("{names} are {why}, so they were removed"),
     }
 }
 
@@ -140,7 +140,7 @@ fn take_away(file: &Path) -> Result<()> {
     let mut names = (1..).map(|number| file.with_extension(format!("edited-{number}.rs")));
     let free = names.find(|name| !name.exists()).context("no name is free")?;
     fs::rename(file, &free).with_context(|| format!("cannot rename {}", shown(file)))?;
-    eprintln!("note: {} was edited, so it is kept as {}", shown(file), shown(&free));
+    note!("{} was edited, so it is kept as {}", shown(file), shown(&free));
     Ok(())
 }
 

@@ -23,11 +23,11 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         Purpose::Running,
         &Inputs::default(),
     )?;
-    println!("## {}\n", problem.name());
+    say!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 
     if problem.examples_of_kind("worst").is_empty() {
-        println!("No worst cases: add examples/{}-worst-SHAPE.rs.\n", problem.name());
+        say!("No worst cases: add examples/{}-worst-SHAPE.rs.\n", problem.name());
     } else {
         worst_cases(problem, &Program::new(bundle.executable.clone()), &mut runner)?;
     }
@@ -45,9 +45,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     let mut judge = Judge::new(problem, Profile::Checked)?;
     judge.limits = Limits::HELPER;
 
-    println!(
-        "| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|"
-    );
+    say!("| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|");
     for ((shape, example), scale) in itertools::iproduct!(problem.examples_of_kind("worst"), SCALES)
     {
         let generator = build(example)?.with(["1", &scale.to_string()]);
@@ -62,9 +60,9 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
             let cell = program.map(|program| measure(runner, program, &input)).transpose()?;
             row += &format!(" {} |", cell.as_deref().unwrap_or("none"));
         }
-        println!("{row}");
+        say!("{row}");
     }
-    println!();
+    say!("");
     Ok(())
 }
 
@@ -110,6 +108,6 @@ fn bundling(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
         .with([scratch, &source]);
     let compiling = hyperfine::median(&rustc, None, scratch)?;
     let size = bundle.source.size() as f64 / 1024.0;
-    println!("Bundle: {size:.1} KiB, made in {pruning} plus {compiling} for `rustc -O`.\n");
+    say!("Bundle: {size:.1} KiB, made in {pruning} plus {compiling} for `rustc -O`.\n");
     Ok(())
 }

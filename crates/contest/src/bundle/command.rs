@@ -39,7 +39,7 @@ pub fn bundle(
         let bundle =
             Bundle::build(problem, problem.source(), site, Purpose::Submitting(style), inputs)?;
         match bundle.doubts() {
-            Some(doubts) if anyway => eprintln!("warning: {doubts}"),
+            Some(doubts) if anyway => warning!("{doubts}"),
             Some(doubts) => bail!(CompileError(format!(
                 "{doubts}\nSo no file was written; `--anyway` overrides that."
             ))),
@@ -66,7 +66,7 @@ pub fn bundle(
         None => {
             let bundle = build(&Inputs::default())?;
             io::stdout().write_all(bundle.source.text().as_bytes())?;
-            bundle.features.iter().for_each(|feature| eprintln!("note: this is bundled {feature}"));
+            bundle.features.iter().for_each(|feature| note!("this is bundled {feature}"));
             bundle
         }
     };
@@ -74,7 +74,7 @@ pub fn bundle(
         bundle.announce(problem, Some(site).filter(|_| !is_own_site), &path);
     }
     match bundle.errors_on(problem, site) {
-        Some(errors) if anyway => eprintln!("warning: {errors}"),
+        Some(errors) if anyway => warning!("{errors}"),
         Some(errors) => {
             submit::withdraw(problem);
             bail!(CompileError(errors));
@@ -95,14 +95,14 @@ impl Bundle {
             }
             None => format!("for {site}, whose limit is unknown"),
         };
-        println!("{}: {size:.1} KiB {room}, edition {}", shown(path), self.edition.as_str());
+        say!("{}: {size:.1} KiB {room}, edition {}", shown(path), self.edition.as_str());
 
-        self.features.iter().for_each(|feature| println!("  {feature}"));
+        self.features.iter().for_each(|feature| say!("  {feature}"));
         if let Some(doubt) = problem.doubt_about_judge().filter(|_| chosen.is_none()) {
-            eprintln!("note: {doubt}");
+            note!("{doubt}");
         }
         if let Some(url) = problem.settings.url.as_ref().filter(|url| !url.is_empty()) {
-            println!("  {}", url.escape_debug());
+            say!("  {}", url.escape_debug());
         }
     }
 }

@@ -60,8 +60,8 @@ impl Bundle {
         inputs: &Inputs,
     ) -> Result<Bundle> {
         let bundle = Bundle::quietly(problem, entry, site, purpose, inputs)?;
-        bundle.warnings.iter().for_each(|line| eprintln!("warning: {line}"));
-        bundle.notes.iter().for_each(|line| eprintln!("note: {line}"));
+        bundle.warnings.iter().for_each(|line| warning!("{line}"));
+        bundle.notes.iter().for_each(|line| note!("{line}"));
         Ok(bundle)
     }
 

@@ -23,7 +23,7 @@ impl Bundle {
                     .then(|| format!("with the Rust {theirs} of {site}, {errors}"));
             }
             Some(Err(error)) => {
-                eprintln!("note: this was not checked with Rust {theirs}: {error:#}")
+                note!("this was not checked with Rust {theirs}: {error:#}")
             }
             _ => {}
         }
@@ -55,18 +55,18 @@ impl Bundle {
                 for warning in
                     compiled.diagnostics.iter().filter(|it| it.code == LINT).map(warning).unique()
                 {
-                    eprintln!("warning: {warning}");
+                    warning!("{warning}");
                 }
             }
             Ok(None) => {
                 let said = problem.workspace.target.join(format!("contest/no-clippy-{ours}"));
                 if files::create(&said, b"").is_ok() {
-                    eprintln!(
-                        "note: {unchecked}, nor will any other be until Clippy is installed: rustup component add clippy"
+                    note!(
+                        "{unchecked}, nor will any other be until Clippy is installed: rustup component add clippy"
                     );
                 }
             }
-            Err(error) => eprintln!("note: {unchecked}: {error:#}"),
+            Err(error) => note!("{unchecked}: {error:#}"),
         }
     }
 }

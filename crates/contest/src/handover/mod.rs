@@ -20,7 +20,7 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
         return Ok(Status::Rejected);
     };
     if let Some(reason) = judged.nothing_checked {
-        eprintln!("note: nothing was checked: {reason}");
+        note!("nothing was checked: {reason}");
     }
     match &problem.workspace.config.submit {
         Some(words) => run_command(problem, &bundle, words)?,
@@ -32,20 +32,20 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
 fn copy_and_open(problem: &Problem, bundle: &Bundle) {
     let (name, settings, site) = (problem.name(), &problem.settings, problem.site);
     match clipboard::put(bundle.source.text()) {
-        Ok(()) => println!("{name} is on the clipboard."),
+        Ok(()) => say!("{name} is on the clipboard."),
         Err(error) => {
-            eprintln!("note: there is no clipboard: {error:#}");
-            println!("Copy {} yourself.", shown(&problem.submission_path()));
+            note!("there is no clipboard: {error:#}");
+            say!("Copy {} yourself.", shown(&problem.submission_path()));
         }
     }
     let [url, title] = [&settings.url, &settings.title].map(|it| it.as_deref().unwrap_or_default());
     match address::to_submit_at(url, title) {
-        Some(form) if browser::open(&form) => println!("Opened {form}"),
-        Some(form) => println!("There is no browser to open, so go to {form}"),
-        None => println!("Its `url` is no http or https address, so no page was opened."),
+        Some(form) if browser::open(&form) => say!("Opened {form}"),
+        Some(form) => say!("There is no browser to open, so go to {form}"),
+        None => say!("Its `url` is no http or https address, so no page was opened."),
     }
     let version = site.rust_version.map(|version| format!(" {version}")).unwrap_or_default();
-    println!("Pick the language Rust{version} ({}).", bundle.edition.as_str());
+    say!("Pick the language Rust{version} ({}).", bundle.edition.as_str());
 }
 
 /// Runs the workspace's own command on the terminal.

@@ -73,18 +73,18 @@ fn examine(
     fixtures.warn_of_unused();
     let source =
         if problem.has_settings { "" } else { " (defaults: no [package.metadata.problem])" };
-    println!("{name}: {} ms, {} MB{source}", settings.time_limit_ms, settings.memory_limit_mb);
+    say!("{name}: {} ms, {} MB{source}", settings.time_limit_ms, settings.memory_limit_mb);
 
     let rejected = |verdict: Verdict, place: &str| {
         if instead.is_none_or(|file| submit::is_solution(problem, file)) {
             submit::withdraw(problem);
         }
         let fate = if instead.is_none() { ", so there is no file to submit" } else { "" };
-        println!("{name}: {verdict}{place}{fate}");
+        say!("{name}: {verdict}{place}{fate}");
         Ok(REJECTED)
     };
     let refused = |reason: &str| {
-        println!("{}", indented(reason));
+        say!("{}", indented(reason));
         rejected(Verdict::CompileError, "")
     };
     let unrecorded = Inputs::default();
@@ -98,7 +98,7 @@ fn examine(
     let session =
         match (!cases.is_empty()).then(|| Session::run(problem, &submission, cases, above)) {
             Some(Err(error)) if options.anyway => {
-                eprintln!("warning: {error:#}");
+                warning!("{error:#}");
                 None
             }
             session => session.transpose()?,
@@ -110,7 +110,7 @@ fn examine(
         }
         if let Some(failure) = failure {
             if failure.differs && instead.is_none() {
-                println!(
+                say!(
                     "Many right answers? Set `check = \"none\"`, or use `just submit {name} --anyway`."
                 );
             }
@@ -119,11 +119,11 @@ fn examine(
     }
     match submission.bundle.as_ref().and_then(Bundle::doubts) {
         Some(doubts) if !options.anyway && attempt.is_some() => {
-            println!("{}", indented(&doubts));
-            println!("{name}: there is no file to submit; `--anyway` overrides that");
+            say!("{}", indented(&doubts));
+            say!("{name}: there is no file to submit; `--anyway` overrides that");
             return Ok(REJECTED);
         }
-        Some(doubts) => eprintln!("warning: {doubts}"),
+        Some(doubts) => warning!("{doubts}"),
         None => {}
     }
 
@@ -134,7 +134,7 @@ fn examine(
         bundle.announce(problem, None, &attempt.file);
     }
     match (!is_rejected).then(|| look_further(problem, &submission, session.as_ref())).flatten() {
-        Some(errors) if options.anyway => eprintln!("warning: {errors}"),
+        Some(errors) if options.anyway => warning!("{errors}"),
         Some(errors) => return refused(&errors),
         None => {}
     }
@@ -177,7 +177,7 @@ fn look_further(
     thread::scope(|scope| {
         let of_cases = scope.spawn(|| session.map(Session::warnings).unwrap_or_default());
         let errors = submission.bundle.as_ref().and_then(|it| it.errors_on(problem, problem.site));
-        of_cases.join().unwrap().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        of_cases.join().unwrap().iter().for_each(|warning| warning!("{warning}"));
         errors
     })
 }
@@ -201,7 +201,7 @@ fn note_unchecked(problem: &Problem, session: Option<&Session>) -> Result<()> {
     }
     let names = short_list(session.unanswered());
     if !names.is_empty() {
-        eprintln!("note: not checked, for want of an .ans: {names}");
+        note!("not checked, for want of an .ans: {names}");
     }
     Ok(())
 }

@@ -47,7 +47,7 @@ impl<'a> Failure<'a> {
         let room = screen().0.saturating_sub(above + LAST_ROWS).max(screen().0 / 2);
         let reserved = if may_print { DEBUG_ROWS.min(room / 2) } else { 0 };
         let evidence = self.evidence.show(room - reserved, &translate);
-        println!("{evidence}");
+        say!("{evidence}");
         if self.has_own_panic && !may_print {
             return;
         }
@@ -68,10 +68,10 @@ impl<'a> Failure<'a> {
                 }
             }
             let news = news.show(room.saturating_sub(height(&evidence)).max(reserved), &translate);
-            news.lines().skip(1).for_each(|row| println!("{row}"));
+            news.lines().skip(1).for_each(|row| say!("{row}"));
         }
         if let Some(panic) = panic.filter(|_| !self.has_own_panic) {
-            println!("with overflow checks and debug assertions, it panics at {panic}");
+            say!("with overflow checks and debug assertions, it panics at {panic}");
         }
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
                 let rows = (screen().0.saturating_sub(6) / cases.len()).max(10) - 1;
                 row += &output.show(rows, &|row| submission.translate(row));
             }
-            println!("{row}");
+            say!("{row}");
             above += height(&row);
             verdicts.push(outcome.verdict);
             failure = failure.take().or(failed);
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
         })?;
 
         let counts = verdicts.iter().sorted().dedup_with_count();
-        println!("  {}", counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", "));
+        say!("  {}", counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", "));
         if let Some(failure) = &failure {
             failure.show(problem, submission, &judge, above + 2);
         }

@@ -29,15 +29,15 @@ pub fn serve<T: DeserializeOwned>(
         let failed = |error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"));
         let result = receive(request).and_then(|value| handle(value).map_err(failed));
         match &result {
-            Ok(news) => println!("{news}"),
-            Err((_, reason)) => eprintln!("refused a request: {reason}"),
+            Ok(news) => say!("{news}"),
+            Err((_, reason)) => remark!("refused a request", "{reason}"),
         }
         let (status, text) = result.map_or_else(|refusal| refusal, |news| (StatusCode::OK, news));
         reply(request, status, text)
     });
     let server =
         server.bind(address).with_global_timeout(PATIENCE).spawn().with_context(context)?;
-    println!(
+    say!(
         "Listening on http://{address}/. Click Competitive Companion on a problem or a contest; Ctrl-C stops."
     );
     Ok(server)

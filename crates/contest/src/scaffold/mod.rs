@@ -68,13 +68,13 @@ pub fn new(
     write(draft, workspace, name)?;
     prepare_meanwhile(workspace, name, site);
     print_next_steps(workspace, name, extras);
-    workspace.advice_to_install(site).iter().for_each(|advice| eprintln!("note: {advice}"));
+    workspace.advice_to_install(site).iter().for_each(|advice| note!("{advice}"));
     Ok(Status::Fine)
 }
 
 fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<()> {
     for path in draft.write(workspace, name)? {
-        println!("created {}", shown(&path));
+        say!("created {}", shown(&path));
     }
     Ok(())
 }
@@ -120,7 +120,7 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
     }
     write(draft, problem.workspace, name)?;
     let command = if extras.stress { "stress" } else { "judge" };
-    println!("Write what is marked `todo!`, then: {} {command} {name}", crate::invocation());
+    say!("Write what is marked `todo!`, then: {} {command} {name}", crate::invocation());
     Ok(Status::Fine)
 }
 
@@ -175,8 +175,8 @@ fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
         }),
         Some(format!("To keep it under test: {tool} accept {name}")),
     ];
-    println!("Next:");
+    say!("Next:");
     for (step, number) in steps.iter().flatten().zip(1..) {
-        println!("  {number}. {step}");
+        say!("  {number}. {step}");
     }
 }

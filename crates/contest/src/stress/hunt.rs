@@ -129,7 +129,7 @@ impl<'a> Hunt<'a> {
     /// gives a shorter failing input. Every input is the generator's, so it stays valid.
     pub fn shrink(&self, mut best: Failure) -> Failure {
         if let Err(error) = self.try_to_shrink(&mut best) {
-            eprintln!("warning: shrinking stopped early: {error:#}");
+            warning!("shrinking stopped early: {error:#}");
         }
         best
     }

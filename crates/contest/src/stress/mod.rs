@@ -47,36 +47,34 @@ pub fn stress(
             different > 1 || runs < 3,
             "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
         );
-        println!(
+        say!(
             "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
         );
         if let Some((time, round)) = hunt.slowest() {
-            println!(
+            say!(
                 "  the slowest took {} ms of {}, with {round}",
                 time.as_millis(),
                 problem.settings.time_limit_ms
             );
         }
         if !hunt.has_checked_all() {
-            println!("  answers were not compared, since no reference or checker ruled on them");
+            say!("  answers were not compared, since no reference or checker ruled on them");
         }
         return Ok(Status::Fine);
     };
     if instead.is_none_or(|file| submit::is_solution(problem, file)) {
         submit::withdraw(problem);
     }
-    println!("{name}: {} with {}; shrinking", failure.verdict, failure.round);
+    say!("{name}: {} with {}; shrinking", failure.verdict, failure.round);
 
     let failure = hunt.shrink(failure);
-    println!("{}", failure.story);
+    say!("{}", failure.story);
     let Round { seed, size } = failure.round;
     let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
     let (tool, debug) =
         (crate::invocation(), if profile == Profile::Debug { " --debug" } else { "" });
-    println!(
-        "reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1"
-    );
+    say!("reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1");
     save(problem, &failure)?;
     Ok(Status::Rejected)
 }
@@ -94,10 +92,10 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
         .iter()
         .filter_map(|case| Some((case.input.as_ref().filter(is_same)?, &case.answer)));
     if let Some((input, answer)) = known.next() {
-        println!("already saved as {}", shown(input));
+        say!("already saved as {}", shown(input));
         if let (None, Some(answer)) = (answer, &failure.answer) {
             files::create(&input.with_extension("ans"), answer)?;
-            println!("added the reference's answer as {}", shown(&input.with_extension("ans")));
+            say!("added the reference's answer as {}", shown(&input.with_extension("ans")));
         }
         return Ok(());
     }
@@ -108,6 +106,6 @@ fn save(problem: &Problem, failure: &Failure) -> Result<()> {
         failure.answer.as_deref(),
     )?;
     let answer = if failure.answer.is_some() { ", with the reference's .ans" } else { "" };
-    println!("saved as {}{answer}", shown(&input));
+    say!("saved as {}{answer}", shown(&input));
     Ok(())
 }

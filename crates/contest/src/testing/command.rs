@@ -67,7 +67,7 @@ impl Tally {
             1 => format!("1 {unit}"),
             _ => format!("{count} {unit}s"),
         };
-        println!("{}", format!("{word} {package:0$}  {count}", self.width).trim_end());
+        say!("{}", format!("{word} {package:0$}  {count}", self.width).trim_end());
         self.reports.push(report);
     }
 
@@ -75,16 +75,16 @@ impl Tally {
         let findings = self.reports.iter().flat_map(|report| &report.findings).collect_vec();
         let passed = self.reports.iter().filter(|report| report.findings.is_empty()).count();
         if findings.is_empty() {
-            println!("{passed} passed.");
+            say!("{passed} passed.");
             return Status::Fine;
         }
-        println!();
+        say!("");
         survey::print(findings.iter().copied());
         if findings.iter().any(|it| it.what.as_ref().is_ok_and(|change| change.is_acceptable())) {
-            println!("`just review` or `just accept` takes a new output.");
+            say!("`just review` or `just accept` takes a new output.");
         }
         let failed = self.reports.len() - passed;
-        println!("{passed} passed, {failed} failed: {}", survey::names(findings));
+        say!("{passed} passed, {failed} failed: {}", survey::names(findings));
         Status::TestsFailed
     }
 }

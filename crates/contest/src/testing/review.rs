@@ -48,10 +48,10 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     let (of_cases, others): (Vec<_>, Vec<_>) = found.iter().partition(|it| !it.case.is_empty());
     survey::print(others);
     of_cases.into_iter().for_each(print_line);
-    still_unsolved.iter().for_each(|name| println!("{name} is still unsolved."));
+    still_unsolved.iter().for_each(|name| say!("{name} is still unsolved."));
     for problem in problems.into_iter().filter(|it| is_unsolved(it)) {
         mark_as_solved(problem)?;
-        println!("{} is now kept under test.", problem.name);
+        say!("{} is now kept under test.", problem.name);
     }
     found.retain(|finding| !is_upgrade(finding));
     Ok(conclude(&found, "stored"))
@@ -95,7 +95,7 @@ fn print_line(finding: &Finding) {
         Ok(change) => format!("not stored: {change}"),
         Err(error) => format!("not stored: {error:#}"),
     };
-    println!("{} {}: {}", finding.package, finding.case, text.lines().next().unwrap_or_default());
+    say!("{} {}: {}", finding.package, finding.case, text.lines().next().unwrap_or_default());
 }
 
 /// Sums up. `fate` is what becomes of the changes that nothing rejects.
@@ -107,7 +107,7 @@ fn conclude(found: &[Finding], fate: &str) -> Status {
         (with(Verdict::Accepted).count(), with(Verdict::Unchecked).count());
     let wrong = found.len() - confirmed - unchecked;
     if found.is_empty() {
-        println!("No output has changed.");
+        say!("No output has changed.");
     }
     if confirmed + unchecked > 0 {
         let kinds = [
@@ -119,11 +119,11 @@ fn conclude(found: &[Finding], fate: &str) -> Status {
                 )
             }),
         ];
-        println!("{} {fate}:", confirmed + unchecked);
-        kinds.iter().flatten().for_each(|kind| println!("  {kind}"));
+        say!("{} {fate}:", confirmed + unchecked);
+        kinds.iter().flatten().for_each(|kind| say!("  {kind}"));
     }
     if wrong > 0 {
-        println!("{wrong} to mend.");
+        say!("{wrong} to mend.");
     }
     Status::of_tests(found.iter().all(|it| it.what.as_ref().is_ok_and(|change| change.passes)))
 }

@@ -47,9 +47,7 @@ pub fn without_unsolved(packages: Vec<&Package>) -> Vec<&Package> {
     let (unsolved, kept): (Vec<_>, _) = packages.into_iter().partition(|it| is_unsolved(it));
     if !unsolved.is_empty() {
         let names = short_list(unsolved.iter().map(|package| &package.name));
-        eprintln!(
-            "note: skipped, as unsolved: {names}; `just accept P` keeps a problem under test"
-        );
+        note!("skipped, as unsolved: {names}; `just accept P` keeps a problem under test");
     }
     kept
 }
@@ -174,7 +172,7 @@ pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
         }
     }
     for (places, text) in texts {
-        println!("{}: {text}\n", style(short_list(places)).bold());
+        say!("{}: {text}\n", style(short_list(places)).bold());
     }
 }
 

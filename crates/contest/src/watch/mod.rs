@@ -29,7 +29,7 @@ pub fn watch(workspace: Workspace, port: Option<u16>) -> Result<Status> {
     let _server = port
         .map(|port| listen::start(workspace.root.clone(), port, importing.clone()))
         .transpose()?;
-    println!("Watching. A save judges its problem, s submits that, and Ctrl-C stops.");
+    say!("Watching. A save judges its problem, s submits that, and Ctrl-C stops.");
     let (runs, keys) = (Runs::new()?, keys::listen());
     let mut watch = Watch {
         workspace,
@@ -57,10 +57,10 @@ pub fn watch(workspace: Workspace, port: Option<u16>) -> Result<Status> {
                 std::process::exit(INTERRUPTED);
             }
             (Some(_), _) if watch.is_broken => {
-                println!("Nothing is submitted while Cargo cannot read the workspace.")
+                say!("Nothing is submitted while Cargo cannot read the workspace.")
             }
             (Some(Press::Submit(pause)), Some(name)) => watch.runs.submit(name, pause)?,
-            (Some(_), None) => println!("No problem has been saved yet, so none is submitted."),
+            (Some(_), None) => say!("No problem has been saved yet, so none is submitted."),
             (None, _) => {}
         }
     }

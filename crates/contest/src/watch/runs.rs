@@ -29,7 +29,7 @@ impl Runs {
     /// Judges these in place of all that was due, so that nothing older follows their results.
     pub fn replace(&mut self, names: Vec<String>) {
         if self.pause.is_none() && self.stop() {
-            println!("  stopped for a newer save");
+            say!("  stopped for a newer save");
         }
         self.due = names.into();
     }
@@ -66,7 +66,7 @@ impl Runs {
     }
 
     fn start(&mut self, command: &str, name: &str, stdin: Stdio) -> Result<()> {
-        println!();
+        say!("");
         let run = Command::new(&self.tool).args([command, name]).stdin(stdin).spawn();
         self.current = Some(run.context("cannot start the judge")?);
         Ok(())

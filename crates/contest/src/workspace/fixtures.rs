@@ -129,7 +129,7 @@ impl Fixtures {
                 .map(|more| format!("and {} more", more + 1));
             let names =
                 self.unused.iter().take(MOST).map(|path| shown(path)).chain(more).join("\n  ");
-            eprintln!("warning: these look like test data, but are not used:\n  {names}");
+            warning!("these look like test data, but are not used:\n  {names}");
         }
     }
 }

@@ -156,7 +156,7 @@ impl Workspace {
         });
         let strays = strays.map(|entry| files::shown(&entry.path())).sorted().join(", ");
         if !strays.is_empty() {
-            eprintln!("warning: no problem has the name of {strays}");
+            warning!("no problem has the name of {strays}");
         }
     }
 

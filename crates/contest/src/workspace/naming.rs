@@ -48,10 +48,7 @@ impl Workspace {
             let is_other =
                 |other: &&&str| **other != *package.name && other.starts_with(&format!("{lower}-"));
             if starting.iter().any(is_other) || !package.name.split('-').contains(&&*lower) {
-                eprintln!(
-                    "note: {name} is {}, of the contest that was imported last",
-                    package.name
-                );
+                note!("{name} is {}, of the contest that was imported last", package.name);
             }
             return Ok(vec![package]);
         }
