@@ -1,12 +1,13 @@
 //! The command line.
 
-use crate::bundle::{Destination, Style};
+use crate::build::Style;
 use crate::cache::Cache;
+use crate::commands::bundle::{self, Destination};
+use crate::commands::judge::{self, Options};
+use crate::commands::{add, run, submit};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Workspace};
-use crate::{
-    add, bench, bundle, handover, judge, listen, process, scaffold, stress, submit, testing, watch,
-};
+use crate::{bench, handover, listen, outbox, process, scaffold, stress, testing, watch};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use itertools::Itertools;
@@ -20,7 +21,7 @@ const PORT: u16 = 10043;
 #[command(
     name = "contest",
     version,
-    after_help = "A problem is named by its name, by a start of it, by . inside its folder, or by its letter in the contest imported last. For test, diff, accept and judge, a start that several problems share names them all.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
+    after_help = "A problem is named by its name, by the first letters of that, by . inside its folder, or by its letter in the contest imported last. test, diff, accept and judge take every problem whose name starts with those letters.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
 )]
 enum Command {
     /// Print a solution's output for a file, or for stdin
@@ -141,7 +142,7 @@ enum Command {
 
 /// The `contest` binary.
 pub fn main() -> ExitCode {
-    judge::serve_if_asked();
+    crate::judge::serve_if_asked();
     // What the tool's other processes and the harness ask of it.
     match &env::args_os().skip(1).collect_vec()[..] {
         [flag, package, arguments @ ..] if flag == "--fixtures" => {
@@ -156,6 +157,7 @@ pub fn main() -> ExitCode {
         [flag] if flag == handover::HOLD_CLIPBOARD => {
             return Status::of(handover::hold_clipboard().map(|()| Status::Fine)).into();
         }
+        [flag] if flag == watch::WORKER => return Status::of(watch::serve()).into(),
         _ => {}
     }
     process::end_on_closed_pipe();
@@ -165,7 +167,9 @@ pub fn main() -> ExitCode {
 
 fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitCode {
     let run = || {
-        let workspace = &*Box::leak(Box::new(workspace()?));
+        let workspace = &*Box::leak(Box::new(Workspace::around(
+            &env::current_dir().context("no current folder")?,
+        )?));
         let status = job(workspace);
         Cache::make_room(&workspace.target, workspace.members.len());
         status
@@ -173,45 +177,39 @@ fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitC
     Status::of(run()).into()
 }
 
-fn workspace() -> Result<Workspace> {
-    let here = env::current_dir().context("no current folder")?;
-    Workspace::around(&here).inspect_err(|_| submit::clear(&here))
-}
-
 impl Command {
-    /// The problems whose files to submit it makes.
-    fn remakes<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a str>> {
-        let packages = match self {
-            Command::Judge { problem: None, .. } | Command::Bundle { problem: None, .. } => {
-                return Ok(workspace.problem_names());
-            }
-            Command::Judge { problem: Some(name), solution: None, .. } => {
-                workspace.packages(name)?
-            }
-            Command::Bundle { problem: Some(file), .. } if file.ends_with(".rs") => Vec::new(),
-            Command::Bundle { problem: Some(name), .. } | Command::Submit { problem: name, .. } => {
-                vec![workspace.package(name)?]
-            }
-            _ => Vec::new(),
-        };
-        Ok(packages.into_iter().map(|package| package.name.as_str()).collect())
+    /// The name of the problems that it is about. `Some(None)` stands for all of them, and `None` for a
+    /// command that looks after its own files in `target/submit`, or that has no problem.
+    fn subject(&self) -> Option<Option<&str>> {
+        match self {
+            Command::Run { problem, .. }
+            | Command::Add { problem, .. }
+            | Command::Stress { problem, .. }
+            | Command::New { problem, .. } => Some(Some(problem)),
+            Command::Test { problem, .. }
+            | Command::Diff { problem }
+            | Command::Accept { problem, .. }
+            | Command::Bench { problem }
+            | Command::Judge { problem, solution: Some(_), .. }
+            | Command::Bundle { problem, output: Some(_), .. } => Some(problem.as_deref()),
+            _ => None,
+        }
     }
 }
 
 fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
-    let names = command.remakes(workspace);
-    submit::sweep(workspace, names.as_deref().unwrap_or_default());
-    let names = names?;
+    if let Some(name) = command.subject() {
+        // A name that stands for no problem is the command's own error.
+        let chosen = name.map(|name| workspace.packages_quietly(name).unwrap_or_default());
+        let is_chosen = |package: &str| {
+            chosen.as_ref().is_none_or(|all| all.iter().any(|it| *it.name == package))
+        };
+        outbox::remove_stale(workspace, &is_chosen)?;
+    }
     let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
-    let options = |debug, anyway| judge::Options { profile: profile(debug), anyway };
     match command {
         Command::Run { problem, file, debug } => {
-            let problem = workspace.problem(&problem)?;
-            let status = judge::run(&problem, file.as_deref(), profile(debug))?;
-            if status == Status::Rejected {
-                submit::withdraw(&problem);
-            }
-            Ok(status)
+            run::run(&workspace.problem(&problem)?, file.as_deref(), profile(debug))
         }
         Command::Bundle { problem, judge, output, minify, anyway } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
@@ -222,23 +220,25 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 Some(file) if file.ends_with(".rs") => {
                     bundle(&workspace.problem_at(file.as_ref())?)
                 }
-                _ => each(workspace, &names, bundle),
+                name => each(workspace, &one_or_all(workspace, name)?, bundle),
             }
         }
-        Command::Judge { problem: Some(name), solution: Some(file), debug, anyway } => {
-            judge::judge(&workspace.problem(&name)?, Some(&file), options(debug, anyway))
-        }
-        Command::Judge { debug, anyway, .. } => {
+        Command::Judge { problem, solution, debug, anyway } => {
+            let names = match problem {
+                Some(name) if solution.is_none() => {
+                    workspace.packages(&name)?.iter().map(|it| it.name.as_str()).collect()
+                }
+                name => one_or_all(workspace, name)?,
+            };
+            let options = Options { instead: solution.as_deref(), profile: profile(debug), anyway };
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| judge::judge(problem, None, options(debug, anyway)))
+            each(workspace, &names, |problem| judge::examine(problem, options)?.status())
         }
-        Command::Submit { anyway, .. } => {
-            each(workspace, &names, |problem| handover::submit(problem, anyway))
+        Command::Submit { problem, anyway } => {
+            submit::submit(&workspace.problem(&problem)?, anyway)
         }
         Command::Add { problem, name } => add::add(&workspace.problem(&problem)?, name.as_deref()),
-        Command::Watch { listen, port } => {
-            watch::watch(Workspace::around(&workspace.root)?, listen.then_some(port))
-        }
+        Command::Watch { listen, port } => watch::watch(&workspace.root, listen.then_some(port)),
         Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),

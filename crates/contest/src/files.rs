@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 const LARGEST_FILE: u64 = 4 << 30;
 const BLOCK: usize = 1 << 16;
@@ -27,19 +28,33 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// A UTF-8 file without its byte-order mark, and with LF for CRLF.
 pub fn read_text(path: &Path) -> Result<String> {
+    decode(path, &read(path)?)
+}
+
+/// As [`read_text`], for a file whose bytes have been read already.
+pub fn decode(path: &Path, mut bytes: &[u8]) -> Result<String> {
     let mut text = String::new();
-    each_block(path, &mut |block| {
+    each_block(path, &mut bytes, &mut |block| {
         text += block;
         Ok(())
     })?;
     Ok(text)
 }
 
+/// A digest of what a file holds, or of its absence.
+pub fn digest(path: &Path) -> String {
+    digest_of(read(path).ok().as_deref())
+}
+
+pub fn digest_of(content: Option<&[u8]>) -> String {
+    crate::cache::Cache::key(content)
+}
+
 /// Test data as a judge would have it: the file itself or, if it has a byte-order mark or lines
 /// that end in CRLF or in CR, a `copy` with LF.
 pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
     let (mut size, mut has_returns) = (0, false);
-    each_block(data, &mut |block| {
+    each_block(data, &mut open(data)?, &mut |block| {
         (size, has_returns) =
             (size + block.len() as u64, has_returns || block.as_bytes().contains(&b'\r'));
         Ok(())
@@ -49,14 +64,20 @@ pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
     }
     let context = || format!("cannot write {}", shown(copy));
     let mut file = BufWriter::new(File::create(copy).with_context(context)?);
-    each_block(data, &mut |block| file.write_all(contest_text::without_returns(block).as_bytes()))?;
+    each_block(data, &mut open(data)?, &mut |block| {
+        file.write_all(contest_text::without_returns(block).as_bytes())
+    })?;
     file.flush().with_context(context)?;
     Ok(copy.into())
 }
 
 /// Hands over a file's text as [`read_text`] gives it, a block at a time.
-fn each_block(path: &Path, take: &mut dyn FnMut(&str) -> io::Result<()>) -> Result<()> {
-    match contest_text::each_block(&mut open(path)?, take) {
+fn each_block(
+    path: &Path,
+    file: &mut dyn Read,
+    take: &mut dyn FnMut(&str) -> io::Result<()>,
+) -> Result<()> {
+    match contest_text::each_block(file, take) {
         Err(error) if error.kind() == ErrorKind::InvalidData => {
             bail!("{} is not UTF-8 text", shown(path))
         }
@@ -161,6 +182,17 @@ pub fn is_plain_name(name: &str) -> bool {
 /// What is in a folder. One that cannot be read holds nothing.
 pub fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     folder.read_dir().into_iter().flatten().flatten()
+}
+
+/// Every file at or below a path, in order, except for Git's own and for those in a `target` folder.
+pub fn all_under(path: &Path, target: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_users = move |entry: &walkdir::DirEntry| {
+        let is_build = || entry.path() == target || entry.path().join("CACHEDIR.TAG").exists();
+        entry.file_name() != ".git" && !(entry.file_type().is_dir() && is_build())
+    };
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let files = entries.filter_entry(is_users).flatten().filter(|it| !it.file_type().is_dir());
+    files.map(walkdir::DirEntry::into_path)
 }
 
 /// The files that the first rule for Make depends on. A backslash escapes only a space, a `#` or a line's

@@ -1,5 +1,16 @@
 //! The `contest` command, and the fixture tests of each problem. The README is the manual.
 //!
+//! A problem goes from a save to the online judge in these steps. Each gives a value to the next,
+//! and uses no later step. `commands::judge::examine` calls the first five in turn.
+//!
+//! 1. `workspace` asks Cargo about the user's packages, and gives a `Problem`.
+//! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Record` of all that went into
+//!    that. The record is the only way in which the tool decides whether something is still current.
+//! 3. `judge` runs the solution on cases, and gives a `Judgement`. It prints nothing.
+//! 4. `report` turns these values into text.
+//! 5. `outbox` writes the bundle to `target/submit`, with its record.
+//! 6. `handover` gives those very bytes to the clipboard or to the user's own command.
+//!
 //! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
 //! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
 //! `cargo contest` and for each problem's tests. Every call to the operating system is in `process/os/`.
@@ -10,27 +21,32 @@ mod output;
 // From the top down: a module uses only those in later groups.
 mod cli;
 
-mod bench;
-mod handover;
-mod stress;
-mod testing;
 mod watch;
 
+mod bench;
 mod listen;
+mod stress;
+mod testing;
 
-mod add;
-mod judge;
+mod commands;
 mod scaffold;
 
-mod bundle;
+// The steps, from the last to the first.
+mod handover;
 
-mod submit;
+mod outbox;
+
+mod report;
+
+mod judge;
+
+mod build;
 
 mod workspace;
 
 mod cache;
+mod excerpt;
 mod files;
-mod inputs;
 mod lazy;
 mod progress;
 mod status;

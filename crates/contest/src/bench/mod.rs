@@ -2,13 +2,13 @@
 
 mod hyperfine;
 
-use crate::bundle::{Bundle, Purpose};
-use crate::inputs::Inputs;
-use crate::judge::{Case, Judge, Submission, helper, mebibytes, run_helper};
+use crate::build::{self, Bundle, Request, helper};
+use crate::judge::{Case, Judge, run_helper};
 use crate::process::{Job, Limits, Program, Runner};
+use crate::report::{self, mebibytes};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Role};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use std::{env, fs, path::Path};
 
 const SCALES: [u32; 2] = [1, 10];
@@ -16,13 +16,11 @@ const SCALES: [u32; 2] = [1, 10];
 pub fn bench(problem: &Problem) -> Result<Status> {
     hyperfine::require()?;
     let mut runner = Runner::start()?;
-    let bundle = Bundle::build(
-        problem,
-        problem.source(),
-        problem.site,
-        Purpose::Running,
-        &Inputs::default(),
-    )?;
+    let bundle = build::build(problem, Request::of(problem))
+        .solution?
+        .bundle
+        .context("it is not in Rust")?;
+    report::remarks(&bundle);
     say!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 
@@ -40,7 +38,8 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     let reference = problem.helper(Role::Reference).as_deref().map(build).transpose()?;
     let empty = runner.scratch().join("empty.rs");
     fs::write(&empty, "fn main() {}")?;
-    let empty = Submission::new(problem, Some(&empty), Profile::Release, &Inputs::default())?;
+    let empty =
+        build::build(problem, Request { source: &empty, ..Request::of(problem) }).solution?;
     let programs = [Some(solution), reference.as_ref(), Some(&empty.program)];
     let mut judge = Judge::new(problem, Profile::Checked)?;
     judge.limits = Limits::HELPER;
@@ -81,8 +80,7 @@ fn ensure_right(
     let answer = Some(&*answer);
     let outcome = judge.case(runner, solution, Case::Input { input, answer })?;
     if outcome.verdict.is_rejection() {
-        crate::submit::withdraw(problem);
-        bail!("on {label}: {}", outcome.in_full(problem, label));
+        bail!("on {label}: {}", report::rejection(problem, label, &outcome));
     }
     Ok(())
 }

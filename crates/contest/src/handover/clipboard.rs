@@ -1,7 +1,7 @@
 //! On X11 the clipboard's text lives in the program that set it. So a process of ours sets it, and
 //! there stays until something else is copied.
 
-use crate::process::detach;
+use crate::process::{detach, this_tool};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -10,7 +10,7 @@ use std::{env, thread, time::Duration};
 pub const FLAG: &str = "--hold-clipboard";
 
 pub fn put(text: &str) -> Result<()> {
-    let mut command = Command::new(env::current_exe()?);
+    let mut command = Command::new(this_tool());
     command.arg(FLAG).current_dir(env::temp_dir());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut holder = detach(&mut command).spawn()?;

@@ -1,37 +1,39 @@
-//! `contest submit`
+//! Gives a file to the user's clipboard and browser, or to their own command.
 
 mod browser;
 mod clipboard;
 
 pub use clipboard::{FLAG as HOLD_CLIPBOARD, hold as hold_clipboard};
 
-use crate::bundle::Bundle;
+use crate::build::Present;
 use crate::files::{self, shown};
-use crate::judge::{Options, judge_and_deliver};
+use crate::outbox::{self, Submission};
 use crate::process::Exit;
-use crate::status::Status;
-use crate::workspace::{Problem, Profile, address};
-use anyhow::{Context, Result, ensure};
+use crate::workspace::{Problem, Workspace, address};
+use anyhow::{Context, Result, bail, ensure};
 use std::process::Command;
 
-pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
-    let judged = judge_and_deliver(problem, Options { profile: Profile::Release, anyway })?;
-    let Some(bundle) = judged.delivered else {
-        return Ok(Status::Rejected);
-    };
-    if let Some(reason) = judged.nothing_checked {
-        note!("nothing was checked: {reason}");
+/// Hands over the very bytes that were judged, unless something that went into them has changed.
+pub fn hand_over(problem: &Problem, submission: &Submission) -> Result<()> {
+    // Cargo is asked again, since a manifest may have been saved too.
+    let workspace = &Workspace::around(&problem.workspace.root)?;
+    if let Some(input) = submission.record.first_change(&mut Present::of(workspace)) {
+        outbox::remove_stale(workspace, &|package| package == problem.name())?;
+        bail!(
+            "{input} has changed since {} was judged, so nothing was handed over",
+            problem.name()
+        );
     }
-    match &problem.workspace.config.submit {
-        Some(words) => run_command(problem, &bundle, words)?,
-        None => copy_and_open(problem, &bundle),
+    match &workspace.config.submit {
+        Some(words) => run_command(problem, submission, words)?,
+        None => copy_and_open(problem, submission),
     }
-    Ok(Status::Fine)
+    Ok(())
 }
 
-fn copy_and_open(problem: &Problem, bundle: &Bundle) {
+fn copy_and_open(problem: &Problem, submission: &Submission) {
     let (name, settings, site) = (problem.name(), &problem.settings, problem.site);
-    match clipboard::put(bundle.source.text()) {
+    match clipboard::put(&submission.text) {
         Ok(()) => say!("{name} is on the clipboard."),
         Err(error) => {
             note!("there is no clipboard: {error:#}");
@@ -45,11 +47,11 @@ fn copy_and_open(problem: &Problem, bundle: &Bundle) {
         None => say!("Its `url` is no http or https address, so no page was opened."),
     }
     let version = site.rust_version.map(|version| format!(" {version}")).unwrap_or_default();
-    say!("Pick the language Rust{version} ({}).", bundle.edition.as_str());
+    say!("Pick the language Rust{version} ({}).", submission.edition.as_str());
 }
 
 /// Runs the workspace's own command on the terminal.
-fn run_command(problem: &Problem, bundle: &Bundle, words: &[String]) -> Result<()> {
+fn run_command(problem: &Problem, submission: &Submission, words: &[String]) -> Result<()> {
     let workspace = problem.workspace;
     let (program, arguments) = words.split_first().context("`submit` names no program")?;
     let url = problem.settings.url.as_deref().unwrap_or_default();
@@ -61,9 +63,9 @@ fn run_command(problem: &Problem, bundle: &Bundle, words: &[String]) -> Result<(
     );
     // A later save may replace the file in `target/submit` before the command has read it.
     let file = workspace.target.join(format!("contest/submitted/{}.rs", problem.name()));
-    files::replace_read_only(&file, bundle.source.text().as_bytes())?;
+    files::replace_read_only(&file, submission.text.as_bytes())?;
     let values =
-        [("url", url), ("file", &file.to_string_lossy()), ("edition", bundle.edition.as_str())];
+        [("url", url), ("file", &file.to_string_lossy()), ("edition", submission.edition.as_str())];
     let is_path = program.contains(std::path::is_separator);
     let mut command =
         Command::new(if is_path { workspace.root.join(program) } else { program.into() });

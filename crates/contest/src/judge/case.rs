@@ -1,12 +1,13 @@
 //! Runs a solution on one case and decides the verdict.
 
-use super::excerpt::{self, tail};
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::validator::{Brief, Protocol, Role, Validator, overflow_hint};
-use super::{Outcome, Ruling, Verdict, helper, replay};
+use super::{Outcome, Ruling, Verdict, replay};
+use crate::build::helper;
+use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
 use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
-use crate::workspace::{Call, Check, Fixture, Problem, Profile, Settings};
+use crate::workspace::{Call, Check, Fixture, Problem, Profile, Settings, Site};
 use anyhow::{Context, Result, bail, ensure};
 use contest_text::{Comparison, Difference, Spacing, Spot, Tolerance};
 use std::path::{Path, PathBuf};
@@ -14,9 +15,8 @@ use std::{fs, time::Duration};
 
 /// A solution may print this much more than twice the answer.
 const SPARE_OUTPUT: u64 = 64 << 20;
-/// Numbers that agree to this differ only in late decimals.
-const NEARLY: f64 = 1e-3;
 
+/// A problem's limits, and its way of checking an output.
 #[derive(Clone)]
 pub struct Judge {
     method: Method,
@@ -67,20 +67,10 @@ impl Judge {
                 arguments: matches!(call, Call::WithArguments(_)).then(|| arguments.into()),
             })
         };
-        let plain = Comparison::default();
         let checker = |call, protocol| build(call, protocol, Role::Checker);
         let interactor = |call, protocol| build(call, protocol, Role::Interactor);
         Ok(Judge {
             method: match &problem.settings.check {
-                Check::None => Method::Nothing,
-                Check::Tokens => Method::Compare(plain),
-                Check::TokensAnyCase => Method::Compare(Comparison { any_case: true, ..plain }),
-                Check::Lines => Method::Compare(Comparison { spacing: Spacing::Lines, ..plain }),
-                Check::Tolerance(within) => Method::Compare(Comparison {
-                    tolerance: Some(Tolerance::of(*within)),
-                    any_case: problem.site.ignores_case,
-                    ..plain
-                }),
                 Check::OfPackage => Method::CompareByFlags,
                 Check::Checker(name) => Method::Checker(checker(name, Protocol::Icpc)?),
                 Check::TestlibChecker(name) => Method::Checker(checker(name, Protocol::Testlib)?),
@@ -94,6 +84,7 @@ impl Judge {
                     interactor(first, Protocol::Testlib)?,
                     Some(checker(then, Protocol::Testlib)?),
                 ),
+                other => comparison(other, problem.site).map_or(Method::Nothing, Method::Compare),
             },
             settings: problem.settings.clone(),
             limits: Limits {
@@ -121,11 +112,9 @@ impl Judge {
         let (Case::Input { input: original, .. } | Case::Replay(original)) = case;
         let (input, answer, method) = match case {
             Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
-            Case::Replay(script) => (
-                std::path::absolute(script)?,
-                None,
-                &Method::Interactor(replay::validator()?, None),
-            ),
+            Case::Replay(script) => {
+                (std::path::absolute(script)?, None, &Method::Interactor(replay::validator(), None))
+            }
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
         let package = self.settings.package.as_ref().map(|package| (package, original));
@@ -190,10 +179,7 @@ impl Judge {
             (&Method::Compare(comparison), _, Some(answer)) => {
                 difference = first_difference(answer, &report.stdout, comparison)?;
                 match &difference {
-                    Some(found) => (
-                        Verdict::WrongAnswer,
-                        describe(found) + advice(answer, &report.stdout, comparison)?,
-                    ),
+                    Some(found) => (Verdict::WrongAnswer, describe(found)),
                     None => (Verdict::Accepted, String::new()),
                 }
             }
@@ -225,17 +211,19 @@ fn describe([expected, found]: &Difference) -> String {
     format!("line {line}: expected {}, found {}", name(expected), name(found))
 }
 
-/// Names the setting under which the output would have passed, if there is one.
-fn advice(answer: &Path, output: &Path, comparison: Comparison) -> Result<&'static str> {
-    let passes = |comparison| anyhow::Ok(first_difference(answer, output, comparison)?.is_none());
-    Ok(if !comparison.any_case && passes(Comparison { any_case: true, ..comparison })? {
-        "\nIt differs only in letter case. If the judge allows that, set `check = \"tokens-any-case\"`."
-    } else if comparison.tolerance.is_none()
-        && passes(Comparison { tolerance: Some(Tolerance::of(NEARLY)), ..comparison })?
-    {
-        "\nIt differs only in late decimals. If the judge allows that, set `check = { tolerance = 1e-6 }` or the like."
-    } else {
-        ""
+/// How this `check` compares an output with its answer, if it does.
+pub(super) fn comparison(check: &Check, site: &Site) -> Option<Comparison> {
+    let plain = Comparison::default();
+    Some(match *check {
+        Check::Tokens => plain,
+        Check::TokensAnyCase => Comparison { any_case: true, ..plain },
+        Check::Lines => Comparison { spacing: Spacing::Lines, ..plain },
+        Check::Tolerance(within) => Comparison {
+            tolerance: Some(Tolerance::of(within)),
+            any_case: site.ignores_case,
+            ..plain
+        },
+        _ => return None,
     })
 }
 

@@ -1,30 +1,22 @@
-//! The local judge.
+//! The local judge. It runs a built solution on cases and returns what it found, and prints nothing.
 
 mod case;
-mod command;
-mod excerpt;
-mod exhibit;
+mod evidence;
 mod failure;
-mod habits;
-mod languages;
+mod judgement;
+mod looser;
 mod panic;
-mod programs;
 mod replay;
-mod run;
-mod session;
 mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, run_helper};
-pub use command::{Options, build_validators, judge, judge_and_deliver};
-pub use exhibit::Exhibit;
-pub use panic::overflow_of;
-pub use programs::{Submission, helper};
-pub use run::run;
-pub use verdict::{Outcome, Verdict, mebibytes};
+pub use evidence::{Evidence, Panel};
+pub use failure::Failure;
+pub use judgement::{CaseResult, Event, Judgement};
+pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};
-use excerpt::indented;
 
 /// A verdict and its reason.
 type Ruling = (Verdict, String);

@@ -1,7 +1,8 @@
 //! What a build with more checks does on a case.
 
-use super::{Case, Judge, Submission, excerpt, indented};
-use crate::bundle::Checks;
+use super::{Case, Judge};
+use crate::build::{Checks, Solution};
+use crate::excerpt::{self, indented};
 use crate::process::{Exit, Report, Runner};
 use contest_bundler::BUNDLE_FILE;
 use std::path::Path;
@@ -22,34 +23,33 @@ pub fn has_thread_panic(stderr: &Path) -> bool {
         && String::from_utf8_lossy(&excerpt::last_window(stderr)).lines().any(is_panic)
 }
 
-/// A run of the build with these checks, if there is such a build.
-pub fn checked_run(
-    checks: Checks,
-    submission: &Submission,
-    judge: &Judge,
-    runner: &mut Runner,
-    case: Case,
-) -> Option<Report> {
-    let (mut checked, mut patient) = (submission.checked(checks)?.clone(), judge.clone());
-    checked.backtraces = true;
-    patient.limits.time *= PATIENCE;
-    Some(patient.case(runner, &checked, case).ok()?.report)
-}
+impl Judge {
+    /// A run of the solution as it is built with these checks, if there is such a build.
+    pub(super) fn checked_run(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        checks: Checks,
+        case: Case,
+    ) -> Option<Report> {
+        let (mut checked, mut patient) = (solution.checked(checks)?.clone(), self.clone());
+        checked.backtraces = true;
+        patient.limits.time *= PATIENCE;
+        Some(patient.case(runner, &checked, case).ok()?.report)
+    }
 
-/// Where it panics with overflow checks, in the user's files, and on further lines what it says.
-pub fn overflow_of(
-    submission: &Submission,
-    judge: &Judge,
-    runner: &mut Runner,
-    case: Case,
-) -> Option<String> {
-    let mut run = |checks| checked_run(checks, submission, judge, runner, case);
-    let panic = panic_in(&run(Checks::Overflow)?, submission)?;
-    run(Checks::TracedOverflow).and_then(|traced| panic_in(&traced, submission)).or(Some(panic))
+    /// Where in the user's files the solution panics with overflow checks, if it does. The lines
+    /// after the first have the panic's message.
+    pub fn overflow(&self, runner: &mut Runner, solution: &Solution, case: Case) -> Option<String> {
+        let mut panic =
+            |checks| panic_in(&self.checked_run(runner, solution, checks, case)?, solution);
+        let plain = panic(Checks::Overflow)?;
+        panic(Checks::TracedOverflow).or(Some(plain))
+    }
 }
 
 /// Where this run panicked, and what it said.
-pub fn panic_in(report: &Report, submission: &Submission) -> Option<String> {
+pub fn panic_in(report: &Report, solution: &Solution) -> Option<String> {
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
     let (_, panic) = stderr
@@ -63,5 +63,5 @@ pub fn panic_in(report: &Report, submission: &Submission) -> Option<String> {
         frames.lines().find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
     let place = call.as_deref().filter(|_| is_inside).unwrap_or(place);
     let message = indented(&excerpt::head(message.as_bytes()));
-    Some(format!("{}\n{message}", submission.translate(place)))
+    Some(format!("{}\n{message}", solution.translate(place)))
 }

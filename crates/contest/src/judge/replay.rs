@@ -2,21 +2,21 @@
 
 use super::validator::{ACCEPT, MESSAGE_FILE, Protocol, REJECT, Role, Validator};
 use crate::files;
-use crate::process::{JUDGE, Program, SOLUTION};
+use crate::process::{JUDGE, Program, SOLUTION, this_tool};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::io::{self, BufRead, Write};
-use std::{env, fs, path::Path};
+use std::{fs, path::Path};
 
 pub const FLAG: &str = "--replay";
 
-pub fn validator() -> Result<Validator> {
-    Ok(Validator {
-        program: Program::new(env::current_exe()?).with([FLAG]),
+pub fn validator() -> Validator {
+    Validator {
+        program: Program::new(this_tool()).with([FLAG]),
         protocol: Protocol::Icpc,
         role: Role::Recording,
         arguments: Some(Vec::new()),
-    })
+    }
 }
 
 pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {

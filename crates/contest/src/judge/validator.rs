@@ -1,8 +1,8 @@
 //! Checkers and interactors: how each kind is called, and how it gives its ruling.
 
-use super::excerpt::{size, tail};
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::{Ruling, Verdict};
+use crate::excerpt::{size, tail};
 use crate::files::{self, shown};
 use crate::process::{Exit, Job, Limits, Program, Runner};
 use crate::workspace::IcpcPackage;

@@ -1,13 +1,15 @@
 //! What the judge says about one run.
 
-use super::{Exhibit, excerpt};
+use super::Evidence;
+use crate::excerpt;
 use crate::process::Report;
 use crate::workspace::Problem;
 use console::{Color, style};
 use contest_text::Difference;
+use serde::{Deserialize, Serialize};
 use std::{fmt, path::PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub enum Verdict {
     Accepted,
     /// It ran within the limits, and there was nothing to check its output against.
@@ -55,8 +57,8 @@ pub struct Outcome {
 
 impl Outcome {
     /// The input, the answer, the output and stderr.
-    pub fn evidence(&self, problem: &Problem, case: &str) -> Exhibit {
-        let (mut show, report) = (Exhibit::of(problem, case), &self.report);
+    pub fn evidence(&self, problem: &Problem, case: &str) -> Evidence {
+        let (mut show, report) = (Evidence::of(problem, case), &self.report);
         let [expected, found] = match &self.difference {
             Some(spots) => spots.each_ref().map(Some),
             None => [None; 2],
@@ -73,16 +75,7 @@ impl Outcome {
         if self.wrote_to_stderr() { show.with("stderr", &report.stderr, None) } else { show }
     }
 
-    pub fn in_full(&self, problem: &Problem, case: &str) -> String {
-        format!("{}: {}{}", self.verdict, self.reason, self.evidence(problem, case).text())
-    }
-
     pub fn wrote_to_stderr(&self) -> bool {
         excerpt::size(&self.report.stderr) > 0
     }
-}
-
-/// A measured number of bytes, in the binary megabytes that judges use.
-pub fn mebibytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / (1 << 20) as f64)
 }

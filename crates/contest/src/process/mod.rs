@@ -15,7 +15,7 @@ mod supervisor;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
 pub use os::{
-    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, quoted,
+    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, kill_group, quoted,
     stack_argument, touch,
 };
 pub use pool::in_parallel;
@@ -23,3 +23,10 @@ pub use relay::{JUDGE, SOLUTION};
 pub use runner::Runner;
 
 pub use supervisor::{FLAG as SUPERVISE, serve as supervise};
+
+/// This tool's executable. On Linux it can be started even after a new build or `cargo clean` has
+/// taken its file away.
+pub fn this_tool() -> std::path::PathBuf {
+    let by_name = std::env::current_exe().unwrap_or_default();
+    if cfg!(target_os = "linux") && !by_name.exists() { "/proc/self/exe".into() } else { by_name }
+}

@@ -16,7 +16,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn start() -> Result<Runner> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(super::this_tool());
         command.arg(supervisor::FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut supervisor =
             os::detach(&mut command).spawn().context("cannot start a supervisor")?;

@@ -85,10 +85,7 @@ impl<'a> Details<'a> {
             .map(|version| format!("rust-version = \"{}\"\n", version.min(installed)));
         let test =
             if has_tests(dependencies) { templates.fill("test.toml", &[]) } else { String::new() };
-        let check = match settings.check {
-            Check::Tolerance(tolerance) => format!("{{ tolerance = {tolerance:e} }}"),
-            ref other => Value::try_from(other)?.to_string(),
-        };
+        let check = settings.check.to_string();
         let [time, memory] =
             [settings.time_limit_ms, settings.memory_limit_mb].map(|it| it.to_string());
         let values = [

@@ -1,10 +1,11 @@
 //! Finding an input that fails, then a shorter one.
 
+use crate::build::{self, Request, Solution, helper};
 use crate::cache::Cache;
 use crate::files;
-use crate::inputs::Inputs;
-use crate::judge::{Case, Exhibit, Judge, Submission, Verdict, helper, overflow_of, run_helper};
+use crate::judge::{Case, Evidence, Judge, Verdict, run_helper};
 use crate::process::{Program, Runner, in_parallel};
+use crate::report;
 use crate::workspace::{Problem, Profile, Role};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
@@ -53,7 +54,7 @@ pub struct Hunt<'a> {
     generator: Program,
     reference: Option<Program>,
     judge: Judge,
-    submission: Submission,
+    solution: Solution,
     profile: Profile,
     has_unchecked: AtomicBool,
     slowest: Mutex<Option<(Duration, Round)>>,
@@ -69,10 +70,10 @@ impl<'a> Hunt<'a> {
                 "{name} has no generator; `new {name} --stress` starts examples/{name}-generator.rs"
             )
         })?;
-        Exhibit::of(problem, "stress").clear();
+        Evidence::of(problem, "stress").clear();
         let build = |program: String| helper(problem, &program, Profile::Checked);
         // Cargo builds the helpers while the solution is bundled.
-        let (helpers, submission) = thread::scope(|scope| {
+        let (helpers, solution) = thread::scope(|scope| {
             let helpers = scope.spawn(|| {
                 let (generator, reference) = (
                     helper(problem, &generator, Profile::Release)?,
@@ -84,16 +85,19 @@ impl<'a> Hunt<'a> {
                     Judge::new(problem, Profile::Checked)?,
                 ))
             });
-            let submission = Submission::new(problem, instead, profile, &Inputs::default());
-            (helpers.join().unwrap(), submission)
+            let source = instead.unwrap_or(problem.source());
+            let solution =
+                build::build(problem, Request { source, profile, ..Request::of(problem) }).solution;
+            (helpers.join().unwrap(), solution)
         });
-        let ((generator, reference, judge), submission) = (helpers?, submission?);
+        let ((generator, reference, judge), solution) = (helpers?, solution?);
+        solution.bundle.iter().for_each(report::remarks);
         Ok(Hunt {
             problem,
             generator,
             reference,
             judge,
-            submission,
+            solution,
             profile,
             has_unchecked: AtomicBool::new(false),
             slowest: Mutex::default(),
@@ -182,7 +186,7 @@ impl<'a> Hunt<'a> {
             let with_input = |error: anyhow::Error| {
                 anyhow!(
                     "{error:#}{}",
-                    Exhibit::of(self.problem, &round.label()).with("input", &input, None).text()
+                    Evidence::of(self.problem, &round.label()).with("input", &input, None).text()
                 )
             };
             let solve = |reference| {
@@ -208,10 +212,10 @@ impl<'a> Hunt<'a> {
         round: Round,
         case: Case,
     ) -> Result<Option<(Verdict, String)>> {
-        let outcome = self.judge.case(runner, &self.submission.program, case)?;
+        let outcome = self.judge.case(runner, &self.solution.program, case)?;
         let label = round.label();
         if outcome.verdict.is_rejection() {
-            let story = self.submission.translate(&outcome.in_full(self.problem, &label));
+            let story = self.solution.translate(&report::rejection(self.problem, &label, &outcome));
             return Ok(Some((outcome.verdict, story)));
         }
         let mut slowest = self.slowest.lock().unwrap();
@@ -221,11 +225,11 @@ impl<'a> Hunt<'a> {
         let is_unchecked = outcome.verdict == Verdict::Unchecked;
         self.has_unchecked.fetch_or(is_unchecked, Relaxed);
         let panic = (is_unchecked && self.profile == Profile::Release)
-            .then(|| overflow_of(&self.submission, &self.judge, runner, case))
+            .then(|| self.judge.overflow(runner, &self.solution, case))
             .flatten();
         Ok(panic.map(|panic| {
             let input =
-                Exhibit::of(self.problem, &label).with("input", &outcome.input, None).text();
+                Evidence::of(self.problem, &label).with("input", &outcome.input, None).text();
             let verdict = Verdict::RuntimeError;
             (verdict, format!("{verdict}: with overflow checks, it panics at {panic}{input}"))
         }))

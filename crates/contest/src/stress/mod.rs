@@ -2,11 +2,11 @@
 
 mod hunt;
 
+use crate::commands::add;
 use crate::files::{self, shown};
 use crate::process::quoted;
 use crate::status::Status;
 use crate::workspace::{Problem, Profile};
-use crate::{add, submit};
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use hunt::{Failure, Hunt, Round};
@@ -62,9 +62,6 @@ pub fn stress(
         }
         return Ok(Status::Fine);
     };
-    if instead.is_none_or(|file| submit::is_solution(problem, file)) {
-        submit::withdraw(problem);
-    }
     say!("{name}: {} with {}; shrinking", failure.verdict, failure.round);
 
     let failure = hunt.shrink(failure);

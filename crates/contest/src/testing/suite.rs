@@ -4,12 +4,12 @@ use super::change::Change;
 use super::diff::diff;
 use super::snapshot::{Difference, Snapshots, Storing, is_accepting};
 use super::text::{Output, steady};
-use crate::bundle::{Bundle, Purpose, remembered_executable};
+use crate::build::{self, Request, helper};
 use crate::files::{self, shown};
-use crate::judge::{Case, Judge, Outcome, Verdict, helper};
+use crate::judge::{Case, Judge, Outcome, Verdict};
 use crate::process::{Exit, Program, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
-use crate::{lazy::Lazy, submit};
+use crate::{lazy::Lazy, report};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -169,7 +169,7 @@ impl<'a> Suite<'a> {
     }
 
     pub fn bundle(&self) -> Result<&Program> {
-        self.bundle.get(|| remembered_executable(&self.problem).map(Program::as_on_a_judge))
+        self.bundle.get(|| build::remembered_program(&self.problem))
     }
 
     fn solution(&self) -> Result<&Program> {
@@ -203,11 +203,11 @@ impl<'a> Suite<'a> {
         let (problem, outcome) =
             (&self.problem, self.run_case(runner, self.bundle()?, Case::of(case)?)?);
         if outcome.verdict.is_rejection() {
-            let (source, inputs) = (problem.source(), &Default::default());
-            let bundle = Bundle::quietly(problem, source, problem.site, Purpose::Running, inputs)?;
+            // Only a bundle that has just been made knows where its lines came from.
+            let solution = build::build(problem, Request::of(problem)).solution?;
             bail!(
                 "as a bundle, {}",
-                bundle.source.translate(&outcome.in_full(problem, &case.name))
+                solution.translate(&report::rejection(problem, &case.name, &outcome))
             );
         }
         let difference = if outcome.verdict == Verdict::Accepted {
@@ -260,7 +260,7 @@ impl<'a> Suite<'a> {
         let outcome = self.run_case(runner, self.solution()?, case)?;
         if outcome.verdict.is_rejection() {
             self.snapshots("").drop_pending(fixture);
-            bail!("{}", outcome.in_full(&self.problem, &fixture.name));
+            bail!("{}", report::rejection(&self.problem, &fixture.name, &outcome));
         }
         Ok(outcome)
     }
@@ -271,9 +271,6 @@ impl<'a> Suite<'a> {
 
     fn run_case(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
         let mut outcome = self.judge()?.case(runner, program, case)?;
-        if outcome.verdict.is_rejection() {
-            submit::withdraw(&self.problem);
-        }
         if outcome.verdict == Verdict::TimeLimit && self.timed_out.swap(true, Relaxed) {
             outcome.reason += " (cut short: another test already had)";
         }

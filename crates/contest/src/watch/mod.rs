@@ -1,130 +1,103 @@
 //! `contest watch`: judges whatever was just saved, and submits it at a key.
 
-mod changes;
-mod concern;
 mod keys;
-mod runs;
+mod saves;
+mod worker;
 
+pub use worker::{FLAG as WORKER, serve};
+
+use crate::commands::judge::Examination;
+use crate::handover::hand_over;
+use crate::report::{WatchScreen, screen};
 use crate::status::Status;
-use crate::workspace::Workspace;
-use crate::{listen, submit};
+use crate::{listen, outbox, output};
 use anyhow::Result;
-use changes::Changes;
-use concern::Concern;
-use keys::Press;
-use runs::Runs;
-use std::path::PathBuf;
+use keys::{Pause, Press};
+use saves::{Kind, Saves};
+use std::sync::mpsc::TryRecvError;
 use std::sync::{Arc, Mutex};
-use std::{mem, time::Duration};
+use std::{path::Path, time::Duration};
+use worker::{Message, Order, Worker};
 
-/// How soon a key, or the end of a run, is noticed.
-const TICK: Duration = Duration::from_millis(50);
+/// How soon a key, or a line of a run, is noticed.
+const TICK: Duration = Duration::from_millis(5);
 /// As shells report Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
 /// With a port, also takes problems from the browser.
-pub fn watch(workspace: Workspace, port: Option<u16>) -> Result<Status> {
-    let (changes, concern) = (Changes::from_now(&workspace), Concern::new(&workspace));
-    let importing = Arc::new(Mutex::new(()));
-    let _server = port
-        .map(|port| listen::start(workspace.root.clone(), port, importing.clone()))
-        .transpose()?;
+pub fn watch(root: &Path, port: Option<u16>) -> Result<Status> {
+    let (mut saves, importing) = (Saves::from_now(root)?, Arc::new(Mutex::new(())));
+    let _server =
+        port.map(|port| listen::start(root.into(), port, importing.clone())).transpose()?;
     say!("Watching. A save judges its problem, s submits that, and Ctrl-C stops.");
-    let (runs, keys) = (Runs::new()?, keys::listen());
-    let mut watch = Watch {
-        workspace,
-        changes,
-        concern,
-        runs,
-        saved: Vec::new(),
-        is_broken: false,
-        has_failed: false,
-    };
+    let (keys, mut due, mut last, mut spare) = (keys::listen(), Vec::new(), None, None);
+    let (mut running, mut pause) = (None::<(String, Worker)>, None::<Pause>);
     loop {
-        if watch.runs.go_on()? {
-            watch.has_failed = watch.concern.last().is_some_and(|name| watch.lacks_file(name));
-            watch.is_broken |= Workspace::around(&watch.workspace.root).is_err();
-        }
         let press = keys.try_recv().ok();
-        // A key may follow its save at once.
-        if press.is_some() || watch.changes.are_likely(TICK) {
-            let _whole_problems = importing.lock();
-            watch.take_saves();
+        if press.is_some() || saves.are_likely(TICK) {
+            let (_whole_problems, fault) = (importing.lock(), saves.fault.clone());
+            let mut look = saves.look();
+            spare.take_if(|_| look.is_reloaded);
+            look.changes.sort_by_key(|it| (Some(&it.problem) == last.as_ref(), it.edited));
+            if let Some(error) =
+                saves.fault.as_ref().filter(|_| saves.fault != fault || !look.changes.is_empty())
+            {
+                remark!("error", "{error}");
+            }
+            if let Some(newest) = look.changes.last() {
+                running.take().inspect(|_| say!("  stopped for a newer save"));
+                last = Some(newest.problem.clone());
+                let own = look
+                    .changes
+                    .iter()
+                    .filter(|it| it.kind != Kind::Shared || it.problem == newest.problem);
+                (due, pause) = (own.rev().map(|it| it.problem.clone()).collect(), None);
+                outbox::remove_stale(&saves.workspace, &|_| true)?;
+            }
         }
-        match (press, watch.concern.last()) {
-            (Some(Press::Quit), _) => {
-                watch.runs.stop();
-                std::process::exit(INTERRUPTED);
+        match (press, &last) {
+            (Some(Press::Quit), _) => std::process::exit(INTERRUPTED),
+            (Some(Press::Submit(keys)), Some(name)) => {
+                (running, due, pause) = (None, vec![name.clone()], Some(keys))
             }
-            (Some(_), _) if watch.is_broken => {
-                say!("Nothing is submitted while Cargo cannot read the workspace.")
-            }
-            (Some(Press::Submit(pause)), Some(name)) => watch.runs.submit(name, pause)?,
             (Some(_), None) => say!("No problem has been saved yet, so none is submitted."),
             (None, _) => {}
         }
-    }
-}
-
-struct Watch {
-    workspace: Workspace,
-    changes: Changes,
-    concern: Concern,
-    runs: Runs,
-    /// These wait here for as long as the workspace is broken.
-    saved: Vec<PathBuf>,
-    /// Whether Cargo could not read the workspace when it was last asked.
-    is_broken: bool,
-    /// Whether the problem that was saved last could not be judged, perhaps because of another.
-    has_failed: bool,
-}
-
-impl Watch {
-    fn lacks_file(&self, problem: &str) -> bool {
-        !self.workspace.problem(problem).is_ok_and(|problem| problem.submission_path().exists())
-    }
-
-    fn take_saves(&mut self) {
-        let changed = self.changes.look(&self.workspace);
-        let is_news = !changed.is_empty();
-        if !is_news && !self.is_broken {
-            return;
-        }
-        self.saved.extend(changed);
-        let is_cargos = |file: &PathBuf| {
-            !file.is_file() || matches!(&*crate::files::extension(file), "toml" | "lock")
-        };
-        let is_reread = self.is_broken || self.saved.iter().any(is_cargos);
-        if is_reread {
-            match Workspace::around(&self.workspace.root) {
-                Ok(workspace) => (self.workspace, self.is_broken) = (workspace, false),
-                Err(error) => {
-                    self.is_broken = true;
-                    submit::clear(&self.workspace.root);
-                    if is_news {
-                        Status::of(Err(error));
+        while let Some((name, worker)) = &running {
+            match worker.message() {
+                Ok(Message::Line(stream, text)) => output::print(stream, &text),
+                Ok(Message::Judged(examination)) => {
+                    let Examination { record, submission, objection, .. } = *examination;
+                    saves.note_build(name, record);
+                    if let (Some(_keys), Some(submission), None) =
+                        (pause.take(), submission, objection)
+                    {
+                        let problem = saves.workspace.problem(name);
+                        Status::of(
+                            problem
+                                .and_then(|it| hand_over(&it, &submission))
+                                .map(|()| Status::Fine),
+                        );
                     }
-                    return;
                 }
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => running = None,
             }
         }
-        let mut names = self.concern.problems(&self.workspace, &mem::take(&mut self.saved));
-        if names.is_empty() && is_reread && self.has_failed {
-            names.extend(
-                self.concern
-                    .last()
-                    .filter(|it| self.workspace.member(it).is_some())
-                    .map(String::from),
-            );
+        if running.is_none() && saves.fault.is_none() {
+            let mut worker = spare.take().map_or_else(|| Worker::start(root), Ok)?;
+            let Some(problem) = due.pop() else {
+                spare = Some(worker);
+                continue;
+            };
+            let ((rows, columns), has_colours) = (screen(), console::colors_enabled());
+            say!("");
+            worker.order(&Order {
+                problem: problem.clone(),
+                screen: WatchScreen { rows, columns },
+                has_colours,
+            })?;
+            running = Some((problem, worker));
         }
-        // A run starts with a sweep of its own.
-        if names.is_empty() {
-            submit::sweep(&self.workspace, &[]);
-        } else {
-            self.has_failed = false;
-            self.runs.replace(names);
-            _ = self.runs.go_on();
-        }
-        self.changes.renew(&self.workspace);
     }
 }

@@ -173,20 +173,22 @@ impl Workspace {
         let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
         let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
         let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
-        let build = || {
-            let mut cargo = Cargo::as_on_a_judge(self, "rustc")?;
-            cargo.command.args(unit.selectors()).arg("--release");
-            for setting in
-                ["panic='unwind'", "lto=false", "overflow-checks=false", "debug-assertions=false"]
-            {
-                cargo.command.arg(format!("--config=profile.release.{setting}"));
-            }
-            // With this flag the compiler leaves the program itself alone.
-            let build = cargo.build(&["--", "--version"], 1)?;
-            ensure!(build.failure.is_none(), self.fault(&build, unit));
-            Ok(Arc::new(build))
-        };
-        slot.get(build).cloned()
+        slot.get(|| self.dependencies_afresh(unit)).cloned()
+    }
+
+    /// As [`Workspace::dependencies`], but Cargo runs even if this process has asked it before.
+    pub fn dependencies_afresh(&self, unit: Unit) -> Result<Arc<Artifacts>> {
+        let mut cargo = Cargo::as_on_a_judge(self, "rustc")?;
+        cargo.command.args(unit.selectors()).arg("--release");
+        for setting in
+            ["panic='unwind'", "lto=false", "overflow-checks=false", "debug-assertions=false"]
+        {
+            cargo.command.arg(format!("--config=profile.release.{setting}"));
+        }
+        // With this flag the compiler leaves the program itself alone.
+        let build = cargo.build(&["--", "--version"], 1)?;
+        ensure!(build.failure.is_none(), self.fault(&build, unit));
+        Ok(Arc::new(build))
     }
 
     /// Why a build did not give this program: its own errors, or else those of what it needs.

@@ -1,15 +1,17 @@
 //! Calling Cargo.
 
 use super::{Workspace, freshness};
+use crate::files;
 use crate::process::{Limits, environment};
 use crate::progress::{self, Wait};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Package, PackageId, Source};
+use itertools::Itertools;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStdout, Command, ExitStatus, Output, Stdio};
-use std::{env, ffi::OsStr, thread};
+use std::{collections::BTreeSet, env, ffi::OsStr, fs, thread};
 
 pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -71,6 +73,8 @@ fn complaint(stderr: &[u8]) -> String {
 /// What Cargo made, and why it could not make the rest.
 #[derive(Default)]
 pub struct Artifacts {
+    /// The root of the workspace, which rustc's paths start from.
+    root: PathBuf,
     pub compiled: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
     /// The compiler's errors, each with the package and the name of the target that has it.
@@ -82,7 +86,7 @@ pub struct Artifacts {
 /// One of Cargo's commands that compile. It builds for this machine, as bare rustc does, whatever
 /// `build.target` says, and into a folder of the tool's own.
 pub struct Cargo<'a> {
-    root: &'a Path,
+    workspace: &'a Workspace,
     folder: PathBuf,
     fetched: PathBuf,
     pub command: Command,
@@ -125,14 +129,14 @@ impl<'a> Cargo<'a> {
         command.env("CARGO_BUILD_TARGET", &toolchain.host);
         command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).arg(subcommand);
         let fetched = config.cargo_home().unwrap_or(&folder).join("registry");
-        Ok(Cargo { root, folder, fetched, command })
+        Ok(Cargo { workspace, folder, fetched, command })
     }
 
     /// The progress that is shown counts up to this many programs.
     pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Artifacts> {
         self.command.arg("--message-format=json").args(arguments);
         let mut build = |bar: &indicatif::ProgressBar| {
-            let mut build = Artifacts::default();
+            let mut build = Artifacts { root: self.workspace.root.clone(), ..Artifacts::default() };
             let (status, stderr) = run(&mut self.command, |messages| {
                 Message::parse_stream(messages).try_for_each(|message| {
                     let message = message?;
@@ -144,12 +148,41 @@ impl<'a> Cargo<'a> {
             Ok(Artifacts { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
         };
         progress::shown("Cargo is building", programs, |bar| {
-            freshness::by_content(self.root, &self.folder, &self.fetched, || build(bar))?
+            freshness::by_content(self.workspace, &self.folder, &self.fetched, || build(bar))
         })
     }
 }
 
 impl Artifacts {
+    /// The files and folders that the user's own build scripts depend on, as Cargo counts them.
+    pub fn script_inputs(&self) -> BTreeSet<PathBuf> {
+        let own = || self.compiled.iter().filter(|it| it.package_id.repr.starts_with("path+"));
+        let mut inputs = BTreeSet::new();
+        for script in own().filter(|compiled| compiled.target.is_custom_build()) {
+            let package = PathBuf::from(script.manifest_path.with_file_name(""));
+            // Cargo keeps what a script printed in one of these files, depending on its layout.
+            let runs = self.scripts.iter().filter(|run| run.package_id == script.package_id);
+            let kept = runs.cartesian_product(["output", "run/stdout"]);
+            let printed = kept.flat_map(|(run, name)| fs::read(run.out_dir.with_file_name(name)));
+            let printed = String::from_utf8_lossy(&printed.concat()).replace("cargo::", "cargo:");
+            let named = printed.lines().filter_map(|it| it.strip_prefix("cargo:rerun-if-changed="));
+            inputs.extend(named.map(|path| package.join(path)));
+            if !printed.contains("cargo:rerun-if-") {
+                inputs.insert(package);
+            }
+            // The script's own code: the files that rustc listed, and any library that it may use.
+            let beside = script.filenames.iter().filter_map(|file| file.parent());
+            let lists =
+                beside.flat_map(|folder| files::entries(folder.as_ref())).map(|it| it.path());
+            let rules = lists.filter(|it| files::extension(it) == "d").flat_map(fs::read_to_string);
+            let sources = rules.flat_map(|rule| files::prerequisites(&rule));
+            inputs.extend(sources.map(|source| self.root.join(source)));
+            let libraries = own().filter(|compiled| compiled.target.is_lib());
+            inputs.extend(libraries.map(|it| it.target.src_path.with_file_name("").into()));
+        }
+        inputs
+    }
+
     fn take(&mut self, message: Message) -> Result<()> {
         match message {
             Message::CompilerArtifact(artifact) => self.compiled.push(artifact),

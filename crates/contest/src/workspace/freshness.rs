@@ -4,8 +4,9 @@
 //! is moved or copied in with an old date. A ledger in the build folder has the digest and the date
 //! of each source. A file that is not as the ledger has it, and yet looks old, gets a new date.
 
+use super::{Artifacts, Workspace};
 use crate::files::{self, shown};
-use crate::{inputs::digest, process::touch, progress::Wait};
+use crate::{files::digest, process::touch, progress::Wait};
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -15,14 +16,14 @@ use walkdir::WalkDir;
 
 type Ledger = BTreeMap<PathBuf, (String, SystemTime)>;
 
-/// Runs a build of the workspace at `root` into `folder`, which nothing else may build into.
+/// Runs a build of the workspace into `folder`, which nothing else may build into.
 /// What Cargo has `fetched` never changes.
-pub fn by_content<T>(
-    root: &Path,
+pub fn by_content(
+    workspace: &Workspace,
     folder: &Path,
     fetched: &Path,
-    build: impl FnOnce() -> T,
-) -> Result<T> {
+    build: impl FnOnce() -> Result<Artifacts>,
+) -> Result<Artifacts> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("ledger.lock")));
     let lock = lock.with_context(|| format!("cannot write in {}", shown(folder)))?;
     let wait = Wait::begin(format!("waiting for another build in {}", shown(folder)));
@@ -33,8 +34,9 @@ pub fn by_content<T>(
     let known = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
     let (known, mut ledger): (Ledger, _) = (known.unwrap_or_default(), Ledger::new());
 
-    let mut lists = Lists { root, folder, fetched, newest: SystemTime::UNIX_EPOCH };
-    for source in lists.new_sources() {
+    let mut lists =
+        Lists { root: &workspace.root, folder, fetched, newest: SystemTime::UNIX_EPOCH };
+    for source in lists.new_sources().union(&known.keys().cloned().collect()).cloned() {
         let Some(mut entry) = entry(&source) else { continue };
         if known.get(&source) != Some(&entry) && entry.1 <= lists.newest {
             touch(&source, SystemTime::now().max(lists.newest + Duration::from_millis(1)))
@@ -50,8 +52,11 @@ pub fn by_content<T>(
         save(&ledger)?;
     }
 
-    let (built, before) = (build(), ledger.len());
-    for source in lists.new_sources() {
+    let (built, before) = (build()?, ledger.len());
+    let scripts_inputs = built.script_inputs();
+    let of_scripts =
+        scripts_inputs.iter().flat_map(|path| files::all_under(path, &workspace.target));
+    for source in lists.new_sources().into_iter().chain(of_scripts) {
         if !ledger.contains_key(&source) {
             ledger.extend(entry(&source).map(|entry| (source, entry)));
         }

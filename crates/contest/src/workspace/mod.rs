@@ -90,19 +90,9 @@ impl Workspace {
             return None;
         }
         let metadata = serde_json::to_value(manifest.get("workspace")?.get("metadata")).ok()?;
-        let target = Workspace::possible_targets(root).into_iter().next()?;
+        let chosen = cargo_config2::Config::load_with_cwd(root).ok()?.build.target_dir;
+        let target = root.join(chosen.unwrap_or("target".into()));
         Some(Workspace::new(root.into(), target, Vec::new(), &metadata))
-    }
-
-    /// Where the target folder may be, for when Cargo cannot say.
-    pub fn possible_targets(folder: &Path) -> Vec<PathBuf> {
-        let chosen =
-            cargo_config2::Config::load_with_cwd(folder).ok().and_then(|it| it.build.target_dir);
-        let roots = folder.ancestors().filter(|up| up.join("Cargo.toml").is_file());
-        match chosen {
-            Some(chosen) => vec![folder.join(chosen)],
-            None => roots.map(|root| root.join("target")).collect(),
-        }
     }
 
     fn new(
@@ -169,6 +159,11 @@ impl Workspace {
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
         let package = self.package(name)?;
         Problem::new(self, package, None).with_context(|| format!("cannot use {}", package.name))
+    }
+
+    /// The source file of a package's main binary, even if its settings are wrong.
+    pub fn solution_of(&self, package: &Package) -> Option<PathBuf> {
+        Some(problem::main_binary(package)?.src_path.clone().into())
     }
 
     /// The binary or example that starts at this source file, with its package.

@@ -27,9 +27,25 @@ impl Workspace {
         }
     }
 
-    /// A package by its whole name, by `.` inside its folder or its fixtures, or by its letter in
-    /// the contest imported last; or else every problem whose name starts so.
+    /// As [`Workspace::packages_quietly`], with a note if a letter names a problem that the user may
+    /// not expect.
     pub fn packages(&self, name: &str) -> Result<Vec<&Package>> {
+        if let Some(package) = self.by_name_or_letter(name).filter(|it| *it.name != name) {
+            let lower = name.to_lowercase();
+            let is_rival =
+                |other: &&str| *other != *package.name && other.starts_with(&format!("{lower}-"));
+            if self.problem_names().iter().any(is_rival)
+                || !package.name.split('-').contains(&&*lower)
+            {
+                note!("{name} is {}, of the contest that was imported last", package.name);
+            }
+        }
+        self.packages_quietly(name)
+    }
+
+    /// A package by its whole name, by `.` inside its folder or its fixtures, or by its letter in
+    /// the contest imported last; or else every problem whose name starts with `name`.
+    pub fn packages_quietly(&self, name: &str) -> Result<Vec<&Package>> {
         if name == "." {
             // The same folder has many spellings on Windows, and only Cargo's is in its paths.
             let (here, root) = (env::current_dir()?.canonicalize()?, self.root.canonicalize()?);
@@ -38,20 +54,12 @@ impl Workspace {
                 self.owner_of(&here).context("`.` names a problem only inside its folder")?,
             ]);
         }
-        if let Some(package) = self.member(name) {
+        if let Some(package) = self.by_name_or_letter(name) {
             return Ok(vec![package]);
         }
         let (names, lower) = (self.problem_names(), name.to_lowercase());
         let starting = names.iter().filter(|other| other.to_lowercase().starts_with(&lower));
         let starting = starting.collect_vec();
-        if let Some(package) = self.by_name_or_letter(name) {
-            let is_other =
-                |other: &&&str| **other != *package.name && other.starts_with(&format!("{lower}-"));
-            if starting.iter().any(is_other) || !package.name.split('-').contains(&&*lower) {
-                note!("{name} is {}, of the contest that was imported last", package.name);
-            }
-            return Ok(vec![package]);
-        }
         let is_in_folder =
             |package: &&Package| package.manifest_path.with_file_name("").ends_with(name);
         match (&starting[..], self.members.iter().find(is_in_folder)) {
@@ -76,7 +84,7 @@ impl Workspace {
     }
 
     /// The package that a file or a folder is part of, or is a fixture of.
-    pub fn owner_of(&self, path: &std::path::Path) -> Option<&Package> {
+    fn owner_of(&self, path: &std::path::Path) -> Option<&Package> {
         let folders = self.members.iter().flat_map(|package| {
             [package.manifest_path.with_file_name("").into(), self.fixtures_of(&package.name)]
                 .map(|folder: PathBuf| (folder, package))

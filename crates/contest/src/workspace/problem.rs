@@ -1,7 +1,7 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
 use super::{Check, DEFAULT_SITE, Fixtures, IcpcPackage, Profile, Settings, Site, Unit, Workspace};
-use crate::{cache::Cache, files::shown};
+use crate::files::shown;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
@@ -171,27 +171,6 @@ impl<'a> Problem<'a> {
         }
         self.workspace.executable(example, profile)
     }
-
-    /// A digest of all that its bundle for this judge depends on, but for the files that it reads.
-    pub fn recipe(&self, site: &Site) -> Result<String> {
-        let mut package = self.package.clone();
-        if let Some(settings) =
-            package.metadata.get_mut("problem").and_then(|it| it.as_object_mut())
-        {
-            settings.remove("unsolved");
-        }
-        // Examples and tests come and go.
-        package.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
-        let needs = self.workspace.needs(self.unit())?;
-        Ok(Cache::key((
-            package,
-            self.binary,
-            needs,
-            site.target(),
-            site.rust_version,
-            self.stack(),
-        )))
-    }
 }
 
 pub(super) fn program_at<'a>(package: &'a Package, file: &Path) -> Option<&'a Target> {
@@ -200,7 +179,7 @@ pub(super) fn program_at<'a>(package: &'a Package, file: &Path) -> Option<&'a Ta
     programs.find(|program| program.src_path.canonicalize().is_ok_and(|path| path == file))
 }
 
-fn main_binary(package: &Package) -> Option<&Target> {
+pub(super) fn main_binary(package: &Package) -> Option<&Target> {
     let binaries = || package.targets.iter().filter(|target| target.is_bin());
     let main = package.default_run.as_ref().unwrap_or(&package.name);
     let named = binaries().find(|target| target.name == *main);

@@ -1,8 +1,8 @@
 //! The versions and features that Cargo chooses. Its answers take time that grows with the
 //! workspace, so it is asked once for all problems.
 
-use super::{Unit, Workspace, cargo, stdout_of};
-use crate::{cache::Cache, inputs};
+use super::{Problem, Site, Unit, Workspace, cargo, stdout_of};
+use crate::{cache::Cache, files};
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Node, Package, PackageId};
 use itertools::Itertools;
@@ -24,7 +24,7 @@ pub struct Features {
 
 impl Resolution {
     pub(super) fn of(workspace: &Workspace) -> Result<Resolution> {
-        let root = inputs::digest(&workspace.root.join("Cargo.toml"));
+        let root = files::digest(&workspace.root.join("Cargo.toml"));
         let arguments = ["metadata", "--format-version=1", "--filter-platform"];
         let said =
             stdout_of(cargo(&workspace.root).args(arguments).arg(&workspace.toolchain()?.host))?;
@@ -54,8 +54,8 @@ impl Resolution {
 }
 
 impl Workspace {
-    /// A digest of all that Cargo says of a program's dependencies. It is the same for any two
-    /// programs that ask for the same.
+    /// A digest of all that Cargo says of a program's dependencies. Two programs with the same
+    /// dependencies have the same key, so they share what is cached under it.
     pub fn dependency_key(&self, unit: Unit) -> Result<String> {
         let (all, own) = (self.resolution()?, &unit.package.id);
         let facts = |id| {
@@ -70,22 +70,6 @@ impl Workspace {
         let needed: Vec<_> = all.needed_by(own).into_iter().map(facts).try_collect()?;
         let needed = needed.into_iter().sorted().collect_vec();
         Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
-    }
-
-    /// As [`Workspace::dependency_key`], but only of what this program is built from. So it stays the same
-    /// when another problem turns on an optional dependency.
-    pub fn needs(&self, unit: Unit) -> Result<String> {
-        let (all, features) = (self.resolution()?, self.features(unit)?);
-        let packages = all.needed_by(&unit.package.id).into_iter().flat_map(|id| all.package(id));
-        let facts = packages.filter_map(|(package, _)| {
-            Some((&package.id, features.of(package)?, package.source.is_none().then_some(package)))
-        });
-        Ok(Cache::key((
-            &all.root,
-            &self.toolchain()?.version,
-            &features.of_program,
-            facts.collect_vec(),
-        )))
     }
 
     /// `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
@@ -105,6 +89,26 @@ impl Workspace {
             Some(([name.into(), version.trim_start_matches('v').into()], features.collect()))
         });
         Ok(Features { of_program: lines.next().unwrap_or_default().1, others: lines.collect() })
+    }
+}
+
+impl Problem<'_> {
+    /// A digest of all that Cargo and the manifests say about its bundle for this judge. It stays
+    /// the same when another problem turns on an optional dependency, or when this one is accepted.
+    pub fn resolution_digest(&self, site: &Site) -> Result<String> {
+        let mut own = self.package.clone();
+        if let Some(settings) = own.metadata.get_mut("problem").and_then(|it| it.as_object_mut()) {
+            settings.remove("unsolved");
+        }
+        // Examples and tests come and go.
+        own.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
+        let (all, features) = (self.workspace.resolution()?, self.workspace.features(self.unit())?);
+        let packages = all.needed_by(&self.package.id).into_iter().flat_map(|id| all.package(id));
+        let dependencies = packages.filter_map(|(package, _)| {
+            Some((&package.id, features.of(package)?, package.source.is_none().then_some(package)))
+        });
+        let judge = (site.target(), site.rust_version, self.stack());
+        Ok(Cache::key((&all.root, own, &features.of_program, dependencies.collect_vec(), judge)))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::process::NamedFiles;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::{Deserialize, Deserializer, Serialize};
-use std::path::Path;
+use std::{fmt, path::Path};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -36,7 +36,7 @@ pub struct Settings {
 }
 
 /// A checker or an interactor: an example's name or a path from the crate, and then any arguments.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(untagged, expecting = "a program's name, or a list of its name and its arguments")]
 pub enum Call {
     Plain(String),
@@ -53,7 +53,7 @@ impl Call {
 }
 
 /// How output is checked.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Check {
     None,
@@ -96,6 +96,16 @@ impl Check {
             Check::None => false,
             Check::TestlibChecker(_) => has_answer,
             _ => has_answer || !self.calls().is_empty(),
+        }
+    }
+}
+
+/// As a manifest has it.
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Check::Tolerance(tolerance) => write!(f, "{{ tolerance = {tolerance:e} }}"),
+            other => toml::Value::try_from(other).map_err(|_| fmt::Error)?.fmt(f),
         }
     }
 }

@@ -202,7 +202,7 @@ fn sources_in_other_languages_are_programs_too() {
     let judge = || scratch.tool("judge p --solution it's.cpp");
     run(&mut judge()).ends(0, &["1 AC"]);
     let compiler = scratch.join("compiler");
-    scratch.script("compiler", "echo >> calls; exec g++ \"$@\"");
+    scratch.script("compiler", "case $* in *-MM*) ;; *) echo >> calls; esac; exec g++ \"$@\"");
     for (answer, status, calls) in [("\"2\"", 0, 1), ("\"2\"", 0, 1), ("\"3\"", 1, 2)] {
         scratch.write("my answer.h", format!("#define ANSWER {answer}"));
         run(judge().env("CXX", &compiler)).ends(status, &[]);
@@ -211,4 +211,17 @@ fn sources_in_other_languages_are_programs_too() {
     run(judge().env("CXX", "no-such-compiler")).ends(2, &["needs the compiler no-such-compiler"]);
     scratch.write("my answer.h", "");
     run(&mut judge()).ends(1, &["CE", "ANSWER"]);
+}
+
+#[test]
+fn a_checker_that_is_saved_while_it_compiles_is_compiled_again() {
+    let scratch = problem("check = { checker = \"check.c\" }");
+    scratch.write("crates/p/check.c", "#include \"ruling.h\"\nint main() { return RULING; }");
+    scratch.write("crates/p/ruling.h", "#define RULING 42");
+    let save = "case $* in *-MM*) ;; *) echo '#define RULING 43' >crates/p/ruling.h; esac";
+    scratch.script("compiler", &format!("gcc \"$@\"; {save}"));
+    scratch.script("solution", "");
+    for _ in 0..2 {
+        run(scratch.tool("judge p --solution solution").env("CC", "./compiler")).ends(1, &["1 WA"]);
+    }
 }

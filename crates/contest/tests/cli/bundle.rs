@@ -158,10 +158,10 @@ fn only_an_earlier_bundle_is_overwritten() {
 #[cfg(unix)]
 fn the_linker_is_the_one_that_cargo_is_told_to_use() {
     for setting in
-        ["target.'cfg(unix)'.linker = './link'", "build.rustflags = ['-C', 'linker=./link']"]
+        ["target.'cfg(unix)'.linker = './gcc'", "build.rustflags = ['-C', 'linker=./gcc']"]
     {
         let scratch = Scratch::with_problem("");
-        scratch.script("link", r#"echo "$@" >>"$(dirname "$0")/linked"; exec cc "$@""#);
+        scratch.script("gcc", r#"echo "$@" >>"$(dirname "$0")/linked"; exec cc "$@""#);
         scratch.write(".cargo/config.toml", setting);
         scratch.write("crates/p/build.rs", "fn main() {}");
         scratch.contest("bundle p").ends(0, &[]);

@@ -33,7 +33,8 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
         .ends(0, &["main.rs:2:9: unused variable", "target/submit/p.rs", "https://example.com/p"]);
     scratch.write("crates/p/src/main.rs", source(255));
     let panic = ["crates/p/src/main.rs:3:20", "attempt to add with overflow"];
-    scratch.contest("judge p").ends(1, &["1 WA", "no file to submit"]).ends(1, &panic);
+    let said = scratch.contest("judge p").ends(1, &["1 WA", "no file to submit"]).ends(1, &panic);
+    assert!(!said.stdout.contains("Many right answers"));
     scratch.contest("judge p --debug").ends(1, &["1 RE"]).ends(1, &panic);
     scratch.write("crates/p/src/main.rs", "fn main() {\n    let all = std::hint::black_box([255u8; 2]);\n    print!(\"{}\", all.iter().sum::<u8>())\n}");
     scratch.contest("judge p").ends(1, &["panics at crates/p/src/main.rs:3:"]);
@@ -94,7 +95,7 @@ fn the_file_is_written_if_every_case_ran_and_none_is_rejected() {
     let scratch = problem("check = { interactor = \"unwritten\" }");
     assert!(!scratch.contest("judge p").ends(2, &["no case was run"]).stdout.contains(file));
     std::fs::remove_dir_all(scratch.join("fixtures")).unwrap();
-    scratch.contest("judge p").ends(2, &[file, "nothing was checked"]);
+    assert!(!scratch.contest("judge p").ends(2, &["nothing was checked"]).stdout.contains(file));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Handing a file to the judge, and the rule of `target/submit`.
 
-use crate::scratch::{Ran, Scratch, problem, run};
+use crate::scratch::{Scratch, problem, run};
 use std::fs;
 
 const MAIN: &str = "crates/p/src/main.rs";
@@ -37,10 +37,42 @@ fn a_command_gets_the_file_unless_it_is_rejected() {
     assert!(scratch.read("sent").starts_with(&format!("{url}|e2021|fn main() {{}}")));
     scratch.write(MAIN, RIGHT);
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    scratch.contest("submit p").ends(0, &["nothing was checked", "Accepted"]);
+    scratch.contest("submit p").ends(2, &["has no .ans files", "--anyway"]);
+    scratch.write("fixtures/p/a.ans", "2");
+    scratch.contest("submit p").ends(0, &["Accepted"]);
     assert!(scratch.read("sent").contains(RIGHT));
     scratch.write("fail", "");
     scratch.contest("submit p").ends(2, &["./send exited with status 1"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_solution_that_no_case_has_run_needs_anyway() {
+    for (check, has_case, status) in [("tokens", false, 2), ("none", false, 2), ("none", true, 0)] {
+        let scratch = Scratch::with_problem(&format!("url = \"u\"\ncheck = \"{check}\""));
+        record_submissions(&scratch);
+        has_case.then(|| scratch.write("fixtures/p/a.in", ""));
+        scratch.contest("submit p").ends(status, &[]);
+        assert_eq!(scratch.join("sent").exists(), has_case);
+        scratch.contest("submit p --anyway").ends(0, &["Accepted"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_during_the_last_checks_stops_a_submission() {
+    for saved in [MAIN, "Cargo.toml"] {
+        let scratch = problem("url = \"u\"");
+        record_submissions(&scratch);
+        // Its second run is the one with overflow checks, after the file has been written.
+        let (ran, saved) = (scratch.join("ran"), scratch.join(saved));
+        let save =
+            format!("fs::write({saved:?}, fs::read_to_string({saved:?}).unwrap() + \"\\n\")");
+        let body = format!("if fs::File::create_new({ran:?}).is_err() {{ {save}.unwrap() }}");
+        scratch.write(MAIN, format!("use std::fs; fn main() {{ {body} print!(\"2\") }}"));
+        scratch.contest("submit p").ends(2, &["1 AC", "has changed since p was judged"]);
+        assert!(!scratch.join("sent").exists() && !scratch.join(FILE).exists());
+    }
 }
 
 #[test]
@@ -70,32 +102,27 @@ fn the_clipboard_keeps_the_file_after_the_command_has_ended() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
-fn a_file_goes_with_any_doubt_or_rejection() {
-    let scratch = judged("[dependencies]\nfastrand = \"2\"");
-    let removes = |scratch: &Scratch, ran: Ran, status, phrase| {
-        ran.ends(status, &[phrase]);
-        assert!(!scratch.join(FILE).exists());
-    };
+fn a_file_stays_while_its_record_holds_and_no_longer() {
+    let scratch = problem("[dependencies]\nfastrand = \"2\"");
+    scratch.write(MAIN, "fn main() { panic!() }");
     scratch.package("q", "", "main.rs", "fn main() {}");
-    scratch.contest("bundle q").ends(0, &[]);
+    let bundle = || scratch.contest("bundle p").ends(0, &[]);
+    let leaves_file = |scratch: &Scratch, command| {
+        scratch.contest(command);
+        scratch.join(FILE).exists()
+    };
+    bundle();
     assert!(scratch.join(FILE).metadata().unwrap().permissions().readonly());
+    assert!(leaves_file(&scratch, "run p a") && leaves_file(&scratch, "diff p"));
+    assert!(!leaves_file(&scratch.copy(), "add p"));
 
-    let copy = scratch.copy();
-    removes(&copy, copy.contest("diff q"), 0, "");
-    scratch.write("crates/q/Cargo.toml", "[broken");
-    removes(&scratch, scratch.contest("diff p"), 2, "were removed");
-    fs::remove_dir_all(scratch.join("crates/q")).unwrap();
+    scratch.write(MAIN, RIGHT);
+    assert!(leaves_file(&scratch, "add q") && !leaves_file(&scratch, "add p"));
+    bundle();
+    fs::remove_dir_all(scratch.join("target/contest")).unwrap();
+    assert!(!leaves_file(&scratch, "add p"));
 
-    scratch.contest("judge p").ends(0, &[]);
-    scratch.write("crates/p/examples/p-generator.rs", "fn main() { print!(\"1\") }");
-    scratch.write("crates/p/examples/p-reference.rs", "fn main() { print!(\"3\") }");
-    removes(&scratch, scratch.contest("stress p --runs 1 --size 1"), 1, "p.rs is rejected");
-    scratch.contest("bundle p").ends(0, &[]);
-    scratch.write("fixtures/p/a.ans", "3");
-    removes(&scratch, scratch.contest("test p"), 101, "p.rs is rejected");
-
-    scratch.contest("bundle p").ends(0, &[]);
+    bundle();
     scratch.package("fastrand", "", "lib.rs", "");
     scratch.write(
         "crates/fastrand/Cargo.toml",
@@ -103,10 +130,32 @@ fn a_file_goes_with_any_doubt_or_rejection() {
     );
     scratch.write(".cargo/config.toml", "patch.crates-io.fastrand.path = \"crates/fastrand\"");
     run(&mut scratch.command("cargo", "update")).ends(0, &[]);
-    removes(&scratch, scratch.contest("run p a"), 0, "p.rs is out of date");
+    scratch.contest("add p").ends(2, &["p.rs is out of date"]);
 
+    bundle();
     scratch.write("fixtures/p/a.in", [0xff]);
-    removes(&scratch, scratch.contest("judge p"), 2, "not UTF-8");
+    assert!(!leaves_file(&scratch, "judge p"));
+}
+
+#[test]
+fn what_a_build_script_reads_is_an_input() {
+    for directive in ["", "cargo:rerun-if-changed=data/n.txt", "cargo::rerun-if-changed=data"] {
+        let scratch = problem("");
+        let copy =
+            r#"std::fs::copy("data/n.txt", std::env::var("OUT_DIR").unwrap() + "/n").unwrap()"#;
+        scratch.write(
+            "crates/p/build.rs",
+            format!("fn main() {{ println!({directive:?}); {copy}; }}"),
+        );
+        scratch
+            .write(MAIN, r#"fn main() { print!(include_str!(concat!(env!("OUT_DIR"), "/n"))) }"#);
+        scratch.write("crates/p/data/n.txt", "2");
+        scratch.contest("judge p").ends(0, &["1 AC"]);
+        assert!(!scratch.contest("add p").stderr.contains("out of date"));
+        scratch.write_old("crates/p/data/n.txt", "3");
+        scratch.contest("add p").ends(2, &["p.rs is out of date"]);
+        scratch.contest("judge p").ends(1, &["found `3`"]);
+    }
 }
 
 #[test]

@@ -109,8 +109,7 @@ fn a_changed_library_leaves_no_old_file() {
     watch.says("p.rs: ");
     assert!(scratch.join("target/submit/q.rs").exists());
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 3;");
-    watch.says("q.rs is out of date");
-    watch.says("found `3`");
+    assert!(watch.says("found `3`").contains("q.rs are out of date"));
     assert_eq!(std::fs::read_dir(scratch.join("target/submit")).unwrap().count(), 0);
 }
 

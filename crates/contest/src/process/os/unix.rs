@@ -22,6 +22,11 @@ pub fn detach(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
 
+/// Kills a detached child, and the compilers that it has started.
+pub fn kill_group(child: &mut Child) {
+    _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+}
+
 /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.
 pub fn grant_stack(bytes: u64) {
     for (resource, wanted) in [(Resource::Stack, bytes), (Resource::Core, 0)] {

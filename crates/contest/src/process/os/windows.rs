@@ -16,6 +16,11 @@ pub fn detach(command: &mut Command) -> &mut Command {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP)
 }
 
+/// Kills a detached child. A compiler that it has started runs to its end.
+pub fn kill_group(child: &mut Child) {
+    _ = child.kill();
+}
+
 /// Only the linker can set the stack.
 pub fn grant_stack(_bytes: u64) {}
 

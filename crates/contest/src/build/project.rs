@@ -1,26 +1,24 @@
 //! One solution's files, and what Cargo builds for it.
 
-use super::{Rustc, graph};
+use super::{Input, Present, Record, Request, graph, rustc::Rustc};
 use crate::files;
-use crate::inputs::Inputs;
 use crate::lazy::Lazy;
 use crate::workspace::{Artifacts, Problem, Unit};
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 use contest_bundler::{Compiler, CrateId, CrateKind, Graph, Host, SOLUTION, Script, Sources};
 use itertools::Itertools;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 pub struct Project<'a> {
     pub crates: Graph,
     problem: &'a Problem<'a>,
     /// The target whose dependencies the solution has.
     program: &'a Target,
-
     pub rustc: Rustc,
-    inputs: &'a Inputs,
+    record: RefCell<&'a mut Record>,
     /// Only made if a build script or a crate that is not inlined is needed.
     build: Lazy<Arc<Artifacts>>,
 }
@@ -29,13 +27,14 @@ impl<'a> Project<'a> {
     pub fn new(
         problem: &'a Problem,
         program: &'a Target,
-        entry: &Path,
-        judge: &contest_bundler::Target,
-        inputs: &'a Inputs,
+        Request { source: entry, site, .. }: Request,
+        record: &'a mut Record,
     ) -> Result<Project<'a>> {
-        let rustc = Rustc::new(problem)?;
-        inputs.note(&problem.workspace.root.join("Cargo.toml"));
-        let mut crates = graph::resolve(problem, program, judge)?;
+        let (package, source) = (problem.name().into(), problem.source().into());
+        let resolution = Input::Resolution { package, source, site: site.name.clone() };
+        let inputs = [Input::Tool, Input::Rust, resolution];
+        record.extend(Record::of(inputs, &mut Present::of(problem.workspace)));
+        let mut crates = graph::resolve(problem, program, &site.target())?;
         crates[SOLUTION].root_file = entry.into();
         // A bundle has its libraries in it.
         if let Some(text) =
@@ -47,32 +46,39 @@ impl<'a> Project<'a> {
             solution.dependencies = outside;
             solution.edition = contest_bundler::edition_of(&text).unwrap_or(solution.edition);
         }
-        for package in
-            crates.values().map(|krate| &krate.package).filter(|package| package.source.is_none())
-        {
-            // The recipe covers the problem's own, but for what does not matter.
-            if package.id != problem.package.id {
-                inputs.note(package.manifest_path.as_ref());
-            }
-            let scripts = package.targets.iter().filter(|target| target.is_custom_build());
-            scripts.for_each(|script| inputs.note(script.src_path.as_ref()));
-        }
-        Ok(Project { crates, problem, program, rustc, inputs, build: Lazy::default() })
+        let (rustc, record) = (Rustc::new(problem)?, RefCell::new(record));
+        Ok(Project { crates, problem, program, rustc, record, build: Lazy::default() })
     }
 
-    /// Notes a file among the inputs, unless it is of a crate that Cargo fetched.
-    fn noted<'p>(&self, file: &'p Path) -> &'p Path {
-        let mut packages = self.crates.values().map(|krate| &krate.package);
+    /// Reads a file and notes what it held, unless it belongs to a crate that Cargo fetched.
+    fn read(&self, file: &Path) -> Result<Vec<u8>> {
+        let (content, mut packages) =
+            (files::read(file), self.crates.values().map(|it| &it.package));
         let holds = |package: &Package| file.starts_with(package.manifest_path.with_file_name(""));
         if !packages.any(|package| package.source.is_some() && holds(package)) {
-            self.inputs.note(file);
+            self.record.borrow_mut().note_read(file, content.as_deref().ok());
         }
-        file
+        content
     }
 
     fn build(&self) -> Result<&Artifacts> {
+        let workspace = self.problem.workspace;
         let unit = Unit { package: self.problem.package, target: self.program };
-        Ok(self.build.get(|| self.problem.workspace.dependencies(unit))?)
+        let build = || {
+            // Only a run of the user's build scripts tells what they read. So Cargo runs again once
+            // those inputs have been noted, until it names no others.
+            let (mut built, mut noted) = (workspace.dependencies(unit)?, BTreeSet::new());
+            while let inputs = built.script_inputs()
+                && !inputs.is_subset(&noted)
+            {
+                let trees = inputs.iter().cloned().map(Input::Tree);
+                self.record.borrow_mut().extend(Record::of(trees, &mut Present::of(workspace)));
+                noted.extend(inputs);
+                built = workspace.dependencies_afresh(unit)?;
+            }
+            Ok(built)
+        };
+        Ok(self.build.get(build)?)
     }
 }
 
@@ -114,15 +120,15 @@ impl Sources for Project<'_> {
     }
 
     fn exists(&self, file: &Path) -> bool {
-        self.noted(file).is_file()
+        self.read(file).is_ok()
     }
 
     fn text(&self, file: &Path) -> Result<String> {
-        files::read_text(self.noted(file))
+        files::decode(file, &self.read(file)?)
     }
 
     fn bytes(&self, file: &Path) -> Result<Vec<u8>> {
-        files::read(self.noted(file))
+        self.read(file)
     }
 
     fn script(&self, krate: CrateId) -> Result<Script> {
@@ -156,7 +162,7 @@ impl Sources for Project<'_> {
         });
         let declared = package.license_file().map(Into::into);
         let paths = named.map(|entry| entry.path()).chain(declared);
-        let texts = paths.flat_map(|path| files::read_text(&path));
+        let texts = paths.flat_map(|path| self.text(&path));
         Some(texts.unique().collect())
     }
 }

@@ -1,7 +1,7 @@
 //! `contest run`
 
-use super::{Case, Judge};
 use crate::files;
+use crate::judge::{Case, Judge};
 use crate::process::{self, Exit, Program, Runner};
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Settings, short_list};

@@ -1,69 +1,21 @@
 //! The files of a case, laid out to fit the screen: side by side where there is room, each whole
 //! if it is small, and otherwise by its ends or around its first difference, with a path.
 
-use super::excerpt::{WINDOW, last_window, lines, printable, size, window};
+use super::{height, screen};
+use crate::excerpt::{WINDOW, last_window, lines, printable, size, window};
 use crate::files::shown;
-use crate::workspace::Problem;
-use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
+use crate::judge::{Evidence, Panel};
+use console::{Alignment, measure_text_width, pad_str, style, truncate_str};
 use contest_text::Spot;
 use itertools::{Itertools, chain};
-use std::fs;
-use std::path::{Path, PathBuf};
 
 const SAMPLE_BYTES: u64 = WINDOW / 2;
 /// The most rows of a file that is not shown whole.
 const EXCERPT: usize = 15;
 const GAP: &str = "    ";
 
-/// The rows and columns of the terminal, or else of a usual pane.
-pub fn screen() -> (usize, usize) {
-    let (rows, columns) = Term::stdout().size_checked().unwrap_or((45, 80));
-    (rows.into(), columns.max(40).into())
-}
-
-/// How many rows of the screen a text takes.
-pub fn height(text: &str) -> usize {
-    let columns = screen().1;
-    text.lines().map(|line| measure_text_width(line).div_ceil(columns).max(1)).sum()
-}
-
-pub struct Exhibit {
-    fixtures: PathBuf,
-    /// Where the files go that would not outlast the run.
-    folder: PathBuf,
-    panels: Vec<Panel>,
-}
-
-struct Panel {
-    heading: &'static str,
-    path: PathBuf,
-    /// The token to mark.
-    spot: Option<Spot>,
-}
-
-impl Exhibit {
-    pub fn of(problem: &Problem, case: &str) -> Exhibit {
-        let failures = problem.workspace.target.join("contest/failures");
-        let folder = failures.join(problem.name()).join(case);
-        Exhibit { fixtures: problem.fixture_folder(), folder, panels: Vec::new() }
-    }
-
-    /// Deletes what earlier runs kept.
-    pub fn clear(&self) {
-        _ = fs::remove_dir_all(&self.folder);
-    }
-
-    pub fn with(mut self, heading: &'static str, path: &Path, spot: Option<&Spot>) -> Exhibit {
-        let name = heading.split(" (").next().unwrap_or_default().replace(' ', "-");
-        let copy = self.folder.join(name).with_extension("txt");
-        let keep = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
-        let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();
-        let path = if is_copied { copy } else { path.into() };
-        self.panels.push(Panel { heading, path, spot: spot.cloned() });
-        self
-    }
-
-    /// As much as fits in this many rows, starting on a new line. `translate` is applied to each.
+impl Evidence {
+    /// As much as fits in this many rows, starting on a new line. `translate` is applied to each row.
     pub fn show(&self, rows: usize, translate: &dyn Fn(&str) -> String) -> String {
         let layouts = (1..=rows.max(1)).rev().map(|each| self.layout(each, translate));
         layouts.find_or_last(|text| height(text) <= rows + 1).unwrap_or_default()
@@ -74,13 +26,13 @@ impl Exhibit {
         self.show(36, &|row| row.into())
     }
 
-    /// With at most this many rows of each file.
+    /// The panels, with at most this many rows of each file.
     fn layout(&self, rows: usize, translate: &dyn Fn(&str) -> String) -> String {
         let (columns, mut paths) = (screen().1, String::new());
         let mut block = |panel: &Panel| {
             let body = panel.whole(rows, columns).unwrap_or_else(|| {
                 paths += &format!("\n{}: whole in {}", panel.heading, shown(&panel.path));
-                // Two that are compared are to stand side by side.
+                // The answer and the output get half of the width each, to stand side by side.
                 let width = if panel.spot.is_some() { (columns - GAP.len()) / 2 } else { columns };
                 panel.excerpt(rows.min(EXCERPT), width, translate)
             });
@@ -144,7 +96,7 @@ impl Panel {
         }
         let (start, end, each) =
             (window(&self.path, 0), last_window(&self.path), (rows / 2).max(1));
-        // Of a few long lines, each is shown by its start and the last by its end too.
+        // A file of a few long lines shows the start of each line, and the end of the last.
         let (first, last) =
             if lines(&start).nth(2 * each).is_some() { (each, each) } else { (2 * each - 1, 1) };
         let first = lines(&start).take(first).map(visible);

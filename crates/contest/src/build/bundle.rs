@@ -1,25 +1,10 @@
-//! Gives the bundler a problem's crates, files and compiler, and passes on what it says.
+//! Gives the bundler a problem's crates, files and compiler.
 
-mod command;
-mod graph;
-mod memo;
-mod older;
-mod project;
-mod rustc;
-
-pub use command::{Destination, bundle};
-pub use contest_bundler::{Purpose, Style};
-pub use memo::remembered_executable;
-
-use crate::inputs::Inputs;
+use super::{Record, Request, habits, project::Project, rustc::Rustc};
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
 use contest_bundler::{CompileError, Compiler, Job, Product, TooLarge, Unread};
-use project::Project;
-use rustc::Rustc;
-use std::ops::Deref;
-use std::path::{Path, PathBuf};
-use std::thread;
+use std::{ops::Deref, path::PathBuf};
 
 /// Goes after a bundle, and prints [`OVER_THE_HEAP_LIMIT`] if that allocates too much.
 const HEAP_METER: &str = include_str!("heap_meter.rs");
@@ -27,17 +12,20 @@ pub const OVER_THE_HEAP_LIMIT: &str = "[over the heap limit]";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Checks {
-    /// Without debug assertions, under which many solutions print, or read files of their own.
+    /// Overflow checks alone. Under debug assertions many solutions print, or read files of their own.
     Overflow,
     /// The same with lines in its backtraces, which makes it ten times as large.
     TracedOverflow,
+    /// Overflow checks and debug assertions, with lines in backtraces.
     All,
 }
 
 /// A bundle, and the compiler that built it.
 pub struct Bundle {
     made: contest_bundler::Bundle,
-    rustc: Rustc,
+    pub(super) rustc: Rustc,
+    /// The judge that it is for.
+    pub site: Site,
     /// In bytes, on a judge that may count memory which is never touched.
     heap_limit: Option<u64>,
 }
@@ -51,39 +39,13 @@ impl Deref for Bundle {
 }
 
 impl Bundle {
-    /// Bundles `entry`, a source file, with the problem's dependencies. Warnings go to stderr.
-    pub fn build(
-        problem: &Problem,
-        entry: &Path,
-        site: &Site,
-        purpose: Purpose,
-        inputs: &Inputs,
-    ) -> Result<Bundle> {
-        let bundle = Bundle::quietly(problem, entry, site, purpose, inputs)?;
-        bundle.warnings.iter().for_each(|line| warning!("{line}"));
-        bundle.notes.iter().for_each(|line| note!("{line}"));
-        Ok(bundle)
-    }
-
-    pub fn quietly(
-        problem: &Problem,
-        entry: &Path,
-        site: &Site,
-        purpose: Purpose,
-        inputs: &Inputs,
-    ) -> Result<Bundle> {
-        let own = problem.program_at(entry);
+    pub(super) fn new(problem: &Problem, request: Request, record: &mut Record) -> Result<Bundle> {
+        let Request { source, site, purpose, .. } = request;
+        let own = problem.program_at(source);
         let (program, target) = (own.unwrap_or(problem.binary), site.target());
-        let project = Project::new(problem, program, entry, &target, inputs)?;
-        let made = thread::scope(|scope| {
-            // `errors_on` will want that compiler, and rustup takes a while to look for it.
-            let toolchain = &project.rustc.toolchain;
-            toolchain
-                .older_on(site)
-                .map(|theirs| scope.spawn(move || toolchain.of_release(theirs)));
-            contest_bundler::bundle(&project.crates, &target, purpose, &project)
-        });
-        let made = made.or_else(|error| {
+        let project = Project::new(problem, program, request, record)?;
+        let made = contest_bundler::bundle(&project.crates, &target, purpose, &project);
+        let mut made = made.or_else(|error| {
             if let Some(TooLarge(reason)) = error.downcast_ref() {
                 bail!(CompileError(reason.clone()));
             }
@@ -94,7 +56,8 @@ impl Bundle {
             Err(error)
         })?;
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
-        Ok(Bundle { made, rustc: project.rustc, heap_limit })
+        made.lints.splice(..0, habits::warnings(source));
+        Ok(Bundle { made, rustc: project.rustc, site: site.clone(), heap_limit })
     }
 
     /// Where it is known or likely to act otherwise than Cargo's build, if anywhere.
@@ -124,8 +87,8 @@ impl Bundle {
         compiled.output.clone().ok_or_else(errors)
     }
 
-    /// Compiling it again, with the words of `more` after its flags.
-    fn job<'a>(&'a self, more: &str, product: Product<'a>) -> Job<'a> {
+    /// A job that compiles the bundle again, with the words of `more` after its flags.
+    pub(super) fn job<'a>(&'a self, more: &str, product: Product<'a>) -> Job<'a> {
         let flags = self.flags.iter().cloned().chain(more.split(' ').map(String::from));
         Job::of_bundle(self.source.text(), flags.collect(), product)
     }

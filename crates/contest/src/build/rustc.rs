@@ -34,15 +34,21 @@ impl Rustc {
         })
     }
 
-    /// Has Clippy do the job, for code that must suit this Rust. `None` if there is no Clippy.
-    pub fn clippy(&self, job: &Job, version: RustVersion) -> Result<Option<Compiled>> {
+    /// Has Clippy do the job, for code that must suit this Rust. If Clippy is not installed, that is
+    /// an error the first time, and later it finds nothing.
+    pub fn clippy(&self, job: &Job, version: RustVersion) -> Result<Compiled> {
         let Some(mut clippy) = self.toolchain.clippy() else {
-            return Ok(None);
+            let said = self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
+            ensure!(
+                files::create(&said, b"").is_err(),
+                "no bundle will be until Clippy is installed: rustup component add clippy"
+            );
+            return Ok(Compiled::default());
         };
         let (settings, msrv) = (self.cache.scratch()?, format!("msrv = \"{version}\""));
         fs::write(settings.path().join("clippy.toml"), &msrv)?;
         clippy.env("CLIPPY_CONF_DIR", settings.path());
-        self.run_as(clippy, msrv, job).map(Some)
+        self.run_as(clippy, msrv, job)
     }
 
     /// Has this release of rustc do the job. `None` unless rustup has it.

@@ -1,0 +1,129 @@
+//! Programs in C, C++ and Python, and executables.
+
+use super::{Input, Present, Record, memo::remembered};
+use crate::cache::Cache;
+use crate::excerpt;
+use crate::files::{self, extension, shown};
+use crate::process::{Program, is_executable, stack_argument};
+use crate::workspace::{Problem, stdout_of};
+use anyhow::{Context, Result, bail, ensure};
+use contest_bundler::CompileError;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{env, fs, process::Command};
+
+/// These flags trap at an overflow without the sanitiser's library, which not every system has.
+const OVERFLOW_CHECKS: [&str; 2] =
+    ["-fsanitize=signed-integer-overflow", "-fsanitize-undefined-trap-on-error"];
+
+/// The program for a file. If it `is_checked`, a compiled one ends at a signed overflow.
+pub fn program(
+    problem: &Problem,
+    path: &Path,
+    is_checked: bool,
+    record: &mut Record,
+) -> Result<Program> {
+    let checks = if is_checked { &OVERFLOW_CHECKS[..] } else { &[] };
+    let mut compiled = |variable, usual: &str, standard| {
+        let compiler = chosen(variable).unwrap_or(vec![usual.into()]);
+        let words = command_line(problem, path, &compiler, &[&[standard], checks].concat());
+        let make = |record: &mut Record| compile(problem, path, &words, variable, record);
+        remembered(problem.workspace, &words, record, make).map(Program::new)
+    };
+    match &*extension(path) {
+        "c" => compiled("CC", "gcc", "-std=gnu17"),
+        "cpp" | "cc" | "cxx" => compiled("CXX", "g++", "-std=gnu++20"),
+        "py" => python(path)
+            .with_context(|| format!("{} needs Python; install it, or set PYTHON", shown(path))),
+        _ => {
+            ensure!(
+                is_executable(path),
+                "{} is not a .rs, .c, .cpp or .py file, and is not executable",
+                shown(path)
+            );
+            Ok(Program::new(path.into()))
+        }
+    }
+}
+
+/// The program and the arguments in a variable such as `CXX`.
+fn chosen(variable: &str) -> Option<Vec<String>> {
+    let value = env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
+    let words =
+        shlex::split(&value).filter(|words| words.len() > 1 && !Path::new(&value).is_file());
+    Some(words.unwrap_or(vec![value.trim().into()]))
+}
+
+/// Finds the interpreter's own executable. A name such as `python3` often stands for a slow script
+/// that looks for it, and on Windows for a stub that only offers to install it.
+fn python(script: &Path) -> Result<Program> {
+    let ask = |name: &str| {
+        let question = ["-X", "utf8", "-c", "import sys; print(sys.executable)"];
+        anyhow::Ok(Program::new(stdout_of(Command::new(name).args(question))?.trim_end().into()))
+    };
+    let interpreter = match chosen("PYTHON") {
+        Some(words) => ask(&words[0])?.with(&words[1..]),
+        None => ask("python3").or_else(|_| ask("python")).or_else(|_| ask("py"))?,
+    };
+    Ok(interpreter.with([script]))
+}
+
+/// The compiler and its arguments, apart from those that say what to write.
+fn command_line(
+    problem: &Problem,
+    source: &Path,
+    compiler: &[String],
+    flags: &[&str],
+) -> Vec<OsString> {
+    // Of two flags the later counts, so the user's go after ours.
+    let programs = 1 + compiler[1..].iter().take_while(|word| !word.starts_with('-')).count();
+    let (programs, users) = compiler.split_at(programs);
+    let ours = ["-O2"].iter().chain(flags).map(|flag| flag.to_string()).collect();
+    let words = [programs.to_vec(), ours, users.to_vec()].concat().into_iter();
+    let words = words.chain(stack_argument(problem.stack(), false)).map(OsString::from);
+    let paths =
+        [Path::new("-I"), problem.folder(), Path::new("-I"), &problem.workspace.root, source];
+    words.chain(paths.map(OsString::from)).collect()
+}
+
+/// Puts the executable in the cache. Its inputs are noted before the compiler reads them.
+fn compile(
+    problem: &Problem,
+    source: &Path,
+    words: &[OsString],
+    variable: &str,
+    record: &mut Record,
+) -> Result<PathBuf> {
+    let cache = Cache::open(&problem.workspace.target)?;
+    let run = |more: &[&OsStr]| {
+        let ran =
+            Command::new(&words[0]).args(&words[1..]).args(more).output().with_context(|| {
+                let compiler = words[0].display();
+                format!(
+                    "{} needs the compiler {compiler}; install it, or set {variable}",
+                    shown(source)
+                )
+            })?;
+        if !ran.status.success() {
+            cache.ensure_room()?;
+            let errors = excerpt::head(&ran.stderr);
+            bail!(CompileError(format!("{} does not compile\n{errors}", shown(source))));
+        }
+        Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
+    };
+    let present = &mut Present::of(problem.workspace);
+    record.extend(Record::of(
+        [Input::Program((&words[0]).into()), Input::File(source.into())],
+        present,
+    ));
+    let headers = files::prerequisites(&run(&["-MM", "-MT", "built"].map(OsStr::new))?);
+    record
+        .extend(Record::of(headers.into_iter().map(|header| Input::File(header.into())), present));
+
+    let scratch = cache.scratch()?;
+    let built = scratch.path().join("built.exe");
+    run(&["-o".as_ref(), built.as_ref(), "-lm".as_ref()])?;
+    let named = built.with_file_name(files::digest(&built) + env::consts::EXE_SUFFIX);
+    fs::rename(built, &named)?;
+    Ok(cache.keep(&named)?)
+}

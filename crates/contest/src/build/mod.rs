@@ -1,0 +1,116 @@
+//! From a source file to a program that can be run, with a record of all that went into it.
+
+mod bundle;
+mod graph;
+mod habits;
+mod languages;
+mod memo;
+mod older;
+mod project;
+mod record;
+mod rustc;
+
+pub use bundle::{Bundle, Checks, OVER_THE_HEAP_LIMIT};
+pub use contest_bundler::{Purpose, Style};
+pub use record::{Input, Present, Record};
+
+use crate::files::{extension, shown};
+use crate::process::Program;
+use crate::workspace::{Problem, Profile, Site};
+use anyhow::{Result, anyhow, bail, ensure};
+use std::path::{self, Path};
+use std::sync::OnceLock;
+
+/// What to build, and for whom.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// A solution in any language. One in Rust gets the problem's dependencies.
+    pub source: &'a Path,
+    pub site: &'a Site,
+    pub purpose: Purpose,
+    /// With `Profile::Debug`, the program has overflow checks and debug assertions.
+    pub profile: Profile,
+}
+
+impl<'a> Request<'a> {
+    /// The problem's own solution, to be run as its own judge would run it.
+    pub fn of(problem: &Problem<'a>) -> Request<'a> {
+        let (source, site) = (problem.source(), problem.site);
+        Request { source, site, purpose: Purpose::Running, profile: Profile::Release }
+    }
+}
+
+pub struct Build {
+    /// An error is a `CompileError` if the code is at fault.
+    pub solution: Result<Solution>,
+    /// Of a build that failed, it has what had been read by then.
+    pub record: Record,
+}
+
+/// What is judged.
+pub struct Solution {
+    pub program: Program,
+    /// If it is written in Rust.
+    pub bundle: Option<Bundle>,
+    /// The same program with each kind of [`Checks`], once that has been asked for.
+    checked: [OnceLock<Option<Program>>; 3],
+}
+
+pub fn build(problem: &Problem, request: Request) -> Build {
+    let mut record = Record::default();
+    Build { solution: Solution::new(problem, request, &mut record), record }
+}
+
+/// The program of the problem's own bundle, which is not made again while its record holds. A
+/// bundle that is too large for the judge is an error.
+pub fn remembered_program(problem: &Problem) -> Result<Program> {
+    let make = |record: &mut Record| {
+        let bundle = Bundle::new(problem, Request::of(problem), record)?;
+        match &bundle.too_large {
+            Some(reason) => bail!("{reason}"),
+            None => Ok(bundle.executable.clone()),
+        }
+    };
+    let executable =
+        memo::remembered(problem.workspace, problem.source(), &mut Record::default(), make);
+    executable.map(Program::as_on_a_judge)
+}
+
+/// A checker, an interactor, a generator or the like: an example's name, or a path from the crate.
+pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
+    let (file, is_checked) = (problem.build_helper(name, profile), profile != Profile::Release);
+    let program =
+        file.and_then(|it| languages::program(problem, &it, is_checked, &mut Record::default()));
+    // If it does not compile, that is no verdict on the solution.
+    program.map_err(|error| anyhow!("{error:#}"))
+}
+
+impl Solution {
+    fn new(problem: &Problem, request: Request, record: &mut Record) -> Result<Solution> {
+        let source = &path::absolute(request.source)?;
+        ensure!(source.is_file(), "there is no file {}", shown(source));
+        if extension(source) != "rs" {
+            let program = languages::program(problem, source, false, record)?;
+            return Ok(Solution { program, bundle: None, checked: Default::default() });
+        }
+        let bundle = Bundle::new(problem, Request { source, ..request }, record)?;
+        let program = Program::as_on_a_judge(match request.profile {
+            Profile::Release | Profile::Checked => bundle.executable.clone(),
+            Profile::Debug => bundle.checked_executable(Checks::All)?,
+        });
+        Ok(Solution { program, bundle: Some(bundle), checked: Default::default() })
+    }
+
+    /// The same with more checks, if it is in Rust. Code that only such builds have may not compile,
+    /// and that changes no verdict.
+    pub fn checked(&self, checks: Checks) -> Option<&Program> {
+        let build =
+            || self.bundle.as_ref()?.checked_executable(checks).ok().map(Program::as_on_a_judge);
+        self.checked[checks as usize].get_or_init(build).as_ref()
+    }
+
+    /// The text, with each place in the bundle replaced by the one in the user's files.
+    pub fn translate(&self, text: &str) -> String {
+        self.bundle.as_ref().map_or_else(|| text.into(), |bundle| bundle.source.translate(text))
+    }
+}

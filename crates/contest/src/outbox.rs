@@ -1,0 +1,98 @@
+//! The files in `target/submit`, which are build output.
+//!
+//! `target/submit/P.rs` is P's bundle, made from P's sources as they are. A receipt in another folder
+//! has the record of its build, and the file goes once that record no longer holds. A file that is
+//! not as the tool wrote it may be the user's work, so it is only ever renamed.
+
+use crate::build::{Bundle, Present, Record};
+use crate::files::{self, shown};
+use crate::workspace::{Problem, Workspace, short_list};
+use anyhow::{Context, Result, bail};
+use cargo_metadata::Edition;
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A bundle that is ready to be written or handed over.
+#[derive(Deserialize, Serialize)]
+pub struct Submission {
+    pub package: String,
+    pub text: String,
+    pub edition: Edition,
+    pub record: Record,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Receipt {
+    pub package: String,
+    pub record: Record,
+    /// A digest of the file as it was written.
+    written: String,
+}
+
+impl Submission {
+    pub fn new(problem: &Problem, bundle: &Bundle, record: Record) -> Submission {
+        let (package, text) = (problem.name().into(), bundle.source.text().into());
+        Submission { package, text, edition: bundle.edition, record }
+    }
+
+    /// Writes the file, unless something that went into it has changed by now.
+    pub fn write(&self, workspace: &Workspace, file: &Path) -> Result<()> {
+        take_away(workspace, file)?;
+        if let Some(input) = self.record.first_change(&mut Present::of(workspace)) {
+            bail!("{input} has changed meanwhile, so there is no file to submit");
+        }
+        let written = files::digest_of(Some(self.text.as_bytes()));
+        let receipt =
+            Receipt { package: self.package.clone(), record: self.record.clone(), written };
+        files::replace(&receipt_path(workspace, file), &serde_json::to_vec(&receipt)?)?;
+        files::replace_read_only(file, self.text.as_bytes())
+    }
+}
+
+/// Frees a file's name.
+pub fn take_away(workspace: &Workspace, file: &Path) -> Result<()> {
+    if file.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    if receipt(workspace, file).is_some_and(|receipt| receipt.written == files::digest(file)) {
+        return files::remove(file).with_context(|| format!("cannot remove {}", shown(file)));
+    }
+    let mut names = (1..).map(|number| file.with_extension(format!("edited-{number}.rs")));
+    let free = names.find(|name| !name.exists()).context("no name is free")?;
+    fs::rename(file, &free).with_context(|| format!("cannot rename {}", shown(file)))?;
+    note!("{} may have been edited, so it is kept as {}", shown(file), shown(&free));
+    Ok(())
+}
+
+/// Takes away each file of the chosen packages whose record does not hold or is missing.
+pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
+    let (mut present, mut removed) = (Present::of(workspace), Vec::new());
+    for file in files::entries(&workspace.submit_folder()).map(|entry| entry.path()) {
+        let is_stale = match receipt(workspace, &file) {
+            Some(receipt) => is_chosen(&receipt.package) && !receipt.record.holds(&mut present),
+            None => {
+                let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"));
+                name.is_some_and(|name| workspace.member(name).is_some() && is_chosen(name))
+            }
+        };
+        if is_stale {
+            take_away(workspace, &file)?;
+            removed.push(shown(&file));
+        }
+    }
+    match removed.len() {
+        0 => {}
+        1 => note!("{} is out of date, so it was removed", removed[0]),
+        _ => note!("{} are out of date, so they were removed", short_list(removed)),
+    }
+    Ok(())
+}
+
+pub fn receipt(workspace: &Workspace, file: &Path) -> Option<Receipt> {
+    serde_json::from_slice(&fs::read(receipt_path(workspace, file)).ok()?).ok()
+}
+
+fn receipt_path(workspace: &Workspace, file: &Path) -> PathBuf {
+    workspace.target.join("contest/receipts").join(file.file_name().unwrap_or_default())
+}
