@@ -10,8 +10,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use std::cmp::Reverse;
 
-/// Dropping what never runs makes a bundle about six times smaller at best. It is slow on large
-/// ones, so it is not tried on one that is this many times its judge's limit when minified.
+/// Trimming makes a bundle about six times smaller at best, and is slow on large ones. So it is not
+/// tried if the minified bundle is this many times the judge's limit.
 const HOPELESS: usize = 8;
 
 pub struct Fitted<'a> {
@@ -20,7 +20,7 @@ pub struct Fitted<'a> {
     pub style: Style,
     /// Why the judge would refuse it for its size, if it would.
     pub too_large: Option<String>,
-    /// Says so if it had to be minified.
+    /// A note for the user, if the bundle had to be minified in order to fit.
     pub note: Option<String>,
 }
 
@@ -33,7 +33,8 @@ pub fn fit<'a>(
     let (judge, limit) = (project.target, project.target.size_limit.unwrap_or(usize::MAX));
     let (mut source, mut hindrance) = (emit(&program, style), String::new());
     if !uses.is_empty() && (style == Style::Minified || source.map.size() > limit) {
-        // What runs here says little about code that asks which system it is on.
+        // Trimming goes by what runs on this machine. Code with `#[cfg(windows)]` or the like may
+        // run other impls on the judge.
         if let Some(origin) = system_cfg(&program.tree, &program.kept) {
             let place = program.tree.place(origin);
             hindrance = format!(

@@ -42,9 +42,11 @@ pub struct Bundle {
     pub doubts: Vec<String>,
     /// What else may go wrong on the judge.
     pub warnings: Vec<String>,
-    /// Whether it had to be minified, or to take another edition than the solution's.
+    /// Notes that the bundle had to be minified, or had to take another edition than the
+    /// solution's.
     pub notes: Vec<String>,
-    /// Words for each feature of the user's own crates that is on.
+    /// A phrase such as "with the feature `local` of toolbox", for each feature of the user's own
+    /// crates that is on.
     pub features: Vec<String>,
 }
 
@@ -58,8 +60,8 @@ impl fmt::Display for TooLarge {
     }
 }
 
-/// If the code is to blame, the error is a [`CompileError`], [`TooLarge`] or
-/// [`Unread`](diagnose::Unread).
+/// Makes the bundle. If the user's code is at fault, the error is a [`CompileError`], [`TooLarge`]
+/// or [`Unread`](diagnose::Unread).
 pub fn bundle(
     crates: &Graph,
     target: &Target,
@@ -73,7 +75,8 @@ pub fn bundle(
         used.map(|krate| target.edition(krate.edition)).max()
     };
     let own = target.edition(crates[SOLUTION].edition);
-    // The newest edition of the user's own crates, unless only another gives a sound bundle.
+    // The newest edition of the user's own crates is tried first. Another is taken only if that one
+    // does not compile, or may change what the program does.
     let others = [newest(&|krate| !krate.is_published), Some(own), newest(&|_| true)];
     let mut best = None::<Result<Bundle>>;
     for edition in others.into_iter().flatten().unique() {
@@ -134,7 +137,8 @@ fn bundle_as(
         }
         match compile(fitted, &rewritten.differences, project)? {
             Ok(bundle) => return Ok(bundle),
-            // Without the compiler's fixes there are only more errors to read.
+            // The last attempt applies none of the compiler's fixes, so its errors are the least
+            // helpful. The earlier ones are kept.
             Err(_) if current == Policy::NoFixes => {}
             Err(CompileError(text)) => errors = text,
         }
@@ -143,7 +147,7 @@ fn bundle_as(
     Err(blame(CompileError(errors).into()))
 }
 
-/// Loads the solution, and each crate once some word of kept code could mean it.
+/// Loads the solution, and then each crate that the code kept so far may refer to.
 pub fn read<'a>(
     crates: &'a Graph,
     options: Options,
@@ -166,7 +170,7 @@ pub fn read<'a>(
     }
 }
 
-/// Compiles it as the judge will, and meanwhile looks for what to warn of.
+/// Compiles the bundle as the judge will, and meanwhile looks for anything to warn of.
 fn compile(
     fitted: Fitted,
     differences: &BTreeSet<Difference>,
@@ -177,11 +181,11 @@ fn compile(
     let flags = project.bundle_flags(edition, &program.kept.outside)?;
     let compile =
         |text: &str| compiler.run(&Job::of_bundle(text, flags.clone(), Product::Executable));
-    let (compiled, concerns) = thread::scope(|scope| {
+    let (compiled, objections) = thread::scope(|scope| {
         let text = source.map.text();
         let compiling = scope.spawn(move || compile(text));
-        let concerns = diagnose::examine(&program, &source.map, differences, project);
-        (compiling.join().unwrap(), concerns)
+        let objections = diagnose::examine(&program, &source.map, differences, project);
+        (compiling.join().unwrap(), objections)
     });
     let mut compiled = compiled?;
     while allow_lints(&mut program, &compiled.diagnostics) {
@@ -193,7 +197,7 @@ fn compile(
         let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
         return Ok(Err(CompileError(errors)));
     };
-    let diagnose::Concerns { doubts, warnings } = concerns?;
+    let diagnose::Objections { doubts, warnings } = objections?;
     Ok(Ok(Bundle {
         doubts,
         warnings,
@@ -208,8 +212,9 @@ fn compile(
     }))
 }
 
-/// Allows, in every library, each lint that is among these errors, and says whether there was one.
-/// A manifest may allow what bare rustc denies, and Cargo allows all in published crates.
+/// Adds an `allow` to every library for each lint among these errors, and says whether there was
+/// one. Bare rustc denies some lints that a manifest may allow, and that Cargo always allows in
+/// published crates.
 fn allow_lints(program: &mut Program, errors: &[Diagnostic]) -> bool {
     let notes = errors.iter().flat_map(|error| &error.notes);
     let lints = notes.filter_map(|note| Some(note.strip_prefix("`#[deny(")?.split_once(')')?.0));

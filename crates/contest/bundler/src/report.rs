@@ -11,7 +11,7 @@ use std::{fmt, ops::Range};
 /// The name under which a bundle is compiled, and which its panics give.
 pub const BUNDLE_FILE: &str = "bundle.rs";
 
-/// A judge would not get a program out of the code.
+/// The code would not compile on the judge, or the judge would refuse it.
 #[derive(Debug)]
 pub struct CompileError(pub String);
 
@@ -29,13 +29,14 @@ pub struct Diagnostic {
     /// The error's number, or the lint's name.
     pub code: String,
     pub message: String,
-    /// In the compiled file; for what a macro made, the call that stands there.
+    /// Where it is in the compiled file. For code that a macro made, this is the macro's call.
     pub place: Option<Place>,
-    /// For what a macro made, the number of the macro's crate and the place in its rules.
+    /// For code that a macro made, the number of the macro's crate and the place in the macro's
+    /// rules.
     pub in_macro: Option<(u32, Place)>,
-    /// For what a macro of the compiled file made, the place in its rules.
+    /// For code that a macro of the compiled file made, the place in that macro's rules.
     pub in_own_macro: Option<Place>,
-    /// Those that a lint of drop order names.
+    /// The destructors that it names, if it is a lint about drop order.
     pub destructors: Vec<Destructor>,
     /// The code that it points at, as far as the end of its first line.
     pub excerpt: String,
@@ -46,7 +47,7 @@ pub struct Diagnostic {
 }
 
 pub struct Destructor {
-    /// If not, it is of a variable.
+    /// Whether it drops a temporary. Otherwise it drops a variable.
     pub is_of_temporary: bool,
     pub file: String,
 }
@@ -129,7 +130,8 @@ impl SourceMap {
         diagnostics.iter().filter_map(warning).unique().collect()
     }
 
-    /// An attribute that has been written out was imported for a reason.
+    /// A warning's message. The import of `fastout` looks unused once the attribute has been
+    /// written out, so that name is left out of an `unused_imports` warning.
     fn message(&self, diagnostic: &Diagnostic) -> Option<String> {
         let names = diagnostic.message.split('`').skip(1).step_by(2);
         let is_used = |name: &&str| proconio::is_written_out(name, self.text());

@@ -18,12 +18,13 @@ pub struct Target {
     pub windows: bool,
     /// The crates from crates.io that it has, which stay outside the bundle.
     pub crates: BTreeMap<String, VersionReq>,
-    /// Those that its crates have besides their defaults.
+    /// The features that the judge's crates have besides their defaults.
     pub features: BTreeMap<String, Vec<String>>,
 }
 
 impl Target {
-    /// The edition that it compiles code as: the code's own, or else the nearest.
+    /// The edition that the judge compiles this code as: the code's own if the judge has it, or
+    /// else the nearest.
     pub(crate) fn edition(&self, written_in: Edition) -> Edition {
         let editions = || self.editions.iter().copied();
         let newer = editions().filter(|&edition| edition >= written_in).min();

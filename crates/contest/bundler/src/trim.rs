@@ -18,15 +18,16 @@ use std::thread;
 
 const MOST_ROUNDS: usize = 12;
 
-/// `None` if that cannot be done for certain. The search gives up once the bundle plainly cannot
-/// come under `limit` bytes.
+/// The program without the impls that never run, or `None` if they cannot be dropped safely. The
+/// search gives up once the bundle plainly cannot come under `limit` bytes.
 pub fn trim<'a>(
     whole: &Program<'a>,
     uses: &Uses,
     limit: usize,
     project: &Project,
 ) -> Result<Option<Program<'a>>> {
-    // With debug assertions more runs, and less only where the code asks about them.
+    // A build with debug assertions runs all that one without them does, unless the code tests
+    // `debug_assertions`. Only then are both builds made.
     let source = emit(whole, Style::Readable);
     let is_twice = source.map.text().contains("debug_assertions");
     let generate = |program: &Program, source: &Source| {
@@ -81,7 +82,8 @@ fn without_dead_code<'a>(whole: &Program<'a>, live: &HashSet<ItemId>) -> (Progra
 }
 
 fn located(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Option<ItemId>)> {
-    // A closure's name counts the impls before it, which are now fewer. MSVC spells it its own way.
+    // A closure's name, such as `{impl#3}::{closure#0}`, has the number of its impl, which trimming
+    // changes. So the numbers are left out. MSVC writes `impl$3`.
     let plain = |name: String| {
         name.replace("impl$", "{impl#")
             .split("{impl#")
@@ -92,8 +94,8 @@ fn located(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Optio
     instances.into_iter().map(locate).collect()
 }
 
-/// Whether this is a trait's impl that matters only if its code runs or a bound asks for it. `Drop`
-/// and the standard library's markers, such as `Copy` and `FusedIterator`, are felt without that.
+/// Whether this is a trait's impl that matters only if its code runs or a bound asks for it. An
+/// impl of `Drop`, or of a standard marker such as `Copy`, changes a program even if neither is so.
 fn can_trim(tree: &Tree, id: ItemId, traits: &HashSet<&Name>) -> bool {
     let item = &tree.items[id];
     let is_felt =
@@ -113,8 +115,8 @@ fn emptied(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
     (header.keyword() == "fn" && !hides_its_type).then(|| [signature, &[empty]].concat())
 }
 
-/// Takes back the impls that these errors miss: those that they name exactly, or else those of the
-/// traits or the types that they mention, or else all.
+/// Restores dropped impls that these errors may be asking for. It tries the impls that an error
+/// names exactly, then those of a trait or a type that an error mentions, and last all of them.
 fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     let errors = errors.iter().filter(|diagnostic| diagnostic.is_error);
     let texts = errors.flat_map(|error| error.notes.iter().chain([&error.message])).collect_vec();

@@ -14,7 +14,7 @@ const DIGESTS: u64 = 500;
 
 pub struct Abridged {
     pub text: String,
-    /// The one thing about the output that the digests do not cover.
+    /// Whether the output's last line has no line end, which the digests do not show.
     pub lacks_line_end: bool,
 }
 

@@ -31,7 +31,7 @@ pub fn each_block(
     }
 }
 
-/// With LF for each CR.
+/// The text with LF for each CR.
 pub fn without_returns(text: &str) -> String {
     text.replace('\r', "\n")
 }

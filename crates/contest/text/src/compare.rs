@@ -12,7 +12,7 @@ const PIECE: usize = 1 << 16;
 /// By default the tokens must be the same, whatever the spacing.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Comparison {
-    /// Of ASCII letters.
+    /// Whether the case of ASCII letters is ignored.
     pub any_case: bool,
     pub spacing: Spacing,
     pub tolerance: Option<Tolerance>,
@@ -22,12 +22,12 @@ pub struct Comparison {
 pub enum Spacing {
     #[default]
     Any,
-    /// All counts, but for what is at the end of a line or of the text.
+    /// All spacing counts, except at the end of a line or of the text.
     Lines,
     Exact,
 }
 
-/// Two numbers are equal if they are within either.
+/// Two numbers count as equal if they are within the absolute or the relative tolerance.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,

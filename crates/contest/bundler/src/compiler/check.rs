@@ -13,9 +13,10 @@ pub struct Question {
     pub krate: CrateId,
     pub text: String,
     pub edition: Edition,
-    /// By their names here: other questions' crates, or else crates as Cargo built them.
+    /// The crates that it depends on, by the names that it uses. Each is another question's crate,
+    /// or else one that Cargo has built.
     pub dependencies: BTreeMap<String, CrateId>,
-    /// To be reported whatever the code allows.
+    /// The lints to report, even where the code allows them.
     pub lints: Vec<&'static str>,
 }
 
@@ -27,7 +28,8 @@ impl Project<'_> {
         let libraries: Vec<OnceLock<Option<PathBuf>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
         let jobs: Vec<_> = questions.iter().map(|it| self.job(it, questions)).try_collect()?;
-        // A crate's dependents must be able to find what it was linked with.
+        // rustc also loads a dependency's own dependencies, so every job gets the search paths of
+        // all.
         let folders = jobs.iter().flat_map(|job| &job.flags).filter(|flag| flag.starts_with("-L"));
         let folders = &folders.unique().cloned().collect_vec();
         let (compiler, libraries) = (self.host.compiler(), &libraries);
@@ -56,7 +58,8 @@ impl Project<'_> {
         })
     }
 
-    /// It lacks the dependencies that are among `all` the questions.
+    /// The job for one question. The caller adds the dependencies that are themselves among `all`
+    /// the questions, once they have been checked.
     fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Job<'q>> {
         let name = &self.crates[question.krate].name;
         let (kind, as_name) =

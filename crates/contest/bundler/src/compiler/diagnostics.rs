@@ -6,7 +6,8 @@ use cargo_metadata::diagnostic::{
 };
 use std::{iter, path::Path};
 
-/// `file` is the name of the file that was compiled. That of a checked crate starts with its number.
+/// Parses rustc's stderr. `file` is the name of the compiled file, which for a checked crate starts
+/// with the crate's number, as in `2-itertools.rs`.
 pub fn parse(stderr: &str, file: &str) -> Vec<Diagnostic> {
     let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
     let is_tally = |said: &Message| {

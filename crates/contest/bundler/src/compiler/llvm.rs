@@ -5,17 +5,21 @@ use itertools::Itertools;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-/// What tells apart a piece of generated code, and its line if it is a function of the bundle.
+/// A name or a digest that identifies a piece of generated code, with its line if it is a function
+/// of the bundle.
 pub type Instance = (String, Option<u32>);
 
-/// Each function by its name, and each body and each constant by a digest.
+/// Lists the generated code: each function by its name, and each function's body and each constant
+/// by a digest.
 pub fn instances(code: &str) -> Vec<Instance> {
     let bodies = code.split("\ndefine ").skip(1);
     let bodies = bodies.filter_map(|rest| Some(rest.split_once("\n}")?.0.split_once('\n')?.1));
-    // A constant with a pointer in it may be the place of a panic, and lines move.
+    // A constant that holds a pointer may be the location of a panic, whose line number trimming
+    // changes. Those are left out.
     let constants = code.lines().filter(|line| line.starts_with('@'));
     let constants = constants.filter(|line| !line.contains("ptr @"));
-    // A static is generated even if nothing reads it. Then its symbol stands only once.
+    // A static is generated even if nothing reads it. Its symbol then appears only once, and it is
+    // left out.
     let words = code.split([' ', ',', '(', ')', '\n']);
     let symbols = words.filter(|word| word.starts_with('@'));
     let read: HashSet<_> = symbols.duplicates().collect();
@@ -24,7 +28,8 @@ pub fn instances(code: &str) -> Vec<Instance> {
     functions(code).into_iter().chain(digests).collect()
 }
 
-/// It leaves out comments, and the symbols and numbered references that depend on other code.
+/// A digest of LLVM's text without comments, symbols and numbered references, all of which change
+/// when other code does.
 fn digest(text: &str) -> String {
     let lines = text.lines().filter(|line| !line.starts_with(';'));
     let words = lines.flat_map(str::split_ascii_whitespace);

@@ -1,4 +1,4 @@
-//! The questions that bundling puts to rustc. The host runs it.
+//! The jobs that the bundler gives to rustc. The caller's [`Host`] runs them.
 
 mod check;
 mod diagnostics;
@@ -24,7 +24,8 @@ pub trait Host: Sources {
 }
 
 pub trait Compiler: Sync {
-    /// An error is a failure of the machine, and not of the code.
+    /// Runs rustc. Code that does not compile is no error here: an error means that the machine
+    /// failed.
     fn run(&self, job: &Job) -> Result<Compiled>;
 }
 
@@ -42,7 +43,8 @@ pub struct Job<'a> {
 pub enum Product<'a> {
     Executable,
     Llvm,
-    /// Of a crate with this name. Later jobs must be able to find it, as a dependency's dependency.
+    /// The metadata of a crate with this name. Later jobs must be able to find it as a dependency
+    /// of their dependencies.
     Metadata(&'a str),
 }
 
@@ -80,7 +82,7 @@ pub struct Project<'a> {
 impl Project<'_> {
     /// The judge's flags for this edition.
     fn flags(&self, edition: Edition) -> Vec<String> {
-        // The same as `-O`, but a later flag can override it.
+        // `-O` is spelt out, because rustc refuses it beside a later `-Copt-level`.
         let spelt_out = |flag: &String| if flag == "-O" { "-Copt-level=3" } else { flag }.into();
         let edition = format!("--edition={}", edition.as_str());
         self.target.flags.iter().map(spelt_out).chain([edition]).collect()

@@ -61,8 +61,9 @@ fn describe(program: &Program, difference: &Difference, effect: &str) -> Option<
     ))
 }
 
-/// The lints do not look into another crate's macro. In the bundle all macros are its own, so the
-/// compiler is asked about the bundle too, as the older of the two editions.
+/// The differences inside exported macros. The migration lints skip macros from other crates, but
+/// in the bundle every macro belongs to the one crate. So the bundle itself is checked, as the
+/// older of the two editions.
 fn in_exported_macros(
     program: &Program,
     bundle: &SourceMap,
@@ -116,7 +117,8 @@ fn in_exported_macros(
     Ok(differences)
 }
 
-/// For a bundle that does not compile as the older edition: the words that the lints look at.
+/// Why this word may mean something else in the two editions. This stands in for the lints when the
+/// bundle does not compile as the older edition.
 fn suspicion(word: &str, written: Edition, target: Edition) -> Option<&'static str> {
     let crosses = |step| lints::crosses(written, target, step);
     Some(match word {

@@ -6,7 +6,8 @@ use crate::target::Target;
 use crate::tree::{CrateKind, ItemId, Tree, is_assembled};
 use itertools::Itertools;
 
-/// Words for the features that are on in the user's own crates, since one may be meant for home.
+/// A phrase for each feature that is on in the user's own crates. The user is told, since a feature
+/// such as `local` may not be meant for the judge.
 pub fn features_on(tree: &Tree, kept: &Kept) -> Vec<String> {
     let own = kept.crates(tree).map(|id| &tree.crates[id]).filter(|krate| !krate.is_published);
     let features =
@@ -30,8 +31,9 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
     missing
 }
 
-/// The macro calls that are given the name of a feature that is on, if some macro makes a `cfg`.
-/// Such a `cfg` cannot be settled as it is read.
+/// The macro calls that are given the name of an enabled feature, if some macro builds a `cfg` from
+/// its arguments, as in `cfg!(feature = $name)`. Such a `cfg` cannot be settled while the code is
+/// read.
 pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
     let mut makes_a_cfg = |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));

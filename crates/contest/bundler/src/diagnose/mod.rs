@@ -18,7 +18,7 @@ use super::rewrite::Difference;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-pub struct Concerns {
+pub struct Objections {
     /// Where the user's own code is known or likely to change its meaning.
     pub doubts: Vec<String>,
     pub warnings: Vec<String>,
@@ -29,7 +29,7 @@ pub fn examine(
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
-) -> Result<Concerns> {
+) -> Result<Objections> {
     let (tree, kept, judge) = (&program.tree, &program.kept, project.target);
     let mut changes = editions::changes(program, bundle, differences, project)?;
     for (item, origin) in features::passed_to_macros(tree, kept) {
@@ -53,5 +53,5 @@ pub fn examine(
         warnings.push(format!("{place}: {what} only on Unix, and {judge} runs Windows"));
     }
     warnings.extend(features::off_on_the_judge(tree, kept, judge));
-    Ok(Concerns { doubts, warnings })
+    Ok(Objections { doubts, warnings })
 }

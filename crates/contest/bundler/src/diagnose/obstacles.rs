@@ -6,7 +6,8 @@ use crate::tree::{CrateId, CrateKind, LARGEST_CRATE, SOLUTION, Tree};
 use anyhow::{Error, Result, anyhow, ensure};
 use itertools::Itertools;
 
-/// The refusal of crates that were not read, given in place of a method that was not found.
+/// The error for crates that cannot be inlined, when the compiler misses a method that one of them
+/// probably has.
 #[derive(Debug)]
 pub struct Unread(String);
 
@@ -22,8 +23,8 @@ pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
     Ok(())
 }
 
-/// A compile error, with the crates that may have caused it. None of those is read, so the methods
-/// of its traits, and what its macros need, may have been pruned.
+/// Adds to a compile error the crates that may have caused it. A crate that cannot be inlined is
+/// never read, so the methods of its traits, and what its macros need, may have been pruned.
 pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
     let unread = named.obstacles(tree).chain(named.passed_over.iter().copied()).unique();
     let (unread, macros) =
@@ -40,7 +41,7 @@ pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
     }
 }
 
-/// A line for each such crate among these.
+/// A line for each of these crates that cannot be inlined, with the reason.
 fn refusals(tree: &Tree, kept: &Kept, crates: impl Iterator<Item = CrateId>) -> String {
     let refusal = |krate: CrateId| {
         let (name, reason) = (&tree.crates[krate].package.name, reason(tree, kept, krate)?);
@@ -70,7 +71,7 @@ fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
     }
 }
 
-/// The chain of crates that brings one in, as words to follow its name.
+/// The chain of crates that depend on this one, such as ", which getrandom uses, which rand uses".
 fn users_of(tree: &Tree, kept: &Kept, krate: CrateId) -> String {
     let user = |&used: &CrateId| {
         let uses = |&user: &CrateId| tree.crates[user].dependencies.values().contains(&used);

@@ -1,4 +1,5 @@
-//! Code that depends on its system. No compiler for another need be at hand, so this goes by names.
+//! Finds code that works only on some systems. There may be no compiler for the judge's system
+//! here, so this goes by names.
 
 use crate::prune::Kept;
 use crate::syntax::{
@@ -23,8 +24,8 @@ pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
     found
 }
 
-/// The first place in kept code that names Unix's own parts under no `cfg`, and the first that names
-/// one of its devices, each with words for it.
+/// The first place in kept code that uses a Unix-only API without a `cfg`, and the first that names
+/// a path such as `/dev/stdin`. Each comes with the start of a warning.
 pub fn unix_only(tree: &Tree, kept: &Kept) -> Vec<(Origin, String)> {
     let items = || tree.items.iter().filter(|(id, item)| kept.has(*id) && !item.is_conditional);
     let code = items().find_map(|(_, item)| match &item.kind {
@@ -53,7 +54,8 @@ fn is_unix_code(item: &[Token], at: usize, is_foreign: bool) -> bool {
             && (FUNCTIONS.split(' ').any(|it| it == name) || name.ends_with("_unlocked")))
 }
 
-/// The test gets a place, and whether it is in an `extern` block.
+/// The first token outside any `cfg` that passes the test. The test is given the token's place, and
+/// whether it is in an `extern` block.
 fn search<'a>(
     tokens: &'a [Token],
     is_foreign: bool,

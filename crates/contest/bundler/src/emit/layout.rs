@@ -8,7 +8,8 @@ use crate::tree::{CrateId, CrateKind, Extern, ItemId, ModuleId, SOLUTION, Tree};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-/// What an exported macro's `crate` becomes, if libraries call it too. Each caller defines it.
+/// The name that replaces a bare `crate` in an exported macro, if libraries call that macro too.
+/// Each calling module imports its own crate under this name.
 pub const CALLER: &str = "__crate";
 
 pub struct Layout<'a> {
@@ -17,7 +18,7 @@ pub struct Layout<'a> {
     allowed: &'a BTreeSet<(CrateId, String)>,
     pub(super) style: Style,
     pub(super) quoting: Quoting,
-    /// In the bundle's order.
+    /// The inlined crates, in the order in which the bundle has them.
     pub(super) libraries: Vec<CrateId>,
 }
 
@@ -53,7 +54,8 @@ impl<'a> Layout<'a> {
         })
     }
 
-    /// A path to a crate that works anywhere, if it is inlined or the judge has it.
+    /// A path to the crate that works in any module. There is none unless the crate is inlined or
+    /// the judge has it.
     pub(super) fn path(&self, krate: Extern) -> Option<Vec<Token>> {
         let path = match krate {
             Extern::Standard => "::std".into(),
@@ -87,7 +89,7 @@ impl<'a> Layout<'a> {
         lints.map(|(_, lint)| made(lint, &[]))
     }
 
-    /// The `cfg` attributes under which this exists.
+    /// The `cfg` attributes of a macro in the prelude. A crate has none.
     pub(super) fn conditions(&self, meaning: Prelude) -> Vec<Token> {
         match meaning {
             Prelude::Macro(item) => self.tree.items[item].header().conditions(),
@@ -95,7 +97,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// What a module takes from the scope that Cargo would have given it, each as `PATH as NAME`.
+    /// The crates and macros that a module needs and that Cargo would have put in its scope, each
+    /// as `PATH as NAME`.
     pub(super) fn prelude(&self, module: ModuleId) -> Vec<(Prelude, Vec<Token>)> {
         let krate = self.tree.modules[module].krate;
         let names = self.kept.preludes.get(&module).into_iter().flatten();

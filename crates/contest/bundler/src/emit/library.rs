@@ -6,7 +6,7 @@ use crate::syntax::{Attribute, GLOBAL, Header, Leaf, Printer, Style, Token, Toke
 use crate::tree::{CrateId, ItemId, Kind, ModuleId, Resolver};
 
 impl Layout<'_> {
-    /// Returns the line on which each item ends.
+    /// Prints a library as a module, and returns the line on which each of its items ends.
     pub(super) fn print_library(
         &self,
         krate: CrateId,
@@ -59,8 +59,8 @@ impl Layout<'_> {
         ends
     }
 
-    /// Published crates say `#[inline]` on most functions, so that other crates may inline them.
-    /// A bundle is one crate, so where bytes count it does without.
+    /// Drops `#[inline]` from a published crate's item in a minified bundle. The attribute lets
+    /// other crates inline a function, and a bundle is only one crate.
     fn without_hint(&self, krate: CrateId, item: Vec<Token>) -> Vec<Token> {
         let is_spare = self.style == Style::Minified && self.tree.crates[krate].is_published;
         let is_hint = |it: &Attribute| matches!(it.contents(), [only] if &*only.text == "inline");

@@ -16,7 +16,7 @@ use layout::Layout;
 use notice::Notices;
 use std::collections::BTreeSet;
 
-/// The line before the libraries. It also tells a bundle from a source file.
+/// The line before the libraries. A file that has it is taken for a bundle.
 const BANNER: &str = "// ---- Bundled by `contest`. Any code below is from libraries. ----";
 const EDITION: &str = "// Compile this as edition ";
 const END: &str = "// ---- The libraries end here. ----";
@@ -38,7 +38,7 @@ pub struct Program<'a> {
     pub tree: Tree<'a>,
     pub kept: Kept,
     pub edition: Edition,
-    /// The lints that it allows in each crate.
+    /// The lints that the bundle allows, each with the crate that it is allowed in.
     pub allowed: BTreeSet<(CrateId, String)>,
 }
 
@@ -46,7 +46,8 @@ pub struct Source {
     pub map: SourceMap,
     /// The bytes that each crate takes.
     pub parts: Vec<(String, usize)>,
-    /// The last line of each item, in order. Only in readable form has each its own lines.
+    /// The last line of each item, in order. This is exact only in readable form, where no two
+    /// items share a line.
     ends: Vec<(u32, ItemId)>,
 }
 
@@ -64,7 +65,8 @@ pub fn emit(program: &Program, style: Style) -> Source {
     let mut printer = Printer::new(layout.style);
     printer.as_written(before);
     if let Some(next) = after.first() {
-        // The comments before it may be the crate's documentation, which must come first.
+        // The comments before the solution's first item may be the crate's documentation, which
+        // must stay at the top.
         printer.as_written(&[next.gap_alone()]);
     }
     let mut ends = vec![(printer.line(), tree.solution())];
@@ -100,8 +102,9 @@ pub fn emit(program: &Program, style: Style) -> Source {
     Source { map: SourceMap::new(printer.finish(), &tree.files), parts, ends }
 }
 
-/// Where in the solution the libraries go. That is its end, unless it defines a macro by a name
-/// that they call: a `macro_rules!` reaches all the text below it, so then they go first.
+/// The place in the solution at which the libraries go, which is usually its end. A `macro_rules!`
+/// is in scope in all the text below it, so the libraries go first if the solution defines a macro
+/// by a name that they call.
 fn libraries_at(layout: &Layout, solution: &[Token]) -> usize {
     let calls = &layout.kept.bare_calls;
     let leaks = solution.anywhere(&mut |tokens, at| {

@@ -36,8 +36,8 @@ impl Notices {
     }
 }
 
-/// The texts that must go with the code. Of a choice of licences that is the shortest, and a
-/// dedication to the public domain asks for none.
+/// The licence texts that must go with the code. If there is a choice of licences, the shortest is
+/// enough, and a dedication to the public domain needs none.
 fn required<'a>(package: &Package, texts: &'a [String]) -> impl Iterator<Item = &'a String> {
     let terms = package.license.as_deref().unwrap_or_default();
     let is_free = |name| ["CC0-1.0", "Unlicense", "0BSD", "MIT-0"].contains(&name);

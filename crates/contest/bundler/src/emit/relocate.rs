@@ -10,7 +10,8 @@ impl Layout<'_> {
     pub(super) fn relocate(&self, id: ItemId, tokens: &[Token]) -> Vec<Token> {
         let (item, krate) = (&self.tree.items[id], self.tree.crate_of(id));
         let is_exported = item.is_exported_macro();
-        // Where the tokens hold a module, or a macro that may be called in one, depths are unknown.
+        // The depth of this code below its crate's root is not known if it holds a module, or is a
+        // macro that may be called in one.
         let nests = matches!(item.kind, Kind::Macro { .. } | Kind::Opaque { .. })
             || (item.is_code() && tokens.says("mod"));
         let depth = (!nests).then(|| self.tree.ancestors(item.module).count() - 1);
@@ -26,7 +27,8 @@ impl Layout<'_> {
             match tokens.text(at) {
                 _ if is_stringified(tokens, at) => Some((vec![tokens[at].clone()], 1)),
                 "::" if tokens.starts_global_path(at) => {
-                    // In an exported macro, that is a dependency of whichever crate calls it.
+                    // In an exported macro, `::name` is a dependency of whichever crate calls the
+                    // macro.
                     let of_caller =
                         self.tree.global(SOLUTION, tokens.text(at + 1)).filter(|_| is_exported);
                     let named = of_caller.or(self.tree.global(krate, tokens.text(at + 1)))?;
@@ -48,16 +50,17 @@ impl Layout<'_> {
         })
     }
 
-    /// An `extern crate` becomes a `use`, unless rustc still finds that crate by that name. Its
-    /// `#[macro_use]` is the prelude's job.
+    /// Turns an `extern crate` into a `use`, unless rustc still finds that crate by that name. The
+    /// prelude imports what its `#[macro_use]` brought in.
     fn extern_crate(&self, id: ItemId, tokens: &[Token]) -> Option<(Vec<Token>, usize)> {
         if tokens.has_at(0, &["extern", "crate", "$"]) && !self.libraries.is_empty() {
-            // Whichever crate a macro is given, its name is in scope already.
+            // In `extern crate $name`, the prelude has already put that crate's name in scope.
             return Some((made("#[allow(unused_imports)] use", &[]), 2));
         }
         let (declaration, header) = (ExternCrate::of(tokens)?, Header::of(tokens));
         let (item, at) = (split_items(tokens).next()?, header.keyword_at);
-        // In an exported macro, it is a dependency of whichever crate calls it.
+        // In an exported macro, the declared crate is a dependency of whichever crate calls the
+        // macro.
         let (krate, is_exported) =
             (self.tree.crate_of(id), self.tree.items[id].is_exported_macro());
         let callers = is_exported.then_some(SOLUTION).into_iter();
@@ -81,7 +84,8 @@ impl Layout<'_> {
                     .filter(|token| token.breaks_line())
                     .map(Token::gap_alone);
                 let gaps: Vec<_> = gaps.filter(|_| krate == SOLUTION).collect();
-                // `self` leaves out the macros of that name, which the compiler would wait for.
+                // `{self as name}` imports only the module. A plain import would also look for a
+                // macro of that name, which can stall the compiler's name resolution.
                 let code = match target {
                     Extern::Crate(id) if id != SOLUTION => {
                         "#[allow(unused_imports)] @ @ use @::{self as @};"
@@ -96,7 +100,8 @@ impl Layout<'_> {
     }
 }
 
-/// `pub(crate)` must not come to include the solution, where it could change what a name means.
+/// What replaces a library's `pub(crate)` or `pub(in crate::…)`. Left as it is, it would show the
+/// item to the solution, where that could change what a name means.
 fn visibility(scope: &[Token], own_path: &[Token], depth: Option<usize>) -> Option<Vec<Token>> {
     match (scope.len(), scope.text(0), scope.text(1), depth) {
         (1, "crate", _, Some(0)) => Some(Vec::new()),

@@ -15,7 +15,8 @@ impl Layout<'_> {
         let written = self
             .open_modules(&self.anchor_imports(&self.relocate(id, &self.tree.items[id].tokens)));
         let (attributes, rest) = Attribute::split_inner(&written);
-        // A lint that is forbidden could not be allowed again for the libraries.
+        // `forbid` becomes `deny`, since a forbidden lint could not be allowed again for the
+        // libraries.
         let soften = |attribute: &Attribute| {
             let mut brackets = attribute.brackets().clone();
             if attribute.name() == "forbid" && !self.libraries.is_empty() {
@@ -24,7 +25,7 @@ impl Layout<'_> {
             [attribute.marks(), &[brackets]].concat()
         };
         let mut tokens: Vec<_> = attributes.iter().flat_map(soften).chain(rest.to_vec()).collect();
-        // Of several limits the first counts, so the greatest goes there.
+        // rustc obeys the first `recursion_limit`, so the greatest of all crates goes first.
         let own = attributes.iter().filter_map(|it| recursion_limit(it.contents())).max();
         let roots = self.libraries.iter().map(|&id| self.tree.root(id).item);
         let attributes = roots.flat_map(|id| self.tree.items[id].tokens.iter());
@@ -54,9 +55,10 @@ impl Layout<'_> {
         prelude
     }
 
-    /// Each module imports the prelude by a glob, so that the author's own names win, as they do
-    /// over a crate's. A glob cannot win over the standard macros, nor over a crate that the judge
-    /// has too. So their namesakes are named, unless these `items` have the name already.
+    /// The import of the prelude for a module that has these `items`. It is a glob, so that the
+    /// author's own names win over it, as they do over a crate's name. But a glob loses to a
+    /// standard macro and to a crate that the judge has too. So those names are also imported one
+    /// by one, unless the module declares them itself.
     fn prelude_import(&self, items: &[Token]) -> Vec<Token> {
         let mut names = Vec::new();
         for (meaning, import) in self.solution_prelude() {
@@ -92,8 +94,8 @@ impl Layout<'_> {
             || (calls.count() > 0 && code.any(|tokens| tokens.anywhere(&mut is_in_rules)))
     }
 
-    /// Where a module imports a crate's own name, as in `use name::{self, item}`, the prelude cannot
-    /// name it too. So there the imports from that crate start at the prelude.
+    /// Makes imports start at `crate::__prelude` where the module imports a crate's own name, as in
+    /// `use name::{self, item}`. There the name cannot be imported from the prelude a second time.
     fn anchor_imports(&self, items: &[Token]) -> Vec<Token> {
         let prelude = self.solution_prelude();
         let crates = prelude.iter().filter(|(meaning, _)| matches!(meaning, Prelude::Crate(_)));
@@ -153,7 +155,8 @@ impl Layout<'_> {
             if !is_module_body(tokens, at) || !inner.anywhere(&mut may_need) {
                 return None;
             }
-            // On a line of its own if the brace has one, so that no line of the author's changes.
+            // The import gets a line of its own if the closing brace has one, so that no line of
+            // the author's changes.
             let (before, after) = match closing {
                 Gap::Written(gap) if gap.contains('\n') => {
                     let indent = gap.rsplit('\n').next().unwrap_or_default();
@@ -173,7 +176,7 @@ impl Layout<'_> {
     }
 }
 
-/// What the `use` items among these import.
+/// Every name that the `use` declarations among these items import.
 fn imports(items: &[Token]) -> impl Iterator<Item = Leaf> {
     let starts =
         (0..items.len()).filter(|&at| items.text(at) == "use" && items.text(at + 1) != "<");

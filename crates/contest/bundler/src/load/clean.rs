@@ -13,7 +13,9 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     replace(tokens, &mut |tokens: &[Token], at| {
         if let Some(old) = Attribute::at(tokens, at) {
             let (kept, length) = (attribute(old.contents(), options), old.tokens.len());
-            // An earlier attribute would pass to the next statement, and a macro may need its variables.
+            // A statement that is switched off is dropped, with two exceptions. An attribute before
+            // this one would pass to the next statement, and a `$variable` in it may drive a
+            // macro's repetition.
             if kept.iter().any(|contents| is_switched_off(contents))
                 && !old.is_inner()
                 && !Attribute::ends_before(tokens, at)
@@ -28,7 +30,8 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
         if Definition::has_body_at(tokens, at) {
             return Some((vec![tokens[at].around(clean_rules(tokens.inner(at), options))], 1));
         }
-        // A rule may match on any token, so in arguments and matchers only predicates change.
+        // A macro's rule may match on any token. So in a call's arguments only the `cfg` predicates
+        // are changed.
         Call::at(tokens, at).map(|_| (options.settle(&tokens[at..][..Call::LENGTH]), Call::LENGTH))
     })
 }
@@ -36,7 +39,8 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
 /// Cleans the attributes that an item starts with. `None` if they switch it off.
 pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     let start = Header::of(item).visibility_at;
-    // The token after the attributes takes over their gap, if none of them stays.
+    // If no attribute stays, the token after them takes over the white space that stood before
+    // them.
     let next = item.get(start)?;
     let mut cleaned = clean(&[&item[..start], &made(";", &[])].concat(), options);
     let end = cleaned.pop()?;
@@ -56,12 +60,13 @@ fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
     })
 }
 
-/// The attributes that remain of this one.
+/// The attributes that this one becomes. There may be none, or for a `cfg_attr` several.
 fn attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
     let mut arguments = split_at_commas(contents.inner(1));
 
     match contents.text(0) {
-        // In a macro, a variable may be all that tells a repetition how often to repeat.
+        // An attribute with a `$variable` stays, since that may be all that tells a repetition how
+        // often to repeat.
         _ if is_assembled(contents) => vec![options.spell_out(contents)],
         "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
             Condition::Known(true) => Vec::new(),

@@ -29,7 +29,8 @@ impl Loader<'_, '_> {
                     })
                 }
                 "env" | "option_env" => {
-                    // A solution may look for Cargo's own variables to tell where it is running.
+                    // A solution may test for Cargo's variables to tell whether it is on the judge,
+                    // so those stay unset.
                     let variable = self.text_of(split_at_commas(arguments).next()?)?;
                     if self.krate == SOLUTION && !self.script.set_by_script.contains(&variable) {
                         return None;

@@ -13,7 +13,8 @@ pub struct Folders {
 }
 
 impl Folders {
-    /// For a crate's root, a `mod.rs`, or a file named by `#[path]` or `include!`.
+    /// The folders for a crate's root, for a `mod.rs`, or for a file that `#[path]` or `include!`
+    /// names.
     pub fn beside(file: &Path) -> Folders {
         let folder = file.parent().unwrap_or(file).to_owned();
         Folders { children: folder.clone(), base: folder }

@@ -14,7 +14,7 @@ use cargo_metadata::Edition;
 #[derive(Clone, Copy)]
 pub struct Container<'a> {
     pub module: ModuleId,
-    /// The trait or the impl, if they are its members.
+    /// The trait or the impl that the items are members of, if any.
     pub owner: Option<ItemId>,
     pub folders: &'a Folders,
 }
@@ -166,7 +166,8 @@ impl Loader<'_, '_> {
         }
     }
 
-    /// Makes an import's path mean the same in every edition, and wherever its macro is printed.
+    /// Rewrites an import's path so that it means the same in every edition, and also if a macro
+    /// made it.
     fn anchor(&self, leaf: &mut Leaf) {
         let is_relative = |name: &str| matches!(name, "self" | "super" | "crate" | "$crate");
         if &*leaf.path[0] == "$crate" {
@@ -182,7 +183,8 @@ impl Loader<'_, '_> {
         }
     }
 
-    /// Only the names of procedural macros matter: to say which one cannot be inlined.
+    /// Adds only the names of a crate's procedural macros, so that an error can say which one
+    /// cannot be inlined.
     pub(super) fn add_proc_macros(&mut self, module: ModuleId, tokens: &[Token]) {
         for header in split_items(tokens).map(Header::of) {
             let derive = header.attributes("proc_macro_derive").find_map(|it| it.inner(1).word(0));
@@ -220,7 +222,7 @@ impl Loader<'_, '_> {
     }
 }
 
-/// Of an item that holds no others.
+/// The kind of an item that holds no other items.
 fn kind_of(header: &Header) -> Kind {
     let tokens = header.tokens;
     match (header.call(), header.keyword()) {

@@ -20,9 +20,10 @@ use anyhow::Result;
 use std::collections::HashMap;
 
 pub struct MacroScope<'a> {
-    /// The macros that a bare name finds here, with whether each is exported. Later ones win.
+    /// The macros that a bare name finds at this point of the text, each with whether it is
+    /// exported. A later one hides an earlier one.
     textual: Vec<(Name, ItemId, bool)>,
-    /// The call, as it stands in a file, that is being expanded.
+    /// The place in a file of the call that is being expanded.
     outermost: Option<Origin>,
     expansions: u32,
     /// The calls that are to be left as they are, each with what it makes if that is known.
@@ -50,13 +51,14 @@ impl<'a> MacroScope<'a> {
         self.find(name).is_some_and(|entry| entry.2)
     }
 
-    /// An item as plain tokens. If it came from a macro and may not mean the same as plain
-    /// tokens, that call is noted as one to leave alone.
+    /// An item as plain tokens. If a macro made it and plain tokens may mean something else, the
+    /// macro's call is noted as one to leave unexpanded.
     pub fn checked(&mut self, item: &[Token], tree: &Tree, krate: CrateId) -> Vec<Token> {
         let Some(call) = self.outermost else {
             return item.to_vec();
         };
-        // Another macro could take a fragment apart once it is plain, and so choose another rule.
+        // A fragment such as `$e:expr` is one token to any macro that it is passed to. Once written
+        // out it is several, so a macro with more than one rule could choose another.
         let has_one_rule = |name: &str| {
             let macros = tree.roots[&krate].macros.get(name);
             macros.is_some_and(|all| {
@@ -132,7 +134,8 @@ impl Loader<'_, '_> {
         let item = self.add(module, kind(false), Some(name.into()), tokens);
         self.define(name.into(), item, is_exported);
         if is_exported {
-            // The conditions and the `extern crate`s in its rules are those of the crate that calls it.
+            // The `cfg`s and the `extern crate`s in an exported macro take effect in the crate that
+            // calls it.
             let options = self.tree.options.with(&self.tree.crates[SOLUTION].features, &[]);
             self.root_of(SOLUTION).extern_crates.extend(ExternCrate::all_in(&rules));
             let tokens = clean(&[&self.conditions[..], &definition].concat(), &options);

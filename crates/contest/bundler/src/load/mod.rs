@@ -20,7 +20,7 @@ use folders::Folders;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-/// Modules, includes and macros may nest this deeply.
+/// The greatest depth to which modules, included files and macro calls may nest.
 const DEEPEST: usize = 160;
 
 /// The crates' files.
@@ -31,20 +31,21 @@ pub trait Sources {
     fn text(&self, file: &Path) -> Result<String>;
     fn bytes(&self, file: &Path) -> Result<Vec<u8>>;
     fn script(&self, krate: CrateId) -> Result<Script>;
-    /// The texts of its licences, if it is someone else's.
+    /// The texts of the crate's licences, or `None` if the crate is the user's own.
     fn licence(&self, krate: CrateId) -> Option<Vec<String>>;
 }
 
 pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()> {
     let (details, script) = (&tree.crates[krate], sources.script(krate)?);
     let mut cfgs = script.cfgs.clone();
-    // Published crates carry much code for other machines than any judge's.
+    // Published crates have much code for 32-bit and big-endian machines, which no judge is.
     if details.is_published {
         cfgs.extend(["target_pointer_width=\"64\"", "target_endian=\"little\""].map(String::from));
     }
     let options = tree.options.with(&details.features, &cfgs);
     let (mut unexpanded, mut lexed) = (HashMap::new(), HashMap::new());
-    // A macro call may turn out to be unsafe to expand once part of it is in. Then start again.
+    // A macro call may turn out to be unsafe to expand after some of its items have been added.
+    // Then the crate is loaded again, with that call left alone.
     loop {
         let (before, known) = (tree.clone(), unexpanded.len());
         let mut loader = Loader {

@@ -5,16 +5,19 @@ use crate::syntax::{Definition, ExternCrate, Header, Name, Token, Tokens, starts
 use crate::tree::{Item, Kind, Makes, ModuleId};
 use std::{collections::BTreeSet, rc::Rc};
 
-/// What a macro call was seen to make, before its expansion was given up.
+/// The items that a macro call made while it was expanded, before it was found that it must be left
+/// alone.
 #[derive(Clone)]
 pub struct Made {
     names: BTreeSet<Name>,
-    /// But for the impls of or for those names.
+    /// The headers of its impls, leaving out those whose trait or type is one of `names`. An impl
+    /// of that kind is needed only if the name is.
     impls: Vec<Rc<[Token]>>,
 }
 
 impl Made {
-    /// `None` if there is more among these items than names and impls.
+    /// `None` if these items include anything but named items and impls, such as a module or an
+    /// import.
     pub fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Option<Made> {
         let (mut names, mut impls) = (BTreeSet::new(), Vec::new());
         for item in items {
@@ -65,7 +68,8 @@ impl Loader<'_, '_> {
     }
 }
 
-/// The words that pass a test of the tokens before and after them.
+/// The words of this code for which the test holds. The test is given the tokens before and after
+/// each.
 fn words(code: &[Token], test: fn(&str, &str) -> bool) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
     code.each(&mut |tokens, at| {

@@ -12,7 +12,8 @@ use crate::syntax::{
 pub const PACKAGE: &str = "proconio-derive";
 
 pub fn write_out(tokens: &[Token]) -> Vec<Token> {
-    // The attribute goes first, and the item after it in the next step, so that both keep their gaps.
+    // One step removes the attribute and the next replaces its item, so that each keeps the white
+    // space before it.
     let mut next_item = None;
     replace(tokens, &mut |tokens: &[Token], at| {
         if next_item.is_some() {
@@ -44,7 +45,7 @@ pub fn is_written_out(path: &str, bundle: &str) -> bool {
     }
 }
 
-/// The function prints through one buffer.
+/// The function with a body in which `print!` and `println!` write to one buffer.
 fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>> {
     let (body, signature) = function.split_last()?;
     let capacity = match condition {
@@ -67,7 +68,8 @@ fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>
     Some([signature, &[wrapped.after(body.gap.clone())]].concat())
 }
 
-/// Each field holds what its type reads, and the struct reads its fields in order.
+/// The struct with each field's type replaced by what that type reads, and an impl that reads the
+/// fields in order.
 fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     let header = Header::of(item);
     let name = [header.name().filter(|_| header.keyword() == "struct")?.clone()];

@@ -1,4 +1,4 @@
-//! A crate as it is put to the compiler: what may be needed of it, with each item marked.
+//! A crate as the probe compiles it: only what may be needed of it, with each item marked.
 
 use super::lints;
 use crate::prune::{Kept, Piece, Prelude};
@@ -16,12 +16,12 @@ pub struct Draft {
     pub printed: Printed,
     /// The bytes of each item, in order.
     pub items: Vec<(Range<usize>, ItemId)>,
-    /// Where the last token of each starts, which for a function is its body.
+    /// The byte at which each item's last token starts. For a function that token is its body.
     pub bodies: HashMap<ItemId, usize>,
 }
 
 impl Draft {
-    /// The compiler will have the crates that are `present`.
+    /// Prints the draft. `present` are the crates that the compiler will be given with it.
     pub fn new(tree: &Tree, kept: &Kept, krate: CrateId, present: &HashSet<CrateId>) -> Draft {
         let (mut printer, mut items, mut bodies) = (Printer::default(), Vec::new(), HashMap::new());
         for attribute in Attribute::leading(&tree.items[tree.root(krate).item].tokens) {
@@ -47,7 +47,8 @@ impl Draft {
                         }
                     }
                     Kind::Macro { exported: true, .. } | Kind::ProcMacro => {
-                        // In a module of its own, it is found by its path alone.
+                        // The macro goes in a module of its own, so that code can find it only by
+                        // its path and not by its place in the text.
                         printer.item(&made("mod @", &[&export_module(id)]));
                         printer.open();
                         printer.item(&made("#[macro_export] @", &[&mark(tree, kept, id)]));
@@ -83,7 +84,7 @@ fn export_module(id: ItemId) -> Vec<Token> {
     made(&format!("__export_{}", id.into_raw().into_u32()), &[])
 }
 
-/// Prints what a module, if this item is one, takes from its own crate's exported macros.
+/// If this item is a module, prints its imports of its own crate's exported macros.
 fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer) {
     let Kind::Module(module) = tree.items[id].kind else {
         return;
@@ -102,7 +103,8 @@ fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer
 }
 
 fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
-    // The members of a trait's impl cannot be marked; a use of one is a use of the trait's.
+    // rustc refuses `#[deprecated]` on a member of a trait's impl. It reports a use of one as a use
+    // of the trait's own member.
     let implements = |owner: ItemId| {
         let owner = &tree.items[owner];
         matches!(owner.kind, Kind::Impl) && owner.impl_header().of_trait.is_some()
@@ -114,7 +116,7 @@ fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
     made(if is_marked { &attribute } else { "" }, &[])
 }
 
-/// The item whose use this is about, if it is about one.
+/// The item whose use this warning reports, if it is such a warning.
 pub fn marked_item(said: &Diagnostic) -> Option<ItemId> {
     let (_, number) = said.message.rsplit_once(NOTE).filter(|_| said.code == lints::USE)?;
     Some(Idx::from_raw(RawIdx::from_u32(number.parse().ok()?)))

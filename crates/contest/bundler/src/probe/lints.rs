@@ -5,15 +5,16 @@ use cargo_metadata::Edition::{self, E2018, E2021, E2024};
 pub const USE: &str = "deprecated";
 pub const UNUSED: [&str; 2] = ["unused_imports", "unused_extern_crates"];
 
-/// Its fix is valid in every edition, so libraries always get it, and their bundles suit 2024 too.
+/// The fix for this lint is valid in every edition. So libraries always get it, and their bundles
+/// also compile as 2024.
 pub const PATTERNS: &str = "rust_2024_incompatible_pat";
 pub const FRAGMENTS: &str = "edition_2024_expr_fragment_specifier";
 pub const IF_LET: &str = "if_let_rescope";
 pub const TAIL: &str = "tail_expr_drop_order";
 pub const STATIC_MUT: &str = "static_mut_refs";
 
-/// The lints about code that compiles in both editions, and may do something else in each. What
-/// the others find is an error in the bundle, if it matters at all.
+/// The lints about code that compiles in both editions, and may do something different in each.
+/// Whatever the other lints find is at worst a compile error in the bundle.
 pub const OF_MEANING: [&str; 12] = [
     "array_into_iter",
     "boxed_slice_into_iter",
@@ -34,7 +35,7 @@ pub fn crosses(written: Edition, target: Edition, step: Edition) -> bool {
     written.min(target) < step && step <= written.max(target)
 }
 
-/// For a crate that was written in one edition and goes into a bundle of another.
+/// The lints to ask for when a crate that was written in one edition goes into a bundle of another.
 pub fn between(written: Edition, target: Edition) -> Vec<&'static str> {
     let groups = [
         (E2018, "rust_2018_compatibility"),

@@ -74,7 +74,7 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
 }
 
 fn note_uses(tree: &Tree, draft: &Draft, said: &[Diagnostic], uses: &mut Uses) {
-    // To import an item is not to use it.
+    // The compiler also warns where an item is only imported, which does not count as a use.
     let mut imports = HashSet::new();
     if draft.krate == SOLUTION {
         add_imports(&tree.items[tree.solution()].tokens, &mut imports);

@@ -16,7 +16,8 @@ use super::mentions::Usage;
 use crate::tree::{Found, Item, ItemId, Kind, Referent};
 
 impl Search<'_> {
-    /// All the words of a conditional item are so, and the arguments of a macro with such a `cfg`.
+    /// Marks as conditional every word of a conditional item, and every argument of a macro that
+    /// has an undecided `cfg` in its rules.
     pub(super) fn mark_conditional_words(&self, unit: &mut Unit) {
         let (mentions, is_conditional) =
             (&mut unit.mentions, self.tree.items[unit.item].is_conditional);
@@ -27,8 +28,8 @@ impl Search<'_> {
         }
     }
 
-    /// False only if the compiler saw no such use. Of two items that differ by a `cfg` it sees
-    /// just one, so a conditional item goes by its name.
+    /// Whether this code may use the item. Of two items that differ only by a `cfg`, the compiler
+    /// sees just one, so a conditional item always counts as used.
     pub(super) fn may_use(&self, unit: &Unit, item: ItemId) -> bool {
         self.uses.is_none_or(|uses| {
             let seen = uses.get(&unit.item);
@@ -38,7 +39,8 @@ impl Search<'_> {
         })
     }
 
-    /// For a conditional member, those that the compiler may have seen in its place.
+    /// For a conditional member, the conditional items of the same name, one of which the compiler
+    /// may have seen in its place.
     pub(super) fn namesakes(&self, member: ItemId) -> Option<Vec<ItemId>> {
         let (tree, own) = (self.tree, &self.tree.items[member]);
         let is_namesake = |&(id, other): &(ItemId, &Item)| {
@@ -58,7 +60,7 @@ impl Search<'_> {
         self.meant_there.contains(&item)
     }
 
-    /// Those of a word's meanings that a `cfg` may put in place of the one that the compiler saw.
+    /// The meanings of a word that, under another `cfg`, may replace the one that the compiler saw.
     pub(super) fn alternatives(
         &self,
         unit: &Unit,
@@ -69,13 +71,15 @@ impl Search<'_> {
         let in_modules = self.look_up(unit, &unit.alternatives, name);
         let alternatives = all.iter().filter(|found| self.is_alternative(found));
         let alternatives: Vec<_> = alternatives.chain(&in_modules).map(|it| it.referent).collect();
-        // If it saw none of the alternatives, the word is in a macro's rule that no call matched.
+        // If the compiler saw none of the alternatives, the word is in a macro's rule that no call
+        // matched.
         let is_unmatched =
             alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.referent, usage));
         if is_unmatched { Vec::new() } else { alternatives }
     }
 
-    /// Whether a conditional import leads there, so that the compiler may have seen another meaning.
+    /// Whether a conditional import leads to this meaning, so that the compiler may have seen
+    /// another.
     pub(super) fn is_alternative(&self, found: &Found) -> bool {
         let mut route = found.route.iter().map(|&step| &self.tree.items[step]);
         route.any(|step| step.is_conditional && matches!(step.kind, Kind::Import(_)))

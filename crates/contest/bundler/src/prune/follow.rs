@@ -39,9 +39,9 @@ pub struct Unit {
     pub scopes: BTreeSet<ModuleId>,
     /// The modules that a path's later words are looked up in: all that some word stands for.
     opened: BTreeSet<ModuleId>,
-    /// Those of them that a conditional import leads to.
+    /// The modules among `opened` that a conditional import leads to.
     pub alternatives: BTreeSet<ModuleId>,
-    /// With whether the call is conditional.
+    /// The macros that it calls, each with whether the call is conditional.
     macros: BTreeSet<(ItemId, bool)>,
     /// What the solution imports by name.
     pub imported: Vec<Found>,
@@ -100,7 +100,8 @@ impl Search<'_> {
         }
     }
 
-    /// Adds the words that follow from those that are known.
+    /// Follows the solution's imports: if a word may be an imported name, the words of that
+    /// import's path are added.
     fn spread(&mut self, unit: &mut Unit) {
         self.mark_conditional_words(unit);
         unit.imported.clear();
@@ -137,7 +138,7 @@ impl Search<'_> {
             self.add_prelude(unit.module, &first.into(), Prelude::Crate(global));
             return self.resolver.path(unit.module, path, leaf.is_container());
         }
-        // It starts from another import, or from one of the solution's own modules.
+        // The path starts from another import, or from one of the solution's own modules.
         let name = path.last().map_or("", |name| name.trim_start_matches("r#"));
         unit.opened.iter().flat_map(|&module| self.resolver.name(module, name, None)).collect()
     }
@@ -179,7 +180,8 @@ impl Search<'_> {
                     unit.alternatives.extend(is_alternative.then_some(module));
                 }
                 (Referent::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
-                // The macro that it defines is made of its words, and of its own macros'.
+                // This call defines the macro, whose rules may hold any word of the call or of the
+                // macros that it calls.
                 (Referent::Item(id), Some(Kind::Opaque(Makes::Macros)))
                     if usage.contains(Usage::MACRO) =>
                 {
@@ -228,7 +230,8 @@ impl Search<'_> {
         found
     }
 
-    /// What a macro's name may mean without an import: by its place, or by `#[macro_use]`.
+    /// The macros that a bare name may mean without an import: one that is defined above it, or one
+    /// from a `#[macro_use]` crate.
     fn macros_named(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
         let (tree, usage) = (self.tree, usage & (Usage::MACRO | Usage::CONDITIONAL));
         let is_macro =
@@ -260,8 +263,8 @@ impl Search<'_> {
         found
     }
 
-    /// Whether the exported copy of a crate's own macro can stand in for the one in its text.
-    /// That saves bytes, and a module that also imports it does not find two.
+    /// Whether a crate's calls of its own macro can use the exported copy. Then the bundle needs
+    /// only that copy, and a module that also imports it does not find two.
     fn is_best_found_by_path(&self, krate: CrateId, name: &str) -> bool {
         let macros = self.tree.roots[&krate].macros.get(name).map_or(&[][..], Vec::as_slice);
         let is_same_exported = |&id: &ItemId| {

@@ -42,8 +42,8 @@ bitflags! {
 #[derive(Default)]
 pub struct Mentions {
     pub words: BTreeMap<(Name, Position), Usage>,
-    /// The solution's imports. One that no other word needs gets only something to point at.
-    /// Each comes with what its place adds to the usage of its words.
+    /// The solution's imports, each with whether it is conditional. An import that nothing uses
+    /// gets only a stub to point at.
     pub imports: Vec<(Leaf, Usage)>,
     /// The macros that are called by a bare name.
     pub bare_calls: BTreeSet<Name>,
@@ -51,7 +51,8 @@ pub struct Mentions {
     pub defined: BTreeSet<Name>,
     /// The words in the arguments of macros.
     pub arguments: BTreeSet<Name>,
-    /// Whether a macro has such a `cfg`, so that its arguments may be conditional too.
+    /// Whether a macro has an undecided `cfg` in its rules, which may make its arguments
+    /// conditional too.
     pub hides_arguments: bool,
     /// Whether a glob imports from a path that a macro puts together.
     pub has_made_glob: bool,
@@ -64,7 +65,7 @@ struct Context {
     is_nested: bool,
     in_arguments: bool,
     in_rules: bool,
-    /// Added to the usage of every word.
+    /// What the surrounding code adds to the usage of every word, such as being conditional.
     extra: Usage,
 }
 
@@ -82,7 +83,7 @@ impl Mentions {
         *self.words.entry((name, position)).or_default() |= usage;
     }
 
-    /// Takes in a macro that this code calls.
+    /// Adds the mentions in the rules of a macro that this code calls.
     pub fn absorb(&mut self, rules: &Mentions, extra: Usage) {
         for (word, &usage) in &rules.words {
             *self.words.entry(word.clone()).or_default() |= usage | extra;
@@ -166,7 +167,8 @@ impl Mentions {
         match before {
             "." if matches!(after, "(" | "::" | "$") => self.note(word, Position::Member, usage),
             "." => {}
-            // A trait must keep what a function's body or a macro implements.
+            // An impl inside a function or a macro may define this member, so the trait must keep
+            // it.
             "fn" | "const" if context.is_nested && (before == "fn" || after == ":") => {
                 self.note(word, Position::Member, usage);
                 self.defined.insert(word.trim_start_matches("r#").into());
@@ -187,7 +189,8 @@ impl Mentions {
         }
     }
 
-    /// Notes the `use` that the tokens start with, and says how many more tokens it has dealt with.
+    /// Notes the `use` that the tokens start with, and returns how many tokens after that word have
+    /// been dealt with.
     fn import(&mut self, tokens: &[Token], context: Context) -> usize {
         if tokens.text(1) == "<" {
             return 0;

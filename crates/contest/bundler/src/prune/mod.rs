@@ -1,4 +1,4 @@
-//! Marks what the solution can reach. That is done twice.
+//! Marks what the solution can reach, which is done twice.
 //!
 //! The first time goes by names alone, and keeps all that a word could possibly mean. That part
 //! of each library is what the compiler is asked about. The second time keeps only the items that
@@ -25,13 +25,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 use unnamed::Waiting;
 
-/// By item, the items that the compiler saw it use, each with whether only its body does.
+/// For each item, the items that the compiler saw it use. The flag is true if the use is only in a
+/// function's body.
 pub type Uses = HashMap<ItemId, BTreeMap<ItemId, bool>>;
 
-/// What is known never to run.
+/// What trimming has found never to run.
 #[derive(Default)]
 pub struct Trimming {
-    /// Impls.
+    /// The impls that are left out.
     pub dropped: BTreeSet<ItemId>,
     /// Functions whose bodies are gone.
     pub emptied: BTreeSet<ItemId>,
@@ -40,11 +41,12 @@ pub struct Trimming {
 #[derive(Clone, Default)]
 pub struct Kept {
     items: HashSet<ItemId>,
-    /// Those that the solution imports. If it does no more with one, a stub with its name will do.
+    /// The items that the solution imports. One that it does not use as well is replaced by a stub
+    /// of the same name.
     imported: HashSet<ItemId>,
     /// The crates that kept code names, but that have not been read.
     pub outside: BTreeSet<CrateId>,
-    /// Those that cannot be inlined, and from which kept code may take a trait.
+    /// The crates that cannot be inlined, and from which kept code may import a trait.
     pub passed_over: BTreeSet<CrateId>,
     /// What each module takes from the scope that Cargo would have given it.
     pub preludes: BTreeMap<ModuleId, BTreeMap<Name, BTreeSet<Prelude>>>,
@@ -52,24 +54,24 @@ pub struct Kept {
     pub bare_calls: BTreeSet<Name>,
     /// The macros that are called where the compiler did not look.
     pub conditional_macros: HashSet<ItemId>,
-    /// By exported macro that says `crate`, the modules that call it.
+    /// For each exported macro that has a bare `crate` in its rules, the modules that call it.
     pub callers: BTreeMap<ItemId, BTreeSet<ModuleId>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prelude {
     Crate(Extern),
-    /// By `#[macro_use] extern crate`.
+    /// A macro from a `#[macro_use] extern crate`.
     Macro(ItemId),
 }
 
 impl Kept {
-    /// All that any word could mean.
+    /// Keeps every item that some word of kept code could mean.
     pub fn by_name(tree: &Tree) -> Kept {
         Kept::find(tree, None, &Trimming::default())
     }
 
-    /// Only what the compiler saw in use.
+    /// Keeps only the items that the compiler saw kept code use.
     pub fn by_use(tree: &Tree, uses: &Uses, trimming: &Trimming) -> Kept {
         Kept::find(tree, Some(uses), trimming)
     }
@@ -129,7 +131,7 @@ impl Kept {
         self.all_code(tree).filter(|&id| !tree.crates[tree.crate_of(id)].is_published)
     }
 
-    /// A crate's items that are more than names, in the order that they were read.
+    /// A crate's kept items other than modules and imports, in the order in which they were read.
     pub fn code(&self, tree: &Tree, krate: CrateId) -> impl Iterator<Item = ItemId> {
         let code = tree.items.iter().filter(|(id, item)| self.has(*id) && item.is_code());
         code.map(|(id, _)| id).filter(move |&id| tree.crate_of(id) == krate)
@@ -145,11 +147,13 @@ struct Search<'a> {
     kept: Kept,
     /// Kept code whose words are yet to be followed.
     unread: Vec<ItemId>,
-    /// By crate, the names of members that code which can see that crate may use.
+    /// For each crate, the names of methods and associated items that code which depends on it may
+    /// use.
     members: HashMap<CrateId, HashSet<Name>>,
     /// Every word of kept code that stands where a member's name could.
     member_words: HashSet<Name>,
-    /// What code may mean on the judge, although it does not here.
+    /// The items that code may refer to on the judge, although under this machine's `cfg`s it does
+    /// not.
     meant_there: HashSet<ItemId>,
     with_code: HashSet<CrateId>,
     waiting: Vec<Waiting>,
@@ -175,7 +179,7 @@ impl Search<'_> {
         unnamed.for_each(|&member| self.keep(member));
     }
 
-    /// Keeps a referent and the way to it.
+    /// Keeps what a name refers to, and the imports and modules that lead to it.
     fn reach(&mut self, found: &Found) {
         found.route.iter().for_each(|&step| self.keep(step));
         match found.referent {
@@ -186,7 +190,7 @@ impl Search<'_> {
         }
     }
 
-    /// Keeps no more than an import of the referent needs.
+    /// Keeps only what an unused import needs in order to compile, which is usually a stub.
     fn reach_stub(&mut self, found: &Found) {
         match found.referent {
             Referent::Item(id) if self.tree.items[id].name.is_some() => {

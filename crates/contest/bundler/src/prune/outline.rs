@@ -15,7 +15,7 @@ pub enum Piece {
 }
 
 impl Kept {
-    /// Every `extern crate` is among the pieces, whether or not it is kept.
+    /// The pieces of a module. Every `extern crate` is among them, whether or not it is kept.
     pub fn outline(&self, tree: &Tree, module: ModuleId) -> Vec<Piece> {
         let mut pieces = Vec::new();
         self.add_pieces(tree, &tree.modules[module].contents, &mut pieces);
@@ -57,7 +57,8 @@ impl Kept {
     }
 }
 
-/// Whether two imports can share a declaration. A crate's name must stay whole, to be relocated.
+/// Whether two imports can share a declaration. The import of a crate's own name cannot, since its
+/// path is rewritten later.
 fn belongs(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bool {
     let head = |id: ItemId| tree.items[id].tokens.iter().map(|token| (token.origin, &token.text));
     head(first).eq(head(second))
@@ -65,7 +66,7 @@ fn belongs(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bo
         && a.prefix().iter().any(|name| !name.is_empty())
 }
 
-/// An item that has the right kind of name, and nothing else.
+/// An empty item with this item's name, in the same namespace.
 fn stub(tree: &Tree, id: ItemId) -> Vec<Token> {
     let (item, header) = (&tree.items[id], tree.items[id].header());
     let own = || made(item.name.as_deref().unwrap_or_default(), &[]);

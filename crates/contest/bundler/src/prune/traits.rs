@@ -7,7 +7,8 @@ use crate::tree::{Found, ItemId, Kind, ModuleId, Referent};
 use std::rc::Rc;
 
 impl Search<'_> {
-    /// A trait is used by being in scope, without being named.
+    /// Keeps each trait in scope whose methods this code may call. Such a call does not name the
+    /// trait.
     pub(super) fn keep_traits(&mut self, unit: &Unit) {
         let scopes: Vec<_> =
             unit.scopes.iter().map(|&scope| self.traits_in(unit.module, scope)).collect();
@@ -23,7 +24,8 @@ impl Search<'_> {
                         .any(|&member| self.may_call(unit, id, member))
                 }
                 Referent::Item(_) | Referent::Within(_) => false,
-                // What is outside cannot be told from a trait, so it stays if it can.
+                // An import from a crate that has not been read may be a trait, so it is kept. Only
+                // a crate that cannot be inlined is passed over.
                 Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     let obstacle =
                         krate.filter(|&krate| self.tree.crates[krate].kind.is_obstacle());
@@ -47,14 +49,16 @@ impl Search<'_> {
         usage.is_some_and(|usage| may_use || usage.contains(Usage::CONDITIONAL))
     }
 
-    /// All in a module's scope that is a trait, or is outside and is spelt like one.
+    /// The traits in a module's scope, and the imports from unread crates whose names look like a
+    /// trait's.
     fn traits_in(&mut self, from: ModuleId, module: ModuleId) -> Rc<[Found]> {
         let viewer = self.resolver.viewer(from, module);
         if let Some(known) = self.traits.get(&(module, viewer)) {
             return known.clone();
         }
         let mut traits = Vec::new();
-        // No item has the empty name, so that finds just the globs that may hold anything.
+        // No item has the empty name, so looking it up finds only the globs from unread crates,
+        // which may hold anything.
         for name in self.resolver.names_in(module, viewer).into_iter().chain([""]) {
             let is_spelt_so =
                 name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));

@@ -4,7 +4,7 @@ use super::Search;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
 use crate::tree::{CrateId, CrateKind, ItemId, Kind, Makes, ModuleId, Referent, SOLUTION};
 
-/// Each entry is met once one of its items is kept.
+/// Conditions that must all be met. Each is a list of items, and is met once any of them is kept.
 type Needs = Vec<Vec<ItemId>>;
 
 /// An item that is kept once its crate has code in the bundle and its needs are met.
@@ -16,7 +16,7 @@ pub struct Waiting {
 }
 
 impl Search<'_> {
-    /// Sets down when each item of a crate is needed, other than by a path.
+    /// Notes the conditions under which each item of a crate is needed although no path names it.
     pub(super) fn enlist(&mut self, krate: CrateId) {
         let tree = self.tree;
         let modules =
@@ -77,7 +77,8 @@ impl Search<'_> {
         }
     }
 
-    /// An impl inside a function counts whether or not the function is called.
+    /// Keeps a function for the sake of an impl in its body, which takes effect even if the
+    /// function is never called.
     fn enlist_inner_impls(&mut self, id: ItemId) {
         let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
         let is_local = |path: &Path| {
@@ -87,7 +88,8 @@ impl Search<'_> {
                 *tokens.text(at) == *path[0] && declares(tokens.before(at, 1))
             })
         };
-        // So does one that a macro makes there. Published crates do that only in a `const _`.
+        // A macro that the function calls may make such an impl too. Published crates do that only
+        // in a `const _`.
         let bodies = match tree.crates[krate].is_published && item.name.is_some() {
             true => vec![id],
             false => tree.with_macros(id),
@@ -105,8 +107,8 @@ impl Search<'_> {
         }
     }
 
-    /// The items that a path surely means one of. There are none if it is in a crate that kept
-    /// code does not name.
+    /// The items of which a path certainly means one, or `None` if that is not known. The list is
+    /// empty for a path into a crate that kept code does not name.
     fn meanings(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
         let mut found = self.resolver.path(module, path, true);
         found.retain(|found| !matches!(found.referent, Referent::MaybeOutside(_)));
@@ -122,8 +124,9 @@ impl Search<'_> {
         (!meanings.is_empty()).then(|| meanings.into_iter().flatten().collect())
     }
 
-    /// An argument that only marks a type, such as a state, may be inferred from the impl itself,
-    /// and so may any argument of an inherent impl. Those are not waited for.
+    /// The types and traits that must be kept before an impl can be of use. The compiler may infer
+    /// a generic argument from the impl itself if it is an empty marker type, or if the impl is
+    /// inherent. So those arguments are not required.
     fn impl_needs(&self, module: ModuleId, header: &ImplHeader) -> Needs {
         let is_marker = |&id: &ItemId| {
             let item = &self.tree.items[id];
@@ -137,8 +140,9 @@ impl Search<'_> {
         [needs, self.needs(module, &header.heads, 0)].concat()
     }
 
-    /// An impl for every type with some trait is of use only beside that trait, or a type that has
-    /// it. Those types are known if the trait is named only where it is plainly implemented.
+    /// What `impl<T: Bound> Trait for T` needs: either `Bound`, or a type that implements it.
+    /// `None` if those types cannot be listed, because `Bound` is named anywhere but in plain
+    /// impls.
     fn bound_needs(&self, blanket: ItemId, header: &ImplHeader) -> Option<Vec<ItemId>> {
         let (tree, path) = (self.tree, header.bound.as_ref()?);
         let [bound] = self.meanings(tree.items[blanket].module, path)?[..] else { return None };
@@ -172,7 +176,8 @@ impl Search<'_> {
                 let equals = (0..alias.tokens.len()).rfind(|&at| alias.tokens.text(at) == "=");
                 let (generics, meaning) =
                     alias.tokens.split_at(equals.unwrap_or(alias.tokens.len()));
-                // The alias need not be named, so the arguments in it may be inferred.
+                // Code can use the type without naming the alias, so its generic arguments may be
+                // inferred. Only the outermost type is required.
                 let start = alias.tokens.len() - alias.header().after_name().len();
                 let mut outermost = type_paths(meaning, generics.get(start..).unwrap_or_default());
                 outermost.truncate(1);

@@ -11,20 +11,22 @@ use std::path::Path;
 
 pub struct Drops {
     pub(super) guards: Guards,
-    /// The crates that name a type with a destructor of the user's.
+    /// The crates that name a type whose destructor the user wrote, and which could therefore show
+    /// a change in drop order.
     telling: HashSet<CrateId>,
-    /// Whether it asks if something is locked or borrowed.
+    /// Whether the user's code calls `try_lock`, `try_borrow` or the like.
     pub tries_locks: bool,
-    /// The numbers of the published crates, with which their checked files' names start.
+    /// The start of the name of each published crate's file in the probe, such as `2-`.
     published: Vec<String>,
 }
 
 #[derive(PartialEq)]
 enum Kind {
     Users,
-    /// Of a `BufWriter`, which prints.
+    /// The destructor of a `BufWriter`, which prints.
     Writer,
-    /// Any other of the standard library or of a published crate. It frees memory or a lock.
+    /// Any other destructor of the standard library or of a published crate. It only frees memory
+    /// or a lock.
     Quiet,
 }
 
@@ -48,6 +50,7 @@ impl Drops {
         Drops { guards, telling, tries_locks, published }
     }
 
+    /// Whether the program could act differently because of this lint's change in drop order.
     /// `drops_earlier` is whether the bundle drops the temporary earlier than Cargo's build does.
     pub fn may_show(&self, lint: &Diagnostic, krate: CrateId, drops_earlier: bool) -> bool {
         let kinds = |of_temporary| {
@@ -64,7 +67,7 @@ impl Drops {
             () if temporary.contains(&Kind::Writer) => {
                 variable_tells || variables.iter().any(|it| *it != Kind::Quiet)
             }
-            // It is generic, or a trait object.
+            // The lint names no destructor, so the temporary is generic or a trait object.
             () if temporary.is_empty() => variable_tells,
             () => variable_tells && (!drops_earlier || self.tries_locks),
         }

@@ -13,7 +13,7 @@ type Edit = (Range<usize>, String);
 
 pub struct Fixes<'a> {
     draft: &'a Draft,
-    /// By item, its bytes and the edits among them.
+    /// For each item, its bytes in the draft and the edits within them.
     edits: BTreeMap<ItemId, (Range<usize>, Vec<Edit>)>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Fixes<'a> {
     }
 }
 
-/// An item after the compiler's fixes, which are text. No line moves.
+/// An item's tokens after the compiler's fixes have been applied to its text. No line moves.
 fn edited(draft: &Draft, item: Range<usize>, mut edits: Vec<Edit>) -> Option<Vec<Token>> {
     let whole = &draft.printed.text;
     // From the start of its line, so that lines and columns stay what they were.

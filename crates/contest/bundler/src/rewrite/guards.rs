@@ -16,9 +16,10 @@ const TYPES: &str = "Deref Ref RefMut PeekMut MutexGuard RwLockReadGuard RwLockW
 pub struct Guards {
     /// The types that are guards or hold one, and the user's functions that return one.
     names: HashSet<Name>,
-    /// Those of them that come to a destructor of the user's, which does more than flush a buffer.
+    /// The names among those that lead to a destructor of the user's, unless that only flushes a
+    /// buffer.
     of_users: HashSet<Name>,
-    /// The macros whose expansion leaves one as a temporary.
+    /// The macros whose expansion leaves a guard as a temporary.
     macros: HashSet<Name>,
 }
 
@@ -64,7 +65,8 @@ impl Guards {
         guards
     }
 
-    /// Whether this expression, outside its inner blocks, makes a guard and then only looks through it.
+    /// Whether this expression, outside its inner blocks, makes a guard and uses only what it
+    /// guards, as `cell.borrow().len()` does.
     pub fn is_temporary_in(&self, tokens: &[Token]) -> bool {
         (0..tokens.len()).any(|at| {
             let is_standard = tokens.inner(at + 1).is_empty()
@@ -85,7 +87,8 @@ impl Guards {
         })
     }
 
-    /// Whether this expression names a type with a destructor of the user's, or what gives one.
+    /// Whether this expression names a type whose destructor the user wrote, or a function that
+    /// returns one.
     pub fn is_users_in(&self, tokens: &[Token]) -> bool {
         tokens.anywhere(&mut |tokens, at| self.of_users.contains(tokens.text(at)))
     }

@@ -1,5 +1,5 @@
-//! Edition 2024 drops the temporaries of an `if let` before its `else`, and earlier ones after it.
-//! Either meaning can be written so that it holds in every edition.
+//! Edition 2024 drops the temporaries of an `if let` before its `else`, and earlier editions after
+//! it. Either meaning can be written so that it holds in every edition.
 
 use super::{Difference, Policy, Rewriter};
 use crate::syntax::grammar::{PATTERN, SCRUTINEE, any, length};

@@ -8,7 +8,7 @@ use crate::syntax::{Token, Tokens, split_items};
 use crate::tree::{SOLUTION, Tree};
 use itertools::Itertools;
 
-/// What the compiler says of the unused parts of each declaration that names such a crate.
+/// The compiler's warnings of unused imports, in each declaration that names such a crate.
 pub fn unused_obstacles<'a>(
     tree: &Tree,
     kept: &Kept,

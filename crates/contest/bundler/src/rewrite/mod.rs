@@ -31,13 +31,15 @@ use std::collections::BTreeSet;
 /// How much is rewritten. If a bundle does not compile, it is made again with the next of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Policy {
-    /// All that is certain. A new keyword stays as it is where a macro may see its spelling.
+    /// Every rewriting that certainly keeps the meaning. A new keyword such as `gen` stays as it is
+    /// where a macro may see its spelling.
     Certain,
-    /// Such keywords are made raw too.
+    /// As `Certain`, and such keywords become raw everywhere, as in `r#gen`.
     AllKeywords,
-    /// But for `if let` and blocks' last expressions, whose new forms the compiler may understand less well.
+    /// As `AllKeywords`, but `if let` and the last expressions of blocks are left alone. The
+    /// compiler may fail to infer types in their new forms.
     NoIfLet,
-    /// Nor are the compiler's own fixes applied.
+    /// As `NoIfLet`, and the compiler's own fixes are not applied either.
     NoFixes,
 }
 
@@ -47,7 +49,7 @@ pub struct Difference {
     pub item: ItemId,
     pub origin: Option<Origin>,
     pub reason: String,
-    /// If not, it can only be a compile error.
+    /// Whether the program may act differently. Otherwise the worst outcome is a compile error.
     pub changes_meaning: bool,
 }
 
@@ -116,14 +118,16 @@ impl Rewriter<'_> {
             };
             let origin = draft.origin(place);
             match &*diagnostic.code {
-                // Our own questions, what only warns in 2024, and what `respell` deals with.
+                // These are the probe's own marks, a lint that is only a warning in 2024, and one
+                // that `respell` deals with.
                 lints::USE | "E0133" | "keyword_idents_2024" => {}
                 code if lints::UNUSED.contains(&code) => {}
                 "keyword_idents_2018"
                     if spelling::is_only_text(&tree.items[item].tokens, origin) => {}
                 FRAGMENTS if !*passes_new_expression => {}
                 PATTERNS if draft.krate == SOLUTION && self.target < E2024 => {}
-                // In generic code it fires for any type at all, and the user could not mend it.
+                // In generic code this lint fires for every type, and the user cannot edit a
+                // published crate.
                 TAIL if krate.is_published => {}
                 TAIL if !self.drops.may_show(
                     diagnostic,

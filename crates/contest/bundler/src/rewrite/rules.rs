@@ -9,7 +9,8 @@ use crate::syntax::{Call, Definition, Origin, Rule, Token, Tokens};
 use crate::tree::{ItemId, Tree};
 use std::collections::HashSet;
 
-/// `expanded` holds the place of each macro call that the compiler expanded.
+/// Drops the unmatched rules. `expanded` holds the place of each macro call that the compiler
+/// expanded.
 pub fn without_unmatched_rules<'a>(
     mut tree: Tree<'a>,
     kept: &Kept,
@@ -40,7 +41,8 @@ pub fn without_unmatched_rules<'a>(
     tree
 }
 
-/// The place of a `$crate::name!(…)` or a `compile_error!(…)` that every expansion of these tokens expands too.
+/// The place of a `$crate::name!(…)` or a `compile_error!(…)` in a rule's body that is expanded
+/// whenever the rule is.
 fn sure_call(tokens: &[Token], is_own: &dyn Fn(&str) -> bool) -> Option<Origin> {
     // An attribute could switch off what follows it.
     let mut places = (0..tokens.len())

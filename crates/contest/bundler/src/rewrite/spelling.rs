@@ -1,5 +1,5 @@
-//! Two words whose meaning changed, and which have a spelling for the old one: `gen` is a keyword
-//! in edition 2024, and since 2021 a macro's `$x:pat` takes `A | B` whole.
+//! Respells two words whose meaning changed between editions. `gen` is a keyword in 2024, so it
+//! becomes `r#gen`. Since 2021 a macro's `$x:pat` takes `A | B` whole, so it becomes `pat_param`.
 
 use super::{Policy, Rewriter};
 use crate::syntax::{

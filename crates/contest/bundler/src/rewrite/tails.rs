@@ -1,5 +1,6 @@
-//! Edition 2024 drops the temporaries of a block's last expression with the block, and earlier ones
-//! with the statement around it. The first meaning can be written so that it holds in every edition.
+//! Edition 2024 drops the temporaries of a block's last expression at the end of the block. Earlier
+//! editions drop them at the end of the statement around it. The meaning of 2024 can be written so
+//! that it holds in every edition.
 
 use super::{Policy, Rewriter};
 use crate::syntax::grammar::statement_length;
@@ -19,7 +20,8 @@ impl Rewriter<'_> {
                 return None;
             }
             if !drops_early || self.policy >= Policy::NoIfLet {
-                // A lock that ends sooner shows only to code that asks.
+                // Releasing a lock earlier changes nothing, unless the program calls `try_lock` or
+                // the like, or has a destructor of its own that could notice.
                 if drops_early || self.drops.tries_locks || self.drops.guards.is_users_in(last) {
                     self.differs(item, last[0].origin, REASON);
                 }

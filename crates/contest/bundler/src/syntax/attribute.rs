@@ -15,7 +15,7 @@ impl<'a> Attribute<'a> {
         is_one.then(|| Attribute { tokens: &tokens[at..=last] })
     }
 
-    /// Those that the tokens start with.
+    /// The attributes that the tokens start with.
     pub fn leading(mut tokens: &'a [Token]) -> impl Iterator<Item = Attribute<'a>> {
         std::iter::from_fn(move || {
             let attribute = Attribute::at(tokens, 0)?;
@@ -31,7 +31,7 @@ impl<'a> Attribute<'a> {
         (inner, &body[length..])
     }
 
-    /// Whether an outer one ends right before this place.
+    /// Whether an outer attribute ends right before this place.
     pub fn ends_before(tokens: &[Token], at: usize) -> bool {
         tokens.before(at, 2) == "#"
     }

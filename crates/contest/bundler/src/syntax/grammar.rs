@@ -1,4 +1,4 @@
-//! Where an item, a statement or an expression ends. syn says so.
+//! Asks syn where an item, a statement or an expression ends.
 
 use super::{Token, TokenKind, Tokens};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
@@ -55,8 +55,8 @@ pub fn statement_length(tokens: &[Token]) -> Option<usize> {
     (!goes_on && !matches!(tokens.text(statement), "," | "=>")).then_some(statement)
 }
 
-/// The token as syn gets it. What is in brackets cannot move the end of what is around them, so it
-/// is left out, and a macro's `$name` passes for a name.
+/// The token in the form that syn is given. The contents of brackets cannot change where the code
+/// around them ends, so they are left out. A macro's `$name` is given as a plain name.
 fn trees(tokens: &[Token], at: usize) -> Vec<TokenTree> {
     let word = |text: &str| match text.strip_prefix("r#") {
         Some(raw) => Ident::new_raw(raw, Span::call_site()).into(),

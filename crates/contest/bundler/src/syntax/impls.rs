@@ -9,16 +9,16 @@ pub struct ImplHeader {
     pub of_trait: Option<Path>,
     /// The trait and the type. No code can use the impl without using them.
     pub heads: Vec<Path>,
-    /// The other paths in those two.
+    /// The paths in the generic arguments of the trait and the type.
     pub arguments: Vec<Path>,
-    /// If the impl is for any type with some traits, the first of those.
+    /// For `impl<T: Bound> Trait for T`, the first bound.
     pub bound: Option<Path>,
     /// The outermost names of the type, and of the trait's first argument; `None` for any type.
     shape: [Option<String>; 2],
 }
 
 impl ImplHeader {
-    /// `tokens` start after the word `impl`.
+    /// Reads a header from the tokens after the word `impl`.
     pub fn of(tokens: &[Token]) -> ImplHeader {
         let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
         let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
@@ -80,8 +80,8 @@ fn is_parameter(name: &Name, generics: &[Token]) -> bool {
     parameters.any(|it| *it.text(usize::from(it.text(0) == "const")) == **name)
 }
 
-/// The paths in a type, but for those that start at one of these generic parameters, and those
-/// that a projection or a macro may turn into quite another type.
+/// The paths in a type. It leaves out those that start at one of these generic parameters, and
+/// those inside `<T as Trait>::Name` or a macro call, which may stand for quite another type.
 pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
     let mut paths = Vec::new();
     for at in (0..tokens.len()).take_while(|_| !tokens.iter().any(|token| &*token.text == "as")) {

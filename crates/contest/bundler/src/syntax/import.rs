@@ -30,7 +30,7 @@ impl Leaf {
         self.path.last().map_or("", |last| last)
     }
 
-    /// Whether it can only be a module, or a type with variants.
+    /// Whether the path ends in `*` or `self`, so that its target can only be a module or an enum.
     pub fn is_container(&self) -> bool {
         self.path.len() > 1 && matches!(self.last(), "*" | "self")
     }

@@ -32,7 +32,8 @@ impl<'a> Header<'a> {
         Header { tokens, visibility_at, after_visibility, keyword_at: at }
     }
 
-    /// It is `{` for a block of foreign items, and `extern` for an `extern crate`.
+    /// The item's keyword, such as `fn`. It is `{` for a block of foreign items, and `extern` for
+    /// an `extern crate`.
     pub fn keyword(&self) -> &'a str {
         self.tokens.text(self.keyword_at)
     }
@@ -127,7 +128,8 @@ pub(super) fn outside_angles(
 pub fn split_items(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     std::iter::from_fn(move || {
         let start = Header::of(tokens).after_visibility;
-        // Syntax that is too old or too wrong for syn is the compiler's to judge.
+        // Braces end an item unless syn finds it incomplete there. Syntax that syn refuses is left
+        // for the compiler to report.
         let wants_more = |end| {
             end + 1 < tokens.len()
                 && grammar::length(&tokens[start..=end], grammar::any::<syn::Item>)
@@ -185,7 +187,7 @@ pub fn is_value_of_let(tokens: &[Token], at: usize) -> bool {
         && tokens.text(at + 1) == ";"
 }
 
-/// The word that follows these from this place on, as `T` does in `Drop for T`.
+/// The word that follows `texts` if they stand at this place, as `T` follows `Drop for`.
 pub fn word_after<'a>(tokens: &'a [Token], at: usize, texts: &[&str]) -> Option<&'a str> {
     tokens.word(at + texts.len()).filter(|_| tokens.has_at(at, texts))
 }

@@ -12,13 +12,14 @@ pub(super) const OPERATORS: [&str; 25] = [
 /// What becomes of white space and comments.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spacing {
-    /// All is kept. The last token is an empty one, whose gap is the end of the text.
+    /// White space and comments are kept. The last token is an empty one, which carries whatever
+    /// ends the text.
     Verbatim,
     /// Only line breaks and indentation are kept. A doc comment becomes its attribute.
     Tidy,
 }
 
-/// `locate` gives the origin for a line and a column of the text.
+/// Splits a text into tokens. `locate` gives the origin for a line and a column of the text.
 pub fn lex(
     text: &str,
     spacing: Spacing,
@@ -57,13 +58,13 @@ pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
 
 struct Lexer<'a> {
     text: &'a str,
-    /// Each with whether its columns are its bytes.
+    /// The text's lines, each with whether it is ASCII.
     lines: Vec<(&'a str, bool)>,
     spacing: Spacing,
     locate: &'a dyn Fn(u32, u32) -> Option<Origin>,
     /// Where the last token ended.
     done: usize,
-    /// That of the current line.
+    /// The indentation of the current line.
     indent: i32,
 }
 
@@ -114,7 +115,7 @@ impl Lexer<'_> {
         tokens
     }
 
-    /// This is several times as fast as `Span::byte_range`.
+    /// The byte at a line and a column. This is several times as fast as `Span::byte_range`.
     fn byte(&self, LineColumn { line, column }: LineColumn) -> usize {
         let (line, is_ascii) = self.lines[line - 1];
         let start = line.as_ptr().addr() - self.text.as_ptr().addr();

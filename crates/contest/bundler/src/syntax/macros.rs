@@ -41,7 +41,7 @@ impl<'a> Call<'a> {
         Call::at(tokens, at + 2).filter(|_| tokens.has_at(at, &["$crate", "::"]))
     }
 
-    /// Whether its arguments are ordinary code, which no rule of anyone's takes apart.
+    /// Whether it calls a macro of the standard library, whose arguments are ordinary code.
     pub fn is_standard(self) -> bool {
         is_standard_macro(self.name)
     }
@@ -74,14 +74,14 @@ pub fn is_standard_macro(name: &str) -> bool {
 /// `macro_rules! name { rules }`
 #[derive(Clone, Copy)]
 pub struct Definition<'a> {
-    /// Up to and with the name.
+    /// The tokens `macro_rules! name`.
     pub head: &'a [Token],
     /// The brackets, with the rules in them.
     pub body: &'a Token,
 }
 
 impl<'a> Definition<'a> {
-    /// Whether one starts here, even if a variable stands for its name.
+    /// Whether a definition starts here, even if a variable stands for its name.
     pub fn starts_at(tokens: &[Token], at: usize) -> bool {
         tokens.has_at(at, &["macro_rules", "!"])
     }
@@ -116,7 +116,7 @@ pub struct Rule<'a> {
 }
 
 impl<'a> Rule<'a> {
-    /// `rules` is what stands in a definition's body.
+    /// The rules in a definition's body.
     pub fn all(rules: &'a [Token]) -> impl Iterator<Item = Rule<'a>> {
         rules.chunks(4).map(|tokens| Rule { tokens })
     }
@@ -129,7 +129,8 @@ impl<'a> Rule<'a> {
         rules[at].is_group() && rules.before(at, 1) == "=>"
     }
 
-    /// False for a repetition that another macro is yet to make rules of.
+    /// Whether the tokens have the shape `(…) => {…}`. They do not where an outer macro's
+    /// repetition is yet to make the rules.
     pub fn starts_well(self) -> bool {
         matches!(self.tokens, [matcher, arrow, body, ..]
             if matcher.is_group() && &*arrow.text == "=>" && body.is_group())

@@ -40,10 +40,10 @@ impl Printed {
 pub struct Printer {
     printed: Printed,
     style: Style,
-    /// Both count from 0.
+    /// The line and the column both count from 0.
     line: u32,
     column: u32,
-    /// That of the current line.
+    /// The indentation of the current line.
     indent: i32,
     /// How far the items of the open block are indented.
     margin: i32,
@@ -174,7 +174,8 @@ impl Printer {
                 TokenKind::Group(inner, closing) => {
                     let base = self.indent;
                     self.last = Last::Blank;
-                    // Its spaces are part of the text that `stringify!` makes.
+                    // The spaces in this group are part of the text that `stringify!` makes, so
+                    // they are not minified.
                     let style = self.style;
                     if is_stringified(tokens, at) {
                         self.style = Style::Readable;
@@ -263,7 +264,7 @@ fn one_line(block: &Token, room: u32) -> Option<Vec<Token>> {
     (width(&first)? + width(rest)? + 2 <= room as usize).then(|| [&first, rest].concat())
 }
 
-/// Whether this is a dot that the number before it would take for its point.
+/// Whether this is a dot that would be read as the decimal point of the number before it.
 fn makes_a_float(tokens: &[Token], at: usize) -> bool {
     let is_number = tokens.before(at, 1).starts_with(|c: char| c.is_ascii_digit());
     is_number

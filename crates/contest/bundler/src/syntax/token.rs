@@ -79,7 +79,8 @@ impl Token {
         matches!(self.kind, TokenKind::Group(..))
     }
 
-    /// What a macro's variable matched, which other macros can only take whole.
+    /// Whether this is what a macro's variable matched, such as an `$expr`. Other macros can only
+    /// take that whole.
     pub fn is_fragment(&self) -> bool {
         self.is_group() && self.text.starts_with('$')
     }
@@ -97,7 +98,7 @@ impl Token {
         Token { gap, ..self }
     }
 
-    /// As this expansion writes it.
+    /// The token with the mark of the expansion that writes it.
     pub fn marked(self, by: Mark) -> Token {
         let mark = Mark(self.mark.0.wrapping_mul(1 << 16 | 1).wrapping_add(by.0));
         Token { mark, ..self }
@@ -132,7 +133,8 @@ impl Token {
     }
 }
 
-/// One level of tokens. Asking past either end finds nothing.
+/// Questions about the tokens within one pair of brackets. A place past either end gives an empty
+/// result.
 pub trait Tokens {
     fn text(&self, at: usize) -> &str;
     /// The text of the token that is `count` places before `at`.
@@ -207,8 +209,8 @@ pub fn leads_on(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-/// Copies tokens at every depth. Where `change` gives new tokens and how many they replace, those
-/// stand in the same place, and are not looked into.
+/// Copies tokens at every depth. At each place `change` may return new tokens and the number of old
+/// ones that they replace. The new tokens are not searched in their turn.
 pub fn replace<F>(tokens: &[Token], change: &mut F) -> Vec<Token>
 where
     F: FnMut(&[Token], usize) -> Option<(Vec<Token>, usize)> + ?Sized,

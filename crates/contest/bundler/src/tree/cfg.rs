@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 pub struct Options {
     /// Such as `feature="std"`, and what a build script sets.
     set: BTreeSet<String>,
-    /// Those that the judge's flags set.
+    /// The names of the options that the judge's flags set, such as `ONLINE_JUDGE`.
     of_the_judge: Vec<String>,
 }
 
@@ -98,7 +98,8 @@ impl Options {
         let is_open = attribute.name() == "cfg"
             && (is_assembled(contents)
                 || contents.anywhere(&mut |tokens, at| self.is_undecided(tokens.text(at))));
-        // On anything but a statement, it may reach as far as the brackets around it.
+        // If what follows is not a statement, the attribute is taken to reach to the closing
+        // bracket.
         let statement = || statement_length(after).filter(|_| !attribute.is_inner());
         is_open.then(|| statement().unwrap_or(after.len()))
     }

@@ -5,7 +5,7 @@ use super::{CrateId, Tree};
 /// What a crate's name stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extern {
-    /// `std`, `core` or `alloc`. The first has all that the others have.
+    /// `std`, `core` or `alloc`. A bundle takes all three from `std`.
     Standard,
     Crate(CrateId),
 }

@@ -16,7 +16,7 @@ pub struct Crate {
     pub root_file: PathBuf,
     pub edition: Edition,
     pub features: BTreeSet<String>,
-    /// By the names that this crate uses for them.
+    /// Its dependencies, by the names that this crate uses for them.
     pub dependencies: BTreeMap<String, CrateId>,
     pub kind: CrateKind,
     /// Whether it comes from crates.io, and so is not the user's to change.
@@ -35,7 +35,7 @@ pub enum CrateKind {
     Provided,
     /// It only works as a crate of its own.
     ProcMacro,
-    /// It stands for a library of the system that it was built on, and is not read.
+    /// It binds to a C library of this machine, and is not read.
     Native,
     /// It has more source than [`LARGEST_CRATE`], and is not read.
     TooLarge,

@@ -24,7 +24,7 @@ pub struct Tree<'a> {
     pub crates: &'a Graph,
     /// The `cfg` options that the judge sets, and no others.
     pub options: Options,
-    /// For each crate that has been read. That is only done once kept code needs it.
+    /// The root of each crate that has been read. A crate is read only once kept code needs it.
     pub roots: BTreeMap<CrateId, Root>,
     pub modules: Arena<Module>,
     pub items: Arena<Item>,
@@ -41,7 +41,7 @@ pub struct Root {
     /// all of its modules.
     pub extern_crates: Vec<ExternCrate>,
     pub links_a_library: bool,
-    /// The texts of its licences, if it is someone else's.
+    /// The texts of the crate's licences, or `None` if the crate is the user's own.
     pub licence: Option<Vec<String>>,
 }
 
@@ -50,7 +50,7 @@ pub struct Module {
     pub krate: CrateId,
     pub parent: Option<ModuleId>,
     pub item: ItemId,
-    /// In source order, on which the scope of macros depends.
+    /// Its items, in the order of the source, since the scope of a macro depends on that.
     pub contents: Vec<ItemId>,
     pub names: BTreeMap<Name, Vec<Binding>>,
     pub globs: Vec<Binding>,
@@ -94,7 +94,8 @@ pub enum Kind {
     Alias,
     Trait,
     Impl,
-    /// Of a trait or an impl. One without a name goes wherever its owner goes.
+    /// A member of a trait or an impl. One without a name, such as a macro call, is kept whenever
+    /// its owner is.
     Member {
         owner: ItemId,
     },
@@ -102,7 +103,7 @@ pub enum Kind {
     Macro {
         rules: Rc<[Token]>,
         exported: bool,
-        /// Whether the two have the same rules, once their conditions are settled.
+        /// Whether the two items have the same rules, once their `cfg`s are settled.
         is_same_exported: bool,
     },
     ProcMacro,
@@ -114,11 +115,11 @@ pub enum Kind {
 /// The most that an opaque item may define.
 #[derive(Clone)]
 pub enum Makes {
-    /// Items that go by their names, and impls that start with these tokens.
+    /// Only items with known names, and the impls that have these headers.
     Named(Vec<Rc<[Token]>>),
     /// Any items, so it is kept whenever any code of its crate is.
     Items,
-    /// Macros too.
+    /// Any items, and macros too.
     Macros,
 }
 
@@ -135,7 +136,7 @@ impl Item {
         }
     }
 
-    /// To be asked of an impl.
+    /// The header of this item, which must be an impl.
     pub fn impl_header(&self) -> ImplHeader {
         ImplHeader::of(&self.tokens[self.header().keyword_at + 1..])
     }
@@ -144,7 +145,7 @@ impl Item {
         matches!(self.kind, Kind::Macro { exported: true, .. })
     }
 
-    /// Whether it is more than a way to other items.
+    /// Whether it is anything but a module, an import or an `extern crate`.
     pub fn is_code(&self) -> bool {
         !matches!(self.kind, Kind::Module(_) | Kind::Import(_) | Kind::ExternCrate(_))
     }

@@ -14,7 +14,7 @@ pub enum Referent {
     Within(ItemId),
     /// In a crate that has not been read or, for `None`, in the standard library.
     Outside(Option<CrateId>),
-    /// Perhaps there, by a glob.
+    /// As `Outside`, but reached through a glob, so the name may not exist there.
     MaybeOutside(Option<CrateId>),
 }
 
@@ -25,15 +25,17 @@ pub struct Found {
     pub route: BTreeSet<ItemId>,
 }
 
-/// The module that looks; `None` if it is in another crate.
+/// The module from which a name is looked up, or `None` if that is in another crate.
 pub type Viewer = Option<ModuleId>;
 
-/// All whose names are in a module's scope, each with who must be able to see those names.
+/// The modules and enums whose names are in a module's scope, each with the module that those names
+/// must be visible to.
 type Scope = Rc<[(Found, Viewer)]>;
 
 pub struct Resolver<'a> {
     tree: &'a Tree<'a>,
-    /// An import that is being followed has no meanings, so that none leads through itself.
+    /// The meanings of each import. One that is still being followed has none yet, which ends a
+    /// cycle of imports.
     imports: RefCell<HashMap<ItemId, Rc<[Found]>>>,
     scopes: RefCell<HashMap<(ModuleId, Viewer), Scope>>,
     following: RefCell<Vec<ItemId>>,
@@ -50,7 +52,8 @@ impl Found {
     }
 }
 
-/// One entry for each referent, so that the work does not grow with the number of ways to it.
+/// Merges the entries that have the same referent, so that the work does not grow with the number
+/// of ways to it.
 fn merged(all: impl IntoIterator<Item = Found>) -> Vec<Found> {
     let mut merged = Vec::<Found>::new();
     for found in all {
@@ -72,7 +75,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// How code in `from` sees `module`.
+    /// The viewer for code in `from` that looks into `module`.
     pub fn viewer(&self, from: ModuleId, module: ModuleId) -> Viewer {
         Some(from).filter(|_| self.tree.modules[from].krate == self.tree.modules[module].krate)
     }

@@ -114,7 +114,8 @@ fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Snag
         Err(Misfit::Inside(at)) if input.text(at) == ">>" => {
             Err(input[at].origin.map_or(Unsupported, Split))
         }
-        // The compiler takes some things that syn does not, so no other rule can be trusted.
+        // rustc accepts some code that syn refuses. So this rule may match after all, and no later
+        // rule can be chosen with certainty.
         Err(_) if could_start(&input[0]) => Err(Unsupported),
         Err(_) => Ok(None),
     }

@@ -3,14 +3,15 @@
 use crate::syntax::{Call, Header, Mark, Token, TokenKind, Tokens};
 use std::collections::{BTreeSet, HashMap};
 
-/// Who wrote a name, and whether any of them may bind it.
+/// The expansions that wrote a name, and whether any of them may declare a variable by it.
 #[derive(Default)]
 struct Writers {
     marks: BTreeSet<Mark>,
     may_be_bound: bool,
 }
 
-/// Whether this item may mean something else as plain text.
+/// Whether writing this item out as plain text may merge two variables that the compiler keeps
+/// apart.
 pub fn needs_hygiene(item: &[Token]) -> bool {
     if matches!(Header::of(item).keyword(), "impl" | "trait" | "struct" | "type") {
         return false;
@@ -43,13 +44,14 @@ fn collect<'a>(
     }
 }
 
-/// False only where no pattern or label can stand.
+/// Whether the word at this place may declare a variable or a label. In doubt it may.
 fn may_bind(tokens: &[Token], at: usize, bracket: &str) -> bool {
     let mut before = (1..).map(|count| tokens.before(at, count));
     let before = before.find(|text| !matches!(*text, "&" | "mut") && !text.starts_with('\''));
     match (before.unwrap_or_default(), tokens.text(at + 1)) {
         ("->" | "as" | "<", _) => false,
-        // Only in a struct's pattern does one follow a colon.
+        // A variable is declared after a colon only in a struct's pattern, as in `Point { x: name
+        // }`.
         (":", after) => bracket == "{" && matches!(after, "" | "," | "@"),
         (_, after) => {
             matches!(after, "" | "," | ";" | ":" | "=" | "=>" | "|" | "@" | "if" | "in" | "$")

@@ -65,7 +65,8 @@ impl Matcher {
         Ok(ways.find(|way| way.0 == input.len()).map(|way| way.1))
     }
 
-    /// Follows every way at once. The compiler accepts a call only if one of them is left.
+    /// Every way in which the pattern can match from `start` on. The compiler accepts a call only
+    /// if a single way reaches its end.
     fn sequence<'a>(
         &self,
         pattern: &'a [Token],
