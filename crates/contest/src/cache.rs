@@ -9,9 +9,9 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 use tempfile::TempDir;
 
-/// To be raised when the files that are kept change their form.
+/// Raise this when the form of the cached files changes.
 const FORMAT: u32 = 4;
-/// The bytes that may be kept in any workspace, and for each package if that is more.
+/// The cache may hold the first number of bytes, or the second for each package if that is more.
 const ROOM: u64 = 128 << 20;
 const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;
 /// Another run of the tool may still need a file that was used this recently.
@@ -55,7 +55,8 @@ impl Cache {
         crate::files::replace(&self.0.join(name), text.as_bytes()).map(|()| text)
     }
 
-    /// To be asked when a compiler has failed, which by then has deleted what it wrote.
+    /// Fails if the disk is full. Call it when a compiler has failed, since by then that has
+    /// deleted what it wrote.
     pub fn ensure_room(&self) -> Result<()> {
         crate::files::ensure_room(&self.0, 8 << 20)
     }

@@ -13,7 +13,7 @@ use clap::Parser;
 use itertools::Itertools;
 use std::{env, path::PathBuf, process::ExitCode};
 
-/// One that Competitive Companion tries by default.
+/// A port that Competitive Companion tries by default.
 const PORT: u16 = 10043;
 
 /// Bundles, judges and stress-tests contest solutions in a Cargo workspace.
@@ -143,7 +143,7 @@ enum Command {
 /// The `contest` binary.
 pub fn main() -> ExitCode {
     crate::judge::serve_if_asked();
-    // What the tool's other processes and the harness ask of it.
+    // These hidden flags are how the harness and the tool's own processes call it.
     match &env::args_os().skip(1).collect_vec()[..] {
         [flag, package, arguments @ ..] if flag == "--fixtures" => {
             let package = package.to_string_lossy();

@@ -26,7 +26,7 @@ pub fn line(bytes: &[u8]) -> String {
 }
 
 pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    // The judge sets that variable itself, so this advice would lead nowhere.
+    // The tool sets that variable itself, so following this advice would change nothing.
     let is_news = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE");
     bytes.trim_ascii_end().split(|&byte| byte == b'\n').filter(is_news)
 }

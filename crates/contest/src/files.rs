@@ -101,8 +101,8 @@ pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
     Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::default())?.is_none())
 }
 
-/// Fails if the disk that holds this folder has no room for this many bytes.
-/// Whatever went wrong there is then the disk's doing.
+/// Fails if the disk that holds this folder has no room for this many bytes. That tells a full disk
+/// from a program's own failure.
 pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
     let blocks = bytes.div_ceil(BLOCK);
     let fill = |mut file: File| (0..blocks).try_for_each(|_| file.write_all(&[1; BLOCK]));
@@ -168,7 +168,7 @@ pub fn shown(path: &Path) -> String {
     inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// In lower case, and empty if there is none.
+/// The path's extension in lower case, or an empty text if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -19,7 +19,7 @@ impl<T> Lazy<T> {
     }
 }
 
-/// An error that says the same, and blames the code if the original does.
+/// A copy of an error's message, which is still a `CompileError` if the original is one.
 pub fn copy(error: &anyhow::Error) -> anyhow::Error {
     match error.is::<CompileError>() {
         true => anyhow!(CompileError(format!("{error:#}"))),

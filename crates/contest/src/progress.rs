@@ -4,7 +4,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{sync::Mutex, thread, time::Duration};
 
-/// Held by the work that is shown, so that work within it is not.
+/// The work whose progress is shown holds this lock, so that work nested in it shows none.
 static SCREEN: Mutex<()> = Mutex::new(());
 
 /// Does work of this many steps. Its count is shown once it has taken a second.

@@ -93,7 +93,7 @@ fn show_progress(stderr: impl Read + Send + 'static) -> String {
     rest
 }
 
-/// From Cargo's JSON, in which a path has no escapes but `\\` and `\"`.
+/// The last executable that Cargo's JSON names. A path there has no escapes but `\\` and `\"`.
 fn last_executable(messages: &str) -> Option<PathBuf> {
     let (mut rest, mut path) =
         (messages.rsplit_once(r#""executable":""#)?.1.chars(), String::new());
@@ -106,7 +106,8 @@ fn last_executable(messages: &str) -> Option<PathBuf> {
     }
 }
 
-/// Windows cannot replace a program that is running, as under `watch`, so there a copy runs.
+/// The file to run. Windows cannot replace a program that is running, as the tool is under `watch`,
+/// so there it is a copy.
 fn replaceable(tool: PathBuf) -> io::Result<PathBuf> {
     use std::{fs, time::UNIX_EPOCH};
     if cfg!(unix) {

@@ -65,7 +65,8 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     Ok(())
 }
 
-/// A wrong answer's time is worth nothing.
+/// Fails unless the solution agrees with the reference, since the time of a wrong answer is worth
+/// nothing.
 fn ensure_right(
     problem: &Problem,
     judge: &Judge,

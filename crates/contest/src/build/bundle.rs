@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use contest_bundler::{CompileError, Compiler, Job, Product, TooLarge, Unread};
 use std::{ops::Deref, path::PathBuf};
 
-/// Goes after a bundle, and prints [`OVER_THE_HEAP_LIMIT`] if that allocates too much.
+/// Code to append to a bundle. It prints [`OVER_THE_HEAP_LIMIT`] if the program allocates too much.
 const HEAP_METER: &str = include_str!("heap_meter.rs");
 pub const OVER_THE_HEAP_LIMIT: &str = "[over the heap limit]";
 
@@ -26,7 +26,8 @@ pub struct Bundle {
     pub(super) rustc: Rustc,
     /// The judge that it is for.
     pub site: Site,
-    /// In bytes, on a judge that may count memory which is never touched.
+    /// The memory limit in bytes, if the judge may count memory that is allocated and never
+    /// touched.
     heap_limit: Option<u64>,
 }
 
@@ -60,7 +61,8 @@ impl Bundle {
         Ok(Bundle { made, rustc: project.rustc, site: site.clone(), heap_limit })
     }
 
-    /// Where it is known or likely to act otherwise than Cargo's build, if anywhere.
+    /// The places where the bundle is known or likely to act differently from Cargo's build, if
+    /// there are any.
     pub fn doubts(&self) -> Option<String> {
         (!self.doubts.is_empty()).then(|| self.doubts.join("\n"))
     }

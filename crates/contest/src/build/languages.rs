@@ -75,7 +75,7 @@ fn command_line(
     compiler: &[String],
     flags: &[&str],
 ) -> Vec<OsString> {
-    // Of two flags the later counts, so the user's go after ours.
+    // When two flags conflict the later one counts, so the user's go after ours.
     let programs = 1 + compiler[1..].iter().take_while(|word| !word.starts_with('-')).count();
     let (programs, users) = compiler.split_at(programs);
     let ours = ["-O2"].iter().chain(flags).map(|flag| flag.to_string()).collect();

@@ -19,7 +19,8 @@ pub struct Project<'a> {
     program: &'a Target,
     pub rustc: Rustc,
     record: RefCell<&'a mut Record>,
-    /// Only made if a build script or a crate that is not inlined is needed.
+    /// What Cargo builds for it. That is done only if a build script, or a crate that is not
+    /// inlined, is needed.
     build: Lazy<Arc<Artifacts>>,
 }
 
@@ -36,7 +37,8 @@ impl<'a> Project<'a> {
         record.extend(Record::of(inputs, &mut Present::of(problem.workspace)));
         let mut crates = graph::resolve(problem, program, &site.target())?;
         crates[SOLUTION].root_file = entry.into();
-        // A bundle has its libraries in it.
+        // A source that is already a bundle holds its libraries, so it depends only on the judge's
+        // crates.
         if let Some(text) =
             files::read_text(entry).ok().filter(|text| contest_bundler::is_bundle(text))
         {
@@ -97,14 +99,14 @@ impl Host for Project<'_> {
         // A crate that a build script also uses is built twice; the program's is the optimised one.
         let made = own.max_by_key(|made| made.profile.opt_level != "0");
         let made = made.with_context(|| format!("Cargo did not build {}", details.name))?;
-        // Its metadata may be in a file of its own.
+        // A crate's metadata may be in an `.rmeta` file of its own.
         let kinds = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
         let files = made
             .filenames
             .iter()
             .filter(|file| kinds.contains(&file.extension().unwrap_or_default()));
         let externs = files.map(|file| format!("--extern={name}={file}"));
-        // What it depends on may be in any folder that Cargo wrote a library to.
+        // The crate's own dependencies may be in any folder that Cargo wrote a library to.
         let libraries = build.compiled.iter().filter(|made| {
             !(made.target.is_bin() || made.target.is_example() || made.target.is_custom_build())
         });

@@ -56,11 +56,13 @@ impl Rustc {
         self.toolchain.of_release(version).map(|rustc| self.run_as(rustc, version, job)).transpose()
     }
 
-    /// `identity` tells this compiler from the toolchain's own.
+    /// Does the job with this compiler. `identity` goes into the cache's key, to tell the compiler
+    /// from the toolchain's own.
     fn run_as(&self, mut rustc: Command, identity: impl Hash, job: &Job) -> Result<Compiled> {
         let linking =
             if let Product::Executable = job.product { &self.link_flags[..] } else { &[] };
-        // The few variables that the compiler gets matter only to code that asks for them.
+        // An environment variable changes the result only if the code names it, as in
+        // `env!("HOME")`.
         let asked = |(name, _): &(OsString, _)| job.text.contains(&format!("{name:?}"));
         let variables = environment::to_build().filter(asked).sorted().collect_vec();
         let key = Cache::key((job, &self.toolchain.version, linking, identity, variables));
@@ -91,7 +93,7 @@ impl Rustc {
         }
         files::replace(&self.cache.folder().join(record), &ran.stderr)?;
         let output = folder.path().join(output);
-        // Windows and macOS keep the lines for a backtrace beside the program.
+        // Windows and macOS keep the line tables for backtraces in a file beside the program.
         for lines in ["pdb", "dSYM"] {
             _ = self.cache.keep(&output.with_extension(lines));
         }

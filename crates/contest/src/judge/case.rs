@@ -30,10 +30,10 @@ pub struct Judge {
 enum Method {
     Nothing,
     Compare(Comparison),
-    /// As the package's flags for each case say.
+    /// Compares as the package's flags for each case say.
     CompareByFlags,
     Checker(Validator),
-    /// And the checker of what it writes, if there is one.
+    /// An interactor, and the checker of the file that it writes, if there is one.
     Interactor(Validator, Option<Validator>),
 }
 
@@ -48,7 +48,8 @@ pub enum Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// The fixture's input where there is one: a right solution need not repeat a recording.
+    /// The case for a fixture. Its input is preferred to its recording, since a right solution need
+    /// not repeat a recording.
     pub fn of(fixture: &'a Fixture) -> Result<Case<'a>> {
         let answer = fixture.answer.as_deref();
         let input = fixture.input.as_deref().map(|input| Case::Input { input, answer });
@@ -98,14 +99,16 @@ impl Judge {
         })
     }
 
-    /// As on the judge, a solution that is to read a file has nothing on stdin.
+    /// The job that runs a solution on an input. As on the judge, one that must read a named file
+    /// has nothing on stdin.
     pub fn job(&self, solution: &Program, input: &Path) -> Job {
         let files = self.settings.named_files(input);
         let stdin = Some(input).filter(|_| files.input.is_none());
         Job { files, ..Job::new("solution", solution.clone(), self.limits, stdin) }
     }
 
-    /// An error means that the case could not be judged, which is never the solution's fault.
+    /// Runs a solution on one case. An error means that the case could not be judged, which is
+    /// never the solution's fault.
     pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
         let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
@@ -242,7 +245,7 @@ fn fault(report: &Report) -> Result<Option<Ruling>> {
         (Some(Breach::Memory), _) => Verdict::MemoryLimit,
         (Some(Breach::Stdout | Breach::Stderr), _) => Verdict::OutputLimit,
         (None, Exit::Code(0)) => return Ok(None),
-        // One request that the system refuses outright never shows as resident memory.
+        // An allocation that the system refuses outright never shows as resident memory.
         (None, Exit::Killed(_)) if tail("", &report.stderr).contains("memory allocation of") => {
             Verdict::MemoryLimit
         }
@@ -251,7 +254,8 @@ fn fault(report: &Report) -> Result<Option<Ruling>> {
     Ok(Some((verdict, format!("it {}", report.ending()))))
 }
 
-/// When one side leaves a dialogue the other tends to fail too, so the first to leave decides.
+/// The ruling on an interactive run. When one side ends, the other tends to fail too, so the side
+/// that ended first decides.
 fn rule_on_dialogue(
     interactor: &Validator,
     report: &Report,
@@ -274,8 +278,8 @@ fn rule_on_dialogue(
     }
 }
 
-/// Runs a generator or a reference, which must succeed, and returns the file of its output. One
-/// that has an input may use the problem's named files or the standard streams, as it likes.
+/// Runs a generator or a reference, which must succeed, and returns the file of its output. A
+/// reference may use either the problem's named files or the standard streams.
 pub fn run_helper(
     runner: &mut Runner,
     problem: &Problem,

@@ -8,13 +8,14 @@ use contest_bundler::BUNDLE_FILE;
 use std::path::Path;
 
 pub const PANIC: &str = " panicked at ";
-/// Checks slow a program down, and how fast it is has been judged already.
+/// A build with checks gets this many times the time limit. Checks slow it down, and its speed has
+/// been judged already.
 const PATIENCE: u32 = 3;
 
 pub const THREAD_PANIC: &str = "one of its threads panicked";
 
-/// Whether a thread other than the main one panicked, as the usual one with a big stack may. That
-/// need not show in the exit status.
+/// Whether a thread other than the main one panicked. Many solutions run in such a thread to get a
+/// big stack, and its panic need not show in the exit status.
 pub fn has_thread_panic(stderr: &Path) -> bool {
     let is_panic = |line: &str| {
         line.starts_with("thread '") && !line.starts_with("thread 'main'") && line.contains(PANIC)
@@ -57,7 +58,8 @@ pub fn panic_in(report: &Report, solution: &Solution) -> Option<String> {
         .filter(|_| report.exit != Exit::Code(0) || has_thread_panic(&report.stderr))?;
     let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));
-    // For a panic inside the standard library, as in `sum`, the call says more.
+    // For a panic inside the standard library, as in `sum`, the user's call is the more useful
+    // place.
     let is_inside = !place.starts_with(BUNDLE_FILE);
     let call =
         frames.lines().find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));

@@ -36,7 +36,7 @@ pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
     let lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
     let lines = lines.map(|line| words(&String::from_utf8_lossy(&line)));
     let mut said = lines.filter(|line| !line.is_empty());
-    // The solution's last turn is to say nothing more.
+    // After the recording, one more empty turn checks that the solution says nothing else.
     for (speaker, line) in
         turns.into_iter().filter(|turn| turn != &(SOLUTION, "")).chain([(SOLUTION, "")])
     {

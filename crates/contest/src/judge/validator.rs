@@ -45,7 +45,8 @@ pub struct Validator {
     pub program: Program,
     pub protocol: Protocol,
     pub role: Role,
-    /// The problem's own, which follow the protocol's. `None` leaves them to the package.
+    /// The manifest's arguments, which follow those of the protocol. With `None`, the package's are
+    /// used.
     pub arguments: Option<Vec<String>>,
 }
 
@@ -53,7 +54,8 @@ pub struct Validator {
 pub struct Brief<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
-    /// The problem's package, and the input's own path, which tells its group.
+    /// The problem's package, and the input's original path, from which its group of tests is
+    /// known.
     pub package: Option<(&'a IcpcPackage, &'a Path)>,
     /// A folder for the validator to write in.
     pub feedback: PathBuf,
@@ -67,13 +69,15 @@ impl Brief<'_> {
 }
 
 impl Validator {
-    /// The program with its arguments. A testlib one reads `output`, or as an interactor writes it.
+    /// The program with its arguments. A testlib checker reads the file `output`, and a testlib
+    /// interactor writes it.
     pub fn called(&self, brief: &Brief, output: &Path) -> Result<Program> {
         fs::create_dir_all(&brief.feedback)?;
         let stand_in = brief.feedback.with_file_name("stand-in");
         let answer = match brief.answer {
             Some(answer) if self.role != Role::Interactor => answer,
-            // A testlib interactor that is called as an ICPC one would write over the answer.
+            // An interactor gets a copy of the answer. If it follows testlib but is called as an
+            // ICPC one, it writes over that file.
             Some(answer) => io::copy(&mut files::open(answer)?, &mut File::create(&stand_in)?)
                 .map(|_| &stand_in)?,
             None => fs::write(&stand_in, "").map(|()| &stand_in)?,
@@ -98,7 +102,7 @@ impl Validator {
 
     /// Runs a checker on an output.
     pub fn check(&self, runner: &mut Runner, brief: &Brief, output: &Path) -> Result<Ruling> {
-        // Most of these read the answer, and would take an empty one for the right one.
+        // Most testlib checkers read the answer, and would take an empty one for the right one.
         if self.protocol == Protocol::Testlib && brief.answer.is_none() {
             return Ok((Verdict::Unchecked, String::new()));
         }
@@ -113,7 +117,8 @@ impl Validator {
         self.ruling(&report.exit, &report.stderr, brief)
     }
 
-    /// What it meant by ending in this way. An error if it failed.
+    /// The ruling that the validator meant by this exit. It is an error if the validator itself
+    /// failed.
     pub fn ruling(&self, exit: &Exit, stderr: &Path, brief: &Brief) -> Result<Ruling> {
         let role = self.role.name();
         ensure!(
@@ -148,7 +153,8 @@ impl Validator {
             (Protocol::Icpc, Exit::Code(REJECT)) => {
                 Ok((Verdict::WrongAnswer, rejection(message())))
             }
-            // Wrong answer, wrong format, too much output and too little.
+            // These are testlib's codes for a wrong answer, a wrong format, too much output and too
+            // little.
             (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) if !has_crashed() => {
                 Ok((Verdict::WrongAnswer, rejection(tail("it says", stderr))))
             }
@@ -168,7 +174,8 @@ impl Validator {
         }
     }
 
-    /// The ruling of one that accepts, and may have left a score in its folder.
+    /// The ruling of a validator that has accepted, and may have left a score in its feedback
+    /// folder.
     fn by_score(&self, brief: &Brief) -> Result<Ruling> {
         let mut files =
             ["score_multiplier.txt", "score.txt"].into_iter().map(|name| brief.feedback.join(name));
@@ -189,7 +196,8 @@ impl Validator {
         })
     }
 
-    /// What `quitp` or `_pc` gave. Only the message tells: `_pc(n)` exits with n, which may be 0.
+    /// The partial score from testlib's `quitp` or `_pc`. It is read from the message, since
+    /// `_pc(n)` exits with n, which may be 0.
     fn partial_score(&self, stderr: &Path) -> Option<String> {
         let said = files::open(stderr).ok().filter(|_| self.protocol == Protocol::Testlib)?;
         said.split(b'\n').map_while(Result::ok).find_map(|line| {
@@ -212,7 +220,7 @@ impl Validator {
         }
     }
 
-    /// The ruling if this interactor left part of its own to a checker that is not there.
+    /// `Unchecked`, if this testlib interactor wrote a file for a checker and the problem has none.
     pub fn unread_transcript(&self, brief: &Brief) -> Option<Ruling> {
         let reason = "the interactor wrote an output file that nothing checks; add `testlib-checker` to `check`";
         let is_unread = self.protocol == Protocol::Testlib && size(&brief.transcript()) > 0;
@@ -220,7 +228,8 @@ impl Validator {
     }
 }
 
-/// Helpers in C and C++ are built to end in this way.
+/// Words to add to a helper's failure if it was a trap, which is how a signed overflow ends one in
+/// C or C++.
 pub fn overflow_hint(exit: &Exit) -> &'static str {
     let is_trap =
         ["SIGILL", "SIGTRAP", "0xc000001d"].iter().any(|name| exit.to_string().contains(name));

@@ -48,7 +48,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// Why, in a few lines; empty for an accepted run.
     pub reason: String,
-    /// This file and all the others last until the runner's next run.
+    /// The input. This file and all the others last only until the runner's next run.
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub difference: Option<Difference>,

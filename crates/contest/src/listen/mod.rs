@@ -17,8 +17,8 @@ pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-/// Listens on other threads. Each holds `importing` while it writes a problem: a contest's problems
-/// arrive together, and each must see the names that the last one took.
+/// Listens on other threads. A contest's problems arrive together, and each must see the names that
+/// the last one took. So a thread holds `importing` while it writes a problem.
 pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<ListeningServer> {
     server::serve(port, move |task: Task| {
         let _alone = importing.lock();

@@ -16,7 +16,8 @@ pub struct Sample {
     pub output: String,
 }
 
-/// One unit of the last place, of the shortest number that has many decimals.
+/// A tolerance for answers that have many decimals: one unit in the last place of the shortest such
+/// number.
 pub fn tolerance(samples: &[Sample]) -> Option<f64> {
     let decimals = |word: &str| {
         let (whole, part) = word.trim_start_matches('-').split_once('.')?;
@@ -28,8 +29,8 @@ pub fn tolerance(samples: &[Sample]) -> Option<f64> {
     format!("1e-{}", fewest.min(MOST_DECIMALS)).parse().ok()
 }
 
-/// Adds the files that the folder and its `cases` lack, and says of how many samples. One that is
-/// there and differs is left alone, with a note.
+/// Adds the sample files that are missing, and returns the number of samples that gained one. A
+/// file that is there and differs is left alone, with a note.
 pub fn add(
     samples: &[Sample],
     folder: &Path,

@@ -22,7 +22,7 @@ pub fn serve<T: DeserializeOwned>(
     handle: impl Fn(T) -> Result<String> + Send + Sync + 'static,
 ) -> Result<ListeningServer> {
     let context = || format!("cannot listen on port {port}; choose another with --port");
-    // Binding first tells which port 0 stands for.
+    // Binding once beforehand shows which port the system picks for port 0.
     let address =
         TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(context)?.local_addr()?;
     let server = Server::new(move |request| {

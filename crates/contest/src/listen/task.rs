@@ -151,7 +151,8 @@ impl Task {
         }
     }
 
-    /// A URL tells problems apart, unless there is none or one page holds a whole contest.
+    /// Whether this package is the same problem. The URL decides, unless there is none or one page
+    /// holds a whole contest.
     fn is(&self, package: &Package) -> bool {
         let known = |key| package.metadata["problem"][key].as_str();
         if let Some(own) = on_codeforces(&self.url, &self.name) {
@@ -167,7 +168,7 @@ impl Task {
             }
     }
 
-    /// From its contest and its title, and with a number if that is taken.
+    /// A name made of the contest and the title, with a number after it if that name is taken.
     fn free_name(&self, workspace: &Workspace) -> Result<String> {
         let contest = address::contest(&self.url, &self.name);
         let contest = contest.as_deref().or(self.group.rsplit(" - ").next()).unwrap_or_default();
@@ -208,8 +209,8 @@ impl Task {
         self.with_files(settings, notes)
     }
 
-    /// A pattern, as Hacker Cup has, names no file: the contestant runs the program on a download,
-    /// and redirects both streams.
+    /// Adds the files that the solution must read and write. A pattern, as Hacker Cup has, names no
+    /// file: there the contestant runs the program on a download, and redirects both streams.
     fn with_files(&self, mut settings: Settings, notes: &mut Vec<String>) -> Settings {
         if self.input.as_ref().is_some_and(|input| input.pattern.is_some()) {
             notes.push(

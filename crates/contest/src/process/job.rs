@@ -30,7 +30,7 @@ impl Program {
         }
     }
 
-    /// One that gets none of the user's variables.
+    /// A program that gets none of the user's environment variables.
     pub fn as_on_a_judge(path: PathBuf) -> Program {
         Program { has_users_variables: false, ..Program::new(path) }
     }
@@ -80,7 +80,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For generators, references and checkers: only there to stop one that has gone wrong.
+    /// The limits for generators, references and checkers. They are only there to stop one that has
+    /// gone wrong.
     pub const HELPER: Limits = Limits {
         time: Duration::from_secs(30),
         idle: Duration::from_secs(10),
@@ -97,11 +98,13 @@ pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub stdin: Option<PathBuf>,
-    /// With either of these, the program runs in an empty folder of its own.
+    /// The files that it reads and writes by name. If there are any, it runs in an empty folder of
+    /// its own.
     pub files: NamedFiles,
     /// Talks to the program, in place of `stdin`.
     pub interactor: Option<Interactor>,
-    /// Without it a program starts sooner, but a small peak is reported as the supervisor's size.
+    /// Whether to measure a small peak of memory exactly. Otherwise the program starts sooner, but
+    /// is reported as at least as large as the supervisor.
     pub exact_memory: bool,
 }
 
@@ -141,8 +144,8 @@ pub struct Report {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// With an interactor this is the dialogue, in the `.interaction` format. If the program wrote
-    /// its named file, it is that.
+    /// The file of its output. With an interactor this is the dialogue, in the `.interaction`
+    /// format. If the program wrote its named output file, it is that file.
     pub stdout: PathBuf,
     pub stderr: PathBuf,
     /// Whether it has a named file to write, and did not.

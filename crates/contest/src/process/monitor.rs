@@ -25,13 +25,13 @@ pub struct Partner<'a> {
     pub received: &'a dyn Fn() -> u64,
 }
 
-/// Where the time by the clock has gone, other than to computing or to waiting for a core.
+/// The time that the program has spent neither computing nor waiting for a core.
 #[derive(Default)]
 struct Waits {
     own: Duration,
-    /// Since the program last did anything.
+    /// The part of `own` since the program last did anything.
     unbroken: Duration,
-    /// While the partner was at work.
+    /// The time that it waited while its partner was at work.
     for_partner: Duration,
 }
 

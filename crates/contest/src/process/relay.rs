@@ -61,7 +61,8 @@ impl Relay {
     }
 }
 
-/// Everything is recorded before it is passed on, the end too, so a cause precedes its effect.
+/// Copies one side's output to the other. Each piece, and the end of the output, is recorded before
+/// it is passed on, so in the record a reply never comes before its question.
 fn carry(
     speaker: char,
     mut from: impl Read,

@@ -16,7 +16,8 @@ use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--supervise";
 
-/// Under a memory limit above this, our own size cannot change a verdict.
+/// The supervisor is smaller than this, so under a greater memory limit its own size cannot change
+/// a verdict.
 const LARGEST_SUPERVISOR: u64 = 64 << 20;
 
 /// The most bytes that an interactor may send.

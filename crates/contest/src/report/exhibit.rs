@@ -76,7 +76,8 @@ impl Panel {
         let text = Some(window(&self.path, 0)).filter(|_| size(&self.path) <= SAMPLE_BYTES)?;
         let block = match &self.spot {
             _ if text.trim_ascii().is_empty() => vec!["    (nothing)".into()],
-            // A mark under a line that wraps would point at nothing.
+            // The file is not shown whole if a line would wrap, since the mark below it would then
+            // be misplaced.
             Some(spot) => {
                 Some(self.around(spot, text.len(), usize::MAX)).filter(|it| width(it) <= columns)?
             }
@@ -104,7 +105,8 @@ impl Panel {
         chain!(first, ["…".into()], last).map(|row| cut(format!("    {row}"))).collect()
     }
 
-    /// The lines around a token, numbered. It is marked, and ends within `lead` characters.
+    /// The numbered lines around a token, with a mark below it. The start of its line is cut so
+    /// that it ends within `lead` characters.
     fn around(&self, spot: &Spot, context: usize, lead: usize) -> Block {
         let from = spot.offset.saturating_sub(WINDOW / 2);
         let bytes = window(&self.path, from);

@@ -29,7 +29,8 @@ impl<'a> Dependencies<'a> {
         })
     }
 
-    /// Those that the workspace names, or else those of the usual ones that it can have.
+    /// The dependencies of a solution: those that the workspace's settings name, or else each of
+    /// the usual ones that is available.
     pub fn of_solution(&self) -> Result<String> {
         let Some(names) = &self.workspace.config.dependencies else {
             let of_judge =
@@ -49,7 +50,7 @@ impl<'a> Dependencies<'a> {
         names.iter().filter_map(|name| self.line(name)).join("\n")
     }
 
-    /// With the features that the judge's copy has.
+    /// The line for one dependency, with the features that the judge's copy has.
     fn line(&self, name: &str) -> Option<String> {
         let (key, features) = (toml_edit::Key::new(name), self.site.features_of(name));
         let with_features = |source: &str| {

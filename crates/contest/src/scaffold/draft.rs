@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Draft {
-    /// A folder has no text.
+    /// The files with their texts, and the folders without.
     entries: Vec<(PathBuf, Option<String>)>,
     /// A file that exists, and its new text. It is written last, once nothing else can fail.
     change: Option<(PathBuf, String)>,

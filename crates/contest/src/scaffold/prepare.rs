@@ -23,7 +23,8 @@ pub fn prepare_meanwhile(workspace: &Workspace, problem: &str, site: &Site) {
 }
 
 pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
-    // A contest's problems arrive together, and all but the first find the work done.
+    // A contest's problems arrive together. They take turns, and all but the first find the work
+    // done.
     let turn = File::create(crate::cache::Cache::open(&workspace.target)?.folder().join("turn"))?;
     _ = turn.lock();
     workspace.dependencies(workspace.problem(problem)?.unit()).map(|_| Status::Fine)

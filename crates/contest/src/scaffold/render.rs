@@ -12,7 +12,7 @@ use toml_edit::{DocumentMut, Item};
 pub struct Details<'a> {
     pub description: String,
     pub settings: Settings,
-    /// If not, its limits are only the defaults.
+    /// Whether it came from the browser. If not, its limits are only the defaults.
     pub is_imported: bool,
     site: &'a Site,
 }
@@ -33,7 +33,7 @@ impl<'a> Details<'a> {
         }
     }
 
-    /// The least that a problem needs.
+    /// The files that every new problem has.
     pub fn draft(&self, workspace: &Workspace, templates: &Templates, name: &str) -> Result<Draft> {
         name::check(workspace, name)?;
         let settings = &self.settings;
@@ -104,7 +104,8 @@ impl<'a> Details<'a> {
             ("test", &test),
         ];
         let manifest = self.completed(&templates.fill("manifest.toml", &values))?;
-        // A setting that is only the default gives way to a package's, so it stands as a comment.
+        // A default is written as a comment, because a setting in the manifest would override an
+        // ICPC package's.
         let defaults = [("time-limit-ms", &*time), ("memory-limit-mb", &memory), ("check", &check)];
         let is_default = |&(key, _): &(&str, &str)| {
             !self.is_imported && (key != "check" || settings.check.calls().is_empty())
@@ -114,7 +115,8 @@ impl<'a> Details<'a> {
         }))
     }
 
-    /// The manifest, with what a template has no way to say.
+    /// Adds the settings that only some problems have to a manifest from the template, and removes
+    /// a `judge` that is not known.
     fn completed(&self, manifest: &str) -> Result<String> {
         let mut manifest: DocumentMut = manifest.parse().context("bad template manifest.toml")?;
         let table = ["package", "metadata", "problem"]
@@ -154,7 +156,8 @@ pub fn blocks<'a>(blocks: impl IntoIterator<Item = (String, &'a str)>) -> String
     blocks.into_iter().map(block).collect()
 }
 
-/// Without line breaks, or the marks that reorder text, which rustc refuses in a comment.
+/// The text without line breaks, and without the marks that reorder text, which rustc refuses in a
+/// comment.
 fn one_line(text: &str) -> String {
     let is_gap = |c: char| {
         c.is_whitespace()

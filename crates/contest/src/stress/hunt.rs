@@ -17,7 +17,8 @@ use std::{fmt, iter, path::Path, thread};
 
 const SHRINK_SEEDS: u64 = 1000;
 const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// An input that is too slow or too large for the solution seldom has a much smaller one like it.
+/// The time for shrinking after a `TLE` or an `MLE`. A much smaller input seldom breaks the same
+/// limit.
 const SHRINK_TIME_AT_A_LIMIT: Duration = Duration::from_secs(2);
 
 /// The generator's arguments.
@@ -28,7 +29,7 @@ pub struct Round {
 }
 
 impl Round {
-    /// What its large files are kept under.
+    /// The name under which this round's evidence is kept.
     fn label(self) -> String {
         format!("stress/seed-{}-size-{}", self.seed, self.size)
     }
@@ -221,7 +222,8 @@ impl<'a> Hunt<'a> {
         let mut slowest = self.slowest.lock().unwrap();
         *slowest = slowest.max(Some((outcome.report.cpu, round)));
         drop(slowest);
-        // Where no answer would show an overflow, checks must.
+        // Without an answer an overflow would go unnoticed, so the input is run again with overflow
+        // checks.
         let is_unchecked = outcome.verdict == Verdict::Unchecked;
         self.has_unchecked.fetch_or(is_unchecked, Relaxed);
         let panic = (is_unchecked && self.profile == Profile::Release)
@@ -236,7 +238,7 @@ impl<'a> Hunt<'a> {
     }
 }
 
-/// Drawn only on a terminal.
+/// A progress bar, which is drawn only on a terminal.
 fn progress(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_finish(ProgressFinish::AndClear)
 }

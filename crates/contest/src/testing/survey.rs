@@ -42,7 +42,7 @@ pub fn is_unsolved(package: &Package) -> bool {
     matches!(Settings::of(package), Ok(Some(settings)) if settings.unsolved)
 }
 
-/// Names the others.
+/// The packages that are not marked `unsolved`. A note names those that are.
 pub fn without_unsolved(packages: Vec<&Package>) -> Vec<&Package> {
     let (unsolved, kept): (Vec<_>, _) = packages.into_iter().partition(|it| is_unsolved(it));
     if !unsolved.is_empty() {

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-/// What has no place in an address, and could mean something to the program that opens it.
+/// The characters that have no place in an address, and that could mean something to the program
+/// which opens it.
 const UNSAFE: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'|');
 

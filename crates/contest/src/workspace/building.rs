@@ -18,7 +18,7 @@ pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
 pub enum Profile {
     Debug,
     Release,
-    /// As `Release` with overflow checks, for a program that decides verdicts.
+    /// As `Release` but with overflow checks, for a program that decides verdicts.
     Checked,
 }
 
@@ -63,7 +63,8 @@ impl Unit<'_> {
         [format!("--package={}", self.package.name), format!("--{kind}={}", self.target.name)]
     }
 
-    /// Cargo writes all binaries to one folder, and all examples to another.
+    /// What identifies the program's file. Cargo writes all binaries to one folder, and all
+    /// examples to another.
     fn file(&self) -> (bool, &str) {
         (self.target.is_example(), &self.target.name)
     }
@@ -73,12 +74,13 @@ impl Unit<'_> {
 #[derive(Default)]
 pub(super) struct Built {
     programs: Mutex<HashMap<(Selectors, Profile), Result<PathBuf>>>,
-    /// By their [`dependency_key`](Workspace::dependency_key).
+    /// The builds of dependencies, by their [`dependency_key`](Workspace::dependency_key).
     dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Artifacts>>>>>,
 }
 
 impl Workspace {
-    /// Builds these ahead of their use. One that does not compile fails only then.
+    /// Builds these programs ahead of their use. If one does not compile, the error comes when it
+    /// is asked for.
     pub fn build_all<'a>(
         &self,
         units: impl IntoIterator<Item = Unit<'a>>,
@@ -99,8 +101,8 @@ impl Workspace {
         Ok(())
     }
 
-    /// One run of Cargo gives every program the features that any of them asks for. So programs
-    /// share a run only if that changes nothing.
+    /// Groups the programs into runs of Cargo. One run gives every program the features that any of
+    /// them asks for, so programs share a run only if their features agree.
     fn batches<'a>(&self, units: Vec<Unit<'a>>) -> Result<Vec<Vec<Unit<'a>>>> {
         if units.len() == 1 {
             return Ok(vec![units]);
@@ -151,7 +153,7 @@ impl Workspace {
         self.built.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
     }
 
-    /// The same with what a backtrace needs, which is otherwise left out.
+    /// As [`Workspace::executable`], but with the line tables that a backtrace needs.
     pub fn traceable_executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let own = format!("--config=profile.dev.package.{}", unit.package.name);
         let lines = [format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false")];

@@ -97,7 +97,8 @@ impl<'a> Cargo<'a> {
         Cargo::of(workspace, subcommand, false)
     }
 
-    /// Without the user's variables and flags.
+    /// A command that gets none of the user's environment variables and flags, apart from those for
+    /// linking.
     pub fn as_on_a_judge(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
         Cargo::of(workspace, subcommand, true)
     }
@@ -117,7 +118,7 @@ impl<'a> Cargo<'a> {
             let host = toolchain.host.to_uppercase().replace(['-', '.'], "_");
             let variable = format!("CARGO_TARGET_{host}_LINKER");
             command.envs(toolchain.linker.iter().map(|linker| (&variable, linker)));
-            // Cargo's unstable settings count only with this.
+            // Cargo's unstable settings take effect only with this variable.
             command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
         } else {
             flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
@@ -132,7 +133,7 @@ impl<'a> Cargo<'a> {
         Ok(Cargo { workspace, folder, fetched, command })
     }
 
-    /// The progress that is shown counts up to this many programs.
+    /// Runs the command. On a terminal, its progress is shown as a count out of this many programs.
     pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Artifacts> {
         self.command.arg("--message-format=json").args(arguments);
         let mut build = |bar: &indicatif::ProgressBar| {
@@ -201,8 +202,8 @@ impl Artifacts {
     }
 }
 
-/// Whether a compiler's error that points at no code is about the machine. All are, but for the
-/// count of errors, and for a linker that misses what the program asks for.
+/// Whether a compiler's error that points at no code is the machine's fault. Only two such errors
+/// are not: the closing count of errors, and a symbol that the linker cannot find.
 pub fn is_machine_fault(error: &str) -> bool {
     // GNU's linker, LLVM's, Apple's, and Microsoft's by its numbers, since it is translated.
     let missing =

@@ -17,7 +17,8 @@ pub struct Config {
     pub submit: Option<Vec<String>>,
 }
 
-/// The table of this name in a manifest's `metadata`. One whose name is a slip away is an error.
+/// The table of this name in a manifest's `metadata`. A table with nearly that name is taken for a
+/// typing mistake, and is an error.
 pub fn table<T: DeserializeOwned>(
     metadata: &serde_json::Value,
     owner: &str,
@@ -28,7 +29,7 @@ pub fn table<T: DeserializeOwned>(
             bail!("[{owner}.metadata.{key}] should be [{owner}.metadata.{name}]");
         }
     }
-    // Through TOML, whose errors name the key.
+    // The table is converted to TOML, because TOML's errors name the key.
     let parse = |table| Ok(toml::Value::try_from(table)?.try_into()?);
     metadata.get(name).map(parse).transpose()
 }

@@ -48,7 +48,7 @@ enum Part {
 }
 
 impl Fixtures {
-    /// There are none if there is no such folder.
+    /// The cases in a folder. A folder that does not exist has none.
     pub fn all_in(folder: &Path, settings: &Settings) -> Result<Fixtures> {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
@@ -118,7 +118,7 @@ impl Fixtures {
         Ok(())
     }
 
-    /// Names all that is in the folder and has no effect.
+    /// Warns of the files that look like test data and belong to no case.
     pub fn warn_of_unused(&self) {
         const MOST: usize = 20;
         if !self.unused.is_empty() {

@@ -16,8 +16,8 @@ use walkdir::WalkDir;
 
 type Ledger = BTreeMap<PathBuf, (String, SystemTime)>;
 
-/// Runs a build of the workspace into `folder`, which nothing else may build into.
-/// What Cargo has `fetched` never changes.
+/// Runs a build of the workspace into `folder`, which nothing else may build into. Sources below
+/// `fetched` are Cargo's downloads, which never change.
 pub fn by_content(
     workspace: &Workspace,
     folder: &Path,
@@ -27,7 +27,7 @@ pub fn by_content(
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("ledger.lock")));
     let lock = lock.with_context(|| format!("cannot write in {}", shown(folder)))?;
     let wait = Wait::begin(format!("waiting for another build in {}", shown(folder)));
-    // Like Cargo, this does without on a file system that has no locks.
+    // On a file system that has no locks the build goes on without one, as Cargo's does.
     _ = lock.lock();
     drop(wait);
     let file = folder.join("ledger.json");
@@ -77,7 +77,7 @@ struct Lists<'a> {
     root: &'a Path,
     folder: &'a Path,
     fetched: &'a Path,
-    /// The date of the newest that has been read.
+    /// The date of the newest list that has been read.
     newest: SystemTime,
 }
 

@@ -37,7 +37,7 @@ use walkdir::WalkDir;
 pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,
-    /// In the order of their names.
+    /// The workspace's packages, in the order of their names.
     pub members: Vec<Package>,
     pub sites: Sites,
     pub config: Config,
@@ -73,7 +73,8 @@ impl Workspace {
         {
             return Workspace::around(outer);
         }
-        // A folder further down may choose another compiler, and Cargo may just have installed it.
+        // The compiler that was found counts only for the root, since a subfolder may choose
+        // another. After a failure it is looked for again, since Cargo may just have installed it.
         if workspace.root == folder && toolchain.is_ok() {
             workspace.toolchain.get(|| toolchain)?;
         }

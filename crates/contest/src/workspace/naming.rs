@@ -12,7 +12,8 @@ use std::{collections::BTreeMap, env, path::PathBuf};
 #[derive(Default, Deserialize, Serialize)]
 struct Contest {
     name: String,
-    /// By their letters, in lower case. A letter that two problems have names neither.
+    /// The problems' names by their letters in lower case. A letter that two problems share has an
+    /// empty name.
     problems: BTreeMap<String, String>,
 }
 
@@ -47,7 +48,8 @@ impl Workspace {
     /// the contest imported last; or else every problem whose name starts with `name`.
     pub fn packages_quietly(&self, name: &str) -> Result<Vec<&Package>> {
         if name == "." {
-            // The same folder has many spellings on Windows, and only Cargo's is in its paths.
+            // A folder has many spellings on Windows, so the current one is respelt from Cargo's
+            // root.
             let (here, root) = (env::current_dir()?.canonicalize()?, self.root.canonicalize()?);
             let here = self.root.join(here.strip_prefix(root).unwrap_or(&here));
             return Ok(vec![

@@ -13,7 +13,7 @@ pub struct Problem<'a> {
     pub binary: &'a Target,
     pub settings: Settings,
     pub site: &'a Site,
-    /// False where the manifest has no settings, so that the defaults stand in.
+    /// Whether the manifest has `[package.metadata.problem]`. If not, the defaults apply.
     pub has_settings: bool,
 }
 
@@ -76,8 +76,8 @@ impl<'a> Problem<'a> {
         program_at(self.package, file)
     }
 
-    /// Where the file to submit goes. A package's other programs go by both names, since every
-    /// contest has its `a`.
+    /// Where the file to submit goes. A program other than the main binary is named
+    /// `PACKAGE-PROGRAM.rs`, since every contest's package has an `a`.
     pub fn submission_path(&self) -> PathBuf {
         let (package, program) = (self.name(), &self.binary.name);
         let file = match main_binary(self.package) {
@@ -88,7 +88,8 @@ impl<'a> Problem<'a> {
         self.workspace.submit_folder().join(file)
     }
 
-    /// Why its judge may be the wrong one: none is set, or its address is another judge's.
+    /// Why the problem's judge may be the wrong one: none is set, or its address is another
+    /// judge's.
     pub fn doubt_about_judge(&self) -> Option<String> {
         let (site, url) = (self.site, self.settings.url.as_deref().unwrap_or_default());
         let manifest = shown(self.package.manifest_path.as_ref());
@@ -111,7 +112,7 @@ impl<'a> Problem<'a> {
         Fixtures::all_in(&self.fixture_folder(), &self.settings)
     }
 
-    /// In bytes.
+    /// The size of the stack on the judge, in bytes.
     pub fn stack(&self) -> u64 {
         self.site.stack_mb.map_or(self.settings.memory_limit_mb, u64::from) << 20
     }

@@ -1,5 +1,5 @@
-//! The versions and features that Cargo chooses. Its answers take time that grows with the
-//! workspace, so it is asked once for all problems.
+//! The versions and features that Cargo chooses. Cargo is slow to answer in a large workspace, so
+//! it is asked once for all problems.
 
 use super::{Problem, Site, Unit, Workspace, cargo, stdout_of};
 use crate::{cache::Cache, files};
@@ -18,7 +18,7 @@ pub struct Resolution {
 /// The features that are on in one build.
 pub struct Features {
     pub of_program: BTreeSet<String>,
-    /// By each package's name and version.
+    /// The features of the other packages, by each one's name and version.
     others: BTreeMap<[String; 2], BTreeSet<String>>,
 }
 
@@ -72,7 +72,8 @@ impl Workspace {
         Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
 
-    /// `cargo metadata` merges the features that all members ask for; `cargo tree` gives this one's.
+    /// The features that are on for one program. They come from `cargo tree`, since `cargo
+    /// metadata` merges the features that all members ask for.
     pub fn features(&self, unit: Unit) -> Result<Features> {
         let name = self.dependency_key(unit)? + ".features";
         let lines = Cache::open(&self.target)?.remember(&name, || {

@@ -12,7 +12,7 @@ use std::{fmt, path::Path};
 pub struct Settings {
     pub title: Option<String>,
     pub url: Option<String>,
-    /// Without one, the default is assumed.
+    /// The online judge. Without one, the default is assumed.
     pub judge: Option<String>,
     pub time_limit_ms: u64,
     pub memory_limit_mb: u64,
@@ -27,10 +27,10 @@ pub struct Settings {
     /// The file that the solution writes, in place of stdout.
     pub output_file: Option<String>,
     pub unsolved: bool,
-    /// The package among its fixtures.
+    /// The ICPC package in its folder of fixtures, if there is one.
     #[serde(skip)]
     pub package: Option<IcpcPackage>,
-    /// In bytes, if the package has one.
+    /// The limit on output in bytes, if the package has one.
     #[serde(skip)]
     pub output_limit: Option<u64>,
 }
@@ -78,7 +78,7 @@ impl Check {
         matches!(self, Check::Interactor(_) | Check::TestlibInteractor(_) | Check::TestlibPair(..))
     }
 
-    /// The programs that it names.
+    /// The checker and the interactor that it names.
     pub fn calls(&self) -> Vec<&Call> {
         use Check::{Checker, Interactor, TestlibChecker, TestlibInteractor, TestlibPair};
         match self {
@@ -90,7 +90,7 @@ impl Check {
         }
     }
 
-    /// Whether it can say anything about an output.
+    /// Whether it can accept or reject an output.
     pub fn can_rule(&self, has_answer: bool) -> bool {
         match self {
             Check::None => false,
@@ -150,7 +150,7 @@ impl Settings {
             .with_context(|| format!("bad [package.metadata.problem] in {manifest}"))
     }
 
-    /// Refuses values that can only be slips, such as a limit in the wrong unit.
+    /// Refuses values that can only be mistakes, such as a limit in the wrong unit.
     pub fn checked(self) -> Result<Settings> {
         let (time, memory) = (self.time_limit_ms, self.memory_limit_mb);
         ensure!(

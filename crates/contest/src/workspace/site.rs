@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer, de::Error};
 use std::{collections::BTreeMap, fmt};
 use toml::{Table, Value};
 
-/// Assumed where no judge is known. It has no crates and takes little source, so its bundles suit most.
+/// The judge to assume where none is known. It has no crates and a small size limit, so its bundles
+/// suit most others.
 pub const DEFAULT_SITE: &str = "codeforces";
 
 /// An online judge.
@@ -19,21 +20,23 @@ pub const DEFAULT_SITE: &str = "codeforces";
 pub struct Site {
     #[serde(skip)]
     pub name: String,
-    /// Each is a host, which covers its subdomains, and perhaps the start of a path.
+    /// Its addresses. Each is a host, which covers its subdomains, and may go on with the start of
+    /// a path.
     urls: Vec<String>,
     editions: Vec<Edition>,
     #[serde(deserialize_with = "rust_version")]
     pub rust_version: Option<RustVersion>,
-    /// For rustc, besides the edition.
+    /// Its flags for rustc, besides the edition.
     flags: Vec<String>,
-    /// Where it is fixed. Otherwise the stack may be as large as the memory limit.
+    /// The size of its stack, if that is fixed. Otherwise the stack may be as large as the memory
+    /// limit.
     pub stack_mb: Option<u32>,
     source_limit_kib: Option<f64>,
     pub windows: bool,
     /// Whether it takes `Yes` for `YES`.
     pub ignores_case: bool,
     crates: BTreeMap<String, VersionReq>,
-    /// Those that its crates have besides their defaults.
+    /// The features that its crates have besides their defaults.
     features: BTreeMap<String, Vec<String>>,
 }
 
@@ -62,8 +65,8 @@ fn rust_version<'a, D: Deserializer<'a>>(from: D) -> Result<Option<RustVersion>,
 pub struct Sites(Vec<Site>);
 
 impl Sites {
-    /// `own` is the workspace's table. Each of its keys replaces ours, but `crates` and
-    /// `features` add to ours, where `NAME = false` takes an entry away.
+    /// The known judges, with the workspace's `own` table laid over them. Each of its keys replaces
+    /// ours, but `crates` and `features` add to ours, and there `NAME = false` takes an entry away.
     pub fn new(own: Table) -> Result<Sites> {
         let mut table: Table = include_str!("judges.toml").parse()?;
         let lower = |(name, site): (String, Value)| (name.to_lowercase(), site);
@@ -132,12 +135,13 @@ impl Site {
         !self.crates.is_empty()
     }
 
-    /// Those that its copy of a crate has besides the defaults.
+    /// The features that its copy of a crate has besides the defaults.
     pub fn features_of(&self, name: &str) -> &[String] {
         self.features.get(name).map_or(&[], |features| features)
     }
 
-    /// A command for each of its crates that a package lacks and these errors ask for.
+    /// A `cargo add` command for each of the judge's crates that these compile errors ask for, and
+    /// that the package lacks.
     pub fn commands_to_add(&self, package: &Package, errors: &str) -> Vec<String> {
         let is_missed = |name: &&String| {
             let word = name.trim_end_matches("-rs").replace('-', "_");

@@ -102,7 +102,7 @@ impl Toolchain {
 }
 
 impl Workspace {
-    /// How to get a judge's older Rust, if it is missing. That is said once.
+    /// Advice on how to install a judge's older Rust, if it is missing. It is given only once.
     pub fn advice_to_install(&self, site: &Site) -> Option<String> {
         let toolchain = self.toolchain().ok()?;
         let theirs = toolchain.older_on(site)?;

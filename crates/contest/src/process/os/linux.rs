@@ -41,9 +41,10 @@ fn families(mut pids: Vec<u32>) -> Vec<Process> {
     all
 }
 
-/// Kills and reaps every descendant, but for one child and its own.
+/// Kills and reaps every descendant, except for one child and its own descendants.
 pub fn kill_descendants(except: Option<u32>) {
-    // Asking whether there are any is far quicker than listing them. Each death hands us more.
+    // Asking whether there are any children is far quicker than listing them. The children of each
+    // one that is killed become ours.
     while waitid(WaitId::All, PEEK).is_ok()
         && let orphans = own_children(except)
         && !orphans.is_empty()
@@ -55,7 +56,7 @@ pub fn kill_descendants(except: Option<u32>) {
     }
 }
 
-/// The totals of every descendant, but for one child and its own.
+/// The totals of every descendant, except for one child and its own descendants.
 pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
     let (processes, mut total) = (families(own_children(except)), None::<Sample>);
     for (process, stat) in processes.iter().filter_map(|it| Some((it, it.stat().ok()?))) {

@@ -18,7 +18,7 @@ pub fn adopt_orphans() {}
 
 pub fn kill_descendants(_except: Option<u32>) {}
 
-/// The totals of every descendant, but for one child and its own.
+/// The totals of every descendant, except for one child and its own descendants.
 pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
     let own = children(std::process::id() as i32);
     sample(own.into_iter().filter(|&pid| Some(pid as u32) != except).collect())
@@ -29,7 +29,7 @@ pub fn is_listening(pid: u32) -> Option<bool> {
     sample(vec![pid as i32]).map(|sample| !sample.is_working)
 }
 
-/// Of these processes, and all below them.
+/// The totals of these processes and of all their descendants.
 fn sample(mut pids: Vec<i32>) -> Option<Sample> {
     let mut total = None::<Sample>;
     while let Some(pid) = pids.pop() {
@@ -66,7 +66,7 @@ fn usage(pid: i32) -> Option<libc::rusage_info_v2> {
     }
 }
 
-/// One that waits for a core counts too.
+/// Whether one of its threads is running, or is waiting for a core.
 fn has_running_thread(pid: i32) -> bool {
     // SAFETY: it is plain data, and is what this flavour gives.
     unsafe {
@@ -77,7 +77,7 @@ fn has_running_thread(pid: i32) -> bool {
     }
 }
 
-/// Times come in ticks, which on Arm are not nanoseconds.
+/// Converts the system's ticks, which on Arm are not nanoseconds.
 fn duration(ticks: u64) -> Duration {
     let mut tick = mach_timebase_info { numer: 1, denom: 1 };
     // SAFETY: the pointer is to a live value.

@@ -13,7 +13,8 @@ use std::{fs::File, io, mem, path::Path, thread};
 /// How often to look at a process, where the system cannot wake us when it exits.
 const GLANCE: Duration = Duration::from_micros(250);
 
-/// Asks whether a child has exited, and leaves it unreaped, so that its id stays ours to signal.
+/// Options that ask whether a child has exited without reaping it, so that no other process can get
+/// its id before it is signalled.
 pub const PEEK: WaitIdOptions =
     WaitIdOptions::EXITED.union(WaitIdOptions::NOHANG).union(WaitIdOptions::NOWAIT);
 
@@ -65,7 +66,7 @@ pub fn is_in_foreground() -> bool {
     unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
 }
 
-/// To be asked only while no input is due.
+/// Whether the other end of stdin has been closed. Call it only while no input is expected.
 pub fn stdin_has_closed() -> bool {
     becomes_readable(io::stdin(), Duration::ZERO)
 }

@@ -21,7 +21,7 @@ pub fn kill_group(child: &mut Child) {
     _ = child.kill();
 }
 
-/// Only the linker can set the stack.
+/// Nothing can be done here, since on Windows only the linker sets the stack.
 pub fn grant_stack(_bytes: u64) {}
 
 /// What makes the linker give a program this stack: Microsoft's linker, or else GNU's.
@@ -30,7 +30,7 @@ pub fn stack_argument(bytes: u64, is_msvc: bool) -> Option<String> {
     Some(format!("{option}{}", bytes.min(1 << 30)))
 }
 
-/// A child's memory never includes its parent's.
+/// Nothing is needed here, since on Windows a child's memory never includes its parent's.
 pub fn start_small(_command: &mut Command) {}
 
 /// Ends this process quietly if its reader leaves, as `more` does. Rust would panic.
@@ -53,14 +53,14 @@ pub fn is_in_foreground() -> bool {
     true
 }
 
-/// To be asked only while no input is due.
+/// Whether the other end of stdin has been closed. Call it only while no input is expected.
 pub fn stdin_has_closed() -> bool {
     let (pipe, none) = (io::stdin().as_raw_handle(), null_mut());
     // SAFETY: all that this call would write to is optional.
     unsafe { PeekNamedPipe(pipe, null_mut(), 0, none, none, none) == 0 }
 }
 
-/// Sets a file's date. This one right to write is granted even while the file is running.
+/// Sets a file's date. Windows grants the right to write attributes even while the file is running.
 pub fn touch(path: &Path, date: SystemTime) -> io::Result<()> {
     let file = File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)?;
     file.set_modified(date)

@@ -28,12 +28,12 @@ unsafe extern "system" {
 const LATELY: Duration = Duration::from_millis(100);
 const MOST_PROCESSES: usize = 256;
 
-/// By the id of the child that each started with.
+/// The jobs, each under the id of the child that it started with.
 static JOBS: Mutex<BTreeMap<u32, Job>> = Mutex::new(BTreeMap::new());
 
 struct Job {
     handle: OwnedHandle,
-    /// By their ids, which an open handle keeps from being used again.
+    /// Its processes, by their ids. Windows does not use an id again while a handle to it is open.
     processes: BTreeMap<u32, OwnedHandle>,
     threads: BTreeMap<u32, OwnedHandle>,
     /// The CPU time so far, and the peak memory of the largest process.
@@ -46,7 +46,7 @@ pub fn resume_in_job(child: &Child) -> io::Result<()> {
     // SAFETY: a job needs neither attributes nor a name.
     let handle = owned(unsafe { CreateJobObjectW(ptr::null(), ptr::null()) })?;
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-    // The second keeps a crash from opening a window.
+    // The second flag keeps a crash from opening a window.
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     let (raw, class) = (handle.as_raw_handle(), JobObjectExtendedLimitInformation);
@@ -89,15 +89,15 @@ pub fn end_job(child: &Child) -> Usage {
     .unwrap_or_default()
 }
 
-/// A job keeps its processes when their parents end.
+/// Nothing is needed here, since a job keeps its processes when their parents end.
 pub fn adopt_orphans() {}
 
-/// Kills every descendant, but for one child and its own.
+/// Kills every descendant, except for one child and its own descendants.
 pub fn kill_descendants(except: Option<u32>) {
     JOBS.lock().unwrap().retain(|&id, _| Some(id) == except);
 }
 
-/// The totals of the one child that is not the exception, and its own.
+/// The totals of the child that is not `except`, and of its descendants.
 pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
     let mut jobs = JOBS.lock().unwrap();
     let (_, job) = jobs.iter_mut().find(|(id, _)| Some(**id) != except)?;
@@ -199,7 +199,8 @@ impl Job {
 }
 
 impl Drop for Job {
-    /// Waits as well, since a process holds its files until it is gone.
+    /// Kills the job's processes and waits for them, since a process holds its files until it is
+    /// gone.
     fn drop(&mut self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.handle.as_raw_handle(), 1) };
