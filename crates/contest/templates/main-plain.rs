@@ -1,15 +1,7 @@
 // {{heading}}
 
-use proconio::input;
-
-fn solve() {
-    input! { n: usize }
-    todo!("the answer for {n}")
-}
-
 fn main() {
-    let cases = 1; // or: input! { cases: usize }
-    for _ in 0..cases {
-        solve();
-    }
+    let mut lines = std::io::stdin().lines().map(|line| line.unwrap());
+    let n: usize = lines.next().unwrap().trim().parse().unwrap();
+    todo!("the answer for {n}")
 }

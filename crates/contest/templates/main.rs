@@ -1,16 +1,15 @@
 // {{heading}}
 
-use grid_utils::*;
+use proconio::input;
 
-fn solve(n: usize) -> usize {
+fn solve() {
+    input! { n: usize }
     todo!("the answer for {n}")
 }
 
 fn main() {
-    let mut out = Output::stdout();
-    let cases = 1; // or: read!(cases: usize);
+    let cases = 1; // or: input! { cases: usize }
     for _ in 0..cases {
-        read!(n: usize);
-        outln!(out, solve(n));
+        solve();
     }
 }

@@ -52,7 +52,12 @@ impl<'a> Dependencies<'a> {
 
     /// The line for one dependency, with the features that the judge's copy has.
     fn line(&self, name: &str) -> Option<String> {
-        let (key, features) = (toml_edit::Key::new(name), self.site.features_of(name));
+        let (key, derive) = (toml_edit::Key::new(name), ["derive".into()]);
+        let features = match name {
+            // This feature has `#[fastout]`, which a bundle writes out.
+            "proconio" if self.site.version_of(name).is_none() => &derive,
+            _ => self.site.features_of(name),
+        };
         let with_features = |source: &str| {
             Some(format!("{key} = {{ {source}, features = {features:?} }}"))
                 .filter(|_| !features.is_empty())
@@ -75,7 +80,9 @@ impl<'a> Dependencies<'a> {
             .versions
             .get(name)
             .cloned()
-            .or_else(|| self.site.version_of(name).map(Value::from));
+            .or_else(|| self.site.version_of(name).map(Value::from))
+            // A crate that only another judge has is bundled.
+            .or_else(|| self.workspace.sites.any_version_of(name).map(Value::from));
         match (path, version) {
             (Some(path), _) => Some(format!("{key} = {path}")),
             (None, Some(version @ Value::String(_))) => {

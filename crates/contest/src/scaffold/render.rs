@@ -38,12 +38,11 @@ impl<'a> Details<'a> {
         name::check(workspace, name)?;
         let settings = &self.settings;
         let dependencies = Dependencies::new(workspace, self.site, templates)?;
-        let has_library = dependencies.of_solution()?.contains("grid-utils");
-        let main = match (has_library, settings.check.is_interactive()) {
-            (true, false) => "main.rs",
-            (true, true) => "main-interactive.rs",
-            (false, _) => "main-plain.rs",
+        let (main, library) = match settings.check.is_interactive() {
+            true => ("main-interactive.rs", "grid-utils"),
+            false => ("main.rs", "proconio"),
         };
+        let main = if dependencies.of_solution()?.contains(library) { main } else { "main-plain.rs" };
 
         let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
         let [title, url] = self.title_and_url();

@@ -37,7 +37,9 @@ pub fn on_codeforces<'a>(url: &'a str, title: &str) -> Option<(&'a str, String)>
         [.., "contest" | "gym", contest, "problems"] => (contest, letter_and_name(title)?.0),
         _ => return None,
     };
-    Some((contest, index.to_uppercase()))
+    // In a round's first minutes, its first problem is linked as `0`.
+    let first = || letter_and_name(title).map_or("A", |(letter, _)| letter);
+    Some((contest, if index == "0" { first() } else { index }.to_uppercase()))
 }
 
 /// The short name that a contest goes by, where the address has one.
@@ -86,6 +88,7 @@ pub fn to_submit_at(url: &str, title: &str) -> Option<String> {
 fn a_problems_address_leads_to_its_form() {
     for (host, page, form) in [
         ("codeforces.com", "contest/7/problem/b?locale=ru", "contest/7/submit/B"),
+        ("codeforces.com", "contest/7/problem/0", "contest/7/submit/C"),
         ("codeforces.com", "gym/104666/problem/D", "gym/104666/submit/D"),
         ("codeforces.com", "group/Xy/contest/7/problem/A1", "group/Xy/contest/7/submit/A1"),
         ("m1.codeforces.com", "contest/7/problems", "contest/7/submit/C"),

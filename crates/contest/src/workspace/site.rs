@@ -88,6 +88,11 @@ impl Sites {
         }
     }
 
+    /// A requirement for exactly the version of a crate that some judge has.
+    pub fn any_version_of(&self, name: &str) -> Option<String> {
+        self.0.iter().find_map(|site| site.version_of(name))
+    }
+
     /// The judge that serves this address, by the longest entry that fits.
     pub fn of_url(&self, url: &str) -> Option<&Site> {
         let url = percent_decode_str(url).decode_utf8_lossy().to_lowercase();

@@ -14,7 +14,13 @@ struct Listener {
 
 impl Listener {
     fn start() -> Listener {
+        Listener::with("dependencies = []")
+    }
+
+    fn with(settings: &str) -> Listener {
         let scratch = Scratch::with_problem("");
+        let root = scratch.read("Cargo.toml");
+        scratch.write("Cargo.toml", format!("{root}[workspace.metadata.contest]\n{settings}"));
         let mut tool = scratch
             .tool("listen --port 0")
             .stdout(Stdio::piped())
@@ -113,6 +119,15 @@ fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
         &task("C. Blank", "https://codeforces.com/contest/7/problems"),
         "cf7-c-blank: 1 sample",
     );
+}
+
+#[test]
+fn problem_zero_is_the_first_and_any_judges_crate_can_be_a_dependency() {
+    let listener = Listener::with("dependencies = [\"proconio\", \"superslice\"]");
+    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/0"), "cf7-a1-sum: 1");
+    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/A1"), "nothing changed");
+    let lines = "proconio = { version = \"=0.5.0\", features = [\"derive\"] }\nsuperslice = \"=1.0.0\"\n";
+    assert!(listener.scratch.read("crates/cf7-a1-sum/Cargo.toml").contains(lines));
 }
 
 #[test]

@@ -18,7 +18,11 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     let scratch = Scratch::with_problem("");
     scratch.contest("new guess --interactive").ends(0, &["Next:"]);
     assert!(scratch.join("fixtures/guess").is_dir());
-    scratch.contest("bundle guess").ends(0, &["guess.rs"]);
+    scratch.contest("new sum").ends(0, &[]);
+    let template = scratch.read("crates/sum/src/main.rs");
+    assert!(template.contains("input! {"));
+    scratch.write("crates/sum/src/main.rs", template.replace("fn solve", "#[proconio::fastout]\nfn solve"));
+    run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE")).ends(0, &["guess.rs", "sum.rs"]);
     scratch.write("fixtures/guess/sample.in", "1");
     scratch.contest("judge guess").ends(2, &["the interactor is not written yet"]);
 }
@@ -58,6 +62,7 @@ fn a_new_problem_follows_its_judge_and_its_workspace() {
     ] {
         assert!(manifest.contains(text), "{manifest}");
     }
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml").replace("superslice", "unheard-of"));
     scratch.contest("new r --judge kattis").ends(2, &["add it to [workspace.dependencies]"]);
     scratch.write("mine/mian.rs", "");
     scratch.contest("new r").ends(2, &["mian.rs replaces no template"]);
