@@ -159,7 +159,10 @@ fn judge_of(problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
         problem.workspace.warn_of_stray_fixtures();
         bail!("nothing was checked: {} has no .in files", shown(&problem.fixture_folder()));
     }
-    let mut judge = Judge::new(problem, Profile::Checked).context("no case was run")?;
+    let mut judge = match cases.iter().any(|case| case.input.is_some()) {
+        true => Judge::new(problem, Profile::Checked).context("no case was run")?,
+        false => Judge::of_limits(problem),
+    };
     judge.exact_memory = true;
     Ok(judge)
 }
@@ -185,6 +188,9 @@ fn objection(
     let is_unchecked = problem.settings.check != Check::None
         && results().all(|it| it.verdict == Verdict::Unchecked);
     let unchecked = is_unchecked.then(|| match results().all(|it| it.case.answer.is_none()) {
+        true if results().any(|it| it.case.illustration.is_some()) => {
+            "without an interactor, only you can judge its dialogue".into()
+        }
         true => format!("{} has no .ans files", shown(&problem.fixture_folder())),
         false => "every case is `unchecked`".into(),
     });

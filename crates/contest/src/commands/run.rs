@@ -4,7 +4,7 @@ use crate::files;
 use crate::judge::{Case, Judge};
 use crate::process::{self, Exit, Program, Runner};
 use crate::status::Status;
-use crate::workspace::{Problem, Profile, Settings, short_list};
+use crate::workspace::{Fixture, Problem, Profile, Settings, short_list};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::io::{self, Read};
@@ -16,11 +16,11 @@ pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<S
     let mut solution =
         Program::new(problem.workspace.traceable_executable(problem.unit(), profile)?);
     solution.backtraces = profile == Profile::Debug;
-    let file = file.map(|file| input_named(problem, file)).transpose()?;
-    let file = file.as_deref();
-    if let Some(input) = file.filter(|_| problem.settings.check.is_interactive()) {
-        return play(problem, &solution, input);
+    let case = file.map(|file| case_named(problem, file)).transpose()?;
+    if let Some(case) = case.as_ref().filter(|_| problem.settings.check.is_interactive()) {
+        return play(problem, &solution, Case::of(case)?);
     }
+    let file = case.as_ref().and_then(|case| case.input.as_deref().or(case.dialogue.as_deref()));
 
     let (mut command, scratch) = (solution.command(), tempfile::tempdir()?);
     let tidy = |file: &Path| match file.is_file() {
@@ -68,28 +68,26 @@ pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<S
     Ok(Status::Rejected)
 }
 
-/// The file, or if there is none, the input of the case that has this name.
-fn input_named(problem: &Problem, name: &Path) -> Result<PathBuf> {
+/// The case in this file or, if there is no such file, the case that has this name.
+fn case_named(problem: &Problem, name: &Path) -> Result<Fixture> {
     if name.exists() && !name.is_dir() {
-        return Ok(name.into());
+        let file = Some(name.into());
+        return Ok(match &*files::extension(name) {
+            "interaction" => Fixture { dialogue: file, ..Fixture::default() },
+            _ => Fixture { input: file, ..Fixture::default() },
+        });
     }
     let cases = problem.fixtures()?.cases;
-    let case = cases.iter().find(|case| Path::new(&case.name) == name);
-    case.and_then(|case| case.input.clone().or(case.dialogue.clone())).with_context(|| {
-        let names = short_list(cases.iter().map(|case| &case.name));
+    cases.iter().find(|case| Path::new(&case.name) == name).cloned().with_context(|| {
+        let (name, names) = (name.display(), short_list(cases.iter().map(|case| &case.name)));
         format!(
-            "cannot read {}: there is no such file, and no such case; the cases are: {names}",
-            name.display()
+            "cannot read {name}: there is no such file, and no such case; the cases are: {names}"
         )
     })
 }
 
 /// Prints the dialogue with the interactor, or with a recording.
-fn play(problem: &Problem, solution: &Program, input: &Path) -> Result<Status> {
-    let case = match input.extension() {
-        Some(extension) if extension.eq_ignore_ascii_case("interaction") => Case::Replay(input),
-        _ => Case::Input { input, answer: None },
-    };
+fn play(problem: &Problem, solution: &Program, case: Case) -> Result<Status> {
     let mut runner = Runner::start()?;
     let outcome = Judge::new(problem, Profile::Checked)?.case(&mut runner, solution, case)?;
     io::copy(&mut File::open(&outcome.report.stdout)?, &mut io::stdout())?;

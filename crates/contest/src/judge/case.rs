@@ -2,7 +2,7 @@
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::validator::{Brief, Protocol, Role, Validator, overflow_hint};
-use super::{Outcome, Ruling, Verdict, replay};
+use super::{Outcome, Ruling, Verdict, illustration, replay};
 use crate::build::helper;
 use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
@@ -35,6 +35,8 @@ enum Method {
     Checker(Validator),
     /// An interactor, and the checker of the file that it writes, if there is one.
     Interactor(Validator, Option<Validator>),
+    /// The interactor that plays an illustration.
+    Illustrate(Validator),
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +47,8 @@ pub enum Case<'a> {
     },
     /// A recorded dialogue, to be repeated exactly.
     Replay(&'a Path),
+    /// A dialogue whose judge's lines are played, whatever the solution asks.
+    Illustration(&'a Path),
 }
 
 impl<'a> Case<'a> {
@@ -53,7 +57,9 @@ impl<'a> Case<'a> {
     pub fn of(fixture: &'a Fixture) -> Result<Case<'a>> {
         let answer = fixture.answer.as_deref();
         let input = fixture.input.as_deref().map(|input| Case::Input { input, answer });
-        input.or(fixture.dialogue.as_deref().map(Case::Replay)).context("an empty fixture")
+        let dialogue = fixture.dialogue.as_deref().map(Case::Replay);
+        let illustration = fixture.illustration.as_deref().map(Case::Illustration);
+        input.or(dialogue).or(illustration).context("an empty fixture")
     }
 }
 
@@ -87,6 +93,15 @@ impl Judge {
                 ),
                 other => comparison(other, problem.site).map_or(Method::Nothing, Method::Compare),
             },
+            ..Judge::of_limits(problem)
+        })
+    }
+
+    /// A judge that holds a solution to the problem's limits, and builds no checker or interactor.
+    /// It can play recorded dialogues, and leaves every other output unchecked.
+    pub fn of_limits(problem: &Problem) -> Judge {
+        Judge {
+            method: Method::Nothing,
             settings: problem.settings.clone(),
             limits: Limits {
                 time: Duration::from_millis(problem.settings.time_limit_ms),
@@ -96,7 +111,7 @@ impl Judge {
                 output: problem.settings.output_limit.unwrap_or(SPARE_OUTPUT),
             },
             exact_memory: false,
-        })
+        }
     }
 
     /// The job that runs a solution on an input. As on the judge, one that must read a named file
@@ -112,12 +127,21 @@ impl Judge {
     pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
         let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
-        let (Case::Input { input: original, .. } | Case::Replay(original)) = case;
+        let (Case::Input { input: original, .. }
+        | Case::Replay(original)
+        | Case::Illustration(original)) = case;
         let (input, answer, method) = match case {
             Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
-            Case::Replay(script) => {
-                (std::path::absolute(script)?, None, &Method::Interactor(replay::validator(), None))
-            }
+            Case::Illustration(script) => (
+                std::path::absolute(script)?,
+                None,
+                &Method::Illustrate(replay::validator(illustration::FLAG)),
+            ),
+            Case::Replay(script) => (
+                std::path::absolute(script)?,
+                None,
+                &Method::Interactor(replay::validator(replay::FLAG), None),
+            ),
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
         let package = self.settings.package.as_ref().map(|package| (package, original));
@@ -138,7 +162,10 @@ impl Judge {
             job.limits.output += 2 * answer.metadata()?.len();
         }
         job.exact_memory = self.exact_memory;
-        if let Method::Interactor(interactor, _) = method {
+        if let Method::Illustrate(_) = method {
+            job.limits.idle = illustration::SILENCE;
+        }
+        if let Method::Interactor(interactor, _) | Method::Illustrate(interactor) = method {
             let program = interactor.called(&brief, &brief.transcript())?;
             job.interactor = Some(Interactor { program, accepting: interactor.accepting_status() });
         }
@@ -173,6 +200,9 @@ impl Judge {
                     }
                     _ => ruling,
                 }
+            }
+            (Method::Illustrate(_), fault, _) => {
+                return Ok((illustration::rule(report, fault)?, None));
             }
             (_, Some(fault), _) => fault,
             (Method::Checker(checker), ..) => checker.check(runner, brief, &report.stdout)?,

@@ -1,6 +1,6 @@
 //! All that is found out about the first case that fails.
 
-use super::panic::{PANIC, panic_in};
+use super::panic::{PANIC, PATIENCE, panic_in};
 use super::{Case, Evidence, Judge, Outcome, Verdict};
 use crate::build::{Checks, Solution};
 use crate::excerpt;
@@ -58,6 +58,9 @@ impl Failure {
 
     /// Adds what a debug build does on the same case.
     pub(super) fn with_debug_run(mut self, judge: &Judge, solution: &Solution) -> Failure {
+        // A run that was too slow already gets no extra time, which would only keep the user waiting.
+        let mut judge = judge.clone();
+        judge.limits.time /= if self.verdict == Verdict::TimeLimit { PATIENCE } else { 1 };
         let run = || {
             solution.checked(Checks::All)?;
             let (mut runner, case) = (Runner::start().ok()?, Case::of(&self.case).ok()?);

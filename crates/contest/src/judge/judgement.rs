@@ -62,8 +62,9 @@ impl Judge {
             let may_be_first = verdict.is_rejection() && index < earliest.fetch_min(index, Relaxed);
             let failure = may_be_first
                 .then(|| Failure::new(problem, solution, case, &outcome, passes_under.first()));
-            let is_for_the_user =
-                verdict == Verdict::Unchecked && problem.settings.check == Check::None;
+            let is_illustrated = case.illustration.is_some();
+            let is_for_the_user = verdict == Verdict::Unchecked
+                && (is_illustrated || problem.settings.check == Check::None);
             let stderr = outcome.wrote_to_stderr().then(|| excerpt::window(&report.stderr, 0));
             let first_line =
                 |text: Vec<u8>| excerpt::lines(text.trim_ascii_start()).map(excerpt::line).next();
@@ -109,7 +110,9 @@ impl Judgement<'_> {
     /// another run of each case, so it is done only when asked for.
     pub fn warnings(&self) -> Vec<String> {
         let (judge, solution) = (self.judge, self.solution);
-        let stderr = self.results.iter().find_map(|result| {
+        // A solution may well panic when an illustration's replies run out.
+        let results = self.results.iter().filter(|it| it.case.illustration.is_none()).collect_vec();
+        let stderr = results.iter().find_map(|result| {
             let (case, line) = (&result.case.name, result.first_line_on_stderr.as_ref()?);
             let line = indented(&solution.translate(line));
             Some(format!(
@@ -117,7 +120,7 @@ impl Judgement<'_> {
             ))
         });
         let run = |runner: &mut Runner, index| {
-            let fixture = self.results[index as usize].case;
+            let fixture = results[index as usize].case;
             let (name, case) = (&fixture.name, Case::of(fixture).ok()?);
             let report = judge.checked_run(runner, solution, Checks::Overflow, case)?;
             let ends = [excerpt::window(&report.stderr, 0), excerpt::last_window(&report.stderr)];
@@ -132,7 +135,7 @@ impl Judgement<'_> {
             ])
         };
         let mut firsts = [None, None];
-        _ = in_parallel(self.results.len() as u64, run, |_, found| {
+        _ = in_parallel(results.len() as u64, run, |_, found| {
             for (first, found) in firsts.iter_mut().zip(found.unwrap_or_default()) {
                 *first = first.take().or(found);
             }

@@ -3,6 +3,7 @@
 mod case;
 mod evidence;
 mod failure;
+mod illustration;
 mod judgement;
 mod looser;
 mod panic;
@@ -21,7 +22,7 @@ use crate::{process, status::Status};
 /// A verdict and its reason.
 type Ruling = (Verdict, String);
 
-/// If this process was started as a supervisor or to replay a recording, does that job and exits.
+/// If this process was started as a supervisor or to play a recorded dialogue, does that job and exits.
 /// Every `main` that judges calls it first.
 pub fn serve_if_asked() {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
@@ -30,6 +31,7 @@ pub fn serve_if_asked() {
         [flag, script, _answer, feedback] if flag == replay::FLAG => {
             replay::serve(script.as_ref(), feedback.as_ref())
         }
+        [flag, script, ..] if flag == illustration::FLAG => illustration::serve(script.as_ref()),
         _ => return,
     };
     std::process::exit(status.unwrap_or_else(|error| Status::of(Err(error)) as i32));

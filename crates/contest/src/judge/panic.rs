@@ -10,7 +10,7 @@ use std::path::Path;
 pub const PANIC: &str = " panicked at ";
 /// A build with checks gets this many times the time limit. Checks slow it down, and its speed has
 /// been judged already.
-const PATIENCE: u32 = 3;
+pub const PATIENCE: u32 = 3;
 
 pub const THREAD_PANIC: &str = "one of its threads panicked";
 

@@ -10,17 +10,18 @@ use std::{fs, path::Path};
 
 pub const FLAG: &str = "--replay";
 
-pub fn validator() -> Validator {
+/// The tool itself as an interactor, which is called with this flag.
+pub fn validator(flag: &str) -> Validator {
     Validator {
-        program: Program::new(this_tool()).with([FLAG]),
+        program: Program::new(this_tool()).with([flag]),
         protocol: Protocol::Icpc,
         role: Role::Recording,
         arguments: Some(Vec::new()),
     }
 }
 
-pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
-    let text = files::read_text(script)?;
+/// The lines of an `.interaction` file, each with the mark of who says it.
+pub fn turns(text: &str) -> Result<Vec<(char, &str)>> {
     let mut turns = Vec::new();
     for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
         match line.chars().next() {
@@ -29,9 +30,13 @@ pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
             None => {}
         }
     }
-
     ensure!(!turns.is_empty(), "the recording is empty");
+    Ok(turns)
+}
 
+pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
+    let text = files::read_text(script)?;
+    let turns = turns(&text)?;
     let words = |line: &str| line.split_whitespace().join(" ");
     let lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
     let lines = lines.map(|line| words(&String::from_utf8_lossy(&line)));

@@ -63,7 +63,8 @@ impl Outcome {
             Some(spots) => spots.each_ref().map(Some),
             None => [None; 2],
         };
-        show = show.with("input", &self.input, None);
+        let is_dialogue = crate::files::extension(&self.input) == "interaction";
+        show = show.with(if is_dialogue { "sample" } else { "input" }, &self.input, None);
         if report.interactor.is_some() {
             show = show.with("dialogue (< judge, > solution)", &report.stdout, None);
         } else {

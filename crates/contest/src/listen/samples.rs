@@ -1,6 +1,7 @@
 //! A page's samples.
 
 use crate::files::{self, shown};
+use crate::process::{JUDGE, SOLUTION};
 use crate::scaffold::Draft;
 use crate::workspace::Fixture;
 use serde::Deserialize;
@@ -68,6 +69,25 @@ pub fn add(
         added += usize::from(files.iter().any(|(file, _)| !file.exists()));
         for (file, text) in files.into_iter().filter(|(file, _)| !file.exists()) {
             draft.add(file, text.clone());
+        }
+    }
+    added
+}
+
+/// Adds each sample that the folder lacks as an illustration, and returns how many those are. A page
+/// does not say how the two sides take turns, so the file has the judge's lines and then the solution's.
+pub fn add_dialogues(samples: &[Sample], folder: &Path, draft: &mut Draft) -> usize {
+    let side = |mark: char, text: &str| {
+        let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        lines.map(|line| format!("{mark}{line}\n")).collect::<String>()
+    };
+    let mut added = 0;
+    for (sample, number) in samples.iter().zip(1..) {
+        let file = folder.join(format!("page/sample-{number}.interaction"));
+        let text = side(JUDGE, &sample.input) + &side(SOLUTION, &sample.output);
+        if !file.exists() && !text.is_empty() {
+            draft.add(file, text);
+            added += 1;
         }
     }
     added

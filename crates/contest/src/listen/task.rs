@@ -1,14 +1,15 @@
 //! A problem as Competitive Companion describes it, and the crate that it becomes.
 
 use super::samples::{self, Sample};
-use crate::files::{self, shown};
-use crate::scaffold::{self, Details, Draft, Templates, blocks, check_name, slug};
+use crate::files::shown;
+use crate::scaffold::{self, Details, Draft, Templates, check_name, slug};
 use crate::workspace::address::{self, letter_and_name, on_codeforces};
-use crate::workspace::{Check, DEFAULT_SITE, Problem, Settings, Workspace};
+use crate::workspace::{Check, DEFAULT_SITE, Fixture, Problem, Settings, Workspace};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use itertools::Itertools;
 use serde::Deserialize;
+use std::path::Path;
 
 const MOST_SAMPLES: usize = 1000;
 const LONGEST_TEXT: usize = 4096;
@@ -85,12 +86,12 @@ impl Task {
 
         let (mut draft, folder) =
             (details.draft(workspace, &templates, &name)?, workspace.folder_for(&name));
-        let dialogues = if interactive { self.dialogues(&|_| true) } else { String::new() };
-        draft.add(folder.join("README.md"), details.readme(&templates, &dialogues));
-        match interactive {
-            true => notes.push("it is interactive: the samples are dialogues, so they are in its README, not in fixtures".into()),
-            false => _ = samples::add(&self.tests, &workspace.fixtures_of(&name), &[], &mut draft, &mut notes),
-        }
+        draft.add(folder.join("README.md"), details.readme(&templates));
+        self.add_samples(&workspace.fixtures_of(&name), &[], &mut draft, &mut notes);
+        notes.extend(interactive.then(|| {
+            "it is interactive, so the judge's lines of each sample are played to the solution"
+                .into()
+        }));
         draft.write(workspace, &name)?;
         scaffold::prepare_meanwhile(workspace, &name, site);
         notes.extend(workspace.advice_to_install(site));
@@ -108,26 +109,8 @@ impl Task {
     /// Gives a problem that is already here the samples that it lacks.
     fn complete(&self, problem: &Problem) -> Result<String> {
         let (mut draft, mut notes) = (Draft::default(), Vec::new());
-        let added = if self.interactive == Some(true) {
-            let readme = problem.folder().join("README.md");
-            let text = if readme.exists() {
-                String::from_utf8(files::read(&readme)?)?
-            } else {
-                String::new()
-            };
-            let is_new = |number: &usize| !text.contains(&format!("Sample {number}, what"));
-            let new = (1..=self.tests.len()).filter(is_new).collect_vec();
-            if !new.is_empty() {
-                draft.change(
-                    readme,
-                    text.clone() + &self.dialogues(&|number| new.contains(&number)),
-                );
-            }
-            new.len()
-        } else {
-            let cases = problem.fixtures().unwrap_or_default().cases;
-            samples::add(&self.tests, &problem.fixture_folder(), &cases, &mut draft, &mut notes)
-        };
+        let cases = problem.fixtures().unwrap_or_default().cases;
+        let added = self.add_samples(&problem.fixture_folder(), &cases, &mut draft, &mut notes);
         draft.write(problem.workspace, problem.name())?;
         Ok(match added {
             0 => format!("already here, so nothing changed{}", as_lines(&notes)),
@@ -135,13 +118,18 @@ impl Task {
         })
     }
 
-    fn dialogues(&self, is_wanted: &dyn Fn(usize) -> bool) -> String {
-        blocks(self.tests.iter().zip(1..).filter(|&(_, number)| is_wanted(number)).flat_map(
-            |(sample, number)| {
-                let sides = [("the judge", &*sample.input), ("the solution", &*sample.output)];
-                sides.map(|(side, text)| (format!("Sample {number}, what {side} says"), text))
-            },
-        ))
+    /// Returns how many samples were missing.
+    fn add_samples(
+        &self,
+        folder: &Path,
+        cases: &[Fixture],
+        draft: &mut Draft,
+        notes: &mut Vec<String>,
+    ) -> usize {
+        match self.interactive {
+            Some(true) => samples::add_dialogues(&self.tests, folder, draft),
+            _ => samples::add(&self.tests, folder, cases, draft, notes),
+        }
     }
 
     fn description(&self) -> String {

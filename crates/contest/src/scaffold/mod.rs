@@ -10,7 +10,7 @@ mod templates;
 pub use draft::Draft;
 pub use name::{check as check_name, slug};
 pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
-pub use render::{Details, blocks};
+pub use render::Details;
 pub use templates::{Templates, fill};
 
 use crate::files::{self, shown};

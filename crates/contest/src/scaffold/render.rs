@@ -42,7 +42,8 @@ impl<'a> Details<'a> {
             true => ("main-interactive.rs", "grid-utils"),
             false => ("main.rs", "proconio"),
         };
-        let main = if dependencies.of_solution()?.contains(library) { main } else { "main-plain.rs" };
+        let main =
+            if dependencies.of_solution()?.contains(library) { main } else { "main-plain.rs" };
 
         let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
         let [title, url] = self.title_and_url();
@@ -135,24 +136,12 @@ impl<'a> Details<'a> {
         Ok(manifest.to_string().trim_end().to_owned() + "\n")
     }
 
-    /// A README with the problem's source, and then this text.
-    pub fn readme(&self, templates: &Templates, more: &str) -> String {
-        let source = self.settings.url.as_deref().map(one_line).filter(|url| !url.is_empty());
-        let source = blocks(source.as_deref().map(|url| ("Source".into(), url)));
-        templates.fill(
-            "README.md",
-            &[("title", &markdown(&self.description)), ("blocks", &(source + more))],
-        )
+    /// A README with the problem's title and source.
+    pub fn readme(&self, templates: &Templates) -> String {
+        let url = self.settings.url.as_deref().map(one_line).filter(|url| !url.is_empty());
+        let source = url.map(|url| format!("\nSource:\n\n    {url}\n")).unwrap_or_default();
+        templates.fill("README.md", &[("title", &markdown(&self.description)), ("blocks", &source)])
     }
-}
-
-/// Markdown that holds each text verbatim, under its heading.
-pub fn blocks<'a>(blocks: impl IntoIterator<Item = (String, &'a str)>) -> String {
-    let block = |(heading, text): (String, &str)| {
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        format!("\n{heading}:\n\n{}\n", lines.map(|line| format!("    {line}")).join("\n"))
-    };
-    blocks.into_iter().map(block).collect()
 }
 
 /// The text without line breaks, and without the marks that reorder text, which rustc refuses in a

@@ -210,7 +210,7 @@ impl<'a> Suite<'a> {
                 solution.translate(&report::rejection(problem, &case.name, &outcome))
             );
         }
-        let difference = if outcome.verdict == Verdict::Accepted {
+        let difference = if outcome.verdict == Verdict::Accepted || case.input.is_none() {
             None
         } else if is_accepting() {
             // The snapshot is being written just now, from this.

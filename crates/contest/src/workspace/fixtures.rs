@@ -22,14 +22,17 @@ const FOR_VALIDATORS: [&str; 6] = [
 /// The extensions of what comes with test data, and is plainly not any.
 const COMPANIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint rs c cpp cc h py java sh";
 
-/// The files of one case. It has an input or a recorded dialogue, or both.
+/// The files of one case. It has an input, a recorded dialogue or both, or else an illustration.
 #[derive(Clone, Default)]
 pub struct Fixture {
     /// Its path in the folder, with `/` between the parts and no extension.
     pub name: String,
     pub input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
+    /// A dialogue that the solution must repeat.
     pub dialogue: Option<PathBuf>,
+    /// A dialogue that only shows how one may go. It is a case only in a problem that has no other.
+    pub illustration: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -58,6 +61,7 @@ impl Fixtures {
                     || (entry.depth() == 1 && name == INVALID))
         };
         let (mut fixtures, mut parts) = (Fixtures::default(), BTreeMap::<_, Vec<_>>::new());
+        let mut illustrations = Vec::new();
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
             let entry = entry.with_context(|| format!("cannot list {}", shown(folder)))?;
@@ -65,7 +69,10 @@ impl Fixtures {
             match classify(folder, path) {
                 _ if entry.file_type().is_dir() => {}
                 // As in the package format, a dialogue in a subfolder only illustrates.
-                Some((_, Part::Dialogue)) if entry.depth() > 1 => {}
+                Some((name, Part::Dialogue)) if entry.depth() > 1 => {
+                    let illustration = Some(path.into());
+                    illustrations.push(Fixture { name, illustration, ..Fixture::default() })
+                }
                 Some((name, part)) => {
                     ensure!(entry.file_type().is_file(), "{} is not a regular file", shown(path));
                     parts.entry(name).or_default().push((part, path.to_owned()));
@@ -77,6 +84,9 @@ impl Fixtures {
         }
         for (name, parts) in parts {
             fixtures.add(name, parts)?;
+        }
+        if fixtures.cases.is_empty() && settings.check.is_interactive() {
+            fixtures.cases = illustrations;
         }
         fixtures.cases.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
         Ok(fixtures)

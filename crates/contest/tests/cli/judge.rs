@@ -197,3 +197,21 @@ fn a_solution_has_the_users_library_folders_but_not_cargos() {
     let mut tool = scratch.tool("judge p --solution solution");
     run(tool.env("LD_LIBRARY_PATH", folders)).ends(0, &["1 AC"]);
 }
+
+#[test]
+fn a_sample_dialogue_is_played_to_a_solution_that_has_no_interactor() {
+    let scratch = Scratch::with_problem("check = { interactor = \"unwritten\" }");
+    scratch.write("fixtures/p/page/a.interaction", "<9\n<less\n<more\n>? 5\n>? 2\n>! 3\n");
+    let talks = "read n; echo '? 4'; read a; echo '? 1'; read b; echo \"! $a $b\"";
+    judge(&scratch, talks).ends(2, &["1 unchecked", "only you can judge"]);
+    let dialogue = scratch.read("target/contest/failures/p/page/a/dialogue.txt");
+    assert_eq!(dialogue, "<9\n>? 4\n<less\n>? 1\n<more\n>! less more\n");
+    judge(&scratch, "while read a; do echo '? 1'; done; exit 9").ends(2, &["more questions"]);
+    for silent in
+        ["read n; read a; read b; echo '! 3'", "input=$(cat)", "read n; echo '? 1'; read a; read b"]
+    {
+        judge(&scratch, silent).ends(1, &["1 TLE", "Does it flush"]);
+    }
+    judge(&scratch, "exit 3").ends(1, &["1 RE"]);
+    judge(&scratch, "true").ends(1, &["1 WA"]);
+}

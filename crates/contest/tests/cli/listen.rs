@@ -125,8 +125,10 @@ fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
 fn problem_zero_is_the_first_and_any_judges_crate_can_be_a_dependency() {
     let listener = Listener::with("dependencies = [\"proconio\", \"superslice\"]");
     listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/0"), "cf7-a1-sum: 1");
-    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/A1"), "nothing changed");
-    let lines = "proconio = { version = \"=0.5.0\", features = [\"derive\"] }\nsuperslice = \"=1.0.0\"\n";
+    listener
+        .send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/A1"), "nothing changed");
+    let lines =
+        "proconio = { version = \"=0.5.0\", features = [\"derive\"] }\nsuperslice = \"=1.0.0\"\n";
     assert!(listener.scratch.read("crates/cf7-a1-sum/Cargo.toml").contains(lines));
 }
 
@@ -231,10 +233,7 @@ fn dialogues_are_not_answers_and_files_are_pointed_out() {
     for note in ["interactive", "guess.in", "no usable time limit"] {
         assert!(reply.contains(note), "{reply}");
     }
-    assert_eq!(listener.scratch.join("fixtures/guess").read_dir().unwrap().count(), 0);
-    assert!(
-        listener.scratch.read("crates/guess/README.md").contains("the solution says:\n\n    2\n")
-    );
+    assert_eq!(listener.scratch.read("fixtures/guess/page/sample-1.interaction"), "<1\n>2\n");
 }
 
 #[test]

@@ -21,7 +21,10 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     scratch.contest("new sum").ends(0, &[]);
     let template = scratch.read("crates/sum/src/main.rs");
     assert!(template.contains("input! {"));
-    scratch.write("crates/sum/src/main.rs", template.replace("fn solve", "#[proconio::fastout]\nfn solve"));
+    scratch.write(
+        "crates/sum/src/main.rs",
+        template.replace("fn solve", "#[proconio::fastout]\nfn solve"),
+    );
     run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE")).ends(0, &["guess.rs", "sum.rs"]);
     scratch.write("fixtures/guess/sample.in", "1");
     scratch.contest("judge guess").ends(2, &["the interactor is not written yet"]);
