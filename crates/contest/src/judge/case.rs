@@ -317,8 +317,25 @@ pub fn run_helper(
     program: Program,
     input: Option<&Path>,
 ) -> Result<PathBuf> {
+    let report = run_as_helper(runner, problem, role, program, input, Limits::HELPER)?;
+    helper_output(runner, role, report)
+}
+
+/// The first half of [`run_helper`], with other limits.
+pub fn run_as_helper(
+    runner: &mut Runner,
+    problem: &Problem,
+    role: &str,
+    program: Program,
+    input: Option<&Path>,
+    limits: Limits,
+) -> Result<Report> {
     let files = input.map(|input| problem.settings.named_files(input)).unwrap_or_default();
-    let report = runner.run(&Job { files, ..Job::new(role, program, Limits::HELPER, input) })?;
+    runner.run(&Job { files, ..Job::new(role, program, limits, input) })
+}
+
+/// The file of a helper's output. It is an error if the helper failed.
+pub fn helper_output(runner: &Runner, role: &str, report: Report) -> Result<PathBuf> {
     let ending = fault(&report)?.map(|(_, reason)| reason + overflow_hint(&report.exit));
     if let Some(ending) = ending.or(has_thread_panic(&report.stderr).then(|| THREAD_PANIC.into())) {
         files::ensure_room(runner.scratch(), 1)?;

@@ -11,7 +11,7 @@ mod replay;
 mod validator;
 mod verdict;
 
-pub use case::{Case, Judge, run_helper};
+pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
 pub use evidence::{Evidence, Panel};
 pub use failure::Failure;
 pub use judgement::{CaseResult, Event, Judgement};

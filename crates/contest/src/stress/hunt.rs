@@ -1,5 +1,6 @@
 //! Finding an input that fails, then a shorter one.
 
+use super::pace::Pace;
 use crate::build::{self, Request, Solution, helper};
 use crate::cache::Cache;
 use crate::files;
@@ -54,6 +55,7 @@ pub struct Hunt<'a> {
     problem: &'a Problem<'a>,
     generator: Program,
     reference: Option<Program>,
+    pub pace: Pace,
     judge: Judge,
     solution: Solution,
     profile: Profile,
@@ -64,7 +66,12 @@ pub struct Hunt<'a> {
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(problem: &'a Problem, instead: Option<&Path>, profile: Profile) -> Result<Hunt<'a>> {
+    pub fn new(
+        problem: &'a Problem,
+        instead: Option<&Path>,
+        profile: Profile,
+        runs: u64,
+    ) -> Result<Hunt<'a>> {
         let name = problem.name();
         let generator = problem.helper(Role::Generator).with_context(|| {
             format!(
@@ -97,6 +104,7 @@ impl<'a> Hunt<'a> {
             problem,
             generator,
             reference,
+            pace: Pace::new(runs),
             judge,
             solution,
             profile,
@@ -119,14 +127,24 @@ impl<'a> Hunt<'a> {
         self.inputs.lock().unwrap().len()
     }
 
-    /// The first of these rounds that fails.
+    /// The first of these rounds that fails. One that is too large for the reference is made smaller.
     pub fn search(
         &self,
         runs: u64,
         round: impl Fn(u64) -> Round + Sync,
     ) -> Result<Option<Failure>> {
         let bar = progress(runs);
-        let play = |runner: &mut Runner, run| self.play(runner, round(run), u64::MAX);
+        let play = |runner: &mut Runner, run| {
+            let planned = round(run);
+            loop {
+                // The last round keeps its size, since that tests the solution's own speed.
+                let size = if run + 1 == runs { planned.size } else { self.pace.size_for(planned) };
+                let failure = self.play(runner, Round { size, ..planned }, u64::MAX)?;
+                if failure.is_some() || run + 1 == runs || self.pace.allows(size) {
+                    return anyhow::Ok(failure);
+                }
+            }
+        };
         in_parallel(runs, play, |_, failure| failure.inspect(|_| bar.inc(1)))
     }
 
@@ -190,13 +208,18 @@ impl<'a> Hunt<'a> {
                     Evidence::of(self.problem, &round.label()).with("input", &input, None).text()
                 )
             };
-            let solve = |reference| {
-                run_helper(runner, self.problem, Role::Reference.name(), reference, Some(&input))
-            };
-            let answer = self.reference.clone().map(solve).transpose().map_err(with_input)?;
+            let solve =
+                |reference| self.pace.answer(runner, self.problem, reference, round.size, &input);
+            let answer = self.reference.as_ref().map(solve).transpose().map_err(with_input)?;
+            // Without the answer that it expects, a checker may reject a right output.
+            let is_too_large =
+                matches!(answer, Some(None)) && !self.problem.settings.check.is_interactive();
+            let judge = if is_too_large { &Judge::of_limits(self.problem) } else { &self.judge };
+            let answer = answer.flatten();
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
-            let Some((verdict, story)) = self.fault(runner, round, case).map_err(with_input)?
+            let Some((verdict, story)) =
+                self.fault(runner, judge, round, case).map_err(with_input)?
             else {
                 return Ok(None);
             };
@@ -210,10 +233,11 @@ impl<'a> Hunt<'a> {
     fn fault(
         &self,
         runner: &mut Runner,
+        judge: &Judge,
         round: Round,
         case: Case,
     ) -> Result<Option<(Verdict, String)>> {
-        let outcome = self.judge.case(runner, &self.solution.program, case)?;
+        let outcome = judge.case(runner, &self.solution.program, case)?;
         let label = round.label();
         if outcome.verdict.is_rejection() {
             let story = self.solution.translate(&report::rejection(self.problem, &label, &outcome));
@@ -227,7 +251,7 @@ impl<'a> Hunt<'a> {
         let is_unchecked = outcome.verdict == Verdict::Unchecked;
         self.has_unchecked.fetch_or(is_unchecked, Relaxed);
         let panic = (is_unchecked && self.profile == Profile::Release)
-            .then(|| self.judge.overflow(runner, &self.solution, case))
+            .then(|| judge.overflow(runner, &self.solution, case))
             .flatten();
         Ok(panic.map(|panic| {
             let input =

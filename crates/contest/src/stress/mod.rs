@@ -1,6 +1,7 @@
 //! `contest stress`
 
 mod hunt;
+mod pace;
 
 use crate::commands::add;
 use crate::files::{self, shown};
@@ -19,11 +20,15 @@ pub struct Plan {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many inputs to try
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.runs, value_parser = value_parser!(u64).range(1..))]
     runs: u64,
     /// The generator's size in the last run; sizes grow to it from 1
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.size, value_parser = value_parser!(u32).range(1..))]
     size: u32,
+}
+
+impl Plan {
+    pub const USUAL: Plan = Plan { seed: None, runs: 1000, size: 100 };
 }
 
 pub fn stress(
@@ -32,7 +37,7 @@ pub fn stress(
     profile: Profile,
     plan: &Plan,
 ) -> Result<Status> {
-    let hunt = Hunt::new(problem, instead, profile)?;
+    let hunt = Hunt::new(problem, instead, profile, plan.runs)?;
     let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let round = |run: u64| Round {
         seed: first_seed.wrapping_add(run),
@@ -57,7 +62,11 @@ pub fn stress(
                 problem.settings.time_limit_ms
             );
         }
-        if !hunt.has_checked_all() {
+        if let Some(limit) = hunt.pace.limit() {
+            say!(
+                "  answers were compared only up to size {limit}, since the reference is too slow beyond that"
+            );
+        } else if !hunt.has_checked_all() {
             say!("  answers were not compared, since no reference or checker ruled on them");
         }
         return Ok(Status::Fine);

@@ -98,3 +98,16 @@ fn the_input_that_a_reference_crashes_on_is_shown() {
         .contest("stress p --solution crates/p/refer --seed 4 --runs 1 --size 3")
         .ends(2, &["input:\n    000\n"]);
 }
+
+#[test]
+fn sizes_stay_within_what_the_reference_can_answer() {
+    let scratch = problem();
+    scratch.script("crates/p/generate", "echo $2 $1");
+    scratch
+        .script("crates/p/refer", "read size seed; while [ $size -gt 12 ]; do :; done; echo $size");
+    scratch.script("right", "read size seed; echo $size >>\"$0.sizes\"; echo $size");
+    scratch
+        .contest("stress p --solution right --runs 200")
+        .ends(0, &["200 runs", "only up to size 12,"]);
+    assert!(scratch.read("right.sizes").lines().any(|size| size == "100"));
+}
