@@ -93,7 +93,7 @@ impl Task {
                 .into()
         }));
         draft.write(workspace, &name)?;
-        scaffold::prepare_meanwhile(workspace, &name, site);
+        scaffold::prepare_meanwhile(workspace, &name);
         notes.extend(workspace.advice_to_install(site));
         let notes = as_lines(&notes);
         Ok((

@@ -15,8 +15,8 @@ mod supervisor;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
 pub use os::{
-    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, kill_group, quoted,
-    stack_argument, touch,
+    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, lower_priority,
+    quoted, stack_argument, touch,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

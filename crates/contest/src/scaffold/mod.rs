@@ -66,7 +66,7 @@ pub fn new(
         draft.add_helper(&workspace.folder_for(name), &templates, name, role);
     }
     write(draft, workspace, name)?;
-    prepare_meanwhile(workspace, name, site);
+    prepare_meanwhile(workspace, name);
     print_next_steps(workspace, name, extras);
     workspace.advice_to_install(site).iter().for_each(|advice| note!("{advice}"));
     Ok(Status::Fine)

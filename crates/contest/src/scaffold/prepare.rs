@@ -1,20 +1,19 @@
-//! Builds the judge's crates for a new problem, while its statement is being read.
+//! Builds what a new problem will need, while its statement is being read.
 
-use crate::process::detach;
+use crate::build::{Request, build};
+use crate::cache::Cache;
+use crate::process::{self, detach, this_tool};
 use crate::status::Status;
-use crate::workspace::{Site, Workspace};
+use crate::workspace::{Profile, Workspace};
 use anyhow::Result;
 use std::process::{Command, Stdio};
-use std::{env, fs::File, thread};
+use std::{fs::File, thread};
 
 pub const FLAG: &str = "--prepare";
 
 /// Starts a process for it, which may outlive this one. If that fails, the first save says why.
-pub fn prepare_meanwhile(workspace: &Workspace, problem: &str, site: &Site) {
-    let Some(tool) = env::current_exe().ok().filter(|_| site.has_crates()) else {
-        return;
-    };
-    let mut command = Command::new(tool);
+pub fn prepare_meanwhile(workspace: &Workspace, problem: &str) {
+    let mut command = Command::new(this_tool());
     command.args([FLAG, problem]).current_dir(&workspace.root);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     if let Ok(mut child) = detach(&mut command).spawn() {
@@ -22,10 +21,25 @@ pub fn prepare_meanwhile(workspace: &Workspace, problem: &str, site: &Site) {
     }
 }
 
+/// Does this once for all problems that have the same dependencies and the same judge.
 pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
-    // A contest's problems arrive together. They take turns, and all but the first find the work
-    // done.
-    let turn = File::create(crate::cache::Cache::open(&workspace.target)?.folder().join("turn"))?;
+    process::lower_priority();
+    let (problem, cache) = (workspace.problem(problem)?, Cache::open(&workspace.target)?);
+    // A contest's problems arrive together. They take turns, and all but the first find the work done.
+    let turn = File::create(cache.folder().join("turn"))?;
     _ = turn.lock();
-    workspace.dependencies(workspace.problem(problem)?.unit()).map(|_| Status::Fine)
+    let key = Cache::key((workspace.dependency_key(problem.unit())?, &problem.site.name));
+    cache.remember(&(key + ".prepared"), || {
+        // In the order of need: the first verdict, the first compile error, `stress`, and `accept`.
+        if problem.site.has_crates() {
+            workspace.dependencies(problem.unit())?;
+        }
+        build(&problem, Request::of(&problem));
+        _ = workspace.check(problem.unit());
+        for profile in [Profile::Release, Profile::Checked, Profile::Debug] {
+            workspace.build_dependencies(problem.package, profile)?;
+        }
+        Ok(String::new())
+    })?;
+    Ok(Status::Fine)
 }

@@ -6,7 +6,7 @@
 use crate::cache::Cache;
 use crate::commands::judge::{Examination, Objection, Options, examine};
 use crate::output::{self, Stream};
-use crate::process::{self, detach, this_tool};
+use crate::process::{self, this_tool};
 use crate::report::{WATCH_SCREEN, WatchScreen};
 use crate::status::Status;
 use crate::workspace::Workspace;
@@ -44,7 +44,7 @@ impl Worker {
         let mut command = Command::new(this_tool());
         command.arg(FLAG).current_dir(root).stdin(Stdio::piped());
         command.stdout(writer.try_clone()?).stderr(writer);
-        let child = detach(&mut command).spawn();
+        let child = command.spawn();
         let child = child.context("cannot start the tool again; stop `watch` and start it anew")?;
         // A line that is not JSON is a panic's message.
         let parse =
@@ -59,10 +59,6 @@ impl Worker {
         Ok(stdin.write_all((serde_json::to_string(order)? + "\n").as_bytes())?)
     }
 
-    pub fn is_alive(&mut self) -> bool {
-        matches!(self.child.try_wait(), Ok(None))
-    }
-
     /// The next message, if one has arrived. The channel is disconnected once the worker has ended.
     pub fn message(&self) -> Result<Message, TryRecvError> {
         self.messages.try_recv()
@@ -71,10 +67,8 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        if self.is_alive() {
-            process::kill_group(&mut self.child);
-            _ = self.child.wait();
-        }
+        // A Cargo that it has started is left to finish, since that may be writing `Cargo.lock`.
+        _ = self.child.kill().and(self.child.wait());
     }
 }
 

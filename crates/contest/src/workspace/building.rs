@@ -144,6 +144,14 @@ impl Workspace {
         Ok(())
     }
 
+    /// Builds all that a package's solution and examples depend on, even if they do not compile.
+    pub fn build_dependencies(&self, package: &Package, profile: Profile) -> Result<()> {
+        let mut cargo = Cargo::new(self, "build")?;
+        // Tests have the same dependencies as examples, and the package may have no example yet.
+        cargo.command.args(["--keep-going", "--tests"]).args(profile.flags());
+        cargo.build(&[format!("--package={}", package.name)], 1).map(drop)
+    }
+
     /// The executable, which is built now unless it has been.
     pub fn executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let key = (unit.selectors(), profile);

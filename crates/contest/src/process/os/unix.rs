@@ -23,9 +23,9 @@ pub fn detach(command: &mut Command) -> &mut Command {
     command.process_group(0)
 }
 
-/// Kills a detached child, and the compilers that it has started.
-pub fn kill_group(child: &mut Child) {
-    _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+/// Lets this process and its children give way to all others.
+pub fn lower_priority() {
+    _ = rustix::process::nice(10);
 }
 
 /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.

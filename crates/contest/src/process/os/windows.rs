@@ -9,16 +9,20 @@ use std::time::{Duration, SystemTime};
 use std::{fs::File, io, panic, path::Path, ptr::null_mut};
 use windows_sys::Win32::Storage::FileSystem::FILE_WRITE_ATTRIBUTES;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
+use windows_sys::Win32::System::Threading::{
+    BELOW_NORMAL_PRIORITY_CLASS, CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess,
+    SetPriorityClass,
+};
 
 /// Gives the program a process group of its own, which ignores Ctrl-C.
 pub fn detach(command: &mut Command) -> &mut Command {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP)
 }
 
-/// Kills a detached child. A compiler that it has started runs to its end.
-pub fn kill_group(child: &mut Child) {
-    _ = child.kill();
+/// Lets this process and its children give way to all others.
+pub fn lower_priority() {
+    // SAFETY: the handle of the current process is always valid.
+    unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS) };
 }
 
 /// Nothing can be done here, since on Windows only the linker sets the stack.
