@@ -4,7 +4,7 @@ use super::{Input, Present, Record, memo::remembered};
 use crate::cache::Cache;
 use crate::excerpt;
 use crate::files::{self, extension, shown};
-use crate::process::{Program, is_executable, stack_argument};
+use crate::process::{Program, is_executable, stack_argument, words_of};
 use crate::workspace::{Problem, stdout_of};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::CompileError;
@@ -49,9 +49,7 @@ pub fn program(
 /// The program and the arguments in a variable such as `CXX`.
 fn chosen(variable: &str) -> Option<Vec<String>> {
     let value = env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
-    let words =
-        shlex::split(&value).filter(|words| words.len() > 1 && !Path::new(&value).is_file());
-    Some(words.unwrap_or(vec![value.trim().into()]))
+    Some(words_of(&value))
 }
 
 /// Finds the interpreter's own executable. A name such as `python3` often stands for a slow script

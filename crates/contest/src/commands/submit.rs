@@ -1,7 +1,7 @@
 //! `contest submit`
 
 use super::judge::{Options, examine};
-use crate::handover::hand_over;
+use crate::handover::{doubt_about_edition, hand_over};
 use crate::status::Status;
 use crate::workspace::Problem;
 use anyhow::Result;
@@ -12,6 +12,7 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
     match &examination.submission {
         Some(submission) if anyway || examination.objection.is_none() => {
             _ = status.inspect_err(|error| warning!("{error:#}"));
+            doubt_about_edition(problem, submission).inspect(|doubt| warning!("{doubt}"));
             hand_over(problem, submission).map(|()| Status::Fine)
         }
         Some(_) => {

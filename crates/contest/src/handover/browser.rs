@@ -1,39 +1,27 @@
 //! Opening a page.
 
-use crate::process::detach;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::{env, thread, time::Duration};
+use crate::process::{launch, words_of};
+use std::{env, ffi::OsString, process::Command};
 
 /// Tries each command in `BROWSER` or, if that is not set, the system's own. Says whether one worked.
 pub fn open(url: &str) -> bool {
-    let commands = match env::var_os("BROWSER").filter(|list| !list.is_empty()) {
-        Some(list) => env::split_paths(&list).filter_map(|entry| command(entry, url)).collect(),
-        None => open::commands(url),
+    let commands: Vec<_> = match env::var_os("BROWSER").filter(|list| !list.is_empty()) {
+        Some(list) => env::split_paths(&list).map(|it| words(&it.to_string_lossy(), url)).collect(),
+        None => {
+            return (0..open::commands(url).len())
+                .any(|at| launch(|| Ok(open::commands(url).remove(at)), true).is_ok());
+        }
     };
-    commands.into_iter().any(starts)
+    let command = |words: &[OsString]| {
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        Ok(command)
+    };
+    commands.iter().any(|words| launch(|| command(words), true).is_ok())
 }
 
 /// An entry is a program, or words in which `%s` may stand for the address.
-fn command(entry: PathBuf, url: &str) -> Option<Command> {
-    let text = entry.to_str()?;
-    let words = if entry.is_file() { vec![text.into()] } else { shlex::split(text)? };
-    let (program, arguments) = words.split_first()?;
-    let mut command = Command::new(program);
-    command.args(arguments.iter().map(|word| word.replace("%s", url)));
-    command.args((!arguments.concat().contains("%s")).then_some(url));
-    Some(command)
-}
-
-/// A browser that was not running yet does not end, so one that is still there after a second works.
-fn starts(mut command: Command) -> bool {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let Ok(mut browser) = detach(&mut command).spawn() else {
-        return false;
-    };
-    let ending = (0..100).find_map(|_| {
-        thread::sleep(Duration::from_millis(10));
-        browser.try_wait().ok()?
-    });
-    ending.is_none_or(|status| status.success())
+fn words(entry: &str, url: &str) -> Vec<OsString> {
+    let words = words_of(entry).into_iter().map(|word| word.replace("%s", url));
+    words.chain((!entry.contains("%s")).then(|| url.into())).map(OsString::from).collect()
 }

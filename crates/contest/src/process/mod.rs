@@ -6,6 +6,7 @@
 
 pub mod environment;
 mod job;
+mod launch;
 mod monitor;
 mod os;
 mod pool;
@@ -14,6 +15,7 @@ mod runner;
 mod supervisor;
 
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
+pub use launch::{launch, run_in_foreground, words_of};
 pub use os::{
     detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, lower_priority,
     quoted, stack_argument, touch,

@@ -11,7 +11,7 @@ pub use draft::Draft;
 pub use name::{check as check_name, slug};
 pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
 pub use render::Details;
-pub use templates::{Templates, fill};
+pub use templates::Templates;
 
 use crate::files::{self, shown};
 use crate::status::Status;

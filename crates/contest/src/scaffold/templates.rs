@@ -1,7 +1,7 @@
 //! The files that new problems start from: those of `templates/`, or the workspace's own.
 
 use crate::files::{self, shown};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, fill};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -52,16 +52,4 @@ impl Templates {
     pub fn fill(&self, name: &str, values: &[(&str, &str)]) -> String {
         fill(&self.0[name], ["{{", "}}"], values)
     }
-}
-
-/// A text with a value for each key between these brackets. It takes one pass, so that a value
-/// which looks like a key stays as it is.
-pub fn fill(text: &str, [open, close]: [&str; 2], values: &[(&str, &str)]) -> String {
-    let mut pieces = text.split(open);
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix(close)?]);
-        text.extend(values.iter().find_map(known).unwrap_or([open, piece]));
-    }
-    text
 }

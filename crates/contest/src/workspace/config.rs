@@ -1,8 +1,9 @@
 //! The `[workspace.metadata.contest]` table of the workspace's manifest.
 
-use anyhow::{Result, bail};
+use super::Workspace;
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, de::DeserializeOwned};
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Command};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -15,6 +16,41 @@ pub struct Config {
     pub templates: Option<PathBuf>,
     /// A program and its arguments, which `submit` runs in place of using the clipboard.
     pub submit: Option<Vec<String>>,
+    /// A program and its arguments, which opens a solution in the user's editor.
+    pub open: Option<Vec<String>>,
+}
+
+impl Workspace {
+    /// The command that a setting gives, with a value for each `{key}` in its arguments. It runs in
+    /// the workspace's root, and without a shell.
+    pub fn command(
+        &self,
+        setting: &str,
+        words: &[String],
+        values: &[(&str, &str)],
+    ) -> Result<Command> {
+        let (program, arguments) =
+            words.split_first().with_context(|| format!("`{setting}` names no program"))?;
+        let is_path = program.contains(std::path::is_separator);
+        let mut command =
+            Command::new(if is_path { self.root.join(program) } else { program.into() });
+        command
+            .args(arguments.iter().map(|word| fill(word, ["{", "}"], values)))
+            .current_dir(&self.root);
+        Ok(command)
+    }
+}
+
+/// A text with a value for each key between these brackets. It takes one pass, so that a value
+/// which looks like a key stays as it is.
+pub fn fill(text: &str, [open, close]: [&str; 2], values: &[(&str, &str)]) -> String {
+    let mut pieces = text.split(open);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix(close)?]);
+        text.extend(values.iter().find_map(known).unwrap_or([open, piece]));
+    }
+    text
 }
 
 /// The table of this name in a manifest's `metadata`. A table with nearly that name is taken for a

@@ -16,6 +16,7 @@ mod toolchain;
 
 pub use building::{MOST_PACKAGES, Profile, Unit};
 pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
+pub use config::fill;
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
 pub use naming::short_list;

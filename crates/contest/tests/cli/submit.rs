@@ -42,7 +42,7 @@ fn a_command_gets_the_file_unless_it_is_rejected() {
     scratch.contest("submit p").ends(0, &["Accepted"]);
     assert!(scratch.read("sent").contains(RIGHT));
     scratch.write("fail", "");
-    scratch.contest("submit p").ends(2, &["./send exited with status 1"]);
+    scratch.contest("submit p").ends(2, &["send exited with status 1"]);
 }
 
 #[test]
@@ -81,8 +81,13 @@ fn the_form_is_opened_and_what_is_missing_is_named() {
     let scratch = judged("url = \"https://codeforces.com/contest/7/problem/B\"");
     let form = "https://codeforces.com/contest/7/submit/B";
     scratch.script("browser", "echo \"$@\" >opened");
-    let submit =
-        |browser| run(scratch.tool("submit p").env("BROWSER", browser).env_remove("DISPLAY"));
+    let submit = |browser| {
+        run(scratch
+            .tool("submit p")
+            .env("BROWSER", browser)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY"))
+    };
     submit("missing:./browser --tab")
         .ends(0, &["no clipboard", "Copy target/submit/p.rs", "Rust 1.89 (2021)"]);
     assert!(crate::scratch::eventually(|| scratch.join("opened").exists()));
@@ -95,6 +100,11 @@ fn the_form_is_opened_and_what_is_missing_is_named() {
 fn the_clipboard_keeps_the_file_after_the_command_has_ended() {
     let scratch = judged("");
     let said = scratch.contest("submit p").ends(0, &[]);
+    if std::env::var_os("WAYLAND_DISPLAY").is_some() {
+        // This is what a browser would be given.
+        let pasted = run(&mut scratch.command("wl-paste", "--no-newline")).ends(0, &[]).stdout;
+        return assert_eq!(pasted, scratch.read(FILE));
+    }
     match arboard::Clipboard::new() {
         Ok(mut clipboard) => assert_eq!(clipboard.get_text().unwrap(), scratch.read(FILE)),
         Err(_) => assert!(said.stderr.contains("no clipboard")),

@@ -16,6 +16,7 @@ mod tree;
 pub use child::{
     Process, detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground,
     lower_priority, quoted, stack_argument, start_small, stdin_has_closed, touch,
+    waits_for_terminal,
 };
 pub use tree::{adopt_orphans, is_listening, kill_descendants, sample_descendants};
 

@@ -28,6 +28,12 @@ pub fn lower_priority() {
     _ = rustix::process::nice(10);
 }
 
+/// Whether a detached child has been stopped, as it is when it tries to use the terminal.
+pub fn waits_for_terminal(child: &Child) -> bool {
+    let stopped = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+    matches!(waitid(WaitId::Pid(Pid::from_child(child)), stopped), Ok(Some(_)))
+}
+
 /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.
 pub fn grant_stack(bytes: u64) {
     for (resource, wanted) in [(Resource::Stack, bytes), (Resource::Core, 0)] {

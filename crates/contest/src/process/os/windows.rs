@@ -25,6 +25,11 @@ pub fn lower_priority() {
     unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS) };
 }
 
+/// Windows lets every process use its console, so none waits for it.
+pub fn waits_for_terminal(_child: &Child) -> bool {
+    false
+}
+
 /// Nothing can be done here, since on Windows only the linker sets the stack.
 pub fn grant_stack(_bytes: u64) {}
 
