@@ -71,7 +71,7 @@ enum Command {
         #[arg(long)]
         anyway: bool,
     },
-    /// Judge each solution, library or fixture as it is saved
+    /// Run a round: judge whatever is saved, and submit it at a key
     Watch {
         /// Also start the problems that the browser sends
         #[arg(long)]
@@ -232,12 +232,14 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
             };
             let options = Options { instead: solution.as_deref(), profile: profile(debug), anyway };
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| judge::examine(problem, options)?.status())
+            each(workspace, &names, |problem| judge::examine(problem, options, &drop)?.status())
         }
         Command::Submit { problem, anyway } => {
             submit::submit(&workspace.problem(&problem)?, anyway)
         }
-        Command::Add { problem, name } => add::add(&workspace.problem(&problem)?, name.as_deref()),
+        Command::Add { problem, name } => {
+            add::add(&workspace.problem(&problem)?, name.as_deref(), add::text_from_stdin)
+        }
         Command::Watch { listen, port } => watch::watch(&workspace.root, listen.then_some(port)),
         Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,

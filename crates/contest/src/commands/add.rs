@@ -10,8 +10,24 @@ use std::{collections::HashSet, fs, path::PathBuf};
 
 const DIVIDER: &str = "---";
 
-/// Makes a case of what stdin holds: the input and, after a divider, the answer.
-pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
+/// How to type a case.
+pub const PROMPT: &str = "Type or paste the input, then a line --- and the answer if you have one.";
+
+pub fn text_from_stdin() -> Result<String> {
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        eprintln!("{PROMPT} End with {end} on a new line.");
+    }
+    io::read_to_string(io::stdin()).context("cannot read the case")
+}
+
+/// Makes a case of a text: the input and, after a divider, the answer. The text is asked for only
+/// once the name is known to be free.
+pub fn add(
+    problem: &Problem,
+    name: Option<&str>,
+    text: impl FnOnce() -> Result<String>,
+) -> Result<Status> {
     let name = match name {
         Some(name) => name.strip_suffix(".in").unwrap_or(name).to_owned(),
         None => free_name(problem, "case")?,
@@ -22,14 +38,7 @@ pub fn add(problem: &Problem, name: Option<&str>) -> Result<Status> {
         "{} has a case {name} already, and it is not replaced",
         problem.name()
     );
-    if io::stdin().is_terminal() {
-        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        eprintln!(
-            "Type or paste the input, then a line {DIVIDER} and the answer if you have one. End with {end} on a new line."
-        );
-    }
-    let text = io::read_to_string(io::stdin()).context("cannot read the case")?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text()?.replace("\r\n", "\n").replace('\r', "\n");
     let lines = text.trim_start_matches('\u{feff}').lines().collect_vec();
     let joined =
         |lines: &[&str]| Some(lines.join("\n") + "\n").filter(|text| !text.trim().is_empty());

@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod bundle;
+pub mod edit;
 pub mod judge;
 pub mod run;
 pub mod submit;

@@ -45,12 +45,18 @@ struct Stream {
 
 #[derive(Deserialize)]
 struct Batch {
+    id: Option<String>,
     size: u64,
 }
 
 impl Task {
-    /// Makes the crate, unless it is there already, and says what it did.
-    pub fn start(&self, workspace: &Workspace) -> Result<String> {
+    /// What all the problems from one click have in common.
+    pub fn batch(&self) -> Option<&str> {
+        self.batch.as_ref()?.id.as_deref()
+    }
+
+    /// Makes the crate, unless it is there already. Returns its name, and what to say of it.
+    pub fn start(&self, workspace: &Workspace) -> Result<(String, String)> {
         ensure!(self.tests.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples");
         let longest = self.name.len().max(self.group.len()).max(self.url.len());
         ensure!(longest <= LONGEST_TEXT, "its title, contest or URL is over {LONGEST_TEXT} bytes");
@@ -61,7 +67,7 @@ impl Task {
             None => self.create(workspace)?,
         };
         workspace.note_import(&self.group, letter_and_name(&self.name).unzip().0, &name)?;
-        Ok(format!("{name}: {news}"))
+        Ok((name, news))
     }
 
     /// The new problem's name, and what to say of it.

@@ -2,22 +2,23 @@
 
 mod dependencies;
 mod draft;
+mod manifest;
 mod name;
 mod prepare;
 mod render;
 mod templates;
 
 pub use draft::Draft;
+pub use manifest::{mark_as_solved, set_check};
 pub use name::{check as check_name, slug};
 pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
 pub use render::Details;
 pub use templates::Templates;
 
-use crate::files::{self, shown};
+use crate::files::shown;
 use crate::status::Status;
 use crate::workspace::{Call, Check, Problem, Role, Workspace};
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Package;
+use anyhow::{Result, ensure};
 use dependencies::Dependencies;
 use toml_edit::DocumentMut;
 
@@ -46,7 +47,12 @@ pub fn new(
         ensure!(!exists || judge.is_none(), "{name} exists; its judge is set in its manifest");
         let is_start = |other: &&str| other.to_lowercase().starts_with(&name.to_lowercase());
         if exists || (judge.is_none() && workspace.problem_names().iter().any(is_start)) {
-            return extend(&workspace.problem(name)?, &templates, extras);
+            let problem = workspace.problem(name)?;
+            extend(&problem, &templates, extras)?;
+            let (tool, command) =
+                (crate::invocation(), if extras.stress { "stress" } else { "judge" });
+            say!("Write what is marked `todo!`, then: {tool} {command} {}", problem.name());
+            return Ok(Status::Fine);
         }
     }
 
@@ -80,7 +86,7 @@ fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<()> {
 }
 
 /// Adds helpers to a problem that exists.
-fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Status> {
+fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<()> {
     let (name, check, mut draft) = (problem.name(), &problem.settings.check, Draft::default());
     let is_missing = |role: &Role| {
         problem.helper(*role).is_none()
@@ -97,62 +103,34 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<St
     for role in &roles {
         draft.add_helper(problem.folder(), templates, name, role);
     }
-    let path = problem.package.manifest_path.as_std_path();
-    let text = String::from_utf8(files::read(path)?)?;
-    let mut manifest: DocumentMut = text.parse()?;
-    if extras.checker {
-        let check = toml_edit::InlineTable::from_iter([("checker", format!("{name}-checker"))]);
-        manifest["package"]["metadata"]["problem"]["check"] = toml_edit::value(check);
-    }
     let needs_fastrand = roles.contains(&Role::Generator.name())
         && !problem.package.dependencies.iter().any(|it| it.name == "fastrand");
-    if needs_fastrand {
-        let line: DocumentMut = Dependencies::new(problem.workspace, problem.site, templates)?
-            .available(&["fastrand"])
-            .parse()?;
-        let table = manifest.entry("dev-dependencies").or_insert(toml_edit::table());
-        if let Some(version) = line.get("fastrand") {
-            table["fastrand"] = version.clone();
+    let change = |manifest: &mut DocumentMut| {
+        if extras.checker {
+            let check = Check::Checker(Call::Plain(format!("{name}-checker")));
+            manifest::set(manifest, "check", &check.to_string())?;
         }
-    }
+        let dependencies = Dependencies::new(problem.workspace, problem.site, templates)?;
+        let line: DocumentMut = dependencies.available(&["fastrand"]).parse()?;
+        if let Some(version) = line.get("fastrand").filter(|_| needs_fastrand) {
+            manifest.entry("dev-dependencies").or_insert(toml_edit::table())["fastrand"] =
+                version.clone();
+        }
+        Ok(())
+    };
     if extras.checker || needs_fastrand {
-        draft.change(path.into(), with_line_ends_of(&text, manifest.to_string()));
+        draft.change(
+            problem.package.manifest_path.clone().into(),
+            manifest::edited(problem.package, change)?,
+        );
     }
-    write(draft, problem.workspace, name)?;
-    let command = if extras.stress { "stress" } else { "judge" };
-    say!("Write what is marked `todo!`, then: {} {command} {name}", crate::invocation());
-    Ok(Status::Fine)
+    write(draft, problem.workspace, name)
 }
 
-/// Takes `unsolved` out of a problem's manifest, with the comment above it if that is ours.
-pub fn mark_as_solved(problem: &Package) -> Result<()> {
-    let path = problem.manifest_path.as_std_path();
-    let text = String::from_utf8(files::read(path)?)?;
-    let mut manifest: DocumentMut = text.parse()?;
-    let settings = manifest["package"]["metadata"]["problem"].as_table_like_mut();
-    let settings = settings.context("its settings are not a table")?;
-    let above = settings.key("unsolved").and_then(|key| key.leaf_decor().prefix()?.as_str());
-    let is_users = |line: &str| !line.trim().is_empty() && !line.starts_with("# Tests skip ");
-    let after = settings.get("unsolved").and_then(|it| it.as_value()?.decor().suffix()?.as_str());
-    // Removing the key would remove the user's comments too.
-    match above.into_iter().chain(after).flat_map(str::lines).any(is_users) {
-        true => {
-            let value = settings.get_mut("unsolved").and_then(|item| item.as_value_mut());
-            let value = value.context("`unsolved` is gone")?;
-            let decor = value.decor().clone();
-            *value = false.into();
-            *value.decor_mut() = decor;
-        }
-        false => _ = settings.remove("unsolved"),
-    }
-    files::replace(path, with_line_ends_of(&text, manifest.to_string()).as_bytes())
-}
-
-fn with_line_ends_of(original: &str, text: String) -> String {
-    match original.contains("\r\n") {
-        true => text.replace("\r\n", "\n").replace('\n', "\r\n"),
-        false => text,
-    }
+/// Adds a generator and a reference to a problem that has none.
+pub fn add_stress(problem: &Problem) -> Result<()> {
+    let extras = Extras { interactive: false, checker: false, stress: true };
+    extend(problem, &Templates::of(problem.workspace)?, extras)
 }
 
 fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
