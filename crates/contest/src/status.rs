@@ -13,6 +13,8 @@ pub enum Status {
     Failed = 2,
     /// As `cargo test` ends.
     TestsFailed = 101,
+    /// As shells report Ctrl-C.
+    Interrupted = 130,
 }
 
 impl Status {

@@ -35,6 +35,8 @@ pub struct Examination {
     pub record: Record,
     /// The bundle of the problem's own solution, if it compiled.
     pub submission: Option<Submission>,
+    /// `None` if it could not be judged.
+    pub verdict: Option<Verdict>,
     pub objection: Option<Objection>,
     /// The strictest other `check` under which no case would be rejected.
     pub looser_check: Option<Check>,
@@ -55,6 +57,17 @@ pub enum Objection {
     NotJudged(String),
     /// Its cases ran and none rejects it, but nothing confirms it either.
     Unchecked(String),
+}
+
+impl Objection {
+    fn verdict(&self) -> Option<Verdict> {
+        match self {
+            Objection::CompileError(_) => Some(Verdict::CompileError),
+            Objection::Rejected { verdict, .. } => Some(*verdict),
+            Objection::Unchecked(_) | Objection::Doubtful(_) => Some(Verdict::Unchecked),
+            Objection::NotJudged(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Objection {
@@ -88,8 +101,13 @@ pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
     }
 }
 
-/// Builds and judges a problem, prints the report, and writes its file if it passes.
-pub fn examine(problem: &Problem, options: Options) -> Result<Examination> {
+/// Builds and judges a problem, prints the report, and writes its file if it passes. `settled` gets
+/// the verdict before the slower search for warnings.
+pub fn examine(
+    problem: &Problem,
+    options: Options,
+    settled: &dyn Fn(Option<Verdict>),
+) -> Result<Examination> {
     let (file, is_own) = (problem.submission_path(), options.instead.is_none());
     if is_own {
         outbox::take_away(problem.workspace, &file)?;
@@ -111,7 +129,8 @@ pub fn examine(problem: &Problem, options: Options) -> Result<Examination> {
             };
             let objection =
                 Some(kind(format!("{error:#}"))).inspect(|it| refuse(problem, it, is_own));
-            return Ok(Examination { record, objection, ..Examination::default() });
+            let verdict = objection.as_ref().and_then(Objection::verdict);
+            return Ok(Examination { record, verdict, objection, ..Examination::default() });
         }
     };
     sheet.built(&solution);
@@ -147,11 +166,14 @@ pub fn examine(problem: &Problem, options: Options) -> Result<Examination> {
         submission.write(problem.workspace, &file)?;
         report::file(problem, bundle, &file);
     }
+    let best = judgement.and_then(|it| it.results.iter().map(|result| result.verdict).min());
+    let verdict = objection.as_ref().map_or(best, Objection::verdict);
+    settled(verdict);
     if let Some(judgement) = judgement.filter(|_| passes) {
         warn(bundle, judgement, objection.is_none() && problem.settings.check != Check::None);
     }
     let looser_check = judgement.and_then(Judgement::looser_check);
-    Ok(Examination { record, submission, objection, looser_check })
+    Ok(Examination { record, submission, verdict, objection, looser_check })
 }
 
 fn judge_of(problem: &Problem, cases: &[Fixture]) -> Result<Judge> {

@@ -7,7 +7,7 @@ use crate::workspace::Problem;
 use anyhow::Result;
 
 pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
-    let examination = examine(problem, Options { anyway, ..Options::USUAL })?;
+    let examination = examine(problem, Options { anyway, ..Options::USUAL }, &drop)?;
     let status = examination.status();
     match &examination.submission {
         Some(submission) if anyway || examination.objection.is_none() => {

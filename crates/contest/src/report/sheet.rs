@@ -1,7 +1,7 @@
 //! One run of the judge as it is printed: a row for each case, and then the first failure, laid out
 //! so that all of it fits the screen.
 
-use super::{height, mebibytes, screen};
+use super::{WATCH_SCREEN, height, mebibytes, screen};
 use crate::build::Solution;
 use crate::judge::{CaseResult, Event, Failure};
 use crate::workspace::{Check, Fixture, Problem};
@@ -91,16 +91,20 @@ impl<'a> Sheet<'a> {
         let rows = self.free_rows().max(DEBUG_ROWS.min(screen().0 / 4));
         let printed = failure.debug_output.show(rows, &|row| solution.translate(row));
         printed.lines().skip(1).for_each(|row| say!("{row}"));
-        let (name, remedy) = (self.problem.name(), |check| format!("set `check = {check}`"));
+        let (name, has_keys) = (self.problem.name(), WATCH_SCREEN.get().is_some());
+        let remedy =
+            |check| if has_keys { "press c".into() } else { format!("set `check = {check}`") };
         match (&failure.debug_panic, &failure.passes_under) {
             (Some(panic), _) => {
                 say!("with overflow checks and debug assertions, it panics at {panic}")
             }
             (None, Some(check @ Check::None)) if is_own => {
-                say!(
-                    "Many right answers? Then {}, or use `just submit {name} --anyway`.",
-                    remedy(check)
-                )
+                let anyway = if has_keys {
+                    "s to submit it".into()
+                } else {
+                    format!("use `just submit {name} --anyway`")
+                };
+                say!("Many right answers? Then {}, or {anyway}.", remedy(check))
             }
             (None, None | Some(Check::None)) => {}
             (None, Some(check)) => {

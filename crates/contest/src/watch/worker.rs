@@ -5,11 +5,13 @@
 
 use crate::cache::Cache;
 use crate::commands::judge::{Examination, Objection, Options, examine};
+use crate::judge::Verdict;
 use crate::output::{self, Stream};
 use crate::process::{self, this_tool};
 use crate::report::{WATCH_SCREEN, WatchScreen};
 use crate::status::Status;
-use crate::workspace::Workspace;
+use crate::stress::{Plan, stress};
+use crate::workspace::{Problem, Profile, Workspace};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, Write};
@@ -19,8 +21,15 @@ use std::{env, path::Path, thread};
 
 pub const FLAG: &str = "--work-for-watch";
 
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+pub enum Task {
+    Judge,
+    Stress,
+}
+
 #[derive(Deserialize, Serialize)]
 pub struct Order {
+    pub task: Task,
     pub problem: String,
     pub screen: WatchScreen,
     pub has_colours: bool,
@@ -29,6 +38,8 @@ pub struct Order {
 #[derive(Deserialize, Serialize)]
 pub enum Message {
     Line(Stream, String),
+    /// The verdict, ahead of the warnings.
+    Settled(Option<Verdict>),
     /// The last message of a job that judges.
     Judged(Box<Examination>),
 }
@@ -57,6 +68,10 @@ impl Worker {
     pub fn order(&mut self, order: &Order) -> Result<()> {
         let stdin = self.child.stdin.as_mut().context("no pipe")?;
         Ok(stdin.write_all((serde_json::to_string(order)? + "\n").as_bytes())?)
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
     }
 
     /// The next message, if one has arrived. The channel is disconnected once the worker has ended.
@@ -94,13 +109,26 @@ pub fn serve() -> Result<Status> {
     console::set_colors_enabled_stderr(order.has_colours);
 
     let workspace = &workspace?;
-    let examination = workspace.problem(&order.problem).and_then(|it| examine(&it, Options::USUAL));
-    let examination = examination.unwrap_or_else(|error| {
-        let objection = Some(Objection::NotJudged(format!("{error:#}")));
-        Examination { objection, ..Examination::default() }
-    });
-    let status = Status::of(examination.status());
-    send(&Message::Judged(examination.into()));
+    let problem = workspace.problem(&order.problem);
+    let status = match order.task {
+        Task::Judge => judge(problem),
+        Task::Stress => stress(&problem?, None, Profile::Release, &Plan::USUAL),
+    };
     Cache::make_room(&workspace.target, workspace.members.len());
-    Ok(status)
+    status
+}
+
+fn judge(problem: Result<Problem>) -> Result<Status> {
+    let settled = &|verdict| send(&Message::Settled(verdict));
+    let examination =
+        problem.and_then(|it| examine(&it, Options::USUAL, settled)).unwrap_or_else(|error| {
+            let objection = Some(Objection::NotJudged(format!("{error:#}")));
+            Examination { objection, ..Examination::default() }
+        });
+    match &examination.objection {
+        Some(why @ Objection::Unchecked(_)) => note!("{why}"),
+        _ => _ = Status::of(examination.status()),
+    }
+    send(&Message::Judged(examination.into()));
+    Ok(Status::Fine)
 }

@@ -104,6 +104,11 @@ impl Workspace {
         serde_json::from_slice(&text).unwrap_or_default()
     }
 
+    /// The problems of the contest that was imported last, as (letter, name), in the order of their letters.
+    pub fn lettered_problems(&self) -> Vec<(String, String)> {
+        self.last_contest().problems.into_iter().filter(|it| self.member(&it.1).is_some()).collect()
+    }
+
     /// Notes that a problem of this contest was imported. Without a letter it gets the next free one.
     pub fn note_import(&self, contest: &str, letter: Option<&str>, problem: &str) -> Result<()> {
         let mut last = self.last_contest();

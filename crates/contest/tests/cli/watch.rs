@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, eventually, problem};
 use std::io::{BufRead, BufReader};
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::{io, thread, time::Duration};
 
@@ -15,8 +15,11 @@ struct Watch {
 
 impl Watch {
     fn start(scratch: &Scratch) -> Watch {
+        Watch::of(scratch.tool("watch"))
+    }
+
+    fn of(mut tool: Command) -> Watch {
         let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
-        let mut tool = scratch.tool("watch");
         let tool = tool
             .stdin(std::process::Stdio::piped())
             .stdout(writer.try_clone().unwrap())
@@ -109,7 +112,8 @@ fn a_changed_library_leaves_no_old_file() {
     watch.says("p.rs: ");
     assert!(scratch.join("target/submit/q.rs").exists());
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 3;");
-    assert!(watch.says("found `3`").contains("q.rs are out of date"));
+    watch.says("found `3`");
+    watch.says("q.rs is out of date");
     assert_eq!(std::fs::read_dir(scratch.join("target/submit")).unwrap().count(), 0);
 }
 
@@ -132,6 +136,24 @@ fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
     watch.says("p.rs: ");
     assert!(!scratch.join("sent").exists());
     watch.tool.stdin.as_mut().unwrap().write_all(b"s").unwrap();
-    assert!(!watch.says("Accepted").contains("q: "));
+    assert!(!watch.says("Press y").contains("q: "));
+    watch.tool.stdin.as_mut().unwrap().write_all(b"y").unwrap();
+    watch.says("Accepted");
     assert!(scratch.read("sent").contains(&printing("2")));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn it_goes_on_after_cargo_clean_has_deleted_the_tool() {
+    let scratch = problem("");
+    let mut install = scratch.command("install", "-D");
+    crate::scratch::run(install.args([env!("CARGO_BIN_EXE_contest"), "target/contest.exe"]))
+        .ends(0, &[]);
+    let watch = Watch::of(scratch.command(scratch.join("target/contest.exe"), "watch"));
+    for answer in ["3", "4"] {
+        std::fs::remove_dir_all(scratch.join("target")).unwrap();
+        scratch.write(MAIN, printing(answer));
+        watch.says(&format!("found `{answer}`"));
+        watch.says("no file to submit");
+    }
 }
