@@ -6,8 +6,8 @@ use std::process::{Child, Stdio};
 
 const EXTENSION: &str = "Origin: chrome-extension://abc\r\nContent-Type: application/json\r\n";
 
-struct Listener {
-    scratch: Scratch,
+pub struct Listener {
+    pub scratch: Scratch,
     tool: Child,
     address: String,
 }
@@ -17,7 +17,7 @@ impl Listener {
         Listener::with("dependencies = []")
     }
 
-    fn with(settings: &str) -> Listener {
+    pub fn with(settings: &str) -> Listener {
         let scratch = Scratch::with_problem("");
         let root = scratch.read("Cargo.toml");
         scratch.write("Cargo.toml", format!("{root}[workspace.metadata.contest]\n{settings}"));
@@ -50,7 +50,7 @@ impl Listener {
     }
 
     #[track_caller]
-    fn send(&self, task: &Value, phrase: &str) {
+    pub fn send(&self, task: &Value, phrase: &str) {
         let reply = self.post(EXTENSION, &task.to_string());
         assert!(reply.starts_with("HTTP/1.1 200") && reply.contains(phrase), "{reply}");
     }
@@ -69,7 +69,7 @@ impl Drop for Listener {
     }
 }
 
-fn task(name: &str, url: &str) -> Value {
+pub fn task(name: &str, url: &str) -> Value {
     json!({
         "name": name, "group": "", "url": url, "memoryLimit": 1024, "timeLimit": 2500,
         "tests": [{ "input": "1\n", "output": "2\n" }], "testType": "single",

@@ -8,6 +8,8 @@ mod bundle;
 mod cases;
 #[cfg(target_os = "linux")]
 mod judge;
+#[cfg(unix)]
+mod keys;
 mod limits;
 mod listen;
 mod new;
@@ -20,4 +22,6 @@ mod snapshots;
 #[cfg(unix)]
 mod stress;
 mod submit;
+#[cfg(unix)]
+mod terminal;
 mod watch;
