@@ -10,7 +10,7 @@ contest := if os_family() == "windows" { "cargo contest" } else { "cargo tree --
 default:
     @just --list --unsorted
 
-# Judge whatever is saved, and submit it at the key s: [--listen]
+# Run a round: judge whatever is saved, and submit, add a case or stress-test at a key: [--listen]
 [no-exit-message]
 watch *args:
     @{{ contest }} watch "$@"

@@ -39,9 +39,7 @@ pub fn watch(root: &Path, port: Option<u16>) -> Result<Status> {
     let mut watch =
         Watch { saves, importing, round, jobs, mode, screen, keys, may_have_stale_files: true };
     watch.round.refresh(&watch.saves.workspace);
-    say!(
-        "Watching. A save judges its problem and puts it in focus, s submits that, and Ctrl-C stops."
-    );
+    say!("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
     while !matches!(watch.mode, Mode::Quitting) {
         watch.step()?;
     }
