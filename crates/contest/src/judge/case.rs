@@ -145,6 +145,7 @@ impl Judge {
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
         let package = self.settings.package.as_ref().map(|package| (package, original));
+        package.map_or(Ok(()), |(package, input)| package.ensure_can_judge(input))?;
         let feedback = scratch.join("feedback");
         let brief = Brief { input: &input, answer: answer.as_deref(), package, feedback };
         if matches!(method, Method::Checker(_) | Method::Interactor(..)) {

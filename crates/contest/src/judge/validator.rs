@@ -184,9 +184,10 @@ impl Validator {
         };
         let (role, score) = (self.role.name(), files::read_text(&file)?.trim().parse::<f64>());
         let score = score.with_context(|| format!("the {role} gave a score that is no number"))?;
-        let full = match file.ends_with("score.txt") {
-            true => brief.package.and_then(|(package, input)| package.full_score(input)),
-            false => Some(1.0),
+        let full = match brief.package {
+            _ if !file.ends_with("score.txt") => Some(1.0),
+            Some((package, input)) => package.full_score(input)?,
+            None => None,
         };
         let given = format!("the {role} gives it a score of {score}");
         Ok(match full {

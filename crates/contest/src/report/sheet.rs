@@ -26,8 +26,13 @@ impl<'a> Sheet<'a> {
     /// Prints the heading.
     pub fn new(problem: &'a Problem, cases: &'a [Fixture]) -> Sheet<'a> {
         let (name, settings) = (problem.name(), &problem.settings);
-        let source =
-            if problem.has_settings { "" } else { " (defaults: no [package.metadata.problem])" };
+        let source = match &settings.package {
+            Some(package) if package.lacks_time_limit => {
+                " (the time limit is assumed, since the package gives none)"
+            }
+            None if !problem.has_settings => " (defaults: no [package.metadata.problem])",
+            _ => "",
+        };
         say!("{name}: {} ms, {} MB{source}", settings.time_limit_ms, settings.memory_limit_mb);
         let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
         Sheet { problem, cases, width, rows_used: 1, has_rejection: false }

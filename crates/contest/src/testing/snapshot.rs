@@ -76,14 +76,14 @@ pub fn is_accepting() -> bool {
 
 impl Snapshots {
     /// A case in a subfolder has its snapshot in one too.
-    fn path(&self, fixture: &Fixture) -> PathBuf {
+    fn path(&self, case: &str) -> PathBuf {
         // insta would turn a backslash into `__`, which another case's name may have.
-        self.folder.join(fixture.name.replace('\\', "%5C") + ".snap")
+        self.folder.join(case.replace('\\', "%5C") + ".snap")
     }
 
     /// How the output differs from the stored snapshot, if it does, and whether that is exact.
     fn compare(&self, fixture: &Fixture, output: &Output) -> Result<(Option<String>, bool)> {
-        let path = self.path(fixture);
+        let path = self.path(&fixture.name);
         if !path.exists() {
             let diff = format!("there is no snapshot yet\n{}", diff("", &output.exact()?));
             return Ok((Some(diff), true));
@@ -106,7 +106,7 @@ impl Snapshots {
         output: &Output,
         storing: Storing,
     ) -> Result<Option<Difference>> {
-        let (path, (diff, is_exact)) = (self.path(fixture), self.compare(fixture, output)?);
+        let (path, (diff, is_exact)) = (self.path(&fixture.name), self.compare(fixture, output)?);
         if storing == Storing::Never {
             return Ok(diff.map(|diff| Difference { diff, passes: false }));
         }
@@ -134,14 +134,15 @@ impl Snapshots {
 
     /// A new run outdates what an earlier one left for review.
     pub fn drop_pending(&self, fixture: &Fixture) {
-        _ = fs::remove_file(self.path(fixture).with_extension("snap.new"));
+        _ = fs::remove_file(self.path(&fixture.name).with_extension("snap.new"));
     }
 
     /// insta sees only the snapshots that differ, and `cargo insta test --unreferenced` would take
     /// the others for unused.
     pub fn mark_as_used(&self, fixtures: &[Fixture]) -> Result<()> {
         if let Some(list) = env::var_os("INSTA_SNAPSHOT_REFERENCES_FILE") {
-            let lines = fixtures.iter().map(|it| format!("{}\n", self.path(it).display())).join("");
+            let lines =
+                fixtures.iter().map(|it| format!("{}\n", self.path(&it.name).display())).join("");
             fs::File::options()
                 .append(true)
                 .create(true)
@@ -152,10 +153,10 @@ impl Snapshots {
     }
 
     /// Fails if a snapshot belongs to none of these fixtures.
-    pub fn has_no_orphans(&self, fixtures: &[Fixture]) -> Result<()> {
+    pub fn has_no_orphans(&self, fixtures: &[Fixture], left_out: &[String]) -> Result<()> {
         let with_input = fixtures.iter().filter(|fixture| fixture.input.is_some());
         let owned: std::collections::HashSet<_> =
-            with_input.map(|fixture| self.path(fixture)).collect();
+            with_input.map(|it| &it.name).chain(left_out).map(|name| self.path(name)).collect();
         let entries = WalkDir::new(&self.folder)
             .into_iter()
             .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != INVALID);

@@ -70,6 +70,8 @@ impl Test<'_> {
 pub struct Suite<'a> {
     pub problem: Problem<'a>,
     fixtures: Vec<Fixture>,
+    /// The names of a package's other inputs, which may have snapshots but are not run.
+    left_out: Vec<String>,
     /// Inputs that the solution must refuse.
     invalid: Vec<Fixture>,
     solution: Lazy<Program>,
@@ -82,12 +84,14 @@ impl<'a> Suite<'a> {
     pub fn new(problem: Problem<'a>) -> Result<Suite<'a>> {
         let cases = |found: Fixtures| {
             found.warn_of_unused();
-            found.cases
+            (found.cases, found.left_out)
         };
         let invalid = problem.fixture_folder().join(INVALID);
+        let (fixtures, left_out) = cases(problem.fixtures()?);
         Ok(Suite {
-            fixtures: cases(problem.fixtures()?),
-            invalid: cases(Fixtures::all_in(&invalid, &problem.settings)?),
+            fixtures,
+            left_out,
+            invalid: cases(Fixtures::all_in(&invalid, &problem.settings)?).0,
             problem,
             solution: Lazy::default(),
             bundle: Lazy::default(),
@@ -147,8 +151,8 @@ impl<'a> Suite<'a> {
                     ensure!(!self.fixtures.is_empty(), "{folder} has no .in files");
                 }
                 Test::NoOrphans => {
-                    self.snapshots("").has_no_orphans(&self.fixtures)?;
-                    self.snapshots(INVALID).has_no_orphans(&self.invalid)?;
+                    self.snapshots("").has_no_orphans(&self.fixtures, &self.left_out)?;
+                    self.snapshots(INVALID).has_no_orphans(&self.invalid, &[])?;
                 }
             }
             if change.is_some() {

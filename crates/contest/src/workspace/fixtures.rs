@@ -20,7 +20,7 @@ const FOR_VALIDATORS: [&str; 6] = [
     "checker-tests",
 ];
 /// The extensions of what comes with test data, and is plainly not any.
-const COMPANIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint rs c cpp cc h py java sh";
+const COMPANIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint ini rs c cpp cc h py java sh";
 
 /// The files of one case. It has an input, a recorded dialogue or both, or else an illustration.
 #[derive(Clone, Default)]
@@ -39,6 +39,8 @@ pub struct Fixture {
 pub struct Fixtures {
     /// In natural order, with `2` before `10`.
     pub cases: Vec<Fixture>,
+    /// The names of the inputs that a package holds outside of its test data.
+    pub left_out: Vec<String>,
     /// The files that may be test data, but belong to no case.
     unused: Vec<PathBuf>,
 }
@@ -63,11 +65,22 @@ impl Fixtures {
         let (mut fixtures, mut parts) = (Fixtures::default(), BTreeMap::<_, Vec<_>>::new());
         let mut illustrations = Vec::new();
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let package = settings.package.as_ref().filter(|it| it.root.starts_with(folder));
+        let is_left_out = |path: &Path| package.is_some_and(|it| it.is_outside_data(path));
         for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
+            // A package may have links that lead out of it, and so nowhere.
+            if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_left_out)) {
+                continue;
+            }
             let entry = entry.with_context(|| format!("cannot list {}", shown(folder)))?;
             let (path, extension) = (entry.path(), extension(entry.path()));
             match classify(folder, path) {
                 _ if entry.file_type().is_dir() => {}
+                Some((name, Part::Input)) if is_left_out(path) => {
+                    fixtures.left_out.push(name);
+                    fixtures.unused.push(path.into());
+                }
+                _ if is_left_out(path) => {}
                 // As in the package format, a dialogue in a subfolder only illustrates.
                 Some((name, Part::Dialogue)) if entry.depth() > 1 => {
                     let illustration = Some(path.into());
@@ -146,8 +159,7 @@ impl Fixtures {
 
 /// Whether this is a package's file of settings, where no package was found.
 fn is_unread_yaml(path: &Path, settings: &Settings) -> bool {
-    let is_read =
-        settings.package.as_ref().is_some_and(|it| path.starts_with(it.file.with_file_name("")));
+    let is_read = settings.package.as_ref().is_some_and(|it| path.starts_with(&it.root));
     !is_read && icpc::GROUP_FILES.iter().chain([&icpc::FILE]).any(|name| path.ends_with(name))
 }
 

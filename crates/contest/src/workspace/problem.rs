@@ -51,7 +51,7 @@ impl<'a> Problem<'a> {
             settings.check = Check::TokensAnyCase;
         }
         if let Some(found) = IcpcPackage::within(&workspace.fixtures_of(&package.name))? {
-            let name = shown(&found.file);
+            let name = shown(&found.root);
             found.complete(&mut settings, &stated)?;
             settings = settings.checked().with_context(|| format!("bad limits in {name}"))?;
         }

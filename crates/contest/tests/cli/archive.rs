@@ -5,6 +5,10 @@ use crate::scratch::{Scratch, problem, run};
 
 const DOUBLE: &str = "read n; echo $((n * 2))";
 
+const GIVES_30: &str = r#"#include <stdio.h>
+#include <unistd.h>
+int main(int n, char **args) { chdir(args[3]); fputs("30", fopen("score.txt", "w")); return 42; }"#;
+
 fn with_files(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::with_problem("");
     for (path, text) in files {
@@ -109,6 +113,71 @@ fn a_packages_validator_gets_its_flags_and_must_give_the_full_score() {
     }
     scratch.write("fixtures/p/data/secret/test_group.yaml", "max_score: 10");
     judge(&scratch, DOUBLE).ends(1, &["a score of 7, of 10"]);
+}
+
+#[test]
+fn a_legacy_package_has_its_limits_in_other_files() {
+    let assumed = "2000 ms, 2048 MB (the time limit is assumed";
+    for (file, text, status, phrase) in [
+        ("problem.yaml", "name: P", 0, assumed),
+        (".timelimit", "\u{feff}2.5\r\n", 0, "2500 ms, 2048 MB\n"),
+        (".timelimit", "2,5", 2, ".timelimit is not a number"),
+        ("domjudge-problem.ini", "probid='A'\r\ntimelimit='8'\r\n", 0, "8000 ms, 2048 MB\n"),
+        ("domjudge-problem.ini", ";timelimit=1\n\n TimeLimit = \"3\" ; slow", 0, "3000 ms"),
+        ("domjudge-problem.ini", "name = P", 0, assumed),
+    ] {
+        let scratch = with_files(&[("x/data/secret/a.in", "1"), ("x/data/secret/a.ans", "2")]);
+        scratch.write(&format!("fixtures/p/x/{file}"), text);
+        judge(&scratch, DOUBLE).ends(status, &[phrase]);
+    }
+}
+
+#[test]
+fn a_package_has_its_cases_in_two_folders() {
+    let scratch = with_files(&[("problem.yaml", ""), ("submissions/accepted/a.kt", "")]);
+    for case in ["data/sample/1", "data/secret/g/1", "mine", "attachments/1", "data/bad/1"] {
+        scratch.write(&format!("fixtures/p/{case}.in"), "1");
+        scratch.write(&format!("fixtures/p/{case}.ans"), "2");
+    }
+    run(&mut scratch.command("ln", "-s nowhere fixtures/p/attachments/tool")).ends(0, &[]);
+    let ran = judge(&scratch, DOUBLE).ends(0, &["mine", "\n  3 AC\n"]);
+    assert!(ran.stderr.contains("data/bad/1.in") && !ran.stderr.contains("a.kt"), "{ran:?}");
+    // An earlier release judged such an input, and may have stored a snapshot of it.
+    scratch.write("crates/p/tests/snapshots/data/bad/1.snap", "---\nsource: any\n---\n2\n");
+    scratch.contest("--fixtures p orphaned").ends(0, &["1 passed"]);
+}
+
+#[test]
+fn a_rule_that_is_not_applied_is_refused_by_name() {
+    for (file, text, key) in [
+        ("data/secret/testdata.yaml", "output_validator_flags: { name: v, flags: x }", "_flags`"),
+        ("data/testdata.yaml", "grading: custom", "`grading`"),
+        ("data/secret/a.yaml", "args: [--fast]", "`args`"),
+        ("data/secret/a.files/table.txt", "", "a.files"),
+        ("problem.yaml", "type: submit-answer", "`submit-answer`"),
+        ("domjudge-problem.ini", "special_compare = float", "`special_compare`"),
+    ] {
+        for (settings, status) in [("", 2), ("check = \"tokens\"", 0)] {
+            let scratch = Scratch::with_problem(settings);
+            for (path, text) in [
+                ("problem.yaml", ""),
+                ("data/secret/a.in", "1"),
+                ("data/secret/a.ans", "2"),
+                (file, text),
+            ] {
+                scratch.write(&format!("fixtures/p/{path}"), text);
+            }
+            let phrases = if status == 2 { &[key, "set `check`"][..] } else { &["1 AC"] };
+            judge(&scratch, DOUBLE).ends(status, phrases);
+        }
+    }
+    let scratch = with_files(&[
+        ("problem.yaml", "validation: custom score"),
+        ("output_validators/v.c", GIVES_30),
+        ("data/secret/testdata.yaml", "grader_flags: avg\nrange: 0 100"),
+        ("data/secret/g/a.in", "1"),
+    ]);
+    judge(&scratch, DOUBLE).ends(2, &["`grader_flags`", "set `check`"]);
 }
 
 #[test]

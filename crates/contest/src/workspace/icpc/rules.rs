@@ -1,0 +1,148 @@
+//! What a package says about the verdict of a case. A rule is either applied exactly or refused by
+//! its name.
+
+use super::{DOMJUDGE_FILE, FILE, GROUP_FILES, IcpcPackage, read, words};
+use crate::files::{extension, shown};
+use anyhow::{Context, Result, bail};
+use contest_text::{Comparison, Spacing, Tolerance};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+use yaml_rust2::Yaml;
+
+const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+const FLAG_KEYS: [&str; 3] = ["validator_flags", "output_validator_flags", "output_validator_args"];
+/// These can change any verdict, and are not applied.
+const REFUSED_KEYS: [&str; 5] =
+    ["args", "grading", "validator", "static_validator_args", "static_validation_score"];
+const REFUSED_DOMJUDGE_KEYS: [&str; 3] = ["special_run", "special_compare", "special_compare_args"];
+/// These bear on a verdict only if the validator gives a score.
+const SCORE_KEYS: [&str; 5] =
+    ["grader_flags", "range", "scoring", "score_aggregation", "max_score"];
+
+impl IcpcPackage {
+    /// Fails if the package has a rule for this case that is not applied here.
+    pub fn ensure_can_judge(&self, input: &Path) -> Result<()> {
+        let file = self.root.join(FILE);
+        if let Some(kind) = self.kinds().iter().find(|kind| !KINDS.contains(&kind.as_str())) {
+            self.refuse(kind, &file)?;
+        }
+        // The format fills constants into the source of a package's own validator.
+        let has_validator = self.root.join("output_validator").exists();
+        if has_validator && self.yaml["constants"].as_hash().is_some_and(|it| !it.is_empty()) {
+            self.refuse("constants", &file)?;
+        }
+        for key in REFUSED_DOMJUDGE_KEYS {
+            if !self.domjudge_value(key)?.is_empty() {
+                self.refuse(key, &self.root.join(DOMJUDGE_FILE))?;
+            }
+        }
+        if input.with_extension("files").is_dir() {
+            self.refuse(".files", &input.with_extension("files"))?;
+        }
+        for (file, yaml) in self.groups(input)?.iter().chain([&(file, self.yaml.clone())]) {
+            let is_set = |key: &&str| words(&yaml[*key]).iter().any(|word| word != "default");
+            REFUSED_KEYS.into_iter().filter(is_set).try_for_each(|key| self.refuse(key, file))?;
+        }
+        Ok(())
+    }
+
+    /// Fails unless the manifest overrides the package's rules.
+    fn refuse(&self, key: &str, file: &Path) -> Result<()> {
+        if self.is_overridden {
+            return Ok(());
+        }
+        bail!(
+            "`{key}` in {} bears on the verdict, and is not supported; to judge without it, set `check` in the manifest",
+            shown(file)
+        )
+    }
+
+    /// The files that speak of a case, from the nearest. An input from outside the package counts
+    /// as a secret one.
+    fn groups(&self, input: &Path) -> Result<Vec<(PathBuf, Yaml)>> {
+        let is_inside = input.starts_with(&self.root) && input.parent() != Some(&self.root);
+        let input = if is_inside { input.into() } else { self.root.join("data/secret/any") };
+        let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
+        let of_groups = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+        let files =
+            [input.with_extension("yaml")].into_iter().chain(of_groups).filter(|it| it.is_file());
+        files.map(|file| read(&file).map(|yaml| (file, yaml))).collect()
+    }
+
+    /// The validator's arguments for a case: the problem's, and then those of the nearest group.
+    pub fn flags(&self, input: &Path) -> Result<Vec<String>> {
+        let of = |(file, yaml): &(PathBuf, Yaml)| {
+            let key = FLAG_KEYS.into_iter().find(|&key| !yaml[key].is_badvalue())?;
+            Some(match &yaml[key] {
+                Yaml::Hash(_) => self.refuse(key, file).map(|()| Vec::new()),
+                flags => Ok(words(flags)),
+            })
+        };
+        let own = of(&(self.root.join(FILE), self.yaml.clone())).transpose()?;
+        let nearest = self.groups(input)?.iter().find_map(of).transpose()?;
+        Ok(own.into_iter().chain(nearest).flatten().collect())
+    }
+
+    /// What the default validator does on a case.
+    pub fn comparison(&self, input: &Path) -> Result<Comparison> {
+        let mut comparison = Comparison { any_case: true, ..Comparison::default() };
+        let mut flags = self.flags(input)?.into_iter();
+        while let Some(flag) = flags.next() {
+            let wrong = || {
+                format!(
+                    "the default validator cannot take `{flag}` as the package in {} has it; to judge without it, set `check` in the manifest",
+                    shown(&self.root)
+                )
+            };
+            let (is_absolute, is_relative) = match &*flag {
+                "case_sensitive" => {
+                    comparison.any_case = false;
+                    continue;
+                }
+                "space_change_sensitive" => {
+                    comparison.spacing = Spacing::Exact;
+                    continue;
+                }
+                "float_absolute_tolerance" => (true, false),
+                "float_relative_tolerance" => (false, true),
+                "float_tolerance" => (true, true),
+                _ => bail!(wrong()),
+            };
+            let value = flags.next().and_then(|word| word.parse().ok());
+            let value =
+                value.filter(|it: &f64| it.is_finite() && *it >= 0.0).with_context(wrong)?;
+            let tolerance = comparison
+                .tolerance
+                .get_or_insert(Tolerance { of_integers: true, ..Default::default() });
+            tolerance.absolute = if is_absolute { value } else { tolerance.absolute };
+            tolerance.relative = if is_relative { value } else { tolerance.relative };
+        }
+        Ok(comparison)
+    }
+
+    /// The most that a validator can give a case in `score.txt`. Only the current format states
+    /// that: it is the `max_score` of the case's group, shared among its cases if they are summed.
+    pub fn full_score(&self, input: &Path) -> Result<Option<f64>> {
+        let groups = self.groups(input)?;
+        if let Some((file, yaml)) = groups.iter().find(|(file, _)| file.ends_with(GROUP_FILES[1]))
+            && let Some(most) = yaml["max_score"].as_i64()
+        {
+            let folder = file.with_file_name("");
+            let is_secret = folder == self.root.join("data/secret");
+            match yaml["score_aggregation"].as_str().or(is_secret.then_some("sum")) {
+                Some("min") => return Ok(Some(most as f64)),
+                Some("sum") => {
+                    let entries = WalkDir::new(folder).follow_links(true).into_iter().flatten();
+                    let cases = entries.filter(|entry| extension(entry.path()) == "in").count();
+                    return Ok(Some(most as f64 / cases.max(1) as f64));
+                }
+                _ => {}
+            }
+        }
+        for (file, yaml) in &groups {
+            let mut keys = SCORE_KEYS.into_iter().filter(|&key| !yaml[key].is_badvalue());
+            keys.try_for_each(|key| self.refuse(key, file))?;
+        }
+        Ok(None)
+    }
+}
