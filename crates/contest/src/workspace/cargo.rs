@@ -120,15 +120,19 @@ impl<'a> Cargo<'a> {
             command.envs(toolchain.linker.iter().map(|linker| (&variable, linker)));
             // Cargo's unstable settings take effect only with this variable.
             command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
-        } else {
+        } else if let Some(stack) = toolchain.stack_flag(Limits::HELPER.stack) {
             flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
-            flags.flags.extend(toolchain.stack_flag(Limits::HELPER.stack));
+            flags.flags.push(stack);
         }
-        // As variables, these also reach a Cargo that a test starts.
-        command.env("CARGO_TARGET_DIR", &folder).env("CARGO_BUILD_BUILD_DIR", &folder);
-        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", root);
-        command.env("CARGO_BUILD_TARGET", &toolchain.host);
-        command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).arg(subcommand);
+        if is_judges || !flags.flags.is_empty() {
+            command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?);
+        }
+        // These are flags, since variables would reach the user's own tests.
+        command.args([subcommand, "--target", &toolchain.host]).arg("--target-dir").arg(&folder);
+        for (key, path) in [("build-dir", &*folder), ("dep-info-basedir", root)] {
+            let path = toml::Value::from(&*path.to_string_lossy());
+            command.arg(format!("--config=build.{key}={path}"));
+        }
         let fetched = config.cargo_home().unwrap_or(&folder).join("registry");
         Ok(Cargo { workspace, folder, fetched, command })
     }
