@@ -154,6 +154,10 @@ pub fn main() -> ExitCode {
                 scaffold::prepare(workspace, &problem.to_string_lossy())
             });
         }
+        [flag, folder] if flag == testing::SNAPSHOT => {
+            let served = testing::serve_snapshot(folder.as_ref());
+            return Status::of(served.map(|()| Status::Fine)).into();
+        }
         [flag] if flag == handover::HOLD_CLIPBOARD => {
             return Status::of(handover::hold_clipboard().map(|()| Status::Fine)).into();
         }

@@ -6,8 +6,9 @@ use std::fmt;
 
 pub struct Change {
     pub verdict: Verdict,
-    /// Why the output is rejected, if it is.
+    /// What there is to say after the verdict, such as why the output cannot be stored.
     pub reason: String,
+    pub is_acceptable: bool,
     /// Empty if a snapshot that passed was only made exact.
     pub diff: String,
     /// Whether insta lets it pass, as it does when it has stored the output.
@@ -15,15 +16,20 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn is_acceptable(&self) -> bool {
-        !self.verdict.is_rejection()
+    /// A change that is neither stored nor left for review.
+    pub fn refused(verdict: Verdict, reason: String, diff: String) -> Change {
+        Change { verdict, reason, is_acceptable: false, diff, passes: false }
+    }
+
+    pub fn heading(&self) -> String {
+        let comma = if self.reason.is_empty() { "" } else { ", " };
+        format!("{}{comma}{}", self.verdict, self.reason)
     }
 }
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let comma = if self.reason.is_empty() { "" } else { ", " };
-        write!(f, "{}{comma}{}", self.verdict, self.reason)?;
+        f.write_str(&self.heading())?;
         self.diff.lines().try_for_each(|line| match line.chars().next() {
             Some('-') => write!(f, "\n{}", style(line).red()),
             Some('+') => write!(f, "\n{}", style(line).green()),

@@ -1,15 +1,16 @@
 //! `contest test`
 
-use super::others;
-use super::snapshot::{self, Storing};
-use super::suite::Test;
+use super::others::CargoTests;
+use super::selection::Selection;
+use super::store::Storing;
+use super::suite::{Suite, Test};
 use super::survey::{self, Report, survey, without_unsolved};
 use crate::status::Status;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, short_list};
 use anyhow::{Result, ensure};
 use console::style;
 use itertools::Itertools;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Trial;
 
 /// `filter` is what `cargo test` takes after `--`.
 pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Result<Status> {
@@ -18,33 +19,42 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         None => workspace.members.iter().filter(|it| *it.name != "contest-harness").collect(),
     };
     workspace.warn_of_stray_fixtures();
-    snapshot::set_up_insta(&workspace.root, false);
     let (problems, libraries): (Vec<_>, Vec<_>) =
         without_unsolved(packages).into_iter().partition(|package| workspace.is_problem(package));
     let width = problems.iter().chain(&libraries).map(|package| package.name.len()).max();
     let mut tally = Tally { width: width.unwrap_or(0), reports: Vec::new() };
 
-    let arguments = Arguments::from_iter(["contest test".into()].iter().chain(filter));
-    let wanted = |test: Test| !arguments.is_filtered_out(&Trial::test(test.name(), || Ok(())));
-    let (own_tests, mut failures) = others::of_problems(workspace, &problems, filter);
+    let selection = Selection::of(filter);
+    let wanted = |test: Test| selection.has(&Trial::test(test.name(), || Ok(())));
+    let cargo = CargoTests { workspace, filter, shows_output: selection.shows_output() };
+    if selection.only_lists() {
+        for problem in &problems {
+            let suite = Suite::new(workspace.problem(&problem.name)?)?;
+            let tests = suite.tests().into_iter().filter(|&test| wanted(test));
+            tests.for_each(|test| say!("{} {}: test", problem.name, test.name()));
+        }
+        cargo.of_problems(&problems);
+        libraries.into_iter().for_each(|library| _ = cargo.of_library(library));
+        return Ok(Status::Fine);
+    }
+    let mut own_tests = cargo.of_problems(&problems);
     survey(workspace, &problems, &wanted, Storing::AsInstaSays, &mut |mut report| {
         report.findings.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.passes));
-        // If it does not compile, neither do its own tests.
-        let has_run = report.count > 0 || report.findings.is_empty();
-        if let Some(failure) = failures.remove(&report.package).filter(|_| has_run) {
-            report.add("", Err(failure));
+        // If the solution does not compile, its own tests fail for the same reason.
+        let has_compiled = report.count > 0 || report.findings.is_empty();
+        if let Some(own) = own_tests.remove(&report.package).filter(|_| has_compiled) {
+            report.has_own_tests = own.count > 0;
+            report.findings.extend(own.findings);
         }
         tally.add(report, "case");
     })?;
     for library in libraries {
-        tally.add(others::of_library(workspace, library, filter), "test");
+        tally.add(cargo.of_library(library), "test");
     }
-    let has_run = |report: &Report| report.count > 0 || !report.findings.is_empty();
     ensure!(
         filter.is_empty()
-            || own_tests > 0
             || tally.reports.is_empty()
-            || tally.reports.iter().any(has_run),
+            || !tally.reports.iter().all(Report::is_empty),
         "no case or test matches {}",
         filter.join(" ")
     );
@@ -52,18 +62,21 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
 }
 
 struct Tally {
-    /// Of the longest name.
+    /// The length of the longest name.
     width: usize,
     reports: Vec<Report>,
 }
 
 impl Tally {
     fn add(&mut self, report: Report, unit: &str) {
-        let Report { package, count, findings } = &report;
-        let word =
-            if findings.is_empty() { style("ok    ").green() } else { style("FAILED").red() };
+        let Report { package, count, findings, .. } = &report;
+        let word = match findings.is_empty() {
+            _ if report.is_empty() => style("none  ").yellow(),
+            true => style("ok    ").green(),
+            false => style("FAILED").red(),
+        };
         let count = match count {
-            0 if !findings.is_empty() => String::new(),
+            0 => String::new(),
             1 => format!("1 {unit}"),
             _ => format!("{count} {unit}s"),
         };
@@ -72,18 +85,22 @@ impl Tally {
     }
 
     fn conclude(self) -> Status {
-        let findings = self.reports.iter().flat_map(|report| &report.findings).collect_vec();
-        let passed = self.reports.iter().filter(|report| report.findings.is_empty()).count();
+        let (empty, tested): (Vec<_>, Vec<_>) = self.reports.iter().partition(|it| it.is_empty());
+        let findings = tested.iter().flat_map(|report| &report.findings).collect_vec();
+        let passed = tested.iter().filter(|report| report.findings.is_empty()).count();
+        if !empty.is_empty() {
+            say!("Nothing was tested in {}.", short_list(empty.iter().map(|it| &it.package)));
+        }
         if findings.is_empty() {
             say!("{passed} passed.");
             return Status::Fine;
         }
         say!("");
         survey::print(findings.iter().copied());
-        if findings.iter().any(|it| it.what.as_ref().is_ok_and(|change| change.is_acceptable())) {
+        if findings.iter().any(|it| it.what.as_ref().is_ok_and(|change| change.is_acceptable)) {
             say!("`just review` or `just accept` takes a new output.");
         }
-        let failed = self.reports.len() - passed;
+        let failed = tested.len() - passed;
         say!("{passed} passed, {failed} failed: {}", survey::names(findings));
         Status::TestsFailed
     }

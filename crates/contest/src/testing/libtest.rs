@@ -1,17 +1,17 @@
 //! One problem's tests as `cargo test`, nextest and cargo-insta see them.
 
-use super::snapshot::{self, Storing};
+use super::selection::Selection;
+use super::store::Storing;
 use super::suite::{Suite, Test};
 use crate::process::Runner;
 use crate::status::Status;
 use crate::workspace::Workspace;
 use anyhow::{Result, bail};
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Trial;
 use std::ffi::OsString;
 
 pub fn run(workspace: &'static Workspace, package: &str, arguments: &[OsString]) -> Result<Status> {
-    let arguments = Arguments::from_iter([package.into()].iter().chain(arguments));
-    snapshot::set_up_insta(&workspace.root, false);
+    let selection = Selection::of(arguments);
     // Tests must own what they use, and this lasts as long as the process anyway.
     let suite = &*Box::leak(Box::new(Suite::new(workspace.problem(package)?)?));
     suite.tell_insta_of_snapshots()?;
@@ -23,14 +23,15 @@ pub fn run(workspace: &'static Workspace, package: &str, arguments: &[OsString])
             false => trial.with_ignored_flag(!suite.can_run(test)),
         }
     };
-    let conclusion = libtest_mimic::run(&arguments, suite.tests().into_iter().map(trial).collect());
+    let trials = suite.tests().into_iter().map(trial).filter(|trial| selection.has(trial));
+    let conclusion = libtest_mimic::run(&selection.without_filters(), trials.collect());
     Ok(if conclusion.has_failed() { Status::TestsFailed } else { Status::Fine })
 }
 
 fn passes(suite: &Suite, test: Test) -> Result<()> {
     match suite.run(&mut Runner::start()?, &[test], Storing::AsInstaSays)? {
         Some(change) if change.passes => Ok(()),
-        Some(change) if change.is_acceptable() => {
+        Some(change) if change.is_acceptable => {
             bail!("{change}\n`just review` or `just accept` takes the new output")
         }
         Some(change) => bail!("{change}"),

@@ -1,20 +1,25 @@
 //! The tests of each problem's fixtures, and the commands that run them.
 
+// The commands.
 mod command;
 mod libtest;
 mod review;
 
+// Which tests there are, and how they are run.
 mod others;
+mod selection;
+mod suite;
 mod survey;
 
-mod suite;
-
+// Snapshots.
 mod change;
-mod snapshot;
-
 mod diff;
+mod snapshot;
+mod store;
 mod text;
+mod vetting;
 
 pub use command::test;
 pub use libtest::run as run_as_libtest;
 pub use review::{accept, diff};
+pub use store::{FLAG as SNAPSHOT, serve as serve_snapshot};

@@ -3,49 +3,122 @@
 use super::survey::Report;
 use crate::files;
 use crate::progress;
-use crate::workspace::{Cargo, MOST_PACKAGES, Profile, Workspace, output_of};
-use anyhow::{Result, bail};
+use crate::workspace::{Cargo, MOST_PACKAGES, Profile, Workspace, output_of, short_list};
+use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::collections::HashMap;
+use std::process::Output;
 
-const MOST_LINES: usize = 200;
+/// So many failing tests are shown, and of each the last lines.
+const MOST_TESTS: usize = 20;
+const MOST_LINES: usize = 100;
 
-pub fn of_library(workspace: &Workspace, package: &Package, filter: &[String]) -> Report {
-    let mut report = Report::new(package);
-    match cargo_test(workspace, &[package], &[], filter) {
-        Ok(passed) => report.count = passed,
-        Err(error) => report.add("", Err(error)),
-    }
-    report
+/// Runs of `cargo test` with the user's arguments.
+pub struct CargoTests<'a> {
+    pub workspace: &'a Workspace,
+    pub filter: &'a [String],
+    /// Whether what passing tests print is shown.
+    pub shows_output: bool,
 }
 
-/// By the problem's name, how its own tests failed. Problems with the same kinds of tests are run
-/// together, and one by one only if that fails.
-pub fn of_problems(
-    workspace: &Workspace,
-    problems: &[&Package],
-    filter: &[String],
-) -> (usize, HashMap<String, anyhow::Error>) {
-    let (mut passed, mut failures) = (0, HashMap::new());
-    let kinds =
-        problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
-    for (selector, problems) in kinds.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-        let run = |packages: &[&Package]| cargo_test(workspace, packages, &[&selector], filter);
-        for together in problems.chunks(MOST_PACKAGES) {
-            if let Some(Ok(count)) = (together.len() > 1).then(|| run(together)) {
-                passed += count;
-                continue;
-            }
-            for &problem in together {
-                match run(&[problem]) {
-                    Ok(count) => passed += count,
-                    Err(error) => _ = failures.insert(problem.name.to_string(), error),
+impl CargoTests<'_> {
+    pub fn of_library(&self, package: &Package) -> Report {
+        let mut report = Report::new(package);
+        self.take(&mut report, self.run(&[package], &[]));
+        report
+    }
+
+    /// The report of each problem that has tests of its own, by its name. Problems with the same
+    /// kind of tests are run together and share their count. They are run one by one if that fails.
+    pub fn of_problems(&self, problems: &[&Package]) -> HashMap<String, Report> {
+        let mut reports = HashMap::new();
+        let kinds =
+            problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
+        for (flag, problems) in kinds.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+            for together in problems.chunks(MOST_PACKAGES) {
+                let may_share = together.len() > 1 && !self.shows_output;
+                let shared = may_share.then(|| self.run(together, &[&flag]).ok()).flatten();
+                let shared = shared.filter(|ran| ran.status.success());
+                for &problem in together {
+                    let ran = shared.clone().map_or_else(|| self.run(&[problem], &[&flag]), Ok);
+                    let report = reports.entry(problem.name.to_string());
+                    self.take(report.or_insert_with(|| Report::new(problem)), ran);
                 }
             }
         }
+        reports
     }
-    (passed, failures)
+
+    /// It is an error if the tests do not compile.
+    fn run(&self, packages: &[&Package], selectors: &[&str]) -> Result<Output> {
+        let names = packages.iter().map(|it| format!("--package={}", it.name)).collect_vec();
+        let cargo = || {
+            let mut cargo = Cargo::new(self.workspace, "test")?;
+            cargo.command.args(&names).args(Profile::Debug.flags());
+            anyhow::Ok(cargo)
+        };
+        // Doctests cannot be built ahead, but their library can.
+        let ahead = selectors.iter().map(|&flag| if flag == "--doc" { "--lib" } else { flag });
+        let build = cargo()?.build(&ahead.chain(["--no-run"]).collect_vec(), 1)?;
+        match (build.errors.first(), &build.failure) {
+            (Some((_, name, _)), _) => {
+                let errors = build.errors.iter().map(|error| &error.2).unique().join("");
+                bail!("{name} does not compile\n{}", errors.trim_end())
+            }
+            (None, Some(failure)) => bail!("{failure}"),
+            (None, None) => {}
+        }
+        let mut command = cargo()?.command;
+        command.args(selectors).args(["--no-fail-fast", "--"]).args(self.filter);
+        progress::shown("Cargo is testing", 1, |_| output_of(&mut command))
+    }
+
+    /// Adds a run to a report: how many tests passed, or else which failed and what they printed.
+    fn take(&self, report: &mut Report, ran: Result<Output>) {
+        let ran = match ran {
+            Ok(ran) => ran,
+            Err(error) => return report.add("", Err(error)),
+        };
+        let [stdout, stderr] = [&ran.stdout, &ran.stderr].map(|it| String::from_utf8_lossy(it));
+        // Before this line, Cargo repeats the compiler's warnings.
+        let stderr = stderr.split_once("    Finished ").and_then(|it| it.1.split_once('\n'));
+        let said = format!("{stdout}\n---- stderr ----\n{}", stderr.unwrap_or_default().1);
+        if !ran.status.success() {
+            let sections = said.split("\n---- ").map(section).filter(|text| !text.is_empty());
+            let failure = anyhow!("`cargo test` fails\n{}", sections.take(MOST_TESTS).join("\n"));
+            return report.add(&short_list(failed_tests(&stdout)), Err(failure));
+        }
+        if self.shows_output {
+            said.lines().filter(is_news).for_each(|line| say!("{line}"));
+        }
+        let count = |line: &str| {
+            line.strip_prefix("test result: ok. ")?.split(' ').next()?.parse::<usize>().ok()
+        };
+        report.count += stdout.lines().filter_map(count).sum::<usize>();
+    }
+}
+
+/// The first and the last lines of what one test printed. The first has its name.
+fn section(text: &str) -> String {
+    let mut lines = text.lines().filter(is_news);
+    let first = lines.next();
+    first.into_iter().chain(lines.tail(MOST_LINES)).join("\n")
+}
+
+/// Whether a line says more than that the tests go on.
+fn is_news(line: &&str) -> bool {
+    let starts = ["running ", "test result: ok", "     Running ", "   Doc-tests "];
+    let is_pass =
+        line.starts_with("test ") && (line.ends_with("... ok") || line.contains("... ignored"));
+    let is_label = ["", "failures:", "stderr ----", "---- stderr ----"].contains(line);
+    !(is_pass || is_label || starts.iter().any(|start| line.starts_with(start)))
+}
+
+/// The names in the list with which each program of tests ends.
+fn failed_tests(stdout: &str) -> impl Iterator<Item = &str> {
+    let lists = stdout.split("\nfailures:\n").skip(1);
+    lists.flat_map(|list| list.lines().map_while(|line| line.strip_prefix("    ")))
 }
 
 /// A flag of `cargo test` for each kind of test that a problem has, besides its fixtures.
@@ -65,47 +138,4 @@ fn selectors(problem: &Package) -> Vec<String> {
         () => vec![],
     };
     problem.targets.iter().flat_map(of).unique().collect()
-}
-
-/// How many tests passed. If one fails, the error is what they printed.
-fn cargo_test(
-    workspace: &Workspace,
-    packages: &[&Package],
-    selectors: &[&str],
-    filter: &[String],
-) -> Result<usize> {
-    let names = packages.iter().map(|package| format!("--package={}", package.name)).collect_vec();
-    let cargo = || {
-        let mut cargo = Cargo::new(workspace, "test")?;
-        cargo.command.args(&names).args(Profile::Debug.flags());
-        anyhow::Ok(cargo)
-    };
-    // Doctests cannot be built ahead, but their library can.
-    let ahead = selectors.iter().map(|&flag| if flag == "--doc" { "--lib" } else { flag });
-    let build = cargo()?.build(&ahead.chain(["--no-run"]).collect_vec(), 1)?;
-    match (build.errors.first(), &build.failure) {
-        (Some((_, name, _)), _) => {
-            let errors = build.errors.iter().map(|error| &error.2).unique().join("");
-            bail!("{name} does not compile\n{}", errors.trim_end())
-        }
-        (None, Some(failure)) => bail!("{failure}"),
-        (None, None) => {}
-    }
-    let mut command = cargo()?.command;
-    command.args(selectors).args(["--no-fail-fast", "--", "--quiet"]).args(filter);
-    let ran = progress::shown("Cargo is testing", 1, |_| output_of(&mut command))?;
-    let said = String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr);
-    if !ran.status.success() {
-        let is_news = |line: &&str| {
-            !["running ", "test result: ok", "    Finished ", "     Running ", "   Doc-tests "]
-                .iter()
-                .any(|start| line.starts_with(start))
-                && !line.chars().all(|c| ".i".contains(c))
-        };
-        bail!("`cargo test` fails\n{}", said.lines().filter(is_news).tail(MOST_LINES).join("\n"));
-    }
-    let count = |line: &str| {
-        line.strip_prefix("test result: ok. ")?.split(' ').next()?.parse::<usize>().ok()
-    };
-    Ok(said.lines().filter_map(count).sum())
 }

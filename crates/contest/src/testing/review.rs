@@ -1,7 +1,6 @@
 //! `contest diff` and `contest accept`
 
-use super::change::Change;
-use super::snapshot::{self, Storing};
+use super::store::Storing;
 use super::suite::Test;
 use super::survey::{self, Finding, is_unsolved, survey, without_unsolved};
 use crate::judge::Verdict;
@@ -13,7 +12,6 @@ use cargo_metadata::Package;
 use itertools::Itertools;
 
 pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
-    snapshot::set_up_insta(&workspace.root, false);
     let problems = without_unsolved(chosen(workspace, name)?);
     let (_, mut found) = look(workspace, &problems, &is_of_snapshots, Storing::AsInstaSays)?;
     found.retain(|finding| !is_upgrade(finding));
@@ -23,14 +21,13 @@ pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
 }
 
 pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> Result<Status> {
-    snapshot::set_up_insta(&workspace.root, true);
     let (mut problems, mut found) = (chosen(workspace, name)?, Vec::new());
     if name.is_some() && case.is_none() {
         // An unsolved problem is kept whole or not at all.
         let unsolved = problems.iter().copied().filter(|it| is_unsolved(it)).collect_vec();
         let is_needed = |test: Test| !matches!(test, Test::Bundle(_) | Test::Wrong(..));
         (_, found) = look(workspace, &unsolved, &is_needed, Storing::Never)?;
-        found.retain(|finding| !finding.what.as_ref().is_ok_and(Change::is_acceptable));
+        found.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.is_acceptable));
         problems.retain(|problem| found.iter().all(|finding| finding.package != *problem.name));
     } else {
         problems = without_unsolved(problems);
@@ -40,7 +37,8 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     let is_chosen =
         |test: Test| case.is_none_or(|case| test.case() == case.trim_end_matches(".in"));
     let wanted = |test: Test| is_of_snapshots(test) && is_chosen(test);
-    let (cases, stored) = look(workspace, &problems, &wanted, Storing::AsInstaSays)?;
+    let storing = if case.is_some() { Storing::ByName } else { Storing::Always };
+    let (cases, stored) = look(workspace, &problems, &wanted, storing)?;
     if let (Some(name), Some(case)) = (name, case) {
         ensure!(cases > 0 || !stored.is_empty(), "{name} has no case {case} under test");
     }
@@ -69,7 +67,7 @@ fn is_of_snapshots(test: Test) -> bool {
     matches!(test, Test::Snapshot(_) | Test::Refusal(_) | Test::NoOrphans)
 }
 
-/// How many cases were run, and what was found.
+/// Runs the tests that are `wanted`. Returns how many cases were run, and what was found.
 fn look(
     workspace: &Workspace,
     problems: &[&Package],
@@ -85,23 +83,25 @@ fn look(
 }
 
 fn is_upgrade(finding: &Finding) -> bool {
-    finding.what.as_ref().is_ok_and(|change| change.is_acceptable() && change.diff.is_empty())
+    finding.what.as_ref().is_ok_and(|change| change.is_acceptable && change.diff.is_empty())
 }
 
 fn print_line(finding: &Finding) {
     let text = match &finding.what {
         _ if is_upgrade(finding) => "unchanged, and its snapshot is now exact".into(),
-        Ok(change) if change.is_acceptable() => format!("{}, stored", change.verdict),
+        Ok(change) if change.is_acceptable => format!("{}, stored", change.heading()),
         Ok(change) => format!("not stored: {change}"),
         Err(error) => format!("not stored: {error:#}"),
     };
     say!("{} {}: {}", finding.package, finding.case, text.lines().next().unwrap_or_default());
 }
 
-/// Sums up. `fate` is what becomes of the changes that nothing rejects.
+/// Prints the summary. `fate` says what becomes of the changes that can be accepted.
 fn conclude(found: &[Finding], fate: &str) -> Status {
     let with = |verdict| {
-        found.iter().filter(move |it| it.what.as_ref().is_ok_and(|it| it.verdict == verdict))
+        found.iter().filter(move |it| {
+            it.what.as_ref().is_ok_and(|it| it.is_acceptable && it.verdict == verdict)
+        })
     };
     let (confirmed, unchecked) =
         (with(Verdict::Accepted).count(), with(Verdict::Unchecked).count());

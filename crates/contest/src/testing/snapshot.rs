@@ -1,135 +1,63 @@
 //! The insta snapshots of one folder of fixtures.
 
 use super::diff::diff;
-use super::text::{Output, steady, tidy};
+use super::store::EXACT;
+use super::text::{Output, VARIES, steady, tidy};
 use crate::files::{self, shown};
+use crate::judge::Verdict;
 use crate::workspace::{Fixture, INVALID};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{cell::Cell, env, fs, panic};
+use std::{env, fs};
 use walkdir::WalkDir;
-
-/// The description of a snapshot that has every byte of its output.
-const EXACT: &str = "exact";
 
 pub struct Snapshots {
     pub folder: PathBuf,
 }
 
-/// What becomes of an output that is not its snapshot.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Storing {
-    /// By default insta leaves it beside the snapshot, for review.
-    AsInstaSays,
-    Never,
-}
-
-/// How an output differs from its snapshot.
-pub struct Difference {
-    /// Empty if the snapshot passed, and was only made exact.
-    pub diff: String,
-    /// Whether insta lets it pass, as it does when it has stored the output.
-    pub passes: bool,
-}
-
-thread_local!(static IS_IN_INSTA: Cell<bool> = const { Cell::new(false) });
-
-/// To be called while there is only one thread, since insta takes its settings from variables.
-pub fn set_up_insta(root: &Path, is_accepting: bool) {
-    // SAFETY: there is one thread.
-    unsafe {
-        // Its own diff has no limit on its length.
-        env::set_var("INSTA_OUTPUT", "none");
-        env::set_var("INSTA_WORKSPACE_ROOT", root);
-        if is_accepting {
-            env::set_var("INSTA_UPDATE", "always");
-        }
-    }
-    // It fails a snapshot by a panic, which says less than the test's own message.
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !IS_IN_INSTA.get() {
-            report(panic)
-        }
-    }));
-}
-
-/// Tells insta that there is a difference, since its own comparison overlooks some.
-struct Different;
-
-impl insta::Comparator for Different {
-    fn matches(&self, _: &insta::Snapshot, _: &insta::Snapshot) -> bool {
-        false
-    }
-
-    fn dyn_clone(&self) -> Box<dyn insta::Comparator> {
-        Box::new(Different)
-    }
-}
-
-/// Whether this run is to store what it finds.
-pub fn is_accepting() -> bool {
-    env::var("INSTA_UPDATE").is_ok_and(|mode| matches!(&*mode, "always" | "1" | "force"))
+/// How an output compares with its snapshot.
+pub enum Compared {
+    Same,
+    /// It passes a snapshot that overlooks some differences, as those of early releases do.
+    SameButLoose,
+    /// This is the diff.
+    Different(String),
 }
 
 impl Snapshots {
     /// A case in a subfolder has its snapshot in one too.
-    fn path(&self, case: &str) -> PathBuf {
-        // insta would turn a backslash into `__`, which another case's name may have.
+    pub fn path(&self, case: &str) -> PathBuf {
+        // Snapshots have always been named so, since insta turns a backslash into `__`.
         self.folder.join(case.replace('\\', "%5C") + ".snap")
     }
 
-    /// How the output differs from the stored snapshot, if it does, and whether that is exact.
-    fn compare(&self, fixture: &Fixture, output: &Output) -> Result<(Option<String>, bool)> {
-        let path = self.path(&fixture.name);
+    pub fn compare(&self, case: &Fixture, output: &Output, verdict: Verdict) -> Result<Compared> {
+        let path = self.path(&case.name);
         if !path.exists() {
-            let diff = format!("there is no snapshot yet\n{}", diff("", &output.exact()?));
-            return Ok((Some(diff), true));
+            let diff = diff("", &output.exact()?);
+            return Ok(Compared::Different(format!("there is no snapshot yet\n{diff}")));
         }
-        let file = String::from_utf8_lossy(&files::read(&path)?)
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n");
+        let file = read(&path)?;
         let (header, stored) = file.split_once("\n---\n").unwrap_or_default();
-        let (stored, is_exact) =
-            (tidy(stored), header.contains(&format!("\ndescription: {EXACT}")));
-        let stored = if output.ending.is_empty() { stored } else { steady(&stored) };
-        let new = if is_exact { output.exact()? } else { output.loose(&stored)? };
-        Ok(((new != stored).then(|| diff(&stored, &new)), is_exact))
-    }
-
-    /// Compares the output with its snapshot. Accepting also makes a snapshot that passes exact.
-    pub fn check(
-        &self,
-        fixture: &Fixture,
-        output: &Output,
-        storing: Storing,
-    ) -> Result<Option<Difference>> {
-        let (path, (diff, is_exact)) = (self.path(&fixture.name), self.compare(fixture, output)?);
-        if storing == Storing::Never {
-            return Ok(diff.map(|diff| Difference { diff, passes: false }));
-        }
-        let Some(diff) = diff.or((!is_exact && is_accepting()).then(String::new)) else {
-            return Ok(None);
+        let stored = if output.ending.is_empty() { tidy(stored) } else { steady(&tidy(stored)) };
+        let new = match is_exact(header) {
+            true if stored == VARIES && verdict == Verdict::Accepted => VARIES.into(),
+            true => output.exact()?,
+            false => output.loose(&stored)?,
         };
-        let mut settings = insta::Settings::clone_current();
-        settings.set_snapshot_path(path.parent().unwrap_or(&self.folder));
-        settings.set_prepend_module_to_snapshot(false);
-        settings.set_omit_expression(true);
-        settings.set_description(EXACT);
-        settings.set_comparator(Box::new(Different));
-        if let Some(input) = &fixture.input {
-            settings.set_input_file(input);
-        }
-        let (name, text) =
-            (path.file_stem().unwrap_or_default().to_string_lossy(), output.exact()?);
-        let compare = || settings.bind(|| insta::assert_snapshot!(&*name, text));
-        IS_IN_INSTA.set(true);
-        let passes = panic::catch_unwind(panic::AssertUnwindSafe(compare)).is_ok();
-        IS_IN_INSTA.set(false);
-        ensure!(passes || !is_accepting(), "cannot write {}", shown(&path));
-        Ok(Some(Difference { diff, passes }))
+        ensure!(
+            !has_conflict(&file) || has_conflict(&new),
+            "{} has conflict markers from a merge; resolve them, or delete the file and accept the output",
+            shown(&path)
+        );
+        Ok(match new == stored {
+            true if is_exact(header) => Compared::Same,
+            true => Compared::SameButLoose,
+            false => Compared::Different(diff(&stored, &new)),
+        })
     }
 
     /// A new run outdates what an earlier one left for review.
@@ -152,20 +80,46 @@ impl Snapshots {
         Ok(())
     }
 
-    /// Fails if a snapshot belongs to none of these fixtures.
-    pub fn has_no_orphans(&self, fixtures: &[Fixture], left_out: &[String]) -> Result<()> {
-        let with_input = fixtures.iter().filter(|fixture| fixture.input.is_some());
-        let owned: std::collections::HashSet<_> =
-            with_input.map(|it| &it.name).chain(left_out).map(|name| self.path(name)).collect();
-        let entries = WalkDir::new(&self.folder)
-            .into_iter()
-            .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != INVALID);
-        let paths = entries.flatten().map(|entry| entry.into_path());
-        let orphans = paths.filter(|path| {
-            path.extension().is_some_and(|it| it == "snap") && !owned.contains(path)
-        });
-        let orphans = orphans.map(|path| shown(&path)).join("\n");
+    /// Removes what waits for review and belongs to none of these cases.
+    pub fn drop_orphaned_pending(&self, cases: &[Fixture]) {
+        // A problem's own insta tests may have snapshots here too, and those are not marked as exact.
+        let is_ours = |path: &PathBuf| read(path).is_ok_and(|file| is_exact(&file));
+        let orphans = self.orphans("snap.new", cases, &[]);
+        orphans.into_iter().filter(is_ours).for_each(|path| _ = fs::remove_file(path));
+    }
+
+    /// Fails if a snapshot belongs to none of these cases, and has none of the other names.
+    pub fn has_no_orphans(&self, cases: &[Fixture], other_names: &[String]) -> Result<()> {
+        let orphans =
+            self.orphans("snap", cases, other_names).iter().map(|it| shown(it)).join("\n");
         ensure!(orphans.is_empty(), "the fixture is gone; delete its snapshot:\n{orphans}");
         Ok(())
     }
+
+    fn orphans(&self, extension: &str, cases: &[Fixture], other_names: &[String]) -> Vec<PathBuf> {
+        let names = cases.iter().filter(|case| case.input.is_some()).map(|case| &case.name);
+        let owned: HashSet<_> =
+            names.chain(other_names).map(|it| self.path(it).with_extension(extension)).collect();
+        let entries = WalkDir::new(&self.folder)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != INVALID);
+        let is_of_kind =
+            |path: &PathBuf| path.to_string_lossy().ends_with(&format!(".{extension}"));
+        let paths = entries.flatten().map(|entry| entry.into_path());
+        paths.filter(|path| is_of_kind(path) && !owned.contains(path)).collect()
+    }
+}
+
+/// A snapshot of an early release may hold bytes that are not UTF-8.
+fn read(path: &Path) -> Result<String> {
+    let bytes = files::read(path)?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+fn is_exact(header: &str) -> bool {
+    header.contains(&format!("\ndescription: {EXACT}"))
+}
+
+fn has_conflict(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> "))
 }

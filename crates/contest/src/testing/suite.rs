@@ -2,8 +2,10 @@
 
 use super::change::Change;
 use super::diff::diff;
-use super::snapshot::{Difference, Snapshots, Storing, is_accepting};
-use super::text::{Output, steady};
+use super::snapshot::{Compared, Snapshots};
+use super::store::{Snapshot, Storing};
+use super::text::{Output, VARIES, steady};
+use super::vetting::{Run, Vetted, vet};
 use crate::build::{self, Request, helper};
 use crate::files::{self, shown};
 use crate::judge::{Case, Judge, Outcome, Verdict};
@@ -77,6 +79,8 @@ pub struct Suite<'a> {
     solution: Lazy<Program>,
     bundle: Lazy<Program>,
     judge: Lazy<Judge>,
+    /// The name of the first case that rejects the solution.
+    rejecting_case: Lazy<Option<String>>,
     timed_out: AtomicBool,
 }
 
@@ -88,7 +92,7 @@ impl<'a> Suite<'a> {
         };
         let invalid = problem.fixture_folder().join(INVALID);
         let (fixtures, left_out) = cases(problem.fixtures()?);
-        Ok(Suite {
+        let suite = Suite {
             fixtures,
             left_out,
             invalid: cases(Fixtures::all_in(&invalid, &problem.settings)?).0,
@@ -96,8 +100,12 @@ impl<'a> Suite<'a> {
             solution: Lazy::default(),
             bundle: Lazy::default(),
             judge: Lazy::default(),
+            rejecting_case: Lazy::default(),
             timed_out: AtomicBool::new(false),
-        })
+        };
+        suite.snapshots("").drop_orphaned_pending(&suite.fixtures);
+        suite.snapshots(INVALID).drop_orphaned_pending(&suite.invalid);
+        Ok(suite)
     }
 
     /// Those of one case stand together, with the one first whose failure says the most.
@@ -138,12 +146,12 @@ impl<'a> Suite<'a> {
                 }
                 Test::Snapshot(case) => {
                     let outcome = last_run.take().map_or_else(|| self.solve(runner, case), Ok)?;
-                    change = self.snapshot(case, &outcome, storing)?;
+                    change = self.snapshot(runner, case, &outcome, storing)?;
                 }
                 Test::Replay(case, dialogue) => {
                     _ = self.passes(runner, case, Case::Replay(dialogue))?
                 }
-                Test::Bundle(case) => self.bundle_agrees(runner, case)?,
+                Test::Bundle(case) => self.bundle_agrees(runner, case, storing)?,
                 Test::Refusal(case) => change = self.refusal(runner, case, storing)?,
                 Test::Wrong(_, example) => self.rejects(runner, example)?,
                 Test::HasFixtures => {
@@ -188,22 +196,76 @@ impl<'a> Suite<'a> {
 
     fn snapshot(
         &self,
+        runner: &mut Runner,
         case: &Fixture,
         outcome: &Outcome,
         storing: Storing,
     ) -> Result<Option<Change>> {
         let (snapshots, verdict) = (self.snapshots(""), outcome.verdict);
         snapshots.drop_pending(case);
-        let storing = if verdict.is_rejection() { Storing::Never } else { storing };
-        let difference = match outcome.report.breach {
-            Some(_) => Some(Difference { diff: String::new(), passes: false }),
-            None => snapshots.check(case, &output(outcome), storing)?,
+        let compared = match outcome.report.breach {
+            Some(_) => Compared::Different(String::new()),
+            None => snapshots.compare(case, &output(outcome), verdict)?,
         };
-        let reason = if verdict.is_rejection() { &*outcome.reason } else { "" };
-        Ok(difference.map(|difference| change(difference, verdict, reason)))
+        let diff = match compared {
+            Compared::Different(diff) if verdict.is_rejection() => {
+                return Ok(Some(Change::refused(verdict, outcome.reason.clone(), diff)));
+            }
+            Compared::Different(diff) => diff,
+            Compared::SameButLoose if storing.is_accepting() && !verdict.is_rejection() => {
+                String::new()
+            }
+            _ => return Ok(None),
+        };
+        let run = |it: &Outcome| Run::of(it.verdict, &output(it), &it.report);
+        let vetted = vet(run(outcome)?, || run(&self.solve(runner, case)?))?;
+        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
     }
 
-    fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
+    /// Stores a changed output, or leaves it for review, unless something speaks against that.
+    fn offer(
+        &self,
+        runner: &mut Runner,
+        (snapshots, case): (&Snapshots, &Fixture),
+        (verdict, diff): (Verdict, String),
+        mut vetted: Vetted,
+        storing: Storing,
+    ) -> Result<Option<Change>> {
+        if verdict == Verdict::Unchecked
+            && storing != Storing::ByName
+            && let Some(other) = self.rejecting_case(runner)?
+        {
+            vetted = Vetted::Refuse(format!("and held back while {other} rejects the solution"));
+        }
+        let text = match vetted {
+            Vetted::Store(text) => text,
+            // A loose snapshot that still passes can stay as it is.
+            Vetted::Refuse(_) if diff.is_empty() => return Ok(None),
+            Vetted::Refuse(reason) => return Ok(Some(Change::refused(verdict, reason, diff))),
+        };
+        let reason = if text == VARIES { "with an output that varies between runs" } else { "" };
+        let (path, input) = (snapshots.path(&case.name), case.input.clone());
+        let snapshot = Snapshot { path, input, verdict, text };
+        let passes = snapshot.store(&self.problem.workspace.root, storing)?;
+        Ok(Some(Change { verdict, reason: reason.into(), is_acceptable: true, diff, passes }))
+    }
+
+    /// Runs every case, whichever tests were asked for, until one rejects the solution.
+    fn rejecting_case(&self, runner: &mut Runner) -> Result<&Option<String>> {
+        self.rejecting_case.get(|| {
+            for fixture in &self.fixtures {
+                let replay = fixture.dialogue.as_deref().filter(|_| fixture.input.is_some());
+                for case in [Case::of(fixture)?].into_iter().chain(replay.map(Case::Replay)) {
+                    if self.run_case(runner, self.solution()?, case)?.verdict.is_rejection() {
+                        return Ok(Some(fixture.name.clone()));
+                    }
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture, storing: Storing) -> Result<()> {
         let (problem, outcome) =
             (&self.problem, self.run_case(runner, self.bundle()?, Case::of(case)?)?);
         if outcome.verdict.is_rejection() {
@@ -216,13 +278,16 @@ impl<'a> Suite<'a> {
         }
         let difference = if outcome.verdict == Verdict::Accepted || case.input.is_none() {
             None
-        } else if is_accepting() {
+        } else if storing.is_accepting() {
             // The snapshot is being written just now, from this.
             let bundled = output(&outcome).exact()?;
             let own = output(&self.solve(runner, case)?).exact()?;
             (own != bundled).then(|| diff(&own, &bundled))
         } else {
-            self.snapshots("").check(case, &output(&outcome), Storing::Never)?.map(|it| it.diff)
+            match self.snapshots("").compare(case, &output(&outcome), outcome.verdict)? {
+                Compared::Different(diff) => Some(diff),
+                _ => None,
+            }
         };
         difference.map_or(Ok(()), |diff| bail!("the bundle's output is not the snapshot:\n{diff}"))
     }
@@ -236,13 +301,23 @@ impl<'a> Suite<'a> {
         let snapshots = self.snapshots(INVALID);
         snapshots.drop_pending(case);
         let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
-        let report = runner.run(&self.judge()?.job(self.solution()?, &input))?;
-        let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
-        ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
-        let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
-        let difference =
-            snapshots.check(case, &Output { file: &report.stdout, ending }, storing)?;
-        Ok(difference.map(|difference| change(difference, Verdict::Unchecked, "")))
+        let job = self.judge()?.job(self.solution()?, &input);
+        let mut refuse = || {
+            let report = runner.run(&job)?;
+            let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
+            ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
+            let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
+            Ok((Output { file: report.stdout.clone(), ending }, report))
+        };
+        let (verdict, first) = (Verdict::Unchecked, refuse()?);
+        let diff = match snapshots.compare(case, &first.0, verdict)? {
+            Compared::Different(diff) => diff,
+            Compared::SameButLoose if storing.is_accepting() => String::new(),
+            _ => return Ok(None),
+        };
+        let run = |(output, report)| Run::of(verdict, &output, &report);
+        let vetted = vet(run(first)?, || run(refuse()?))?;
+        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
     }
 
     fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {
@@ -296,12 +371,8 @@ impl<'a> Suite<'a> {
     }
 }
 
-fn change(Difference { diff, passes }: Difference, verdict: Verdict, reason: &str) -> Change {
-    Change { verdict, reason: reason.into(), diff, passes }
-}
-
-fn output(outcome: &Outcome) -> Output<'_> {
+fn output(outcome: &Outcome) -> Output {
     let ending =
         (outcome.verdict == Verdict::RuntimeError).then(|| format!("[{}]\n", outcome.report.exit));
-    Output { file: &outcome.report.stdout, ending: ending.unwrap_or_default() }
+    Output { file: outcome.report.stdout.clone(), ending: ending.unwrap_or_default() }
 }

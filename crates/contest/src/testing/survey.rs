@@ -1,7 +1,7 @@
 //! Runs the tests of many problems at once, after building them together.
 
 use super::change::Change;
-use super::snapshot::Storing;
+use super::store::Storing;
 use super::suite::{Suite, Test};
 use crate::process::{Runner, in_parallel};
 use crate::workspace::{Profile, Settings, Workspace, short_list};
@@ -25,12 +25,19 @@ pub struct Report {
     pub package: String,
     /// How many cases were run, or for a library how many tests.
     pub count: usize,
+    /// Whether a problem has passed tests besides its cases.
+    pub has_own_tests: bool,
     pub findings: Vec<Finding>,
 }
 
 impl Report {
     pub fn new(package: &Package) -> Report {
         Report { package: package.name.to_string(), ..Report::default() }
+    }
+
+    /// Whether nothing at all was tested.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0 && !self.has_own_tests && self.findings.is_empty()
     }
 
     pub fn add(&mut self, case: &str, what: Result<Change>) {
@@ -140,7 +147,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// What keeps many tests from running is one failure.
+    /// Reports a failure that keeps many tests from running once, and drops those tests.
     fn drop_what_cannot_run(&mut self) {
         let Some(suite) = self.suite else { return };
         if let Err(error) = suite.prepare() {
@@ -176,7 +183,7 @@ pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
     }
 }
 
-/// As `p (a, b), q`.
+/// The packages and their cases, in the form `p (a, b), q`.
 pub fn names<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {
     let by_package = findings.into_iter().chunk_by(|finding| &finding.package);
     let mut named = by_package.into_iter().map(|(package, findings)| {

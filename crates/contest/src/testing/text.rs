@@ -3,29 +3,32 @@
 use crate::files;
 use anyhow::Result;
 use contest_text::abridge;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A larger output is abridged, which keeps every snapshot under 64 KiB.
 const LARGEST_WHOLE: u64 = 60 << 10;
 /// Marks where an output ends, unless that is with a word and one line end.
 const END: &str = "⟦end⟧";
+/// The snapshot of a right output that differs between runs. An output's own `⟦` is doubled, so no
+/// output has this text.
+pub const VARIES: &str = "⟦varies⟧";
 
-pub struct Output<'a> {
-    pub file: &'a Path,
+pub struct Output {
+    pub file: PathBuf,
     /// What else is to be remembered of the run.
     pub ending: String,
 }
 
-impl Output<'_> {
+impl Output {
     /// A text that no other output has, and that neither insta nor Git would tidy.
     pub fn exact(&self) -> Result<String> {
         if !self.is_large()? {
-            let text = exact(&[files::read(self.file)?, self.ending.clone().into()].concat());
+            let text = exact(&[files::read(&self.file)?, self.ending.clone().into()].concat());
             if text.len() as u64 <= LARGEST_WHOLE {
                 return Ok(text);
             }
         }
-        let abridged = abridge(files::open(self.file)?)?;
+        let abridged = abridge(files::open(&self.file)?)?;
         let end = if abridged.lacks_line_end { END } else { "" };
         Ok(tidy(&format!("{}\n{end}{}", abridged.text, self.ending)))
     }
@@ -35,8 +38,8 @@ impl Output<'_> {
         let is_stored_whole =
             stored.len() as u64 > LARGEST_WHOLE / 2 && !stored.starts_with("[abridged: ");
         let text = match self.is_large()? && !is_stored_whole {
-            true => abridge(files::open(self.file)?)?.text + "\n",
-            false => String::from_utf8_lossy(&files::read(self.file)?).into(),
+            true => abridge(files::open(&self.file)?)?.text + "\n",
+            false => String::from_utf8_lossy(&files::read(&self.file)?).into(),
         };
         Ok(tidy(&(text + &self.ending)))
     }

@@ -1,6 +1,6 @@
 //! `test`, `diff` and `accept`, over several problems.
 
-use crate::scratch::{Scratch, problem};
+use crate::scratch::{Scratch, problem, run};
 
 const USES: &str = "[dependencies]\nlibrary.path = \"../library\"";
 
@@ -39,6 +39,8 @@ fn each_failure_is_reported_once_and_hides_no_other() {
         assert_eq!(red.matches(phrase).count(), 1, "{red}");
     }
     scratch.contest("test abc2 snapshot").ends(0, &["1 case"]);
+    scratch.contest("test abc2 --no-capture nothing answer").ends(0, &["1 case"]);
+    scratch.contest("test abc2 --list").ends(0, &["abc2-a bundle::a: test"]);
     scratch.contest("test abc2 nothing").ends(2, &["no case or test matches nothing"]);
 }
 
@@ -110,5 +112,68 @@ fn a_problem_has_its_own_features_and_its_own_tests() {
         let test = format!("#[test] fn sum() {{ assert_eq!(1 + 1, {sum}) }}");
         scratch.write(&format!("crates/{name}/tests/own.rs"), test);
     }
-    scratch.contest("test").ends(101, &["right: 3", "1 failed: q\n"]);
+    scratch.contest("test").ends(101, &["right: 3", "1 failed: q (sum)\n"]);
+}
+
+#[test]
+fn no_unchecked_output_is_stored_while_a_case_rejects_the_solution() {
+    let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/b.snap");
+    scratch.write("fixtures/p/b.in", "");
+    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.contest("accept").ends(0, &["2 stored"]);
+    assert!(scratch.read(snapshot).contains("nothing confirms"));
+    scratch.write("crates/p/src/main.rs", printing("3"));
+    scratch.contest("accept").ends(101, &["b: not stored", "while a rejects", "2 to mend"]);
+    for mode in ["always", "new"] {
+        run(scratch.tool("--fixtures p snapshot::b").env("INSTA_UPDATE", mode)).ends(101, &[]);
+    }
+    assert!(scratch.read(snapshot).ends_with("\n2\n"));
+    assert!(!scratch.join(format!("{snapshot}.new")).exists());
+    scratch.contest("accept p b").ends(0, &["stored"]);
+    assert!(scratch.read(snapshot).ends_with("\n3\n"));
+}
+
+#[test]
+fn an_output_that_varies_is_kept_only_if_something_confirms_it() {
+    let scratch = problem("check = { tolerance = 0.1 }");
+    let nearly = |n| format!("{n} + 1e-9 * f64::from(std::process::id() % 1_000_000)");
+    scratch.write("crates/p/src/main.rs", printing(&nearly("2.0")));
+    scratch.contest("accept").ends(0, &["AC, with an output that varies between runs, stored"]);
+    assert!(scratch.read("crates/p/tests/snapshots/a.snap").ends_with("\n⟦varies⟧\n"));
+    scratch.contest("diff").ends(0, &["No output has changed."]);
+    scratch.write("fixtures/p/a.ans", "3");
+    scratch.contest("diff").ends(101, &["WA"]);
+    std::fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
+    scratch.contest("accept").ends(101, &["not stored", "HashSet"]);
+}
+
+#[test]
+fn a_library_that_fails_is_named_with_its_test_and_gets_none_of_our_settings() {
+    let scratch = Scratch::new();
+    let warnings: String = (0..60).map(|n| format!("fn unused{n}() {{}}\n")).collect();
+    let tests = r#"
+        #[test] fn loud() { for _ in 0..999 { println!("noise") } panic!("the first cause") }
+        #[test] fn quiet() { panic!("the second cause") }
+        #[test] fn alone() {
+            println!("said by a test that passes");
+            let is_ours = |name: &str| name.starts_with("INSTA_") || name.starts_with("CARGO_BUILD_");
+            assert_eq!(std::env::vars().find(|it| is_ours(&it.0)), None);
+        }"#;
+    scratch.package("library", "[lib]\ndoctest = false", "lib.rs", &(warnings + tests));
+    scratch.package("many", "", "bin/a.rs", "fn main() {}");
+    scratch.package("many", "", "bin/b.rs", "fn main() {}");
+    add(&scratch, "p", "unsolved = true", "2");
+    let test = |arguments| {
+        let mut command = scratch.tool(arguments);
+        let names = std::env::vars().map(|it| it.0);
+        for name in names.filter(|it| it.starts_with("INSTA_") || it.starts_with("CARGO_BUILD_")) {
+            command.env_remove(name);
+        }
+        run(&mut command)
+    };
+    let ran =
+        test("test").ends(101, &["first cause", "second cause", "Nothing was tested in many"]);
+    assert!(ran.stdout.ends_with("0 passed, 1 failed: library (loud, quiet)\n"), "{ran:?}");
+    assert!(!ran.stdout.contains("unused"), "{ran:?}");
+    test("test library --no-capture alone none").ends(0, &["said by a test", "1 passed"]);
 }

@@ -86,6 +86,44 @@ fn each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case() {
 }
 
 #[test]
+fn what_waits_for_review_has_its_verdict_and_goes_with_its_case() {
+    let scratch = problem("");
+    test(&scratch, "snapshot::", &[]).ends(101, &[]);
+    assert!(scratch.read(&format!("{SNAPSHOTS}/a.snap.new")).contains("AC, confirmed"));
+    scratch.write(&format!("{SNAPSHOTS}/own__test.snap.new"), "---\nsource: any\n---\n1\n");
+    for kind in ["in", "ans"] {
+        let [old, new] = ["a", "b"].map(|case| scratch.join(format!("fixtures/p/{case}.{kind}")));
+        fs::rename(old, new).unwrap();
+    }
+    test(&scratch, "answer:: orphaned --no-capture", &[]).ends(0, &["2 passed"]);
+    assert!(!has(&scratch, "a.snap.new") && has(&scratch, "own__test.snap.new"));
+}
+
+#[test]
+fn a_snapshot_with_conflict_markers_is_an_error() {
+    let (scratch, path) = (problem(""), format!("{SNAPSHOTS}/a.snap"));
+    let conflict = |a, b| format!("<<<<<<< HEAD\n{a}\n=======\n{b}\n>>>>>>> other\n");
+    let in_header = format!("---\n{}---\n42\n", conflict("source: a", "source: b"));
+    for file in [format!("---\nsource: any\n---\n{}", conflict("42", "41")), in_header] {
+        scratch.write(&path, &file);
+        test(&scratch, "snapshot::a", &ACCEPT).ends(101, &["a.snap has conflict markers"]);
+        assert_eq!(scratch.read(&path), file);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_snapshot_is_replaced_by_a_new_file_and_never_written_over() {
+    let scratch = problem("");
+    scratch.write("older", "---\nsource: any\n---\n41\n");
+    fs::create_dir_all(scratch.join(SNAPSHOTS)).unwrap();
+    fs::hard_link(scratch.join("older"), scratch.join(SNAPSHOTS).join("a.snap")).unwrap();
+    test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
+    assert!(scratch.read(&format!("{SNAPSHOTS}/a.snap")).ends_with("\n42\n"));
+    assert!(scratch.read("older").ends_with("\n41\n"));
+}
+
+#[test]
 fn without_an_answer_the_bundle_is_held_to_the_snapshot() {
     let scratch = problem("");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
@@ -181,7 +219,9 @@ fn insta_hears_of_a_snapshot_that_passes() {
 #[test]
 fn a_refusal_by_panic_passes_again() {
     let scratch = problem("");
-    scratch.write("crates/p/src/main.rs", "fn main() { panic!(\"no\") }");
+    let solution =
+        "fn main() { std::io::stdin().lines().next().expect(\"no\").unwrap(); print!(\"42\") }";
+    scratch.write("crates/p/src/main.rs", solution);
     scratch.write("fixtures/p/invalid/b.in", "");
     test(&scratch, "invalid", &ACCEPT).ends(0, &[]);
     test(&scratch, "invalid", &[]).ends(0, &["1 passed"]);

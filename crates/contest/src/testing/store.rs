@@ -1,0 +1,97 @@
+//! Has insta write a snapshot, or leave it for review, as its settings say.
+//!
+//! insta takes its settings from variables, fails by a panic, and writes a file in place. So it runs
+//! in a process of its own and on an empty folder, and what it has written is then moved over whole.
+
+use crate::files::{self, shown};
+use crate::judge::Verdict;
+use crate::process::this_tool;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+pub const FLAG: &str = "--snapshot";
+/// The description of a snapshot that has every byte of its output.
+pub const EXACT: &str = "exact";
+
+/// What becomes of an output that is not its snapshot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storing {
+    Never,
+    /// By default insta leaves it beside the snapshot, for review.
+    AsInstaSays,
+    Always,
+    /// The user has named this case, so it is stored even while another rejects the solution.
+    ByName,
+}
+
+impl Storing {
+    /// Whether the snapshot is replaced at once.
+    pub fn is_accepting(self) -> bool {
+        let is_always = |mode: String| matches!(&*mode, "always" | "1" | "force");
+        match self {
+            Storing::Never => false,
+            Storing::AsInstaSays => env::var("INSTA_UPDATE").is_ok_and(is_always),
+            Storing::Always | Storing::ByName => true,
+        }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Snapshot {
+    pub path: PathBuf,
+    pub input: Option<PathBuf>,
+    pub verdict: Verdict,
+    pub text: String,
+}
+
+impl Snapshot {
+    /// Returns whether insta lets the test pass, as it does when it has stored the snapshot.
+    pub fn store(&self, root: &Path, storing: Storing) -> Result<bool> {
+        if storing == Storing::Never {
+            return Ok(false);
+        }
+        let folder = tempfile::tempdir()?;
+        let staged = |name| folder.path().join(name);
+        if self.path.exists() {
+            // Under `INSTA_UPDATE=unseen`, it matters whether there is an older snapshot.
+            fs::write(staged("case.snap"), "---\nsource: none\n---\n⟦older⟧\n")?;
+        }
+        files::create(&staged("request"), &serde_json::to_vec(self)?)?;
+        let mut insta = Command::new(this_tool());
+        insta.arg(FLAG).arg(folder.path()).stdin(fs::File::open(staged("request"))?);
+        insta.env("INSTA_WORKSPACE_ROOT", root).env("INSTA_OUTPUT", "none");
+        insta.envs(storing.is_accepting().then_some(("INSTA_UPDATE", "always")));
+        let passes = insta.stderr(Stdio::null()).status().context("cannot start insta")?.success();
+        ensure!(passes || !storing.is_accepting(), "cannot write {}", shown(&self.path));
+
+        let ending = format!("\n---\n{}\n", self.text);
+        for (name, extension) in [("case.snap", "snap"), ("case.snap.new", "snap.new")] {
+            let written = fs::read(staged(name)).unwrap_or_default();
+            if written.ends_with(ending.as_bytes()) {
+                files::replace(&self.path.with_extension(extension), &written)?;
+            }
+        }
+        Ok(passes)
+    }
+}
+
+/// The process of its own. It reads a [`Snapshot`] from stdin.
+pub fn serve(folder: &Path) -> Result<()> {
+    let snapshot: Snapshot = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(folder);
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.set_description(EXACT);
+    // `cargo insta review` shows this above the diff.
+    settings.set_raw_info(&match snapshot.verdict {
+        Verdict::Accepted => "AC, confirmed by an answer or a checker".into(),
+        _ => "unchecked, so nothing confirms this output".into(),
+    });
+    snapshot.input.into_iter().for_each(|input| settings.set_input_file(input));
+    settings.bind(|| insta::assert_snapshot!("case", snapshot.text));
+    Ok(())
+}
