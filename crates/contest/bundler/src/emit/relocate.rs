@@ -2,7 +2,7 @@
 
 use super::layout::{CALLER, Layout};
 use crate::syntax::{
-    ExternCrate, Header, Token, Tokens, is_stringified, made, replace, split_items,
+    ExternCrate, Gap, Header, Token, Tokens, is_stringified, made, replace, split_items,
 };
 use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 
@@ -26,6 +26,11 @@ impl Layout<'_> {
             let starts_path = matches!(tokens.text(at + 1), "::" | "as");
             match tokens.text(at) {
                 _ if is_stringified(tokens, at) => Some((vec![tokens[at].clone()], 1)),
+                "::" if tokens.text(at + 1) == "{"
+                    && matches!(tokens.before(at, 1), "use" | "," | "") =>
+                {
+                    Some((self.relocate(id, &[with_global_branches(&tokens[at + 1])]), 2))
+                }
                 "::" if tokens.starts_global_path(at) => {
                     // In an exported macro, `::name` is a dependency of whichever crate calls the
                     // macro.
@@ -98,6 +103,20 @@ impl Layout<'_> {
         };
         Some((new, item.len()))
     }
+}
+
+/// Turns the group of `::{a, b}` into `{::a, ::b}`, since each crate has a place of its own.
+fn with_global_branches(group: &Token) -> Token {
+    let mut branches = Vec::new();
+    for (at, token) in group.inner().iter().enumerate() {
+        if matches!(group.inner().before(at, 1), "" | ",") {
+            branches.extend(made("::", &[]).into_iter().map(|it| it.after(token.gap.clone())));
+            branches.push(token.clone().after(Gap::None));
+        } else {
+            branches.push(token.clone());
+        }
+    }
+    group.around(branches)
 }
 
 /// What replaces a library's `pub(crate)` or `pub(in crate::…)`. Left as it is, it would show the

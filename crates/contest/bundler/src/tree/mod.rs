@@ -10,7 +10,10 @@ pub use externs::Extern;
 pub use graph::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
 pub use resolve::{Found, Referent, Resolver, Viewer};
 
-use super::syntax::{ExternCrate, File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens};
+use super::syntax::{
+    ExternCrate, File, Header, ImplHeader, Leaf, Name, Origin, Token, Tokens, is_standard_macro,
+    use_tree,
+};
 
 use cargo_metadata::Edition;
 use la_arena::{Arena, Idx, RawIdx};
@@ -213,18 +216,51 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The item, and every macro that a word in it, or in one of those, may call.
+    /// The item, and every macro that it or one of those macros may call. A macro's name counts if
+    /// it is called or imported, or if it is an argument and some macro may call its arguments.
     pub fn with_macros(&self, item: ItemId) -> Vec<ItemId> {
-        let (mut all, mut at) = (vec![item], 0);
-        while let Some(&next) = all.get(at) {
-            self.items[next].tokens.each(&mut |tokens, at| {
-                let Some(word) = tokens.word(at) else { return };
-                for &id in self.roots.values().filter_map(|root| root.macros.get(word)).flatten() {
-                    let may_be = self.items[id].rules().is_some() || tokens.text(at + 1) == "!";
-                    all.extend((may_be && !all.contains(&id)).then_some(id));
+        let named = |word: &str| -> Vec<ItemId> {
+            self.roots
+                .values()
+                .filter_map(|root| root.macros.get(word))
+                .flatten()
+                .copied()
+                .collect()
+        };
+        let add_named_in = |code: &[Token], macros: &mut Vec<ItemId>| {
+            let has_rules = |id: &ItemId| self.items[*id].rules().is_some();
+            code.each(&mut |tokens, at| {
+                macros.extend(named(tokens.text(at)).into_iter().filter(has_rules))
+            })
+        };
+        let (mut all, mut done) = (vec![item], 0);
+        let (mut called, mut passed, mut may_call_argument) = (Vec::new(), Vec::new(), false);
+        while let Some(&next) = all.get(done) {
+            self.items[next].tokens.each(&mut |tokens, at| match tokens.text(at) {
+                "!" => {
+                    let name = tokens.before(at, 1);
+                    called.extend(named(name));
+                    let has_arguments =
+                        tokens.get(at + 1).is_some_and(|it| it.is_group() || &*it.text == "$");
+                    let is_variable = tokens.before(at, 2) == "$";
+                    if has_arguments && (is_variable || !is_standard_macro(name)) {
+                        may_call_argument |= is_variable || named(name).is_empty();
+                        add_named_in(tokens.inner(at + 1), &mut passed);
+                    }
                 }
+                "use" => {
+                    may_call_argument |= use_tree(&tokens[at..]).says("$");
+                    add_named_in(use_tree(&tokens[at..]), &mut called);
+                }
+                _ => {}
             });
-            at += 1;
+            if may_call_argument {
+                called.append(&mut passed);
+            }
+            for id in called.drain(..) {
+                all.extend((!all.contains(&id)).then_some(id));
+            }
+            done += 1;
         }
         all
     }
