@@ -8,7 +8,7 @@ use super::load::{Sources, load};
 use super::probe::probe;
 use super::prune::{Kept, Trimming};
 use super::report::{CompileError, Diagnostic, SourceMap};
-use super::rewrite::{Difference, Policy, empty_unset_statics, rewrite, without_unmatched_rules};
+use super::rewrite::{Difference, Policy, rewrite, without_unmatched_rules};
 use super::syntax::Style;
 use super::target::Target;
 use super::tree::{Crate, CrateKind, Graph, Options, SOLUTION, Tree};
@@ -116,12 +116,8 @@ fn bundle_as(
 
     let (mut policy, mut errors) = (Some(Policy::Certain), String::new());
     while let Some(current) = policy {
-        let mut rewritten = rewrite(tree, named, &findings, edition, current);
-        let (mut uses, untrimmed) = (findings.uses.clone(), &Trimming::default());
-        let mut kept = Kept::by_use(&rewritten.tree, &uses, untrimmed);
-        if empty_unset_statics(&mut rewritten.tree, &kept, &mut uses) {
-            kept = Kept::by_use(&rewritten.tree, &uses, untrimmed);
-        }
+        let rewritten = rewrite(tree, named, &findings, edition, current);
+        let kept = Kept::by_use(&rewritten.tree, &findings.uses, &Trimming::default());
         refuse_obstacles(&rewritten.tree, &kept)?;
         let tree = without_unmatched_rules(rewritten.tree, &kept, &findings.expanded);
         let allowed = rewritten.allowed;
@@ -131,7 +127,7 @@ fn bundle_as(
             Purpose::Submitting(style) => style,
             Purpose::Running => Style::Readable,
         };
-        let fitted = fit(program, &uses, style, project)?;
+        let fitted = fit(program, &findings.uses, style, project)?;
         if let (Purpose::Submitting(_), Some(reason)) = (purpose, &fitted.too_large) {
             bail!(TooLarge(reason.clone()));
         }

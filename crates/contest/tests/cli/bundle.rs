@@ -15,7 +15,7 @@ fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libr
     scratch.package("other", &wanting("theirs"), "main.rs", "this does not compile");
 
     let bundle =
-        scratch.contest("bundle p -o -").ends(0, &[" { [cfg!(all()), cfg!(any())] }\n"]).stdout;
+        scratch.contest("bundle p -o -").ends(0, &["\n\t[cfg!(all()), cfg!(any())]\n"]).stdout;
     assert!(bundle.starts_with(source) && !bundle.contains(scratch.to_str().unwrap()));
     scratch.write("crates/p/src/main.rs", format!("\u{feff}{}", source.replace('\n', "\r\n")));
     assert_eq!(scratch.contest("bundle p -o -").ends(0, &[]).stdout, bundle);

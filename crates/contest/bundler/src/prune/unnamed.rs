@@ -37,8 +37,7 @@ impl Search<'_> {
                 Kind::Impl if self.trimming.dropped.contains(&id) => {}
                 Kind::Impl => {
                     let header = item.impl_header();
-                    let mut needs = self.impl_needs(item.module, &header);
-                    needs.extend(self.bound_needs(id, &header));
+                    let needs = self.impl_needs(item.module, &header);
                     match header.of_trait {
                         Some(path) => self.enlist_trait_impl(id, &path, needs),
                         None => self.enlist_members(id, needs),
@@ -138,30 +137,6 @@ impl Search<'_> {
         let mut needs = self.needs(module, &header.arguments, 0);
         needs.retain(|any| header.of_trait.is_some() && !any.iter().any(is_marker));
         [needs, self.needs(module, &header.heads, 0)].concat()
-    }
-
-    /// What `impl<T: Bound> Trait for T` needs: either `Bound`, or a type that implements it.
-    /// `None` if those types cannot be listed, because `Bound` is named anywhere but in plain
-    /// impls.
-    fn bound_needs(&self, blanket: ItemId, header: &ImplHeader) -> Option<Vec<ItemId>> {
-        let (tree, path) = (self.tree, header.bound.as_ref()?);
-        let [bound] = self.meanings(tree.items[blanket].module, path)?[..] else { return None };
-        let name = tree.items[bound].name.as_ref().filter(|&name| path.last() == Some(name))?;
-        let mut any = vec![bound];
-        for (id, item) in tree.items.iter().filter(|(id, _)| ![blanket, bound].contains(id)) {
-            match &item.kind {
-                Kind::Import(leaf) if leaf.alias.is_none() || !leaf.path.contains(name) => {}
-                Kind::Import(_) => return None,
-                _ if tree.crate_of(id) == SOLUTION || !item.tokens.says(name) => {}
-                Kind::Impl => {
-                    let [of_trait, of_type] = item.impl_header().heads.try_into().ok()?;
-                    let types = self.needs(item.module, &[of_type], 0).pop();
-                    any.extend(types.filter(|_| of_trait.last() == Some(name))?);
-                }
-                _ => return None,
-            }
-        }
-        Some(any)
     }
 
     /// The types and traits behind these paths, looking through aliases.

@@ -12,11 +12,9 @@ mod imports;
 mod rules;
 mod spelling;
 mod tails;
-mod unset;
 
 pub use drops::Drops;
 pub use rules::without_unmatched_rules;
-pub use unset::empty_unset_statics;
 
 use super::probe::lints::{self, FRAGMENTS, IF_LET, OF_MEANING, PATTERNS, STATIC_MUT, TAIL};
 use super::probe::{Draft, Findings};

@@ -11,8 +11,6 @@ pub struct ImplHeader {
     pub heads: Vec<Path>,
     /// The paths in the generic arguments of the trait and the type.
     pub arguments: Vec<Path>,
-    /// For `impl<T: Bound> Trait for T`, the first bound.
-    pub bound: Option<Path>,
     /// The outermost names of the type, and of the trait's first argument; `None` for any type.
     shape: [Option<String>; 2],
 }
@@ -48,11 +46,7 @@ impl ImplHeader {
             Some(Some(("", _))) | None => own.clone(),
             Some(_) => None,
         };
-        let bound = split_fields(generics.get(1..).unwrap_or_default())
-            .find(|it| of_type.len() == 1 && it.has_at(0, &[of_type.text(0), ":"]))
-            .and_then(|parameter| Some(path_at(parameter, 2)?.0));
         ImplHeader {
-            bound,
             heads: of_trait.iter().cloned().chain(type_head).collect(),
             of_trait,
             arguments,

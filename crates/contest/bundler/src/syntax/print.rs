@@ -6,8 +6,6 @@ use std::ops::Range;
 
 /// A minified line ends at the first chance after this many columns, for judges' editors.
 const WIDTH: u32 = 160;
-/// A library's block of one line stands between its braces if it then ends before this column.
-const ROOM: u32 = 100;
 const INDENT: i32 = 4;
 
 #[derive(Clone, Copy, Default, Hash, PartialEq)]
@@ -180,10 +178,9 @@ impl Printer {
                     if is_stringified(tokens, at) {
                         self.style = Style::Readable;
                     }
-                    let joined = one_line(token, ROOM.saturating_sub(self.column));
-                    self.level(joined.as_deref().unwrap_or(inner), base);
+                    self.level(inner, base);
                     self.style = style;
-                    self.gap(if joined.is_some() { &Gap::Space } else { closing }, base);
+                    self.gap(closing, base);
                     self.write(match &*token.text {
                         "{" => "}",
                         "[" => "]",
@@ -244,26 +241,6 @@ impl Printer {
     }
 }
 
-/// The tokens of a block that has one line, without its line break, if they fit the room.
-fn one_line(block: &Token, room: u32) -> Option<Vec<Token>> {
-    fn width(tokens: &[Token]) -> Option<usize> {
-        let of = |token: &Token| match (&token.gap, &token.kind) {
-            (Gap::Line(_), _) | (_, TokenKind::Group(_, Gap::Line(_))) => None,
-            (gap, TokenKind::Group(inner, _)) => {
-                Some(usize::from(*gap == Gap::Space) + 2 + width(inner)?)
-            }
-            (gap, _) => Some(usize::from(*gap == Gap::Space) + token.text.len()),
-        };
-        tokens.iter().map(of).sum()
-    }
-    let (TokenKind::Group(inner, Gap::Line(_)), Gap::Space) = (&block.kind, &block.gap) else {
-        return None;
-    };
-    let (first, rest) = inner.split_first().filter(|_| &*block.text == "{")?;
-    let first = [first.clone().after(Gap::Space)];
-    (width(&first)? + width(rest)? + 2 <= room as usize).then(|| [&first, rest].concat())
-}
-
 /// Whether this is a dot that would be read as the decimal point of the number before it.
 fn makes_a_float(tokens: &[Token], at: usize) -> bool {
     let is_number = tokens.before(at, 1).starts_with(|c: char| c.is_ascii_digit());
@@ -309,14 +286,5 @@ mod tests {
         let source = "fn f(\n    x: u8, // a\n) {\n\n    x /* b */\n        .g()\n}";
         let expected = "fn f(\n\tx: u8,\n) {\n\tx\n\t\t.g()\n}";
         assert_eq!(printed(source, Spacing::Tidy, Style::Readable), expected);
-    }
-
-    #[test]
-    fn a_librarys_block_of_one_line_is_joined_if_it_fits() {
-        let block = |text: &str| format!("fn f() {{\n    {text}\n}}");
-        let print = |text: &str, spacing| printed(&block(text), spacing, Style::Readable);
-        assert_eq!(print("g(1, 2)", Spacing::Tidy), "fn f() { g(1, 2) }");
-        assert_eq!(print(&"g".repeat(90), Spacing::Tidy).lines().count(), 3);
-        assert_eq!(print("g(1, 2)", Spacing::Verbatim), block("g(1, 2)"));
     }
 }
