@@ -110,6 +110,7 @@ enum Command {
     /// Test the problems that are kept, and the libraries
     Test {
         /// A problem, or any other package [default: all]
+        #[arg(allow_hyphen_values = true)]
         problem: Option<String>,
         /// Part of a test's name, and what else `cargo test` takes after `--`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -254,7 +255,8 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
         Command::New { problem, judge, extras } => {
             scaffold::new(workspace, &problem, judge.as_deref(), extras)
         }
-        Command::Test { problem, mut filter } => {
+        Command::Test { mut problem, mut filter } => {
+            filter.splice(..0, problem.take_if(|word| word.starts_with('-')));
             filter.retain(|word| word != "--");
             testing::test(workspace, problem.as_deref().filter(|name| !name.is_empty()), &filter)
         }

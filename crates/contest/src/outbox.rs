@@ -55,7 +55,7 @@ pub fn take_away(workspace: &Workspace, file: &Path) -> Result<()> {
     if file.symlink_metadata().is_err() {
         return Ok(());
     }
-    if receipt(workspace, file).is_some_and(|receipt| receipt.written == files::digest(file)) {
+    if is_as_written(workspace, file) {
         return files::remove(file).with_context(|| format!("cannot remove {}", shown(file)));
     }
     let mut names = (1..).map(|number| file.with_extension(format!("edited-{number}.rs")));
@@ -77,8 +77,8 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
             }
         };
         if is_stale {
+            removed.extend(is_as_written(workspace, &file).then(|| shown(&file)));
             take_away(workspace, &file)?;
-            removed.push(shown(&file));
         }
     }
     match removed.len() {
@@ -87,6 +87,10 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
         _ => note!("{} are out of date, so they were removed", short_list(removed)),
     }
     Ok(())
+}
+
+fn is_as_written(workspace: &Workspace, file: &Path) -> bool {
+    receipt(workspace, file).is_some_and(|receipt| receipt.written == files::digest(file))
 }
 
 pub fn receipt(workspace: &Workspace, file: &Path) -> Option<Receipt> {

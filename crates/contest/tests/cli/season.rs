@@ -40,6 +40,7 @@ fn each_failure_is_reported_once_and_hides_no_other() {
     }
     scratch.contest("test abc2 snapshot").ends(0, &["1 case"]);
     scratch.contest("test abc2 --no-capture nothing answer").ends(0, &["1 case"]);
+    scratch.contest("test --no-capture answer").ends(101, &["ok     abc2-a  1 case"]);
     scratch.contest("test abc2 --list").ends(0, &["abc2-a bundle::a: test"]);
     scratch.contest("test abc2 nothing").ends(2, &["no case or test matches nothing"]);
 }
