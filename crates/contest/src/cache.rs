@@ -10,7 +10,7 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 /// Raise this when the form of the cached files changes.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 /// The cache may hold the first number of bytes, or the second for each package if that is more.
 const ROOM: u64 = 128 << 20;
 const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;

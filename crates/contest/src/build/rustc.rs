@@ -85,6 +85,14 @@ impl Rustc {
         let flags = own.iter().chain(linking).chain(&job.flags).join("\n");
         write(&job.file, job.text).and(write("flags", &flags)).context("cannot write for rustc")?;
         rustc.current_dir(folder.path());
+        if let Product::Metadata(_) = job.product {
+            // A crate's identity depends on the folder that it was compiled in. Without this, the
+            // crates that use it could not be loaded once another run had compiled it again.
+            let here = dunce::canonicalize(folder.path())?;
+            for here in [folder.path(), &here] {
+                rustc.arg(format!("--remap-path-prefix={}=.", here.display()));
+            }
+        }
         rustc.args(["@flags", "--error-format=json", "--json=diagnostic-short"]);
         let ran = rustc.args([&job.file, "-o", &output]).output().context("cannot run rustc")?;
         let mut compiled = Compiled::new(job, None, &String::from_utf8_lossy(&ran.stderr));

@@ -169,3 +169,19 @@ fn the_linker_is_the_one_that_cargo_is_told_to_use() {
         assert!(linked.contains("build_script") && linked.contains("contest/cache"), "{linked}");
     }
 }
+
+#[test]
+fn a_crate_that_is_compiled_again_still_suits_the_cached_crates_that_use_it() {
+    let scratch = Scratch::new();
+    let using = |name| format!("[dependencies]\n{name}.path = \"../{name}\"");
+    scratch.package("lower", "", "lib.rs", "pub fn one() -> u8 { 1 }");
+    scratch.package("upper", &using("lower"), "lib.rs", "pub fn two() -> u8 { lower::one() + 1 }");
+    for source in ["fn main() { upper::two(); }", "fn main() { _ = upper::two(); }"] {
+        scratch.package("p", &using("upper"), "main.rs", source);
+        scratch.contest("bundle p").ends(0, &[]);
+        let cached = scratch.join("target/contest/cache").read_dir().unwrap().flatten();
+        let lower =
+            cached.filter(|file| file.file_name().to_string_lossy().starts_with("liblower"));
+        assert!(lower.map(|file| std::fs::remove_file(file.path()).unwrap()).count() > 0);
+    }
+}
