@@ -58,6 +58,13 @@ fn costs_and_routes_agree_with_relaxing_until_nothing_changes() {
 }
 
 #[test]
+fn steps_may_be_pairs_or_directions() {
+    let (size, goal) = (Size::new(3, 5), Pos::new(0, 4));
+    assert_eq!(size.search(&[(1, 1), (-1, 1)], |_, _| true).distance([Pos::ORIGIN], goal), Some(4));
+    assert_eq!(size.search(&[Dir::Down], |_, _| true).regions(size.positions()).sizes(), [3; 5]);
+}
+
+#[test]
 fn two_cells_share_a_region_when_one_reaches_the_other() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..200 {
@@ -173,6 +180,8 @@ fn every_kind_of_state_is_left_once_and_the_cheapest_first() {
         check_states!(rng, with(size, Dir::ALL), size.search_states);
         check_states!(rng, with(size, [false, true]), size.search_states);
         check_states!(rng, with(size, [0, 1, 300u32]), size.search_states);
+        // A table for all the numbers below these would take gigabytes.
+        check_states!(rng, with(size, [0, 70_000, 300_000_000u32]), size.search_states);
         let corners = [Pos::ORIGIN, Pos::from((size.rows - 1, size.cols - 1))];
         check_states!(rng, with(size, corners), size.search_states);
         let counted = with(size, Dir::ALL).flat_map(|(pos, dir)| [(pos, dir, 0u8), (pos, dir, 5)]);

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 #[derive(Clone)]
 pub struct Dense<S> {
     cells: Cells,
+    area: usize,
     by_area: u64,
     states: PhantomData<S>,
 }
@@ -15,7 +16,12 @@ pub struct Dense<S> {
 impl<S> Dense<S> {
     #[track_caller]
     pub(super) fn new(size: Size) -> Dense<S> {
-        Dense { cells: Cells::new(size), by_area: inverse(size.area()), states: PhantomData }
+        Dense {
+            cells: Cells::new(size),
+            area: size.area(),
+            by_area: inverse(size.area()),
+            states: PhantomData,
+        }
     }
 
     pub(super) fn size(&self) -> Size {
@@ -30,7 +36,7 @@ impl<S: Located> Space for Dense<S> {
     #[track_caller]
     fn number(&mut self, state: S) -> usize {
         let (pos, copy) = state.split(self.cells);
-        let first = copy.saturating_mul(self.room());
+        let first = copy.saturating_mul(self.area);
         assert!(first < 1 << 32, "what goes with a cell is negative or too large");
         first + self.cells.number(pos)
     }
@@ -39,18 +45,13 @@ impl<S: Located> Space for Dense<S> {
     fn peek(&self, state: &S) -> Option<usize> {
         let (pos, copy) = state.split(self.cells);
         let is_valid = self.cells.size.contains(pos) && copy < 1 << 16;
-        is_valid.then(|| copy * self.room() + self.cells.clone().number(pos))
+        is_valid.then(|| copy * self.area + self.cells.clone().number(pos))
     }
 
     #[inline(always)]
     fn state(&self, number: usize) -> S {
         let copy = divide(number, self.by_area);
-        S::join(self.cells.state(number - copy * self.room()), copy, self.cells)
-    }
-
-    #[inline(always)]
-    fn room(&self) -> usize {
-        self.cells.size.rows * self.cells.size.cols
+        S::join(self.cells.state(number - copy * self.area), copy, self.cells)
     }
 }
 

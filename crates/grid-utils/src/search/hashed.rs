@@ -70,10 +70,6 @@ impl<S: Clone + Eq + Hash> Space for Hashed<S> {
     fn state(&self, number: usize) -> S {
         self.states[number].clone()
     }
-
-    fn room(&self) -> usize {
-        0
-    }
 }
 
 /// Folds each word in by a multiplication of 128 bits. Its start and its factor are random for each

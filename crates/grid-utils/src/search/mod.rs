@@ -1,15 +1,19 @@
 //! Cheapest ways across a grid or between any states, and a grid's connected regions.
 
+mod cost;
 mod dense;
 mod explore;
 mod hashed;
+mod next;
 mod queue;
 mod regions;
 mod route;
 mod space;
 mod states;
+mod store;
 
-pub use explore::{Cost, Next};
+pub use cost::Cost;
+pub use next::Next;
 pub use regions::Regions;
 pub use route::Route;
 pub use states::{search_states, Distances, Lookup, Successors};
@@ -19,7 +23,7 @@ pub use {
     space::{Cells, Space},
 };
 
-use crate::{Grid, Pos, Size};
+use crate::{Grid, Offset, Pos, Size};
 
 /// A way of moving, of which one can ask distances and routes. [`Grid::search`] moves from cell to
 /// cell by fixed steps. [`Grid::search_states`] and [`search_states`] move between any states.
@@ -48,11 +52,11 @@ use crate::{Grid, Pos, Size};
 /// If a start or a goal is outside the grid, a cost is negative, a total overflows `i64`, or a side
 /// of the grid is 2³¹ or more.
 #[must_use]
-pub struct Search<'a, Rule, States = Cells> {
+pub struct Search<'a, Rule, States = Cells, Step = Pos> {
     space: States,
-    steps: &'a [Pos],
+    steps: &'a [Step],
     rule: Rule,
-    scratch: explore::Scratch,
+    scratch: explore::Kept,
 }
 
 /// Says what leads on from a state.
@@ -60,7 +64,12 @@ pub trait Rule<States: Space> {
     /// What a step costs.
     type Cost: Cost;
     #[doc(hidden)]
-    fn leave(&mut self, from: States::State, steps: &[Pos], next: &mut Next<States, Self::Cost>);
+    fn leave(
+        &mut self,
+        from: States::State,
+        steps: &[impl Offset + Copy],
+        next: &mut Next<States, Self::Cost>,
+    );
 }
 
 impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
@@ -68,12 +77,13 @@ impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
 
     #[inline(always)]
     #[track_caller]
-    fn leave(&mut self, from: Pos, steps: &[Pos], next: &mut Next<Cells, C>) {
-        for step in steps {
-            let to = Pos::new(from.row + step.row, from.col + step.col);
+    fn leave(&mut self, from: Pos, steps: &[impl Offset + Copy], next: &mut Next<Cells, C>) {
+        next.reserve(steps.len());
+        for &step in steps {
+            let to = from + step;
             if next.space.size.contains(to) {
                 let number = next.space.number(to);
-                next.offer(number, self(from, to).amount());
+                next.offer_near(number, self(from, to).amount());
             }
         }
     }
@@ -81,13 +91,17 @@ impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
 
 impl Size {
     /// A [`Search`] from cell to cell of a grid of this size. `steps` is [`Pos::SIDES`],
-    /// [`Pos::KING`], [`Pos::KNIGHT`] or any other offsets.
+    /// [`Pos::KING`], [`Pos::KNIGHT`] or any other offsets, such as `&[(1, 1), (-1, 1)]`.
     ///
     /// The rule is given the cell that a step leaves and the one that it enters, both inside the
     /// grid, and returns the step's [`Cost`]. It may be asked about any step, more than once. A start
     /// need not pass it.
     #[track_caller]
-    pub fn search<C: Cost, Rule>(self, steps: &[Pos], rule: Rule) -> Search<'_, Rule>
+    pub fn search<C: Cost, Rule, Step: Offset + Copy>(
+        self,
+        steps: &[Step],
+        rule: Rule,
+    ) -> Search<'_, Rule, Cells, Step>
     where
         Rule: FnMut(Pos, Pos) -> C,
     {
@@ -98,7 +112,11 @@ impl Size {
 
 impl<T> Grid<T> {
     /// As [`Size::search`], for this grid's size.
-    pub fn search<'a, C: Cost, Rule>(&self, steps: &'a [Pos], rule: Rule) -> Search<'a, Rule>
+    pub fn search<'a, C: Cost, Rule, Step: Offset + Copy>(
+        &self,
+        steps: &'a [Step],
+        rule: Rule,
+    ) -> Search<'a, Rule, Cells, Step>
     where
         Rule: FnMut(Pos, Pos) -> C,
     {
@@ -106,7 +124,7 @@ impl<T> Grid<T> {
     }
 }
 
-impl<R: Rule<States>, States: Space> Search<'_, R, States> {
+impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// The least cost from any of `starts` to `goal`, if there is a way. It stops at the goal.
     #[inline(always)]
     #[track_caller]
@@ -117,7 +135,7 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
     ) -> Option<i64> {
         let mut space = self.space.clone();
         let goal = space.number(goal);
-        Some(self.explore(space, starts, |_, _| {}, |_, at, _| at == goal).0?.1)
+        Some(self.explore(space, starts, false, |_, at, _| at == goal).0?.1)
     }
 
     /// The goal that costs the least to reach from any of `starts`, and that cost.
@@ -128,31 +146,22 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<(States::State, i64)> {
-        let (found, space) = self.explore(
-            self.space.clone(),
-            starts,
-            |_, _| {},
-            |space, at, _| is_goal(space.state(at)),
-        );
+        let (found, space) = self
+            .explore(self.space.clone(), starts, false, |space, at, _| is_goal(space.state(at)));
         found.map(|(goal, cost)| (space.state(goal), cost))
     }
 }
 
-impl<R: Rule<Cells>> Search<'_, R> {
+impl<R: Rule<Cells>, Step: Offset + Copy> Search<'_, R, Cells, Step> {
     /// The least cost from any of `starts` to each cell; `None` where there is no way.
     #[must_use]
     #[track_caller]
     pub fn distances(&mut self, starts: impl IntoIterator<Item = Pos>) -> Grid<Option<i64>> {
         let mut costs = Grid::filled(self.space.size, None);
-        self.explore(
-            self.space,
-            starts,
-            |_, _| {},
-            |_, at, cost| {
-                costs.cells_mut()[at] = Some(cost);
-                false
-            },
-        );
+        self.explore(self.space, starts, false, |_, at, cost| {
+            costs.cells_mut()[at] = Some(cost);
+            false
+        });
         costs
     }
 }

@@ -1,51 +1,46 @@
-//! The states that wait to be left, where steps have costs.
+//! The states that were reached by a step which costs more than 1, the cheapest first.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::{cmp::Reverse, collections::BinaryHeap};
 
-/// A total cost, and the number of a state.
-type Entry = (u64, usize);
-const LAST: Entry = (u64::MAX, 0);
+/// In an entry of one word, this many low bits hold the state's number and the rest its total.
+const BITS: u32 = 23;
 
 #[derive(Default)]
 pub struct Queue {
-    /// Steps that cost 0 or 1 come in order by themselves, so only the others go to a heap.
-    near: VecDeque<Entry>,
-    /// The entries that fit one word, with the number in its low `bits`. Without this heap,
-    /// `grid-terrain` is a quarter slower.
+    /// The entries that fit one word. This heap is a quarter quicker than one of pairs.
     packed: BinaryHeap<Reverse<u64>>,
-    bits: u32,
-    others: BinaryHeap<Reverse<Entry>>,
-    has_popped: bool,
+    others: BinaryHeap<Reverse<(u64, usize)>>,
 }
 
 impl Queue {
-    pub fn new(room: usize) -> Queue {
-        Queue { bits: room.max(1).ilog2() + 1, ..Queue::default() }
-    }
-
-    /// Adds a state that was reached by a step of this cost from the last one popped.
     #[inline(always)]
-    pub fn push(&mut self, (total, state): Entry, step: u64) {
-        let fits = state >> self.bits == 0 && total.leading_zeros() >= self.bits;
-        match step {
-            0 if self.has_popped => self.near.push_front((total, state)),
-            0 | 1 => self.near.push_back((total, state)),
-            _ if fits => self.packed.push(Reverse(total << self.bits | state as u64)),
-            _ => self.others.push(Reverse((total, state))),
+    pub fn push(&mut self, total: u64, state: usize) {
+        if state >> BITS == 0 && total.leading_zeros() >= BITS {
+            self.packed.push(Reverse(total << BITS | state as u64));
+        } else {
+            self.others.push(Reverse((total, state)));
         }
     }
 
+    /// The least total.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Entry> {
-        self.has_popped = true;
-        let unpack = |word: u64| (word >> self.bits, (word % (1 << self.bits)) as usize);
-        let packed = self.packed.peek().map_or(LAST, |top| unpack(top.0));
-        let other = self.others.peek().map_or(LAST, |top| top.0);
-        match self.near.front() {
-            Some(&near) if near <= packed.min(other) => self.near.pop_front(),
-            _ if other < packed => self.others.pop().map(|_| other),
-            _ => self.packed.pop().map(|_| packed),
+    pub fn least(&self) -> Option<u64> {
+        let packed = self.packed.peek().map(|top| top.0 >> BITS);
+        packed.into_iter().chain(self.others.peek().map(|top| top.0 .0)).min()
+    }
+
+    /// Takes out a state, if its total is at most `most`.
+    #[inline(always)]
+    pub fn pop(&mut self, most: u64) -> Option<usize> {
+        if self.packed.peek().is_some_and(|top| top.0 >> BITS <= most) {
+            return self.packed.pop().map(|top| (top.0 % (1 << BITS)) as usize);
         }
+        self.others.peek().filter(|top| top.0 .0 <= most)?;
+        self.others.pop().map(|top| top.0 .1)
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = usize> + '_ {
+        let packed = self.packed.iter().map(|entry| (entry.0 % (1 << BITS)) as usize);
+        packed.chain(self.others.iter().map(|entry| entry.0 .1))
     }
 }

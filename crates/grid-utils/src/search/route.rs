@@ -1,5 +1,5 @@
-use super::{explore::grow, space::Space, Rule, Search};
-use crate::{Dir, Moves, Pos};
+use super::{space::Space, Rule, Search};
+use crate::{Dir, Moves, Offset, Pos};
 
 /// A cheapest way from a start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Route {
     }
 }
 
-impl<R: Rule<States>, States: Space> Search<'_, R, States> {
+impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// A cheapest route from any of `starts` to `goal`, if there is one. It stops at the goal.
     #[inline(always)]
     #[track_caller]
@@ -58,21 +58,9 @@ impl<R: Rule<States>, States: Space> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
         is_goal: impl FnMut(&States, usize, i64) -> bool,
     ) -> Option<Route<States::State>> {
-        // An earlier question's entries do no harm, since each state that is reached gets a new one.
-        let mut parents = std::mem::take(&mut self.scratch.parents);
-        if parents.is_empty() {
-            parents = vec![0; space.room()];
-        }
-        let reached = |from: usize, states: &[usize]| {
-            for &state in states {
-                grow(&mut parents, state);
-                parents[state] = from.wrapping_add(1).try_into().expect("too many states");
-            }
-        };
-        let (found, space) = self.explore(space, starts, reached, is_goal);
-        self.scratch.parents = parents;
-        let (goal, cost) = found?;
-        let back = |&at: &usize| (*self.scratch.parents.get(at)? as usize).checked_sub(1);
+        let (found, space) = self.explore(space, starts, true, is_goal);
+        let ((goal, cost), parents) = (found?, &self.scratch.0.as_ref()?.tables.parents);
+        let back = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
         let numbers = std::iter::successors(Some(goal), back);
         let mut positions: Vec<_> = numbers.map(|at| space.state(at)).collect();
         positions.reverse();

@@ -17,9 +17,12 @@ pub trait Space: Clone {
     fn peek(&self, _: &Self::State) -> Option<usize> {
         None
     }
-    /// How many numbers to expect. There may be more.
+
+    /// How many states there are, if that is known before a search.
     #[doc(hidden)]
-    fn room(&self) -> usize;
+    fn count(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// A grid's cells, in reading order.
@@ -62,8 +65,8 @@ impl Space for Cells {
         (row, number - row * self.size.cols).into()
     }
 
-    fn room(&self) -> usize {
-        self.size.area()
+    fn count(&self) -> Option<usize> {
+        Some(self.size.area())
     }
 }
 

@@ -1,9 +1,9 @@
 //! Searches in which the caller gives each state's successors.
 
 use super::dense::{Dense, Located};
-use super::{hashed::Hashed, space::Space};
+use super::{hashed::Hashed, space::Space, store::Store};
 use super::{Cost, Next, Rule, Search};
-use crate::{table::aligned, Grid, Pos, Size};
+use crate::{table::aligned, Grid, Offset, Pos, Size};
 use std::{fmt::Debug, hash::Hash, marker::PhantomData, mem::size_of_val, ops::Index};
 
 /// The [`Rule`] of `search_states`.
@@ -16,7 +16,7 @@ where
     type Cost = C;
 
     #[inline(always)]
-    fn leave(&mut self, from: States::State, _: &[Pos], next: &mut Next<States, C>) {
+    fn leave(&mut self, from: States::State, _: &[impl Offset + Copy], next: &mut Next<States, C>) {
         self.0(from, next);
     }
 }
@@ -29,8 +29,8 @@ fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successor
 /// A [`Search`] between any values that can be hashed, such as whole grids.
 ///
 /// `successors` is given a state, and calls [`Next::to`] for each step from it. For each question it
-/// is called at most once for each state, the cheapest first. Every question asks it afresh, so if it
-/// uses up its data, only the first answer is right. A state that stands for a hub avoids that.
+/// is called at most once for each state, the cheapest first. The next question calls it again, so it
+/// must not remove what it has used, as by draining a list of portals.
 ///
 /// ```
 /// let mut game = grid_utils::search_states(|n: u32, next| {
@@ -52,7 +52,8 @@ impl Size {
     /// a `(Pos, T)` or a `(Pos, Dir, T)`, where `T` is a `Dir`, a `bool`, a second `Pos`, or an
     /// integer from 0 such as a mask or a count.
     ///
-    /// Each cell takes a bit, or 8 bytes if steps have costs, for every value up to the greatest met.
+    /// A large search takes a bit for each cell and each value up to the greatest met. With costs
+    /// it takes two bits, and 8 bytes more if any is over 1. A small one takes only what it visits.
     ///
     /// # Panics
     /// If an allowed step leaves the grid, or has an integer that is negative, or so large that there
@@ -109,17 +110,11 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
         &mut self,
         starts: impl IntoIterator<Item = States::State>,
     ) -> Distances<States> {
-        let mut costs = Vec::new();
-        let (_, space) = self.explore(
-            self.space.clone(),
-            starts,
-            |_, _| {},
-            |_, at, cost| {
-                costs.resize(costs.len().max(at + 1), None);
-                costs[at] = Some(cost);
-                false
-            },
-        );
+        let mut costs = Store::default();
+        let (_, space) = self.explore(self.space.clone(), starts, false, |_, at, cost| {
+            *costs.at(at) = Some(cost);
+            false
+        });
         Distances { space, costs }
     }
 }
@@ -127,14 +122,13 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
 /// The least cost to each state: `distances[state]` is `None` where there is no way. O(1).
 pub struct Distances<States> {
     space: States,
-    costs: Vec<Option<i64>>,
+    costs: Store<Option<i64>>,
 }
 
 impl<States: Space> Distances<States> {
     /// Each state that can be reached, with its cost.
     pub fn iter(&self) -> impl Iterator<Item = (States::State, i64)> + '_ {
-        let costs = self.costs.iter().enumerate();
-        costs.filter_map(|(at, cost)| cost.map(|cost| (self.space.state(at), cost)))
+        self.costs.iter().filter_map(|(at, cost)| cost.map(|cost| (self.space.state(at), cost)))
     }
 }
 
@@ -153,18 +147,20 @@ impl<S: Located + Debug> Distances<Dense<S>> {
     #[must_use]
     pub fn table(&self) -> String {
         let size = self.space.size();
-        let table = |(copy, costs): (usize, &[Option<i64>])| {
-            let first =
-                self.space.state(copy * size.area() + costs.iter().position(Option::is_some)?);
-            let table = Grid::from_fn(size, |pos| *costs.get(size.index(pos))?).table();
-            Some(if size_of_val(&first) == size_of_val(&Pos::ORIGIN) {
+        let mut firsts =
+            Vec::from_iter(self.costs.iter().filter_map(|(at, cost)| cost.and(Some(at))));
+        firsts.dedup_by_key(|at| *at / size.area());
+        let table = |first: usize| {
+            let (state, start) = (self.space.state(first), first - first % size.area());
+            let table =
+                Grid::from_fn(size, |pos| *self.costs.get(start + size.index(pos))?).table();
+            if size_of_val(&state) == size_of_val(&Pos::ORIGIN) {
                 table
             } else {
-                format!("as {first:?}:\n{table}")
-            })
+                format!("as {state:?}:\n{table}")
+            }
         };
-        let copies = self.costs.chunks(size.area().max(1)).enumerate();
-        copies.filter_map(table).collect::<Vec<_>>().join("\n")
+        firsts.into_iter().map(table).collect::<Vec<_>>().join("\n")
     }
 }
 
