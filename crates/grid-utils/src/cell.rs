@@ -47,8 +47,8 @@ pub trait Legend: Copy + PartialEq + 'static {
     fn check_row(_row: &[u8], _seen: &mut u8) {}
 }
 
-// Neither loop exits early, so that the compiler can decode many cells at once. If they do, Coil Judge
-// is over a fifth slower.
+// Neither loop exits early, so that the compiler can decode many cells at once. That gains on every
+// grid with a legend, and on every word of moves.
 impl<T: Legend> Cell for T {
     #[inline(always)]
     fn accepts(byte: u8) -> bool {

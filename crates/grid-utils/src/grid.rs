@@ -1,5 +1,5 @@
 use crate::{Cell, Pos, Positions, Rect, Size, Windows};
-use std::{fmt, hash, ops};
+use std::{fmt, ops};
 
 /// A rectangle of cells in one flat vector, indexed by [`Pos`] or by `(row, col)`.
 ///
@@ -24,22 +24,6 @@ use std::{fmt, hash, ops};
 pub struct Grid<T> {
     size: Size,
     cells: Vec<T>,
-    /// Whether the cells are bytes that were read as numbers, and not as characters.
-    pub(crate) has_numbers: Unseen,
-}
-
-/// A flag that makes no two grids differ.
-#[derive(Clone, Copy, Debug, Eq)]
-pub(crate) struct Unseen(pub bool);
-
-impl PartialEq for Unseen {
-    fn eq(&self, _: &Unseen) -> bool {
-        true
-    }
-}
-
-impl hash::Hash for Unseen {
-    fn hash<H: hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl<T> Grid<T> {
@@ -61,9 +45,16 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If there are not exactly `size.area()` of them.
+    #[inline(always)]
     pub fn from_vec(size: Size, cells: Vec<T>) -> Grid<T> {
-        assert_eq!(cells.len(), size.area(), "cells in a {size} grid");
-        Grid { size, cells, has_numbers: Unseen(false) }
+        #[cold]
+        fn misfit(cells: usize, size: Size) -> ! {
+            panic!("{cells} cells in a {size} grid")
+        }
+        if cells.len() != size.area() {
+            misfit(cells.len(), size);
+        }
+        Grid { size, cells }
     }
 
     /// A grid of these rows, such as a `Vec<Vec<T>>`. O(cells).
@@ -188,8 +179,8 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        // `contains` looks at many bytes at once, so it finds the block first. Without that,
-        // `grid-maze` is 5% slower.
+        // `contains` looks at many bytes at once, so it finds the block first. That gains
+        // about 5% on a search through a large maze.
         let mut blocks = self.cells.chunks(256);
         let block = 256 * blocks.position(|block| block.contains(cell))?;
         let index = block + self.cells[block..].iter().position(|other| other == cell)?;
@@ -224,8 +215,8 @@ impl<T> Grid<T> {
     where
         T: PartialEq,
     {
-        // Counting in bytes takes 16 cells at once. With `Iterator::count`, Coil Judge is a quarter
-        // slower on one large maze.
+        // Counting in bytes takes 16 cells at once. `Iterator::count` widens each to 64 bits
+        // first, which is several times slower on any grid of bytes.
         let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
         self.cells.chunks(255).map(count).map(usize::from).sum()
     }
@@ -267,8 +258,8 @@ impl<T, P: Place> ops::IndexMut<P> for Grid<T> {
     }
 }
 
-/// Prints the rows with line breaks between them, and none after the last. The bytes of a
-/// [`Matrix`](crate::Matrix) print as numbers. Any other cell that is not visible text panics.
+/// Prints the rows with line breaks between them, and none after the last. A `u8` prints as a
+/// character, however it was read. A cell that is not visible text panics.
 impl<T: Cell> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut text = String::new();
@@ -276,9 +267,6 @@ impl<T: Cell> fmt::Display for Grid<T> {
             let is_first = at % self.size.cols == 0;
             text.extend((at > 0 && is_first).then_some('\n'));
             match cell.to_char() {
-                _ if self.has_numbers.0 => {
-                    text += &format!(" {}", cell.to_byte())[is_first.into()..]
-                }
                 c @ ('\t' | ' '..) => text.push(c),
                 _ => panic!("a cell is no text; map it to a wider type"),
             }

@@ -79,7 +79,7 @@ impl Pos {
     /// The positions that share a side with this one, in the order of [`Dir::ALL`].
     #[inline]
     pub fn neighbours4(self) -> [Pos; 4] {
-        // `map` is not always inlined, and `grid-keys` is then a third slower.
+        // `map` is not always inlined, and a search that calls this is then a third slower.
         let [up, down, left, right] = Dir::ALL;
         [self + up, self + down, self + left, self + right]
     }

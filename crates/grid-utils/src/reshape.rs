@@ -39,7 +39,7 @@ impl<T: Clone> Grid<T> {
     #[must_use]
     pub fn pad(&self, width: usize, border: T) -> Grid<T> {
         let size = Size::new(self.size().rows + 2 * width, self.size().cols + 2 * width);
-        self.like(size, |pos| self.get(pos - (width, width)).unwrap_or(&border).clone())
+        Grid::from_fn(size, |pos| self.get(pos - (width, width)).unwrap_or(&border).clone())
     }
 
     /// The cells in `rect`, in O(its cells).
@@ -58,12 +58,6 @@ impl<T: Clone> Grid<T> {
     }
 
     fn moved(&self, size: Size, source: impl Fn(Pos) -> Pos) -> Grid<T> {
-        self.like(size, |pos| self[source(pos)].clone())
-    }
-
-    fn like(&self, size: Size, cell: impl Fn(Pos) -> T) -> Grid<T> {
-        let mut grid = Grid::from_fn(size, cell);
-        grid.has_numbers = self.has_numbers;
-        grid
+        Grid::from_fn(size, |pos| self[source(pos)].clone())
     }
 }

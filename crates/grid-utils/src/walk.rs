@@ -78,7 +78,7 @@ impl<T> Grid<T> {
     {
         let (size, step, cells) = (self.size(), dir.offset(), self.cells_mut());
         let start = size.index(from) as i64;
-        // Tables, because with a branch on the direction Coil Judge is 7% slower on random moves.
+        // With these tables nothing branches on the direction, which the processor cannot predict.
         let (Pos { row, col }, rows, cols) = (from, size.rows as i64, size.cols as i64);
         let stride = [-cols, cols, -1, 1][dir as usize];
         let room = [row, rows - 1 - row, col, cols - 1 - col][dir as usize];

@@ -127,6 +127,7 @@ fn moves_of_any_length_are_read_in_either_case() {
         let word: String = picks.iter().map(|&pick| &"UDLRudlr"[pick..=pick]).collect();
         let moves = read_value!(from Input::from(&*word), with Moves::exactly(length));
         assert!(moves.iter().eq(picks.iter().map(|pick| &Dir::ALL[pick % 4])));
+        assert!((&moves).into_iter().copied().eq(moves.clone()));
         let spoilt = word + "?";
         assert!(rejection!(&*spoilt, Moves).starts_with("expected a move in place of '?'"));
     }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use grid_utils::*;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, BufReader, Write};
 use std::process::{Command, Stdio};
 
@@ -29,7 +30,8 @@ fn every_form_nests_as_in_proconio() {
 fn plain_integers_are_read_as_parse_reads_them() {
     let rng = &mut Rng::with_seed(1);
     for _ in 0..600 {
-        let digits: String = (0..rng.usize(..22)).map(|_| rng.digit(10)).collect();
+        let radix = if rng.u8(..8) == 0 { 1 } else { 10 };
+        let digits: String = (0..rng.usize(..27)).map(|_| rng.digit(radix)).collect();
         let token = [
             ["", "", "-", "+"][rng.usize(..4)],
             &digits,
@@ -46,8 +48,67 @@ fn plain_integers_are_read_as_parse_reads_them() {
                 assert_eq!(std::panic::catch_unwind(quickly).ok(), token.parse::<$integer>().ok(), "{token}");
             )*};
         }
-        agree!(i32, i64, u32, u64, usize);
+        agree!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
     }
+}
+
+#[test]
+fn grids_do_not_depend_on_their_spacing_or_on_where_reads_end() {
+    for seed in 0..1500 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = Size::new(rng.usize(1..14), rng.usize(1..20));
+        let numbers = Grid::from_fn(size, |_| rng.i64(..) >> rng.u8(..64));
+        let letters = Grid::from_fn(size, |_| rng.alphanumeric());
+        let moves = Moves::from_iter((0..rng.usize(1..20)).map(|_| Dir::ALL[rng.usize(..4)]));
+        let cells = numbers.cells().iter().map(|number| format!("{number}\n"));
+        let (rows, cols, cells) = (size.rows, size.cols, String::from_iter(cells));
+        let text = format!("{rows} {cols}\n{cells}{letters}\n{moves}\n3 -4\n{:30}7", "");
+        let gaps = &["\n", "\r\n", " \n", "\n\n", "\u{a0}"][rng.usize(..3)..][..rng.usize(1..=3)];
+        let text =
+            String::from_iter(text.split('\n').flat_map(|it| [it, gaps[rng.usize(..gaps.len())]]));
+        let reader = BufReader::with_capacity(1 << rng.u8(..14), text.as_bytes());
+        read!(from &mut Input::new(reader),
+            a: Matrix<i64>, b: Grid<char>[rows, cols], c: Moves, d: Pos, e: Matrix<Usize1>[1, 1],
+        );
+        assert_eq!(
+            (a, b, &*c, d, e.cells()),
+            (numbers, letters, &*moves, Pos::new(3, -4), &[6][..])
+        );
+    }
+}
+
+#[test]
+fn a_row_of_another_width_is_refused_in_a_small_grid_too() {
+    for rows in ["ab\nc\nde", "ab\ncde\nf", "a b\ncd", "ab\nc\0\nde", "ab\né\nde"] {
+        let text = format!("3 2\n{rows}\n{:40}", "");
+        let read = || {
+            read!(from &mut Input::from(&*text), _: Grid<u8>);
+        };
+        assert!(std::panic::catch_unwind(read).is_err(), "{rows:?}");
+    }
+}
+
+#[test]
+fn spaces_at_the_end_of_a_row_do_not_widen_a_picture() {
+    let clean = Grid::<char>::from_text("# #\n #");
+    for text in ["# # \n #", "# #\n #   ", "# #\t\r\n # \r\n"] {
+        assert_eq!(Grid::from_text(text), clean);
+    }
+    let unclear = std::panic::catch_unwind(|| Grid::<char>::from_text("# \n# ")).unwrap_err();
+    assert!(unclear.downcast_ref::<String>().unwrap().starts_with("row 1 "));
+}
+
+#[test]
+fn has_more_goes_over_blank_lines_only_once() {
+    // At 400,000 lines, a quadratic loop would take hours.
+    let text = "\n".repeat(400_000) + " x";
+    let input = &mut Input::new(BufReader::new(text.as_bytes()));
+    let mut lines = Vec::new();
+    while input.has_more() {
+        read!(from input, line: Line);
+        lines.push(line);
+    }
+    assert_eq!((lines.len(), lines.concat()), (400_001, " x".into()));
 }
 
 #[test]
@@ -90,7 +151,6 @@ fn other_readers_find_exactly_the_rest() {
     let text = format!("5000\n{}end of line\n8\n9 10\n", "1234 ".repeat(5000));
     let said = as_a_program("other_readers_find_exactly_the_rest", &text, || {
         read!(numbers: [i64]);
-        assert!(has_more());
         let line = io::stdin().lines().next().unwrap().unwrap();
         read!(eight: u8);
         proconio::input!(rest: [u8; 2]);
@@ -99,6 +159,22 @@ fn other_readers_find_exactly_the_rest() {
     });
     let error = "error: read! cannot come after input!";
     assert_eq!(said, format!("(6170000, \" end of line\", 8, [9, 10])\n{error}\n"));
+}
+
+#[test]
+fn after_has_more_other_readers_start_at_the_next_token() {
+    // Some of these gaps cross the end of std's buffer, and some do not.
+    let text = String::from_iter((0..300).map(|gap| format!("1{} é 2\n", "\n".repeat(gap))));
+    let said = as_a_program("after_has_more_other_readers_start_at_the_next_token", &text, || {
+        let mut lines = BTreeSet::new();
+        while has_more() {
+            read!(_: u8);
+            assert!(has_more());
+            lines.insert(io::stdin().lines().next().unwrap().unwrap());
+        }
+        eprint!("{lines:?}");
+    });
+    assert_eq!(said, r#"{"é 2"}"#);
 }
 
 #[test]
@@ -124,6 +200,10 @@ fn lists_tuples_and_tables_print_as_they_look() {
     assert_eq!(printed!([[0.5, 1.5], [2.5, 3.5]]), "0.5 1.5\n2.5 3.5");
     assert_eq!(printed!((1, "a", Fixed(0.5, 2), vec![Dir::Up, Dir::Left])), "1 a 0.50 U L");
     assert_eq!(printed!(&vec![(1, 'a'), (2, 'b')]), "1 a\n2 b");
+    assert_eq!(printed!(BTreeSet::from([2, 1])), "1 2");
+    assert_eq!(printed!(VecDeque::from([(0.5, 1), (1.5, 2)])), "0.5 1\n1.5 2");
+    assert_eq!(printed!((&mut vec![1, 2], &mut [0.5], &BTreeSet::from([Dir::Up]))), "1 2 0.5 U");
+    assert_eq!(printed!([(1, [2, 3]), (4, [5, 6])]), "1 2 3\n4 5 6");
 
     let size = Size::new(1, 2);
     let mut walk = size

@@ -125,10 +125,9 @@ fn a_range_may_be_empty_but_not_outside() {
 }
 
 #[test]
-fn bytes_are_printed_as_what_they_were_read_as() {
-    read!(from &mut Input::from("1 2 65 10"), numbers: grid_utils::Matrix<u8>);
-    assert_eq!([numbers.to_string(), numbers.transpose().to_string()], ["65 10", "65\n10"]);
-    assert_eq!(numbers, Grid::from_rows([*b"A\n"]));
+fn bytes_are_printed_as_text_however_they_were_read() {
+    read!(from &mut Input::from("1 2 65 66  AB"), numbers: grid_utils::Matrix<u8>, text: Grid<u8>[1, 2]);
+    assert_eq!([&numbers, &numbers.map(|&x| x), &text].map(Grid::to_string), ["AB"; 3]);
     assert!(panic::catch_unwind(|| Grid::from_rows([[1u8, 200]]).to_string()).is_err());
     assert_eq!(drawn("█.").to_string(), "█.");
 }

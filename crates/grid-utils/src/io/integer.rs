@@ -1,94 +1,132 @@
 //! Reading integers, eight digits at a time.
 
-use super::*;
+use super::input::{eight_bytes, text, ONES};
+use super::read::{Read, Words};
+use super::reject::unexpected;
+use crate::{require, Isize1, Usize1};
+use std::str::FromStr;
 
 /// Reads an `i64`, also in proconio's `input!`, with a short message for anything else.
 pub enum Int {}
 
-impl<W: Words> Read<W> for Int {
-    type Output = i64;
-    #[inline(always)]
-    fn read(words: &mut W) -> i64 {
-        integer(words, "an integer")
-    }
-}
-
 /// As [`Int`], for a `usize`.
 pub enum Count {}
 
-impl<W: Words> Read<W> for Count {
-    type Output = usize;
+/// A type that stands for a plain integer.
+pub trait Integer {
+    type Value: FromStr + TryFrom<i64>;
+    /// What messages call it.
+    const NAME: &'static str = "an integer of its type";
+}
+
+impl Integer for Int {
+    type Value = i64;
+    const NAME: &'static str = "an integer";
+}
+
+impl Integer for Count {
+    type Value = usize;
+    const NAME: &'static str = "a count";
+}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$( impl Integer for $integer { type Value = Self; } )*};
+}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
+impl<W: Words, T: Integer> Read<W> for T {
+    type Output = T::Value;
+
     #[inline(always)]
-    fn read(words: &mut W) -> usize {
-        integer(words, "a count")
+    fn read(words: &mut W) -> T::Value {
+        integer(words, T::NAME)
+    }
+
+    #[inline(always)]
+    fn leading(bytes: &[u8]) -> Option<(T::Value, usize)> {
+        leading(bytes)
     }
 }
 
-/// `wanted` names it in messages.
+impl<W: Words> Read<W> for Usize1 {
+    type Output = usize;
+    #[inline(always)]
+    fn read(words: &mut W) -> usize {
+        let number: usize = integer(words, "an integer from 1");
+        require!(number > 0, "expected an integer from 1, found 0");
+        number - 1
+    }
+}
+
+impl<W: Words> Read<W> for Isize1 {
+    type Output = isize;
+    #[inline(always)]
+    fn read(words: &mut W) -> isize {
+        let number: isize = integer(words, "an integer of its type");
+        require!(number > isize::MIN, "{number} is too small for an Isize1");
+        number - 1
+    }
+}
+
+/// `wanted` names the integer in messages.
 #[inline(always)]
-pub fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T {
+fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T {
     words
         .quick(
             #[inline(always)]
-            |text| leading(text),
+            |bytes| leading(bytes),
         )
         .unwrap_or_else(|| parse(words, wanted))
 }
 
-#[inline(never)]
-fn parse<T: FromStr>(words: &mut impl Words, wanted: &str) -> T {
-    let token = token(words, wanted);
-    text(token).parse().unwrap_or_else(|_| unexpected(wanted, token))
-}
-
-/// Two integers that are likely to be small.
+/// Two integers, for which the reader is asked only once if they have both arrived.
 #[inline(always)]
-pub fn pair<T: FromStr + From<u8>>(words: &mut impl Words, a: &str, b: &str) -> (T, T) {
-    // Sizes and positions are mostly one or two digits at random, so this does not branch on
-    // which. Without it Coil Judge is 5% slower.
-    let small = |text: &[u8], at: usize| {
-        let (first, second) = (text.get(at)? ^ 48, text.get(at + 1)? ^ 48);
-        let more = u8::from(second < 10);
-        (first < 10).then(|| (first + more * 9 * first + more * second, at + 1 + more as usize))
-    };
-    let both = words.quick(|text| {
-        let (a, end) = small(text, 0).filter(|it| text.get(it.1) == Some(&b' '))?;
-        small(text, end + 1).map(|(b, end)| ((a.into(), b.into()), end))
-    });
+pub fn pair<T: FromStr + TryFrom<i64>>(words: &mut impl Words, a: &str, b: &str) -> (T, T) {
+    let both = words.quick(
+        #[inline(always)]
+        |bytes| {
+            let (first, end) = leading(bytes).filter(|it| bytes[it.1] == b' ')?;
+            leading(&bytes[end + 1..]).map(|(second, length)| ((first, second), end + 1 + length))
+        },
+    );
     both.unwrap_or_else(|| (parse(words, a), parse(words, b)))
 }
 
-/// The integer that the text starts with, and its length. A digit at a time, `grid-sums` is a
-/// quarter slower.
+#[cold]
+fn parse<T: FromStr>(words: &mut impl Words, wanted: &str) -> T {
+    let token = words.token(wanted);
+    text(token).parse().unwrap_or_else(|_| unexpected(wanted, token))
+}
+
+/// The integer that the bytes start with, and its length, if it has at most 19 digits. Reading a
+/// digit at a time, every program that mostly reads numbers is about a quarter slower.
 #[inline(always)]
-fn leading<T: TryFrom<i64>>(text: &[u8]) -> Option<(T, usize)> {
-    const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
-    let text = text.get(..24)?;
-    let word = |at: usize| eight_bytes(text, at).unwrap() ^ (48 * ONES);
-    let others = |word: u64| (word | word.wrapping_add(6 * ONES)) & (0xf0 * ONES);
-    let count = |others: u64| others.trailing_zeros() as usize / 8;
-    let join = |high: u64, word: u64, count: usize| {
-        high * POWERS[count] + eight(word << 8 << (56 - 8 * count))
-    };
-    // A minus counts as a zero. Stepping over it would hold up the next token, by 8%.
-    let is_negative = text[0] == b'-';
-    let first = word(0) ^ (u64::from(is_negative) * 0x1d);
-    if first as u8 > 9 {
-        return None;
+fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
+    const POWERS: [u64; 9] =
+        [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+    let bytes = bytes.get(..24)?;
+    let sign = usize::from(bytes[0] == b'-');
+    let (mut value, mut length) = (0u64, 0);
+    for block in 0..3 {
+        // Stepping over a minus would hold up the next token, so it is turned into a zero.
+        let minus_as_zero = if block == 0 { sign as u64 * u64::from(b'-' ^ b'0') } else { 0 };
+        let digits = eight_bytes(bytes, 8 * block)? ^ (48 * ONES) ^ minus_as_zero;
+        // A digit is now its value. Any other byte has one of its top bits set, now or plus 6.
+        let others = (digits | digits.wrapping_add(6 * ONES)) & (0xf0 * ONES);
+        if others == 0 {
+            (value, length) =
+                (value.wrapping_mul(POWERS[8]).wrapping_add(eight(digits)), length + 8);
+            continue;
+        }
+        let count = others.trailing_zeros() as usize / 8;
+        let last = eight(digits << 8 << (56 - 8 * count));
+        (value, length) = (value.wrapping_mul(POWERS[count]).wrapping_add(last), length + count);
+        break;
     }
-    let (value, length) = match (others(word(0)) & !255, others(word(8))) {
-        (0, 0) => {
-            let count = Some(count(others(word(16)))).filter(|&count| count < 4)?;
-            (join(eight(first) * 100_000_000 + eight(word(8)), word(16), count), 16 + count)
-        }
-        (0, others) => (join(eight(first), word(8), count(others)), 8 + count(others)),
-        (others, _) => {
-            let count = Some(count(others)).filter(|&count| count > is_negative.into())?;
-            (join(0, first, count), count)
-        }
-    };
-    let value = i64::try_from(value).ok()?;
-    Some((T::try_from(if is_negative { -value } else { value }).ok()?, length))
+    // `-0` is left to `parse`, which takes it only for a signed type.
+    let is_plain = (1..=19).contains(&length) && value >= sign as u64;
+    let value = i64::try_from(value).ok().filter(|_| is_plain)?;
+    Some((T::try_from(if sign == 1 { -value } else { value }).ok()?, length))
 }
 
 /// The value of eight digits, one per byte and the first in the lowest. Each step joins every pair

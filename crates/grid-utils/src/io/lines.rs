@@ -1,6 +1,9 @@
 //! Reading where line breaks matter.
 
-use super::*;
+use super::read::{ended, Read};
+use super::{decode, rows::area, Input};
+use crate::{require, Cell, Grid, Size};
+use std::{io::BufRead, marker::PhantomData};
 
 /// Reads a line as a `String`, with its spaces and without its end. After a token it reads the rest
 /// of that line, less one space, or the next line if that rest is blank.
@@ -22,6 +25,9 @@ impl<R: BufRead> Read<Input<R>> for Line {
 
 /// Reads a [`Grid`] that has no sizes: the lines up to a blank one or the end, after any that are
 /// blank. If a space is a cell, short rows are filled up with spaces.
+///
+/// Spaces at the end of a row make the grid no wider. If all rows are equally long and end in a
+/// space, that may be a blank column or a slip, so it is rejected; read such rows with [`Line`].
 pub struct Picture<T>(PhantomData<T>);
 
 impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
@@ -30,14 +36,21 @@ impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
         let lines = std::iter::from_fn(|| input.line()).skip_while(|line| line.trim().is_empty());
         let rows: Vec<String> = lines.take_while(|line| !line.trim().is_empty()).collect();
         let has_spaces = T::accepts(b' ');
+        let is_padded = |row: &String| row.ends_with(' ') && row.len() == rows[0].len();
+        require!(
+            !(has_spaces && !rows.is_empty() && rows.iter().all(is_padded)),
+            "row 1 of the picture ends in a space, as all its rows do, so its width is unclear"
+        );
         let rows: Vec<&str> =
-            rows.iter().map(|row| if has_spaces { row } else { row.trim() }).collect();
+            rows.iter().map(|row| if has_spaces { row.trim_end() } else { row.trim() }).collect();
         let cols = rows.iter().map(|row| row.len()).max().unwrap_or_else(|| ended("a row"));
         let (size, seen, mut cells) = (Size::new(rows.len(), cols), &mut 0, Vec::new());
         area(size);
         for row in rows {
             let padding = " ".repeat(if has_spaces { cols - row.len() } else { 0 });
-            decode::row([row, &padding].concat().as_bytes(), cols, seen, &mut cells);
+            let row = [row, &padding].concat();
+            decode::word(row.as_bytes(), cols, "cell", &mut cells);
+            T::check(row.as_bytes(), seen);
         }
         Grid::from_vec(size, cells)
     }
@@ -55,33 +68,5 @@ impl<T: Cell> Grid<T> {
         let grid = Picture::read(&mut input);
         input.finish();
         grid
-    }
-}
-
-impl<R: BufRead> Input<R> {
-    fn line(&mut self) -> Option<String> {
-        let line = self.rest_of_line()?;
-        match mem::take(&mut self.is_after_token) {
-            true if line.trim().is_empty() => self.rest_of_line(),
-            true => Some(line.strip_prefix([' ', '\t']).unwrap_or(&line).into()),
-            false => Some(line),
-        }
-    }
-
-    /// A line ends in LF, CRLF or CR.
-    fn rest_of_line(&mut self) -> Option<String> {
-        let length =
-            (0..).find(|&ahead| self.byte(ahead).map_or(true, |it| b"\r\n".contains(&it)))?;
-        let end = match self.byte(length) {
-            Some(b'\r') if self.byte(length + 1) == Some(b'\n') => 2,
-            other => usize::from(other.is_some()),
-        };
-        let line = text(&self.take(length + end)[..length]);
-        (length + end > 0).then(|| line.trim_start_matches('\u{feff}').into())
-    }
-
-    /// Waits for the byte that is this far ahead.
-    fn byte(&mut self, ahead: usize) -> Option<u8> {
-        self.ahead(ahead).first().copied()
     }
 }

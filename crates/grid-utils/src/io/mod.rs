@@ -1,36 +1,42 @@
 //! Reading a problem's input and writing its answers.
+//!
+//! To follow `read!(n: usize)` from the macro to the bytes, read these in order:
+//!
+//! 1. `syntax` takes the macro's arguments apart, down to single types.
+//! 2. `shared` locks standard input for one `read!`, and makes an `Input` of it.
+//! 3. `read` chooses how a type is read: by this crate, or else by proconio.
+//! 4. `integer`, `rows`, `matrix`, `lines`, `moves` and `words` each read some types.
+//! 5. `input` finds the tokens and lines in a reader's bytes.
 
 mod decode;
-mod foreign;
+mod held;
 mod input;
-pub(crate) mod integer;
+mod integer;
 mod lines;
+#[doc(hidden)]
+pub(crate) mod matrix;
 mod moves;
-mod output;
-mod print;
 #[doc(hidden)]
 pub(crate) mod read;
 mod reject;
 mod rows;
 #[doc(hidden)]
 pub(crate) mod shared;
-#[doc(hidden)]
-pub(crate) mod show;
 mod syntax;
 mod words;
+
+mod output;
+mod print;
+#[doc(hidden)]
+pub(crate) mod show;
 
 pub use input::Input;
 pub use integer::{Count, Int};
 pub use lines::{Line, Picture};
+pub use matrix::Matrix;
 pub use moves::Moves;
 pub use output::Output;
 pub use print::{Fixed, Print};
 pub use reject::reject;
-pub use rows::Matrix;
 pub use shared::{expect_end, has_more};
 pub use words::{OneOf, Pos1};
-
-// The readers share these, which keeps a list of imports for each out of every bundle.
-use crate::{require, Cell, Dir, Grid, Legend, Pos, Size};
-use std::{fmt::Display, io::BufRead, marker::PhantomData, mem, str, str::FromStr};
-use {foreign::words, input::*, integer::*, read::*, reject::unexpected, rows::area};

@@ -1,8 +1,10 @@
-use super::*;
+use super::decode::{self, WIDEST as SHORT};
+use super::input::{plain_length, text};
+use super::read::{foreign, Read, Words};
+use super::reject::unexpected;
+use crate::{Cell, Dir, Legend, Size};
 use proconio::source::{RuntimeReadable, Source};
-use std::{fmt, ops::Deref};
-
-const SHORT: usize = 16;
+use std::{fmt, io::BufRead, ops::Deref, slice, vec};
 
 /// A direction by its first letter alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +33,7 @@ impl Legend for Letter {
 #[derive(Clone, Debug)]
 pub struct Moves {
     length: usize,
-    /// Holds the moves if they fit, since an allocation for each case slows Coil Judge by 6%.
+    /// Holds the moves if they fit, which spares an allocation for each short word.
     short: [Dir; SHORT],
     long: Vec<Dir>,
 }
@@ -48,23 +50,10 @@ impl Moves {
         Spelt(letters)
     }
 
-    #[inline(always)]
     fn decode(word: &[u8], length: usize) -> Moves {
-        let (mut short, mut long) = ([Letter(Dir::Up); SHORT], Vec::<Letter>::new());
-        let fits = word.len() == length && length <= SHORT && {
-            // Padded with moves, a short word is a whole block.
-            let mut text = [b'U'; SHORT];
-            decode::copy(word, &mut text);
-            decode::block(&text, &mut short)
-        };
-        if !fits {
-            decode::word(word, length, "move", &mut long);
-        }
-        Moves {
-            length,
-            short: short.map(|letter| letter.0),
-            long: long.into_iter().map(|letter| letter.0).collect(),
-        }
+        let mut letters = Vec::<Letter>::new();
+        decode::word(word, length, "move", &mut letters);
+        letters.into_iter().map(|letter| letter.0).collect()
     }
 }
 
@@ -84,6 +73,23 @@ impl FromIterator<Dir> for Moves {
     }
 }
 
+impl IntoIterator for Moves {
+    type Item = Dir;
+    type IntoIter = vec::IntoIter<Dir>;
+    fn into_iter(self) -> Self::IntoIter {
+        let dirs = if self.length > SHORT { self.long } else { self.to_vec() };
+        dirs.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Moves {
+    type Item = &'a Dir;
+    type IntoIter = slice::Iter<'a, Dir>;
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl fmt::Display for Moves {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&self.iter().map(|dir| char::from(dir.to_byte())).collect::<String>())
@@ -92,10 +98,19 @@ impl fmt::Display for Moves {
 
 impl<W: Words> Read<W> for Moves {
     type Output = Moves;
-    #[inline]
+    #[inline(always)]
     fn read(words: &mut W) -> Moves {
-        let word = token(words, "moves");
-        Moves::decode(word, word.len())
+        let short = words.quick(|bytes| {
+            let length = plain_length(bytes.get(..SHORT)?);
+            let (packed, mut letters) = (&mut [0; 2 * SHORT], [Letter(Dir::Up); SHORT]);
+            decode::pack::<SHORT>(bytes, Size::new(1, length), packed)?;
+            let short = decode::unpack(packed, &mut letters).then(|| letters.map(|it| it.0))?;
+            Some((Moves { length, short, long: Vec::new() }, length))
+        });
+        short.unwrap_or_else(|| {
+            let word = words.token("moves");
+            Moves::decode(word, word.len())
+        })
     }
 }
 
@@ -104,8 +119,8 @@ struct Exactly(usize);
 impl RuntimeReadable for Exactly {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let source = &mut words(source);
-        let word = if self.0 > 0 { token(source, "moves") } else { &[] };
+        let source = &mut foreign(source);
+        let word = if self.0 > 0 { source.token("moves") } else { &[] };
         Moves::decode(word, self.0)
     }
 }
@@ -115,8 +130,8 @@ struct Spelt<'a>(&'a str);
 impl RuntimeReadable for Spelt<'_> {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let source = &mut words(source);
-        let (letters, word) = (self.0, token(source, "moves"));
+        let source = &mut foreign(source);
+        let (letters, word) = (self.0, source.token("moves"));
         let dir = |symbol: char| {
             let mut known = letters.chars().zip(Dir::ALL);
             known.find(|known| known.0.eq_ignore_ascii_case(&symbol)).map(|known| known.1)

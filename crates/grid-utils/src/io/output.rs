@@ -65,8 +65,8 @@ impl Drop for Output {
 
 /// Prints each value to an [`Output`], with nothing between them, and ends the line.
 ///
-/// A value is anything that has [`Print`] or `Display`. A slice, an array, a `Vec` or a tuple of up
-/// to five prints with spaces. A list of those, or a [`Grid`](crate::Grid), prints as rows.
+/// A value is anything that has [`Print`] or `Display`. A slice, an array, a `Vec`, a `VecDeque`, a
+/// `BTreeSet` or a tuple of up to five prints with spaces. A list of those, or a [`Grid`](crate::Grid), prints as rows.
 ///
 /// It does not format, so a literal with a placeholder does not compile:
 ///

@@ -1,11 +1,12 @@
 //! Turning values into text, mostly without `std::fmt`.
 
 use crate::{Cell, Grid, Pos};
+use std::collections::{BTreeSet, VecDeque};
 use std::{fmt, io::Write};
 
 /// A value that [`Output::put`](crate::Output::put) takes: text, an integer of up to 64 bits, a
-/// [`Pos`], a [`Fixed`], `format_args!(…)`, or a list of those. A list prints with spaces, and a
-/// list of lists as rows.
+/// [`Pos`], a [`Fixed`], `format_args!(…)`, or a list or a tuple of those. A list or a tuple prints
+/// with spaces, and a list of those as rows.
 pub trait Print {
     /// Appends the value's text.
     fn print(&self, bytes: &mut Vec<u8>);
@@ -16,16 +17,16 @@ pub trait Print {
     }
 }
 
-impl<T: Print + ?Sized> Print for &T {
-    #[inline(always)]
-    fn print(&self, bytes: &mut Vec<u8>) {
-        T::print(self, bytes);
-    }
-
-    fn separator(&self) -> u8 {
-        T::separator(self)
-    }
+macro_rules! print_references {
+    ($($reference:ty),*) => {$(
+        impl<T: Print + ?Sized> Print for $reference {
+            #[inline(always)]
+            fn print(&self, bytes: &mut Vec<u8>) { T::print(self, bytes) }
+            fn separator(&self) -> u8 { T::separator(self) }
+        }
+    )*};
 }
+print_references!(&T, &mut T);
 
 impl Print for str {
     #[inline(always)]
@@ -52,28 +53,38 @@ impl Print for fmt::Arguments<'_> {
     }
 }
 
-impl<T: Print> Print for [T] {
-    fn print(&self, bytes: &mut Vec<u8>) {
-        for (at, value) in self.iter().enumerate() {
-            bytes.extend((at > 0).then_some(value.separator()));
-            value.print(bytes);
+fn print_list<T: Print>(values: impl Iterator<Item = T>, bytes: &mut Vec<u8>) {
+    for (at, value) in values.enumerate() {
+        if at > 0 {
+            bytes.push(value.separator());
         }
-    }
-
-    fn separator(&self) -> u8 {
-        b'\n'
+        value.print(bytes);
     }
 }
 
-impl<T: Print> Print for Vec<T> {
-    fn print(&self, bytes: &mut Vec<u8>) {
-        self[..].print(bytes);
-    }
-
-    fn separator(&self) -> u8 {
-        b'\n'
-    }
+macro_rules! print_lists {
+    ($($list:ty $(where $length:ident)?),*) => {$(
+        impl<T: Print $(, const $length: usize)?> Print for $list {
+            fn print(&self, bytes: &mut Vec<u8>) { print_list(self.iter(), bytes) }
+            fn separator(&self) -> u8 { b'\n' }
+        }
+    )*};
 }
+print_lists!([T], [T; N] where N, Vec<T>, VecDeque<T>, BTreeSet<T>);
+
+macro_rules! print_tuples {
+    ($(($($part:ident $at:tt)*))*) => {$(
+        impl<A: Print, $($part: Print),*> Print for (A, $($part),*) {
+            #[inline(always)]
+            fn print(&self, bytes: &mut Vec<u8>) {
+                self.0.print(bytes);
+                $(bytes.push(b' '); self.$at.print(bytes);)*
+            }
+            fn separator(&self) -> u8 { b'\n' }
+        }
+    )*};
+}
+print_tuples!((B 1) (B 1 C 2) (B 1 C 2 D 3) (B 1 C 2 D 3 E 4));
 
 impl<T: Cell> Print for Grid<T> {
     fn print(&self, bytes: &mut Vec<u8>) {
@@ -88,18 +99,13 @@ impl<T: Cell> Print for Grid<T> {
 macro_rules! print_grids {
     ($($integer:ty)*) => {$(
         impl Print for Grid<$integer> {
-            fn print(&self, bytes: &mut Vec<u8>) {
-                Vec::from_iter(self.rows()).print(bytes);
-            }
-
-            fn separator(&self) -> u8 {
-                b'\n'
-            }
+            fn print(&self, bytes: &mut Vec<u8>) { print_list(self.rows(), bytes) }
+            fn separator(&self) -> u8 { b'\n' }
         }
     )*};
 }
-// Without `i32`, Rust would take a grid of bare literals for one of bytes, and so for text.
-print_grids!(i32 i64);
+// A `u8` is a `Cell`, so its grid is text.
+print_grids!(i8 i16 i32 i64 isize u16 u32 u64 usize);
 
 /// A float, or a reference to a list of them, with this many decimals.
 #[derive(Clone, Copy, Debug)]
@@ -119,8 +125,7 @@ impl Print for Fixed<f64> {
 
 impl<T: AsRef<[f64]> + ?Sized> Print for Fixed<&T> {
     fn print(&self, bytes: &mut Vec<u8>) {
-        let floats = self.0.as_ref().iter().map(|&float| Fixed(float, self.1));
-        floats.collect::<Vec<_>>().print(bytes);
+        print_list(self.0.as_ref().iter().map(|&float| Fixed(float, self.1)), bytes);
     }
 }
 
@@ -161,7 +166,7 @@ fn print_integer(value: i128, bytes: &mut Vec<u8>) {
 #[inline(always)]
 fn print_short(digits: u64, bytes: &mut Vec<u8>) {
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    // Growing by a constant and cutting back makes `grid-sums` 10% faster than growing by a variable.
+    // Growing by a constant and cutting back needs no call of `memcpy`, which gains on every number.
     bytes.extend(&((digits | ASCII) >> (8 * zeros)).to_le_bytes());
     bytes.truncate(bytes.len() - zeros as usize);
 }
@@ -185,7 +190,7 @@ const ASCII: u64 = u64::MAX / 255 * b'0' as u64;
 /// The digits of `n < 10^8`, one per byte, the first in the lowest.
 #[inline(always)]
 fn eight_digits(n: u64) -> u64 {
-    // Working the digits out instead makes the example `grid-sums` 9% slower.
+    // The table gains about a tenth on programs that mostly print numbers.
     static FOURS: [u32; 10_000] = {
         let (mut table, mut n) = ([0; 10_000], 0);
         while n < 10_000 {

@@ -1,4 +1,5 @@
-use super::*;
+use super::input::text;
+use std::fmt::Display;
 
 /// Stops the program over bad input: `error: {message}` on stderr, no backtrace, exit status 101.
 ///

@@ -1,18 +1,57 @@
-//! Reading a [`Grid`] of a known size.
+//! Reading a [`Grid`] of characters.
 
-use super::*;
-use proconio::source::{Readable, RuntimeReadable, Source};
+use super::decode::{self, SMALL};
+use super::read::{foreign, Read, ReadRows, Words};
+use crate::{require, Cell, Grid, Size};
+use proconio::source::{RuntimeReadable, Source};
+use std::{io::BufRead, marker::PhantomData};
 
 const MOST_CELLS: usize = 1 << 30;
-const BLOCK: usize = 128;
+/// Room for up to this many cells is reserved before they arrive.
+pub const TRUSTED_CELLS: usize = 1 << 20;
 
 impl<W: Words, T: Cell> Read<W> for Grid<T> {
     type Output = Grid<T>;
-    #[inline]
+    #[inline(always)]
     fn read(words: &mut W) -> Grid<T> {
-        let size = Of::<Size>::read(words);
-        Grid::read_sized(words, size)
+        let size = Size::read(words);
+        Grid::read_rows(words, size)
     }
+}
+
+impl<W: Words, T: Cell> ReadRows<W> for Grid<T> {
+    type Output = Grid<T>;
+    #[inline(always)]
+    fn read_rows(words: &mut W, size: Size) -> Grid<T> {
+        let small = words.quick(
+            #[inline(always)]
+            |bytes| small_grid(bytes, size),
+        );
+        Grid::from_vec(size, small.unwrap_or_else(|| any_grid(words, size)))
+    }
+}
+
+#[inline(always)]
+fn small_grid<T: Cell>(bytes: &[u8], size: Size) -> Option<(Vec<T>, usize)> {
+    let packed = &mut [0; 2 * SMALL];
+    let end = decode::pack::<SMALL>(bytes, size, packed).filter(|_| T::accepts(bytes[0]))?;
+    let mut cells = Box::new([T::from_byte(bytes[0]); SMALL]);
+    decode::unpack(packed, &mut cells).then_some(())?;
+    let mut cells = Vec::from(cells as Box<[T]>);
+    cells.truncate(size.rows * size.cols);
+    Some((cells, end))
+}
+
+#[inline(never)]
+fn any_grid<T: Cell>(words: &mut impl Words, size: Size) -> Vec<T> {
+    let (area, seen) = (area(size), &mut 0);
+    let mut cells = Vec::with_capacity(area.min(TRUSTED_CELLS));
+    while cells.len() < area {
+        let row = words.token("a row");
+        decode::word(row, size.cols, "cell", &mut cells);
+        T::check(row, seen);
+    }
+    cells
 }
 
 impl<T: Cell> Grid<T> {
@@ -30,24 +69,6 @@ impl<T: Cell> Grid<T> {
     /// ```
     pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T>> {
         Rows(size, PhantomData)
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn read_sized(words: &mut impl Words, size: Size) -> Grid<T> {
-        let (area, seen, mut cells) = (area(size), &mut 0, Vec::new());
-        if (1..=BLOCK).contains(&area) {
-            let mut block = [0; 2 * BLOCK];
-            if words.quick(|bytes| gather::<T>(bytes, size, &mut block)).is_some() {
-                cells = Vec::with_capacity(BLOCK);
-                decode::row(&block[..BLOCK], BLOCK, seen, &mut cells);
-                cells.truncate(area);
-            }
-        }
-        while cells.len() < area {
-            decode::row(token(words, "a row"), size.cols, seen, &mut cells);
-        }
-        Grid::from_vec(size, cells)
     }
 
     /// The numbers that a grid of digits stands for. Any other cell is [`reject`](crate::reject)ed.
@@ -68,77 +89,11 @@ pub fn area(size: Size) -> usize {
     area
 }
 
-/// Reads `rows cols` and then a token for each cell, as a [`Grid`]. `T` is anything that `input!`
-/// reads, such as `i64`, `f64` or `Usize1`. Its limits are those of [`Grid::sized`].
-pub struct Matrix<T>(Size, PhantomData<T>);
-
-impl<T: Readable> Matrix<T> {
-    /// Reads the cells of a grid whose size is known, as `Matrix<T>[rows, cols]` does in `read!`.
-    /// O(bytes).
-    pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T::Output>> {
-        Matrix::<T>(size, PhantomData)
-    }
-
-    #[doc(hidden)]
-    pub fn read_sized<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {
-        matrix(size, || T::read(input))
-    }
-}
-
-/// A grid of tokens. Bytes among them are numbers, and are printed so.
-fn matrix<T>(size: Size, mut cell: impl FnMut() -> T) -> Grid<T> {
-    let mut cells = Vec::new();
-    for _ in 0..area(size) {
-        cells.push(cell());
-    }
-    let mut grid = Grid::from_vec(size, cells);
-    grid.has_numbers.0 = std::any::type_name::<T>() == "u8";
-    grid
-}
-
-impl<W: Words> Read<W> for Matrix<Int> {
-    type Output = Grid<i64>;
-    fn read(words: &mut W) -> Grid<i64> {
-        matrix(<Size as Read<W>>::read(words), || <Int as Read<W>>::read(words))
-    }
-}
-
-impl<T: Readable> Readable for Matrix<T> {
-    type Output = Grid<T::Output>;
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Self::Output {
-        Self::sized(<Size as Readable>::read(source)).read(source)
-    }
-}
-
-impl<T: Readable> RuntimeReadable for Matrix<T> {
-    type Output = Grid<T::Output>;
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
-        matrix(self.0, || T::read(source))
-    }
-}
-
 struct Rows<T>(Size, PhantomData<T>);
 
 impl<T: Cell> RuntimeReadable for Rows<T> {
     type Output = Grid<T>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
-        Grid::read_sized(&mut words(source), self.0)
+        Grid::read_rows(&mut foreign(source), self.0)
     }
-}
-
-/// Gathers the short rows of a small grid, to be decoded as one block of fixed length. Row by
-/// row, each loop would end where the processor cannot predict, which slows Coil Judge by a sixth.
-#[inline(always)]
-fn gather<T: Cell>(bytes: &[u8], size: Size, block: &mut [u8]) -> Option<((), usize)> {
-    let (cols, mut at) = (size.cols, 0);
-    let stride = cols + 1 + usize::from(*bytes.get(cols)? == b'\r');
-    for row in bytes.get(..size.rows * stride)?.chunks_exact(stride) {
-        (is_space(row[cols]) & is_space(row[stride - 1])).then_some(())?;
-        decode::copy(&row[..cols], &mut block[at..]);
-        at += cols;
-    }
-    block[at..][..BLOCK].fill(bytes[0]);
-    let bad =
-        block[..BLOCK].iter().fold(false, |bad, &it| bad | (it as i8 <= 32) | !T::accepts(it));
-    (!bad).then_some(((), (size.rows - 1) * stride + cols))
 }

@@ -1,65 +1,68 @@
 //! Standard input, without a variable to pass around.
 
-use super::*;
-use std::io::{stdin, StdinLock};
+use super::{held::Held, Input};
+use crate::require;
+use std::io::{stdin, BufRead, StdinLock};
 use std::sync::{atomic::AtomicBool, atomic::Ordering::Relaxed, Mutex};
+use std::{cell::Cell, mem};
 
-thread_local!(static IS_READING: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+// A second lock in one thread would wait for ever.
+thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
 
-// What an `Input` knows from one `read!` to the next.
+// What an `Input` knows from one `read!` to the next. Standard input's own lock guards these, and
+// `HAS_HELD` spares a second lock where nothing is held.
 static IS_AFTER_TOKEN: AtomicBool = AtomicBool::new(false);
 static HAS_HELD: AtomicBool = AtomicBool::new(false);
-static HELD: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+static HELD: Mutex<Option<Held>> = Mutex::new(None);
+
+/// Standard input for the length of one `read!`. It reads from std's own buffer.
+pub struct Shared(pub Input<StdinLock<'static>>);
 
 #[inline(always)]
 #[track_caller]
-pub fn lock() -> Input<StdinLock<'static>> {
+pub fn lock() -> Shared {
     require!(proconio::STDIN_SOURCE.get().is_none(), "read! cannot come after input!");
     assert!(!IS_READING.replace(true), "a read! is inside another read!");
-    Input::new(stdin().lock())
+    let reader = stdin().lock();
+    let held = if HAS_HELD.load(Relaxed) { swap_held(Held::default()) } else { Held::default() };
+    let is_after_token = IS_AFTER_TOKEN.load(Relaxed);
+    Shared(Input { reader, used: 0, held, is_after_token, has_ended: false })
 }
 
-pub struct Reading<'a>(pub &'a mut Input<StdinLock<'static>>);
-
-#[inline(always)]
-pub fn resume<'a>(input: &'a mut Input<StdinLock<'static>>) -> Reading<'a> {
-    input.is_after_token = IS_AFTER_TOKEN.load(Relaxed);
-    if HAS_HELD.load(Relaxed) {
-        input.held = swap_held(&[]);
-    }
-    Reading(input)
-}
-
-impl Drop for Reading<'_> {
-    /// Takes what has been read out of standard input, and no more.
+impl Drop for Shared {
+    /// Takes what has been read out of std's buffer, and no more.
     #[inline(always)]
     fn drop(&mut self) {
-        IS_READING.with(|it| it.set(false));
-        IS_AFTER_TOKEN.store(self.0.is_after_token, Relaxed);
-        match self.0.used.checked_sub(self.0.held.len()) {
-            Some(used) => self.0.reader.consume(used),
-            None => drop(swap_held(&self.0.held[self.0.used..])),
+        let input = &mut self.0;
+        input.reader.consume(input.used);
+        IS_AFTER_TOKEN.store(input.is_after_token, Relaxed);
+        if !input.held.is_empty() {
+            swap_held(mem::take(&mut input.held));
         }
+        IS_READING.with(|it| it.set(false));
     }
 }
 
 #[cold]
-fn swap_held(bytes: &[u8]) -> Vec<u8> {
-    HAS_HELD.store(!bytes.is_empty(), Relaxed);
-    mem::replace(&mut HELD.lock().unwrap(), bytes.into())
+fn swap_held(held: Held) -> Held {
+    HAS_HELD.store(!held.is_empty(), Relaxed);
+    HELD.lock().unwrap().replace(held).unwrap_or_default()
 }
 
 /// Whether [`read!`](crate::read) would find another token. Waits for it, or for the end of the input.
+///
+/// It takes all the white space before that token out of standard input, so any other reader starts
+/// at the token. The next [`Line`](crate::Line) or [`Picture`](crate::Picture) still gets its blank
+/// lines and first spaces.
+#[inline]
 #[track_caller]
 pub fn has_more() -> bool {
-    let mut input = lock();
-    let reading = resume(&mut input);
-    reading.0.has_more()
+    lock().0.has_more()
 }
 
 /// Waits for the end of what [`read!`](crate::read) reads, and [`reject`](crate::reject)s any token
 /// before it.
 #[track_caller]
 pub fn expect_end() {
-    resume(&mut lock()).0.expect_end();
+    lock().0.expect_end();
 }

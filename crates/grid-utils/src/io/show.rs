@@ -2,6 +2,7 @@
 
 use super::Print;
 use crate::Grid;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Display;
 
 /// `Value(x).printable()` is the method below if `x` has [`Print`], and otherwise that of [`Shown`].
@@ -24,7 +25,8 @@ impl<Way, T: Show<Way> + ?Sized> Shown<Way> for Value<'_, T> {
     }
 }
 
-/// `Way` keeps the impls apart, and is inferred.
+/// Rust refuses impls for both "any type with `Display`" and a list, since a list might get `Display`
+/// one day. So they differ in `Way`, which is `()` for the first kind, and which Rust infers.
 pub trait Show<Way> {
     const IS_ROW: bool = true;
     fn show(&self) -> String;
@@ -37,29 +39,25 @@ impl<T: Display + ?Sized> Show<()> for T {
     }
 }
 
-impl<Way, T: Show<Way>> Show<[Way; 1]> for [T] {
-    fn show(&self) -> String {
-        self.iter().map(T::show).collect::<Vec<_>>().join(if T::IS_ROW { "\n" } else { " " })
-    }
+macro_rules! lists {
+    ($($list:ty $(where $length:ident)?),*) => {$(
+        impl<Way, T: Show<Way> $(, const $length: usize)?> Show<[Way; 1]> for $list {
+            fn show(&self) -> String {
+                self.iter().map(T::show).collect::<Vec<_>>().join(if T::IS_ROW { "\n" } else { " " })
+            }
+        }
+    )*};
 }
+lists!([T], [T; N] where N, Vec<T>, VecDeque<T>, BTreeSet<T>);
 
-impl<Way, T: Show<Way>> Show<[Way; 1]> for Vec<T> {
-    fn show(&self) -> String {
-        <[T] as Show<[Way; 1]>>::show(self)
-    }
+macro_rules! references {
+    ($($reference:ty),*) => {$(
+        impl<Way, T: Show<[Way; 1]> + ?Sized> Show<[Way; 1]> for $reference {
+            fn show(&self) -> String { T::show(self) }
+        }
+    )*};
 }
-
-impl<Way, T: Show<Way>, const N: usize> Show<[Way; 1]> for [T; N] {
-    fn show(&self) -> String {
-        <[T] as Show<[Way; 1]>>::show(self)
-    }
-}
-
-impl<Way, T: Show<[Way; 1]> + ?Sized> Show<[Way; 1]> for &T {
-    fn show(&self) -> String {
-        T::show(self)
-    }
-}
+references!(&T, &mut T);
 
 impl<Way, T: Show<Way>> Show<[Way; 1]> for Grid<T> {
     fn show(&self) -> String {

@@ -16,6 +16,7 @@
 /// ```
 #[macro_export]
 macro_rules! read {
+    // `@let` takes the next name, and `@kind` binds it. `$i` is the `Input`.
     (@let $i:ident) => {};
     (@let $i:ident mut $v:tt: $($r:tt)*) => { $crate::read!(@kind $i [mut $v] $($r)*) };
     (@let $i:ident $v:tt: $($r:tt)*) => { $crate::read!(@kind $i [$v] $($r)*) };
@@ -33,31 +34,30 @@ macro_rules! read {
         $crate::read!(@let $i $($($r)*)?)
     };
 
-    // A bundle can do without a rule that no call took, if that rule always calls a macro.
-    (@is $($code:tt)*) => { $($code)* };
-    (@one $i:ident with $e:expr) => { $crate::read!(@is $crate::__private::RuntimeReadable::read($e, $i)) };
+    // `@one` reads one value. A list and a tuple come back here for each of their parts.
+    (@one $i:ident with $e:expr) => { $crate::__private::RuntimeReadable::read($e, $i) };
     (@one $i:ident [$($k:tt)*]) => { $crate::read!(@list $i [] $($k)*) };
     (@one $i:ident ($($k:tt)*)) => { $crate::read!(@tuple $i [] [] $($k)*) };
-    (@one $i:ident i32) => { $crate::read!(@plain $i i32) };
-    (@one $i:ident i64) => { $crate::read!(@plain $i i64) };
-    (@one $i:ident u32) => { $crate::read!(@plain $i u32) };
-    (@one $i:ident u64) => { $crate::read!(@plain $i u64) };
-    (@one $i:ident usize) => { $crate::read!(@plain $i usize) };
-    (@plain $i:ident $t:ty) => { $crate::read!(@is $crate::__private::integer::<$t>($i, "an integer of its type")) };
-    (@one $i:ident $t:ty [$h:expr, $w:expr]) => { $crate::read!(@is <$t>::read_sized($i, $crate::Size::new($h, $w))) };
+    (@one $i:ident $t:ty [$h:expr, $w:expr]) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::RowsByProconio as _;
+        $crate::__private::Of::<$t>::read_rows(&mut *$i, $crate::Size::new($h, $w))
+    }};
     (@one $i:ident $t:ty) => {{
         #[allow(unused_imports)]
-        use $crate::__private::Other as _;
+        use $crate::__private::ByProconio as _;
         $crate::__private::Of::<$t>::read(&mut *$i)
     }};
 
+    // `@list` gathers the tokens of the kind, up to the `;` before the length.
     (@list $i:ident $k:tt) => { $crate::read!(@list $i $k; $crate::read!(@one $i usize)) };
     (@list $i:ident [$($k:tt)*]; $n:expr) => {
         (0..$n).map(|_| $crate::read!(@one $i $($k)*)).collect::<::std::vec::Vec<_>>()
     };
     (@list $i:ident [$($k:tt)*] $t:tt $($r:tt)*) => { $crate::read!(@list $i [$($k)* $t] $($r)*) };
 
-    (@tuple $i:ident [$([$($k:tt)*])*] []) => { $crate::read!(@is ($($crate::read!(@one $i $($k)*),)*)) };
+    // `@tuple` gathers the tokens of each part, up to its comma.
+    (@tuple $i:ident [$([$($k:tt)*])*] []) => { ($($crate::read!(@one $i $($k)*),)*) };
     (@tuple $i:ident [$($done:tt)*] $k:tt $(, $($r:tt)*)?) => { $crate::read!(@tuple $i [$($done)* $k] [] $($($r)*)?) };
     (@tuple $i:ident $done:tt [$($k:tt)*] $t:tt $($r:tt)*) => { $crate::read!(@tuple $i $done [$($k)* $t] $($r)*) };
 
@@ -66,11 +66,9 @@ macro_rules! read {
         $crate::read!(@let _input $($r)*);
     };
     ($($r:tt)*) => {
-        let mut input = $crate::__private::lock();
-        let reading = $crate::__private::resume(&mut input);
-        let _input = &mut *reading.0;
+        let mut shared = $crate::__private::lock();
+        let _input = &mut shared.0;
         $crate::read!(@let _input $($r)*);
-        ::std::mem::drop(reading);
-        ::std::mem::drop(input);
+        ::std::mem::drop(shared);
     };
 }

@@ -1,12 +1,15 @@
 //! Reading sizes, positions and keywords. Each reader is O(bytes) and rejects what it does not
 //! expect.
 
-use super::*;
+use super::read::{foreign, Read, Words};
+use super::{integer::pair, reject::unexpected};
+use crate::{require, Pos, Size};
 use proconio::source::{RuntimeReadable, Source};
+use std::io::BufRead;
 
 impl<W: Words> Read<W> for Size {
     type Output = Size;
-    #[inline]
+    #[inline(always)]
     fn read(words: &mut W) -> Size {
         let (rows, cols) = pair(words, "a height", "a width");
         Size { rows, cols }
@@ -15,7 +18,7 @@ impl<W: Words> Read<W> for Size {
 
 impl<W: Words> Read<W> for Pos {
     type Output = Pos;
-    #[inline]
+    #[inline(always)]
     fn read(words: &mut W) -> Pos {
         let (row, col) = pair(words, "a row number", "a column number");
         Pos { row, col }
@@ -43,8 +46,7 @@ impl Pos1 {
 impl<W: Words> Read<W> for Pos1 {
     type Output = Pos;
     fn read(words: &mut W) -> Pos {
-        let (row, col): (i64, i64) =
-            (integer(words, "a row number"), integer(words, "a column number"));
+        let Pos { row, col } = Pos::read(words);
         require!(row > 0 && col > 0, "position {row} {col} must count from 1");
         Pos::new(row - 1, col - 1)
     }
@@ -55,7 +57,7 @@ struct Within(Size);
 impl RuntimeReadable for Within {
     type Output = Pos;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Pos {
-        let (pos, size) = (Pos1::read(&mut words(source)), self.0);
+        let (pos, size) = (Pos1::read(&mut foreign(source)), self.0);
         let (row, col) = (pos.row + 1, pos.col + 1);
         let inside = size.contains(pos);
         require!(inside, "position {row} {col} is outside the {size} grid");
@@ -77,8 +79,8 @@ pub struct OneOf<'a>(pub &'a [&'a str]);
 impl RuntimeReadable for OneOf<'_> {
     type Output = usize;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> usize {
-        let (source, words) = (&mut words(source), self.0);
-        let token = token(source, format_args!("one of {words:?}"));
+        let (source, words) = (&mut foreign(source), self.0);
+        let token = source.token(format_args!("one of {words:?}"));
         let exact = words.iter().position(|word| word.as_bytes() == token);
         exact
             .or_else(|| words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(token)))
