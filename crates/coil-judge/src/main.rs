@@ -5,7 +5,7 @@
 //!
 //! Each step of a slide uses up a cell: O(cells + moves) time, and memory for one case.
 
-use grid_utils::{has_more, outln, read, Dir, Grid, Legend, Moves, Output, Pos};
+use grid_utils::{outln, read, Dir, Grid, Input, Legend, Moves, Output, Pos};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tile {
@@ -47,10 +47,10 @@ fn judge(mut maze: Grid<Tile>, mut head: Pos, moves: &[Dir]) -> Verdict {
 }
 
 fn main() {
-    let mut out = Output::stdout();
+    let (mut input, mut out) = (Input::stdin(), Output::stdout());
     let mut case = 0;
-    while has_more() {
-        read!(maze: Grid<Tile>, start: Pos, moves: Moves);
+    while input.has_more() {
+        read!(from &mut input, maze: Grid<Tile>, start: Pos, moves: Moves);
         case += 1;
         out.put("Case #").put(case).put(": ");
         match judge(maze, start, &moves) {
