@@ -1,7 +1,7 @@
 //! Times the bundle of each example, compiled by bare `rustc -O`, at 1 and 10 times the input.
 //!
 //! If `BASELINES` names a folder that has a `TASK_tuned.cpp`, that program is timed beside it.
-//! A trick for speed stays in the library only if it gains 5% on a benchmark.
+//! A trick for speed stays in the library only if it gains on several programs.
 
 mod inputs;
 
@@ -12,7 +12,8 @@ use std::{env, fs, fs::File};
 use wait4::Wait4;
 
 const TASKS: &str =
-    "sums maze terrain route knight walls rooms forest turns keys portals ice stamps puzzle pictures descent";
+    "sums maze route knight walls terrain rooms plateaus forest stamps turns mirrors \
+    keys floors portals ice pictures descent puzzle";
 const RUNS: usize = 7;
 
 fn succeed(command: &mut Command) -> io::Result<()> {

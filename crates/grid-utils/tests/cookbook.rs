@@ -286,3 +286,64 @@ fn descent() {
         assert_eq!(run("descent", &format!("{} {}\n{grid}", size.rows, size.cols)), expected);
     }
 }
+
+#[test]
+fn plateaus() {
+    for (mut rng, size) in rounds(20) {
+        let grids = [(); 3].map(|()| drawn(&mut rng, size, "012"));
+        let spaced =
+            |grid: &Grid<char>| String::from_iter(grid.cells().iter().flat_map(|&it| [it, ' ']));
+        let input =
+            grids.iter().map(|grid| format!("{} {} {}", size.rows, size.cols, spaced(grid)));
+        let answer = |grid: &Grid<char>| {
+            let level = |from: Pos, to: Pos| (grid[from] == grid[to]).then_some(1);
+            let plateau = |pos| naive::costs(size, &Pos::SIDES, [pos], &level).map(Option::is_some);
+            let all = std::collections::HashSet::<_>::from_iter(size.positions().map(plateau));
+            format!("{} {}\n", all.len(), all.iter().map(|it| it.count(&true)).max().unwrap())
+        };
+        let said = run("plateaus", &format!("3 {}", String::from_iter(input)));
+        assert_eq!(said, String::from_iter(grids.iter().map(answer)));
+    }
+}
+
+#[test]
+fn mirrors() {
+    for (mut rng, size) in rounds(21) {
+        let hall = drawn(&mut rng, size, "...#");
+        // Each `#` joins its row, which is `(0, row)`, and its column, which is `(1, col)`.
+        let lines = naive::spread([(0, 0)], |(kind, line)| {
+            let marks = hall.find_all(&'#').map(|pos| [pos.row, pos.col]);
+            marks
+                .filter(|mark| mark[kind] == line)
+                .map(|mark| ((1 - kind, mark[1 - kind]), 1))
+                .collect()
+        });
+        let fewest = lines.get(&(0, size.rows as i64 - 1)).unwrap_or(&-1);
+        assert_eq!(run("mirrors", &text(&hall)), format!("{fewest}\n"));
+    }
+}
+
+#[test]
+fn floors() {
+    for (mut rng, size) in rounds(22) {
+        let floors = [(); 3].map(|()| drawn(&mut rng, size, "..#"));
+        let free = (0..3).flat_map(|at| floors[at].find_all(&'.').map(move |pos| (at as i64, pos)));
+        let free = Vec::from_iter(free);
+        let mut input =
+            format!("3 {} {} {} {} {} 5", size.rows, size.cols, floors[0], floors[1], floors[2]);
+        let mut expected = String::new();
+        for _ in 0..5 {
+            let [from, to] = [(); 2].map(|()| *rng.choice(&free).unwrap());
+            let steps = naive::spread([from], |(floor, pos)| {
+                let is_beside =
+                    |it: &&(i64, Pos)| it.0.abs_diff(floor) as usize + it.1.manhattan(pos) == 1;
+                free.iter().filter(is_beside).map(|&it| (it, 1)).collect()
+            });
+            for (floor, pos) in [from, to] {
+                input += &format!(" {} {} {}", floor + 1, pos.row + 1, pos.col + 1);
+            }
+            expected += &format!("{}\n", steps.get(&to).unwrap_or(&-1));
+        }
+        assert_eq!(run("floors", &input), expected);
+    }
+}

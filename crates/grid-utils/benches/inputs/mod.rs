@@ -8,6 +8,8 @@ pub fn write(task: &str, scale: usize, out: &mut impl Write) -> io::Result<()> {
     let rng = &mut Rng::with_seed(1);
     let cells = match task {
         "sums" => return pairs(1_000_000 * scale, rng, out),
+        "plateaus" => return small_grids(10_000 * scale, rng, out),
+        "floors" => return building(20_000 * scale, rng, out),
         // These have no way, so every board that can be reached is: 20,160, or nine times as many.
         "puzzle" if scale == 1 => return writeln!(out, "2 4\n2134\n5670"),
         "puzzle" => return writeln!(out, "3 3\n213\n456\n780"),
@@ -49,6 +51,26 @@ fn pairs(count: usize, rng: &mut Rng, out: &mut impl Write) -> io::Result<()> {
     })
 }
 
+fn small_grids(count: usize, rng: &mut Rng, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{count}")?;
+    (0..count).try_for_each(|_| {
+        let heights = (0..100).map(|_| format!(" {}", 500 * rng.u32(..3)));
+        writeln!(out, "10 10{}", String::from_iter(heights))
+    })
+}
+
+/// A hundred floors of 200 x 200 with a pillar in every fourth cell, and questions about near places.
+fn building(questions: usize, rng: &mut Rng, out: &mut impl Write) -> io::Result<()> {
+    let two_rows = format!("{}\n{}\n", ".".repeat(200), ".#".repeat(100));
+    writeln!(out, "100 200 200")?;
+    (0..100 * 100).try_for_each(|_| out.write_all(two_rows.as_bytes()))?;
+    writeln!(out, "{questions}")?;
+    (0..questions).try_for_each(|_| {
+        let (floor, row, col) = (rng.u32(1..100), 2 * rng.u32(..99) + 1, rng.u32(1..200));
+        writeln!(out, "{floor} {row} {col} {} {} {}", floor + 1, row + 2, col + 1)
+    })
+}
+
 /// Mazes lead from corner to corner, and are open near both.
 fn cell(task: &str, (row, col): (usize, usize), side: usize, rng: &mut Rng) -> String {
     let (up, left) = (side - 1 - row, side - 1 - col);
@@ -57,6 +79,9 @@ fn cell(task: &str, (row, col): (usize, usize), side: usize, rng: &mut Rng) -> S
         "descent" => "0123456789",
         "forest" => "*.",
         "rooms" => "#.",
+        // The last row has no `#`, so every state is visited.
+        "mirrors" if up == 0 => ".",
+        "mirrors" => "#.........",
         _ if row + col == 0 => "A",
         _ if up + left == 0 => "B",
         // With fewer walls, a way through none would end the search early.
