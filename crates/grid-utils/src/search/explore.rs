@@ -57,8 +57,7 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         // Code to drop it after a panic would keep its fields out of registers.
         let mut next = ManuallyDrop::new(Next::new(space, tables, wants_route.then_some(0)));
         for start in starts {
-            let number = next.space.number(start);
-            next.offer(number, Some(0));
+            next.reach(start, 0);
         }
         let word_of = |state: usize| state / Next::<States, R::Cost>::PER_WORD;
         let (mut buffer, mut used_words, mut found) = (Vec::new(), Some(Vec::new()), None);

@@ -79,26 +79,21 @@ impl<States: Space, C: Cost> Next<States, C> {
         }
     }
 
+    /// Offers an allowed step to any state.
     #[inline(always)]
     #[track_caller]
-    fn reach(&mut self, state: States::State, amount: u64) {
+    pub(super) fn reach(&mut self, state: States::State, amount: u64) {
         let number = self.space.number(state);
-        self.offer(number, Some(amount));
-    }
-
-    /// Offers a step to the state with this number. `amount` is `None` if it is not allowed.
-    #[inline(always)]
-    pub(super) fn offer(&mut self, number: usize, amount: Option<u64>) {
         self.reserve(1);
         if C::IS_UNIT {
-            let is_new = set_bit(self.tables.marks.at(number / 64), number, amount.is_some());
+            let is_new = set_bit(self.tables.marks.at(number / 64), number, true);
             self.note(number, is_new, true);
         } else {
-            self.offer_near(number, amount);
+            self.offer_near(number, Some(amount));
         }
     }
 
-    /// Offers a step to a state whose mark is in the vector, after room has been reserved.
+    /// Offers a step, after room has been reserved. With unit costs its mark must be in the vector.
     ///
     /// Whether a step is allowed and leads to a new state is hard for the processor to predict. With
     /// unit costs nothing here branches on it, which gains about a sixth on mazes.
@@ -135,10 +130,10 @@ impl<States: Space, C: Cost> Next<States, C> {
             return is_best;
         }
         let (old, total) = (self.raise_mark(number, QUEUED), self.paid + amount);
-        let is_best =
-            old < QUEUED || (old == QUEUED && total < *self.tables.later.totals.at(number));
+        let least = self.tables.later.totals.at(number);
+        let is_best = (old < QUEUED) | (old == QUEUED) & (total < *least);
         if is_best {
-            *self.tables.later.totals.at(number) = total;
+            *least = total;
             self.tables.later.queue.push(total, number);
         }
         is_best
