@@ -62,7 +62,7 @@ impl Tool {
 /// Says so in one line if Cargo has work to do, or has waited a second for a lock. Returns
 /// everything else that Cargo printed.
 fn show_progress(stderr: impl Read + Send + 'static) -> String {
-    const NEWS: &str = "Compiling the contest tool, which takes about a minute the first time";
+    const NEWS: &str = "Compiling the contest tool, which takes a minute or two the first time";
     let (sender, lines) = mpsc::channel();
     thread::spawn(move || BufReader::new(stderr).lines().try_for_each(|it| sender.send(it.ok())));
     let (mut rest, mut steps, mut lock) = (String::new(), 0, None);
