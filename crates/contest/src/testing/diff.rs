@@ -31,7 +31,7 @@ pub fn diff(old: &str, new: &str) -> String {
     }
 }
 
-/// Each line from its start or, if that would hide it, from just before it differs from its `other`.
+/// The lines of one side. A line that differs from the other side only far along is cut at its start.
 fn side(sign: char, lines: &[&str], others: &[&str]) -> Vec<String> {
     let row = |(at, line): (usize, &&str)| {
         let other = others.get(at).or(others.last()).unwrap_or(&"");

@@ -14,6 +14,7 @@ mod survey;
 // Snapshots.
 mod change;
 mod diff;
+mod keeping;
 mod snapshot;
 mod store;
 mod text;

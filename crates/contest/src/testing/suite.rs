@@ -3,16 +3,15 @@
 use super::change::Change;
 use super::diff::diff;
 use super::snapshot::{Compared, Snapshots};
-use super::store::{Snapshot, Storing};
-use super::text::{Output, VARIES, steady};
-use super::vetting::{Run, Vetted, vet};
+use super::store::Storing;
+use super::text::Output;
 use crate::build::{self, Request, helper};
-use crate::files::{self, shown};
+use crate::files::shown;
 use crate::judge::{Case, Judge, Outcome, Verdict};
-use crate::process::{Exit, Program, Runner};
+use crate::process::{Program, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
 use crate::{lazy::Lazy, report};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -21,19 +20,19 @@ use std::time::Duration;
 const DEBUG_TIME: Duration = Duration::from_secs(2);
 /// A program that does nothing for this long is waiting for something that will not come.
 const IDLE: Duration = Duration::from_secs(1);
-/// Once the solution has run out of time the tests have failed, so the rest get just this.
+/// Once the solution has run out of time the tests have failed, so each later run gets only this long.
 const HASTE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 pub enum Test<'a> {
     /// The output is right, whatever the snapshot says.
     Answer(&'a Fixture),
-    /// The output, or the dialogue, is what it was.
+    /// The output, or the dialogue, is the one in the snapshot.
     Snapshot(&'a Fixture),
     Replay(&'a Fixture, &'a Path),
     /// The file to submit is right too or, where there is no answer, prints what the snapshot has.
     Bundle(&'a Fixture),
-    /// The solution exits with an error, and what it says is what it was.
+    /// The solution exits with an error, and its message is the one in the snapshot.
     Refusal(&'a Fixture),
     /// Some fixture rejects the wrong solution that has this label and this name.
     Wrong(&'a str, &'a str),
@@ -55,7 +54,7 @@ impl Test<'_> {
         }
     }
 
-    /// The case that it is about. That is empty for a test of the whole problem.
+    /// The name of the test's case. It is empty for a test of the whole problem.
     pub fn case(self) -> String {
         match self {
             Test::Answer(case)
@@ -71,7 +70,7 @@ impl Test<'_> {
 
 pub struct Suite<'a> {
     pub problem: Problem<'a>,
-    fixtures: Vec<Fixture>,
+    pub(super) fixtures: Vec<Fixture>,
     /// The names of a package's other inputs, which may have snapshots but are not run.
     left_out: Vec<String>,
     /// Inputs that the solution must refuse.
@@ -80,7 +79,7 @@ pub struct Suite<'a> {
     bundle: Lazy<Program>,
     judge: Lazy<Judge>,
     /// The name of the first case that rejects the solution.
-    rejecting_case: Lazy<Option<String>>,
+    pub(super) rejecting_case: Lazy<Option<String>>,
     timed_out: AtomicBool,
 }
 
@@ -108,7 +107,7 @@ impl<'a> Suite<'a> {
         Ok(suite)
     }
 
-    /// Those of one case stand together, with the one first whose failure says the most.
+    /// All tests. Those of one case stand together, and the one whose failure says the most is first.
     pub fn tests(&self) -> Vec<Test<'_>> {
         let mut tests = Vec::new();
         for case in &self.fixtures {
@@ -129,14 +128,14 @@ impl<'a> Suite<'a> {
         !matches!(test, Test::Answer(case) if !self.can_check(case))
     }
 
-    /// Runs tests of one case, as far as the first that fails or finds a change.
+    /// Runs tests of one case, and stops at the first that fails or finds a change.
     pub fn run(
         &self,
         runner: &mut Runner,
         tests: &[Test],
         storing: Storing,
     ) -> Result<Option<Change>> {
-        // `Answer` leaves its run to `Snapshot`, which comes next.
+        // `Snapshot` comes after `Answer`, and uses the output of its run.
         let mut last_run = None;
         for &test in tests {
             let mut change = None;
@@ -184,7 +183,7 @@ impl<'a> Suite<'a> {
         self.bundle.get(|| build::remembered_program(&self.problem))
     }
 
-    fn solution(&self) -> Result<&Program> {
+    pub(super) fn solution(&self) -> Result<&Program> {
         let build = || self.problem.workspace.executable(self.problem.unit(), Profile::Debug);
         self.solution.get(|| build().map(Program::new))
     }
@@ -192,77 +191,6 @@ impl<'a> Suite<'a> {
     /// Whether anything but a snapshot says what is right for this case.
     fn can_check(&self, case: &Fixture) -> bool {
         case.input.is_none() || self.problem.settings.check.can_rule(case.answer.is_some())
-    }
-
-    fn snapshot(
-        &self,
-        runner: &mut Runner,
-        case: &Fixture,
-        outcome: &Outcome,
-        storing: Storing,
-    ) -> Result<Option<Change>> {
-        let (snapshots, verdict) = (self.snapshots(""), outcome.verdict);
-        snapshots.drop_pending(case);
-        let compared = match outcome.report.breach {
-            Some(_) => Compared::Different(String::new()),
-            None => snapshots.compare(case, &output(outcome), verdict)?,
-        };
-        let diff = match compared {
-            Compared::Different(diff) if verdict.is_rejection() => {
-                return Ok(Some(Change::refused(verdict, outcome.reason.clone(), diff)));
-            }
-            Compared::Different(diff) => diff,
-            Compared::SameButLoose if storing.is_accepting() && !verdict.is_rejection() => {
-                String::new()
-            }
-            _ => return Ok(None),
-        };
-        let run = |it: &Outcome| Run::of(it.verdict, &output(it), &it.report);
-        let vetted = vet(run(outcome)?, || run(&self.solve(runner, case)?))?;
-        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
-    }
-
-    /// Stores a changed output, or leaves it for review, unless something speaks against that.
-    fn offer(
-        &self,
-        runner: &mut Runner,
-        (snapshots, case): (&Snapshots, &Fixture),
-        (verdict, diff): (Verdict, String),
-        mut vetted: Vetted,
-        storing: Storing,
-    ) -> Result<Option<Change>> {
-        if verdict == Verdict::Unchecked
-            && storing != Storing::ByName
-            && let Some(other) = self.rejecting_case(runner)?
-        {
-            vetted = Vetted::Refuse(format!("and held back while {other} rejects the solution"));
-        }
-        let text = match vetted {
-            Vetted::Store(text) => text,
-            // A loose snapshot that still passes can stay as it is.
-            Vetted::Refuse(_) if diff.is_empty() => return Ok(None),
-            Vetted::Refuse(reason) => return Ok(Some(Change::refused(verdict, reason, diff))),
-        };
-        let reason = if text == VARIES { "with an output that varies between runs" } else { "" };
-        let (path, input) = (snapshots.path(&case.name), case.input.clone());
-        let snapshot = Snapshot { path, input, verdict, text };
-        let passes = snapshot.store(&self.problem.workspace.root, storing)?;
-        Ok(Some(Change { verdict, reason: reason.into(), is_acceptable: true, diff, passes }))
-    }
-
-    /// Runs every case, whichever tests were asked for, until one rejects the solution.
-    fn rejecting_case(&self, runner: &mut Runner) -> Result<&Option<String>> {
-        self.rejecting_case.get(|| {
-            for fixture in &self.fixtures {
-                let replay = fixture.dialogue.as_deref().filter(|_| fixture.input.is_some());
-                for case in [Case::of(fixture)?].into_iter().chain(replay.map(Case::Replay)) {
-                    if self.run_case(runner, self.solution()?, case)?.verdict.is_rejection() {
-                        return Ok(Some(fixture.name.clone()));
-                    }
-                }
-            }
-            Ok(None)
-        })
     }
 
     fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture, storing: Storing) -> Result<()> {
@@ -279,7 +207,7 @@ impl<'a> Suite<'a> {
         let difference = if outcome.verdict == Verdict::Accepted || case.input.is_none() {
             None
         } else if storing.is_accepting() {
-            // The snapshot is being written just now, from this.
+            // Another test may be writing the snapshot, so the solution is run instead.
             let bundled = output(&outcome).exact()?;
             let own = output(&self.solve(runner, case)?).exact()?;
             (own != bundled).then(|| diff(&own, &bundled))
@@ -290,34 +218,6 @@ impl<'a> Suite<'a> {
             }
         };
         difference.map_or(Ok(()), |diff| bail!("the bundle's output is not the snapshot:\n{diff}"))
-    }
-
-    fn refusal(
-        &self,
-        runner: &mut Runner,
-        case: &Fixture,
-        storing: Storing,
-    ) -> Result<Option<Change>> {
-        let snapshots = self.snapshots(INVALID);
-        snapshots.drop_pending(case);
-        let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
-        let job = self.judge()?.job(self.solution()?, &input);
-        let mut refuse = || {
-            let report = runner.run(&job)?;
-            let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
-            ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
-            let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
-            Ok((Output { file: report.stdout.clone(), ending }, report))
-        };
-        let (verdict, first) = (Verdict::Unchecked, refuse()?);
-        let diff = match snapshots.compare(case, &first.0, verdict)? {
-            Compared::Different(diff) => diff,
-            Compared::SameButLoose if storing.is_accepting() => String::new(),
-            _ => return Ok(None),
-        };
-        let run = |(output, report)| Run::of(verdict, &output, &report);
-        let vetted = vet(run(first)?, || run(refuse()?))?;
-        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
     }
 
     fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {
@@ -331,7 +231,7 @@ impl<'a> Suite<'a> {
         bail!("{example} passes every fixture; add one that it fails")
     }
 
-    fn snapshots(&self, subfolder: &str) -> Snapshots {
+    pub(super) fn snapshots(&self, subfolder: &str) -> Snapshots {
         Snapshots { folder: self.problem.folder().join("tests/snapshots").join(subfolder) }
     }
 
@@ -344,11 +244,16 @@ impl<'a> Suite<'a> {
         Ok(outcome)
     }
 
-    fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
+    pub(super) fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
         self.run_case(runner, self.solution()?, Case::of(case)?)
     }
 
-    fn run_case(&self, runner: &mut Runner, program: &Program, case: Case) -> Result<Outcome> {
+    pub(super) fn run_case(
+        &self,
+        runner: &mut Runner,
+        program: &Program,
+        case: Case,
+    ) -> Result<Outcome> {
         let mut outcome = self.judge()?.case(runner, program, case)?;
         if outcome.verdict == Verdict::TimeLimit && self.timed_out.swap(true, Relaxed) {
             outcome.reason += " (cut short: another test already had)";
@@ -356,7 +261,7 @@ impl<'a> Suite<'a> {
         Ok(outcome)
     }
 
-    fn judge(&self) -> Result<Judge> {
+    pub(super) fn judge(&self) -> Result<Judge> {
         let mut judge = self.patient_judge()?;
         if self.timed_out.load(Relaxed) {
             (judge.limits.time, judge.limits.idle) = (HASTE, HASTE);
@@ -371,7 +276,7 @@ impl<'a> Suite<'a> {
     }
 }
 
-fn output(outcome: &Outcome) -> Output {
+pub(super) fn output(outcome: &Outcome) -> Output {
     let ending =
         (outcome.verdict == Verdict::RuntimeError).then(|| format!("[{}]\n", outcome.report.exit));
     Output { file: outcome.report.stdout.clone(), ending: ending.unwrap_or_default() }

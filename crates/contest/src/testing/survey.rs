@@ -166,8 +166,8 @@ fn is_of_bundle(test: &Test) -> bool {
     matches!(test, Test::Bundle(_))
 }
 
-/// Prints each in full. What is wrong with several whole packages, such as their library, is
-/// printed once.
+/// Prints each finding in full. A failure that several packages share, as when their library does
+/// not compile, is printed once.
 pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
     let mut texts = Vec::<(Vec<String>, String)>::new();
     for Finding { package, case, what } in findings {

@@ -15,7 +15,7 @@ pub const VARIES: &str = "⟦varies⟧";
 
 pub struct Output {
     pub file: PathBuf,
-    /// What else is to be remembered of the run.
+    /// What the snapshot has after the output, such as an error message or an exit status.
     pub ending: String,
 }
 
@@ -64,7 +64,7 @@ pub fn steady(stderr: &str) -> String {
     stderr.split_inclusive('\n').map(|line| steady(line).unwrap_or(line.into())).collect()
 }
 
-/// As insta stores a text.
+/// The text as insta would store it.
 pub fn tidy(text: &str) -> String {
     text.trim_end().replace("\r\n", "\n")
 }
