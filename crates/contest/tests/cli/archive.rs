@@ -122,7 +122,7 @@ fn a_legacy_package_has_its_limits_in_other_files() {
         ("problem.yaml", "name: P", 0, assumed),
         (".timelimit", "\u{feff}2.5\r\n", 0, "2500 ms, 2048 MB\n"),
         (".timelimit", "2,5", 2, ".timelimit is not a number"),
-        ("domjudge-problem.ini", "probid='A'\r\ntimelimit='8'\r\n", 0, "8000 ms, 2048 MB\n"),
+        ("domjudge-problem.ini", "probid='A'\rtimelimit='8'\r\n", 0, "8000 ms, 2048 MB\n"),
         ("domjudge-problem.ini", ";timelimit=1\n\n TimeLimit = \"3\" ; slow", 0, "3000 ms"),
         ("domjudge-problem.ini", "name = P", 0, assumed),
     ] {

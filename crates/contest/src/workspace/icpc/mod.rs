@@ -95,7 +95,8 @@ impl IcpcPackage {
     fn domjudge_value(&self, key: &str) -> Result<String> {
         let file = self.root.join(DOMJUDGE_FILE);
         let text = if file.exists() { files::read_text(&file)? } else { String::new() };
-        let mut pairs = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
+        let mut pairs =
+            text.split(['\r', '\n']).filter_map(|line| line.split(';').next()?.split_once('='));
         let pair = pairs.rfind(|(name, _)| name.trim().eq_ignore_ascii_case(key));
         Ok(pair.unwrap_or_default().1.trim().trim_matches(['\'', '"']).into())
     }
