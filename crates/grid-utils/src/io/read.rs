@@ -47,7 +47,7 @@ pub trait ReadRows<W> {
 }
 
 /// `read!` calls `Of::<T>::read`. Rust prefers a type's own function to a trait's, so that is the
-/// one below if `T` has [`Read`], and otherwise that of [`ByProconio`].
+/// one below if `T` has `Read`, and otherwise that of [`ByProconio`].
 pub struct Of<T>(T);
 
 impl<T: Read<Input>> Of<T> {
