@@ -72,7 +72,10 @@ pub fn new(
         draft.add_helper(&workspace.folder_for(name), &templates, name, role);
     }
     write(draft, workspace, name)?;
-    prepare_meanwhile(workspace, name);
+    // A script reads no statement, and would not expect a build that goes on after it.
+    if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        prepare_meanwhile(workspace, name);
+    }
     print_next_steps(workspace, name, extras);
     workspace.advice_to_install(site).iter().for_each(|advice| note!("{advice}"));
     Ok(Status::Fine)
