@@ -29,16 +29,15 @@ impl Suite<'_> {
             let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
             ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
             let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
-            Ok((Output { file: report.stdout.clone(), ending }, report))
+            Ok(Output { file: report.stdout, ending })
         };
         let (verdict, first) = (Verdict::Unchecked, refuse()?);
-        let diff = match snapshots.compare(case, &first.0, verdict)? {
+        let diff = match snapshots.compare(case, &first, verdict)? {
             Compared::Different(diff) => diff,
             Compared::SameButLoose if storing.is_accepting() => String::new(),
             _ => return Ok(None),
         };
-        let run = |(output, report)| Run::of(verdict, &output, &report);
-        let vetted = vet(run(first)?, || run(refuse()?))?;
+        let vetted = vet(Run::of(verdict, &first)?, || Run::of(verdict, &refuse()?))?;
         self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
     }
 
@@ -66,7 +65,7 @@ impl Suite<'_> {
             }
             _ => return Ok(None),
         };
-        let run = |it: &Outcome| Run::of(it.verdict, &output(it), &it.report);
+        let run = |it: &Outcome| Run::of(it.verdict, &output(it));
         let vetted = vet(run(outcome)?, || run(&self.solve(runner, case)?))?;
         self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
     }

@@ -1,26 +1,25 @@
 //! Finds out whether an output is steady enough to be stored.
 
 use super::text::{Output, VARIES};
-use crate::{judge::Verdict, process::Report};
+use crate::judge::Verdict;
 use anyhow::Result;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How often a case is run again. With 12, an output that has two forms escapes once in 4096 times.
-const RERUNS: [u32; 2] = [2, 12];
-/// A slow case is run again only as often as fits into this time, but at least twice.
-const PATIENCE: Duration = Duration::from_secs(1);
+const MOST_RERUNS: u32 = 12;
+/// A slow case is run again only for this long, but at least twice.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// What one run of a case gave.
 pub struct Run {
     verdict: Verdict,
     /// The output, as a snapshot has it.
     text: String,
-    time: Duration,
 }
 
 impl Run {
-    pub fn of(verdict: Verdict, output: &Output, report: &Report) -> Result<Run> {
-        Ok(Run { verdict, text: output.exact()?, time: report.cpu })
+    pub fn of(verdict: Verdict, output: &Output) -> Result<Run> {
+        Ok(Run { verdict, text: output.exact()? })
     }
 }
 
@@ -33,9 +32,8 @@ pub enum Vetted {
 
 /// Compares a run that nothing rejects with more runs of its case.
 pub fn vet(first: Run, mut again: impl FnMut() -> Result<Run>) -> Result<Vetted> {
-    let affordable = PATIENCE.div_duration_f64(first.time) as u32;
-    let mut varies = false;
-    for _ in 0..affordable.clamp(RERUNS[0], RERUNS[1]) {
+    let (start, mut varies) = (Instant::now(), false);
+    for _ in (0..MOST_RERUNS).take_while(|&done| done < 2 || start.elapsed() < PATIENCE) {
         let other = again()?;
         if other.verdict != first.verdict {
             return Ok(Vetted::Refuse(format!("but another run gets {}", other.verdict)));
