@@ -14,7 +14,7 @@ use wait4::Wait4;
 const TASKS: &str =
     "sums maze route knight walls terrain rooms plateaus forest stamps turns mirrors \
     keys floors portals ice pictures descent puzzle";
-const RUNS: usize = 7;
+const RUNS: usize = 3;
 
 fn succeed(command: &mut Command) -> io::Result<()> {
     assert!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
