@@ -2,7 +2,7 @@
 
 use super::input::gap;
 use super::read::{Of, Read, ReadRows, Words};
-use super::rows::{area, TRUSTED_CELLS};
+use super::rows::room;
 use crate::{Grid, Input, Size};
 use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{io::BufRead, marker::PhantomData};
@@ -19,10 +19,6 @@ impl<T: Readable> Matrix<T> {
     pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T::Output>> {
         Matrix::<T>(size, PhantomData)
     }
-}
-
-fn room<T>(size: Size) -> Vec<T> {
-    Vec::with_capacity(area(size).min(TRUSTED_CELLS))
 }
 
 #[inline(never)]

@@ -8,7 +8,7 @@ use std::{io::BufRead, marker::PhantomData};
 
 const MOST_CELLS: usize = 1 << 30;
 /// Room for up to this many cells is reserved before they arrive.
-pub const TRUSTED_CELLS: usize = 1 << 20;
+const TRUSTED_CELLS: usize = 1 << 20;
 
 impl<W: Words, T: Cell> Read<W> for Grid<T> {
     type Output = Grid<T>;
@@ -44,8 +44,7 @@ fn small_grid<T: Cell>(bytes: &[u8], size: Size) -> Option<(Vec<T>, usize)> {
 
 #[inline(never)]
 fn any_grid<T: Cell>(words: &mut impl Words, size: Size) -> Vec<T> {
-    let (area, seen) = (area(size), &mut 0);
-    let mut cells = Vec::with_capacity(area.min(TRUSTED_CELLS));
+    let (mut cells, area, seen) = (room(size), size.area(), &mut 0);
     while cells.len() < area {
         let row = words.token("a row");
         decode::word(row, size.cols, "cell", &mut cells);
@@ -81,6 +80,11 @@ impl<T: Cell> Grid<T> {
             digit.unwrap_or(0).into()
         })
     }
+}
+
+/// An empty vector with room for a grid's first cells. It rejects a grid that is too large.
+pub fn room<T>(size: Size) -> Vec<T> {
+    Vec::with_capacity(area(size).min(TRUSTED_CELLS))
 }
 
 pub fn area(size: Size) -> usize {
