@@ -16,10 +16,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
-      - run: cargo +stable test-all
+      - run: rustup default stable
+      - run: rustup component add clippy rustfmt
+      - name: Format and lints
+        run: bash .ci/lint
+        shell: bash
+      - run: cargo test-all
       - name: The long tests of the tool
-        run: cargo +stable test --manifest-path crates/contest/Cargo.toml --test cli -- --ignored
+        run: cargo test --manifest-path crates/contest/Cargo.toml --test cli -- --ignored
       # These build other people's crates, whose dependencies and sizes differ by system.
       - name: The long proofs
         if: runner.os == 'Linux'
-        run: cargo +stable test-all --no-fail-fast --test proof -- --ignored
+        run: cargo test-all --no-fail-fast --test proof -- --ignored
