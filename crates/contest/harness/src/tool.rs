@@ -27,14 +27,20 @@ impl Tool {
         Some(Tool { root: root.into() })
     }
 
-    /// A Cargo command for the tool's own workspace. Under `CARGO_TARGET_DIR` it builds in a
-    /// subfolder, so that it does not share a lock with the user's workspace.
+    /// A Cargo command for the tool's own workspace. Whatever Cargo's configuration says, it builds
+    /// in a folder of its own, so that it shares no lock with the user's workspace.
     pub fn cargo(&self, subcommand: &str) -> Command {
+        let target = match env::var_os("CARGO_TARGET_DIR") {
+            Some(chosen) => self.root.join(chosen).join("tool"),
+            None => self.root.join("crates/contest/target"),
+        };
+        let escaped = target.to_string_lossy().replace('\\', r"\\").replace('"', r#"\""#);
         let mut cargo = cargo(subcommand);
         cargo.arg("--manifest-path").arg(self.root.join(MANIFEST));
-        if let Some(target) = env::var_os("CARGO_TARGET_DIR") {
-            cargo.arg("--target-dir").arg(self.root.join(target).join("tool"));
-        }
+        cargo
+            .arg("--target-dir")
+            .arg(target)
+            .arg(format!("--config=build.build-dir=\"{escaped}\""));
         cargo
     }
 
