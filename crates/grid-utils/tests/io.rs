@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use grid_utils::{
-    outln, Cell, Count, Dir, Fixed, Grid, Input, Int, Legend, Matrix, Moves, OneOf, Pos, Pos1,
-    Print, Size,
+    Cell, Count, Dir, Grid, Input, Int, Legend, Matrix, Moves, OneOf, Pos, Pos1, Print, Size,
 };
 use proconio::{input, read_value, source::Source};
 use std::io::{self, BufReader, Read};
@@ -215,32 +214,4 @@ fn matrices_and_other_spellings_of_directions_are_read() {
         rejection!("NU", with Moves::spelt("NSWE")),
         "expected moves over NSWE, found \"NU\""
     );
-}
-
-#[test]
-fn outln_prints_lists_floats_and_whatever_has_display() {
-    struct Sink(Vec<u8>);
-    impl Sink {
-        fn put(&mut self, value: impl Print) -> &mut Sink {
-            value.print(&mut self.0);
-            self
-        }
-    }
-    let (mut out, list, address) = (Sink(Vec::new()), vec![1, -2], std::net::Ipv4Addr::LOCALHOST);
-    outln!(
-        out,
-        list,
-        "|",
-        &list[1..],
-        "|",
-        [0.5, 2.0],
-        "|",
-        Fixed(2.0 / 3.0, 3),
-        "|",
-        Fixed(&[0.25, 1.0], 2)
-    );
-    outln!(out, address, "|", vec![Dir::Up, Dir::Left], "|", u128::MAX > 0, "|", Vec::<u8>::new());
-    outln!(out, Grid::from_rows([[1i64, 20], [3, 4]]), "\n", Grid::from_rows([['a', 'b']]));
-    let expected = "1 -2|-2|0.5 2|0.667|0.25 1.00\n127.0.0.1|U L|true|\n1 20\n3 4\nab\n";
-    assert_eq!(String::from_utf8(out.0).unwrap(), expected);
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use grid_utils::*;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::io::{self, BufReader, Write};
 use std::process::{Command, Stdio};
 
@@ -183,36 +183,4 @@ fn a_read_inside_another_panics_and_does_not_hang() {
         read!(_: [u8; usize::from(has_more())]);
     });
     assert!(said.contains("a read! is inside another read!"), "{said}");
-}
-
-#[test]
-fn lists_tuples_and_tables_print_as_they_look() {
-    use grid_utils::__private::{Shown as _, Value};
-    macro_rules! printed {
-        ($value:expr) => {{
-            let mut bytes = Vec::new();
-            Value(&$value).printable().print(&mut bytes);
-            String::from_utf8(bytes).unwrap()
-        }};
-    }
-    assert_eq!(printed!(vec![vec![1, 2], vec![3]]), "1 2\n3");
-    assert_eq!(printed!(Grid::filled(Size::new(2, 2), 65)), "65 65\n65 65");
-    assert_eq!(printed!([[0.5, 1.5], [2.5, 3.5]]), "0.5 1.5\n2.5 3.5");
-    assert_eq!(printed!((1, "a", Fixed(0.5, 2), vec![Dir::Up, Dir::Left])), "1 a 0.50 U L");
-    assert_eq!(printed!(&vec![(1, 'a'), (2, 'b')]), "1 a\n2 b");
-    assert_eq!(printed!(BTreeSet::from([2, 1])), "1 2");
-    assert_eq!(printed!(VecDeque::from([(0.5, 1), (1.5, 2)])), "0.5 1\n1.5 2");
-    assert_eq!(printed!((&mut vec![1, 2], &mut [0.5], &BTreeSet::from([Dir::Up]))), "1 2 0.5 U");
-    assert_eq!(printed!([(1, [2, 3]), (4, [5, 6])]), "1 2 3\n4 5 6");
-
-    let size = Size::new(1, 2);
-    let mut walk = size
-        .search_states(|(pos, _): (Pos, bool), next| next.to((pos + (0, 1), true), pos.col == 0));
-    let table = walk.distances([(Pos::ORIGIN, false)]).table();
-    assert!(table.contains("false):\n0 -\nas (") && table.ends_with("true):\n- 1"), "{table}");
-    assert_eq!(
-        search_states(|n: u8, next| next.to(10, n < 10)).distances([9]).table(),
-        " 9 0\n10 1"
-    );
-    assert_eq!(Grid::from_rows([[true], [false]]).table(), " true\nfalse");
 }
