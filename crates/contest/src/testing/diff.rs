@@ -42,9 +42,26 @@ fn side(sign: char, lines: &[&str], others: &[&str]) -> Vec<String> {
         };
         let mut rest = line.chars().skip(skipped);
         let shown: String = rest.by_ref().take(WIDTH).collect();
-        format!("{sign}{mark}{shown}{}", if rest.next().is_some() { "…" } else { "" })
+        let more = if rest.next().is_some() { "…" } else { "" };
+        let shown = if sign == ' ' { shown + more } else { visible(&(shown + more)) };
+        format!("{sign}{mark}{shown}")
     };
     lines.iter().enumerate().map(row).collect()
+}
+
+/// A line with `␣` for each space at its end, and an escape for any other character that shows nothing.
+fn visible(line: &str) -> String {
+    let text = line.trim_end_matches(' ');
+    let spelt =
+        |c: char| if c.is_ascii_graphic() { c.to_string() } else { c.escape_debug().to_string() };
+    text.chars().map(spelt).collect::<String>() + &"␣".repeat(line.len() - text.len())
+}
+
+#[test]
+fn a_change_in_white_space_is_visible() {
+    let shown = diff("kept \n11\n1 2\n\"é\"", "kept \n11 \n1\t2\n\"é\"\u{a0}\u{200b}");
+    let changed = "-11\n-1 2\n-\"é\"\n+11␣\n+1\\t2\n+\"é\"\\u{a0}\\u{200b}";
+    assert_eq!(shown, format!("@@ -1,4 +1,4 @@\n kept \n{changed}"));
 }
 
 #[test]

@@ -93,7 +93,8 @@ impl Suite<'_> {
         };
         let reason = if text == VARIES { "with an output that varies between runs" } else { "" };
         let (path, input) = (snapshots.path(&case.name), case.input.clone());
-        let snapshot = Snapshot { path, input, verdict, text };
+        let snapshot =
+            Snapshot { path, source: self.problem.source().into(), input, verdict, text };
         let passes = snapshot.store(&self.problem.workspace.root, storing)?;
         Ok(Some(Change { verdict, reason: reason.into(), is_acceptable: true, diff, passes }))
     }

@@ -7,8 +7,9 @@ use crate::files::{self, shown};
 use crate::judge::Verdict;
 use crate::process::this_tool;
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
@@ -42,6 +43,8 @@ impl Storing {
 #[derive(Deserialize, Serialize)]
 pub struct Snapshot {
     pub path: PathBuf,
+    /// The solution that printed it.
+    pub source: PathBuf,
     pub input: Option<PathBuf>,
     pub verdict: Verdict,
     pub text: String,
@@ -69,12 +72,24 @@ impl Snapshot {
 
         let ending = format!("\n---\n{}\n", self.text);
         for (name, extension) in [("case.snap", "snap"), ("case.snap.new", "snap.new")] {
-            let written = fs::read(staged(name)).unwrap_or_default();
-            if written.ends_with(ending.as_bytes()) {
-                files::replace(&self.path.with_extension(extension), &written)?;
+            let written = fs::read_to_string(staged(name)).unwrap_or_default();
+            if let Some(header) = written.strip_suffix(&ending) {
+                let text = self.naming_the_solution(header, root) + &ending;
+                files::replace(&self.path.with_extension(extension), text.as_bytes())?;
             }
         }
         Ok(passes)
+    }
+
+    /// insta gives the place of its own call, which is in this file. `cargo insta review` names a
+    /// snapshot by that place, so the solution takes it.
+    fn naming_the_solution(&self, header: &str, root: &Path) -> String {
+        let source = self.source.strip_prefix(root).unwrap_or(&self.source);
+        let source = serde_json::Value::from(source.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+        let is_place =
+            |line: &str| line.starts_with("source:") || line.starts_with("assertion_line:");
+        let rest = header.lines().skip(1).filter(|line| !is_place(line)).join("\n");
+        format!("---\nsource: {source}\n{rest}")
     }
 }
 

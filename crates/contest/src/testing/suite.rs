@@ -2,7 +2,7 @@
 
 use super::change::Change;
 use super::diff::diff;
-use super::snapshot::{Compared, Snapshots};
+use super::snapshot::Snapshots;
 use super::store::Storing;
 use super::text::Output;
 use crate::build::{self, Request, helper};
@@ -30,7 +30,7 @@ pub enum Test<'a> {
     /// The output, or the dialogue, is the one in the snapshot.
     Snapshot(&'a Fixture),
     Replay(&'a Fixture, &'a Path),
-    /// The file to submit is right too or, where there is no answer, prints what the snapshot has.
+    /// The file to submit is right too or, where there is no answer, prints what Cargo's build does.
     Bundle(&'a Fixture),
     /// The solution exits with an error, and its message is the one in the snapshot.
     Refusal(&'a Fixture),
@@ -150,7 +150,7 @@ impl<'a> Suite<'a> {
                 Test::Replay(case, dialogue) => {
                     _ = self.passes(runner, case, Case::Replay(dialogue))?
                 }
-                Test::Bundle(case) => self.bundle_agrees(runner, case, storing)?,
+                Test::Bundle(case) => self.bundle_agrees(runner, case)?,
                 Test::Refusal(case) => change = self.refusal(runner, case, storing)?,
                 Test::Wrong(_, example) => self.rejects(runner, example)?,
                 Test::HasFixtures => {
@@ -193,7 +193,7 @@ impl<'a> Suite<'a> {
         case.input.is_none() || self.problem.settings.check.can_rule(case.answer.is_some())
     }
 
-    fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture, storing: Storing) -> Result<()> {
+    fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
         let (problem, outcome) =
             (&self.problem, self.run_case(runner, self.bundle()?, Case::of(case)?)?);
         if outcome.verdict.is_rejection() {
@@ -204,20 +204,14 @@ impl<'a> Suite<'a> {
                 solution.translate(&report::rejection(problem, &case.name, &outcome))
             );
         }
-        let difference = if outcome.verdict == Verdict::Accepted || case.input.is_none() {
-            None
-        } else if storing.is_accepting() {
-            // Another test may be writing the snapshot, so the solution is run instead.
-            let bundled = output(&outcome).exact()?;
-            let own = output(&self.solve(runner, case)?).exact()?;
-            (own != bundled).then(|| diff(&own, &bundled))
-        } else {
-            match self.snapshots("").compare(case, &output(&outcome), outcome.verdict)? {
-                Compared::Different(diff) => Some(diff),
-                _ => None,
-            }
-        };
-        difference.map_or(Ok(()), |diff| bail!("the bundle's output is not the snapshot:\n{diff}"))
+        if outcome.verdict == Verdict::Accepted || case.input.is_none() {
+            return Ok(());
+        }
+        // The snapshot is not asked, since it may be about to be replaced.
+        let bundled = output(&outcome).exact()?;
+        let own = output(&self.solve(runner, case)?).exact()?;
+        ensure!(own == bundled, "the bundle's output is not Cargo's:\n{}", diff(&own, &bundled));
+        Ok(())
     }
 
     fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {

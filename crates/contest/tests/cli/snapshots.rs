@@ -124,12 +124,16 @@ fn a_snapshot_is_replaced_by_a_new_file_and_never_written_over() {
 }
 
 #[test]
-fn without_an_answer_the_bundle_is_held_to_the_snapshot() {
+fn without_an_answer_the_bundle_is_held_to_cargos_build() {
     let scratch = problem("");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    test(&scratch, "", &ACCEPT).ends(0, &["4 passed; 0 failed; 1 ignored"]);
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n41\n");
-    test(&scratch, "bundle::", &[]).ends(101, &["not the snapshot", "-41\n+42"]);
+    // These are the variables of `cargo insta test --accept`.
+    test(&scratch, "", &[("INSTA_FORCE_PASS", "1")]).ends(0, &["4 passed; 0 failed; 1 ignored"]);
+    let pending = scratch.read(&format!("{SNAPSHOTS}/a.snap.new"));
+    assert!(pending.starts_with("---\nsource: \"crates/p/src/main.rs\"\ndescription"), "{pending}");
+    scratch.write("crates/p/src/main.rs", "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)) }");
+    test(&scratch, "bundle::", &[]).ends(101, &["not Cargo's", "-false\n+true"]);
 }
 
 #[test]
