@@ -32,7 +32,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use compiler::{Compiled, Compiler, Host, Job, Product};
+pub use compiler::{Compilation, Compiled, Compiler, Host, Product};
 pub use diagnose::Unread;
 pub use emit::{edition_of, is_bundle};
 pub use load::Sources;

@@ -1,6 +1,6 @@
 //! The stages in order: from a graph of crates to a bundle that has compiled.
 
-use super::compiler::{Compiled, Host, Job, Product, Project};
+use super::compiler::{Compilation, Compiled, Host, Product, Project};
 use super::diagnose::{self, blame_obstacles, explain_editions, refuse_obstacles};
 use super::emit::{Program, Source, emit};
 use super::fit::{Fitted, fit};
@@ -175,8 +175,9 @@ fn compile(
     let Fitted { mut program, mut source, style, too_large, note } = fitted;
     let (compiler, edition) = (project.host.compiler(), program.edition);
     let flags = project.bundle_flags(edition, &program.kept.outside)?;
-    let compile =
-        |text: &str| compiler.run(&Job::of_bundle(text, flags.clone(), Product::Executable));
+    let compile = |text: &str| {
+        compiler.run(&Compilation::of_bundle(text, flags.clone(), Product::Executable))
+    };
     let (compiled, objections) = thread::scope(|scope| {
         let text = source.map.text();
         let compiling = scope.spawn(move || compile(text));

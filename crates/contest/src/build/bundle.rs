@@ -3,7 +3,7 @@
 use super::{Record, Request, habits, project::Project, rustc::Rustc};
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
-use contest_bundler::{CompileError, Compiler, Job, Product, TooLarge, Unread};
+use contest_bundler::{Compilation, CompileError, Compiler, Product, TooLarge, Unread};
 use std::{ops::Deref, path::PathBuf};
 
 /// Code to append to a bundle. It prints [`OVER_THE_HEAP_LIMIT`] if the program allocates too much.
@@ -82,16 +82,17 @@ impl Bundle {
         });
         let meter = meter.map(|bytes| format!("const __HEAP_LIMIT: u64 = {bytes};\n{HEAP_METER}"));
         let text = [self.source.text(), &meter.unwrap_or_default()].concat();
-        let compiled =
-            self.rustc.run(&Job { text: &text, ..self.job(&flags, Product::Executable) })?;
+        let compiled = self
+            .rustc
+            .run(&Compilation { text: &text, ..self.job(&flags, Product::Executable) })?;
         let errors =
             || CompileError(self.source.errors(&compiled.diagnostics, self.edition)).into();
         compiled.output.clone().ok_or_else(errors)
     }
 
     /// A job that compiles the bundle again, with the words of `more` after its flags.
-    pub(super) fn job<'a>(&'a self, more: &str, product: Product<'a>) -> Job<'a> {
+    pub(super) fn job<'a>(&'a self, more: &str, product: Product<'a>) -> Compilation<'a> {
         let flags = self.flags.iter().cloned().chain(more.split(' ').map(String::from));
-        Job::of_bundle(self.source.text(), flags.collect(), product)
+        Compilation::of_bundle(self.source.text(), flags.collect(), product)
     }
 }

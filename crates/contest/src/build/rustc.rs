@@ -5,7 +5,7 @@ use crate::files;
 use crate::process::environment;
 use crate::workspace::{Problem, RustVersion, Toolchain, is_machine_fault};
 use anyhow::{Context, Result, bail, ensure};
-use contest_bundler::{Compiled, Compiler, Diagnostic, Job, Product};
+use contest_bundler::{Compilation, Compiled, Compiler, Diagnostic, Product};
 use itertools::Itertools;
 use std::process::{Command, Output};
 use std::{env, ffi::OsString, fs, hash::Hash};
@@ -18,7 +18,7 @@ pub struct Rustc {
 }
 
 impl Compiler for Rustc {
-    fn run(&self, job: &Job) -> Result<Compiled> {
+    fn run(&self, job: &Compilation) -> Result<Compiled> {
         self.run_as(self.toolchain.rustc(), (), job)
     }
 }
@@ -36,7 +36,7 @@ impl Rustc {
 
     /// Has Clippy do the job, for code that must suit this Rust. If Clippy is not installed, that is
     /// an error the first time, and later it finds nothing.
-    pub fn clippy(&self, job: &Job, version: RustVersion) -> Result<Compiled> {
+    pub fn clippy(&self, job: &Compilation, version: RustVersion) -> Result<Compiled> {
         let Some(mut clippy) = self.toolchain.clippy() else {
             let said = self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
             ensure!(
@@ -52,13 +52,18 @@ impl Rustc {
     }
 
     /// Has this release of rustc do the job. `None` unless rustup has it.
-    pub fn of_release(&self, job: &Job, version: RustVersion) -> Result<Option<Compiled>> {
+    pub fn of_release(&self, job: &Compilation, version: RustVersion) -> Result<Option<Compiled>> {
         self.toolchain.of_release(version).map(|rustc| self.run_as(rustc, version, job)).transpose()
     }
 
     /// Does the job with this compiler. `identity` goes into the cache's key, to tell the compiler
     /// from the toolchain's own.
-    fn run_as(&self, mut rustc: Command, identity: impl Hash, job: &Job) -> Result<Compiled> {
+    fn run_as(
+        &self,
+        mut rustc: Command,
+        identity: impl Hash,
+        job: &Compilation,
+    ) -> Result<Compiled> {
         let linking =
             if let Product::Executable = job.product { &self.link_flags[..] } else { &[] };
         // An environment variable changes the result only if the code names it, as in

@@ -13,11 +13,11 @@ pub const JUDGE: char = '<';
 pub const SOLUTION: char = '>';
 
 pub struct Relay {
-    record: Arc<Mutex<Record>>,
+    record: Arc<Mutex<Transcript>>,
     carriers: [JoinHandle<io::Result<()>>; 2],
 }
 
-struct Record {
+struct Transcript {
     file: BufWriter<File>,
     /// Who is in the middle of a line.
     speaking: Option<char>,
@@ -27,7 +27,7 @@ struct Record {
 
 impl Relay {
     pub fn start(judge: &mut Child, solution: &mut Child, file: File) -> Result<Relay> {
-        let record = Arc::new(Mutex::new(Record {
+        let record = Arc::new(Mutex::new(Transcript {
             file: BufWriter::new(file),
             speaking: None,
             first_to_leave: None,
@@ -67,7 +67,7 @@ fn carry(
     speaker: char,
     mut from: impl Read,
     mut to: impl Write,
-    record: &Mutex<Record>,
+    record: &Mutex<Transcript>,
 ) -> io::Result<()> {
     let mut buffer = [0; 1 << 14];
     while let length @ 1.. = from.read(&mut buffer)? {
@@ -79,7 +79,7 @@ fn carry(
     Ok(())
 }
 
-impl Record {
+impl Transcript {
     fn add(&mut self, speaker: char, bytes: &[u8]) -> io::Result<()> {
         *self.bytes.entry(speaker).or_default() += bytes.len() as u64;
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {

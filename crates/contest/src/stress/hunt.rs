@@ -24,26 +24,26 @@ const SHRINK_TIME_AT_A_LIMIT: Duration = Duration::from_secs(2);
 
 /// The generator's arguments.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Round {
+pub struct Draw {
     pub seed: u64,
     pub size: u32,
 }
 
-impl Round {
-    /// The name under which this round's evidence is kept.
+impl Draw {
+    /// The name under which this draw's evidence is kept.
     fn label(self) -> String {
         format!("stress/seed-{}-size-{}", self.seed, self.size)
     }
 }
 
-impl fmt::Display for Round {
+impl fmt::Display for Draw {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "seed {} and size {}", self.seed, self.size)
     }
 }
 
-pub struct Failure {
-    pub round: Round,
+pub struct Counterexample {
+    pub draw: Draw,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub verdict: Verdict,
@@ -60,7 +60,7 @@ pub struct Hunt<'a> {
     solution: Solution,
     profile: Profile,
     has_unchecked: AtomicBool,
-    slowest: Mutex<Option<(Duration, Round)>>,
+    slowest: Mutex<Option<(Duration, Draw)>>,
     /// Digests of the inputs that have been generated.
     inputs: Mutex<HashSet<String>>,
 }
@@ -119,7 +119,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// The most CPU time that the solution has taken, and when.
-    pub fn slowest(&self) -> Option<(Duration, Round)> {
+    pub fn slowest(&self) -> Option<(Duration, Draw)> {
         *self.slowest.lock().unwrap()
     }
 
@@ -127,19 +127,19 @@ impl<'a> Hunt<'a> {
         self.inputs.lock().unwrap().len()
     }
 
-    /// The first of these rounds that fails. One that is too large for the reference is made smaller.
+    /// The first of these draws that fails. One that is too large for the reference is made smaller.
     pub fn search(
         &self,
         runs: u64,
-        round: impl Fn(u64) -> Round + Sync,
-    ) -> Result<Option<Failure>> {
+        draw: impl Fn(u64) -> Draw + Sync,
+    ) -> Result<Option<Counterexample>> {
         let bar = progress(runs);
         let play = |runner: &mut Runner, run| {
-            let planned = round(run);
+            let planned = draw(run);
             loop {
-                // The last round keeps its size, since that tests the solution's own speed.
+                // The last draw keeps its size, since that tests the solution's own speed.
                 let size = if run + 1 == runs { planned.size } else { self.pace.size_for(planned) };
-                let failure = self.play(runner, Round { size, ..planned }, u64::MAX)?;
+                let failure = self.play(runner, Draw { size, ..planned }, u64::MAX)?;
                 if failure.is_some() || run + 1 == runs || self.pace.allows(size) {
                     return anyhow::Ok(failure);
                 }
@@ -150,15 +150,15 @@ impl<'a> Hunt<'a> {
 
     /// Asks the generator again, from the smallest size up, and stops after the first size that
     /// gives a shorter failing input. Every input is the generator's, so it stays valid.
-    pub fn shrink(&self, mut best: Failure) -> Failure {
+    pub fn shrink(&self, mut best: Counterexample) -> Counterexample {
         if let Err(error) = self.try_to_shrink(&mut best) {
             warning!("shrinking stopped early: {error:#}");
         }
         best
     }
 
-    fn try_to_shrink(&self, best: &mut Failure) -> Result<()> {
-        let (largest, start) = (best.round.size, Instant::now());
+    fn try_to_shrink(&self, best: &mut Counterexample) -> Result<()> {
+        let (largest, start) = (best.draw.size, Instant::now());
         let next = |&size: &u32| {
             (size < largest).then(|| size.saturating_add(size.div_ceil(3)).min(largest))
         };
@@ -170,7 +170,7 @@ impl<'a> Hunt<'a> {
         for size in iter::successors(Some(1), next) {
             let (bar, before) = (progress(SHRINK_SEEDS), best.input.len());
             let play = |runner: &mut Runner, seed| {
-                self.play(runner, Round { seed, size }, to_beat.load(Relaxed))
+                self.play(runner, Draw { seed, size }, to_beat.load(Relaxed))
             };
             let out_of_time = in_parallel(SHRINK_SEEDS, play, |_, failure| {
                 bar.inc(1);
@@ -189,10 +189,15 @@ impl<'a> Hunt<'a> {
         Ok(())
     }
 
-    /// Judges the round's input, if it has fewer bytes than `to_beat`.
-    fn play(&self, runner: &mut Runner, round: Round, to_beat: u64) -> Result<Option<Failure>> {
-        let mut attempt = || -> Result<Option<Failure>> {
-            let generator = self.generator.with([round.seed.to_string(), round.size.to_string()]);
+    /// Judges the draw's input, if it has fewer bytes than `to_beat`.
+    fn play(
+        &self,
+        runner: &mut Runner,
+        draw: Draw,
+        to_beat: u64,
+    ) -> Result<Option<Counterexample>> {
+        let mut attempt = || -> Result<Option<Counterexample>> {
+            let generator = self.generator.with([draw.seed.to_string(), draw.size.to_string()]);
             let input = run_helper(runner, self.problem, Role::Generator.name(), generator, None)?;
             // Every program gets the same text, which is also what is saved.
             let input = files::as_judges_have_it(&input, &runner.scratch().join("generated"))?;
@@ -205,11 +210,11 @@ impl<'a> Hunt<'a> {
             let with_input = |error: anyhow::Error| {
                 anyhow!(
                     "{error:#}{}",
-                    Evidence::of(self.problem, &round.label()).with("input", &input, None).text()
+                    Evidence::of(self.problem, &draw.label()).with("input", &input, None).text()
                 )
             };
             let solve =
-                |reference| self.pace.answer(runner, self.problem, reference, round.size, &input);
+                |reference| self.pace.answer(runner, self.problem, reference, draw.size, &input);
             let answer = self.reference.as_ref().map(solve).transpose().map_err(with_input)?;
             // Without the answer that it expects, a checker may reject a right output.
             let is_too_large =
@@ -219,14 +224,14 @@ impl<'a> Hunt<'a> {
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
             let Some((verdict, story)) =
-                self.fault(runner, judge, round, case).map_err(with_input)?
+                self.fault(runner, judge, draw, case).map_err(with_input)?
             else {
                 return Ok(None);
             };
             let answer = answer.as_deref().map(files::read).transpose()?;
-            Ok(Some(Failure { round, input: text, answer, verdict, story }))
+            Ok(Some(Counterexample { draw, input: text, answer, verdict, story }))
         };
-        attempt().with_context(|| format!("with {round}"))
+        attempt().with_context(|| format!("with {draw}"))
     }
 
     /// The verdict and its story, if the solution fails on this case.
@@ -234,17 +239,17 @@ impl<'a> Hunt<'a> {
         &self,
         runner: &mut Runner,
         judge: &Judge,
-        round: Round,
+        draw: Draw,
         case: Case,
     ) -> Result<Option<(Verdict, String)>> {
         let outcome = judge.case(runner, &self.solution.program, case)?;
-        let label = round.label();
+        let label = draw.label();
         if outcome.verdict.is_rejection() {
             let story = self.solution.translate(&report::rejection(self.problem, &label, &outcome));
             return Ok(Some((outcome.verdict, story)));
         }
         let mut slowest = self.slowest.lock().unwrap();
-        *slowest = slowest.max(Some((outcome.report.cpu, round)));
+        *slowest = slowest.max(Some((outcome.report.cpu, draw)));
         drop(slowest);
         // Without an answer an overflow would go unnoticed, so the input is run again with overflow
         // checks.

@@ -10,7 +10,7 @@ use crate::status::Status;
 use crate::workspace::{Problem, Profile};
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use hunt::{Failure, Hunt, Round};
+use hunt::{Counterexample, Draw, Hunt};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -39,13 +39,13 @@ pub fn stress(
 ) -> Result<Status> {
     let hunt = Hunt::new(problem, instead, profile, plan.runs)?;
     let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
-    let round = |run: u64| Round {
+    let draw = |run: u64| Draw {
         seed: first_seed.wrapping_add(run),
         // Geometric, so that each order of magnitude gets as many runs.
         size: f64::from(plan.size).powf((run + 1) as f64 / plan.runs as f64).round() as u32,
     };
     let (name, start) = (problem.name(), Instant::now());
-    let Some(failure) = hunt.search(plan.runs, round)? else {
+    let Some(failure) = hunt.search(plan.runs, draw)? else {
         let (runs, size, seconds) = (plan.runs, plan.size, start.elapsed().as_secs_f64());
         let different = hunt.different_inputs();
         ensure!(
@@ -55,9 +55,9 @@ pub fn stress(
         say!(
             "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
         );
-        if let Some((time, round)) = hunt.slowest() {
+        if let Some((time, draw)) = hunt.slowest() {
             say!(
-                "  the slowest took {} ms of {}, with {round}",
+                "  the slowest took {} ms of {}, with {draw}",
                 time.as_millis(),
                 problem.settings.time_limit_ms
             );
@@ -71,11 +71,11 @@ pub fn stress(
         }
         return Ok(Status::Fine);
     };
-    say!("{name}: {} with {}; shrinking", failure.verdict, failure.round);
+    say!("{name}: {} with {}; shrinking", failure.verdict, failure.draw);
 
     let failure = hunt.shrink(failure);
     say!("{}", failure.story);
-    let Round { seed, size } = failure.round;
+    let Draw { seed, size } = failure.draw;
     let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
     let (tool, debug) =
@@ -86,7 +86,7 @@ pub fn stress(
 }
 
 /// Keeps the failure as a new fixture, unless one has this input.
-fn save(problem: &Problem, failure: &Failure) -> Result<()> {
+fn save(problem: &Problem, failure: &Counterexample) -> Result<()> {
     let fixtures = problem.fixtures()?.cases;
     let is_same = |path: &&PathBuf| {
         // CRLF can make a file twice as long, and a byte-order mark three bytes longer.

@@ -1,6 +1,6 @@
 //! Keeps a stress test to the sizes that its reference answers quickly.
 
-use super::hunt::Round;
+use super::hunt::Draw;
 use crate::judge::{helper_output, run_as_helper};
 use crate::process::{Breach, Limits, Program, Runner};
 use crate::workspace::{Problem, Role};
@@ -37,11 +37,11 @@ impl Pace {
         self.seen.lock().unwrap().smallest_too_slow.is_none_or(|limit| size < limit)
     }
 
-    /// The round's own size if that is allowed. Otherwise its seed picks one of those that are.
-    pub fn size_for(&self, round: Round) -> u32 {
-        match self.seen.lock().unwrap().smallest_too_slow.filter(|&limit| round.size >= limit) {
-            Some(limit) => fastrand::Rng::with_seed(round.seed).u32(1..limit),
-            None => round.size,
+    /// The draw's own size if that is allowed. Otherwise its seed picks one of those that are.
+    pub fn size_for(&self, draw: Draw) -> u32 {
+        match self.seen.lock().unwrap().smallest_too_slow.filter(|&limit| draw.size >= limit) {
+            Some(limit) => fastrand::Rng::with_seed(draw.seed).u32(1..limit),
+            None => draw.size,
         }
     }
 

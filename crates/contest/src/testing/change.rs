@@ -4,7 +4,7 @@ use crate::judge::Verdict;
 use console::style;
 use std::fmt;
 
-pub struct Change {
+pub struct ChangedOutput {
     pub verdict: Verdict,
     /// What there is to say after the verdict, such as why the output cannot be stored.
     pub reason: String,
@@ -15,10 +15,10 @@ pub struct Change {
     pub passes: bool,
 }
 
-impl Change {
+impl ChangedOutput {
     /// A change that is neither stored nor left for review.
-    pub fn refused(verdict: Verdict, reason: String, diff: String) -> Change {
-        Change { verdict, reason, is_acceptable: false, diff, passes: false }
+    pub fn refused(verdict: Verdict, reason: String, diff: String) -> ChangedOutput {
+        ChangedOutput { verdict, reason, is_acceptable: false, diff, passes: false }
     }
 
     pub fn heading(&self) -> String {
@@ -27,7 +27,7 @@ impl Change {
     }
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for ChangedOutput {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.heading())?;
         self.diff.lines().try_for_each(|line| match line.chars().next() {

@@ -4,7 +4,7 @@ use super::others::CargoTests;
 use super::selection::Selection;
 use super::store::Storing;
 use super::suite::{Suite, Test};
-use super::survey::{self, Report, survey, without_unsolved};
+use super::survey::{self, PackageReport, survey, without_unsolved};
 use crate::status::Status;
 use crate::workspace::{Workspace, short_list};
 use anyhow::{Result, ensure};
@@ -54,7 +54,7 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
     ensure!(
         filter.is_empty()
             || tally.reports.is_empty()
-            || !tally.reports.iter().all(Report::is_empty),
+            || !tally.reports.iter().all(PackageReport::is_empty),
         "no case or test matches {}",
         filter.join(" ")
     );
@@ -64,12 +64,12 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
 struct Tally {
     /// The length of the longest name.
     width: usize,
-    reports: Vec<Report>,
+    reports: Vec<PackageReport>,
 }
 
 impl Tally {
-    fn add(&mut self, report: Report, unit: &str) {
-        let Report { package, count, findings, .. } = &report;
+    fn add(&mut self, report: PackageReport, unit: &str) {
+        let PackageReport { package, count, findings, .. } = &report;
         let word = match findings.is_empty() {
             _ if report.is_empty() => style("none  ").yellow(),
             true => style("ok    ").green(),

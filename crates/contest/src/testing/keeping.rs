@@ -1,6 +1,6 @@
 //! The tests that compare an output with its snapshot, and decide whether a new one may be kept.
 
-use super::change::Change;
+use super::change::ChangedOutput;
 use super::snapshot::{Compared, Snapshots};
 use super::store::{Snapshot, Storing};
 use super::suite::{Suite, output};
@@ -19,7 +19,7 @@ impl Suite<'_> {
         runner: &mut Runner,
         case: &Fixture,
         storing: Storing,
-    ) -> Result<Option<Change>> {
+    ) -> Result<Option<ChangedOutput>> {
         let snapshots = self.snapshots(INVALID);
         snapshots.drop_pending(case);
         let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
@@ -48,7 +48,7 @@ impl Suite<'_> {
         case: &Fixture,
         outcome: &Outcome,
         storing: Storing,
-    ) -> Result<Option<Change>> {
+    ) -> Result<Option<ChangedOutput>> {
         let (snapshots, verdict) = (self.snapshots(""), outcome.verdict);
         snapshots.drop_pending(case);
         let compared = match outcome.report.breach {
@@ -57,7 +57,7 @@ impl Suite<'_> {
         };
         let diff = match compared {
             Compared::Different(diff) if verdict.is_rejection() => {
-                return Ok(Some(Change::refused(verdict, outcome.reason.clone(), diff)));
+                return Ok(Some(ChangedOutput::refused(verdict, outcome.reason.clone(), diff)));
             }
             Compared::Different(diff) => diff,
             Compared::SameButLoose if storing.is_accepting() && !verdict.is_rejection() => {
@@ -78,7 +78,7 @@ impl Suite<'_> {
         (verdict, diff): (Verdict, String),
         mut vetted: Vetted,
         storing: Storing,
-    ) -> Result<Option<Change>> {
+    ) -> Result<Option<ChangedOutput>> {
         if verdict == Verdict::Unchecked
             && storing != Storing::ByName
             && let Some(other) = self.rejecting_case(runner)?
@@ -89,14 +89,22 @@ impl Suite<'_> {
             Vetted::Store(text) => text,
             // A loose snapshot that still passes can stay as it is.
             Vetted::Refuse(_) if diff.is_empty() => return Ok(None),
-            Vetted::Refuse(reason) => return Ok(Some(Change::refused(verdict, reason, diff))),
+            Vetted::Refuse(reason) => {
+                return Ok(Some(ChangedOutput::refused(verdict, reason, diff)));
+            }
         };
         let reason = if text == VARIES { "with an output that varies between runs" } else { "" };
         let (path, input) = (snapshots.path(&case.name), case.input.clone());
         let snapshot =
             Snapshot { path, source: self.problem.source().into(), input, verdict, text };
         let passes = snapshot.store(&self.problem.workspace.root, storing)?;
-        Ok(Some(Change { verdict, reason: reason.into(), is_acceptable: true, diff, passes }))
+        Ok(Some(ChangedOutput {
+            verdict,
+            reason: reason.into(),
+            is_acceptable: true,
+            diff,
+            passes,
+        }))
     }
 
     /// Runs every case, whichever tests were asked for, until one rejects the solution.

@@ -1,6 +1,6 @@
 //! The tests that are not of fixtures: a library's, and any that a problem has of its own.
 
-use super::survey::Report;
+use super::survey::PackageReport;
 use crate::files;
 use crate::progress;
 use crate::workspace::{Cargo, MOST_PACKAGES, Profile, Workspace, output_of, short_list};
@@ -23,15 +23,15 @@ pub struct CargoTests<'a> {
 }
 
 impl CargoTests<'_> {
-    pub fn of_library(&self, package: &Package) -> Report {
-        let mut report = Report::new(package);
+    pub fn of_library(&self, package: &Package) -> PackageReport {
+        let mut report = PackageReport::new(package);
         self.take(&mut report, self.run(&[package], &[]));
         report
     }
 
     /// The report of each problem that has tests of its own, by its name. Problems with the same
     /// kind of tests are run together and share their count. They are run one by one if that fails.
-    pub fn of_problems(&self, problems: &[&Package]) -> HashMap<String, Report> {
+    pub fn of_problems(&self, problems: &[&Package]) -> HashMap<String, PackageReport> {
         let mut reports = HashMap::new();
         let kinds =
             problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
@@ -43,7 +43,7 @@ impl CargoTests<'_> {
                 for &problem in together {
                     let ran = shared.clone().map_or_else(|| self.run(&[problem], &[&flag]), Ok);
                     let report = reports.entry(problem.name.to_string());
-                    self.take(report.or_insert_with(|| Report::new(problem)), ran);
+                    self.take(report.or_insert_with(|| PackageReport::new(problem)), ran);
                 }
             }
         }
@@ -75,7 +75,7 @@ impl CargoTests<'_> {
     }
 
     /// Adds a run to a report: how many tests passed, or else which failed and what they printed.
-    fn take(&self, report: &mut Report, ran: Result<Output>) {
+    fn take(&self, report: &mut PackageReport, ran: Result<Output>) {
         let ran = match ran {
             Ok(ran) => ran,
             Err(error) => return report.add("", Err(error)),

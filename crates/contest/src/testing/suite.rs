@@ -1,6 +1,6 @@
 //! One problem's tests, and what each kind does.
 
-use super::change::Change;
+use super::change::ChangedOutput;
 use super::diff::diff;
 use super::snapshot::Snapshots;
 use super::store::Storing;
@@ -134,7 +134,7 @@ impl<'a> Suite<'a> {
         runner: &mut Runner,
         tests: &[Test],
         storing: Storing,
-    ) -> Result<Option<Change>> {
+    ) -> Result<Option<ChangedOutput>> {
         // `Snapshot` comes after `Answer`, and uses the output of its run.
         let mut last_run = None;
         for &test in tests {

@@ -1,6 +1,6 @@
 //! Runs the tests of many problems at once, after building them together.
 
-use super::change::Change;
+use super::change::ChangedOutput;
 use super::store::Storing;
 use super::suite::{Suite, Test};
 use crate::process::{Runner, in_parallel};
@@ -16,12 +16,12 @@ pub struct Finding {
     pub package: String,
     /// Empty if it is about the whole package.
     pub case: String,
-    pub what: Result<Change>,
+    pub what: Result<ChangedOutput>,
 }
 
 /// How one package did.
 #[derive(Default)]
-pub struct Report {
+pub struct PackageReport {
     pub package: String,
     /// How many cases were run, or for a library how many tests.
     pub count: usize,
@@ -30,9 +30,9 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-impl Report {
-    pub fn new(package: &Package) -> Report {
-        Report { package: package.name.to_string(), ..Report::default() }
+impl PackageReport {
+    pub fn new(package: &Package) -> PackageReport {
+        PackageReport { package: package.name.to_string(), ..PackageReport::default() }
     }
 
     /// Whether nothing at all was tested.
@@ -40,7 +40,7 @@ impl Report {
         self.count == 0 && !self.has_own_tests && self.findings.is_empty()
     }
 
-    pub fn add(&mut self, case: &str, what: Result<Change>) {
+    pub fn add(&mut self, case: &str, what: Result<ChangedOutput>) {
         self.findings.push(Finding { package: self.package.clone(), case: case.into(), what });
     }
 }
@@ -65,7 +65,7 @@ pub fn survey(
     problems: &[&Package],
     wanted: &dyn Fn(Test) -> bool,
     storing: Storing,
-    take: &mut dyn FnMut(Report),
+    take: &mut dyn FnMut(PackageReport),
 ) -> Result<()> {
     let suites = problems.iter().map(|it| Suite::new(workspace.problem(&it.name)?)).collect_vec();
     let mut plans =
@@ -113,7 +113,7 @@ pub fn survey(
 struct Plan<'a> {
     suite: Option<&'a Suite<'a>>,
     tests: Vec<Test<'a>>,
-    report: Report,
+    report: PackageReport,
 }
 
 impl<'a> Plan<'a> {
@@ -122,7 +122,7 @@ impl<'a> Plan<'a> {
         suite: &'a Result<Suite<'a>>,
         wanted: &dyn Fn(Test) -> bool,
     ) -> Plan<'a> {
-        let mut report = Report::new(package);
+        let mut report = PackageReport::new(package);
         let suite = suite.as_ref().inspect_err(|error| report.add("", Err(lazy::copy(error)))).ok();
         let mut tests = suite.map(Suite::tests).unwrap_or_default();
         tests.retain(|&test| suite.is_some_and(|suite| suite.can_run(test)) && wanted(test));
@@ -171,7 +171,8 @@ fn is_of_bundle(test: &Test) -> bool {
 pub fn print<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
     let mut texts = Vec::<(Vec<String>, String)>::new();
     for Finding { package, case, what } in findings {
-        let text = what.as_ref().map_or_else(|error| format!("{error:#}"), Change::to_string);
+        let text =
+            what.as_ref().map_or_else(|error| format!("{error:#}"), ChangedOutput::to_string);
         let place = format!("{package} {case}").trim_end().to_owned();
         match texts.iter_mut().filter(|_| case.is_empty()).find(|(_, other)| *other == text) {
             Some((places, _)) => places.push(place),

@@ -1,6 +1,6 @@
 //! Type-checking several crates that depend on each other.
 
-use super::{Job, Product, Project};
+use super::{Compilation, Product, Project};
 use crate::report::Diagnostic;
 use crate::tree::{CrateId, SOLUTION};
 use anyhow::Result;
@@ -33,7 +33,7 @@ impl Project<'_> {
         let folders = jobs.iter().flat_map(|job| &job.flags).filter(|flag| flag.starts_with("-L"));
         let folders = &folders.unique().cloned().collect_vec();
         let (compiler, libraries) = (self.host.compiler(), &libraries);
-        let ask = |(question, mut job): (&Question, Job)| {
+        let ask = |(question, mut job): (&Question, Compilation)| {
             for (name, &krate) in &question.dependencies {
                 match asked(krate).map(|at| libraries[at].wait()) {
                     Some(Some(library)) => {
@@ -60,7 +60,7 @@ impl Project<'_> {
 
     /// The job for one question. The caller adds the dependencies that are themselves among `all`
     /// the questions, once they have been checked.
-    fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Job<'q>> {
+    fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Compilation<'q>> {
         let name = &self.crates[question.krate].name;
         let (kind, as_name) =
             if question.krate == SOLUTION { ("bin", "bundle") } else { ("lib", &**name) };
@@ -74,6 +74,6 @@ impl Project<'_> {
             }
         }
         let file = format!("{}-{name}.rs", question.krate.into_raw().into_u32());
-        Ok(Job { text: &question.text, file, flags, product: Product::Metadata(name) })
+        Ok(Compilation { text: &question.text, file, flags, product: Product::Metadata(name) })
     }
 }

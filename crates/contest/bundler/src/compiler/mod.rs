@@ -26,12 +26,12 @@ pub trait Host: Sources {
 pub trait Compiler: Sync {
     /// Runs rustc. Code that does not compile is no error here: an error means that the machine
     /// failed.
-    fn run(&self, job: &Job) -> Result<Compiled>;
+    fn run(&self, job: &Compilation) -> Result<Compiled>;
 }
 
 /// One run of rustc.
 #[derive(Hash)]
-pub struct Job<'a> {
+pub struct Compilation<'a> {
     pub text: &'a str,
     /// The name of the file that holds the text.
     pub file: String,
@@ -48,9 +48,9 @@ pub enum Product<'a> {
     Metadata(&'a str),
 }
 
-impl<'a> Job<'a> {
-    pub fn of_bundle(text: &'a str, flags: Vec<String>, product: Product<'a>) -> Job<'a> {
-        Job { text, file: BUNDLE_FILE.into(), flags, product }
+impl<'a> Compilation<'a> {
+    pub fn of_bundle(text: &'a str, flags: Vec<String>, product: Product<'a>) -> Compilation<'a> {
+        Compilation { text, file: BUNDLE_FILE.into(), flags, product }
     }
 }
 
@@ -63,7 +63,7 @@ pub struct Compiled {
 
 impl Compiled {
     /// `stderr` is what rustc said with `--error-format=json`.
-    pub fn new(job: &Job, output: Option<PathBuf>, stderr: &str) -> Compiled {
+    pub fn new(job: &Compilation, output: Option<PathBuf>, stderr: &str) -> Compiled {
         Compiled { output, diagnostics: diagnostics::parse(stderr, &job.file) }
     }
 }
@@ -108,7 +108,7 @@ pub fn generate(
          -Cno-prepopulate-passes -Ccodegen-units=1 -Cdebug-assertions={debug_assertions}"
     );
     let flags = flags.iter().cloned().chain(own.split(' ').map(String::from)).collect();
-    let compiled = compiler.run(&Job::of_bundle(text, flags, Product::Llvm))?;
+    let compiled = compiler.run(&Compilation::of_bundle(text, flags, Product::Llvm))?;
     Ok(match compiled.output {
         Some(code) => Ok(llvm::instances(&fs::read_to_string(code)?)),
         None => Err(compiled.diagnostics),

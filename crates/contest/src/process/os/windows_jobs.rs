@@ -29,9 +29,9 @@ const LATELY: Duration = Duration::from_millis(100);
 const MOST_PROCESSES: usize = 256;
 
 /// The jobs, each under the id of the child that it started with.
-static JOBS: Mutex<BTreeMap<u32, Job>> = Mutex::new(BTreeMap::new());
+static JOBS: Mutex<BTreeMap<u32, JobObject>> = Mutex::new(BTreeMap::new());
 
-struct Job {
+struct JobObject {
     handle: OwnedHandle,
     /// Its processes, by their ids. Windows does not use an id again while a handle to it is open.
     processes: BTreeMap<u32, OwnedHandle>,
@@ -59,7 +59,7 @@ pub fn resume_in_job(child: &Child) -> io::Result<()> {
     if !is_in {
         return Err(io::Error::last_os_error());
     }
-    let mut job = Job {
+    let mut job = JobObject {
         handle,
         processes: [(child.id(), child.as_handle().try_clone_to_owned()?)].into(),
         threads: BTreeMap::new(),
@@ -115,7 +115,7 @@ pub fn ends_within(process: &impl AsRawHandle, time: Duration) -> bool {
     unsafe { WaitForSingleObject(process.as_raw_handle(), milliseconds) == WAIT_OBJECT_0 }
 }
 
-impl Job {
+impl JobObject {
     fn sample(&mut self) -> Sample {
         self.open_processes();
         let cpu = self.cpu();
@@ -198,7 +198,7 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for JobObject {
     /// Kills the job's processes and waits for them, since a process holds its files until it is
     /// gone.
     fn drop(&mut self) {
