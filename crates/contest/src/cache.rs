@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
-use std::{fs, io};
+use std::{fs, fs::File, io};
 use tempfile::TempDir;
 
 /// Raise this when the form of the cached files changes.
@@ -17,14 +17,31 @@ const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;
 /// Another run of the tool may still need a file that was used this recently.
 const IN_USE: Duration = Duration::from_secs(600);
 
+const FOLDER: &str = "contest/cache";
+const SCRATCH: &str = "scratch";
+/// Whoever has a scratch folder shares the lock on this file.
+const SCRATCH_LOCK: &str = "scratch.lock";
+
 static HAS_GROWN: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Cache(PathBuf);
 
+/// An empty folder to work in.
+pub struct Scratch {
+    folder: TempDir,
+    _lock: File,
+}
+
+impl Scratch {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
 impl Cache {
     pub fn open(target: &Path) -> Result<Cache> {
-        let folder = target.join("contest/cache");
+        let folder = target.join(FOLDER);
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         Ok(Cache(folder))
@@ -61,10 +78,28 @@ impl Cache {
         crate::files::ensure_room(&self.0, 8 << 20)
     }
 
-    /// An empty folder to work in.
-    pub fn scratch(&self) -> Result<TempDir> {
-        tempfile::tempdir_in(&self.0)
-            .with_context(|| format!("cannot write in {}", self.0.display()))
+    pub fn scratch(&self) -> Result<Scratch> {
+        let make = || {
+            let lock = File::create(self.0.join(SCRATCH_LOCK))?;
+            // On a file system that has no locks, nothing is ever swept.
+            _ = lock.lock_shared();
+            fs::create_dir_all(self.0.join(SCRATCH))?;
+            io::Result::Ok(Scratch {
+                folder: tempfile::tempdir_in(self.0.join(SCRATCH))?,
+                _lock: lock,
+            })
+        };
+        make().with_context(|| format!("cannot write in {}", self.0.display()))
+    }
+
+    /// Deletes the scratch folders of runs that were stopped, unless another run is at work.
+    pub fn sweep(target: &Path) {
+        let folder = target.join(FOLDER);
+        if let Ok(lock) = File::open(folder.join(SCRATCH_LOCK))
+            && lock.try_lock().is_ok()
+        {
+            _ = fs::remove_dir_all(folder.join(SCRATCH));
+        }
     }
 
     /// Moves a file from a scratch folder into the cache.
@@ -78,12 +113,12 @@ impl Cache {
 
     /// Deletes the files that have gone unused the longest, if this run has added too many.
     pub fn make_room(target: &Path, packages: usize) {
-        let Some(cache) = HAS_GROWN.load(Relaxed).then(|| Cache::open(target).ok()).flatten()
-        else {
+        if !HAS_GROWN.load(Relaxed) {
             return;
-        };
+        }
+        Cache::sweep(target);
         let room = ROOM.max(packages as u64 * ROOM_FOR_A_PACKAGE);
-        let entries = crate::files::entries(&cache.0);
+        let entries = crate::files::entries(&target.join(FOLDER));
         let aged = entries.filter_map(|entry| {
             let file = entry.metadata().ok()?;
             Some((file.modified().ok()?.elapsed().ok()?, file.len(), entry.path()))

@@ -6,6 +6,7 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::SystemTime;
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
@@ -177,6 +178,17 @@ pub fn extension(path: &Path) -> String {
 pub fn is_plain_name(name: &str) -> bool {
     let is_special = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     !name.is_empty() && !name.starts_with('.') && !name.contains(is_special)
+}
+
+/// Whether this is a hidden file, or an editor's backup or lock.
+pub fn is_editors(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') || name.ends_with(['~', '#'])
+}
+
+/// When a file was last written.
+pub fn modified(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
 }
 
 /// What is in a folder. One that cannot be read holds nothing.

@@ -33,9 +33,16 @@ pub fn program(
     match &*extension(path) {
         "c" => compiled("CC", "gcc", "-std=gnu17"),
         "cpp" | "cc" | "cxx" => compiled("CXX", "g++", "-std=gnu++20"),
-        "py" => python(path)
-            .with_context(|| format!("{} needs Python; install it, or set PYTHON", shown(path))),
+        "py" => {
+            // A script may import those beside it.
+            let beside = files::entries(&path.with_file_name("")).map(|entry| entry.path());
+            let scripts = beside.filter(|file| extension(file) == "py" && !files::is_editors(file));
+            record.note(scripts.map(Input::File), &mut Present::of(problem.workspace));
+            python(path)
+                .with_context(|| format!("{} needs Python; install it, or set PYTHON", shown(path)))
+        }
         _ => {
+            record.note([Input::Saves(path.into())], &mut Present::of(problem.workspace));
             ensure!(
                 is_executable(path),
                 "{} is not a .rs, .c, .cpp or .py file, and is not executable",
@@ -63,7 +70,8 @@ fn python(script: &Path) -> Result<Program> {
         Some(words) => ask(&words[0])?.with(&words[1..]),
         None => ask("python3").or_else(|_| ask("python")).or_else(|_| ask("py"))?,
     };
-    Ok(interpreter.with([script]))
+    // With this flag it leaves no compiled files among the user's.
+    Ok(interpreter.with(["-B"]).with([script]))
 }
 
 /// The compiler and its arguments, apart from those that say what to write.
@@ -110,13 +118,9 @@ fn compile(
         Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
     };
     let present = &mut Present::of(problem.workspace);
-    record.extend(Record::of(
-        [Input::Program((&words[0]).into()), Input::File(source.into())],
-        present,
-    ));
+    record.note([Input::Program((&words[0]).into()), Input::File(source.into())], present);
     let headers = files::prerequisites(&run(&["-MM", "-MT", "built"].map(OsStr::new))?);
-    record
-        .extend(Record::of(headers.into_iter().map(|header| Input::File(header.into())), present));
+    record.note(headers.iter().flat_map(std::path::absolute).map(Input::File), present);
 
     let scratch = cache.scratch()?;
     let built = scratch.path().join("built.exe");

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use std::{fs, hash::Hash, path::PathBuf};
 
 /// How often to build while an input keeps changing.
-const TRIES: usize = 3;
+pub const TRIES: usize = 3;
 
 /// The executable that is kept under this key, or else the one that `make` puts in the cache.
 /// `make` is given an empty record to fill in. Either way `record` gains the inputs.
@@ -30,7 +30,7 @@ pub fn remembered(
     }
     for _ in 0..TRIES {
         let mut inputs = Record::default();
-        let executable = make(&mut inputs)?;
+        let executable = make(&mut inputs).inspect_err(|_| record.extend(inputs.clone()))?;
         if inputs.holds(&mut Present::of(workspace)) {
             let memo = (&inputs, executable.file_name().unwrap_or_default().to_string_lossy());
             files::replace(&cache.folder().join(name), &serde_json::to_vec(&memo)?)?;

@@ -3,6 +3,7 @@
 mod bundle;
 mod graph;
 mod habits;
+mod helper;
 mod languages;
 mod memo;
 mod older;
@@ -12,12 +13,13 @@ mod rustc;
 
 pub use bundle::{Bundle, Checks, OVER_THE_HEAP_LIMIT};
 pub use contest_bundler::{Purpose, Style};
+pub use helper::{helper, noted_helper};
 pub use record::{Input, Present, Record};
 
 use crate::files::{extension, shown};
 use crate::process::Program;
 use crate::workspace::{Problem, Profile, Site};
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use std::path::{self, Path};
 use std::sync::OnceLock;
 
@@ -74,15 +76,6 @@ pub fn remembered_program(problem: &Problem) -> Result<Program> {
     let executable =
         memo::remembered(problem.workspace, problem.source(), &mut Record::default(), make);
     executable.map(Program::as_on_a_judge)
-}
-
-/// A checker, an interactor, a generator or the like: an example's name, or a path from the crate.
-pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
-    let (file, is_checked) = (problem.build_helper(name, profile), profile != Profile::Release);
-    let program =
-        file.and_then(|it| languages::program(problem, &it, is_checked, &mut Record::default()));
-    // If it does not compile, that is no verdict on the solution.
-    program.map_err(|error| anyhow!("{error:#}"))
 }
 
 impl Solution {

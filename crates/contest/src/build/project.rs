@@ -31,10 +31,8 @@ impl<'a> Project<'a> {
         Request { source: entry, site, .. }: Request,
         record: &'a mut Record,
     ) -> Result<Project<'a>> {
-        let (package, source) = (problem.name().into(), problem.source().into());
-        let resolution = Input::Resolution { package, source, site: site.name.clone() };
-        let inputs = [Input::Tool, Input::Rust, resolution];
-        record.extend(Record::of(inputs, &mut Present::of(problem.workspace)));
+        let inputs = [Input::Tool, Input::Rust, Input::resolution(problem, problem.binary, site)];
+        record.note(inputs, &mut Present::of(problem.workspace));
         let mut crates = graph::resolve(problem, program, &site.target())?;
         crates[SOLUTION].root_file = entry.into();
         // A source that is already a bundle holds its libraries, so it depends only on the judge's
@@ -74,7 +72,7 @@ impl<'a> Project<'a> {
                 && !inputs.is_subset(&noted)
             {
                 let trees = inputs.iter().cloned().map(Input::Tree);
-                self.record.borrow_mut().extend(Record::of(trees, &mut Present::of(workspace)));
+                self.record.borrow_mut().note(trees, &mut Present::of(workspace));
                 noted.extend(inputs);
                 built = workspace.dependencies_afresh(unit)?;
             }

@@ -2,8 +2,9 @@
 
 use crate::cache::Cache;
 use crate::files::{self, shown};
-use crate::process::this_tool;
-use crate::workspace::Workspace;
+use crate::process::{identity, this_tool};
+use crate::workspace::{Problem, Site, Workspace};
+use cargo_metadata::Target;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +29,7 @@ pub enum Input {
     },
     /// Only the names in a folder. Cargo finds members and examples by those.
     Names(PathBuf),
-    /// The dates and sizes of the sources and test data below a folder, which are quick to look at.
+    /// When each file at or below a path was saved, which is quick to look at however large they are.
     Saves(PathBuf),
     /// The content of every file at or below a path.
     Tree(PathBuf),
@@ -42,14 +43,23 @@ pub struct Record(BTreeSet<(Input, String)>);
 
 /// The digests that inputs have at present. Records that share an input then look at it only once.
 pub struct Present<'a> {
-    workspace: &'a Workspace,
-    digests: BTreeMap<Input, String>,
+    /// Without it only files are looked at, and every other input is taken to be what it was.
+    workspace: Option<&'a Workspace>,
+    target: &'a Path,
+    digests: BTreeMap<Input, Option<String>>,
 }
 
 impl Record {
     /// A record of these inputs as they are at present. It is to be taken before they are used.
     pub fn of(inputs: impl IntoIterator<Item = Input>, present: &mut Present) -> Record {
-        Record(inputs.into_iter().map(|input| (input.clone(), present.digest(input))).collect())
+        let mut record = Record::default();
+        record.note(inputs, present);
+        record
+    }
+
+    /// Adds these inputs as they are at present.
+    pub fn note(&mut self, inputs: impl IntoIterator<Item = Input>, present: &mut Present) {
+        self.0.extend(inputs.into_iter().filter_map(|it| Some((it.clone(), present.digest(&it)?))));
     }
 
     /// Notes the very bytes that were read from a file, or that it was missing.
@@ -63,58 +73,75 @@ impl Record {
 
     /// The first input that is no longer what it was. If there is none, the record holds.
     pub fn first_change(&self, present: &mut Present) -> Option<&Input> {
-        let changed = self.0.iter().find(|(input, then)| present.digest(input.clone()) != *then);
+        let changed =
+            self.0.iter().find(|(it, then)| present.digest(it).is_some_and(|now| now != *then));
         changed.map(|(input, _)| input)
     }
 
     pub fn holds(&self, present: &mut Present) -> bool {
         self.first_change(present).is_none()
     }
+
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.0.iter().map(|(input, _)| input.clone())
+    }
 }
 
 impl<'a> Present<'a> {
     pub fn of(workspace: &'a Workspace) -> Present<'a> {
-        Present { workspace, digests: BTreeMap::new() }
+        Present { workspace: Some(workspace), ..Present::of_files(&workspace.target) }
     }
 
-    fn digest(&mut self, input: Input) -> String {
-        self.digests.entry(input).or_insert_with_key(|input| input.digest(self.workspace)).clone()
+    /// One that never starts Cargo or a compiler. `target` is the workspace's folder of that name.
+    pub fn of_files(target: &'a Path) -> Present<'a> {
+        Present { workspace: None, target, digests: BTreeMap::new() }
     }
-}
 
-impl Input {
-    fn digest(&self, workspace: &Workspace) -> String {
-        match self {
-            Input::Tool => Cache::key(stamp(&this_tool())),
-            Input::Rust => Cache::key(workspace.toolchain().ok()),
-            Input::Program(name) => {
-                let path = env::var_os("PATH").unwrap_or_default();
-                let places = env::split_paths(&path).map(|folder| folder.join(name));
-                let places = [name.clone()].into_iter().chain(places);
-                let mut files = places.flat_map(|it| [it.with_extension("exe"), it]);
-                Cache::key(files.find_map(|file| stamp(&file)))
-            }
+    fn digest(&mut self, input: &Input) -> Option<String> {
+        if let Some(known) = self.digests.get(input) {
+            return known.clone();
+        }
+        let digest = self.look_at(input);
+        self.digests.insert(input.clone(), digest.clone());
+        digest
+    }
+
+    fn look_at(&self, input: &Input) -> Option<String> {
+        Some(match input {
+            Input::Tool => self.workspace.map(|_| Cache::key(stamp(&this_tool())))?,
+            Input::Rust => Cache::key(self.workspace?.toolchain().ok()),
+            Input::Program(name) => self.workspace.map(|_| Cache::key(stamp_of_program(name)))?,
             Input::Resolution { package, source, site } => {
+                let workspace = self.workspace?;
                 let program =
                     workspace.program(package, source).zip(workspace.sites.named(site).ok());
                 program.and_then(|(it, site)| it.resolution_digest(site).ok()).unwrap_or_default()
             }
             Input::Names(folder) => {
                 let names = files::entries(folder).map(|entry| entry.path());
-                Cache::key(names.filter(|path| !is_editors(path)).sorted().collect_vec())
+                Cache::key(names.filter(|path| !files::is_editors(path)).sorted().collect_vec())
             }
-            Input::Saves(folder) => {
-                let saved = files::all_under(folder, &workspace.target)
-                    .filter(|file| is_saved_by_hand(file));
-                Cache::key(saved.map(|file| (stamp(&file), file)).collect_vec())
+            Input::Saves(path) => {
+                let is_users =
+                    |file: &PathBuf| !files::is_editors(file) || file.ends_with(".timelimit");
+                let save = |file: PathBuf| (stamp(&file), identity(&file), file);
+                Cache::key(
+                    files::all_under(path, self.target).filter(is_users).map(save).collect_vec(),
+                )
             }
-            Input::Tree(path) => Cache::key(
-                files::all_under(path, &workspace.target)
-                    .map(|it| (files::digest(&it), it))
-                    .collect_vec(),
-            ),
+            Input::Tree(path) => {
+                let all = files::all_under(path, self.target);
+                Cache::key(all.map(|it| (files::digest(&it), it)).collect_vec())
+            }
             Input::File(file) => files::digest(file),
-        }
+        })
+    }
+}
+
+impl Input {
+    pub fn resolution(problem: &Problem, program: &Target, site: &Site) -> Input {
+        let source = program.src_path.clone().into();
+        Input::Resolution { package: problem.name().into(), source, site: site.name.clone() }
     }
 }
 
@@ -139,14 +166,9 @@ fn stamp(file: &Path) -> Option<(SystemTime, u64)> {
     Some((facts.modified().ok()?, facts.len()))
 }
 
-/// Whether this is a hidden file, or an editor's backup.
-fn is_editors(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(['.', '#']) || name.ends_with('~')
-}
-
-/// Whether this is a source file or test data, and not something that an editor or a test left.
-fn is_saved_by_hand(file: &Path) -> bool {
-    const KINDS: &str = "rs toml yaml ini c cc cpp cxx h py in ans out a txt interaction ";
-    !is_editors(file) && KINDS.split(' ').contains(&&*files::extension(file))
+fn stamp_of_program(name: &Path) -> Option<(SystemTime, u64)> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let places = env::split_paths(&path).map(|folder| folder.join(name));
+    let places = [name.to_owned()].into_iter().chain(places);
+    places.flat_map(|it| [it.with_extension("exe"), it]).find_map(|file| stamp(&file))
 }

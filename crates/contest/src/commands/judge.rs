@@ -135,7 +135,8 @@ pub fn examine(
     };
     sheet.built(&solution);
 
-    let (bundle, judge) = (solution.bundle.as_ref(), judge_of(problem, &fixtures.cases));
+    let (bundle, judge) =
+        (solution.bundle.as_ref(), judge_of(problem, &fixtures.cases, &mut record.clone()));
     let (judged, older_errors) = thread::scope(|scope| {
         let older = scope.spawn(|| bundle.and_then(Bundle::errors_on_older_rust));
         let tell = &mut |event: crate::judge::Event| sheet.event(&solution, event);
@@ -176,13 +177,13 @@ pub fn examine(
     Ok(Examination { record, submission, verdict, objection, looser_check })
 }
 
-fn judge_of(problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
+fn judge_of(problem: &Problem, cases: &[Fixture], record: &mut Record) -> Result<Judge> {
     if cases.is_empty() {
         problem.workspace.warn_of_stray_fixtures();
         bail!("nothing was checked: {} has no .in files", shown(&problem.fixture_folder()));
     }
     let mut judge = match cases.iter().any(|case| case.input.is_some()) {
-        true => Judge::new(problem, Profile::Checked).context("no case was run")?,
+        true => Judge::noted(problem, record).context("no case was run")?,
         false => Judge::of_limits(problem),
     };
     judge.exact_memory = true;

@@ -3,7 +3,7 @@
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::validator::{Brief, Protocol, Role, Validator, overflow_hint};
 use super::{Outcome, Ruling, Verdict, illustration, replay};
-use crate::build::helper;
+use crate::build::{Record, helper, noted_helper};
 use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
 use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
@@ -65,31 +65,38 @@ impl<'a> Case<'a> {
 
 impl Judge {
     pub fn new(problem: &Problem, profile: Profile) -> Result<Judge> {
-        let build = |call: &Call, protocol, role| {
+        Judge::with(problem, &mut |name| helper(problem, name, profile))
+    }
+
+    /// As [`Judge::new`], and `record` gains all that its checker and interactor are made of.
+    pub fn noted(problem: &Problem, record: &mut Record) -> Result<Judge> {
+        Judge::with(problem, &mut |name| noted_helper(problem, name, Profile::Checked, record))
+    }
+
+    fn with(problem: &Problem, helper: &mut dyn FnMut(&str) -> Result<Program>) -> Result<Judge> {
+        use Protocol::{Icpc, Testlib};
+        use Role::{Checker, Interactor};
+        let mut build = |call: &Call, protocol, role| {
             let (name, arguments) = call.name_and_arguments()?;
             anyhow::Ok(Validator {
-                program: helper(problem, name, profile)?,
+                program: helper(name)?,
                 protocol,
                 role,
                 arguments: matches!(call, Call::WithArguments(_)).then(|| arguments.into()),
             })
         };
-        let checker = |call, protocol| build(call, protocol, Role::Checker);
-        let interactor = |call, protocol| build(call, protocol, Role::Interactor);
         Ok(Judge {
             method: match &problem.settings.check {
                 Check::OfPackage => Method::CompareByFlags,
-                Check::Checker(name) => Method::Checker(checker(name, Protocol::Icpc)?),
-                Check::TestlibChecker(name) => Method::Checker(checker(name, Protocol::Testlib)?),
-                Check::Interactor(name) => {
-                    Method::Interactor(interactor(name, Protocol::Icpc)?, None)
-                }
-                Check::TestlibInteractor(name) => {
-                    Method::Interactor(interactor(name, Protocol::Testlib)?, None)
+                Check::Checker(call) => Method::Checker(build(call, Icpc, Checker)?),
+                Check::TestlibChecker(call) => Method::Checker(build(call, Testlib, Checker)?),
+                Check::Interactor(call) => Method::Interactor(build(call, Icpc, Interactor)?, None),
+                Check::TestlibInteractor(call) => {
+                    Method::Interactor(build(call, Testlib, Interactor)?, None)
                 }
                 Check::TestlibPair(first, then) => Method::Interactor(
-                    interactor(first, Protocol::Testlib)?,
-                    Some(checker(then, Protocol::Testlib)?),
+                    build(first, Testlib, Interactor)?,
+                    Some(build(then, Testlib, Checker)?),
                 ),
                 other => comparison(other, problem.site).map_or(Method::Nothing, Method::Compare),
             },

@@ -17,8 +17,8 @@ mod supervisor;
 pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
 pub use launch::{launch, run_in_foreground, words_of};
 pub use os::{
-    detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground, lower_priority,
-    quoted, stack_argument, touch,
+    detach, end_on_closed_pipe, grant_stack, identity, is_executable, is_in_foreground,
+    lower_priority, quoted, stack_argument, touch,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

@@ -161,6 +161,11 @@ impl Workspace {
         self.built.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
     }
 
+    /// Has Cargo run again when this executable is next asked for.
+    pub fn forget_executable(&self, unit: Unit, profile: Profile) {
+        self.built.programs.lock().unwrap().remove(&(unit.selectors(), profile));
+    }
+
     /// As [`Workspace::executable`], but with the line tables that a backtrace needs.
     pub fn traceable_executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let own = format!("--config=profile.dev.package.{}", unit.package.name);

@@ -97,20 +97,27 @@ impl Problem<'_> {
     /// A digest of all that Cargo and the manifests say about its bundle for this judge. It stays
     /// the same when another problem turns on an optional dependency, or when this one is accepted.
     pub fn resolution_digest(&self, site: &Site) -> Result<String> {
-        let mut own = self.package.clone();
+        let mut own = for_building(self.package);
         if let Some(settings) = own.metadata.get_mut("problem").and_then(|it| it.as_object_mut()) {
             settings.remove("unsolved");
         }
-        // Examples and tests come and go.
-        own.targets.retain(|it| it == self.binary || !(it.is_example() || it.is_test()));
         let (all, features) = (self.workspace.resolution()?, self.workspace.features(self.unit())?);
         let packages = all.needed_by(&self.package.id).into_iter().flat_map(|id| all.package(id));
         let dependencies = packages.filter_map(|(package, _)| {
-            Some((&package.id, features.of(package)?, package.source.is_none().then_some(package)))
+            let manifest = package.source.is_none().then(|| for_building(package));
+            Some((&package.id, features.of(package)?, manifest))
         });
+        let program = (own, self.binary, &features.of_program);
         let judge = (site.target(), site.rust_version, self.stack());
-        Ok(Cache::key((&all.root, own, &features.of_program, dependencies.collect_vec(), judge)))
+        Ok(Cache::key((&all.root, program, dependencies.collect_vec(), judge)))
     }
+}
+
+/// A package without its examples, tests and benchmarks, which come and go.
+fn for_building(package: &Package) -> Package {
+    let mut package = package.clone();
+    package.targets.retain(|it| !(it.is_example() || it.is_test() || it.is_bench()));
+    package
 }
 
 impl Features {

@@ -14,7 +14,7 @@ mod child;
 mod tree;
 
 pub use child::{
-    Process, detach, end_on_closed_pipe, grant_stack, is_executable, is_in_foreground,
+    Process, detach, end_on_closed_pipe, grant_stack, identity, is_executable, is_in_foreground,
     lower_priority, quoted, stack_argument, start_small, stdin_has_closed, touch,
     waits_for_terminal,
 };

@@ -5,6 +5,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Resource, Signal, WaitId, WaitIdOptions};
 use rustix::process::{getrlimit, kill_process_group, setrlimit, waitid};
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant, SystemTime};
@@ -63,7 +64,7 @@ pub fn end_on_closed_pipe() {
 }
 
 pub fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o111 != 0)
+    file.metadata().is_ok_and(|it| it.mode() & 0o111 != 0)
 }
 
 /// Whether this process may read its terminal. One in the background would be stopped.
@@ -86,6 +87,11 @@ fn becomes_readable(file: impl AsFd, within: Duration) -> bool {
 /// Sets a file's date. It is not opened for writing, which would keep it from being run.
 pub fn touch(path: &Path, date: SystemTime) -> io::Result<()> {
     File::open(path)?.set_modified(date)
+}
+
+/// What tells a file from another of the same date and size that has taken its place.
+pub fn identity(file: &Path) -> Option<(i64, i64)> {
+    file.metadata().ok().map(|it| (it.ctime(), it.ctime_nsec()))
 }
 
 /// A file's name as one word of a shell's command.

@@ -75,6 +75,11 @@ pub fn touch(path: &Path, date: SystemTime) -> io::Result<()> {
     file.set_modified(date)
 }
 
+/// What tells a file from another of the same date and size that has taken its place.
+pub fn identity(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.created().ok()
+}
+
 /// A file's name as one word of a command, for cmd and for PowerShell.
 pub fn quoted(name: &str) -> String {
     format!("\"{name}\"")

@@ -1,0 +1,73 @@
+//! Checkers, interactors, generators and the like. Each is named by an example's name, or by a path
+//! from the problem's crate.
+
+use super::{Input, Present, Record, languages, memo::TRIES};
+use crate::files;
+use crate::process::Program;
+use crate::workspace::{Problem, Profile, Unit};
+use anyhow::{Result, anyhow};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+/// A file's date may be this much earlier than its save.
+const CLOCK_STEP: Duration = Duration::from_millis(20);
+
+pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
+    no_verdict(program(problem, name, profile, &mut Record::default()))
+}
+
+/// As [`helper`], and `record` gains all that went into it.
+pub fn noted_helper(
+    problem: &Problem,
+    name: &str,
+    profile: Profile,
+    record: &mut Record,
+) -> Result<Program> {
+    no_verdict(match problem.example(name) {
+        Some(example) => noted_example(problem, example, profile, record).map(Program::new),
+        None => program(problem, name, profile, record),
+    })
+}
+
+/// If a helper does not compile, that says nothing of the solution.
+fn no_verdict(built: Result<Program>) -> Result<Program> {
+    built.map_err(|error| anyhow!("{error:#}"))
+}
+
+fn program(
+    problem: &Problem,
+    name: &str,
+    profile: Profile,
+    record: &mut Record,
+) -> Result<Program> {
+    let file = problem.build_helper(name, profile)?;
+    languages::program(problem, &file, profile != Profile::Release, record)
+}
+
+/// Cargo lists an example's files only once it has built it. So it builds again if one of them has
+/// been saved in the meantime.
+fn noted_example(
+    problem: &Problem,
+    example: Unit,
+    profile: Profile,
+    record: &mut Record,
+) -> Result<PathBuf> {
+    let workspace = problem.workspace;
+    let resolution = Input::resolution(problem, example.target, problem.site);
+    record.note([resolution], &mut Present::of(workspace));
+    let mut tries = 0;
+    loop {
+        let start = SystemTime::now() - CLOCK_STEP;
+        let executable = problem.build_helper(&example.target.name, profile)?;
+        let listed = files::prerequisites(&files::read_text(&executable.with_extension("d"))?);
+        let sources: Vec<_> = listed.iter().map(|name| workspace.root.join(name)).collect();
+        let noted =
+            Record::of(sources.iter().cloned().map(Input::Tree), &mut Present::of(workspace));
+        tries += 1;
+        if tries == TRIES || sources.iter().all(|file| files::modified(file) < Some(start)) {
+            record.extend(noted);
+            return Ok(executable);
+        }
+        workspace.forget_executable(example, profile);
+    }
+}
