@@ -3,8 +3,8 @@
 use crate::build::Style;
 use crate::cache::Cache;
 use crate::commands::bundle::{self, Destination};
-use crate::commands::judge::{self, Options};
-use crate::commands::{add, run, submit};
+use crate::commands::{add, judge, run, submit};
+use crate::examine::Options;
 use crate::status::Status;
 use crate::workspace::{Problem, Profile, Workspace};
 use crate::{bench, handover, listen, outbox, process, scaffold, stress, testing, watch};
@@ -57,7 +57,7 @@ enum Command {
         /// A .rs, .c, .cpp or .py file, or an executable, to judge in place of the problem's solution
         #[arg(long, value_name = "PATH", requires = "problem")]
         solution: Option<PathBuf>,
-        /// Run every case with overflow checks and debug assertions
+        /// Run every case with overflow checks and debug assertions, and write no file
         #[arg(long)]
         debug: bool,
         /// Write the file to submit even if it is rejected
@@ -196,6 +196,7 @@ impl Command {
             | Command::Accept { problem, .. }
             | Command::Bench { problem }
             | Command::Judge { problem, solution: Some(_), .. }
+            | Command::Judge { problem, debug: true, .. }
             | Command::Bundle { problem, output: Some(_), .. } => Some(problem.as_deref()),
             _ => None,
         }
@@ -235,9 +236,11 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 }
                 name => one_or_all(workspace, name)?,
             };
-            let options = Options { instead: solution.as_deref(), profile: profile(debug), anyway };
+            let options = Options { instead: solution.as_deref(), profile: profile(debug) };
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| judge::examine(problem, options, &drop)?.status())
+            each(workspace, &names, |problem| {
+                judge::status(&judge::judge(problem, options, anyway)?, anyway)
+            })
         }
         Command::Submit { problem, anyway } => {
             submit::submit(&workspace.problem(&problem)?, anyway)
@@ -251,6 +254,7 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
             solution.as_deref(),
             profile(debug),
             &plan,
+            &|_| (),
         ),
         Command::New { problem, judge, extras } => {
             scaffold::new(workspace, &problem, judge.as_deref(), extras)

@@ -1,15 +1,17 @@
 //! The `contest` command, and the fixture tests of each problem. The README is the manual.
 //!
 //! A problem goes from a save to the online judge in these steps. Each gives a value to the next,
-//! and uses no later step. `commands::judge::examine` calls the first five in turn.
+//! and uses no later step.
 //!
 //! 1. `workspace` asks Cargo about the user's packages, and gives a `Problem`.
 //! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Record` of all that went into
-//!    that. The record is the only way in which the tool decides whether something is still current.
-//! 3. `judge` runs the solution on cases, and gives a `Judgement`. It prints nothing.
-//! 4. `report` turns these values into text.
-//! 5. `outbox` writes the bundle to `target/submit`, with its record.
-//! 6. `handover` gives those very bytes to the clipboard or to the user's own command.
+//!    that. A record is the only way in which the tool decides whether something is still current.
+//! 3. `judge` runs the solution on cases, and gives a `Judgement`.
+//! 4. `examine` calls those three, and gives an `Examination`. Only it decides whether a solution is
+//!    fit to send. Nothing up to here prints a result.
+//! 5. `report` turns an examination into text.
+//! 6. `outbox` writes the bundle to `target/submit`, with its record.
+//! 7. `handover` gives those very bytes to the clipboard or to the user's own command.
 //!
 //! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
 //! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
@@ -37,6 +39,8 @@ mod handover;
 mod outbox;
 
 mod report;
+
+mod examine;
 
 mod judge;
 

@@ -4,23 +4,14 @@
 //! has the record of its build, and the file goes once that record no longer holds. A file that is
 //! not as the tool wrote it may be the user's work, so it is only ever renamed.
 
-use crate::build::{Bundle, Present, Record};
+use crate::build::{Present, Record};
+use crate::examine::Submission;
 use crate::files::{self, shown};
-use crate::workspace::{Problem, Workspace, short_list};
+use crate::workspace::{Workspace, short_list};
 use anyhow::{Context, Result, bail};
-use cargo_metadata::Edition;
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// A bundle that is ready to be written or handed over.
-#[derive(Deserialize, Serialize)]
-pub struct Submission {
-    pub package: String,
-    pub text: String,
-    pub edition: Edition,
-    pub record: Record,
-}
 
 #[derive(Deserialize, Serialize)]
 pub struct Receipt {
@@ -30,32 +21,26 @@ pub struct Receipt {
     written: String,
 }
 
-impl Submission {
-    pub fn new(problem: &Problem, bundle: &Bundle, record: Record) -> Submission {
-        let (package, text) = (problem.name().into(), bundle.source.text().into());
-        Submission { package, text, edition: bundle.edition, record }
+/// Writes a file, unless something that went into it has changed by now. `target` is the
+/// workspace's folder of that name.
+pub fn write(target: &Path, submission: &Submission) -> Result<()> {
+    let Submission { package, text, record, file, .. } = submission;
+    take_away(target, file)?;
+    if let Some(input) = record.first_change(&mut Present::of_files(target)) {
+        bail!("{input} has changed meanwhile, so there is no file to submit");
     }
-
-    /// Writes the file, unless something that went into it has changed by now.
-    pub fn write(&self, workspace: &Workspace, file: &Path) -> Result<()> {
-        take_away(workspace, file)?;
-        if let Some(input) = self.record.first_change(&mut Present::of(workspace)) {
-            bail!("{input} has changed meanwhile, so there is no file to submit");
-        }
-        let written = files::digest_of(Some(self.text.as_bytes()));
-        let receipt =
-            Receipt { package: self.package.clone(), record: self.record.clone(), written };
-        files::replace(&receipt_path(workspace, file), &serde_json::to_vec(&receipt)?)?;
-        files::replace_read_only(file, self.text.as_bytes())
-    }
+    let written = files::digest_of(Some(text.as_bytes()));
+    let receipt = Receipt { package: package.clone(), record: record.clone(), written };
+    files::replace(&receipt_path(target, file), &serde_json::to_vec(&receipt)?)?;
+    files::replace_read_only(file, text.as_bytes())
 }
 
 /// Frees a file's name.
-pub fn take_away(workspace: &Workspace, file: &Path) -> Result<()> {
+pub fn take_away(target: &Path, file: &Path) -> Result<()> {
     if file.symlink_metadata().is_err() {
         return Ok(());
     }
-    if is_as_written(workspace, file) {
+    if is_as_written(target, file) {
         return files::remove(file).with_context(|| format!("cannot remove {}", shown(file)));
     }
     let mut names = (1..).map(|number| file.with_extension(format!("edited-{number}.rs")));
@@ -69,7 +54,7 @@ pub fn take_away(workspace: &Workspace, file: &Path) -> Result<()> {
 pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
     let (mut present, mut removed) = (Present::of(workspace), Vec::new());
     for file in files::entries(&workspace.submit_folder()).map(|entry| entry.path()) {
-        let is_stale = match receipt(workspace, &file) {
+        let is_stale = match receipt(&workspace.target, &file) {
             Some(receipt) => is_chosen(&receipt.package) && !receipt.record.holds(&mut present),
             None => {
                 let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"));
@@ -77,8 +62,8 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
             }
         };
         if is_stale {
-            removed.extend(is_as_written(workspace, &file).then(|| shown(&file)));
-            take_away(workspace, &file)?;
+            removed.extend(is_as_written(&workspace.target, &file).then(|| shown(&file)));
+            take_away(&workspace.target, &file)?;
         }
     }
     match removed.len() {
@@ -89,14 +74,14 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
     Ok(())
 }
 
-fn is_as_written(workspace: &Workspace, file: &Path) -> bool {
-    receipt(workspace, file).is_some_and(|receipt| receipt.written == files::digest(file))
+fn is_as_written(target: &Path, file: &Path) -> bool {
+    receipt(target, file).is_some_and(|receipt| receipt.written == files::digest(file))
 }
 
-pub fn receipt(workspace: &Workspace, file: &Path) -> Option<Receipt> {
-    serde_json::from_slice(&fs::read(receipt_path(workspace, file)).ok()?).ok()
+pub fn receipt(target: &Path, file: &Path) -> Option<Receipt> {
+    serde_json::from_slice(&fs::read(receipt_path(target, file)).ok()?).ok()
 }
 
-fn receipt_path(workspace: &Workspace, file: &Path) -> PathBuf {
-    workspace.target.join("contest/receipts").join(file.file_name().unwrap_or_default())
+fn receipt_path(target: &Path, file: &Path) -> PathBuf {
+    target.join("contest/receipts").join(file.file_name().unwrap_or_default())
 }

@@ -1,12 +1,34 @@
 //! Where the tool's lines of text go: to stdout and stderr, unless `watch` has diverted them.
 
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use std::{fmt, sync::OnceLock};
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub enum Stream {
     Out,
     Err,
+}
+
+/// Something to say beside a result.
+#[derive(Clone, Deserialize, Serialize)]
+pub enum Remark {
+    Warning(String),
+    Note(String),
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Remark::Warning(text) => write!(f, "warning: {text}"),
+            Remark::Note(text) => write!(f, "note: {text}"),
+        }
+    }
+}
+
+impl Remark {
+    pub fn print(&self) {
+        print(Stream::Err, &self.to_string());
+    }
 }
 
 static DIVERSION: OnceLock<fn(Stream, &str)> = OnceLock::new();

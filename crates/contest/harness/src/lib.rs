@@ -32,12 +32,27 @@ pub fn launch(arguments: Vec<OsString>) -> ExitCode {
 pub fn hand_over(command: &mut Command) -> ExitCode {
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(command);
+    #[cfg(windows)]
+    leave_ctrl_c_to_the_child();
     #[cfg(not(unix))]
     let error = match command.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(2)),
         Err(error) => error,
     };
     fail(format!("error: cannot run {:?}: {error}", command.get_program()))
+}
+
+/// On Windows every process of a console gets Ctrl-C, and this one must last as long as its child.
+#[cfg(windows)]
+fn leave_ctrl_c_to_the_child() {
+    extern "system" {
+        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+    }
+    extern "system" fn is_ctrl_c(event: u32) -> i32 {
+        (event == 0).into()
+    }
+    // SAFETY: the handler lives for ever, and does nothing.
+    unsafe { SetConsoleCtrlHandler(is_ctrl_c, 1) };
 }
 
 fn fail(message: impl std::fmt::Display) -> ExitCode {

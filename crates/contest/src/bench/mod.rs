@@ -4,6 +4,7 @@ mod hyperfine;
 
 use crate::build::{self, Bundle, Request, helper};
 use crate::judge::{Case, Judge, run_helper};
+use crate::output::Remark;
 use crate::process::{Job, Limits, Program, Runner};
 use crate::report::{self, mebibytes};
 use crate::status::Status;
@@ -20,7 +21,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         .solution?
         .bundle
         .context("it is not in Rust")?;
-    report::remarks(&bundle);
+    bundle.remarks().iter().for_each(Remark::print);
     say!("## {}\n", problem.name());
     bundling(problem, &bundle, runner.scratch())?;
 

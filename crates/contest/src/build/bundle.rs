@@ -1,6 +1,7 @@
 //! Gives the bundler a problem's crates, files and compiler.
 
 use super::{Record, Request, habits, project::Project, rustc::Rustc};
+use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
 use contest_bundler::{Compilation, CompileError, Compiler, Product, TooLarge, Unread};
@@ -59,6 +60,12 @@ impl Bundle {
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
         made.lints.splice(..0, habits::warnings(source));
         Ok(Bundle { made, rustc: project.rustc, site: site.clone(), heap_limit })
+    }
+
+    /// What the bundler has to say about it.
+    pub fn remarks(&self) -> Vec<Remark> {
+        let warnings = self.warnings.iter().cloned().map(Remark::Warning);
+        warnings.chain(self.notes.iter().cloned().map(Remark::Note)).collect()
     }
 
     /// The places where the bundle is known or likely to act differently from Cargo's build, if

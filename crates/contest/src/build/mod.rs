@@ -19,7 +19,7 @@ pub use record::{Input, Present, Record};
 use crate::files::{extension, shown};
 use crate::process::Program;
 use crate::workspace::{Problem, Profile, Site};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use std::path::{self, Path};
 use std::sync::OnceLock;
 
@@ -63,15 +63,13 @@ pub fn build(problem: &Problem, request: Request) -> Build {
     Build { solution: Solution::new(problem, request, &mut record), record }
 }
 
-/// The program of the problem's own bundle, which is not made again while its record holds. A
-/// bundle that is too large for the judge is an error.
-pub fn remembered_program(problem: &Problem) -> Result<Program> {
+/// The program of the problem's own bundle, if `vet` lets that pass. It is not made again while its
+/// record holds.
+pub fn remembered_program(problem: &Problem, vet: fn(&Bundle) -> Result<()>) -> Result<Program> {
     let make = |record: &mut Record| {
         let bundle = Bundle::new(problem, Request::of(problem), record)?;
-        match &bundle.too_large {
-            Some(reason) => bail!("{reason}"),
-            None => Ok(bundle.executable.clone()),
-        }
+        vet(&bundle)?;
+        Ok(bundle.executable.clone())
     };
     let executable =
         memo::remembered(problem.workspace, problem.source(), &mut Record::default(), make);

@@ -1,6 +1,7 @@
 //! Checks a bundle against a judge whose Rust is older than the one here.
 
 use super::Bundle;
+use crate::output::Remark;
 use anyhow::{Context, Result};
 use contest_bundler::{Compiled, Diagnostic, Product};
 use itertools::Itertools;
@@ -24,8 +25,15 @@ impl Bundle {
     }
 
     /// If the judge's Rust is older and is not at hand, a line from Clippy for each use of the standard
-    /// library that is too new. An error says why this could not be checked.
-    pub fn newer_apis(&self) -> Result<Vec<String>> {
+    /// library that is too new, or else a note of why this could not be checked.
+    pub fn newer_apis(&self) -> Vec<Remark> {
+        match self.ask_clippy() {
+            Ok(lines) => lines.into_iter().map(Remark::Warning).collect(),
+            Err(error) => vec![Remark::Note(format!("{error:#}"))],
+        }
+    }
+
+    fn ask_clippy(&self) -> Result<Vec<String>> {
         const LINT: &str = "clippy::incompatible_msrv";
         let (site, theirs) = (&self.site, self.rustc.toolchain.older_on(&self.site));
         let Some(theirs) = theirs.filter(|_| !matches!(self.on_older_rust(), Ok(Some(_)))) else {

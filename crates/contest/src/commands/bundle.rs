@@ -1,11 +1,12 @@
 //! `contest bundle`
 
 use crate::build::{Build, Purpose, Request, Style, build};
+use crate::examine::{Submission, objection_to};
 use crate::files::{self, shown};
-use crate::outbox::{self, Submission};
-use crate::report;
+use crate::output::Remark;
 use crate::status::Status;
 use crate::workspace::{Problem, Site};
+use crate::{outbox, report};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::CompileError;
 use std::io::{self, Write};
@@ -42,36 +43,37 @@ pub fn bundle(
     };
     let is_in_outbox = |path: &&Path| path.parent() == Some(&workspace.submit_folder());
     if let Some(path) = path.as_deref().filter(is_in_outbox) {
-        outbox::take_away(workspace, path)?;
+        outbox::take_away(&workspace.target, path)?;
     }
 
     let (site, purpose) = (site.unwrap_or(problem.site), Purpose::Submitting(style));
     let Build { solution, record } =
         build(problem, Request { site, purpose, ..Request::of(problem) });
     let bundle = solution?.bundle.context("only Rust can be bundled")?;
-    report::remarks(&bundle);
-    for objection in bundle.doubts().into_iter().chain(bundle.errors_on_older_rust()) {
+    bundle.remarks().iter().for_each(Remark::print);
+    if let Some(objection) = objection_to(&bundle) {
+        let details = objection.details().unwrap_or_default();
         if !anyway {
             bail!(CompileError(format!(
-                "{objection}\nSo no file was written; `--anyway` overrides that."
+                "{details}\nSo no file was written; `--anyway` overrides that."
             )));
         }
-        warning!("{objection}");
+        warning!("{details}");
     }
 
-    let text = bundle.source.text().as_bytes();
-    match path.as_deref() {
-        Some(path) if is_in_outbox(&path) => {
-            Submission::new(problem, &bundle, record).write(workspace, path)?
+    let mut submission = Submission::new(problem, &bundle, record);
+    if let Some(path) = path {
+        submission.file.clone_from(&path);
+        match is_in_outbox(&&*path) {
+            true => outbox::write(&workspace.target, &submission)?,
+            false => files::replace(&path, submission.text.as_bytes())?,
         }
-        Some(path) => files::replace(path, text)?,
-        None => io::stdout().write_all(text)?,
+        report::print_file(&submission);
+    } else {
+        io::stdout().write_all(submission.text.as_bytes())?;
+        bundle.features.iter().for_each(|feature| note!("this is bundled {feature}"));
     }
-    match &path {
-        Some(path) => report::file(problem, &bundle, path),
-        None => bundle.features.iter().for_each(|feature| note!("this is bundled {feature}")),
-    }
-    report::warnings(bundle.newer_apis());
+    bundle.newer_apis().iter().for_each(Remark::print);
     Ok(Status::Fine)
 }
 

@@ -1,28 +1,29 @@
-//! Opening a solution in the user's editor, for `watch` and for an import.
+//! Opening a file in the user's editor, for `watch` and for an import.
 
-use crate::process::{launch, run_in_foreground, words_of};
-use crate::workspace::{Problem, Workspace};
+use crate::process::{command_of, launch, run_in_foreground};
+use crate::workspace::command_of_setting;
 use anyhow::{Context, Result};
-use std::{env, path::Path, process::Command};
+use std::{env, path::Path};
 
-/// Opens a file by the workspace's setting `open`. Returns `None` if there is no such setting.
+/// Opens a file by these words of the setting `open`.
 pub fn by_setting(
-    workspace: &Workspace,
+    root: &Path,
+    words: &[String],
     file: &Path,
     may_use_terminal: bool,
-) -> Option<Result<()>> {
-    let (words, file) = (workspace.config.open.as_ref()?, file.to_string_lossy());
-    Some(launch(|| workspace.command("open", words, &[("file", &file)]), may_use_terminal))
+) -> Result<()> {
+    let file = file.to_string_lossy();
+    launch(|| command_of_setting(root, "open", words, &[("file", &file)]), may_use_terminal)
 }
 
-/// Opens a solution by that setting, or else by `VISUAL` or `EDITOR`, which get the terminal until they end.
-pub fn edit(problem: &Problem) -> Result<()> {
-    by_setting(problem.workspace, problem.source(), true).unwrap_or_else(|| {
-        let mut editors = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
-        let editor = editors.find(|value| !value.trim().is_empty()).context(
-            "no editor is set; set EDITOR, or `open = [\"code\", \"{file}\"]` in [workspace.metadata.contest]",
-        )?;
-        let words = words_of(&editor);
-        run_in_foreground(Command::new(&words[0]).args(&words[1..]).arg(problem.source()))
-    })
+/// Opens a file by that setting, or else by `VISUAL` or `EDITOR`, which get the terminal until they end.
+pub fn edit(root: &Path, setting: Option<&[String]>, file: &Path) -> Result<()> {
+    if let Some(words) = setting {
+        return by_setting(root, words, file, true);
+    }
+    let mut editors = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
+    let editor = editors.find(|value| !value.trim().is_empty()).context(
+        "no editor is set; set EDITOR, or `open = [\"code\", \"{file}\"]` in [workspace.metadata.contest]",
+    )?;
+    run_in_foreground(command_of(&editor).arg(file)).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Opening a page.
 
-use crate::process::{launch, words_of};
-use std::{env, ffi::OsString, process::Command};
+use crate::process::{launch, users_program, words_of};
+use std::{env, ffi::OsString};
 
 /// Tries each command in `BROWSER` or, if that is not set, the system's own. Says whether one worked.
 pub fn open(url: &str) -> bool {
@@ -13,7 +13,7 @@ pub fn open(url: &str) -> bool {
         }
     };
     let command = |words: &[OsString]| {
-        let mut command = Command::new(&words[0]);
+        let mut command = users_program(words[0].as_ref());
         command.args(&words[1..]);
         Ok(command)
     };

@@ -1,6 +1,7 @@
 //! On X11 and Wayland the clipboard's text lives in the program that set it. So a process of ours
 //! sets it, and there stays until something else is copied.
 
+use super::Delivery;
 use crate::process::{detach, this_tool};
 use anyhow::{Context, Result, ensure};
 use crossterm::clipboard::CopyToClipboard;
@@ -10,20 +11,13 @@ use std::{env, thread, time::Duration};
 
 pub const FLAG: &str = "--hold-clipboard";
 
-/// How far a text is known to have come.
-pub enum Copied {
-    /// It has been read back from the clipboard.
-    Confirmed,
-    /// The terminal has been asked to copy it, by OSC 52. Terminals do not answer.
-    ByTerminal,
-}
-
-pub fn put(text: &str) -> Result<Copied> {
+/// Without a display, the terminal is asked to copy the text by OSC 52. Terminals do not answer.
+pub fn put(text: &str) -> Result<Delivery> {
     match put_on_display(text) {
-        Ok(()) => Ok(Copied::Confirmed),
+        Ok(()) => Ok(Delivery::Copied),
         Err(_) if io::stdout().is_terminal() => {
             crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
-            Ok(Copied::ByTerminal)
+            Ok(Delivery::NotConfirmed)
         }
         Err(error) => Err(error),
     }

@@ -1,10 +1,19 @@
 //! The files that show what happened on a case.
 
+use crate::build::Solution;
+use crate::excerpt;
 use crate::workspace::Problem;
+use contest_bundler::BUNDLE_FILE;
 use contest_text::Spot;
-use std::fs;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+/// Places in a bundle are translated in this many bytes at the end of stderr.
+const TRANSLATED: u64 = 1 << 20;
+
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Evidence {
     pub panels: Vec<Panel>,
     fixtures: PathBuf,
@@ -12,11 +21,47 @@ pub struct Evidence {
     folder: PathBuf,
 }
 
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Panel {
-    pub heading: &'static str,
+    pub content: Content,
     pub path: PathBuf,
-    /// The token to mark.
-    pub spot: Option<Spot>,
+    pub mark: Option<Mark>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+pub enum Content {
+    Input,
+    Sample,
+    Expected,
+    Output,
+    Dialogue,
+    Stderr,
+    DebugOutput,
+    DebugStderr,
+}
+
+impl Content {
+    pub fn name(self) -> &'static str {
+        match self {
+            Content::Input => "input",
+            Content::Sample => "sample",
+            Content::Expected => "expected",
+            Content::Output => "output",
+            Content::Dialogue => "dialogue",
+            Content::Stderr => "stderr",
+            Content::DebugOutput => "debug output",
+            Content::DebugStderr => "debug stderr",
+        }
+    }
+}
+
+/// The token at which an output and its answer first differ. At the end of a file it is empty.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Mark {
+    /// Counted from 0.
+    pub line: u64,
+    pub offset: u64,
+    pub length: usize,
 }
 
 impl Evidence {
@@ -34,13 +79,36 @@ impl Evidence {
         _ = fs::remove_dir_all(&self.folder);
     }
 
-    pub fn with(mut self, heading: &'static str, path: &Path, spot: Option<&Spot>) -> Evidence {
-        let name = heading.split(" (").next().unwrap_or_default().replace(' ', "-");
-        let copy = self.folder.join(name).with_extension("txt");
+    pub fn with(mut self, content: Content, path: &Path, spot: Option<&Spot>) -> Evidence {
+        let copy = self.folder.join(content.name().replace(' ', "-")).with_extension("txt");
         let keep = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
         let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();
         let path = if is_copied { copy } else { path.into() };
-        self.panels.push(Panel { heading, path, spot: spot.cloned() });
+        let mark = spot.map(|it| Mark { line: it.line, offset: it.offset, length: it.token.len() });
+        self.panels.push(Panel { content, path, mark });
         self
     }
+
+    pub fn panel(&self, content: Content) -> Option<&Panel> {
+        self.panels.iter().find(|panel| panel.content == content)
+    }
+}
+
+/// Replaces each place in the bundle that a run's stderr names by the one in the user's files.
+pub fn translate(stderr: &Path, solution: &Solution) {
+    let rewrite = || {
+        let start = SeekFrom::Start(excerpt::size(stderr).saturating_sub(TRANSLATED));
+        let mut file = File::options().read(true).write(true).open(stderr)?;
+        let (kept, mut end) = (file.seek(start)?, Vec::new());
+        file.read_to_end(&mut end)?;
+        let end = String::from_utf8_lossy(&end);
+        if end.contains(BUNDLE_FILE) {
+            file.set_len(kept)?;
+            file.seek(start)?;
+            file.write_all(solution.translate(&end).as_bytes())?;
+        }
+        io::Result::Ok(())
+    };
+    // The text is still of use as it was.
+    _ = rewrite();
 }

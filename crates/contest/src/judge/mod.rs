@@ -8,13 +8,14 @@ mod judgement;
 mod looser;
 mod panic;
 mod replay;
+mod risks;
 mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
-pub use evidence::{Evidence, Panel};
+pub use evidence::{Content, Evidence, Mark, Panel};
 pub use failure::Failure;
-pub use judgement::{CaseResult, Event, Judgement};
+pub use judgement::{CaseResult, Judgement};
 pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};

@@ -1,6 +1,6 @@
 //! What the judge says about one run.
 
-use super::Evidence;
+use super::{Content, Evidence};
 use crate::excerpt;
 use crate::process::Report;
 use crate::workspace::Problem;
@@ -64,16 +64,20 @@ impl Outcome {
             None => [None; 2],
         };
         let is_dialogue = crate::files::extension(&self.input) == "interaction";
-        show = show.with(if is_dialogue { "sample" } else { "input" }, &self.input, None);
+        show = show.with(
+            if is_dialogue { Content::Sample } else { Content::Input },
+            &self.input,
+            None,
+        );
         if report.interactor.is_some() {
-            show = show.with("dialogue (< judge, > solution)", &report.stdout, None);
+            show = show.with(Content::Dialogue, &report.stdout, None);
         } else {
             if let Some(answer) = &self.answer {
-                show = show.with("expected", answer, expected);
+                show = show.with(Content::Expected, answer, expected);
             }
-            show = show.with("output", &report.stdout, found);
+            show = show.with(Content::Output, &report.stdout, found);
         }
-        if self.wrote_to_stderr() { show.with("stderr", &report.stderr, None) } else { show }
+        if self.wrote_to_stderr() { show.with(Content::Stderr, &report.stderr, None) } else { show }
     }
 
     pub fn wrote_to_stderr(&self) -> bool {

@@ -38,9 +38,10 @@ pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<List
 
 /// Opens the first problem of an import in the editor, if the workspace has the setting for that.
 fn open_meanwhile(workspace: Workspace, name: &str) {
+    let Some(words) = workspace.config.open.clone() else { return };
     let file = workspace.member(name).and_then(|known| workspace.solution_of(known));
     let file = file.unwrap_or(workspace.folder_for(name).join("src/main.rs"));
     thread::spawn(move || {
-        edit::by_setting(&workspace, &file, false).transpose().inspect_err(|it| warning!("{it:#}"))
+        edit::by_setting(&workspace.root, &words, &file, false).inspect_err(|it| warning!("{it:#}"))
     });
 }

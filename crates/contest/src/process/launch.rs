@@ -1,6 +1,6 @@
 //! Starting one of the user's own programs, such as a browser or an editor.
 
-use super::os::{detach, waits_for_terminal};
+use super::os::{self, detach, users_program, waits_for_terminal};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -13,12 +13,32 @@ pub fn words_of(value: &str) -> Vec<String> {
     words.unwrap_or(vec![value.trim().into()])
 }
 
-/// Runs a program on the terminal until it ends. It is an error if it fails.
-pub fn run_in_foreground(command: &mut Command) -> Result<()> {
+/// The command that the value of a variable such as `EDITOR` stands for.
+pub fn command_of(value: &str) -> Command {
+    let words = words_of(value);
+    let mut command = users_program(words[0].as_ref());
+    command.args(&words[1..]);
+    command
+}
+
+/// How a program that had the terminal has ended.
+#[derive(PartialEq)]
+pub enum Ending {
+    Finished,
+    /// The user has stopped it with Ctrl-C.
+    Interrupted,
+}
+
+/// Runs a program on the terminal until it ends. Meanwhile Ctrl-C reaches only that program. It is
+/// an error if it fails in any other way.
+pub fn run_in_foreground(command: &mut Command) -> Result<Ending> {
     let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    let status = os::in_foreground(command).with_context(|| format!("cannot run {program}"))?;
+    if os::is_interruption(status) {
+        return Ok(Ending::Interrupted);
+    }
     ensure!(status.success(), "{program} {}", super::Exit::from(status));
-    Ok(())
+    Ok(Ending::Finished)
 }
 
 /// Starts a program that may open a window and never end, so one that is still there after a second
@@ -39,7 +59,7 @@ pub fn launch(command: impl Fn() -> Result<Command>, may_use_terminal: bool) -> 
         }
         if waits_for_terminal(&child) {
             _ = child.kill().and(child.wait());
-            return run_in_foreground(&mut command()?);
+            return run_in_foreground(&mut command()?).map(drop);
         }
     }
     thread::spawn(move || child.wait());

@@ -1,125 +1,200 @@
-//! One run of the judge as it is printed: a row for each case, and then the first failure, laid out
-//! so that all of it fits the screen.
+//! An examination as text: a row for each case, the verdict, and then the files of the cases that
+//! the user has to look at.
 
-use super::{WATCH_SCREEN, height, mebibytes, screen};
-use crate::build::Solution;
-use crate::judge::{CaseResult, Event, Failure};
-use crate::workspace::{Check, Fixture, Problem};
+use super::exhibit::Exhibit;
+use super::{View, mebibytes};
+use crate::examine::{Examination, Objection, Progress, Submission};
+use crate::files::shown;
+use crate::judge::{CaseResult, Failure};
+use crate::output::{self, Remark, Stream};
+use crate::workspace::Check;
 use itertools::Itertools;
 
-const MOST_LINTS: usize = 5;
-/// The rows that are kept free for what a debug build prints, if the solution has such code.
-const DEBUG_ROWS: usize = 12;
-/// The rows that are kept free for a panic, a hint, the verdict and the prompt.
-const LAST_ROWS: usize = 8;
+/// A case's files get at least this many rows.
+const FEWEST_ROWS: usize = 6;
 
-pub struct Sheet<'a> {
-    problem: &'a Problem<'a>,
-    cases: &'a [Fixture],
+/// Some lines, and where they go.
+type Passage = (Stream, String);
+
+pub struct Sheet {
+    view: View,
+    /// Whether a file has been written even if the solution does not pass.
+    anyway: bool,
+    /// How the user can loosen `check`, if there is a quicker way than to edit the manifest.
+    pub way_to_loosen: Option<&'static str>,
     /// The length of the longest name of a case.
     width: usize,
-    rows_used: usize,
     has_rejection: bool,
+    rows_used: usize,
 }
 
-impl<'a> Sheet<'a> {
-    /// Prints the heading.
-    pub fn new(problem: &'a Problem, cases: &'a [Fixture]) -> Sheet<'a> {
-        let (name, settings) = (problem.name(), &problem.settings);
-        let source = match &settings.package {
-            Some(package) if package.lacks_time_limit => {
-                " (the time limit is assumed, since the package gives none)"
-            }
-            None if !problem.has_settings => " (defaults: no [package.metadata.problem])",
-            _ => "",
-        };
-        say!("{name}: {} ms, {} MB{source}", settings.time_limit_ms, settings.memory_limit_mb);
-        let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
-        Sheet { problem, cases, width, rows_used: 1, has_rejection: false }
+impl Sheet {
+    pub fn new(view: View, anyway: bool) -> Sheet {
+        Sheet { view, anyway, way_to_loosen: None, width: 0, has_rejection: false, rows_used: 0 }
     }
 
-    /// Prints the warnings of the bundler and of the compiler.
-    pub fn built(&mut self, solution: &Solution) {
-        let Some(bundle) = &solution.bundle else { return };
-        super::remarks(bundle);
-        let more = bundle.lints.len().checked_sub(MOST_LINTS + 1);
-        let more = more.map(|more| format!("the compiler has {} more", more + 1));
-        for lint in bundle.lints.iter().take(MOST_LINTS).chain(&more) {
-            warning!("{lint}");
-            self.rows_used += height(&format!("warning: {lint}"));
-        }
+    pub fn print_progress(&mut self, progress: Progress) {
+        print(&self.progress(progress));
     }
 
-    pub fn event(&mut self, solution: &Solution, event: Event) {
-        let translate = &|row: &str| solution.translate(row);
-        let text = match event {
-            Event::Case(result) => {
-                let rows = (screen().0.saturating_sub(6) / self.cases.len()).max(10) - 1;
-                let output = result.output.as_ref().map(|output| output.show(rows, translate));
-                self.row(result) + &output.unwrap_or_default()
+    /// Prints what follows the verdict.
+    pub fn print_rest(&self, examination: &Examination) {
+        print(&self.rest(examination));
+    }
+
+    fn progress(&mut self, progress: Progress) -> Vec<Passage> {
+        let passages = match progress {
+            Progress::Begun(examination) => {
+                self.width =
+                    examination.cases.iter().map(|it| it.chars().count()).max().unwrap_or(0);
+                vec![said(format!("{}: {}", examination.problem, examination.limits))]
             }
-            Event::AllCases(results, failure) => {
-                let counts =
-                    results.iter().map(|result| result.verdict).sorted().dedup_with_count();
-                let tally = counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", ");
-                let evidence = failure.map(|failure| {
-                    let room = self.free_rows().saturating_sub(2).max(screen().0 / 2);
-                    let reserved =
-                        if failure.has_debug_code { DEBUG_ROWS.min(room / 2) } else { 0 };
-                    format!("\n{}", failure.evidence.show(room - reserved, translate))
-                });
-                format!("  {tally}{}", evidence.unwrap_or_default())
+            Progress::Case(result) => vec![said(self.row(result))],
+            Progress::Settled(examination) => {
+                let remarks = examination.remarks.iter().map(remarked);
+                let file = examination.to_write(self.anyway).map(|it| file(it, self.view));
+                tally(examination)
+                    .into_iter()
+                    .chain(remarks)
+                    .chain(file.unwrap_or_default())
+                    .collect()
             }
         };
-        self.rows_used += height(&text);
-        say!("{text}");
+        self.rows_used += self.height(&passages);
+        passages
     }
 
     /// Only the first rejection gets the whole of its reason.
     fn row(&mut self, result: &CaseResult) -> String {
-        let (name, verdict) = (&result.case.name, result.verdict);
-        let (time, memory) =
-            (format!("{:.0} ms", result.cpu.as_secs_f64() * 1e3), mebibytes(result.memory));
+        let CaseResult { name, verdict, .. } = result;
+        let time = format!("{:.0} ms", result.cpu.as_secs_f64() * 1e3);
         let reason = result.reason.lines().take(if self.has_rejection { 3 } else { usize::MAX });
         let reason = reason.map(|line| format!("\n    {line}")).join("");
         self.has_rejection |= verdict.is_rejection();
-        format!("  {name:0$} {time:>8} {memory:>9}  {verdict}{reason}", self.width)
+        format!(
+            "  {name:0$} {time:>8} {1:>9}  {verdict}{reason}",
+            self.width,
+            mebibytes(result.memory)
+        )
     }
 
-    fn free_rows(&self) -> usize {
-        screen().0.saturating_sub(self.rows_used + LAST_ROWS)
+    fn rest(&self, examination: &Examination) -> Vec<Passage> {
+        let mut last = Vec::new();
+        last.extend(examination.judgement.failure.as_ref().and_then(|it| self.hint(it)).map(said));
+        let refusal = self.refusal(examination);
+        last.extend(refusal);
+        last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(remarked));
+        last.extend(examination.warnings.iter().map(remarked));
+
+        // One row is left for the user's prompt.
+        let free = self.view.rows.saturating_sub(self.rows_used + self.height(&last) + 1);
+        let view = View { rows: free.max(self.view.rows / 2), ..self.view };
+        let details = examination.objection.as_ref().and_then(Objection::details);
+        let details = details.map(|text| text.trim_end().to_owned());
+        exhibits(examination, view).into_iter().chain(details).map(said).chain(last).collect()
     }
 
-    /// Prints what a debug build did on the failing case, and at most one hint. `is_own` is whether
-    /// the solution is the problem's own.
-    pub fn explain(&self, solution: &Solution, failure: &Failure, is_own: bool) {
-        let rows = self.free_rows().max(DEBUG_ROWS.min(screen().0 / 4));
-        let printed = failure.debug_output.show(rows, &|row| solution.translate(row));
-        printed.lines().skip(1).for_each(|row| say!("{row}"));
-        let (name, has_keys) = (self.problem.name(), WATCH_SCREEN.get().is_some());
-        let remedy =
-            |check| if has_keys { "press c".into() } else { format!("set `check = {check}`") };
-        match (&failure.debug_panic, &failure.passes_under) {
-            (Some(panic), _) => {
-                say!("with overflow checks and debug assertions, it panics at {panic}")
-            }
-            (None, Some(check @ Check::None)) if is_own => {
-                let anyway = if has_keys {
-                    "s to submit it".into()
-                } else {
-                    format!("use `just submit {name} --anyway`")
-                };
-                say!("Many right answers? Then {}, or {anyway}.", remedy(check))
-            }
-            (None, None | Some(Check::None)) => {}
-            (None, Some(check)) => {
-                let what = match check {
-                    Check::Tolerance(_) => "late decimals",
-                    Check::TokensAnyCase => "letter case",
-                    _ => "spacing",
-                };
-                say!("It differs only in {what}. If the judge allows that, {}.", remedy(check))
-            }
+    /// What a debug build did on the failing case, or else which looser check it would pass.
+    fn hint(&self, failure: &Failure) -> Option<String> {
+        if let Some(panic) = &failure.debug_panic {
+            return Some(format!(
+                "with overflow checks and debug assertions, it panics at {panic}"
+            ));
         }
+        let check = failure.passes_under.as_ref()?;
+        let what = match check {
+            Check::Tolerance(_) => "late decimals",
+            Check::TokensAnyCase => "letter case",
+            _ => "spacing",
+        };
+        let remedy = self.way_to_loosen.map_or(format!("set `check = {check}`"), String::from);
+        Some(format!("It differs only in {what}. If the judge allows that, {remedy}."))
     }
+
+    /// The line about a solution that does not pass. A failure to judge it is the command's error.
+    fn refusal(&self, examination: &Examination) -> Option<Passage> {
+        let objection = examination.objection.as_ref()?;
+        let fate = match objection {
+            Objection::NotJudged(_) | Objection::Unchecked(_) => return None,
+            _ if examination.to_write(self.anyway).is_some() => "",
+            Objection::CompileError(_) => ", so there is no file to submit",
+            _ if examination.submission.is_none() => "",
+            Objection::Doubtful(_) => ", so there is no file to submit; `--anyway` overrides that",
+            Objection::Rejected { .. } => ", so there is no file to submit",
+        };
+        Some(said(format!("{}: {objection}{fate}", examination.problem)))
+    }
+
+    fn height(&self, passages: &[Passage]) -> usize {
+        passages.iter().map(|(_, text)| self.view.height(text)).sum()
+    }
+}
+
+fn said(text: String) -> Passage {
+    (Stream::Out, text)
+}
+
+fn remarked(remark: &Remark) -> Passage {
+    (Stream::Err, remark.to_string())
+}
+
+fn print(passages: &[Passage]) {
+    passages.iter().for_each(|(stream, text)| output::print(*stream, text));
+}
+
+/// How many cases got each verdict, if any was run.
+fn tally(examination: &Examination) -> Option<Passage> {
+    let results = &examination.judgement.results;
+    if results.is_empty() {
+        return None;
+    }
+    let counts = results.iter().map(|result| result.verdict).sorted().dedup_with_count();
+    Some(said(format!(
+        "  {}",
+        counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", ")
+    )))
+}
+
+/// The files of the failing case, and of those that only the user can judge. They share the rows.
+fn exhibits(examination: &Examination, view: View) -> Vec<String> {
+    let judgement = &examination.judgement;
+    let unchecked = judgement.results.iter().filter_map(|it| Some((&it.name, it.output.as_ref()?)));
+    let failed = judgement.failure.iter().map(|it| (&it.case, &it.evidence));
+    let all = unchecked.chain(failed).collect_vec();
+    let (mut texts, mut free) = (Vec::new(), view.rows);
+    for (at, (name, evidence)) in all.iter().enumerate() {
+        let rows = (free / (all.len() - at)).max(FEWEST_ROWS) - 1;
+        let title = if all.len() > 1 { format!("{name}:") } else { String::new() };
+        let text =
+            format!("{title}\n{}", Exhibit::of(evidence).show(View { rows, ..view }).join("\n"));
+        free = free.saturating_sub(view.height(&text));
+        texts.push(text);
+    }
+    texts
+}
+
+/// Says where a bundle has been written, and which judge it is for.
+pub fn print_file(submission: &Submission) {
+    print(&file(submission, View::of_terminal()));
+}
+
+fn file(submission: &Submission, _view: View) -> Vec<Passage> {
+    let Submission { recipient: judge, edition, .. } = submission;
+    let room = match judge.size_limit {
+        Some(limit) => format!(
+            "of the {} KiB that {} takes",
+            (limit as f64 / 102.4).round() / 10.0,
+            judge.name
+        ),
+        None => format!("for {}, whose limit is unknown", judge.name),
+    };
+    let size = submission.size as f64 / 1024.0;
+    let mut passages =
+        vec![said(format!("{}: {size:.1} KiB {room}, edition {edition}", shown(&submission.file)))];
+    passages.extend(submission.features.iter().map(|feature| said(format!("  {feature}"))));
+    passages.extend(judge.doubt.clone().map(Remark::Note).iter().map(remarked));
+    if !judge.url.is_empty() {
+        passages.push(said(format!("  {}", judge.url.escape_debug())));
+    }
+    passages
 }

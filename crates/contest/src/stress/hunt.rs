@@ -1,10 +1,12 @@
 //! Finding an input that fails, then a shorter one.
 
 use super::pace::Pace;
-use crate::build::{self, Request, Solution, helper};
+use crate::build::{Record, Request, Solution, build, noted_helper};
 use crate::cache::Cache;
+use crate::examine::objection_to;
 use crate::files;
-use crate::judge::{Case, Evidence, Judge, Verdict, run_helper};
+use crate::judge::{Case, Content, Evidence, Failure, Judge, Verdict, run_helper};
+use crate::output::Remark;
 use crate::process::{Program, Runner, in_parallel};
 use crate::report;
 use crate::workspace::{Problem, Profile, Role};
@@ -46,9 +48,7 @@ pub struct Counterexample {
     pub draw: Draw,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    pub verdict: Verdict,
-    /// The verdict with its reason and evidence.
-    pub story: String,
+    pub failure: Failure,
 }
 
 pub struct Hunt<'a> {
@@ -59,6 +59,8 @@ pub struct Hunt<'a> {
     judge: Judge,
     solution: Solution,
     profile: Profile,
+    /// Of all its programs.
+    pub record: Record,
     has_unchecked: AtomicBool,
     slowest: Mutex<Option<(Duration, Draw)>>,
     /// Digests of the inputs that have been generated.
@@ -79,27 +81,27 @@ impl<'a> Hunt<'a> {
             )
         })?;
         Evidence::of(problem, "stress").clear();
-        let build = |program: String| helper(problem, &program, Profile::Checked);
+        let build_helpers = |record: &mut Record| {
+            let generator = noted_helper(problem, &generator, Profile::Release, record)?;
+            let reference = problem.helper(Role::Reference);
+            let reference =
+                reference.map(|name| noted_helper(problem, &name, Profile::Checked, record));
+            anyhow::Ok((generator, reference.transpose()?, Judge::noted(problem, record)?))
+        };
         // Cargo builds the helpers while the solution is bundled.
-        let (helpers, solution) = thread::scope(|scope| {
-            let helpers = scope.spawn(|| {
-                let (generator, reference) = (
-                    helper(problem, &generator, Profile::Release)?,
-                    problem.helper(Role::Reference),
-                );
-                anyhow::Ok((
-                    generator,
-                    reference.map(build).transpose()?,
-                    Judge::new(problem, Profile::Checked)?,
-                ))
-            });
+        let mut record = Record::default();
+        let (helpers, built) = thread::scope(|scope| {
+            let helpers = scope.spawn(|| build_helpers(&mut record));
             let source = instead.unwrap_or(problem.source());
-            let solution =
-                build::build(problem, Request { source, profile, ..Request::of(problem) }).solution;
-            (helpers.join().unwrap(), solution)
+            let built = build(problem, Request { source, profile, ..Request::of(problem) });
+            (helpers.join().unwrap(), built)
         });
-        let ((generator, reference, judge), solution) = (helpers?, solution?);
-        solution.bundle.iter().for_each(report::remarks);
+        record.extend(built.record);
+        let ((generator, reference, judge), solution) = (helpers?, built.solution?);
+        if let Some(bundle) = &solution.bundle {
+            bundle.remarks().iter().for_each(Remark::print);
+            objection_to(bundle).inspect(|it| warning!("{}", it.details().unwrap_or_default()));
+        }
         Ok(Hunt {
             problem,
             generator,
@@ -108,6 +110,7 @@ impl<'a> Hunt<'a> {
             judge,
             solution,
             profile,
+            record,
             has_unchecked: AtomicBool::new(false),
             slowest: Mutex::default(),
             inputs: Mutex::default(),
@@ -162,7 +165,7 @@ impl<'a> Hunt<'a> {
         let next = |&size: &u32| {
             (size < largest).then(|| size.saturating_add(size.div_ceil(3)).min(largest))
         };
-        let time = match best.verdict {
+        let time = match best.failure.verdict {
             Verdict::TimeLimit | Verdict::MemoryLimit => SHRINK_TIME_AT_A_LIMIT,
             _ => SHRINK_TIME,
         };
@@ -208,10 +211,8 @@ impl<'a> Hunt<'a> {
             self.inputs.lock().unwrap().insert(Cache::key(&text));
 
             let with_input = |error: anyhow::Error| {
-                anyhow!(
-                    "{error:#}{}",
-                    Evidence::of(self.problem, &draw.label()).with("input", &input, None).text()
-                )
+                let evidence = Evidence::of(self.problem, &draw.label());
+                anyhow!("{error:#}{}", report::files(&evidence.with(Content::Input, &input, None)))
             };
             let solve =
                 |reference| self.pace.answer(runner, self.problem, reference, draw.size, &input);
@@ -223,30 +224,27 @@ impl<'a> Hunt<'a> {
             let answer = answer.flatten();
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
-            let Some((verdict, story)) =
-                self.fault(runner, judge, draw, case).map_err(with_input)?
-            else {
+            let Some(failure) = self.fault(runner, judge, draw, case).map_err(with_input)? else {
                 return Ok(None);
             };
             let answer = answer.as_deref().map(files::read).transpose()?;
-            Ok(Some(Counterexample { draw, input: text, answer, verdict, story }))
+            Ok(Some(Counterexample { draw, input: text, answer, failure }))
         };
         attempt().with_context(|| format!("with {draw}"))
     }
 
-    /// The verdict and its story, if the solution fails on this case.
+    /// How the solution fails on this case, if it does.
     fn fault(
         &self,
         runner: &mut Runner,
         judge: &Judge,
         draw: Draw,
         case: Case,
-    ) -> Result<Option<(Verdict, String)>> {
+    ) -> Result<Option<Failure>> {
         let outcome = judge.case(runner, &self.solution.program, case)?;
-        let label = draw.label();
+        let failure = || Failure::new(self.problem, &self.solution, &draw.label(), &outcome);
         if outcome.verdict.is_rejection() {
-            let story = self.solution.translate(&report::rejection(self.problem, &label, &outcome));
-            return Ok(Some((outcome.verdict, story)));
+            return Ok(Some(failure()));
         }
         let mut slowest = self.slowest.lock().unwrap();
         *slowest = slowest.max(Some((outcome.report.cpu, draw)));
@@ -255,15 +253,15 @@ impl<'a> Hunt<'a> {
         // checks.
         let is_unchecked = outcome.verdict == Verdict::Unchecked;
         self.has_unchecked.fetch_or(is_unchecked, Relaxed);
-        let panic = (is_unchecked && self.profile == Profile::Release)
-            .then(|| judge.overflow(runner, &self.solution, case))
-            .flatten();
-        Ok(panic.map(|panic| {
-            let input =
-                Evidence::of(self.problem, &label).with("input", &outcome.input, None).text();
-            let verdict = Verdict::RuntimeError;
-            (verdict, format!("{verdict}: with overflow checks, it panics at {panic}{input}"))
-        }))
+        if !is_unchecked || self.profile != Profile::Release {
+            return Ok(None);
+        }
+        let Some(panic) = judge.overflow(runner, &self.solution, case) else { return Ok(None) };
+        let mut failure = failure();
+        failure.verdict = Verdict::RuntimeError;
+        failure.reason = format!("with overflow checks, it panics at {panic}");
+        failure.evidence.panels.retain(|panel| panel.content == Content::Input);
+        Ok(Some(failure))
     }
 }
 

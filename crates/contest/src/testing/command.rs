@@ -5,6 +5,7 @@ use super::selection::Selection;
 use super::store::Storing;
 use super::suite::{Suite, Test};
 use super::survey::{self, PackageReport, survey, without_unsolved};
+use crate::output::Remark;
 use crate::status::Status;
 use crate::workspace::{Workspace, short_list};
 use anyhow::{Result, ensure};
@@ -18,7 +19,7 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         Some(name) => workspace.packages(name)?,
         None => workspace.members.iter().filter(|it| *it.name != "contest-harness").collect(),
     };
-    workspace.warn_of_stray_fixtures();
+    workspace.stray_fixtures().inspect(Remark::print);
     let (problems, libraries): (Vec<_>, Vec<_>) =
         without_unsolved(packages).into_iter().partition(|package| workspace.is_problem(package));
     let width = problems.iter().chain(&libraries).map(|package| package.name.len()).max();

@@ -3,7 +3,7 @@
 use super::change::ChangedOutput;
 use super::snapshot::{Compared, Snapshots};
 use super::store::{Snapshot, Storing};
-use super::suite::{Suite, output};
+use super::suite::{Suite, ensure_given_its_time, output};
 use super::text::{Output, VARIES, steady};
 use super::vetting::{Run, Vetted, vet};
 use crate::files;
@@ -23,9 +23,11 @@ impl Suite<'_> {
         let snapshots = self.snapshots(INVALID);
         snapshots.drop_pending(case);
         let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
-        let job = self.judge()?.job(self.solution()?, &input);
+        let judge = self.judge()?;
+        let job = judge.job(self.solution()?, &input);
         let mut refuse = || {
             let report = runner.run(&job)?;
+            ensure_given_its_time(&judge, &report)?;
             let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
             ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
             let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
@@ -113,7 +115,11 @@ impl Suite<'_> {
             for fixture in &self.fixtures {
                 let replay = fixture.dialogue.as_deref().filter(|_| fixture.input.is_some());
                 for case in [Case::of(fixture)?].into_iter().chain(replay.map(Case::Replay)) {
-                    if self.run_case(runner, self.solution()?, case)?.verdict.is_rejection() {
+                    let outcome = self.run_case(runner, self.solution()?, fixture, case);
+                    if let Some(slow) = self.timed_out.get() {
+                        return Ok(Some(slow.clone()));
+                    }
+                    if outcome?.verdict.is_rejection() {
                         return Ok(Some(fixture.name.clone()));
                     }
                 }

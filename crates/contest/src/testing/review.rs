@@ -3,13 +3,15 @@
 use super::store::Storing;
 use super::suite::Test;
 use super::survey::{self, Finding, is_unsolved, survey, without_unsolved};
+use crate::examine::{Objection, Options, examine};
 use crate::judge::Verdict;
+use crate::output::Remark;
 use crate::scaffold::mark_as_solved;
 use crate::status::Status;
 use crate::workspace::Workspace;
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use cargo_metadata::Package;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
     let problems = without_unsolved(chosen(workspace, name)?);
@@ -25,8 +27,10 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     if name.is_some() && case.is_none() {
         // An unsolved problem is kept whole or not at all.
         let unsolved = problems.iter().copied().filter(|it| is_unsolved(it)).collect_vec();
-        let is_needed = |test: Test| !matches!(test, Test::Bundle(_) | Test::Wrong(..));
-        (_, found) = look(workspace, &unsolved, &is_needed, Storing::Never)?;
+        let (fit, unfit): (Vec<_>, Vec<_>) =
+            unsolved.into_iter().partition_map(|it| examined(workspace, it));
+        (_, found) = look(workspace, &fit, &|_| true, Storing::Never)?;
+        found.extend(unfit);
         found.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.is_acceptable));
         problems.retain(|problem| found.iter().all(|finding| finding.package != *problem.name));
     } else {
@@ -55,9 +59,22 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     Ok(conclude(&found, "stored"))
 }
 
+/// The problem if `judge` would give it a file, and otherwise what speaks against it.
+fn examined<'a>(workspace: &Workspace, problem: &'a Package) -> Either<&'a Package, Finding> {
+    let examination = examine(workspace, &problem.name, Options::USUAL, &mut |_| ());
+    let Some(objection) = examination.objection.filter(Objection::is_grave) else {
+        return Either::Left(problem);
+    };
+    let reason = examination.judgement.failure.as_ref().map(|failure| &*failure.reason);
+    let details =
+        objection.details().or(reason).map(|text| format!(": {text}")).unwrap_or_default();
+    let what = Err(anyhow!("{objection}{details}"));
+    Either::Right(Finding { package: problem.name.to_string(), case: String::new(), what })
+}
+
 fn chosen<'a>(workspace: &'a Workspace, name: Option<&str>) -> Result<Vec<&'a Package>> {
     let Some(name) = name else {
-        workspace.warn_of_stray_fixtures();
+        workspace.stray_fixtures().inspect(Remark::print);
         return Ok(workspace.members.iter().filter(|it| workspace.is_problem(it)).collect());
     };
     workspace.packages(name)

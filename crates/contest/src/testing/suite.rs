@@ -5,22 +5,25 @@ use super::diff::diff;
 use super::snapshot::Snapshots;
 use super::store::Storing;
 use super::text::Output;
-use crate::build::{self, Request, helper};
+use crate::build::{self, Bundle, Request, helper};
+use crate::examine::objection_to;
 use crate::files::shown;
 use crate::judge::{Case, Judge, Outcome, Verdict};
-use crate::process::{Program, Runner};
+use crate::output::Remark;
+use crate::process::{Breach, Program, Report, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
 use crate::{lazy::Lazy, report};
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// Tests run a debug build, which gets this much more time than the limit.
 const DEBUG_TIME: Duration = Duration::from_secs(2);
 /// A program that does nothing for this long is waiting for something that will not come.
 const IDLE: Duration = Duration::from_secs(1);
-/// Once the solution has run out of time the tests have failed, so each later run gets only this long.
+/// Once the solution has run out of time the tests have failed, so each later run gets only this
+/// long. One that needs more has no verdict.
 const HASTE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
@@ -80,13 +83,14 @@ pub struct Suite<'a> {
     judge: Lazy<Judge>,
     /// The name of the first case that rejects the solution.
     pub(super) rejecting_case: Lazy<Option<String>>,
-    timed_out: AtomicBool,
+    /// The name of the case on which the solution has run out of time, once it has.
+    pub(super) timed_out: OnceLock<String>,
 }
 
 impl<'a> Suite<'a> {
     pub fn new(problem: Problem<'a>) -> Result<Suite<'a>> {
         let cases = |found: Fixtures| {
-            found.warn_of_unused();
+            found.warning().inspect(Remark::print);
             (found.cases, found.left_out)
         };
         let invalid = problem.fixture_folder().join(INVALID);
@@ -100,7 +104,7 @@ impl<'a> Suite<'a> {
             bundle: Lazy::default(),
             judge: Lazy::default(),
             rejecting_case: Lazy::default(),
-            timed_out: AtomicBool::new(false),
+            timed_out: OnceLock::new(),
         };
         suite.snapshots("").drop_orphaned_pending(&suite.fixtures);
         suite.snapshots(INVALID).drop_orphaned_pending(&suite.invalid);
@@ -180,7 +184,11 @@ impl<'a> Suite<'a> {
     }
 
     pub fn bundle(&self) -> Result<&Program> {
-        self.bundle.get(|| build::remembered_program(&self.problem))
+        let vet = |bundle: &Bundle| match objection_to(bundle) {
+            Some(objection) => bail!("{}", objection.details().unwrap_or_default()),
+            None => Ok(()),
+        };
+        self.bundle.get(|| build::remembered_program(&self.problem, vet))
     }
 
     pub(super) fn solution(&self) -> Result<&Program> {
@@ -195,7 +203,7 @@ impl<'a> Suite<'a> {
 
     fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
         let (problem, outcome) =
-            (&self.problem, self.run_case(runner, self.bundle()?, Case::of(case)?)?);
+            (&self.problem, self.run_case(runner, self.bundle()?, case, Case::of(case)?)?);
         if outcome.verdict.is_rejection() {
             // Only a bundle that has just been made knows where its lines came from.
             let solution = build::build(problem, Request::of(problem)).solution?;
@@ -230,7 +238,7 @@ impl<'a> Suite<'a> {
     }
 
     fn passes(&self, runner: &mut Runner, fixture: &Fixture, case: Case) -> Result<Outcome> {
-        let outcome = self.run_case(runner, self.solution()?, case)?;
+        let outcome = self.run_case(runner, self.solution()?, fixture, case)?;
         if outcome.verdict.is_rejection() {
             self.snapshots("").drop_pending(fixture);
             bail!("{}", report::rejection(&self.problem, &fixture.name, &outcome));
@@ -239,25 +247,28 @@ impl<'a> Suite<'a> {
     }
 
     pub(super) fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
-        self.run_case(runner, self.solution()?, Case::of(case)?)
+        self.run_case(runner, self.solution()?, case, Case::of(case)?)
     }
 
     pub(super) fn run_case(
         &self,
         runner: &mut Runner,
         program: &Program,
+        fixture: &Fixture,
         case: Case,
     ) -> Result<Outcome> {
-        let mut outcome = self.judge()?.case(runner, program, case)?;
-        if outcome.verdict == Verdict::TimeLimit && self.timed_out.swap(true, Relaxed) {
-            outcome.reason += " (cut short: another test already had)";
+        let judge = self.judge()?;
+        let outcome = judge.case(runner, program, case)?;
+        ensure_given_its_time(&judge, &outcome.report)?;
+        if outcome.verdict == Verdict::TimeLimit {
+            _ = self.timed_out.set(fixture.name.clone());
         }
         Ok(outcome)
     }
 
     pub(super) fn judge(&self) -> Result<Judge> {
         let mut judge = self.patient_judge()?;
-        if self.timed_out.load(Relaxed) {
+        if self.timed_out.get().is_some() {
             (judge.limits.time, judge.limits.idle) = (HASTE, HASTE);
         }
         Ok(judge)
@@ -268,6 +279,16 @@ impl<'a> Suite<'a> {
         (judge.limits.time, judge.limits.idle) = (judge.limits.time + DEBUG_TIME, IDLE);
         Ok(judge)
     }
+}
+
+/// Fails if a run was stopped in haste.
+pub(super) fn ensure_given_its_time(judge: &Judge, report: &Report) -> Result<()> {
+    let is_late = matches!(report.breach, Some(Breach::Cpu | Breach::Waiting));
+    ensure!(
+        !is_late || judge.limits.time != HASTE,
+        "no verdict: it was stopped early, since the solution had run out of time on another case"
+    );
+    Ok(())
 }
 
 pub(super) fn output(outcome: &Outcome) -> Output {

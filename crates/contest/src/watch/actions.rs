@@ -4,8 +4,8 @@ use super::Watch;
 use super::jobs::Job;
 use super::keys::Key;
 use super::worker::Task;
-use crate::commands::judge::{Examination, Objection};
 use crate::commands::{add, edit};
+use crate::examine::{Examination, Objection};
 use crate::files::shown;
 use crate::handover;
 use crate::scaffold;
@@ -89,7 +89,13 @@ impl Watch {
             's' => self.judge_for(Command::Submit),
             'c' if self.round.examination(problem.name()).is_some() => self.offer_check()?,
             'c' => self.judge_for(Command::LoosenCheck),
-            'e' => self.lend(|| edit::edit(&problem))?,
+            'e' => self.lend(|| {
+                edit::edit(
+                    &problem.workspace.root,
+                    problem.workspace.config.open.as_deref(),
+                    problem.source(),
+                )
+            })?,
             'a' => {
                 say!("A new case for {}. {} End with Ctrl-D.", problem.name(), add::PROMPT);
                 self.mode = Mode::Typing(String::new());
@@ -186,7 +192,8 @@ impl Watch {
     }
 
     fn offer_submission(&mut self) -> Result<()> {
-        let (problem, Examination { submission, verdict, objection, .. }) = self.examination()?;
+        let (problem, examination) = self.examination()?;
+        let Examination { submission, objection, .. } = examination;
         let (workspace, name) = (problem.workspace, problem.name());
         let submission =
             submission.as_ref().with_context(|| format!("{name} has no file to submit"))?;
@@ -198,17 +205,17 @@ impl Watch {
                 format!("Submit {name} anyway, with {}?", words.iter().take(1).join(""))
             }
         };
-        let verdict = objection.as_ref().map_or(verdict.iter().join(""), Objection::to_string);
+        let verdict =
+            objection.as_ref().map_or(examination.verdict().iter().join(""), Objection::to_string);
         let url = problem.settings.url.as_deref().filter(|url| !url.is_empty()).unwrap_or("none");
         let facts = [
             Some(format!("verdict: {}", verdict.lines().next().unwrap_or_default())),
             Some(format!("edition: {}", submission.edition)),
             Some(format!("address: {}", url.escape_debug())),
-            handover::doubt_about_edition(&problem, submission)
-                .map(|doubt| format!("warning: {doubt}")),
-            handover::copy_of(workspace, submission)
-                .exists()
-                .then(|| "This very text has been handed over before.".into()),
+            submission.doubt_about_edition().map(|doubt| format!("warning: {doubt}")),
+            handover::History::of(&workspace.target, name)
+                .of_text(submission)
+                .map(|how| format!("This very text has gone out before: {how}.")),
         ];
         self.ask(
             format!("{question}\n  {}", facts.iter().flatten().join("\n  ")),
@@ -218,9 +225,9 @@ impl Watch {
     }
 
     fn offer_check(&mut self) -> Result<()> {
-        let (problem, Examination { objection, looser_check, .. }) = self.examination()?;
+        let (problem, Examination { objection, judgement, .. }) = self.examination()?;
         let (name, manifest) = (problem.name(), shown(problem.package.manifest_path.as_ref()));
-        match (looser_check.clone(), objection) {
+        match (judgement.looser_check(), objection) {
             (Some(check), _) => {
                 let effect = match check {
                     Check::None => {
@@ -253,8 +260,10 @@ impl Watch {
                 let (_, examination) = self.examination()?;
                 let submission =
                     examination.submission.as_ref().context("there is no file to submit")?;
-                submission.write(problem.workspace, &problem.submission_path())?;
-                let handed = self.lend(|| handover::hand_over(&problem, submission));
+                let workspace = problem.workspace;
+                crate::outbox::write(&workspace.target, submission)?;
+                let handed = self
+                    .lend(|| handover::hand_over(&workspace.root, &workspace.target, submission));
                 self.round.refresh(&self.saves.workspace);
                 handed
             }

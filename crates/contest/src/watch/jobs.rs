@@ -1,7 +1,7 @@
 //! The jobs of `watch`, which run one at a time.
 
 use super::worker::{Message, Order, Task, Worker};
-use crate::report::WatchScreen;
+use crate::report::View;
 use anyhow::Result;
 use std::collections::VecDeque;
 use std::path::Path;
@@ -60,11 +60,7 @@ impl Jobs {
     }
 
     /// Unless a job is running, starts the next and returns it. If none is due, readies a worker.
-    pub fn go_on(
-        &mut self,
-        root: &Path,
-        screen: impl FnOnce() -> WatchScreen,
-    ) -> Result<Option<&Job>> {
+    pub fn go_on(&mut self, root: &Path, screen: impl FnOnce() -> View) -> Result<Option<&Job>> {
         if self.running.is_some() {
             return Ok(None);
         }

@@ -10,7 +10,7 @@ mod worker;
 
 pub use worker::{FLAG as WORKER, serve};
 
-use crate::report::{self, WatchScreen};
+use crate::report::View;
 use crate::status::Status;
 use crate::{listen, outbox, output};
 use actions::Mode;
@@ -170,10 +170,8 @@ impl Watch {
     /// Starts the next job or, if there is none, removes the files that are out of date.
     fn go_on(&mut self) -> Result<()> {
         let status_rows = self.screen.as_ref().map_or(0, Screen::status_rows);
-        let screen = || WatchScreen {
-            rows: report::screen().0.saturating_sub(status_rows),
-            columns: report::screen().1,
-        };
+        let whole = View::of_terminal();
+        let screen = || View { rows: whole.rows.saturating_sub(status_rows), ..whole };
         if let Some(job) = self.jobs.go_on(&self.saves.workspace.root, screen)? {
             say!("");
             if job.task == Task::Judge {
@@ -194,8 +192,7 @@ impl Watch {
 
     /// The round's problems, the one in focus, and the keys.
     fn status(&self) -> Vec<String> {
-        let has_command = self.saves.workspace.config.submit.is_some();
-        let mut parts = self.round.status(if has_command { "handed over" } else { "copied" });
+        let mut parts = self.round.status();
         parts.push(match &self.round.focus {
             Some(name) => format!("> {}", style(name).bold()),
             None => "> nothing in focus".into(),

@@ -1,8 +1,8 @@
 //! The problems of the round, what is known of each, and which one is in focus.
 
 use super::saves::{Change, Kind};
-use crate::commands::judge::Examination;
-use crate::handover;
+use crate::examine::Examination;
+use crate::handover::{Delivery, History};
 use crate::judge::Verdict;
 use crate::workspace::Workspace;
 use console::style;
@@ -44,8 +44,8 @@ struct Entry {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Version {
-    Judged,
-    Earlier,
+    Judged(Delivery),
+    Earlier(Delivery),
 }
 
 /// What is known of a problem since its last change.
@@ -74,12 +74,9 @@ impl Round {
         let all = labelled.into_iter().chain(others.map(|name| (name.into(), name.into())));
         let entry = |(label, name): (String, String)| {
             let judged = self.examination(&name).and_then(|it| it.submission.as_ref());
-            let handed_over = match judged
-                .is_some_and(|it| handover::copy_of(workspace, it).exists())
-            {
-                true => Some(Version::Judged),
-                false => handover::history(workspace, &name).exists().then_some(Version::Earlier),
-            };
+            let history = History::of(&workspace.target, &name);
+            let of_text = judged.and_then(|it| history.of_text(it)).map(Version::Judged);
+            let handed_over = of_text.or(history.furthest().map(Version::Earlier));
             Entry { name, label, handed_over }
         };
         self.entries = all.unique_by(|it| it.1.clone()).map(entry).collect();
@@ -125,8 +122,8 @@ impl Round {
         }
     }
 
-    /// A part of the status line for each problem. `handing_over` is the word for one that has gone out.
-    pub fn status(&self, handing_over: &str) -> Vec<String> {
+    /// A part of the status line for each problem.
+    pub fn status(&self) -> Vec<String> {
         let part = |Entry { name, label, handed_over }: &Entry| {
             let verdict = match self.results.get(name) {
                 None => "-".into(),
@@ -135,12 +132,12 @@ impl Round {
                     verdict.map_or("error".into(), |it| it.to_string())
                 }
                 Some(Standing::Judged(it)) => {
-                    it.verdict.map_or("error".into(), |it| it.to_string())
+                    it.verdict().map_or("error".into(), |it| it.to_string())
                 }
             };
             let mark = match handed_over {
-                Some(Version::Judged) => format!(", {handing_over}"),
-                Some(Version::Earlier) => format!(", {handing_over} earlier"),
+                Some(Version::Judged(how)) => format!(", {how}"),
+                Some(Version::Earlier(how)) => format!(", {how} earlier"),
                 None => String::new(),
             };
             let is_in_focus = Some(name) == self.focus.as_ref();

@@ -154,7 +154,7 @@ impl Saves {
                     if edited > modified(package.manifest_path.as_ref()) {
                         begun.push(Change { problem: name.into(), kind: Kind::Own, edited });
                     }
-                    let receipt = outbox::receipt(workspace, format!("{name}.rs").as_ref());
+                    let receipt = outbox::receipt(&workspace.target, format!("{name}.rs").as_ref());
                     let build = receipt.map(|it| it.record).filter(|it| it.holds(present));
                     Problem {
                         build: build.unwrap_or_default(),

@@ -65,13 +65,13 @@ impl Drop for Screen {
 }
 
 fn columns() -> usize {
-    crate::report::screen().1
+    crate::report::View::of_terminal().columns
 }
 
 fn enter() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     _ = execute!(io::stdout(), EnableBracketedPaste);
-    _ = execute!(io::stdout(), Hide, MoveTo(0, crate::report::screen().0 as u16 - 1));
+    _ = execute!(io::stdout(), Hide, MoveTo(0, crate::report::View::of_terminal().rows as u16 - 1));
     *STATUS.lock().unwrap() = Some(Vec::new());
     Ok(())
 }

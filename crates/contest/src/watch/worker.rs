@@ -4,14 +4,15 @@
 //! time of a save. It reads one [`Order`] from stdin, and prints [`Message`]s, each as a line of JSON.
 
 use crate::cache::Cache;
-use crate::commands::judge::{Examination, Objection, Options, examine};
+use crate::commands::judge::{examine_and_write, status};
+use crate::examine::{Examination, Objection, Options, Progress};
 use crate::judge::Verdict;
 use crate::output::{self, Stream};
 use crate::process::{self, this_tool};
-use crate::report::{WATCH_SCREEN, WatchScreen};
+use crate::report::{Sheet, View};
 use crate::status::Status;
 use crate::stress::{Plan, stress};
-use crate::workspace::{Problem, Profile, Workspace};
+use crate::workspace::{Profile, Workspace};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, Write};
@@ -31,7 +32,7 @@ pub enum Task {
 pub struct Order {
     pub task: Task,
     pub problem: String,
-    pub screen: WatchScreen,
+    pub screen: View,
     pub has_colours: bool,
 }
 
@@ -104,30 +105,33 @@ pub fn serve() -> Result<Status> {
     let order: Order = serde_json::from_str(&line?)?;
     // Once `watch` is gone, nobody needs the result.
     thread::spawn(|| io::copy(&mut io::stdin(), &mut io::sink()).map(|_| std::process::exit(0)));
-    _ = WATCH_SCREEN.set(order.screen);
     console::set_colors_enabled(order.has_colours);
     console::set_colors_enabled_stderr(order.has_colours);
 
     let workspace = &workspace?;
     let problem = workspace.problem(&order.problem);
     let status = match order.task {
-        Task::Judge => judge(problem),
-        Task::Stress => stress(&problem?, None, Profile::Release, &Plan::USUAL),
+        Task::Judge => judge(workspace, &order),
+        Task::Stress => stress(&problem?, None, Profile::Release, &Plan::USUAL, &|_| ()),
     };
     Cache::make_room(&workspace.target, workspace.members.len());
     status
 }
 
-fn judge(problem: Result<Problem>) -> Result<Status> {
-    let settled = &|verdict| send(&Message::Settled(verdict));
-    let examination =
-        problem.and_then(|it| examine(&it, Options::USUAL, settled)).unwrap_or_else(|error| {
-            let objection = Some(Objection::NotJudged(format!("{error:#}")));
-            Examination { objection, ..Examination::default() }
-        });
+fn judge(workspace: &Workspace, order: &Order) -> Result<Status> {
+    let mut sheet = Sheet::new(order.screen, false);
+    sheet.way_to_loosen = Some("press c");
+    let tell = &mut |progress: Progress| {
+        if let Progress::Settled(examination) = progress {
+            send(&Message::Settled(examination.verdict()));
+        }
+        sheet.print_progress(progress);
+    };
+    let examination = examine_and_write(workspace, &order.problem, Options::USUAL, false, tell)?;
+    sheet.print_rest(&examination);
     match &examination.objection {
         Some(why @ Objection::Unchecked(_)) => note!("{why}"),
-        _ => _ = Status::of(examination.status()),
+        _ => _ = Status::of(status(&examination, false)),
     }
     send(&Message::Judged(examination.into()));
     Ok(Status::Fine)

@@ -1,9 +1,10 @@
 //! The `[workspace.metadata.contest]` table of the workspace's manifest.
 
-use super::Workspace;
+use crate::process::users_program;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, de::DeserializeOwned};
-use std::{path::PathBuf, process::Command};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -20,25 +21,20 @@ pub struct Config {
     pub open: Option<Vec<String>>,
 }
 
-impl Workspace {
-    /// The command that a setting gives, with a value for each `{key}` in its arguments. It runs in
-    /// the workspace's root, and without a shell.
-    pub fn command(
-        &self,
-        setting: &str,
-        words: &[String],
-        values: &[(&str, &str)],
-    ) -> Result<Command> {
-        let (program, arguments) =
-            words.split_first().with_context(|| format!("`{setting}` names no program"))?;
-        let is_path = program.contains(std::path::is_separator);
-        let mut command =
-            Command::new(if is_path { self.root.join(program) } else { program.into() });
-        command
-            .args(arguments.iter().map(|word| fill(word, ["{", "}"], values)))
-            .current_dir(&self.root);
-        Ok(command)
-    }
+/// The command that a setting gives, with a value for each `{key}` in its arguments. It runs in the
+/// workspace's root, and without a shell.
+pub fn command_of_setting(
+    root: &Path,
+    setting: &str,
+    words: &[String],
+    values: &[(&str, &str)],
+) -> Result<Command> {
+    let (program, arguments) =
+        words.split_first().with_context(|| format!("`{setting}` names no program"))?;
+    let is_path = program.contains(std::path::is_separator);
+    let mut command = users_program(&if is_path { root.join(program) } else { program.into() });
+    command.args(arguments.iter().map(|word| fill(word, ["{", "}"], values))).current_dir(root);
+    Ok(command)
 }
 
 /// A text with a value for each key between these brackets. It takes one pass, so that a value

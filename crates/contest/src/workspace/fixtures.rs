@@ -2,6 +2,7 @@
 
 use super::{Settings, icpc};
 use crate::files::{extension, shown};
+use crate::output::Remark;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -141,19 +142,18 @@ impl Fixtures {
         Ok(())
     }
 
-    /// Warns of the files that look like test data and belong to no case.
-    pub fn warn_of_unused(&self) {
+    /// Names the files that look like test data and belong to no case.
+    pub fn warning(&self) -> Option<Remark> {
         const MOST: usize = 20;
-        if !self.unused.is_empty() {
-            let more = self
-                .unused
-                .len()
-                .checked_sub(MOST + 1)
-                .map(|more| format!("and {} more", more + 1));
-            let names =
-                self.unused.iter().take(MOST).map(|path| shown(path)).chain(more).join("\n  ");
-            warning!("these look like test data, but are not used:\n  {names}");
+        if self.unused.is_empty() {
+            return None;
         }
+        let mut names = self.unused.iter().take(MOST).map(|path| shown(path)).collect_vec();
+        if self.unused.len() > MOST {
+            names.push(format!("and {} more", self.unused.len() - MOST));
+        }
+        let names = names.join("\n  ");
+        Some(Remark::Warning(format!("these look like test data, but are not used:\n  {names}")))
     }
 }
 

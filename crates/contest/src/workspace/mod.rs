@@ -16,7 +16,7 @@ mod toolchain;
 
 pub use building::{MOST_PACKAGES, Profile, Unit};
 pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
-pub use config::fill;
+pub use config::{command_of_setting, fill};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
 pub use naming::short_list;
@@ -26,7 +26,7 @@ pub use settings::{Call, Check, Settings};
 pub use site::{DEFAULT_SITE, RustVersion, Site, Sites};
 pub use toolchain::Toolchain;
 
-use crate::{files, lazy::Lazy};
+use crate::{files, lazy::Lazy, output::Remark};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
@@ -141,15 +141,16 @@ impl Workspace {
     }
 
     /// Names the folders of fixtures that no problem has, as after a renaming.
-    pub fn warn_of_stray_fixtures(&self) {
+    pub fn stray_fixtures(&self) -> Option<Remark> {
         let is_stray = |name: &str| !name.starts_with('.') && self.member(name).is_none();
         let strays = files::entries(&self.fixtures_of("")).filter(|entry| {
             entry.path().is_dir() && is_stray(&entry.file_name().to_string_lossy())
         });
         let strays = strays.map(|entry| files::shown(&entry.path())).sorted().join(", ");
-        if !strays.is_empty() {
-            warning!("no problem has the name of {strays}");
+        if strays.is_empty() {
+            return None;
         }
+        Some(Remark::Warning(format!("no problem has the name of {strays}")))
     }
 
     pub fn member(&self, name: &str) -> Option<&Package> {

@@ -1,5 +1,5 @@
-//! Everything that depends on the operating system. `child` is about one process, and `tree` about
-//! all that descend from this one.
+//! Everything that depends on the operating system. `child` is about one process, `tree` about all
+//! that descend from this one, and `terminal` about who has the keyboard.
 //!
 //! Unix systems other than Linux stop a program's children only if they stay in its process group.
 //! But for macOS, they also measure a program only once it has ended.
@@ -7,6 +7,9 @@
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod child;
+#[cfg_attr(unix, path = "unix_terminal.rs")]
+#[cfg_attr(windows, path = "windows_terminal.rs")]
+mod terminal;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(all(unix, not(any(target_os = "linux", target_os = "macos"))), path = "other_unix.rs")]
@@ -14,10 +17,10 @@ mod child;
 mod tree;
 
 pub use child::{
-    Process, detach, end_on_closed_pipe, grant_stack, identity, is_executable, is_in_foreground,
-    lower_priority, quoted, stack_argument, start_small, stdin_has_closed, touch,
-    waits_for_terminal,
+    Process, detach, end_on_closed_pipe, grant_stack, identity, is_executable, lower_priority,
+    quoted, stack_argument, start_small, stdin_has_closed, touch, users_program,
 };
+pub use terminal::{in_foreground, is_in_foreground, is_interruption, waits_for_terminal};
 pub use tree::{adopt_orphans, is_listening, kill_descendants, sample_descendants};
 
 use std::time::Duration;

@@ -29,10 +29,9 @@ pub fn lower_priority() {
     _ = rustix::process::nice(10);
 }
 
-/// Whether a detached child has been stopped, as it is when it tries to use the terminal.
-pub fn waits_for_terminal(child: &Child) -> bool {
-    let stopped = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
-    matches!(waitid(WaitId::Pid(Pid::from_child(child)), stopped), Ok(Some(_)))
+/// The command for a program that the user has named.
+pub fn users_program(name: &Path) -> Command {
+    Command::new(name)
 }
 
 /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed.
@@ -65,12 +64,6 @@ pub fn end_on_closed_pipe() {
 
 pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|it| it.mode() & 0o111 != 0)
-}
-
-/// Whether this process may read its terminal. One in the background would be stopped.
-pub fn is_in_foreground() -> bool {
-    // SAFETY: neither call takes a pointer.
-    unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
 }
 
 /// Whether the other end of stdin has been closed. Call it only while no input is expected.

@@ -6,13 +6,15 @@ use std::os::windows::io::AsRawHandle;
 use std::os::windows::process::CommandExt;
 use std::process::{self, Child, Command, ExitStatus};
 use std::time::{Duration, SystemTime};
-use std::{fs::File, io, panic, path::Path, ptr::null_mut};
+use std::{env, fs::File, io, panic, path::Path, ptr::null_mut};
 use windows_sys::Win32::Storage::FileSystem::FILE_WRITE_ATTRIBUTES;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 use windows_sys::Win32::System::Threading::{
     BELOW_NORMAL_PRIORITY_CLASS, CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess,
     SetPriorityClass,
 };
+
+const RUNNABLE: [&str; 4] = ["exe", "com", "bat", "cmd"];
 
 /// Gives the program a process group of its own, which ignores Ctrl-C.
 pub fn detach(command: &mut Command) -> &mut Command {
@@ -25,9 +27,14 @@ pub fn lower_priority() {
     unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS) };
 }
 
-/// Windows lets every process use its console, so none waits for it.
-pub fn waits_for_terminal(_child: &Child) -> bool {
-    false
+/// The command for a program that the user has named. Rust looks only for an `.exe`, but a launcher
+/// such as VS Code's is a `.cmd`.
+pub fn users_program(name: &Path) -> Command {
+    let path = env::var_os("PATH").unwrap_or_default();
+    // A name that is a whole path takes the place of the folder.
+    let places = env::split_paths(&path).map(|folder| folder.join(name).display().to_string());
+    let mut files = places.flat_map(|place| RUNNABLE.map(|kind| format!("{place}.{kind}")));
+    files.find(|file| Path::new(file).is_file()).map_or_else(|| Command::new(name), Command::new)
 }
 
 /// Nothing can be done here, since on Windows only the linker sets the stack.
@@ -55,11 +62,7 @@ pub fn end_on_closed_pipe() {
 
 pub fn is_executable(file: &Path) -> bool {
     let is = |kind: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
-    ["exe", "com", "bat", "cmd"].iter().any(is)
-}
-
-pub fn is_in_foreground() -> bool {
-    true
+    RUNNABLE.iter().any(is)
 }
 
 /// Whether the other end of stdin has been closed. Call it only while no input is expected.

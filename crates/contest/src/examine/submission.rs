@@ -1,0 +1,84 @@
+//! A bundle with all that is needed to write it and to hand it over, so that neither asks Cargo.
+
+use crate::build::{Bundle, Record};
+use crate::workspace::{Problem, address};
+use cargo_metadata::Edition;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Submission {
+    pub package: String,
+    pub text: String,
+    pub edition: Edition,
+    /// In bytes, as the judge counts them.
+    pub size: usize,
+    /// A phrase for each feature of the user's own crates that is on.
+    pub features: Vec<String>,
+    /// Of its build.
+    pub record: Record,
+    /// Its place in `target/submit`.
+    pub file: PathBuf,
+    pub recipient: Recipient,
+}
+
+/// The online judge, and the way to it.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Recipient {
+    pub name: String,
+    /// Why it may be the wrong judge.
+    pub doubt: Option<String>,
+    pub size_limit: Option<usize>,
+    pub rust_version: Option<String>,
+    pub newest_edition: Edition,
+    /// The problem's address, which may be empty.
+    pub url: String,
+    /// The page to open.
+    pub form: Option<String>,
+    /// The workspace's setting `submit`.
+    pub command: Option<Vec<String>>,
+}
+
+impl Submission {
+    pub fn new(problem: &Problem, bundle: &Bundle, record: Record) -> Submission {
+        let site = &bundle.site;
+        let url = problem.settings.url.clone().unwrap_or_default();
+        let recipient = Recipient {
+            name: site.name.clone(),
+            doubt: problem.doubt_about_judge().filter(|_| site.name == problem.site.name),
+            size_limit: site.source_limit(),
+            rust_version: site.rust_version.map(|version| version.to_string()),
+            newest_edition: site.edition(),
+            form: address::to_submit_at(
+                &url,
+                problem.settings.title.as_deref().unwrap_or_default(),
+            ),
+            url,
+            command: problem.workspace.config.submit.clone(),
+        };
+        Submission {
+            package: problem.name().into(),
+            text: bundle.source.text().into(),
+            edition: bundle.edition,
+            size: bundle.source.size(),
+            features: bundle.features.clone(),
+            record,
+            file: problem.submission_path(),
+            recipient,
+        }
+    }
+
+    /// A warning if the user's command cannot know that this file needs an older edition than the
+    /// judge's newest.
+    pub fn doubt_about_edition(&self) -> Option<String> {
+        let (own, newest) = (self.edition, self.recipient.newest_edition);
+        if own == newest
+            || self.recipient.command.as_ref()?.iter().any(|it| it.contains("{edition}"))
+        {
+            return None;
+        }
+        Some(format!(
+            "it was judged as edition {own}, but `submit` has no {{edition}} and may pick {newest}; set `edition = \"{newest}\"` in its manifest"
+        ))
+    }
+}

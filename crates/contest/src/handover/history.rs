@@ -1,0 +1,80 @@
+//! A copy of each text that has gone out, and how far it is known to have come.
+
+use crate::cache::Cache;
+use crate::examine::Submission;
+use crate::files;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+const DELIVERY_FILE: &str = "delivery.json";
+
+/// From the least sure to the surest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub enum Delivery {
+    /// The terminal was asked to copy it, or the user's command was stopped with Ctrl-C.
+    NotConfirmed,
+    /// It was read back from the clipboard.
+    Copied,
+    /// The user's command has ended well.
+    HandedOver,
+}
+
+impl fmt::Display for Delivery {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Delivery::NotConfirmed => "not confirmed",
+            Delivery::Copied => "copied",
+            Delivery::HandedOver => "handed over",
+        })
+    }
+}
+
+/// What has become of one problem's texts, by their digests.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct History(BTreeMap<String, Delivery>);
+
+impl History {
+    pub fn of(target: &Path, problem: &str) -> History {
+        let delivery = |entry: fs::DirEntry| {
+            let noted = fs::read(entry.path().join(DELIVERY_FILE)).ok()?;
+            Some((entry.file_name().into_string().ok()?, serde_json::from_slice(&noted).ok()?))
+        };
+        History(files::entries(&folder(target, problem)).filter_map(delivery).collect())
+    }
+
+    pub fn of_text(&self, submission: &Submission) -> Option<Delivery> {
+        self.0.get(&Cache::key(&submission.text)).copied()
+    }
+
+    /// The furthest that any text has come.
+    pub fn furthest(&self) -> Option<Delivery> {
+        self.0.values().max().copied()
+    }
+}
+
+fn folder(target: &Path, problem: &str) -> PathBuf {
+    target.join("contest/submitted").join(problem)
+}
+
+/// Makes a copy of the text, has `deliver` send that file, and only then notes what came of it.
+pub fn keep(
+    target: &Path,
+    submission: &Submission,
+    deliver: impl FnOnce(&Path) -> Result<Option<Delivery>>,
+) -> Result<()> {
+    let Submission { package, text, .. } = submission;
+    let copy = folder(target, package).join(Cache::key(text)).join(format!("{package}.rs"));
+    files::replace_read_only(&copy, text.as_bytes())?;
+    let delivered = deliver(&copy);
+    let before = History::of(target, package).of_text(submission);
+    match before.max(*delivered.as_ref().unwrap_or(&None)) {
+        Some(best) => {
+            files::replace(&copy.with_file_name(DELIVERY_FILE), &serde_json::to_vec(&best)?)?
+        }
+        None => _ = files::remove(&copy).and_then(|()| fs::remove_dir(copy.with_file_name(""))),
+    }
+    delivered.map(drop)
+}

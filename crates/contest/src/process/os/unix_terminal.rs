@@ -1,0 +1,62 @@
+//! Who has the terminal on Unix: one process group at a time, and only that one gets Ctrl-C.
+
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgrp, kill_process_group, waitid};
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+
+/// Whether this process may read its terminal. One in the background would be stopped.
+pub fn is_in_foreground() -> bool {
+    // SAFETY: neither call takes a pointer.
+    unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
+}
+
+/// Whether a detached child has been stopped, as it is when it tries to use the terminal.
+pub fn waits_for_terminal(child: &Child) -> bool {
+    let stopped = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+    matches!(waitid(WaitId::Pid(Pid::from_child(child)), stopped), Ok(Some(_)))
+}
+
+/// Runs a program as a shell would: in a process group of its own, which has the terminal.
+pub fn in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
+    if !is_in_foreground() {
+        return command.status();
+    }
+    let take_terminal = || {
+        give_terminal(getpgrp());
+        Ok(())
+    };
+    // SAFETY: the hook makes only system calls.
+    unsafe { command.process_group(0).pre_exec(take_terminal) };
+    let status = command.spawn().and_then(wait_through_suspensions);
+    give_terminal(getpgrp());
+    status
+}
+
+/// When Ctrl-Z suspends the child, our own group follows, so that the user's shell gets the terminal.
+fn wait_through_suspensions(mut child: Child) -> io::Result<ExitStatus> {
+    let group = Pid::from_child(&child);
+    let news = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
+    while waitid(WaitId::Pid(group), news)?.is_some_and(|status| status.stopped()) {
+        give_terminal(getpgrp());
+        kill_process_group(getpgrp(), Signal::TSTP)?;
+        give_terminal(group);
+        kill_process_group(group, Signal::CONT)?;
+    }
+    child.wait()
+}
+
+fn give_terminal(group: Pid) {
+    // SAFETY: no call takes a pointer. A process in the background may give the terminal away only
+    // while it ignores that signal.
+    unsafe {
+        let before = libc::signal(libc::SIGTTOU, libc::SIG_IGN);
+        libc::tcsetpgrp(libc::STDIN_FILENO, group.as_raw_pid());
+        libc::signal(libc::SIGTTOU, before);
+    }
+}
+
+/// Whether a program has ended because of Ctrl-C.
+pub fn is_interruption(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGINT) || status.code() == Some(128 + libc::SIGINT)
+}

@@ -1,0 +1,174 @@
+//! One file of a case, in as many rows and columns as it is given.
+
+use crate::excerpt::{WINDOW, lines, printable, size, window};
+use crate::judge::{Mark, Panel};
+use console::{measure_text_width, style, truncate_str};
+use itertools::Itertools;
+use std::ops::Range;
+
+/// No more characters than this are shown of one line.
+const LONGEST: usize = 2000;
+const MISSING: &str = "…";
+
+/// The lines of a small file. Of a large one it has those at its ends, or those around its mark.
+pub struct Listing {
+    lines: Vec<String>,
+    /// The number of the first line, if the lines are numbered.
+    first_number: Option<u64>,
+    marked: Option<Marked>,
+    is_complete: bool,
+}
+
+struct Marked {
+    /// The index of its line.
+    at: usize,
+    /// How many characters of that line come before it.
+    column: usize,
+    width: usize,
+}
+
+/// Rows of text, and whether they hold all of their file.
+pub struct Block {
+    pub rows: Vec<String>,
+    pub is_whole: bool,
+}
+
+impl Listing {
+    pub fn of(panel: &Panel) -> Listing {
+        let bytes = 0..size(&panel.path);
+        match panel.mark {
+            Some(mark) if !bytes.is_empty() => Listing::around(panel, bytes, mark),
+            _ => Listing::ends(panel, bytes),
+        }
+    }
+
+    fn ends(panel: &Panel, bytes: Range<u64>) -> Listing {
+        let is_complete = bytes.end - bytes.start <= WINDOW;
+        let mut shown = lines(&read(panel, bytes.clone())).map(visible).collect_vec();
+        if !is_complete {
+            // Each window ends or starts within a line, which is kept only if there are few.
+            let end = read(panel, bytes.end - WINDOW..bytes.end);
+            let mut last = lines(&end).map(printable).collect_vec();
+            last[0] = format!("{MISSING}{}", end_of(&last[0], 60));
+            shown.push(MISSING.into());
+            shown.extend(last.iter().map(|line| visible(line.as_bytes())));
+        }
+        if shown == [""] {
+            shown = vec!["(nothing)".into()];
+        }
+        Listing { lines: shown, first_number: None, marked: None, is_complete }
+    }
+
+    fn around(panel: &Panel, bytes: Range<u64>, mark: Mark) -> Listing {
+        let from = mark.offset.saturating_sub(WINDOW / 2).max(bytes.start);
+        let text = read(panel, from..bytes.end);
+        let (before, after) = text.split_at(text.len().min((mark.offset - from) as usize));
+        let mut above = before.split(|&byte| byte == b'\n').collect_vec();
+        let left = end_of(&printable(above.pop().unwrap_or_default()), LONGEST / 2);
+        if from > bytes.start && !above.is_empty() {
+            // The window may start in the middle of a line.
+            above.remove(0);
+        }
+        let mut below = lines(after).map(visible);
+        let token = visible(&after[..mark.length.min(after.len())]);
+        let marked = Marked {
+            at: above.len(),
+            column: left.chars().count(),
+            width: measure_text_width(&token).max(1),
+        };
+        let mut shown = above.into_iter().map(visible).collect_vec();
+        shown.push(left.replace('\t', " ") + &below.next().unwrap_or_default());
+        shown.extend(below);
+        Listing {
+            lines: shown,
+            first_number: Some((mark.line + 1).saturating_sub(marked.at as u64)),
+            marked: Some(marked),
+            is_complete: from == bytes.start && bytes.end - from <= WINDOW,
+        }
+    }
+
+    /// At most `most` lines in this width. A line that is too wide `wraps`, or else is cut.
+    pub fn block(&self, most: usize, width: usize, wraps: bool) -> Block {
+        let last_number = self.first_number.unwrap_or(0) + self.lines.len() as u64;
+        let digits = last_number.to_string().len().max(3);
+        let margin = |at: Option<usize>| match (self.first_number, at) {
+            (Some(first), Some(at)) => format!("{:>digits$} | ", first + at as u64),
+            (Some(_), None) => format!("{:digits$} | ", ""),
+            (None, _) => "    ".into(),
+        };
+        let room = width.saturating_sub(margin(None).len()).max(8);
+        let chosen = self.chosen(most);
+        let is_whole = self.is_complete && chosen.iter().flatten().count() == self.lines.len();
+        let mut block = Block { rows: Vec::new(), is_whole };
+        for at in chosen {
+            let line = at.map_or(MISSING, |at| &self.lines[at]);
+            let fits = measure_text_width(line) <= room;
+            if let Some(marked) = self.marked.as_ref().filter(|it| Some(it.at) == at) {
+                let (text, marks) = marked.rows(line, room);
+                block.rows.extend([margin(at) + &text, margin(None) + &marks]);
+                block.is_whole &= fits;
+            } else if wraps && !fits {
+                let pieces = line.chars().collect_vec();
+                for (index, piece) in pieces.chunks(room).enumerate() {
+                    block.rows.push(
+                        margin(if index == 0 { at } else { None }) + &String::from_iter(piece),
+                    );
+                }
+                block.is_whole &= pieces.len() < LONGEST;
+            } else {
+                block.rows.push(margin(at) + &truncate_str(line, room, MISSING));
+                block.is_whole &= fits;
+            }
+        }
+        block
+    }
+
+    /// The indices of the lines to show, with `None` for a run of lines that is left out.
+    fn chosen(&self, most: usize) -> Vec<Option<usize>> {
+        let count = self.lines.len();
+        if let Some(marked) = &self.marked {
+            // The mark takes a row too.
+            let shown = most.saturating_sub(1).clamp(1, count);
+            let first = marked.at.saturating_sub(shown / 2).min(count - shown);
+            return (first..first + shown).map(Some).collect();
+        }
+        if count <= most {
+            return (0..count).map(Some).collect();
+        }
+        let (first, last) = (most / 2, most.saturating_sub(1) / 2);
+        (0..first).map(Some).chain([None]).chain((count - last..count).map(Some)).collect()
+    }
+}
+
+impl Marked {
+    /// As much of its line as fits around the token, and the marks to stand below that.
+    fn rows(&self, line: &str, room: usize) -> (String, String) {
+        let (left, right): (String, String) =
+            (line.chars().take(self.column).collect(), line.chars().skip(self.column).collect());
+        let lead = room - measure_text_width(&right).clamp(1, room / 2);
+        let left = end_of(&left, lead);
+        let indent = measure_text_width(&left);
+        let marks = "^".repeat(self.width.min(room.saturating_sub(indent)));
+        let text = truncate_str(&(left + &right), room, MISSING).into_owned();
+        (text, format!("{:indent$}{}", "", style(marks).red()))
+    }
+}
+
+/// The first window of these bytes.
+fn read(panel: &Panel, bytes: Range<u64>) -> Vec<u8> {
+    let mut text = window(&panel.path, bytes.start);
+    text.truncate((bytes.end - bytes.start).min(WINDOW) as usize);
+    text
+}
+
+fn visible(line: &[u8]) -> String {
+    printable(&line[..line.len().min(LONGEST)]).replace('\t', " ")
+}
+
+/// The end of a line, in at most this many characters.
+fn end_of(line: &str, width: usize) -> String {
+    match line.chars().count().saturating_sub(width) {
+        0 => line.into(),
+        cut => MISSING.chars().chain(line.chars().skip(cut + 1)).collect(),
+    }
+}
