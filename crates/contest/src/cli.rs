@@ -165,8 +165,11 @@ pub fn main() -> ExitCode {
         [flag] if flag == watch::WORKER => return Status::of(watch::serve()).into(),
         _ => {}
     }
-    process::end_on_closed_pipe();
     let command = Command::parse();
+    // `watch` writes to workers, and must outlive them.
+    if !matches!(command, Command::Watch { .. }) {
+        process::end_on_closed_pipe();
+    }
     in_workspace(|workspace| execute(command, workspace))
 }
 
@@ -248,7 +251,9 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
         Command::Add { problem, name } => {
             add::add(&workspace.problem(&problem)?, name.as_deref(), add::text_from_stdin)
         }
-        Command::Watch { listen, port } => watch::watch(&workspace.root, listen.then_some(port)),
+        Command::Watch { listen, port } => {
+            watch::watch(&workspace.root, &workspace.target, listen.then_some(port))
+        }
         Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),

@@ -1,6 +1,7 @@
 //! Where the tool's lines of text go: to stdout and stderr, unless `watch` has diverted them.
 
 use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
 use std::{fmt, sync::OnceLock};
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -43,9 +44,13 @@ pub fn print(stream: Stream, text: &str) {
 }
 
 pub fn print_directly(stream: Stream, text: &str) {
-    match stream {
-        Stream::Out => println!("{text}"),
-        Stream::Err => eprintln!("{text}"),
+    let printed = match stream {
+        Stream::Out => writeln!(io::stdout(), "{text}"),
+        Stream::Err => writeln!(io::stderr(), "{text}"),
+    };
+    if printed.is_err() {
+        // Nobody is left to tell.
+        std::process::exit(2);
     }
 }
 

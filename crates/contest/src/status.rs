@@ -15,6 +15,8 @@ pub enum Status {
     TestsFailed = 101,
     /// As shells report Ctrl-C.
     Interrupted = 130,
+    /// As shells report SIGTERM.
+    Terminated = 143,
 }
 
 impl Status {

@@ -82,6 +82,13 @@ impl Record {
         self.first_change(present).is_none()
     }
 
+    /// The part that [`Present::of_files`] does not look at.
+    pub fn without_files(&self) -> Record {
+        use Input::{Program, Resolution, Rust, Tool};
+        let is_kept = |input: &Input| matches!(input, Tool | Rust | Program(_) | Resolution { .. });
+        Record(self.0.iter().filter(|(input, _)| is_kept(input)).cloned().collect())
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
         self.0.iter().map(|(input, _)| input.clone())
     }

@@ -18,7 +18,7 @@ pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report
 pub use launch::{Ending, command_of, launch, run_in_foreground, words_of};
 pub use os::{
     detach, end_on_closed_pipe, grant_stack, identity, is_executable, is_in_foreground,
-    lower_priority, quoted, stack_argument, touch, users_program,
+    is_terminal_gone, lower_priority, quoted, stack_argument, touch, users_program,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

@@ -4,12 +4,13 @@ mod exhibit;
 mod listing;
 mod sheet;
 
-pub use sheet::{Sheet, print_file};
+pub use sheet::{Sheet, lack_of_verdict, print_file};
 
 use crate::judge::{Evidence, Failure, Outcome};
 use crate::workspace::Problem;
 use console::{Term, measure_text_width};
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// The room that a text has.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -20,9 +21,19 @@ pub struct View {
     pub must_fit: bool,
 }
 
+static STAND_IN: OnceLock<View> = OnceLock::new();
+
+/// For a process whose lines reach a terminal through another process.
+pub fn stand_in_for_terminal(view: View) {
+    _ = STAND_IN.set(view);
+}
+
 impl View {
     /// That of the terminal, or else of a usual pane.
     pub fn of_terminal() -> View {
+        if let Some(&view) = STAND_IN.get() {
+            return view;
+        }
         let (rows, columns) = Term::stdout().size_checked().unwrap_or((45, 80));
         View { rows: rows.into(), columns: columns.into(), must_fit: false }
     }

@@ -42,6 +42,19 @@ impl Sheet {
         print(&self.rest(examination));
     }
 
+    /// All of it at once.
+    pub fn page(mut self, examination: &Examination) -> String {
+        let mut passages = self.progress(Progress::Begun(examination));
+        for result in &examination.judgement.results {
+            passages.extend(self.progress(Progress::Case(result)));
+        }
+        passages.extend(self.progress(Progress::Settled(examination)));
+        let last = lack_of_verdict(examination).map(said);
+        self.rows_used += self.height(last.as_slice());
+        passages.extend(self.rest(examination));
+        passages.into_iter().chain(last).map(|(_, text)| text).join("\n")
+    }
+
     fn progress(&mut self, progress: Progress) -> Vec<Passage> {
         let passages = match progress {
             Progress::Begun(examination) => {
@@ -127,6 +140,15 @@ impl Sheet {
 
     fn height(&self, passages: &[Passage]) -> usize {
         passages.iter().map(|(_, text)| self.view.height(text)).sum()
+    }
+}
+
+/// Why there is no verdict, if there is none. A command gives this as its error.
+pub fn lack_of_verdict(examination: &Examination) -> Option<String> {
+    match examination.objection.as_ref()? {
+        why @ Objection::NotJudged(_) => Some(format!("error: {why}")),
+        why @ Objection::Unchecked(_) => Some(format!("note: {why}")),
+        _ => None,
     }
 }
 

@@ -20,6 +20,7 @@ use crate::status::Status;
 use crate::workspace::{Call, Check, Problem, Role, Workspace};
 use anyhow::{Result, ensure};
 use dependencies::Dependencies;
+use std::path::PathBuf;
 use toml_edit::DocumentMut;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -81,15 +82,14 @@ pub fn new(
     Ok(Status::Fine)
 }
 
-fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<()> {
-    for path in draft.write(workspace, name)? {
-        say!("created {}", shown(&path));
-    }
-    Ok(())
+fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
+    let made = draft.write(workspace, name)?;
+    made.iter().for_each(|path| say!("created {}", shown(path)));
+    Ok(made)
 }
 
-/// Adds helpers to a problem that exists.
-fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<()> {
+/// Adds helpers to a problem that exists, and returns the new files.
+fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Vec<PathBuf>> {
     let (name, check, mut draft) = (problem.name(), &problem.settings.check, Draft::default());
     let is_missing = |role: &Role| {
         problem.helper(*role).is_none()
@@ -130,10 +130,12 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<()
     write(draft, problem.workspace, name)
 }
 
-/// Adds a generator and a reference to a problem that has none.
-pub fn add_stress(problem: &Problem) -> Result<()> {
+/// Adds a generator and a reference to a problem that has none, and returns their files.
+pub fn add_stress(problem: &Problem) -> Result<Vec<PathBuf>> {
     let extras = Extras { interactive: false, checker: false, stress: true };
-    extend(problem, &Templates::of(problem.workspace)?, extras)
+    let mut made = extend(problem, &Templates::of(problem.workspace)?, extras)?;
+    made.retain(|file| file.parent() == Some(&problem.folder().join("examples")));
+    Ok(made)
 }
 
 fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {

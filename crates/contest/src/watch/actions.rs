@@ -1,58 +1,63 @@
-//! What the keys do to the problem in focus.
+//! What the keys do to the problem in focus. This is part of the state machine.
 
-use super::Watch;
-use super::jobs::Job;
 use super::keys::Key;
-use super::worker::Task;
-use crate::commands::{add, edit};
+use super::machine::{Effect, Machine, Spare};
+use super::worker::{Order, Task};
+use crate::commands::add;
 use crate::examine::{Examination, Objection};
 use crate::files::shown;
-use crate::handover;
-use crate::scaffold;
-use crate::workspace::{Check, Problem, Role};
-use anyhow::{Context, Result, bail, ensure};
+use crate::handover::Delivery;
+use crate::workspace::Check;
 use itertools::Itertools;
-use std::mem;
+use std::{mem, rc::Rc};
 
 /// What the next key means.
+#[derive(Default)]
 pub enum Mode {
     /// It is a command.
+    #[default]
     Ready,
-    /// The problem is being judged for a command. Until then keys count for nothing.
+    /// A command waits for a current survey or result. Until then letters count for nothing.
     Awaiting(Command),
     /// `y` does this, and any other key cancels.
     Asking(Action),
-    /// It is part of a case, of which this much has been typed.
-    Typing(String),
-    Quitting,
+    /// It is part of a case, which stays with its problem whatever is saved meanwhile.
+    Typing { problem: String, text: String },
 }
 
-/// A command that needs a current verdict.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Command {
     Submit,
-    LoosenCheck,
+    /// The user has confirmed a submission.
+    HandOver,
+    ChangeCheck,
+    Stress,
 }
 
 pub enum Action {
     HandOver,
-    SetCheck(Check),
-    AddGenerator,
+    Errand(Order),
 }
 
 impl Mode {
-    /// The keys, for the status line.
-    pub fn keys(&self) -> String {
-        match self {
-            Mode::Ready | Mode::Quitting => {
-                "s submit  c check  e edit  a add  t stress  ←→ pick".into()
+    pub fn has_question(&self) -> bool {
+        matches!(self, Mode::Asking(_) | Mode::Typing { .. })
+    }
+
+    /// The keys, as parts of the status line.
+    pub fn keys(&self) -> Vec<String> {
+        let keys = match self {
+            Mode::Ready => "s submit  c check  e edit  a add  t stress  ←→ pick",
+            Mode::Awaiting(_) => "judging it first; Esc cancels",
+            Mode::Asking(_) => "y confirms; any other key cancels",
+            Mode::Typing { text, .. } => {
+                return vec![
+                    "Ctrl-D ends, Esc cancels".into(),
+                    format!("| {}", last_line(text).escape_debug()),
+                ];
             }
-            Mode::Awaiting(_) => "judging it first; Esc cancels".into(),
-            Mode::Asking(_) => "y confirms; any other key cancels".into(),
-            Mode::Typing(text) => {
-                format!("Ctrl-D ends, Esc cancels | {}", last_line(text).escape_debug())
-            }
-        }
+        };
+        keys.split("  ").map(String::from).collect()
     }
 }
 
@@ -60,173 +65,166 @@ fn last_line(text: &str) -> &str {
     text.rsplit(['\r', '\n']).next().unwrap_or_default()
 }
 
-impl Watch {
-    pub(super) fn press(&mut self, key: Key) -> Result<()> {
-        match (mem::replace(&mut self.mode, Mode::Ready), key) {
-            (Mode::Quitting, _) | (_, Key::Quit) => self.mode = Mode::Quitting,
-            (Mode::Asking(action), Key::Char('y' | 'Y')) => return self.perform(action),
-            (Mode::Asking(_), _) | (Mode::Awaiting(_) | Mode::Typing(_), Key::Escape) => {
-                say!("Cancelled.")
+impl Machine {
+    pub(super) fn press(&mut self, key: Key) {
+        self.round.is_new = false;
+        match (mem::take(&mut self.mode), key) {
+            (_, Key::Quit) => self.effects.push(Effect::Quit),
+            (Mode::Asking(Action::HandOver), Key::Char('y' | 'Y')) => {
+                self.await_survey(Command::HandOver)
             }
-            (Mode::Typing(text), key) => return self.type_case(text, key),
+            (Mode::Asking(Action::Errand(order)), Key::Char('y' | 'Y')) => self.put_first(order),
+            (Mode::Asking(_), _) | (Mode::Awaiting(_) | Mode::Typing { .. }, Key::Escape) => {
+                self.say("Cancelled.")
+            }
+            (Mode::Typing { problem, text }, key) => self.type_case(problem, text, key),
             (_, key @ (Key::Previous | Key::Next)) => self.pick(key == Key::Next),
-            (Mode::Ready, Key::Char(letter)) => return self.command(letter.to_ascii_lowercase()),
+            (Mode::Ready, Key::Char(letter)) => self.command(letter.to_ascii_lowercase()),
             (mode, _) => self.mode = mode,
         }
-        Ok(())
     }
 
-    fn command(&mut self, letter: char) -> Result<()> {
+    fn command(&mut self, letter: char) {
         if !"sceat".contains(letter) {
-            return Ok(());
+            return;
         }
-        ensure!(
-            letter == 'e' || self.saves.fault.is_none(),
-            "nothing is done while Cargo cannot read the workspace"
-        );
-        let problem = self.problem()?;
+        let Some(problem) = self.round.focus.clone() else {
+            return self.complain(
+                "no problem is in focus; save a solution, or pick one with the arrow keys",
+            );
+        };
         match letter {
-            's' => self.judge_for(Command::Submit),
-            'c' if self.round.examination(problem.name()).is_some() => self.offer_check()?,
-            'c' => self.judge_for(Command::LoosenCheck),
-            'e' => self.lend(|| {
-                edit::edit(
-                    &problem.workspace.root,
-                    problem.workspace.config.open.as_deref(),
-                    problem.source(),
-                )
-            })?,
-            'a' => {
-                say!("A new case for {}. {} End with Ctrl-D.", problem.name(), add::PROMPT);
-                self.mode = Mode::Typing(String::new());
+            'e' => {
+                self.effects.push(Effect::Edit(self.round.facts.problems[&problem].source.clone()))
             }
-            _ if problem.helper(Role::Generator).is_some() => self.start(Task::Stress),
-            _ => self.ask(
-                format!("{} has no generator. Add one, and a reference?", problem.name()),
-                Action::AddGenerator,
-            ),
+            'a' => {
+                self.say(format!("A new case for {problem}. {} End with Ctrl-D.", add::PROMPT));
+                self.mode = Mode::Typing { problem, text: String::new() };
+            }
+            _ if self.fault.is_some() => {
+                self.complain("nothing is done while Cargo cannot read the workspace")
+            }
+            's' => self.await_survey(Command::Submit),
+            'c' => self.mode = Mode::Awaiting(Command::ChangeCheck),
+            _ => self.mode = Mode::Awaiting(Command::Stress),
         }
-        Ok(())
     }
 
-    fn problem(&self) -> Result<Problem<'_>> {
-        let focus = self.round.focus.as_ref();
-        let name = focus
-            .context("no problem is in focus; save a solution, or pick one with the arrow keys")?;
-        self.saves.workspace.problem(name)
+    fn complain(&mut self, text: impl Into<String>) {
+        self.effects.push(Effect::Complain(text.into()));
     }
 
-    fn lend<T>(&self, work: impl FnOnce() -> T) -> T {
-        match &self.screen {
-            Some(screen) => screen.lend(work),
-            None => work(),
-        }
+    /// Nothing goes out until Cargo has been asked again.
+    fn await_survey(&mut self, command: Command) {
+        self.mode = Mode::Awaiting(command);
+        self.survey_afresh();
     }
 
     /// Moves the focus, and judges the new problem if its verdict is not known.
     fn pick(&mut self, is_forward: bool) {
+        let before = self.round.focus.clone();
         self.round.pick(is_forward);
-        match &self.round.focus {
-            Some(name) if self.screen.is_none() => say!("{name} is in focus."),
-            _ => {}
+        if self.round.focus != before {
+            self.stop_stress("another problem");
         }
-        if self.round.focus.as_ref().is_some_and(|name| !self.round.results.contains_key(name)) {
-            self.start(Task::Judge);
-        }
-    }
-
-    /// Does this to the problem in focus at once, unless that is being done already.
-    fn start(&mut self, task: Task) {
-        let Some(problem) = self.round.focus.clone() else { return };
-        let is_done = task == Task::Stress || self.round.examination(&problem).is_some();
-        let job = Job { task, problem };
-        if is_done || self.jobs.running() != Some(&job) {
-            self.stop("another job");
-            self.jobs.add(job);
-        }
-    }
-
-    fn judge_for(&mut self, command: Command) {
-        self.start(Task::Judge);
-        self.mode = Mode::Awaiting(command);
-    }
-
-    /// Goes on with the command that waits for the verdict which has just come, if one does.
-    pub(super) fn resume(&mut self) -> Result<()> {
-        let Mode::Awaiting(command) = self.mode else { return Ok(()) };
-        self.mode = Mode::Ready;
-        match command {
-            Command::Submit => self.offer_submission(),
-            Command::LoosenCheck => self.offer_check(),
-        }
-    }
-
-    /// Drops what was begun for the problem that was in focus, since a save has outdated it.
-    pub(super) fn cancel_for_save(&mut self, was_in_focus: Option<String>) {
-        let is_about_other_text = matches!(self.mode, Mode::Awaiting(_) | Mode::Asking(_));
-        if is_about_other_text
-            || (matches!(self.mode, Mode::Typing(_)) && self.round.focus != was_in_focus)
+        if let Some(problem) = self.round.focus.clone()
+            && !self.round.results.contains_key(&problem)
         {
+            self.put_first(Order::to_judge(&problem));
+        }
+    }
+
+    /// Drops the command or the question that was about the problem as it was.
+    pub(super) fn cancel(&mut self, cause: &str) {
+        if matches!(self.mode, Mode::Awaiting(_) | Mode::Asking(_)) {
             self.mode = Mode::Ready;
-            say!("Cancelled, because a file has been saved.");
+            self.say(format!("Cancelled, because {cause}."));
         }
     }
 
-    /// Keys that were typed before the question is shown never answer it.
+    /// Goes on with the command that waits, if all that it needs has come.
+    pub(super) fn resume(&mut self) {
+        let (&Mode::Awaiting(command), Some(problem)) = (&self.mode, self.round.focus.clone())
+        else {
+            return;
+        };
+        let result = self.round.complete_result(&problem);
+        if command != Command::Stress && result.is_none() {
+            return self.put_first(Order::to_judge(&problem));
+        }
+        // A result has been checked against Cargo only by the survey that follows its worker's end.
+        let is_judged = self.running == Some(Order::to_judge(&problem));
+        if self.spare == Spare::Surveying || (is_judged && command != Command::Stress) {
+            return;
+        }
+        self.mode = Mode::Ready;
+        match (command, result) {
+            (Command::Submit, Some(examination)) => self.offer_submission(examination),
+            (Command::HandOver, Some(examination)) => self.hand_over(examination),
+            (Command::ChangeCheck, Some(examination)) => self.offer_check(&examination),
+            _ if self.round.facts.problems[&problem].has_generator => {
+                self.put_first(Order { task: Task::Stress, problem })
+            }
+            _ => self.ask(
+                format!("{problem} has no generator. Add one, and a reference?"),
+                Action::Errand(Order { task: Task::AddGenerator, problem }),
+            ),
+        }
+    }
+
     fn ask(&mut self, question: String, action: Action) {
+        self.show();
         self.mode = Mode::Asking(action);
-        while let Some(key) = self.keys.next() {
-            if key == Key::Quit {
-                self.mode = Mode::Quitting;
-                return;
-            }
-        }
-        say!("{question}\nPress y to confirm. Any other key cancels.");
+        self.effects
+            .push(Effect::Ask(format!("{question}\nPress y to confirm. Any other key cancels.")));
     }
 
-    fn examination(&self) -> Result<(Problem<'_>, &Examination)> {
-        let problem = self.problem()?;
-        let examination =
-            self.round.examination(problem.name()).context("it has not been judged")?;
-        Ok((problem, examination))
+    /// What came of it is learnt from the next survey.
+    fn hand_over(&mut self, examination: Rc<Examination>) {
+        self.show();
+        self.effects.push(Effect::HandOver(examination));
+        self.survey_afresh();
     }
 
-    fn offer_submission(&mut self) -> Result<()> {
-        let (problem, examination) = self.examination()?;
-        let Examination { submission, objection, .. } = examination;
-        let (workspace, name) = (problem.workspace, problem.name());
-        let submission =
-            submission.as_ref().with_context(|| format!("{name} has no file to submit"))?;
-        let question = match (workspace.config.submit.as_deref(), objection) {
-            (None, None) => return self.perform(Action::HandOver),
-            (None, Some(_)) => format!("Copy {name} anyway?"),
-            (Some(words), None) => format!("Submit {name} with {}?", words.iter().take(1).join("")),
-            (Some(words), Some(_)) => {
-                format!("Submit {name} anyway, with {}?", words.iter().take(1).join(""))
-            }
+    fn offer_submission(&mut self, examination: Rc<Examination>) {
+        let Examination { problem, submission, objection, overflow, .. } = &*examination;
+        let Some(submission) = submission else {
+            return self.complain(format!("{problem} has no file to submit"));
+        };
+        let is_in_doubt = objection.is_some() || overflow.is_some();
+        let question = match (
+            submission.recipient.command.as_ref().map(|it| it.iter().take(1).join("")),
+            is_in_doubt,
+        ) {
+            (None, false) => return self.hand_over(examination),
+            (None, true) => format!("Copy {problem} anyway?"),
+            (Some(program), false) => format!("Submit {problem} with {program}?"),
+            (Some(program), true) => format!("Submit {problem} anyway, with {program}?"),
         };
         let verdict =
             objection.as_ref().map_or(examination.verdict().iter().join(""), Objection::to_string);
-        let url = problem.settings.url.as_deref().filter(|url| !url.is_empty()).unwrap_or("none");
-        let facts = [
-            Some(format!("verdict: {}", verdict.lines().next().unwrap_or_default())),
-            Some(format!("edition: {}", submission.edition)),
-            Some(format!("address: {}", url.escape_debug())),
-            submission.doubt_about_edition().map(|doubt| format!("warning: {doubt}")),
-            handover::History::of(&workspace.target, name)
-                .of_text(submission)
-                .map(|how| format!("This very text has gone out before: {how}.")),
+        let url = &submission.recipient.url;
+        let mut lines = vec![
+            question,
+            format!("verdict: {}", verdict.lines().next().unwrap_or_default()),
+            format!("edition: {}", submission.edition),
+            format!("address: {}", if url.is_empty() { "none" } else { url }.escape_debug()),
         ];
-        self.ask(
-            format!("{question}\n  {}", facts.iter().flatten().join("\n  ")),
-            Action::HandOver,
-        );
-        Ok(())
+        let warnings = overflow.clone().into_iter().chain(submission.doubt_about_edition());
+        lines.extend(warnings.map(|warning| format!("warning: {warning}")));
+        let before = self.round.facts.problems[problem].history.of_text(submission);
+        lines.extend(before.map(|delivery| match delivery {
+            Delivery::NotConfirmed => {
+                "This very text may have gone out before; that was not confirmed.".into()
+            }
+            _ => format!("This very text has been {delivery} before."),
+        }));
+        self.ask(lines.join("\n  "), Action::HandOver);
     }
 
-    fn offer_check(&mut self) -> Result<()> {
-        let (problem, Examination { objection, judgement, .. }) = self.examination()?;
-        let (name, manifest) = (problem.name(), shown(problem.package.manifest_path.as_ref()));
+    fn offer_check(&mut self, examination: &Examination) {
+        let Examination { problem, objection, judgement, .. } = examination;
+        let manifest = shown(&self.round.facts.problems[problem].manifest);
         match (judgement.looser_check(), objection) {
             (Some(check), _) => {
                 let effect = match check {
@@ -235,43 +233,19 @@ impl Watch {
                     }
                     _ => "Every output passes under it.",
                 };
-                self.ask(
-                    format!("Set `check = {check}` in {manifest}? {effect}"),
-                    Action::SetCheck(check),
-                )
+                let question = format!("Set `check = {check}` in {manifest}? {effect}");
+                let order = Order { task: Task::SetCheck(check), problem: problem.clone() };
+                self.ask(question, Action::Errand(order))
             }
-            (None, Some(objection)) => bail!("no other `check` would help {name}: {objection}"),
-            (None, None) => say!("{name} passes as it is."),
-        }
-        Ok(())
-    }
-
-    /// The changes to files are found as any save is, so the problem is then judged again.
-    fn perform(&mut self, action: Action) -> Result<()> {
-        let problem = self.problem()?;
-        match action {
-            Action::SetCheck(check) => scaffold::set_check(problem.package, &check),
-            Action::AddGenerator => {
-                scaffold::add_stress(&problem)?;
-                say!("Write what is marked `todo!`, and press t again.");
-                Ok(())
+            (None, Some(objection)) => {
+                self.complain(format!("no other `check` would help {problem}: {objection}"))
             }
-            Action::HandOver => {
-                let (_, examination) = self.examination()?;
-                let submission =
-                    examination.submission.as_ref().context("there is no file to submit")?;
-                let workspace = problem.workspace;
-                crate::outbox::write(&workspace.target, submission)?;
-                let handed = self
-                    .lend(|| handover::hand_over(&workspace.root, &workspace.target, submission));
-                self.round.refresh(&self.saves.workspace);
-                handed
-            }
+            (None, None) => self.say(format!("{problem} passes as it is.")),
         }
     }
 
     /// Adds a key to the case that is being typed. Each finished line is shown.
-    fn type_case(&mut self, mut text: String, key: Key) -> Result<()> {
+    fn type_case(&mut self, problem: String, mut text: String, key: Key) {
         let shown = text.len() - last_line(&text).len();
         match &key {
             Key::Char(letter) => text.push(*letter),
@@ -281,12 +255,12 @@ impl Watch {
         }
         let finished =
             if key == Key::End { text.len() } else { text.len() - last_line(&text).len() };
-        let lines = text[shown..finished].split(['\r', '\n']).filter(|line| !line.is_empty());
-        lines.for_each(|line| say!("  {}", crate::excerpt::line(line.as_bytes())));
-        if key == Key::End {
-            return add::add(&self.problem()?, None, || Ok(text)).map(drop);
+        for line in text[shown..finished].split(['\r', '\n']).filter(|line| !line.is_empty()) {
+            self.say(format!("  {}", crate::excerpt::line(line.as_bytes())));
         }
-        self.mode = Mode::Typing(text);
-        Ok(())
+        match key {
+            Key::End => self.put_first(Order { task: Task::AddCase(text), problem }),
+            _ => self.mode = Mode::Typing { problem, text },
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::process::is_in_foreground;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc::{self, Receiver};
 use std::{thread, time::Duration};
@@ -10,7 +11,8 @@ use std::{thread, time::Duration};
 pub enum Key {
     /// Enter is `\r`.
     Char(char),
-    /// Text that the terminal has marked as pasted. It never counts as keys.
+    /// Text that the terminal has marked as pasted, or that came faster than anyone types. It never
+    /// counts as keys.
     Pasted(String),
     Previous,
     Next,
@@ -23,14 +25,22 @@ pub enum Key {
     Other,
 }
 
-pub enum Keys {
-    /// The terminal must be in raw mode. It is read only when a key is asked for, so in between
-    /// another program can have it.
-    Terminal,
-    Stream(Receiver<Key>),
+/// Keys that follow each other this quickly were pasted.
+const BURST: Duration = Duration::from_millis(20);
+const GLANCE: Duration = Duration::from_micros(200);
+
+pub struct Keys {
+    /// Without one the terminal is read, which must be in raw mode. That happens only when a key is
+    /// asked for, so in between another program can have it.
+    stream: Option<Receiver<Key>>,
+    unread: VecDeque<Key>,
 }
 
 impl Keys {
+    pub fn of_terminal() -> Keys {
+        Keys { stream: None, unread: VecDeque::new() }
+    }
+
     pub fn of_stream() -> Keys {
         let (sender, keys) = mpsc::channel();
         // A process in the background would be stopped if it read its terminal.
@@ -45,24 +55,55 @@ impl Keys {
                 sender.send(Key::End)
             });
         }
-        Keys::Stream(keys)
+        Keys { stream: Some(keys), unread: VecDeque::new() }
     }
 
-    /// The next key, if one has been pressed. A terminal that is gone gives `Quit`.
-    pub fn next(&self) -> Option<Key> {
-        let read = || {
-            while event::poll(Duration::ZERO)? {
-                if let Some(key) = key_of(event::read()?) {
-                    return Ok(Some(key));
-                }
-            }
-            io::Result::Ok(None)
-        };
-        match self {
-            Keys::Terminal => read().unwrap_or(Some(Key::Quit)),
-            Keys::Stream(keys) => keys.try_recv().ok(),
+    /// The next key, if one has been pressed. A terminal that cannot be read gives `Quit`.
+    pub fn next(&mut self) -> Option<Key> {
+        if self.unread.is_empty() {
+            self.read(GLANCE);
+        }
+        self.unread.pop_front()
+    }
+
+    /// Throws away all that has been typed, except for Ctrl-C.
+    pub fn discard(&mut self) {
+        self.read(BURST);
+        self.unread.retain(|key| *key == Key::Quit);
+    }
+
+    fn read(&mut self, patience: Duration) {
+        match &self.stream {
+            Some(keys) => self.unread.extend(keys.try_iter()),
+            None => self.unread.extend(burst(patience).map_or(vec![Key::Quit], as_pasted)),
         }
     }
+}
+
+/// The keys up to the next pause.
+fn burst(mut patience: Duration) -> io::Result<Vec<Key>> {
+    let mut keys = Vec::new();
+    while keys.last() != Some(&Key::Quit) && event::poll(patience)? {
+        keys.extend(key_of(event::read()?));
+        patience = BURST;
+    }
+    Ok(keys)
+}
+
+/// Windows and some terminals do not mark a paste, so several characters in one burst count as one.
+fn as_pasted(burst: Vec<Key>) -> Vec<Key> {
+    if burst.iter().filter(|key| matches!(key, Key::Char(_) | Key::Pasted(_))).count() < 2 {
+        return burst;
+    }
+    let mut keys = Vec::new();
+    for key in burst {
+        match (keys.last_mut(), key) {
+            (Some(Key::Pasted(text)), Key::Char(more)) => text.push(more),
+            (_, Key::Char(first)) => keys.push(Key::Pasted(first.into())),
+            (_, other) => keys.push(other),
+        }
+    }
+    keys
 }
 
 fn key_of(event: Event) -> Option<Key> {

@@ -1,206 +1,288 @@
 //! `contest watch`: judges whatever is saved, and acts on the problem in focus at a key.
+//!
+//! There is one rule: a result stands for as long as its record holds. `machine` decides what to do.
+//! This file feeds it with events from the keys, the files and the workers, and does what it says.
 
+// The logic.
 mod actions;
-mod jobs;
-mod keys;
+mod machine;
 mod round;
-mod saves;
-mod screen;
+#[cfg(test)]
+mod simulation;
+
+// The files and the workers.
+mod ledger;
+mod notices;
+mod survey;
 mod worker;
+
+// The terminal.
+mod keys;
+mod screen;
 
 pub use worker::{FLAG as WORKER, serve};
 
-use crate::report::View;
+use crate::commands::edit;
+use crate::examine::Examination;
+use crate::report::{Sheet, View};
 use crate::status::Status;
-use crate::{listen, outbox, output};
-use actions::Mode;
-use anyhow::Result;
-use console::style;
-use jobs::{Job, Jobs};
-use keys::{Key, Keys};
-use round::{Round, Standing};
-use saves::{Change, Kind, Saves};
+use crate::{handover, listen, outbox, output};
+use anyhow::{Context, Result, ensure};
+use keys::Keys;
+use ledger::Ledger;
+use machine::{Effect, Event, Machine, Page};
+use notices::Notices;
+use round::Standing;
 use screen::Screen;
+use std::path::Path;
+use std::sync::mpsc::TryRecvError;
 use std::sync::{Arc, Mutex};
-use std::{path::Path, time::Duration};
-use worker::{Message, Task};
+use std::time::{Duration, Instant};
+use survey::Survey;
+use worker::{Message, Order, Request, Task, Terminal, Worker};
 
-/// How soon a key or a job's line is noticed: while a job runs, and while none does.
-const TICKS: [Duration; 2] = [Duration::from_millis(3), Duration::from_millis(20)];
+/// How soon a key or a worker's message is noticed: while no worker is busy, and while one is.
+const TICKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(3)];
 
 /// With a port, also takes problems from the browser.
-pub fn watch(root: &Path, port: Option<u16>) -> Result<Status> {
-    let (saves, importing) = (Saves::from_now(root)?, Arc::new(Mutex::new(())));
+pub fn watch(root: &Path, target: &Path, port: Option<u16>) -> Result<Status> {
+    let importing = Arc::new(Mutex::new(()));
     let _server =
         port.map(|port| listen::start(root.into(), port, importing.clone())).transpose()?;
     let screen = Screen::take();
-    let keys = if screen.is_some() { Keys::Terminal } else { Keys::of_stream() };
-    let (round, jobs, mode) = (Round::default(), Jobs::default(), Mode::Ready);
-    let mut watch =
-        Watch { saves, importing, round, jobs, mode, screen, keys, may_have_stale_files: true };
-    watch.round.refresh(&watch.saves.workspace);
-    say!("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
-    while !matches!(watch.mode, Mode::Quitting) {
-        watch.step()?;
+    let mut watch = Watch {
+        root,
+        target,
+        machine: Machine::default(),
+        ledger: Ledger::new(target),
+        notices: Notices::new(),
+        must_subscribe: true,
+        importing,
+        was_importing: false,
+        spare: None,
+        running: None,
+        retry: None,
+        keys: if screen.is_some() { Keys::of_terminal() } else { Keys::of_stream() },
+        screen,
+        is_over: false,
+    };
+    watch.handle(Event::LayoutChanged);
+    while !watch.is_over {
+        watch.step();
     }
     Ok(Status::Interrupted)
 }
 
-struct Watch {
-    saves: Saves,
+struct Watch<'a> {
+    root: &'a Path,
+    target: &'a Path,
+    machine: Machine,
+    ledger: Ledger,
+    notices: Notices,
+    /// Whether the folders that send notices may have changed.
+    must_subscribe: bool,
     /// Held while an import writes a problem.
     importing: Arc<Mutex<()>>,
-    round: Round,
-    jobs: Jobs,
-    mode: Mode,
-    screen: Option<Screen>,
+    was_importing: bool,
+    spare: Option<Worker>,
+    running: Option<Worker>,
+    /// When to make another survey, after one has failed.
+    retry: Option<Instant>,
     keys: Keys,
-    may_have_stale_files: bool,
+    screen: Option<Screen>,
+    is_over: bool,
 }
 
-impl Watch {
-    fn step(&mut self) -> Result<()> {
+impl Watch<'_> {
+    fn step(&mut self) {
         let key = self.keys.next();
-        // A key may follow its save at once, so the files are looked at first.
-        let may_act = key.is_some() && matches!(self.mode, Mode::Ready | Mode::Asking(_));
         let patience =
-            if key.is_some() { Duration::ZERO } else { TICKS[usize::from(self.jobs.is_idle())] };
-        let was_asking = matches!(self.mode, Mode::Asking(_));
-        if self.saves.are_likely(patience) || may_act {
-            self.take_saves();
+            if key.is_some() { Duration::ZERO } else { TICKS[usize::from(self.machine.is_busy())] };
+        let has_imported = self.was_importing && !self.is_importing();
+        self.was_importing = self.is_importing();
+        // A key may follow its save at once, so the files are looked at first.
+        if self.notices.is_time_to_look(patience) || key.is_some() || has_imported {
+            self.look();
         }
-        // If a save has just cancelled the question, its answer is no command.
-        let is_answer_too_late = was_asking && matches!(self.mode, Mode::Ready);
-        if let Some(key) = key.filter(|key| !is_answer_too_late || *key == Key::Quit) {
-            self.act(|watch| watch.press(key));
+        if let Some(key) = key {
+            self.screen.iter().for_each(Screen::forget_what_was_said);
+            self.handle(Event::Key(key));
         }
-        while let Some((job, message)) = self.jobs.message() {
-            self.take_message(job, message);
-        }
-        // A question stays the last thing on the screen until it has been answered.
-        if self.saves.fault.is_none() && matches!(self.mode, Mode::Ready | Mode::Awaiting(_)) {
-            self.go_on()?;
-        }
-        if let Some(screen) = &self.screen {
-            screen.show_status(&self.status());
-        }
-        Ok(())
+        self.hear_running();
+        self.hear_spare();
+        self.show_status();
     }
 
-    /// Prints the error of an action that fails, and goes on.
-    fn act(&mut self, action: impl FnOnce(&mut Watch) -> Result<()>) {
-        Status::of(action(self).map(|()| Status::Fine));
+    fn is_importing(&self) -> bool {
+        self.importing.try_lock().is_err()
     }
 
-    fn take_saves(&mut self) {
-        let (importing, fault) = (self.importing.clone(), self.saves.fault.clone());
-        let _whole_problems = importing.lock();
-        let look = self.saves.look();
-        if let Some(error) = &self.saves.fault
-            && (self.saves.fault != fault || !look.changes.is_empty())
-        {
-            remark!("error", "{error}");
-        }
-        if look.is_reloaded {
-            self.jobs.forget_workspace();
-        }
-        self.may_have_stale_files |= look.is_reloaded || !look.changes.is_empty();
-        let focus = self.round.focus.clone();
-        self.round.follow(&look.changes);
-        self.round.refresh(&self.saves.workspace);
-        let has_focus_changed = look.changes.iter().any(|it| Some(&it.problem) == focus.as_ref());
-        if has_focus_changed || self.round.focus != focus {
-            self.cancel_for_save(focus);
-        }
-        self.judge_changed(look.changes);
+    fn show_status(&self) {
+        self.screen.iter().for_each(|screen| screen.show_status(&self.machine.status()));
     }
 
-    /// Judges each problem whose own files have changed, the one in focus last. For a change to
-    /// something shared it judges only one: the one in focus, or else the one that was edited last.
-    fn judge_changed(&mut self, mut changes: Vec<Change>) {
-        let focus = self.round.focus.clone();
-        changes.sort_by_key(|change| (Some(&change.problem) == focus.as_ref(), change.edited));
-        let outdates = |job: &Job| {
-            let is_judged =
-                |change: &Change| job.task == Task::Judge && change.problem == job.problem;
-            changes.iter().any(|change| change.kind == Kind::Text || is_judged(change))
-        };
-        if self.jobs.running().is_some_and(outdates) {
-            self.stop("a newer save");
+    fn look(&mut self) {
+        let is_retry_due = self.retry.is_some_and(|time| time < Instant::now());
+        // Cargo cannot read a problem that is half written.
+        if !self.is_importing() && (self.ledger.has_layout_changed() || is_retry_due) {
+            self.must_subscribe = true;
+            self.handle(Event::LayoutChanged);
         }
-        let last = changes.len().saturating_sub(1);
-        for (_, change) in changes
-            .into_iter()
-            .enumerate()
-            .filter(|(at, it)| it.kind != Kind::Shared || *at == last)
-        {
-            self.jobs.add(Job { task: Task::Judge, problem: change.problem });
+        if self.ledger.stress.as_ref().is_some_and(|record| !self.ledger.holds(record)) {
+            self.handle(Event::StressOutdated);
         }
+        let changes = self.ledger.look();
+        self.handle(Event::Changed(changes));
     }
 
-    /// Stops the running job. That is said unless its verdict has been shown already.
-    fn stop(&mut self, cause: &str) {
-        let Some(Job { task, problem }) = self.jobs.stop() else { return };
-        let is_unfinished = matches!(self.round.results.get(&problem), Some(Standing::Judging));
-        if is_unfinished {
-            self.round.results.remove(&problem);
-        }
-        if is_unfinished || task == Task::Stress || !self.round.results.contains_key(&problem) {
-            say!("  stopped for {cause}");
-        }
-    }
-
-    fn take_message(&mut self, Job { problem, .. }: Job, message: Message) {
-        match message {
-            Message::Line(stream, text) => output::print(stream, &text),
-            Message::Settled(verdict) => {
-                _ = self.round.results.insert(problem, Standing::Settled(verdict))
-            }
-            Message::Judged(examination) => {
-                self.saves.note_build(&problem, examination.record.clone());
-                self.round.results.insert(problem.clone(), Standing::Judged(examination));
-                self.round.refresh(&self.saves.workspace);
-                if Some(problem) == self.round.focus {
-                    self.act(Watch::resume);
+    fn hear_running(&mut self) {
+        while let Some(worker) = &mut self.running {
+            match worker.message() {
+                Ok(Message::Line(stream, text)) => output::print(stream, &text),
+                Ok(Message::Examined { examination, is_complete }) => {
+                    self.ledger.note(&examination.problem, &examination.record);
+                    if self.ledger.holds(&examination.record) {
+                        self.handle(Event::Examined(Standing {
+                            examination: examination.into(),
+                            is_complete,
+                        }));
+                    } else {
+                        self.look();
+                    }
+                }
+                Ok(Message::Built(record)) => self.ledger.stress = Some(record),
+                Ok(Message::Made(files)) => self.handle(Event::Made(files)),
+                Ok(Message::Surveyed(_)) | Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => {
+                    // A worker gives no result if a save has overtaken it.
+                    self.look();
+                    if self.running.take().is_some() {
+                        self.ledger.stress = None;
+                        self.handle(Event::WorkerEnded);
+                    }
                 }
             }
         }
     }
 
-    /// Starts the next job or, if there is none, removes the files that are out of date.
-    fn go_on(&mut self) -> Result<()> {
-        let status_rows = self.screen.as_ref().map_or(0, Screen::status_rows);
-        let whole = View::of_terminal();
-        let screen = || View { rows: whole.rows.saturating_sub(status_rows), ..whole };
-        if let Some(job) = self.jobs.go_on(&self.saves.workspace.root, screen)? {
-            say!("");
-            if job.task == Task::Judge {
-                self.round.results.insert(job.problem.clone(), Standing::Judging);
+    fn hear_spare(&mut self) {
+        while let Some(worker) = &mut self.spare {
+            match worker.message() {
+                Ok(Message::Line(stream, text)) => output::print(stream, &text),
+                Ok(Message::Surveyed(survey)) => self.take_survey(*survey),
+                Ok(_) | Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => {
+                    self.fail("a worker has ended; if that goes on, start `watch` anew".into())
+                }
             }
         }
-        if self.jobs.is_idle() {
-            // A command still waits only if the worker has died without a result.
-            if matches!(self.mode, Mode::Awaiting(_)) {
-                self.mode = Mode::Ready;
+    }
+
+    fn take_survey(&mut self, survey: Survey) {
+        if !self.ledger.holds(&survey.layout) || (survey.fault.is_some() && self.is_importing()) {
+            return self.handle(Event::LayoutChanged);
+        }
+        let changes = self.ledger.take(&survey);
+        if let Some(fault) = survey.fault {
+            return self.fail(fault);
+        }
+        if std::mem::take(&mut self.must_subscribe) {
+            self.notices.subscribe(self.root, &survey.packages);
+        }
+        self.handle(Event::Surveyed(survey.facts, changes));
+    }
+
+    /// What Cargo has choked on may be in no record, so it is asked again in any case.
+    fn fail(&mut self, fault: String) {
+        self.spare = None;
+        self.retry = Some(Instant::now() + notices::ANYWAY);
+        self.handle(Event::Fault(fault));
+    }
+
+    fn handle(&mut self, event: Event) {
+        for effect in self.machine.handle(event) {
+            // An effect that fails prints its error, and `watch` goes on.
+            Status::of(self.perform(effect).map(|()| Status::Fine));
+        }
+    }
+
+    fn perform(&mut self, effect: Effect) -> Result<()> {
+        match effect {
+            Effect::Say(text) => say!("{text}"),
+            Effect::Complain(text) => anyhow::bail!(text),
+            Effect::Ask(question) => {
+                self.keys.discard();
+                say!("{question}");
+                self.screen.iter().for_each(Screen::forget_what_was_said);
             }
-            if std::mem::take(&mut self.may_have_stale_files) {
-                self.act(|watch| outbox::remove_stale(&watch.saves.workspace, &|_| true));
+            Effect::Show(page) => self.show(page),
+            Effect::Survey => {
+                (self.spare, self.retry) = (None, None);
+                match Worker::start(self.root, self.ledger.question()) {
+                    Ok(worker) => self.spare = Some(worker),
+                    Err(error) => self.fail(format!("{error:#}")),
+                }
             }
+            Effect::Tidy => self.spare.as_mut().context("no worker")?.ask(Request::Tidy),
+            Effect::Start(order) => self.start(order)?,
+            Effect::Stop => (self.running, self.ledger.stress) = (None, None),
+            Effect::HandOver(examination) => self.hand_over(&examination)?,
+            Effect::Edit(file) => {
+                let setting = self.machine.round.facts.open.clone();
+                let root = self.root;
+                self.lend(|| edit::edit(root, setting.as_deref(), &file))?;
+            }
+            Effect::Quit => self.is_over = true,
         }
         Ok(())
     }
 
-    /// The round's problems, the one in focus, and the keys.
-    fn status(&self) -> Vec<String> {
-        let mut parts = self.round.status();
-        parts.push(match &self.round.focus {
-            Some(name) => format!("> {}", style(name).bold()),
-            None => "> nothing in focus".into(),
+    fn show(&self, Page { problem, standing, is_due }: Page) {
+        let Some(screen) = &self.screen else { return };
+        self.show_status();
+        let is_final = standing.as_ref().is_some_and(|it| it.is_complete);
+        screen.turn_page(is_final, |view| match standing {
+            Some(standing) => {
+                let mut sheet = Sheet::new(view, false);
+                sheet.way_to_loosen = Some(worker::WAY_TO_LOOSEN);
+                sheet.page(&standing.examination)
+            }
+            None if is_due => format!("{problem}: judging…"),
+            None => format!("{problem} is judged when you save it."),
         });
-        let is_stressing = self.jobs.running().is_some_and(|job| job.task == Task::Stress);
-        parts.extend(is_stressing.then(|| "stress-testing…".into()));
-        parts.extend(self.saves.fault.as_ref().map(|_| "Cargo cannot read the workspace".into()));
-        parts.push(self.mode.keys());
-        parts
+    }
+
+    fn start(&mut self, order: Order) -> Result<()> {
+        match &self.screen {
+            Some(screen) if order.task == Task::Stress => {
+                screen.turn_page(true, |_| format!("{}: a stress test", order.problem))
+            }
+            Some(_) => {}
+            None => say!(""),
+        }
+        let pane: Option<View> = self.screen.as_ref().map(Screen::view);
+        let terminal = Terminal { pane, has_colours: console::colors_enabled() };
+        let worker = self.running.insert(self.spare.take().context("no worker")?);
+        worker.ask(Request::Order(order, terminal));
+        Ok(())
+    }
+
+    fn hand_over(&mut self, examination: &Examination) -> Result<()> {
+        let (root, target) = (self.root, self.target);
+        let submission = examination.submission.as_ref().context("there is no file to submit")?;
+        ensure!(
+            self.ledger.holds(&examination.record),
+            "a file has been saved, so nothing was handed over"
+        );
+        outbox::write(target, submission)?;
+        self.lend(|| handover::hand_over(root, target, submission))
+    }
+
+    /// What was typed for the other program, and has not been read by it, is no command.
+    fn lend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let Some(screen) = &self.screen else { return work() };
+        let result = screen.lend(work);
+        self.keys.discard();
+        result
     }
 }

@@ -1,29 +1,41 @@
 //! The problems of the round, what is known of each, and which one is in focus.
 
-use super::saves::{Change, Kind};
+use super::machine::Change;
+use super::survey::Facts;
 use crate::examine::Examination;
-use crate::handover::{Delivery, History};
-use crate::judge::Verdict;
-use crate::workspace::Workspace;
 use console::style;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-/// Without an imported contest, the round starts with this many of the problems edited last.
-const RECENT: usize = 6;
 /// Solutions that are written this close together were not each saved by hand.
 const TOGETHER: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Round {
-    /// In the order in which they are shown.
-    entries: Vec<Entry>,
-    /// The problems that have been worked on, which stay in the round whatever is imported.
+    pub facts: Facts,
+    /// The problems that have had the focus since the round began.
     touched: BTreeSet<String>,
+    /// Each stands for as long as its record holds.
     pub results: BTreeMap<String, Standing>,
     pub focus: Option<String>,
+    /// Whether a contest has just been imported, so that the focus is on its first problem.
+    pub is_new: bool,
     last_edits: Option<Edits>,
+}
+
+#[derive(Clone)]
+pub struct Standing {
+    pub examination: Rc<Examination>,
+    /// If not, only its verdict is settled.
+    pub is_complete: bool,
+}
+
+impl PartialEq for Standing {
+    fn eq(&self, other: &Standing) -> bool {
+        Rc::ptr_eq(&self.examination, &other.examination)
+    }
 }
 
 /// Changes to solutions that were written close together, as by one save or by one run of Git.
@@ -34,60 +46,47 @@ struct Edits {
     focus_before: Option<String>,
 }
 
-struct Entry {
-    name: String,
-    /// Its letter, or else its name.
-    label: String,
-    /// Whether its text was handed over: the one that was judged last, or else an earlier one.
-    handed_over: Option<Version>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Version {
-    Judged(Delivery),
-    Earlier(Delivery),
-}
-
-/// What is known of a problem since its last change.
-pub enum Standing {
-    Judging,
-    /// Only its warnings are still to come.
-    Settled(Option<Verdict>),
-    Judged(Box<Examination>),
-}
-
 impl Round {
-    /// Lists the problems afresh, after anything may have changed.
-    pub fn refresh(&mut self, workspace: &Workspace) {
-        let mut labelled = workspace.lettered_problems();
-        let mut others = self.touched.iter().map(String::as_str).collect_vec();
-        if labelled.is_empty() {
-            let edited = |name: &&str| {
-                workspace.solution_of(workspace.member(name)?)?.metadata().ok()?.modified().ok()
-            };
-            others.extend(
-                workspace.problem_names().into_iter().sorted_by_cached_key(edited).tail(RECENT),
-            );
+    /// The problems in the order in which they are shown, each as its label and its name.
+    fn entries(&self) -> Vec<(&String, &String)> {
+        let first = self.facts.round.iter().map(|(label, name)| (label, name));
+        let mut all = first
+            .chain(self.touched.iter().map(|name| (name, name)))
+            .unique_by(|it| it.1)
+            .collect_vec();
+        if self.facts.contest.is_none() {
+            all.sort();
         }
-        labelled.iter_mut().for_each(|(letter, _)| letter.make_ascii_uppercase());
-        let others = others.into_iter().sorted().filter(|name| workspace.member(name).is_some());
-        let all = labelled.into_iter().chain(others.map(|name| (name.into(), name.into())));
-        let entry = |(label, name): (String, String)| {
-            let judged = self.examination(&name).and_then(|it| it.submission.as_ref());
-            let history = History::of(&workspace.target, &name);
-            let of_text = judged.and_then(|it| history.of_text(it)).map(Version::Judged);
-            let handed_over = of_text.or(history.furthest().map(Version::Earlier));
-            Entry { name, label, handed_over }
-        };
-        self.entries = all.unique_by(|it| it.1.clone()).map(entry).collect();
-        self.focus.take_if(|name| workspace.member(name).is_none());
+        all
     }
 
-    pub fn examination(&self, problem: &str) -> Option<&Examination> {
-        match self.results.get(problem)? {
-            Standing::Judged(examination) => Some(examination),
-            _ => None,
+    pub fn has(&self, problem: &str) -> bool {
+        self.entries().iter().any(|(_, name)| *name == problem)
+    }
+
+    /// Another contest starts a new round, whose first problem gets the focus if that `may_move`.
+    pub fn learn(&mut self, facts: Facts, is_first: bool, may_move: bool) {
+        if !is_first && facts.contest.is_some() && facts.contest != self.facts.contest {
+            self.touched.clear();
+            self.is_new = true;
         }
+        self.is_new &= may_move;
+        let first = facts.round.first().filter(|_| self.is_new).map(|(_, name)| name.clone());
+        let focus = first.or(self.focus.take());
+        self.facts = facts;
+        self.results.retain(|name, _| self.facts.problems.contains_key(name));
+        self.touched.retain(|name| self.facts.problems.contains_key(name));
+        self.put_in_focus(focus);
+    }
+
+    fn put_in_focus(&mut self, problem: Option<String>) {
+        self.focus = problem.filter(|name| self.facts.problems.contains_key(name));
+        self.touched.extend(self.focus.clone());
+    }
+
+    pub fn complete_result(&self, problem: &str) -> Option<Rc<Examination>> {
+        let standing = self.results.get(problem).filter(|it| it.is_complete)?;
+        Some(standing.examination.clone())
     }
 
     /// Forgets the results that these changes outdate. The focus follows if the text of exactly one
@@ -96,8 +95,10 @@ impl Round {
         for change in changes {
             self.results.remove(&change.problem);
         }
-        let edits = changes.iter().filter(|change| change.kind == Kind::Text).collect_vec();
-        let Some(edited) = edits.iter().filter_map(|edit| edit.edited).max() else { return };
+        if let (None, [only @ Change { edited: None, .. }]) = (&self.focus, changes) {
+            self.put_in_focus(Some(only.problem.clone()));
+        }
+        let Some(edited) = changes.iter().filter_map(|change| change.edited).max() else { return };
         let is_with_last = |last: &Edits| {
             edited.duration_since(last.time).unwrap_or_else(|early| early.duration()) < TOGETHER
         };
@@ -105,47 +106,50 @@ impl Round {
             Edits { time: edited, problems: BTreeSet::new(), focus_before: self.focus.clone() };
         let mut together = self.last_edits.take().filter(is_with_last).unwrap_or(fresh);
         together.time = edited;
-        together.problems.extend(edits.iter().map(|edit| edit.problem.clone()));
+        let edits = changes.iter().filter(|change| change.edited.is_some());
+        together.problems.extend(edits.map(|edit| edit.problem.clone()));
         let only = together.problems.iter().exactly_one().ok().cloned();
-        self.touched.extend(only.clone());
-        self.focus = only.or(together.focus_before.clone());
+        self.put_in_focus(only.or(together.focus_before.clone()));
         self.last_edits = Some(together);
+        self.is_new = false;
     }
 
     /// Moves the focus to the next problem or to the one before, as far as either end.
     pub fn pick(&mut self, is_forward: bool) {
-        let at = self.entries.iter().position(|entry| Some(&entry.name) == self.focus.as_ref());
+        let entries = self.entries();
+        let at = entries.iter().position(|(_, name)| Some(*name) == self.focus.as_ref());
         let next = at.map_or(0, |at| at.saturating_add_signed(if is_forward { 1 } else { -1 }));
-        if let Some(entry) = self.entries.get(next) {
-            self.touched.insert(entry.name.clone());
-            (self.focus, self.last_edits) = (Some(entry.name.clone()), None);
+        if let Some((_, name)) = entries.get(next) {
+            self.put_in_focus(Some(name.to_string()));
+            self.last_edits = None;
         }
     }
 
     /// A part of the status line for each problem.
-    pub fn status(&self) -> Vec<String> {
-        let part = |Entry { name, label, handed_over }: &Entry| {
-            let verdict = match self.results.get(name) {
+    pub fn status(&self, is_due: impl Fn(&str) -> bool) -> Vec<String> {
+        let part = |(label, name): (&String, &String)| {
+            let examination = self.results.get(name).map(|it| &it.examination);
+            let mut words = vec![match examination {
+                Some(examination) => {
+                    examination.verdict().map_or("error".into(), |it| it.to_string())
+                }
+                None if is_due(name) => "…".into(),
                 None => "-".into(),
-                Some(Standing::Judging) => "…".into(),
-                Some(Standing::Settled(verdict)) => {
-                    verdict.map_or("error".into(), |it| it.to_string())
+            }];
+            if examination.is_some_and(|it| it.overflow.is_some()) {
+                words.push(style("overflows").red().to_string());
+            }
+            if let Some(history) = self.facts.problems.get(name).map(|it| &it.history) {
+                let submission = examination.and_then(|it| it.submission.as_ref());
+                match submission.and_then(|it| history.of_text(it)) {
+                    Some(delivery) => words.push(delivery.to_string()),
+                    None => words.extend(history.furthest().map(|it| format!("{it} earlier"))),
                 }
-                Some(Standing::Judged(it)) => {
-                    it.verdict().map_or("error".into(), |it| it.to_string())
-                }
-            };
-            let mark = match handed_over {
-                Some(Version::Judged(how)) => format!(", {how}"),
-                Some(Version::Earlier(how)) => format!(", {how} earlier"),
-                None => String::new(),
-            };
+            }
             let is_in_focus = Some(name) == self.focus.as_ref();
-            format!(
-                "[{} {verdict}{mark}]",
-                if is_in_focus { style(label).reverse() } else { style(label) }
-            )
+            let label = if is_in_focus { style(label).reverse() } else { style(label) };
+            format!("[{label} {}]", words.join(", "))
         };
-        self.entries.iter().map(part).collect()
+        self.entries().into_iter().map(part).collect()
     }
 }

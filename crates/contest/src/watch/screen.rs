@@ -1,19 +1,38 @@
-//! The terminal under `watch`: a status line at the bottom, and all other lines above it. Nothing
-//! but the status line is ever redrawn, so results scroll into the terminal's history as usual.
+//! The terminal under `watch`: a page, then whatever has been said since, and last a status line. A
+//! new page pushes all that into the terminal's history.
 
 use crate::output::{self, Stream};
-use crate::process::is_in_foreground;
-use console::measure_text_width;
+use crate::process::{is_in_foreground, is_terminal_gone};
+use crate::report::View;
+use crate::status::Status;
+use console::{measure_text_width, truncate_str};
 use crossterm::cursor::{Hide, MoveTo, MoveToColumn, MoveUp, Show};
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{execute, queue};
 use itertools::Itertools;
+use signal_hook::consts::SIGTERM;
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+use std::{process, thread};
 
-/// The rows of the status line as they are drawn. `None` while another program has the terminal.
-static STATUS: Mutex<Option<Vec<String>>> = Mutex::new(None);
+/// What was said this recently is repeated on a new page, since it has hardly been seen.
+const LATELY: Duration = Duration::from_secs(3);
+
+/// Other threads print too.
+static PANE: Mutex<Pane> =
+    Mutex::new(Pane { status: None, said: Vec::new(), is_replaceable: false });
+
+struct Pane {
+    /// The rows of the status line as they are drawn. `None` while another program has the terminal.
+    status: Option<Vec<String>>,
+    /// What has been said since the last key, and when.
+    said: Vec<(Instant, String)>,
+    /// Whether the screen holds only a page that is not final, and so need not be kept.
+    is_replaceable: bool,
+}
 
 /// While this lives, the terminal is in raw mode.
 pub struct Screen(());
@@ -27,6 +46,7 @@ impl Screen {
         }
         enter().ok()?;
         output::divert(print);
+        guard();
         Some(Screen(()))
     }
 
@@ -38,23 +58,56 @@ impl Screen {
         result
     }
 
-    /// Shows these parts in the status line, on as few rows as they fit.
+    /// The room that a page has.
+    pub fn view(&self) -> View {
+        let whole = View::of_terminal();
+        let status_rows = pane().status.as_ref().map_or(0, Vec::len);
+        View { rows: whole.rows.saturating_sub(status_rows), ..whole }
+    }
+
+    /// Starts on a clear screen with the text that `page` lays out for the room that it is given.
+    pub fn turn_page(&self, is_final: bool, page: impl FnOnce(View) -> String) {
+        let (view, mut pane) = (self.view(), pane());
+        let Some(status) = pane.status.clone() else { return };
+        if !pane.is_replaceable {
+            pane.said.retain(|(time, _)| time.elapsed() < LATELY);
+        }
+        let mut repeated = String::new();
+        for (_, text) in pane.said.iter().rev() {
+            if view.height(&repeated) + view.height(text) > view.rows / 3 {
+                break;
+            }
+            repeated = format!("{text}\n{repeated}");
+        }
+        let page = page(View { rows: view.rows - view.height(&repeated), ..view });
+        _ = clear(&status, pane.is_replaceable);
+        _ = redraw(&[], &format!("{repeated}{page}\n"), &status);
+        pane.is_replaceable = !is_final;
+        if is_final {
+            pane.said.clear();
+        }
+    }
+
+    /// Keeps all that has been said so far from being repeated, as when a key shows that it was seen.
+    pub fn forget_what_was_said(&self) {
+        pane().said.clear();
+    }
+
+    /// Shows these parts in the status line, on as few rows as they fit, and on no more than a third
+    /// of the screen.
     pub fn show_status(&self, parts: &[String]) {
-        let room = columns() - 1;
-        let parts = parts.iter().map(|part| console::truncate_str(part, room, "…").into_owned());
+        let view = View::of_terminal();
+        let room = view.columns.saturating_sub(1).max(1);
+        let parts = parts.iter().map(|part| truncate_str(part, room, "…").into_owned());
         let rows = parts.coalesce(|row, part| match format!("{row}  {part}") {
             both if measure_text_width(&both) <= room => Ok(both),
             _ => Err((row, part)),
         });
-        let rows = rows.collect_vec();
-        if let Some(drawn) = STATUS.lock().unwrap().as_mut().filter(|drawn| **drawn != rows) {
+        let rows = rows.take(view.rows.div_ceil(3)).collect_vec();
+        if let Some(drawn) = pane().status.as_mut().filter(|drawn| **drawn != rows) {
             _ = redraw(drawn, "", &rows);
             *drawn = rows;
         }
-    }
-
-    pub fn status_rows(&self) -> usize {
-        STATUS.lock().unwrap().as_ref().map_or(0, Vec::len)
     }
 }
 
@@ -64,42 +117,92 @@ impl Drop for Screen {
     }
 }
 
-fn columns() -> usize {
-    crate::report::View::of_terminal().columns
+fn pane() -> MutexGuard<'static, Pane> {
+    PANE.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+/// Ends the process once its terminal is gone, or it is told to end. That needs a thread of its own,
+/// because crossterm never returns from reading a terminal that is gone.
+fn guard() {
+    let is_told = Arc::new(AtomicBool::new(false));
+    _ = signal_hook::flag::register(SIGTERM, is_told.clone());
+    thread::spawn(move || {
+        while !is_told.load(Relaxed) && !is_terminal_gone() {
+            thread::sleep(Duration::from_millis(50));
+        }
+        // The lock keeps any other thread from drawing again.
+        let mut pane = pane();
+        pane.leave();
+        process::exit(Status::Terminated as i32)
+    });
 }
 
 fn enter() -> io::Result<()> {
+    let mut pane = pane();
     terminal::enable_raw_mode()?;
     _ = execute!(io::stdout(), EnableBracketedPaste);
-    _ = execute!(io::stdout(), Hide, MoveTo(0, crate::report::View::of_terminal().rows as u16 - 1));
-    *STATUS.lock().unwrap() = Some(Vec::new());
+    _ = execute!(io::stdout(), Hide);
+    // Another program may have left the cursor within a line, which the status line would erase.
+    // A row of spaces reaches the next line only then.
+    _ = write!(io::stdout(), "{}\r", " ".repeat(View::of_terminal().columns));
+    pane.status = Some(Vec::new());
     Ok(())
 }
 
 fn leave() {
-    let drawn = STATUS.lock().unwrap().take();
-    _ = redraw(&drawn.unwrap_or_default(), "", &[]);
-    _ = execute!(io::stdout(), Show, DisableBracketedPaste);
-    _ = terminal::disable_raw_mode();
+    pane().leave();
+}
+
+impl Pane {
+    fn leave(&mut self) {
+        let Some(drawn) = self.status.take() else { return };
+        self.is_replaceable = false;
+        _ = redraw(&drawn, "", &[]);
+        _ = execute!(io::stdout(), Show, DisableBracketedPaste);
+        _ = terminal::disable_raw_mode();
+    }
 }
 
 fn print(stream: Stream, text: &str) {
     let is_redirected = matches!(stream, Stream::Err) && !io::stderr().is_terminal();
-    match &*STATUS.lock().unwrap() {
-        Some(rows) if !is_redirected => _ = redraw(rows, &format!("{text}\n"), rows),
+    let mut pane = pane();
+    match pane.status.clone() {
+        Some(rows) if !is_redirected => {
+            _ = redraw(&rows, &format!("{text}\n"), &rows);
+            pane.said.push((Instant::now(), text.into()));
+            pane.is_replaceable = false;
+        }
         _ => output::print_directly(stream, text),
     }
+}
+
+/// Empties the screen, and leaves the cursor at its top. What was there scrolls into the terminal's
+/// history, unless it `is_replaceable`.
+fn clear(status: &[String], is_replaceable: bool) -> io::Result<()> {
+    if !is_replaceable {
+        redraw(status, &"\n".repeat(View::of_terminal().rows.saturating_sub(1)), &[])?;
+    }
+    // tmux would keep a copy of a screen that is cleared in one go.
+    execute!(
+        io::stdout(),
+        MoveTo(0, 1),
+        Clear(ClearType::FromCursorDown),
+        MoveTo(0, 0),
+        Clear(ClearType::CurrentLine)
+    )
 }
 
 /// Erases the `old` status line, at whose end the cursor is. Then prints `lines` and the `new` one.
 fn redraw(old: &[String], lines: &str, new: &[String]) -> io::Result<()> {
     // A row takes more than one if the terminal has become narrower since it was drawn.
-    let height: usize = old.iter().map(|row| measure_text_width(row).div_ceil(columns())).sum();
+    let height = View::of_terminal().height(&old.join("\n"));
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     if height > 1 {
         queue!(stdout, MoveUp(height as u16 - 1))?;
     }
-    queue!(stdout, MoveToColumn(0), Clear(ClearType::FromCursorDown))?;
+    if height > 0 {
+        queue!(stdout, MoveToColumn(0), Clear(ClearType::FromCursorDown))?;
+    }
     write!(stdout, "{}", format!("{lines}{}", new.join("\n")).replace('\n', "\r\n"))?;
     stdout.flush()
 }

@@ -95,13 +95,17 @@ impl Workspace {
         holding.max_by_key(|(folder, _)| folder.components().count()).map(|(_, package)| package)
     }
 
-    fn contest_file(&self) -> PathBuf {
+    pub fn contest_file(&self) -> PathBuf {
         self.target.join("contest/last-contest.json")
     }
 
     fn last_contest(&self) -> Contest {
         let text = files::read(&self.contest_file()).unwrap_or_default();
         serde_json::from_slice(&text).unwrap_or_default()
+    }
+
+    pub fn last_contest_name(&self) -> String {
+        self.last_contest().name
     }
 
     /// The problems of the contest that was imported last, as (letter, name), in the order of their letters.

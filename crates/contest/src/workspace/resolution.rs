@@ -41,6 +41,11 @@ impl Resolution {
         self.packages.get(id).zip(self.nodes.get(id)).context("Cargo resolved no dependencies")
     }
 
+    /// The packages that Cargo finds by a path.
+    pub fn local_packages(&self) -> impl Iterator<Item = &Package> {
+        self.packages.values().filter(|package| package.source.is_none())
+    }
+
     /// This package, and every one that it may need.
     pub fn needed_by<'a>(&'a self, id: &'a PackageId) -> BTreeSet<&'a PackageId> {
         let (mut found, mut due) = (BTreeSet::new(), vec![id]);

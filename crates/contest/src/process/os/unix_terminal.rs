@@ -11,6 +11,12 @@ pub fn is_in_foreground() -> bool {
     unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) == libc::getpgrp() }
 }
 
+/// Whether the terminal that this process had has been closed.
+pub fn is_terminal_gone() -> bool {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) < 0 }
+}
+
 /// Whether a detached child has been stopped, as it is when it tries to use the terminal.
 pub fn waits_for_terminal(child: &Child) -> bool {
     let stopped = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;

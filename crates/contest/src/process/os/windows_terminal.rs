@@ -9,6 +9,11 @@ pub fn is_in_foreground() -> bool {
     true
 }
 
+/// Windows ends every process of a console that is closed.
+pub fn is_terminal_gone() -> bool {
+    false
+}
+
 pub fn waits_for_terminal(_child: &Child) -> bool {
     false
 }

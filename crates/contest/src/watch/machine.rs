@@ -1,0 +1,291 @@
+//! The logic of `watch`. It takes events and returns what to do. It has no clock, file or thread, so a
+//! test can drive it through any order of events.
+//!
+//! One worker at a time carries out an order. Each has first made a survey, as the spare, and is
+//! replaced when that survey may be out of date.
+
+use super::actions::Mode;
+use super::keys::Key;
+use super::round::{Round, Standing};
+use super::survey::Facts;
+use super::worker::{Order, Task};
+use crate::examine::{Examination, Objection};
+use console::style;
+use std::collections::VecDeque;
+use std::{mem, path::PathBuf, rc::Rc, time::SystemTime};
+
+pub enum Event {
+    Key(Key),
+    Changed(Vec<Change>),
+    /// The record of the running stress test no longer holds.
+    StressOutdated,
+    /// The last survey may be out of date.
+    LayoutChanged,
+    /// The spare's answer, with the changes that only it could find.
+    Surveyed(Facts, Vec<Change>),
+    /// The spare's answer, if Cargo cannot read the workspace.
+    Fault(String),
+    /// From the running worker.
+    Examined(Standing),
+    /// The running worker has made these files for the user to fill in.
+    Made(Vec<PathBuf>),
+    WorkerEnded,
+}
+
+/// A problem whose record has ceased to hold.
+pub struct Change {
+    pub problem: String,
+    /// When its solution was written, if the text of that has changed.
+    pub edited: Option<SystemTime>,
+}
+
+pub enum Effect {
+    Say(String),
+    Complain(String),
+    /// Throw away the keys that have been typed so far, and then say this.
+    Ask(String),
+    Show(Page),
+    /// Replace the spare by a new worker, which makes a survey.
+    Survey,
+    /// Have the spare remove the files that are out of date.
+    Tidy,
+    /// Give this order to the spare, which then is the running worker.
+    Start(Order),
+    /// Stop the running worker. It sends no further event.
+    Stop,
+    HandOver(Rc<Examination>),
+    Edit(PathBuf),
+    Quit,
+}
+
+/// What the pane shows.
+#[derive(Clone, PartialEq)]
+pub struct Page {
+    pub problem: String,
+    pub standing: Option<Standing>,
+    pub is_due: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Spare {
+    /// It has been given an order, or has failed.
+    #[default]
+    None,
+    Surveying,
+    Ready,
+}
+
+#[derive(Default)]
+pub struct Machine {
+    pub(super) round: Round,
+    pub(super) mode: Mode,
+    pub(super) spare: Spare,
+    pub(super) running: Option<Order>,
+    due: VecDeque<Order>,
+    /// Why Cargo cannot read the workspace, if it cannot.
+    pub(super) fault: Option<String>,
+    has_survey: bool,
+    may_have_stale_files: bool,
+    shown: Option<Page>,
+    pub(super) effects: Vec<Effect>,
+}
+
+impl Machine {
+    pub fn handle(&mut self, event: Event) -> Vec<Effect> {
+        match event {
+            Event::Key(key) => self.press(key),
+            Event::Changed(changes) => self.take_changes(changes),
+            Event::StressOutdated => self.stop_stress("a newer save"),
+            Event::LayoutChanged => {
+                self.may_have_stale_files = true;
+                self.survey_afresh();
+            }
+            Event::Surveyed(facts, changes) => self.take_survey(facts, changes),
+            Event::Fault(fault) => self.take_fault(fault),
+            Event::Examined(standing) => {
+                self.round.results.insert(standing.examination.problem.clone(), standing);
+            }
+            Event::Made(files) if matches!(self.mode, Mode::Ready) => {
+                self.effects.extend(files.into_iter().map(Effect::Edit));
+            }
+            Event::Made(_) => {}
+            Event::WorkerEnded => self.take_end(),
+        }
+        self.resume();
+        // A question stays the last thing on the screen until it has been answered.
+        if !self.mode.has_question() {
+            self.show();
+            self.go_on();
+        }
+        mem::take(&mut self.effects)
+    }
+
+    pub(super) fn survey_afresh(&mut self) {
+        self.spare = Spare::Surveying;
+        self.effects.push(Effect::Survey);
+    }
+
+    fn take_survey(&mut self, facts: Facts, changes: Vec<Change>) {
+        let (is_first, focus) =
+            (!mem::replace(&mut self.has_survey, true), self.round.focus.clone());
+        if is_first {
+            self.say("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
+        }
+        (self.spare, self.fault) = (Spare::Ready, None);
+        self.round.learn(facts, is_first, matches!(self.mode, Mode::Ready));
+        self.due.retain(|order| {
+            order.task != Task::Judge || self.round.facts.problems.contains_key(&order.problem)
+        });
+        if self.round.focus != focus {
+            self.cancel("the problem is gone");
+            self.stop_stress("another problem");
+        }
+        self.take_changes(changes);
+    }
+
+    fn take_fault(&mut self, fault: String) {
+        self.spare = Spare::None;
+        if self.fault.as_ref() != Some(&fault) {
+            self.effects.push(Effect::Complain(fault.clone()));
+        }
+        self.fault = Some(fault);
+        self.cancel("Cargo cannot read the workspace");
+    }
+
+    /// Judges the changed problems that are in the round, the one in focus first. Any other is judged
+    /// only if it alone has changed.
+    fn take_changes(&mut self, changes: Vec<Change>) {
+        if changes.is_empty() {
+            return;
+        }
+        self.may_have_stale_files = true;
+        self.effects.extend(self.fault.clone().map(Effect::Complain));
+        let focus = self.round.focus.clone();
+        self.round.follow(&changes);
+        if self.round.focus != focus {
+            self.stop_stress("a newer save");
+        }
+        if self.round.focus != focus || changes.iter().any(|it| Some(&it.problem) == focus.as_ref())
+        {
+            self.cancel("a file has been saved");
+        }
+        for Change { problem, .. } in &changes {
+            let order = Order::to_judge(problem);
+            if self.running.as_ref() == Some(&order) {
+                self.stop();
+            } else if changes.len() > 1 && !self.round.has(problem) {
+                continue;
+            }
+            // A stress test has a record of its own, and goes on when it has saved a case.
+            let is_stressed = self.running.as_ref().is_some_and(|it| it.task == Task::Stress);
+            if Some(problem) == self.round.focus.as_ref() && !is_stressed {
+                self.put_first(order);
+            } else if !self.due.contains(&order) {
+                self.due.push_back(order);
+            }
+        }
+    }
+
+    fn take_end(&mut self) {
+        let Some(Order { task, problem }) = self.running.take() else { return };
+        if task == Task::Judge && self.round.complete_result(&problem).is_none() {
+            let objection = Some(Objection::NotJudged("its judging ended without a result".into()));
+            let examination =
+                Examination { problem: problem.clone(), objection, ..Examination::default() };
+            self.round
+                .results
+                .insert(problem, Standing { examination: examination.into(), is_complete: true });
+        }
+        self.survey_afresh();
+    }
+
+    /// Has this order carried out next. A judging that gives way to it is done again afterwards.
+    pub(super) fn put_first(&mut self, order: Order) {
+        if self.running.as_ref() == Some(&order) && order.task == Task::Judge {
+            return;
+        }
+        self.stop_stress("another job");
+        if let Some(judging) = self.running.clone().filter(|it| it.task == Task::Judge) {
+            self.stop();
+            if self.round.complete_result(&judging.problem).is_none() {
+                self.due.push_front(judging);
+            }
+        }
+        self.due.retain(|other| *other != order || order.task.is_errand());
+        let errands = self.due.iter().take_while(|other| other.task.is_errand()).count();
+        self.due.insert(errands, order);
+    }
+
+    pub(super) fn stop_stress(&mut self, cause: &str) {
+        self.due.retain(|order| order.task != Task::Stress);
+        if self.running.as_ref().is_some_and(|order| order.task == Task::Stress) {
+            self.stop();
+            self.say(format!("The stress test was stopped for {cause}."));
+        }
+    }
+
+    fn stop(&mut self) {
+        self.running = None;
+        self.effects.push(Effect::Stop);
+        self.survey_afresh();
+    }
+
+    /// Starts the next order or, if there is none, has the files removed that are out of date.
+    fn go_on(&mut self) {
+        if self.spare != Spare::Ready || self.running.is_some() {
+            return;
+        }
+        if let Some(order) = self.due.pop_front() {
+            self.spare = Spare::None;
+            self.running = Some(order.clone());
+            self.effects.push(Effect::Start(order));
+        } else if mem::take(&mut self.may_have_stale_files) {
+            self.effects.push(Effect::Tidy);
+        }
+    }
+
+    pub(super) fn show(&mut self) {
+        let Some(problem) = self.round.focus.clone() else { return };
+        let standing = self.round.results.get(&problem).cloned();
+        let page = Page { is_due: standing.is_none() && self.is_due(&problem), problem, standing };
+        if self.shown.as_ref() != Some(&page) {
+            self.effects.push(Effect::Show(page.clone()));
+            self.shown = Some(page);
+        }
+    }
+
+    /// Whether this problem is being judged, or soon will be.
+    pub(super) fn is_due(&self, problem: &str) -> bool {
+        let mut orders = self.running.iter().chain(&self.due);
+        orders.any(|order| order.task == Task::Judge && order.problem == problem)
+    }
+
+    pub(super) fn say(&mut self, text: impl Into<String>) {
+        self.effects.push(Effect::Say(text.into()));
+    }
+
+    /// Whether a worker may soon have news.
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || self.spare == Spare::Surveying
+    }
+
+    /// The parts of the status line: the round's problems, the one in focus, and the keys.
+    pub fn status(&self) -> Vec<String> {
+        if !self.has_survey && self.fault.is_none() {
+            return vec!["reading the workspace…".into()];
+        }
+        let mut parts = self.round.status(|problem| self.is_due(problem));
+        parts.push(match &self.round.focus {
+            Some(name) => format!("> {}", style(name).bold()),
+            None => "> nothing in focus".into(),
+        });
+        if self.running.as_ref().is_some_and(|order| order.task == Task::Stress) {
+            parts.push("stress-testing…".into());
+        }
+        if self.fault.is_some() {
+            parts.push("Cargo cannot read the workspace".into());
+        }
+        parts.extend(self.mode.keys());
+        parts
+    }
+}

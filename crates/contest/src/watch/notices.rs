@@ -1,0 +1,60 @@
+//! The system's notices of saves. They only say when to look, so nothing that happens to a folder can
+//! hide a save for long.
+
+use notify::RecursiveMode::{NonRecursive, Recursive};
+use notify::{RecommendedWatcher, Watcher};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+/// An editor takes up to this long between the steps of one save.
+const QUIET: Duration = Duration::from_millis(10);
+/// How often to look without a notice, and the longest wait for quiet.
+pub const ANYWAY: Duration = Duration::from_secs(1);
+
+pub struct Notices {
+    sender: Sender<()>,
+    receiver: Receiver<()>,
+    watcher: Option<RecommendedWatcher>,
+    last: Instant,
+}
+
+impl Notices {
+    pub fn new() -> Notices {
+        let (sender, receiver) = mpsc::channel();
+        Notices { sender, receiver, watcher: None, last: Instant::now() }
+    }
+
+    /// Waits this long at most for a notice, and says whether it is time to look.
+    pub fn is_time_to_look(&mut self, patience: Duration) -> bool {
+        let has_notice = self.receiver.recv_timeout(patience).is_ok();
+        let start = Instant::now();
+        while has_notice && self.receiver.recv_timeout(QUIET).is_ok() && start.elapsed() < ANYWAY {}
+        let is_time = has_notice || self.last.elapsed() > ANYWAY;
+        if is_time {
+            self.last = Instant::now();
+        }
+        is_time
+    }
+
+    /// Has a notice sent for each change to the root's own files, to a fixture or to a package's code.
+    pub fn subscribe(&mut self, root: &Path, packages: &[PathBuf]) {
+        let sender = self.sender.clone();
+        let forward = move |event: notify::Result<notify::Event>| {
+            if event.is_ok_and(|event| !event.kind.is_access()) {
+                _ = sender.send(());
+            }
+        };
+        self.watcher = notify::recommended_watcher(forward).ok();
+        let Some(watcher) = &mut self.watcher else { return };
+        for folder in [root.into(), root.join("crates")].iter().chain(packages) {
+            _ = watcher.watch(folder, NonRecursive);
+        }
+        let code = packages.iter().flat_map(|folder| [folder.join("src"), folder.join("examples")]);
+        for folder in code.chain([root.join("fixtures")]) {
+            _ = watcher.watch(&folder, Recursive);
+        }
+        // Whatever was saved meanwhile has sent no notice.
+        _ = self.sender.send(());
+    }
+}

@@ -1,0 +1,221 @@
+//! Drives the state machine through seeded random orders of events, against a model of the world.
+
+use super::keys::Key;
+use super::machine::{Change, Effect, Event, Machine};
+use super::round::Standing;
+use super::survey::{Facts, ProblemFacts};
+use super::worker::{Order, Task};
+use crate::examine::{Examination, Objection, Submission};
+use fastrand::Rng;
+use std::time::{Duration, SystemTime};
+
+const PROBLEMS: [&str; 3] = ["a", "b", "c"];
+
+/// A problem's inputs are two counters: one for its files, and one for what only Cargo knows.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+struct Version {
+    files: u32,
+    cargo: u32,
+}
+
+impl Version {
+    fn text(self) -> String {
+        format!("{self:?}")
+    }
+
+    fn is_right(self) -> bool {
+        !(self.files + self.cargo).is_multiple_of(3)
+    }
+}
+
+struct Running {
+    order: Order,
+    /// What the worker has read.
+    read: [Version; 3],
+    messages_sent: u32,
+}
+
+#[derive(Default)]
+struct World {
+    machine: Machine,
+    now: [Version; 3],
+    /// What Cargo said for each problem's last examination, until that is outdated.
+    recorded: [Option<u32>; 3],
+    /// The records that the spare was asked about, and whether it has answered.
+    spare: Option<([Option<u32>; 3], bool)>,
+    /// What Cargo told the spare.
+    spare_read: [Version; 3],
+    running: Option<Running>,
+    is_broken: bool,
+    contest: u32,
+    clock: u64,
+    /// Whether the last key was a `y` to a question.
+    is_confirmed: bool,
+    is_asked: bool,
+    cases_ended: usize,
+    cases_added: usize,
+    handovers: usize,
+}
+
+fn index(problem: &str) -> usize {
+    PROBLEMS.iter().position(|name| *name == problem).unwrap()
+}
+
+impl World {
+    fn handle(&mut self, event: Event) {
+        for effect in self.machine.handle(event) {
+            match effect {
+                Effect::Survey => self.spare = Some((self.recorded, false)),
+                Effect::Tidy => assert!(matches!(self.spare, Some((_, true)))),
+                Effect::Start(order) => {
+                    assert!(self.running.is_none() && matches!(self.spare.take(), Some((_, true))));
+                    self.cases_added += usize::from(matches!(order.task, Task::AddCase(_)));
+                    let read = [0, 1, 2]
+                        .map(|at| Version { cargo: self.spare_read[at].cargo, ..self.now[at] });
+                    self.running = Some(Running { order, read, messages_sent: 0 });
+                }
+                Effect::Stop => assert!(!self.running.take().unwrap().order.task.is_errand()),
+                Effect::Ask(_) => self.is_asked = true,
+                Effect::HandOver(examination) => {
+                    let version = self.now[index(&examination.problem)];
+                    assert_eq!(examination.submission.as_ref().unwrap().text, version.text());
+                    assert_eq!(Some(&examination.problem), self.machine.round.focus.as_ref());
+                    assert!(version.is_right() || self.is_confirmed);
+                    self.handovers += 1;
+                }
+                Effect::Show(page) => {
+                    assert_eq!(Some(&page.problem), self.machine.round.focus.as_ref())
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let is_typing = matches!(self.machine.mode, super::actions::Mode::Typing { .. });
+        self.cases_ended += usize::from(is_typing && key == Key::End);
+        if std::mem::take(&mut self.is_asked) {
+            self.is_confirmed = key == Key::Char('y');
+        } else if matches!(self.machine.mode, super::actions::Mode::Ready) {
+            self.is_confirmed = false;
+        }
+        self.handle(Event::Key(key));
+    }
+
+    fn save(&mut self, problems: &[usize], is_text: bool) {
+        self.clock += 70;
+        let edited = SystemTime::UNIX_EPOCH + Duration::from_millis(self.clock);
+        let mut changes = Vec::new();
+        for &at in problems {
+            self.now[at].files += 1;
+            self.recorded[at] = None;
+            changes
+                .push(Change { problem: PROBLEMS[at].into(), edited: is_text.then_some(edited) });
+        }
+        self.handle(Event::Changed(changes));
+    }
+
+    /// Lets the spare answer, if it has not.
+    fn survey(&mut self) -> bool {
+        let Some((asked, false)) = self.spare else { return false };
+        if self.is_broken {
+            self.spare = None;
+            self.handle(Event::Fault("broken".into()));
+            return true;
+        }
+        (self.spare, self.spare_read) = (Some((asked, true)), self.now);
+        let outdated =
+            (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.now[at].cargo));
+        let changes: Vec<_> =
+            outdated.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
+        changes.iter().for_each(|change| self.recorded[index(&change.problem)] = None);
+        let problem =
+            |name: &str| ProblemFacts { has_generator: name != "c", ..ProblemFacts::default() };
+        let facts = Facts {
+            problems: PROBLEMS.map(|name| (name.into(), problem(name))).into(),
+            contest: Some(self.contest.to_string()),
+            round: PROBLEMS.map(|name| (name.into(), name.into())).into(),
+            open: None,
+        };
+        self.handle(Event::Surveyed(facts, changes));
+        true
+    }
+
+    /// Lets the running worker send its next message, if there is one.
+    fn work(&mut self) -> bool {
+        let Some(running) = &mut self.running else { return false };
+        running.messages_sent += 1;
+        if running.order.task != Task::Judge || running.messages_sent == 3 {
+            self.running = None;
+            self.handle(Event::WorkerEnded);
+            return true;
+        }
+        let at = index(&running.order.problem);
+        let (read, is_complete) = (running.read[at], running.messages_sent == 2);
+        assert_eq!(read.files, self.now[at].files, "a save has not stopped its judging");
+        self.recorded[at] = Some(read.cargo);
+        let examination = Examination {
+            problem: PROBLEMS[at].into(),
+            objection: (!read.is_right()).then(|| Objection::Doubtful(String::new())),
+            submission: Some(Submission { text: read.text(), ..Submission::default() }),
+            ..Examination::default()
+        };
+        self.handle(Event::Examined(Standing { examination: examination.into(), is_complete }));
+        true
+    }
+
+    fn act(&mut self, rng: &mut Rng) {
+        match rng.u8(..40) {
+            0 | 1 => self.save(&[rng.usize(..3)], rng.bool()),
+            2 => self.save(&[0, 1, 2][rng.usize(..2)..], rng.bool()),
+            3 => {
+                self.now[rng.usize(..3)].cargo += 1;
+                self.contest += u32::from(rng.bool());
+                self.is_broken = rng.u8(..8) == 0;
+                self.handle(Event::LayoutChanged);
+            }
+            4 if self.running.as_ref().is_some_and(|it| it.order.task == Task::Stress) => {
+                self.handle(Event::StressOutdated)
+            }
+            4..12 => {
+                self.press(Key::Char(rng.choice("sssyyyctax".chars().collect::<Vec<_>>()).unwrap()))
+            }
+            12..15 => {
+                let others =
+                    [Key::Next, Key::Previous, Key::Escape, Key::End, Key::Pasted("sy".into())];
+                self.press(rng.choice(others).unwrap())
+            }
+            15..27 => _ = self.survey(),
+            _ => _ = self.work(),
+        }
+    }
+}
+
+#[test]
+fn in_any_order_of_events_only_a_current_text_goes_out_and_all_falls_quiet() {
+    let mut handovers = 0;
+    for seed in 0..1500 {
+        let (mut world, rng) = (World::default(), &mut Rng::with_seed(seed));
+        world.handle(Event::LayoutChanged);
+        world.survey();
+        (0..rng.usize(..200)).for_each(|_| world.act(rng));
+
+        world.is_broken = false;
+        world.handle(Event::LayoutChanged);
+        world.press(Key::Escape);
+        let steps = (0..100).take_while(|_| world.survey() || world.work()).count();
+        assert!(steps < 100 && !world.machine.is_busy(), "seed {seed} never falls quiet");
+        assert_eq!(world.cases_added, world.cases_ended, "seed {seed} has lost a case");
+        for (name, version) in PROBLEMS.into_iter().zip(world.now) {
+            let result = world.machine.round.complete_result(name);
+            let text = result.map(|it| it.submission.as_ref().unwrap().text.clone());
+            assert!(text.is_some() || version.files == 0, "seed {seed} has not judged {name}");
+            assert!(
+                text.is_none_or(|text| text == version.text()),
+                "seed {seed} is stale on {name}"
+            );
+        }
+        handovers += world.handovers;
+    }
+    assert!(handovers > 500, "only {handovers} handovers were tried");
+}

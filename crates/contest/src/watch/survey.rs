@@ -1,0 +1,179 @@
+//! What `watch` learns of the workspace. A worker finds it out, so that `watch` never waits for Cargo.
+
+use crate::build::{Input, Present, Record};
+use crate::examine::first_inputs;
+use crate::files::modified;
+use crate::handover::History;
+use crate::outbox;
+use crate::workspace::{Role, Workspace};
+use anyhow::Result;
+use cargo_metadata::Package;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// Without an imported contest, the round starts with this many of the problems edited last.
+const RECENT: usize = 6;
+
+#[derive(Deserialize, Serialize)]
+pub struct Question {
+    pub target: PathBuf,
+    /// What Cargo read the last time.
+    pub layout: BTreeSet<Input>,
+    /// For each problem that `watch` knows, the part of its record that only a worker can check.
+    pub records: BTreeMap<String, Record>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Survey {
+    /// Of what Cargo has read. The survey, and the worker that made it, are current while this holds.
+    pub layout: Record,
+    /// Why Cargo cannot read the workspace, if it cannot. Then all that follows is empty.
+    pub fault: Option<String>,
+    pub facts: Facts,
+    /// The folders of the user's packages, also of those outside the workspace.
+    pub packages: Vec<PathBuf>,
+    /// The problems whose records no longer hold.
+    pub outdated: Vec<String>,
+    pub newcomers: BTreeMap<String, Newcomer>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Facts {
+    pub problems: BTreeMap<String, ProblemFacts>,
+    /// The name of the contest that was imported last.
+    pub contest: Option<String>,
+    /// The problems that the round starts with, each as its label and its name.
+    pub round: Vec<(String, String)>,
+    /// The workspace's setting `open`.
+    pub open: Option<Vec<String>>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct ProblemFacts {
+    pub source: PathBuf,
+    pub manifest: PathBuf,
+    pub has_generator: bool,
+    pub history: History,
+}
+
+/// A problem that `watch` does not know yet.
+#[derive(Deserialize, Serialize)]
+pub struct Newcomer {
+    /// It stands in for the record of an examination, until there is one.
+    pub record: Record,
+    /// Whether its solution has been written to since it was made.
+    pub is_begun: bool,
+}
+
+/// Also returns the workspace as the survey found it.
+pub fn survey(root: &Path, question: Question) -> (Survey, Option<Workspace>) {
+    // What Cargo reads is known only afterwards, but must be noted before. So it is asked again
+    // until it reads nothing new.
+    let mut inputs = question.layout;
+    loop {
+        let layout = Record::of(inputs.iter().cloned(), &mut Present::of_files(&question.target));
+        let (workspace, packages) = match read(root) {
+            Ok(found) => found,
+            Err(error) => {
+                return (
+                    Survey { layout, fault: Some(format!("{error:#}")), ..Survey::default() },
+                    None,
+                );
+            }
+        };
+        let read = layout_of(&workspace, &packages);
+        if read.is_subset(&inputs) {
+            return (
+                Survey { layout, packages, ..of_problems(&workspace, &question.records) },
+                Some(workspace),
+            );
+        }
+        inputs = read;
+    }
+}
+
+fn read(root: &Path) -> Result<(Workspace, Vec<PathBuf>)> {
+    let workspace = Workspace::around(root)?;
+    // Cargo resolves no workspace that has no problem yet.
+    let packages = match workspace.problem_names().is_empty() {
+        true => workspace.members.iter().map(folder_of).collect(),
+        false => workspace.resolution()?.local_packages().map(folder_of).sorted().collect(),
+    };
+    Ok((workspace, packages))
+}
+
+fn of_problems(workspace: &Workspace, records: &BTreeMap<String, Record>) -> Survey {
+    let (mut survey, present) = (Survey::default(), &mut Present::of(workspace));
+    for package in workspace.problem_names().into_iter().filter_map(|name| workspace.member(name)) {
+        let name = package.name.as_str();
+        let facts = ProblemFacts {
+            source: workspace.solution_of(package).unwrap_or_default(),
+            manifest: package.manifest_path.clone().into(),
+            has_generator: workspace
+                .problem(name)
+                .is_ok_and(|it| it.helper(Role::Generator).is_some()),
+            history: History::of(&workspace.target, name),
+        };
+        match records.get(name) {
+            Some(record) if record.holds(present) => {}
+            Some(_) => survey.outdated.push(name.into()),
+            None => _ = survey.newcomers.insert(name.into(), newcomer(workspace, name, &facts)),
+        }
+        survey.facts.problems.insert(name.into(), facts);
+    }
+    survey.facts.open.clone_from(&workspace.config.open);
+    survey.facts.round = workspace.lettered_problems();
+    if survey.facts.round.is_empty() {
+        let by_age =
+            survey.facts.problems.iter().sorted_by_cached_key(|(_, it)| modified(&it.source));
+        survey.facts.round =
+            by_age.tail(RECENT).map(|(name, _)| (name.clone(), name.clone())).sorted().collect();
+    } else {
+        survey.facts.round.iter_mut().for_each(|(letter, _)| letter.make_ascii_uppercase());
+        survey.facts.contest = Some(workspace.last_contest_name());
+    }
+    survey
+}
+
+fn newcomer(workspace: &Workspace, name: &str, facts: &ProblemFacts) -> Newcomer {
+    let mut inputs = first_inputs(workspace, name);
+    inputs.extend([
+        Input::File(facts.manifest.clone()),
+        Input::Saves(facts.manifest.with_file_name("src")),
+    ]);
+    let receipt = outbox::receipt(&workspace.target, format!("{name}.rs").as_ref());
+    inputs.extend(receipt.iter().flat_map(|it| it.record.inputs()));
+    Newcomer {
+        record: Record::of(inputs, &mut Present::of_files(&workspace.target)),
+        // A new problem's manifest is written after its solution.
+        is_begun: modified(&facts.source) > modified(&facts.manifest),
+    }
+}
+
+/// What is read to learn a workspace's packages, their programs and features, its compiler and its round.
+fn layout_of(workspace: &Workspace, packages: &[PathBuf]) -> BTreeSet<Input> {
+    let root = &workspace.root;
+    let mut inputs =
+        BTreeSet::from([root.join("Cargo.lock"), workspace.contest_file()].map(Input::File));
+    inputs.extend(["crates", "fixtures"].map(|folder| Input::Names(root.join(folder))));
+    inputs.extend(workspace.toolchain().map(|it| Input::Saves(it.rustc().get_program().into())));
+    let settings = [".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
+    inputs.extend(
+        root.ancestors().cartesian_product(settings).map(|(up, it)| Input::File(up.join(it))),
+    );
+    // A package may inherit from any manifest above it.
+    let with_manifests = packages.iter().chain([root]).flat_map(|folder| folder.ancestors());
+    inputs.extend(with_manifests.map(|folder| Input::File(folder.join("Cargo.toml"))));
+    for folder in packages {
+        inputs.extend(["", "src", "src/bin", "examples"].map(|it| Input::Names(folder.join(it))));
+    }
+    let parents = workspace.members.iter().filter_map(|it| it.manifest_path.parent()?.parent());
+    inputs.extend(parents.filter(|it| it.starts_with(root)).map(|it| Input::Names(it.into())));
+    inputs
+}
+
+fn folder_of(package: &Package) -> PathBuf {
+    package.manifest_path.with_file_name("").into()
+}
