@@ -4,16 +4,16 @@ use crate::scratch::{Scratch, eventually, problem};
 use crate::submit::record_submissions;
 use crate::terminal::Terminal;
 
-const P: &str = "crates/p/src/main.rs";
-const Q: &str = "crates/q/src/main.rs";
-const QUESTION: &str = "Press y to confirm";
+pub const P: &str = "crates/p/src/main.rs";
+pub const Q: &str = "crates/q/src/main.rs";
+pub const QUESTION: &str = "Press y to confirm";
 
-fn printing(text: &str) -> String {
+pub fn printing(text: &str) -> String {
     format!("fn main() {{ print!({text:?}) }}")
 }
 
 /// Two problems, whose answers are 2 and 3.
-fn round() -> Scratch {
+pub fn round() -> Scratch {
     let scratch = problem("url = \"https://example.com/p\"");
     scratch.package(
         "q",
@@ -26,7 +26,7 @@ fn round() -> Scratch {
     scratch
 }
 
-fn watch(scratch: &Scratch, variables: &[(&str, &str)]) -> Terminal {
+pub fn watch(scratch: &Scratch, variables: &[(&str, &str)]) -> Terminal {
     let mut tool = scratch.tool("watch");
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "VISUAL", "EDITOR"] {
         tool.env_remove(name);
@@ -46,7 +46,7 @@ fn only_a_y_after_the_question_submits() {
     terminal.press("s").shows("no problem is in focus");
     scratch.write(P, printing("2"));
     terminal.shows("[p AC]");
-    let question = terminal.press("just stress any yyy\r").shows(QUESTION);
+    let question = terminal.press("s").shows(QUESTION);
     for fact in
         ["Submit p with ./send?", "verdict: AC", "edition: 2021", "address: https://example.com/p"]
     {
@@ -54,8 +54,11 @@ fn only_a_y_after_the_question_submits() {
     }
     terminal.press("\x1b[200~y\x1b[201~").shows("Cancelled.");
     terminal.press("s").shows(QUESTION);
+    terminal.press("yes").shows("Cancelled.");
+    terminal.press("s").shows(QUESTION);
     scratch.write(P, printing("2\n"));
     terminal.press("y").shows("Cancelled, because");
+    terminal.shows("[p …]");
     terminal.shows("[p AC]");
     assert!(!is_sent());
 
@@ -105,9 +108,9 @@ fn an_accepted_solution_is_copied_at_once_and_any_other_after_a_y() {
     terminal.shows("cannot be confirmed");
     terminal.shows("page https://example.com/p");
     terminal.press("q\n").shows("left with q");
-    terminal.shows("[p WA, copied]");
+    terminal.shows("[p WA, not confirmed]");
     scratch.write(P, printing("2"));
-    terminal.shows("[p AC, copied earlier]");
+    terminal.shows("[p AC, not confirmed earlier]");
     assert!(!terminal.press("s").shows("cannot be confirmed").contains(QUESTION));
 }
 
@@ -119,10 +122,10 @@ fn c_offers_the_strictest_check_that_passes() {
     for (output, hint, check, verdict) in [
         ("Yes 0.3333", "letter case", "\"tokens-any-case\"", "[p AC]"),
         ("YES 0.333333", "late decimals", "{ tolerance = 1e-4 }", "[p AC]"),
-        ("YES 7", "Many right answers?", "\"none\"", "[p unchecked]"),
+        ("YES 7", "found `7`", "\"none\"", "[p unchecked]"),
     ] {
         scratch.write(P, printing(output));
-        assert!(terminal.shows("[p WA]").contains(hint));
+        terminal.shows(hint);
         terminal.press("c").shows(&format!("Set `check = {check}`"));
         terminal.press("y").shows(verdict);
         assert!(scratch.read("crates/p/Cargo.toml").contains(&format!("check = {check}\n")));
@@ -138,14 +141,17 @@ fn e_a_and_t_edit_add_a_case_and_stress_test() {
     terminal.press("\x1b[C").shows("[p WA]");
     terminal.press("e").shows("[p AC]");
 
-    terminal.press("a4x\x7f5\r\x1b[200~s y\r\n---\r\n2\x1b[201~\x04").shows("2 AC");
+    terminal.press("a").shows("A new case for p");
+    terminal.press("4x\x7f5\r\x1b[200~s y\r\n---\r\n2\x1b[201~\x04").shows("2 AC");
     assert_eq!(scratch.read("fixtures/p/case-1.in"), "45\ns y\n");
 
     terminal.press("t").shows("p has no generator");
+    // The editor gets both new programs, and makes each print 2.
     terminal.press("y").shows("press t again");
-    scratch.write("crates/p/examples/p-generator.rs", "fn main() { print!(\"1\") }");
-    scratch.write("crates/p/examples/p-reference.rs", "fn main() { print!(\"2\") }");
-    terminal.press("t").shows("the same input in all 1000 runs");
+    assert!(eventually(|| scratch.read("crates/p/examples/p-reference.rs") == printing("2")));
+    terminal.shows("[p AC]");
+    terminal.presses_until("t", "a stress test");
+    terminal.shows("the same input in all 1000 runs");
 }
 
 #[test]

@@ -7,6 +7,10 @@ mod blame;
 mod bundle;
 mod cases;
 #[cfg(target_os = "linux")]
+mod edits;
+#[cfg(target_os = "linux")]
+mod interruptions;
+#[cfg(target_os = "linux")]
 mod judge;
 #[cfg(unix)]
 mod keys;

@@ -33,11 +33,21 @@ fn an_overflow_is_pointed_out_and_only_an_accepted_file_is_left_to_paste() {
         .ends(0, &["main.rs:2:9: unused variable", "target/submit/p.rs", "https://example.com/p"]);
     scratch.write("crates/p/src/main.rs", source(255));
     let panic = ["crates/p/src/main.rs:3:20", "attempt to add with overflow"];
-    let said = scratch.contest("judge p").ends(1, &["1 WA", "no file to submit"]).ends(1, &panic);
-    assert!(!said.stdout.contains("Many right answers"));
+    scratch.contest("judge p").ends(1, &["1 WA", "no file to submit"]).ends(1, &panic);
     scratch.contest("judge p --debug").ends(1, &["1 RE"]).ends(1, &panic);
     scratch.write("crates/p/src/main.rs", "fn main() {\n    let all = std::hint::black_box([255u8; 2]);\n    print!(\"{}\", all.iter().sum::<u8>())\n}");
     scratch.contest("judge p").ends(1, &["panics at crates/p/src/main.rs:3:"]);
+    assert!(!scratch.join("target/submit/p.rs").exists());
+}
+
+#[test]
+fn a_debug_build_earns_no_file() {
+    let scratch = problem("");
+    scratch.write(
+        "crates/p/src/main.rs",
+        "fn main() { print!(\"{}\", 1 + cfg!(debug_assertions) as u8) }",
+    );
+    scratch.contest("judge p --debug").ends(0, &["1 AC", "no file to submit was written"]);
     assert!(!scratch.join("target/submit/p.rs").exists());
 }
 
@@ -129,7 +139,7 @@ fn what_only_a_debug_build_prints_is_shown_for_a_failure() {
     let source = "fn main() { for n in 0..500 { #[cfg(debug_assertions)] eprintln!(\"n = {n}\"); println!(\"{n}\") } }";
     scratch.write("crates/p/src/main.rs", source);
     let said =
-        scratch.contest("judge p").ends(1, &["debug stderr:\n    n = 0\n", "n = 499"]).stdout;
+        scratch.contest("judge p").ends(1, &["debug stderr:\n", "  n = 0\n", "n = 499"]).stdout;
     assert!(said.lines().count() < 45, "{said}");
 }
 

@@ -149,7 +149,7 @@ pub fn problem(settings: &str) -> Scratch {
 }
 
 /// Whether this comes to hold within a minute.
-pub fn eventually(holds: impl Fn() -> bool) -> bool {
+pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
     (0..6000).any(|_| {
         thread::sleep(Duration::from_millis(10));
         holds()

@@ -66,6 +66,32 @@ fn accepting_keeps_an_unsolved_problem_once_it_is_right() {
 }
 
 #[test]
+fn accepting_keeps_nothing_that_judge_rejects() {
+    let scratch = Scratch::new();
+    let nap = "{ std::thread::sleep(std::time::Duration::from_millis(900)); 2 }";
+    add(&scratch, "slow", "unsolved = true\ntime-limit-ms = 100", nap);
+    scratch.contest("accept slow").ends(101, &["TLE on a", "still unsolved"]);
+    let settings = "[package.metadata.problem]\nunsolved = true\ncheck.interactor = \"unwritten\"";
+    scratch.package("bare", settings, "main.rs", "fn main() { todo!() }");
+    scratch.write("fixtures/bare/page/a.interaction", "<1\n>2\n");
+    scratch.contest("accept bare").ends(101, &["RE on page/a", "still unsolved"]);
+}
+
+#[test]
+#[ignore = "long; `just prove` runs it"]
+fn a_case_that_was_not_given_its_time_has_no_verdict() {
+    let scratch = problem("time-limit-ms = 100");
+    let nap =
+        "let n: u64 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(if n == 1 { 9999 } else { 900 }))";
+    scratch.write("crates/p/src/main.rs", printing(&format!("{{ {nap}; 2 }}")));
+    scratch.write("fixtures/p/b.in", "2");
+    scratch.write("fixtures/p/b.ans", "2");
+    let said = scratch.contest("--fixtures p answer:: --test-threads 1").ends(101, &["no verdict"]);
+    assert_eq!(said.stdout.matches("TLE").count(), 1, "{said:?}");
+}
+
+#[test]
 fn accepting_makes_a_loose_snapshot_exact() {
     let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/a.snap");
     scratch.write("crates/p/src/main.rs", printing("\"2 \""));

@@ -57,6 +57,17 @@ fn a_generator_that_tries_nothing_is_not_a_pass() {
 }
 
 #[test]
+fn runs_of_a_solution_that_has_since_changed_are_no_pass() {
+    let scratch = problem();
+    scratch.script(
+        "crates/p/generate",
+        "echo $1; echo \"fn main() {} // $1\" >\"${0%/*}/src/main.rs\"",
+    );
+    scratch.script("crates/p/refer", "");
+    scratch.contest("stress p --runs 3").ends(2, &["main.rs has changed meanwhile"]);
+}
+
+#[test]
 fn every_program_gets_the_same_line_endings() {
     let scratch = problem();
     scratch.script("crates/p/generate", "printf '%s\\r\\n' $1");

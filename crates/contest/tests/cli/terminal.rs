@@ -1,8 +1,9 @@
 //! A command on a pseudo-terminal of 45 rows.
 
+use crate::scratch::eventually;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::FromRawFd;
+use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
@@ -56,6 +57,46 @@ impl Terminal {
     pub fn press(&mut self, keys: &str) -> &mut Terminal {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
+    }
+
+    /// For a key that is lost if it comes while another program has the terminal.
+    pub fn presses_until(&mut self, key: &str, phrase: &str) {
+        assert!(eventually(|| {
+            self.press(key);
+            thread::sleep(Duration::from_millis(500));
+            self.unread.extend(self.pieces.try_iter().flatten());
+            String::from_utf8_lossy(&self.unread).contains(phrase)
+        }));
+    }
+
+    /// Waits until nothing has been printed for two seconds, and the last status line has this part.
+    #[track_caller]
+    pub fn falls_quiet_with(&mut self, part: &str) {
+        let mut status = String::new();
+        for _ in 0..500 {
+            if let Ok(piece) = self.pieces.recv_timeout(Duration::from_secs(2)) {
+                self.unread.extend(piece);
+                continue;
+            }
+            let printed = String::from_utf8_lossy(&self.unread);
+            status = printed.rsplit("\x1b[J").next().unwrap_or_default().into();
+            if status.contains(part) {
+                return;
+            }
+            assert!(status.contains('…'), "no {part:?} in:\n{}", printed.replace('\x1b', ""));
+        }
+        panic!("it never falls quiet, and last said {status:?}");
+    }
+
+    /// Whether the terminal echoes and edits lines, as a shell expects.
+    pub fn is_cooked(&self) -> bool {
+        // SAFETY: the settings are plain data, and the descriptor is open.
+        let settings = unsafe {
+            let mut settings: libc::termios = std::mem::zeroed();
+            assert_eq!(libc::tcgetattr(self.keyboard.as_raw_fd(), &mut settings), 0);
+            settings
+        };
+        settings.c_lflag & (libc::ECHO | libc::ICANON) == libc::ECHO | libc::ICANON
     }
 
     /// Waits for a phrase, and returns all that was printed up to its end.

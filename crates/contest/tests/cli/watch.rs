@@ -38,7 +38,7 @@ impl Watch {
     fn says(&self, phrase: &str) -> String {
         let mut said = String::new();
         while !said.contains(phrase) {
-            match self.lines.recv_timeout(Duration::from_secs(120)) {
+            match self.lines.recv_timeout(Duration::from_secs(60)) {
                 Ok(line) => said += &(line + "\n"),
                 Err(_) => panic!("no {phrase:?} in:\n{said}"),
             }
@@ -67,7 +67,6 @@ fn a_newer_save_ends_an_endless_run() {
     );
     assert!(eventually(|| running.exists()));
     scratch.write(MAIN, printing("2"));
-    watch.says("stopped for a newer save");
     watch.says("p.rs: ");
 }
 
@@ -106,6 +105,8 @@ fn a_changed_library_leaves_no_old_file() {
     let (scratch, source) = (problem(settings), printing("library::ANSWER"));
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
     scratch.package("q", &format!("[package.metadata.problem]\n{settings}"), "main.rs", &source);
+    scratch.write("fixtures/q/a.in", "");
+    scratch.write("fixtures/q/a.ans", "2");
     scratch.contest("bundle q").ends(0, &["q.rs"]);
     let watch = Watch::start(&scratch);
     scratch.write(MAIN, source);
@@ -113,7 +114,7 @@ fn a_changed_library_leaves_no_old_file() {
     assert!(scratch.join("target/submit/q.rs").exists());
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 3;");
     watch.says("found `3`");
-    watch.says("q.rs is out of date");
+    watch.says("q: WA on a");
     assert_eq!(std::fs::read_dir(scratch.join("target/submit")).unwrap().count(), 0);
 }
 
@@ -129,6 +130,8 @@ fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
     scratch.write("crates/q/src/main.rs", "fn main() { loop {} }");
     watch.says("q: 3600000 ms");
 
+    // Solutions that are written at the same moment would leave the focus where it was.
+    thread::sleep(Duration::from_millis(200));
     std::fs::create_dir(scratch.join("crates/stray")).unwrap();
     scratch.write(MAIN, printing("2"));
     watch.says("stray");
@@ -140,6 +143,30 @@ fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
     watch.tool.stdin.as_mut().unwrap().write_all(b"y").unwrap();
     watch.says("Accepted");
     assert!(scratch.read("sent").contains(&printing("2")));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_saved_module_ends_a_stress_test_and_a_rust_checkers_module_is_an_input() {
+    use std::io::Write;
+    let scratch = problem("generator = \"generate\"\ncheck.checker = \"check\"");
+    scratch.script("crates/p/generate", "touch \"$0.ran\"; sleep 1; echo $1");
+    scratch.write(
+        "crates/p/examples/check.rs",
+        "fn main() { std::process::exit(include!(\"../ruling\")) }",
+    );
+    scratch.write("crates/p/ruling", "42");
+    scratch.write("crates/p/src/part.rs", "");
+    let mut watch = Watch::start(&scratch);
+    scratch.write(MAIN, "mod part; fn main() {}");
+    watch.says("1 AC");
+    watch.tool.stdin.as_mut().unwrap().write_all(b"t").unwrap();
+    assert!(eventually(|| scratch.join("crates/p/generate.ran").exists()));
+    scratch.write("crates/p/src/part.rs", "// changed");
+    watch.says("stopped for a newer save");
+    watch.says("1 AC");
+    scratch.write("crates/p/ruling", "43");
+    watch.says("1 WA");
 }
 
 #[test]
