@@ -67,6 +67,8 @@ pub enum Progress<'a> {
     Case(&'a CaseResult),
     /// Its verdict and its record are final. What takes another build is still to come.
     Settled(&'a Examination),
+    /// The stretch of the input has been found that belongs to its failure.
+    Narrowed(&'a Examination),
 }
 
 impl Examination {
@@ -155,6 +157,15 @@ impl Examination {
         self.objection = Objection::of_cases(&verdicts, lack_of_checks(problem, cases)).max(flaw);
         tell(Progress::Settled(self));
 
+        if self
+            .judgement
+            .failure
+            .as_mut()
+            .and_then(|it| it.find_stretch(&judge, &solution))
+            .is_some()
+        {
+            tell(Progress::Narrowed(self));
+        }
         if let Some(failure) = &mut self.judgement.failure {
             let failed =
                 cases.iter().filter(|case| case.name == failure.case).flat_map(Case::of).next();

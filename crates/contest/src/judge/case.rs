@@ -194,7 +194,8 @@ impl Judge {
         report: &Report,
         brief: &Brief,
     ) -> Result<(Ruling, Option<Difference>)> {
-        let fault = fault(report)?.or(self.missing_file(report));
+        let fault =
+            fault(report)?.map(|it| self.naming_input_file(it)).or(self.missing_file(report));
         let mut difference = None;
         let ruling = match (method, fault, brief.answer) {
             (Method::Interactor(interactor, checker), fault, _) => {
@@ -229,6 +230,16 @@ impl Judge {
             return Ok(((Verdict::RuntimeError, THREAD_PANIC.into()), None));
         }
         Ok((ruling, difference))
+    }
+
+    /// A solution that looks for its input on stdin fails, and cannot say why.
+    fn naming_input_file(&self, (verdict, reason): Ruling) -> Ruling {
+        match &self.settings.input_file {
+            Some(name) if verdict == Verdict::RuntimeError => {
+                (verdict, format!("{reason}; its input is in the file {name}, and stdin is empty"))
+            }
+            _ => (verdict, reason),
+        }
     }
 
     /// The rejection of a run that did not write the file that it had to.

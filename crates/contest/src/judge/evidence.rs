@@ -8,6 +8,7 @@ use contest_text::Spot;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// Places in a bundle are translated in this many bytes at the end of stderr.
@@ -26,6 +27,15 @@ pub struct Panel {
     pub content: Content,
     pub path: PathBuf,
     pub mark: Option<Mark>,
+    /// What belongs to the failure, if that has been found out.
+    pub part: Option<Part>,
+}
+
+/// Some lines of a file, counted from 0, and their bytes.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Part {
+    pub lines: Range<usize>,
+    pub bytes: Range<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -85,7 +95,7 @@ impl Evidence {
         let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();
         let path = if is_copied { copy } else { path.into() };
         let mark = spot.map(|it| Mark { line: it.line, offset: it.offset, length: it.token.len() });
-        self.panels.push(Panel { content, path, mark });
+        self.panels.push(Panel { content, path, mark, part: None });
         self
     }
 

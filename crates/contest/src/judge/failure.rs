@@ -2,7 +2,7 @@
 
 use super::evidence::translate;
 use super::panic::{PANIC, PATIENCE, panic_in};
-use super::{Case, Content, Evidence, Judge, Outcome, Verdict, looser};
+use super::{Case, Content, Evidence, Judge, Outcome, Stretch, Verdict, looser};
 use crate::build::{Checks, Solution};
 use crate::excerpt;
 use crate::process::Runner;
@@ -19,6 +19,7 @@ pub struct Failure {
     pub evidence: Evidence,
     /// The strictest other comparison with the answer that this output would pass.
     pub passes_under: Option<Check>,
+    pub stretch: Option<Stretch>,
     /// Where only a debug build panics on it, as at an overflow.
     pub debug_panic: Option<String>,
     has_own_panic: bool,
@@ -39,6 +40,7 @@ impl Failure {
             passes_under: looser::checks_that_pass(problem, outcome)
                 .into_iter()
                 .find(|it| *it != Check::None),
+            stretch: None,
             debug_panic: None,
             has_own_panic,
         }
@@ -74,6 +76,9 @@ impl Failure {
                 [Content::Output, Content::Dialogue],
             );
             self.add_if_new(Content::DebugStderr, &report.stderr, [Content::Stderr]);
+            solution
+                .checked(Checks::All)
+                .and_then(|it| self.mark_debug_parts(&judge, solution, it));
         }
     }
 

@@ -12,8 +12,10 @@ use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// Of the outputs that only the user can judge, this many are kept.
+/// The files of this many cases are kept: of the newest that only the user can judge, and of the
+/// first, if those print no more than `SMALL` bytes.
 const MOST_OUTPUTS: usize = 20;
+const SMALL: u64 = 1 << 20;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Judgement {
@@ -30,8 +32,9 @@ pub struct CaseResult {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// The case's files, if it is left to the user to judge them.
-    pub output: Option<Evidence>,
+    /// Whether only the user can judge it. Then its files are kept.
+    pub is_for_the_user: bool,
+    pub files: Option<Evidence>,
     /// The other checks that its output would pass.
     pub(super) passes_under: Vec<Check>,
     pub(super) first_line_on_stderr: Option<String>,
@@ -52,13 +55,17 @@ impl Judge {
             let case = &cases[index as usize];
             let outcome = self.case(runner, &solution.program, Case::of(case)?)?;
             let mut result = CaseResult::new(problem, case, &outcome);
-            if outcome.verdict == Verdict::Unchecked && shown.contains(&&case.name) {
-                translate(&outcome.report.stderr, solution);
-                result.output = Some(outcome.evidence(problem, &case.name));
-            }
             let mut failure = None;
             if outcome.verdict.is_rejection() && index < earliest.fetch_min(index, Relaxed) {
                 failure = Some(Failure::new(problem, solution, &case.name, &outcome));
+            }
+            result.is_for_the_user =
+                outcome.verdict == Verdict::Unchecked && shown.contains(&&case.name);
+            let printed =
+                excerpt::size(&outcome.report.stdout) + excerpt::size(&outcome.report.stderr);
+            if result.is_for_the_user || ((index as usize) < MOST_OUTPUTS && printed <= SMALL) {
+                translate(&outcome.report.stderr, solution);
+                result.files = Some(outcome.evidence(problem, &case.name));
             }
             anyhow::Ok((result, failure))
         };
@@ -97,7 +104,8 @@ impl CaseResult {
             reason: outcome.reason.clone(),
             cpu: outcome.report.cpu,
             memory: outcome.report.memory,
-            output: None,
+            is_for_the_user: false,
+            files: None,
             passes_under: looser::checks_that_pass(problem, outcome),
             first_line_on_stderr: if stderr.is_empty() { None } else { first_line },
         }

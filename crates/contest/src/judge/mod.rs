@@ -9,13 +9,15 @@ mod looser;
 mod panic;
 mod replay;
 mod risks;
+mod stretch;
 mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
-pub use evidence::{Content, Evidence, Mark, Panel};
+pub use evidence::{Content, Evidence, Mark, Panel, Part};
 pub use failure::Failure;
 pub use judgement::{CaseResult, Judgement};
+pub use stretch::Stretch;
 pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};

@@ -1,13 +1,15 @@
 //! The files of a case, laid out to fit: side by side where there is room, and cut as little as can be.
 
 use super::View;
-use super::listing::Listing;
+use super::listing::{Block, Listing};
 use crate::files::shown;
-use crate::judge::{Content, Evidence, Panel};
+use crate::judge::{Content, Evidence, Failure, Judgement, Panel, Stretch};
 use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
 const GAP: &str = "    ";
+/// A case gets at least this many rows.
+const FEWEST_ROWS: usize = 7;
 
 type Rows = Vec<String>;
 
@@ -28,16 +30,29 @@ impl<'a> Exhibit<'a> {
         Exhibit(evidence.panels.iter().map(|panel| (panel, Listing::of(panel))).collect())
     }
 
+    /// Only the parts that belong to the failure.
+    fn of_parts(evidence: &'a Evidence) -> Exhibit<'a> {
+        let parts = evidence.panels.iter().filter_map(|panel| Some((panel, panel.part.as_ref()?)));
+        let parts = parts.filter(|(_, part)| !part.bytes.is_empty());
+        Exhibit(parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect())
+    }
+
     /// The fullest layout that fits.
     pub fn show(&self, view: View) -> Rows {
+        self.fullest(view).rows
+    }
+
+    fn fullest(&self, view: View) -> Block {
         let wrapped = Cut { most_lines: view.rows, wraps: true, halves: false };
         let cuts = (1..=view.rows).rev().cartesian_product([false, true]);
         let cuts = cuts.map(|(most_lines, halves)| Cut { most_lines, wraps: false, halves });
         let layouts = [wrapped].into_iter().chain(cuts).map(|cut| self.layout(view, cut));
-        layouts.find_or_last(|rows| view.height(&rows.join("\n")) <= view.rows).unwrap_or_default()
+        let fitting = layouts.find_or_last(|it| view.height(&it.rows.join("\n")) <= view.rows);
+        fitting.expect("there is a layout")
     }
 
-    fn layout(&self, view: View, cut: Cut) -> Rows {
+    fn layout(&self, view: View, cut: Cut) -> Block {
+        let mut is_whole = true;
         let (mut blocks, mut paths) = (Vec::<Rows>::new(), Vec::new());
         let join = |left: Rows, right: Rows| match width(&left) + GAP.len() + width(&right)
             <= view.columns
@@ -52,6 +67,7 @@ impl<'a> Exhibit<'a> {
             let half = view.columns.saturating_sub(GAP.len()) / 2;
             let columns = if cut.halves && is_of_pair { half } else { view.columns };
             let mut block = listing.block(cut.most_lines, columns, cut.wraps);
+            is_whole &= block.is_whole;
             if !block.is_whole && !view.must_fit {
                 paths.push(format!("{}: whole in {}", panel.content.name(), shown(&panel.path)));
             }
@@ -65,8 +81,59 @@ impl<'a> Exhibit<'a> {
                 None => blocks.push(block.rows),
             }
         }
-        blocks.into_iter().coalesce(join).flatten().chain(paths).collect()
+        Block { rows: blocks.into_iter().coalesce(join).flatten().chain(paths).collect(), is_whole }
     }
+}
+
+/// The files of the cases that only the user can judge, and then those of the failing case. They
+/// share the rows, and each gets what those before it have left.
+pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
+    let unchecked = judgement.results.iter().filter(|it| it.is_for_the_user).collect_vec();
+    let share = if judgement.failure.is_some() { view.rows / 2 } else { view.rows };
+    let most = if view.must_fit { (share / FEWEST_ROWS).max(1) } else { unchecked.len() };
+    let unchecked = &unchecked[unchecked.len().saturating_sub(most)..];
+    let title = |name: &str| match judgement.results.len() {
+        1 => String::new(),
+        _ if unchecked.is_empty() => String::new(),
+        _ => format!("== {name}"),
+    };
+    let mut texts = Vec::new();
+    let used = |texts: &[String]| texts.iter().map(|text| view.height(text)).sum::<usize>();
+    for (at, result) in unchecked.iter().enumerate() {
+        let rows =
+            (share.saturating_sub(used(&texts)) / (unchecked.len() - at)).max(FEWEST_ROWS) - 1;
+        let shown = result.files.iter().flat_map(|it| Exhibit::of(it).show(View { rows, ..view }));
+        texts.push([title(&result.name)].into_iter().chain(shown).join("\n"));
+    }
+    if let Some(failure) = &judgement.failure {
+        let rows = view.rows.saturating_sub(used(&texts)).max(view.rows / 2).saturating_sub(1);
+        texts.push(
+            [title(&failure.case)]
+                .into_iter()
+                .chain(of_failure(failure, View { rows, ..view }))
+                .join("\n"),
+        );
+    }
+    texts
+}
+
+/// A failing case whole if that fits, and otherwise the stretch of it that has failed, if that is known.
+pub fn of_failure(failure: &Failure, view: View) -> Rows {
+    let Some(Stretch { input, wrong_line }) = &failure.stretch else {
+        return Exhibit::of(&failure.evidence).show(view);
+    };
+    let what =
+        wrong_line.map_or("It failed".into(), |line| format!("Line {} was printed", line + 1));
+    let claim = match input.len() {
+        1 => format!("{what} after reading input line {}.", input.end),
+        _ => format!("{what} after reading input lines {} to {}.", input.start + 1, input.end),
+    };
+    let view = View { rows: view.rows.saturating_sub(view.height(&claim)), ..view };
+    let mut block = Exhibit::of(&failure.evidence).fullest(view);
+    if !block.is_whole {
+        block = Exhibit::of_parts(&failure.evidence).fullest(view);
+    }
+    [claim].into_iter().chain(block.rows).collect()
 }
 
 fn heading(content: Content) -> String {

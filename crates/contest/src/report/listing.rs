@@ -1,7 +1,7 @@
 //! One file of a case, in as many rows and columns as it is given.
 
 use crate::excerpt::{WINDOW, lines, printable, size, window};
-use crate::judge::{Mark, Panel};
+use crate::judge::{Content, Mark, Panel, Part};
 use console::{measure_text_width, style, truncate_str};
 use itertools::Itertools;
 use std::ops::Range;
@@ -16,6 +16,8 @@ pub struct Listing {
     /// The number of the first line, if the lines are numbered.
     first_number: Option<u64>,
     marked: Option<Marked>,
+    /// The indices of the lines that are pointed out.
+    pointed: Range<usize>,
     is_complete: bool,
 }
 
@@ -34,8 +36,25 @@ pub struct Block {
 }
 
 impl Listing {
+    /// The whole file, with its part pointed out.
     pub fn of(panel: &Panel) -> Listing {
-        let bytes = 0..size(&panel.path);
+        let mut listing = Listing::of_bytes(panel, 0..size(&panel.path));
+        if let Some(part) = panel.part.as_ref().filter(|_| listing.is_complete) {
+            listing.pointed = part.lines.clone();
+        }
+        listing
+    }
+
+    pub fn of_part(panel: &Panel, part: &Part) -> Listing {
+        let mut listing = Listing::of_bytes(panel, part.bytes.clone());
+        if listing.is_complete && panel.content == Content::Input {
+            listing.first_number = Some(part.lines.start as u64 + 1);
+        }
+        listing.is_complete &= part.bytes == (0..size(&panel.path));
+        listing
+    }
+
+    fn of_bytes(panel: &Panel, bytes: Range<u64>) -> Listing {
         match panel.mark {
             Some(mark) if !bytes.is_empty() => Listing::around(panel, bytes, mark),
             _ => Listing::ends(panel, bytes),
@@ -56,7 +75,7 @@ impl Listing {
         if shown == [""] {
             shown = vec!["(nothing)".into()];
         }
-        Listing { lines: shown, first_number: None, marked: None, is_complete }
+        Listing { lines: shown, first_number: None, marked: None, pointed: 0..0, is_complete }
     }
 
     fn around(panel: &Panel, bytes: Range<u64>, mark: Mark) -> Listing {
@@ -83,6 +102,7 @@ impl Listing {
             lines: shown,
             first_number: Some((mark.line + 1).saturating_sub(marked.at as u64)),
             marked: Some(marked),
+            pointed: 0..0,
             is_complete: from == bytes.start && bytes.end - from <= WINDOW,
         }
     }
@@ -94,6 +114,7 @@ impl Listing {
         let margin = |at: Option<usize>| match (self.first_number, at) {
             (Some(first), Some(at)) => format!("{:>digits$} | ", first + at as u64),
             (Some(_), None) => format!("{:digits$} | ", ""),
+            (None, Some(at)) if self.pointed.contains(&at) => "  > ".into(),
             (None, _) => "    ".into(),
         };
         let room = width.saturating_sub(margin(None).len()).max(8);

@@ -2,9 +2,12 @@
 
 mod exhibit;
 mod listing;
+mod prose;
 mod sheet;
+mod whole;
 
 pub use sheet::{Sheet, lack_of_verdict, print_file};
+pub use whole::write_whole;
 
 use crate::judge::{Evidence, Failure, Outcome};
 use crate::workspace::Problem;
@@ -57,7 +60,14 @@ pub fn files(evidence: &Evidence) -> String {
 
 /// Prints a failure that no row has announced.
 pub fn print_failure(failure: &Failure) {
-    say!("{}: {}{}", failure.verdict, failure.reason, files(&failure.evidence));
+    let whole = View::of_terminal();
+    let view = View { rows: whole.rows.saturating_sub(9), ..whole };
+    say!(
+        "{}: {}\n{}",
+        failure.verdict,
+        failure.reason,
+        exhibit::of_failure(failure, view).join("\n")
+    );
 }
 
 /// One rejected case with its verdict, its reason and its files.

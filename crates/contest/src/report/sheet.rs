@@ -1,17 +1,17 @@
 //! An examination as text: a row for each case, the verdict, and then the files of the cases that
 //! the user has to look at.
 
-use super::exhibit::Exhibit;
-use super::{View, mebibytes};
+use super::{View, exhibit, mebibytes, prose};
 use crate::examine::{Examination, Objection, Progress, Submission};
 use crate::files::shown;
-use crate::judge::{CaseResult, Failure};
+use crate::judge::{CaseResult, Failure, Verdict};
 use crate::output::{self, Remark, Stream};
 use crate::workspace::Check;
 use itertools::Itertools;
+use std::{cmp::Reverse, time::Duration};
 
-/// A case's files get at least this many rows.
-const FEWEST_ROWS: usize = 6;
+/// A text that must fit has a row for this many cases at most.
+const MOST_CASES: usize = 5;
 
 /// Some lines, and where they go.
 type Passage = (Stream, String);
@@ -39,28 +39,46 @@ impl Sheet {
 
     /// Prints what follows the verdict.
     pub fn print_rest(&self, examination: &Examination) {
-        print(&self.rest(examination));
+        print(&self.rest(examination, true));
     }
 
     /// All of it at once.
-    pub fn page(mut self, examination: &Examination) -> String {
+    pub fn page(self, examination: &Examination) -> String {
+        self.text(examination, true)
+    }
+
+    pub(super) fn without_files(self, examination: &Examination) -> String {
+        self.text(examination, false)
+    }
+
+    fn text(mut self, examination: &Examination, has_files: bool) -> String {
         let mut passages = self.progress(Progress::Begun(examination));
-        for result in &examination.judgement.results {
+        for result in self.listed(&examination.judgement.results) {
             passages.extend(self.progress(Progress::Case(result)));
         }
         passages.extend(self.progress(Progress::Settled(examination)));
-        let last = lack_of_verdict(examination).map(said);
-        self.rows_used += self.height(last.as_slice());
-        passages.extend(self.rest(examination));
+        let last = self.folded(lack_of_verdict(examination).map(said).into_iter().collect());
+        self.rows_used += self.height(&last);
+        passages.extend(self.rest(examination, has_files));
         passages.into_iter().chain(last).map(|(_, text)| text).join("\n")
+    }
+
+    /// The cases that get a row. Where room is short, those are the first that are not accepted, and
+    /// then the slowest.
+    fn listed<'a>(&self, results: &'a [CaseResult]) -> Vec<&'a CaseResult> {
+        let rank = |&at: &usize| match results[at].verdict {
+            Verdict::Accepted => (2, Reverse(results[at].cpu)),
+            verdict => (u8::from(!verdict.is_rejection()), Reverse(Duration::ZERO)),
+        };
+        let most = if self.view.must_fit { MOST_CASES } else { results.len() };
+        (0..results.len()).sorted_by_key(rank).take(most).sorted().map(|at| &results[at]).collect()
     }
 
     fn progress(&mut self, progress: Progress) -> Vec<Passage> {
         let passages = match progress {
-            Progress::Begun(examination) => {
-                self.width =
-                    examination.cases.iter().map(|it| it.chars().count()).max().unwrap_or(0);
-                vec![said(format!("{}: {}", examination.problem, examination.limits))]
+            Progress::Begun(Examination { problem, limits, cases, .. }) => {
+                self.width = cases.iter().map(|it| it.chars().count()).max().unwrap_or(0);
+                vec![said(format!("{problem}: {limits}"))]
             }
             Progress::Case(result) => vec![said(self.row(result))],
             Progress::Settled(examination) => {
@@ -72,8 +90,17 @@ impl Sheet {
                     .chain(file.unwrap_or_default())
                     .collect()
             }
+            Progress::Narrowed(_) => Vec::new(),
         };
+        let passages = self.folded(passages);
         self.rows_used += self.height(&passages);
+        passages
+    }
+
+    fn folded(&self, mut passages: Vec<Passage>) -> Vec<Passage> {
+        if self.view.must_fit {
+            passages.iter_mut().for_each(|(_, text)| *text = prose::fold(text, self.view.columns));
+        }
         passages
     }
 
@@ -91,20 +118,29 @@ impl Sheet {
         )
     }
 
-    fn rest(&self, examination: &Examination) -> Vec<Passage> {
+    fn rest(&self, examination: &Examination, has_files: bool) -> Vec<Passage> {
         let mut last = Vec::new();
         last.extend(examination.judgement.failure.as_ref().and_then(|it| self.hint(it)).map(said));
-        let refusal = self.refusal(examination);
-        last.extend(refusal);
+        last.extend(self.refusal(examination));
         last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(remarked));
         last.extend(examination.warnings.iter().map(remarked));
+        let last = self.folded(last);
 
         // One row is left for the user's prompt.
         let free = self.view.rows.saturating_sub(self.rows_used + self.height(&last) + 1);
-        let view = View { rows: free.max(self.view.rows / 2), ..self.view };
-        let details = examination.objection.as_ref().and_then(Objection::details);
-        let details = details.map(|text| text.trim_end().to_owned());
-        exhibits(examination, view).into_iter().chain(details).map(said).chain(last).collect()
+        let mut view = View { rows: free.max(self.view.rows / 2), ..self.view };
+        let mut details = examination
+            .objection
+            .as_ref()
+            .and_then(Objection::details)
+            .map(|it| it.trim_end().to_owned());
+        if let Some(errors) = details.as_mut().filter(|_| view.must_fit) {
+            *errors = prose::first_errors(errors, view);
+            view.rows = view.rows.saturating_sub(view.height(errors));
+        }
+        let files =
+            if has_files { exhibit::of_cases(&examination.judgement, view) } else { Vec::new() };
+        files.into_iter().chain(details).map(said).chain(last).collect()
     }
 
     /// What a debug build did on the failing case, or else which looser check it would pass.
@@ -177,30 +213,12 @@ fn tally(examination: &Examination) -> Option<Passage> {
     )))
 }
 
-/// The files of the failing case, and of those that only the user can judge. They share the rows.
-fn exhibits(examination: &Examination, view: View) -> Vec<String> {
-    let judgement = &examination.judgement;
-    let unchecked = judgement.results.iter().filter_map(|it| Some((&it.name, it.output.as_ref()?)));
-    let failed = judgement.failure.iter().map(|it| (&it.case, &it.evidence));
-    let all = unchecked.chain(failed).collect_vec();
-    let (mut texts, mut free) = (Vec::new(), view.rows);
-    for (at, (name, evidence)) in all.iter().enumerate() {
-        let rows = (free / (all.len() - at)).max(FEWEST_ROWS) - 1;
-        let title = if all.len() > 1 { format!("{name}:") } else { String::new() };
-        let text =
-            format!("{title}\n{}", Exhibit::of(evidence).show(View { rows, ..view }).join("\n"));
-        free = free.saturating_sub(view.height(&text));
-        texts.push(text);
-    }
-    texts
-}
-
 /// Says where a bundle has been written, and which judge it is for.
 pub fn print_file(submission: &Submission) {
     print(&file(submission, View::of_terminal()));
 }
 
-fn file(submission: &Submission, _view: View) -> Vec<Passage> {
+fn file(submission: &Submission, view: View) -> Vec<Passage> {
     let Submission { recipient: judge, edition, .. } = submission;
     let room = match judge.size_limit {
         Some(limit) => format!(
@@ -210,12 +228,15 @@ fn file(submission: &Submission, _view: View) -> Vec<Passage> {
         ),
         None => format!("for {}, whose limit is unknown", judge.name),
     };
-    let size = submission.size as f64 / 1024.0;
-    let mut passages =
-        vec![said(format!("{}: {size:.1} KiB {room}, edition {edition}", shown(&submission.file)))];
+    let (path, size) = (shown(&submission.file), submission.size as f64 / 1024.0);
+    let mut line = format!("{path}: {size:.1} KiB {room}, edition {edition}");
+    if view.must_fit && view.height(&line) > 1 {
+        line = line.replacen(".rs: ", ".rs:\n  ", 1);
+    }
+    let mut passages = vec![said(line)];
     passages.extend(submission.features.iter().map(|feature| said(format!("  {feature}"))));
     passages.extend(judge.doubt.clone().map(Remark::Note).iter().map(remarked));
-    if !judge.url.is_empty() {
+    if !judge.url.is_empty() && !view.must_fit {
         passages.push(said(format!("  {}", judge.url.escape_debug())));
     }
     passages

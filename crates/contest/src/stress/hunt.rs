@@ -157,6 +157,7 @@ impl<'a> Hunt<'a> {
         if let Err(error) = self.try_to_shrink(&mut best) {
             warning!("shrinking stopped early: {error:#}");
         }
+        best.failure.find_stretch(&self.judge, &self.solution);
         best
     }
 

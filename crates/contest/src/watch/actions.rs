@@ -47,7 +47,7 @@ impl Mode {
     /// The keys, as parts of the status line.
     pub fn keys(&self) -> Vec<String> {
         let keys = match self {
-            Mode::Ready => "s submit  c check  e edit  a add  t stress  ←→ pick",
+            Mode::Ready => "s submit  c check  e edit  a add  t stress  v view  ←→ pick",
             Mode::Awaiting(_) => "judging it first; Esc cancels",
             Mode::Asking(_) => "y confirms; any other key cancels",
             Mode::Typing { text, .. } => {
@@ -85,7 +85,7 @@ impl Machine {
     }
 
     fn command(&mut self, letter: char) {
-        if !"sceat".contains(letter) {
+        if !"sceatv".contains(letter) {
             return;
         }
         let Some(problem) = self.round.focus.clone() else {
@@ -97,6 +97,10 @@ impl Machine {
             'e' => {
                 self.effects.push(Effect::Edit(self.round.facts.problems[&problem].source.clone()))
             }
+            'v' => match self.round.results.get(&problem) {
+                Some(standing) => self.effects.push(Effect::View(standing.examination.clone())),
+                None => self.complain(format!("{problem} has no result yet")),
+            },
             'a' => {
                 self.say(format!("A new case for {problem}. {} End with Ctrl-D.", add::PROMPT));
                 self.mode = Mode::Typing { problem, text: String::new() };

@@ -55,6 +55,8 @@ pub enum Effect {
     Stop,
     HandOver(Rc<Examination>),
     Edit(PathBuf),
+    /// Give all of this to the pager.
+    View(Rc<Examination>),
     Quit,
 }
 

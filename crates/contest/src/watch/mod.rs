@@ -18,6 +18,7 @@ mod worker;
 
 // The terminal.
 mod keys;
+mod pager;
 mod screen;
 
 pub use worker::{FLAG as WORKER, serve};
@@ -232,6 +233,7 @@ impl Watch<'_> {
                 let root = self.root;
                 self.lend(|| edit::edit(root, setting.as_deref(), &file))?;
             }
+            Effect::View(examination) => self.lend(|| pager::page(&examination))?,
             Effect::Quit => self.is_over = true,
         }
         Ok(())
@@ -243,7 +245,7 @@ impl Watch<'_> {
         let is_final = standing.as_ref().is_some_and(|it| it.is_complete);
         screen.turn_page(is_final, |view| match standing {
             Some(standing) => {
-                let mut sheet = Sheet::new(view, false);
+                let mut sheet = Sheet::new(View { must_fit: true, ..view }, false);
                 sheet.way_to_loosen = Some(worker::WAY_TO_LOOSEN);
                 sheet.page(&standing.examination)
             }

@@ -217,7 +217,7 @@ fn judge(workspace: &Workspace, problem: &str, prints: bool) -> Result<()> {
     let mut sheet = Sheet::new(View::of_terminal(), false);
     sheet.way_to_loosen = Some(WAY_TO_LOOSEN);
     let tell = &mut |progress: Progress| {
-        if let Progress::Settled(examination) = progress {
+        if let Progress::Settled(examination) | Progress::Narrowed(examination) = progress {
             examined(examination, false);
         }
         if prints {

@@ -228,7 +228,8 @@ impl Workspace {
                         format!("{site} has that crate; add it with: {command}\n")
                     })
                 });
-                CompileError(format!("{errors}{}", advice.format(""))).into()
+                // The advice goes above the errors, of which the last may not fit the screen.
+                CompileError(errors.replacen('\n', &format!("\n{}", advice.format("")), 1)).into()
             }
             None => anyhow!("{}", build.failure.as_deref().unwrap_or("Cargo made no executable")),
         }

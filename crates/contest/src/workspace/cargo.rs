@@ -139,7 +139,9 @@ impl<'a> Cargo<'a> {
 
     /// Runs the command. On a terminal, its progress is shown as a count out of this many programs.
     pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Artifacts> {
-        self.command.arg("--message-format=json").args(arguments);
+        let has_colours = console::colors_enabled() && console::colors_enabled_stderr();
+        let format = if has_colours { "json-diagnostic-rendered-ansi" } else { "json" };
+        self.command.args(["--message-format", format]).args(arguments);
         let mut build = |bar: &indicatif::ProgressBar| {
             let mut build = Artifacts { root: self.workspace.root.clone(), ..Artifacts::default() };
             let (status, stderr) = run(&mut self.command, |messages| {

@@ -35,3 +35,15 @@ pub fn each_block(
 pub fn without_returns(text: &str) -> String {
     text.replace('\r', "\n")
 }
+
+/// Where each line ends, which is after its LF if it has one.
+pub fn line_ends(text: &[u8]) -> Vec<usize> {
+    let mut end = 0;
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines
+        .map(|line| {
+            end += line.len();
+            end
+        })
+        .collect()
+}

@@ -8,7 +8,7 @@ mod blocks;
 mod compare;
 
 pub use abridge::{Abridged, abridge};
-pub use blocks::{each_block, without_returns};
+pub use blocks::{each_block, line_ends, without_returns};
 pub use compare::{Comparison, Difference, Spacing, Spot, Tolerance, first_difference};
 
 use std::hash::{DefaultHasher, Hasher};

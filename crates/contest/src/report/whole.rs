@@ -1,0 +1,31 @@
+//! An examination with nothing cut, for a pager.
+
+use super::{Sheet, View};
+use crate::examine::Examination;
+use crate::excerpt;
+use crate::files::shown;
+use console::strip_ansi_codes;
+use std::fs::File;
+use std::io::{self, Read, Write};
+
+/// Of a larger file, only the start is given.
+const LARGEST_FILE: u64 = 16 << 20;
+
+pub fn write_whole(examination: &Examination, to: &mut impl Write) -> io::Result<()> {
+    let summary = Sheet::new(View::of_terminal(), false).without_files(examination);
+    writeln!(to, "{}", strip_ansi_codes(&summary))?;
+    let judgement = &examination.judgement;
+    let failed = judgement.failure.iter().map(|it| (&it.case, &it.evidence));
+    let others = judgement.results.iter().filter_map(|it| Some((&it.name, it.files.as_ref()?)));
+    let others = others.filter(|(name, _)| failed.clone().all(|(case, _)| case != *name));
+    for (name, evidence) in failed.clone().chain(others) {
+        for panel in &evidence.panels {
+            writeln!(to, "\n== {name}: {} ({})", panel.content.name(), shown(&panel.path))?;
+            io::copy(&mut File::open(&panel.path)?.take(LARGEST_FILE), to)?;
+            if excerpt::size(&panel.path) > LARGEST_FILE {
+                writeln!(to, "\n… the rest is in that file")?;
+            }
+        }
+    }
+    Ok(())
+}
