@@ -40,6 +40,9 @@ fn a_problem_may_read_and_write_named_files() {
     scratch.contest("judge p").ends(1, &["1 AC, 1 WA", "did not write the file cow.out"]);
     assert_eq!(scratch.contest("run p a").ends(0, &[]).stdout, "2");
     assert!(!scratch.join("cow.out").exists());
+    scratch
+        .write("crates/p/src/main.rs", "fn main() { std::io::stdin().lines().next().unwrap(); }");
+    scratch.contest("judge p").ends(1, &["2 RE", "its input is in the file cow.in"]);
     problem("output-file = \"../cow.out\"").contest("judge p").ends(2, &["without a folder"]);
 }
 

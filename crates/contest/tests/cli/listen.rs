@@ -34,25 +34,14 @@ impl Listener {
         Listener { scratch, tool, address }
     }
 
-    fn open(&self, headers: &str, length: usize, body: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let request = format!(
-            "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
-        );
-        stream.write_all(request.as_bytes()).unwrap();
-        stream
-    }
-
     fn post(&self, headers: &str, body: &str) -> String {
-        let mut reply = String::new();
-        self.open(headers, body.len(), body).read_to_string(&mut reply).unwrap();
-        reply
+        post(&self.address, headers, body)
     }
 
     #[track_caller]
     pub fn send(&self, task: &Value, phrase: &str) {
-        let reply = self.post(EXTENSION, &task.to_string());
-        assert!(reply.starts_with("HTTP/1.1 200") && reply.contains(phrase), "{reply}");
+        let reply = post_task(&self.address, task);
+        assert!(reply.contains(phrase), "{reply}");
     }
 
     fn settings(&self, name: &str) -> toml::Value {
@@ -67,6 +56,28 @@ impl Drop for Listener {
         self.tool.kill().unwrap();
         self.tool.wait().unwrap();
     }
+}
+
+fn open(address: &str, headers: &str, length: usize, body: &str) -> TcpStream {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let request = format!(
+        "POST / HTTP/1.1\r\nHost: localhost\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
+    );
+    stream.write_all(request.as_bytes()).unwrap();
+    stream
+}
+
+fn post(address: &str, headers: &str, body: &str) -> String {
+    let mut reply = String::new();
+    open(address, headers, body.len(), body).read_to_string(&mut reply).unwrap();
+    reply
+}
+
+#[track_caller]
+pub fn post_task(address: &str, task: &Value) -> String {
+    let reply = post(address, EXTENSION, &task.to_string());
+    assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
+    reply
 }
 
 pub fn task(name: &str, url: &str) -> Value {
@@ -255,7 +266,7 @@ fn text_from_a_page_stays_text() {
 fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
     let listener = Listener::start();
     let good = task("Good", "u");
-    let _stalled = listener.open(EXTENSION, 100, "{");
+    let _stalled = open(&listener.address, EXTENSION, 100, "{");
     for (headers, body, status) in [
         (
             "Origin: https://example.com\r\nContent-Type: application/json\r\n",
@@ -271,7 +282,9 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
         assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{reply}");
     }
     let mut status = String::new();
-    BufReader::new(listener.open(EXTENSION, usize::MAX, "")).read_line(&mut status).unwrap();
+    BufReader::new(open(&listener.address, EXTENSION, usize::MAX, ""))
+        .read_line(&mut status)
+        .unwrap();
     assert!(status.contains("413"), "{status}");
 
     assert!(!listener.scratch.join("crates/good").exists());

@@ -18,6 +18,8 @@ mod limits;
 mod listen;
 mod new;
 #[cfg(target_os = "linux")]
+mod pane;
+#[cfg(target_os = "linux")]
 mod round;
 #[allow(dead_code)] // what only the proofs use
 mod scratch;
@@ -25,6 +27,8 @@ mod season;
 mod snapshots;
 #[cfg(unix)]
 mod stress;
+#[cfg(target_os = "linux")]
+mod stretch;
 mod submit;
 #[cfg(unix)]
 mod terminal;

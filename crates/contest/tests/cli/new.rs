@@ -5,6 +5,7 @@ fn unwritten_parts_say_so() {
     let scratch = Scratch::with_problem("");
     scratch.contest("new p --stress").ends(0, &["p-generator.rs", "p-reference.rs"]);
     scratch.contest("stress p").ends(2, &["the generator is not written yet"]);
+    scratch.contest("stress p --size 200000 --runs 1").ends(2, &["print 200000 and"]);
     scratch.write("crates/p/examples/p-generator.rs", "fn main() {}");
     scratch.contest("stress p").ends(2, &["the reference is not written yet"]);
 
