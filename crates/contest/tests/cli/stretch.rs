@@ -25,7 +25,8 @@ fn a_wrong_line_is_shown_with_its_input_its_answer_and_its_stderr() {
         let commands = format!("if [ $k = 9 ]; then {wrong}; else echo YES; echo $k $k; fi");
         let claim = format!("Line {line} was printed after reading input lines 18 to 19.");
         let said = judge(&scratch, &each_test(&commands))
-            .ends(1, &[&claim, "19 | 109", "18 | 9 9", "seen 9"]);
+            .ends(1, &[&claim, "19 | 109", "17 | YES", "seen 9"]);
+        assert!(line == 17 || said.stdout.contains("18 | 9 9"), "{said:?}");
         assert!(!said.stdout.contains("seen 8") && !said.stdout.contains("seen 10"), "{said:?}");
     }
 }
