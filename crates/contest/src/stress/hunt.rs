@@ -1,6 +1,6 @@
 //! Finding an input that fails, then a shorter one.
 
-use super::pace::Pace;
+use super::pace::{Answer, Pace};
 use crate::build::{Record, Request, Solution, build, noted_helper};
 use crate::cache::Cache;
 use crate::examine::objection_to;
@@ -9,12 +9,12 @@ use crate::judge::{Case, Content, Evidence, Failure, Judge, Verdict, run_helper}
 use crate::output::Remark;
 use crate::process::{Program, Runner, in_parallel};
 use crate::report;
-use crate::workspace::{Problem, Profile, Role};
+use crate::workspace::{Check, Problem, Profile, Role};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::HashSet;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, iter, path::Path, thread};
 
@@ -55,16 +55,26 @@ pub struct Hunt<'a> {
     problem: &'a Problem<'a>,
     generator: Program,
     reference: Option<Program>,
-    pub pace: Pace,
+    pace: Pace,
     judge: Judge,
     solution: Solution,
     profile: Profile,
     /// Of all its programs.
     pub record: Record,
-    has_unchecked: AtomicBool,
-    slowest: Mutex<Option<(Duration, Draw)>>,
+    pub tally: Mutex<Tally>,
+}
+
+/// What the runs that passed have shown.
+#[derive(Default)]
+pub struct Tally {
     /// Digests of the inputs that have been generated.
-    inputs: Mutex<HashSet<String>>,
+    pub inputs: HashSet<String>,
+    /// How many outputs an answer or a checker has confirmed.
+    pub confirmed: u64,
+    /// The most CPU time that the solution has taken, and when.
+    pub slowest: Option<(Duration, Draw)>,
+    /// The length, the draw and the file of the smallest input that the reference did not answer.
+    pub smallest_missed: Option<(usize, Draw, Evidence)>,
 }
 
 impl<'a> Hunt<'a> {
@@ -83,7 +93,8 @@ impl<'a> Hunt<'a> {
         Evidence::of(problem, "stress").clear();
         let build_helpers = |record: &mut Record| {
             let generator = noted_helper(problem, &generator, Profile::Release, record)?;
-            let reference = problem.helper(Role::Reference);
+            let reference =
+                problem.helper(Role::Reference).filter(|_| problem.settings.check != Check::None);
             let reference =
                 reference.map(|name| noted_helper(problem, &name, Profile::Checked, record));
             anyhow::Ok((generator, reference.transpose()?, Judge::noted(problem, record)?))
@@ -111,43 +122,18 @@ impl<'a> Hunt<'a> {
             solution,
             profile,
             record,
-            has_unchecked: AtomicBool::new(false),
-            slowest: Mutex::default(),
-            inputs: Mutex::default(),
+            tally: Mutex::default(),
         })
     }
 
-    pub fn has_checked_all(&self) -> bool {
-        !self.has_unchecked.load(Relaxed)
-    }
-
-    /// The most CPU time that the solution has taken, and when.
-    pub fn slowest(&self) -> Option<(Duration, Draw)> {
-        *self.slowest.lock().unwrap()
-    }
-
-    pub fn different_inputs(&self) -> usize {
-        self.inputs.lock().unwrap().len()
-    }
-
-    /// The first of these draws that fails. One that is too large for the reference is made smaller.
+    /// The first of these draws that fails.
     pub fn search(
         &self,
         runs: u64,
         draw: impl Fn(u64) -> Draw + Sync,
     ) -> Result<Option<Counterexample>> {
         let bar = progress(runs);
-        let play = |runner: &mut Runner, run| {
-            let planned = draw(run);
-            loop {
-                // The last draw keeps its size, since that tests the solution's own speed.
-                let size = if run + 1 == runs { planned.size } else { self.pace.size_for(planned) };
-                let failure = self.play(runner, Draw { size, ..planned }, u64::MAX)?;
-                if failure.is_some() || run + 1 == runs || self.pace.allows(size) {
-                    return anyhow::Ok(failure);
-                }
-            }
-        };
+        let play = |runner: &mut Runner, run| self.play(runner, draw(run), u64::MAX);
         in_parallel(runs, play, |_, failure| failure.inspect(|_| bar.inc(1)))
     }
 
@@ -209,20 +195,29 @@ impl<'a> Hunt<'a> {
             if text.len() as u64 >= to_beat {
                 return Ok(None);
             }
-            self.inputs.lock().unwrap().insert(Cache::key(&text));
+            self.tally.lock().unwrap().inputs.insert(Cache::key(&text));
 
-            let with_input = |error: anyhow::Error| {
-                let evidence = Evidence::of(self.problem, &draw.label());
-                anyhow!("{error:#}{}", report::files(&evidence.with(Content::Input, &input, None)))
-            };
+            let evidence =
+                || Evidence::of(self.problem, &draw.label()).with(Content::Input, &input, None);
+            let with_input =
+                |error: anyhow::Error| anyhow!("{error:#}{}", report::files(&evidence()));
             let solve =
                 |reference| self.pace.answer(runner, self.problem, reference, draw.size, &input);
             let answer = self.reference.as_ref().map(solve).transpose().map_err(with_input)?;
-            // Without the answer that it expects, a checker may reject a right output.
-            let is_too_large =
-                matches!(answer, Some(None)) && !self.problem.settings.check.is_interactive();
-            let judge = if is_too_large { &Judge::of_limits(self.problem) } else { &self.judge };
-            let answer = answer.flatten();
+            if let Some(Answer::Missed) = answer {
+                let smallest = &mut self.tally.lock().unwrap().smallest_missed;
+                if smallest.as_ref().is_none_or(|other| (text.len(), draw) < (other.0, other.1)) {
+                    *smallest = Some((text.len(), draw, evidence()));
+                }
+            }
+            let (judge, answer) = match answer {
+                Some(Answer::File(answer)) => (&self.judge, Some(answer)),
+                // Without the answer that it expects, a checker may reject a right output.
+                Some(_) if !self.problem.settings.check.is_interactive() => {
+                    (&Judge::of_limits(self.problem), None)
+                }
+                _ => (&self.judge, None),
+            };
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
             let Some(failure) = self.fault(runner, judge, draw, case).map_err(with_input)? else {
@@ -247,14 +242,13 @@ impl<'a> Hunt<'a> {
         if outcome.verdict.is_rejection() {
             return Ok(Some(failure()));
         }
-        let mut slowest = self.slowest.lock().unwrap();
-        *slowest = slowest.max(Some((outcome.report.cpu, draw)));
-        drop(slowest);
+        let mut tally = self.tally.lock().unwrap();
+        tally.slowest = tally.slowest.max(Some((outcome.report.cpu, draw)));
+        tally.confirmed += u64::from(outcome.verdict == Verdict::Accepted);
+        drop(tally);
         // Without an answer an overflow would go unnoticed, so the input is run again with overflow
         // checks.
-        let is_unchecked = outcome.verdict == Verdict::Unchecked;
-        self.has_unchecked.fetch_or(is_unchecked, Relaxed);
-        if !is_unchecked || self.profile != Profile::Release {
+        if outcome.verdict == Verdict::Accepted || self.profile != Profile::Release {
             return Ok(None);
         }
         let Some(panic) = judge.overflow(runner, &self.solution, case) else { return Ok(None) };

@@ -9,7 +9,7 @@ use crate::files::{self, shown};
 use crate::process::quoted;
 use crate::report;
 use crate::status::Status;
-use crate::workspace::{Problem, Profile};
+use crate::workspace::{Check, Problem, Profile};
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use hunt::{Counterexample, Draw, Hunt};
@@ -55,7 +55,8 @@ pub fn stress(
         if let Some(input) = hunt.record.first_change(&mut Present::of(problem.workspace)) {
             bail!("{input} has changed meanwhile, so these runs say nothing of it");
         }
-        let different = hunt.different_inputs();
+        let tally = hunt.tally.lock().unwrap();
+        let different = tally.inputs.len();
         ensure!(
             different > 1 || runs < 3,
             "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
@@ -63,19 +64,25 @@ pub fn stress(
         say!(
             "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
         );
-        if let Some((time, draw)) = hunt.slowest() {
+        if let Some((time, draw)) = tally.slowest {
             say!(
                 "  the slowest took {} ms of {}, with {draw}",
                 time.as_millis(),
                 problem.settings.time_limit_ms
             );
         }
-        if let Some(limit) = hunt.pace.limit() {
-            say!(
-                "  answers were compared only up to size {limit}, since the reference is too slow beyond that"
-            );
-        } else if !hunt.has_checked_all() {
-            say!("  answers were not compared, since no reference or checker ruled on them");
+        if tally.confirmed < runs {
+            let why = match problem.settings.check {
+                Check::None => "`check` is \"none\", so no reference was used",
+                _ if tally.smallest_missed.is_some() => {
+                    "the reference did not answer the others within its limits"
+                }
+                _ => "no reference or checker ruled on the others",
+            };
+            say!("  answers were compared in {} of those runs, since {why}", tally.confirmed);
+        }
+        if let Some((_, draw, input)) = &tally.smallest_missed {
+            say!("  the smallest input that it did not answer has {draw}{}", report::files(input));
         }
         return Ok(Status::Fine);
     };
@@ -107,9 +114,22 @@ fn save(problem: &Problem, found: &Counterexample) -> Result<()> {
         .filter_map(|case| Some((case.input.as_ref().filter(is_same)?, &case.answer)));
     if let Some((input, answer)) = known.next() {
         say!("already saved as {}", shown(input));
-        if let (None, Some(answer)) = (answer, &found.answer) {
-            files::create(&input.with_extension("ans"), answer)?;
-            say!("added the reference's answer as {}", shown(&input.with_extension("ans")));
+        match (answer, &found.answer) {
+            (None, Some(answer)) => {
+                files::create(&input.with_extension("ans"), answer)?;
+                say!("added the reference's answer as {}", shown(&input.with_extension("ans")));
+            }
+            (Some(saved), Some(answer))
+                if !files::read_text(saved)?
+                    .split_whitespace()
+                    .eq(String::from_utf8_lossy(answer).split_whitespace()) =>
+            {
+                warning!(
+                    "{} differs from the reference's answer; if that is the right one, remove the file and run this again",
+                    shown(saved)
+                );
+            }
+            _ => {}
         }
         return Ok(());
     }

@@ -1,6 +1,5 @@
-//! Keeps a stress test to the sizes that its reference answers quickly.
+//! Keeps a slow reference from holding up a stress test.
 
-use super::hunt::Draw;
 use crate::judge::{helper_output, run_as_helper};
 use crate::process::{Breach, Limits, Program, Runner};
 use crate::workspace::{Problem, Role};
@@ -13,6 +12,10 @@ use std::time::Duration;
 const BUDGET: Duration = Duration::from_secs(20);
 /// One run may always take this long.
 const QUICK: Duration = Duration::from_millis(100);
+/// The time that it may need to start, until it has been seen to do so.
+const START: Duration = Duration::from_secs(1);
+/// After this many inputs in a row that it has not answered, it is given no larger ones.
+const MOST_MISSES: usize = 5;
 
 pub struct Pace {
     /// The time that one run of the reference may take, beyond the time that it needs to start.
@@ -23,8 +26,15 @@ pub struct Pace {
 #[derive(Default)]
 struct Seen {
     fastest: Option<Duration>,
-    largest_answered: u32,
-    smallest_too_slow: Option<u32>,
+    /// The sizes of the inputs that it has not answered, unless it has since answered one as large.
+    misses: Vec<u32>,
+}
+
+pub enum Answer {
+    File(PathBuf),
+    /// It was stopped at a limit.
+    Missed,
+    NotAsked,
 }
 
 impl Pace {
@@ -32,27 +42,6 @@ impl Pace {
         Pace { allowance: BUDGET.div_f64(runs as f64).max(QUICK), seen: Mutex::default() }
     }
 
-    /// Whether the reference has not yet been too slow at this size, or at a smaller one.
-    pub fn allows(&self, size: u32) -> bool {
-        self.seen.lock().unwrap().smallest_too_slow.is_none_or(|limit| size < limit)
-    }
-
-    /// The draw's own size if that is allowed. Otherwise its seed picks one of those that are.
-    pub fn size_for(&self, draw: Draw) -> u32 {
-        match self.seen.lock().unwrap().smallest_too_slow.filter(|&limit| draw.size >= limit) {
-            Some(limit) => fastrand::Rng::with_seed(draw.seed).u32(1..limit),
-            None => draw.size,
-        }
-    }
-
-    /// If the reference has been too slow, the largest size that it has answered.
-    pub fn limit(&self) -> Option<u32> {
-        let seen = self.seen.lock().unwrap();
-        seen.smallest_too_slow.map(|_| seen.largest_answered)
-    }
-
-    /// The file of the reference's answer, or `None` if this size is too large for it. At size 1
-    /// there is nothing smaller to try, so being too slow is an error.
     pub fn answer(
         &self,
         runner: &mut Runner,
@@ -60,23 +49,22 @@ impl Pace {
         reference: &Program,
         size: u32,
         input: &Path,
-    ) -> Result<Option<PathBuf>> {
-        if !self.allows(size) {
-            return Ok(None);
+    ) -> Result<Answer> {
+        let seen = self.seen.lock().unwrap();
+        if seen.misses.iter().filter(|&&missed| missed <= size).count() >= MOST_MISSES {
+            return Ok(Answer::NotAsked);
         }
-        let fastest = self.seen.lock().unwrap().fastest.filter(|_| size > 1);
-        let time = fastest.map_or(Limits::HELPER.time, |start| 2 * start + self.allowance);
+        let time = 2 * seen.fastest.unwrap_or(START) + self.allowance;
+        drop(seen);
         let (role, limits) = (Role::Reference.name(), Limits { time, ..Limits::HELPER });
         let report = run_as_helper(runner, problem, role, reference.clone(), Some(input), limits)?;
         let mut seen = self.seen.lock().unwrap();
-        if size > 1 && matches!(report.breach, Some(Breach::Cpu | Breach::Memory | Breach::Waiting))
-        {
-            seen.smallest_too_slow =
-                Some(seen.smallest_too_slow.map_or(size, |other| other.min(size)));
-            return Ok(None);
+        if matches!(report.breach, Some(Breach::Cpu | Breach::Memory | Breach::Waiting)) {
+            seen.misses.push(size);
+            return Ok(Answer::Missed);
         }
         seen.fastest = Some(seen.fastest.map_or(report.cpu, |other| other.min(report.cpu)));
-        seen.largest_answered = seen.largest_answered.max(size);
-        helper_output(runner, role, report).map(Some)
+        seen.misses.retain(|&missed| missed > size);
+        helper_output(runner, role, report).map(Answer::File)
     }
 }

@@ -95,7 +95,7 @@ fn a_generator_alone_finds_overflows_and_reaches_the_size() {
     scratch.write("crates/p/src/main.rs", source);
     scratch
         .contest("stress p --runs 5")
-        .ends(0, &["answers were not compared", "the slowest took"]);
+        .ends(0, &["answers were compared in 0 of", "the slowest took"]);
     scratch
         .contest("stress p --runs 3 --size 65536")
         .ends(1, &["main.rs:3:", "multiply with overflow", "size 65536"]);
@@ -111,14 +111,44 @@ fn the_input_that_a_reference_crashes_on_is_shown() {
 }
 
 #[test]
-fn sizes_stay_within_what_the_reference_can_answer() {
+fn the_solution_runs_at_every_size_whatever_the_reference_can_do() {
     let scratch = problem();
     scratch.script("crates/p/generate", "echo $2 $1");
     scratch
-        .script("crates/p/refer", "read size seed; while [ $size -gt 12 ]; do :; done; echo $size");
-    scratch.script("right", "read size seed; echo $size >>\"$0.sizes\"; echo $size");
+        .script("crates/p/refer", "read size seed; while [ $size -gt 8 ]; do :; done; echo $size");
+    scratch.script("solution", "read size seed; [ $size = 20 ] && exit 3; echo $size");
+    let mut tool = scratch.tool("stress p --solution solution --runs 200");
+    let mut tool = tool.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let first =
+        std::io::BufRead::lines(std::io::BufReader::new(tool.stdout.take().unwrap())).next();
+    tool.kill().and(tool.wait()).unwrap();
+    let first = first.unwrap().unwrap();
+    assert!(first.contains("RE with") && first.contains("size 20"), "{first}");
+}
+
+#[test]
+fn an_input_that_the_reference_hangs_on_is_shown_and_costs_no_other() {
+    let scratch = problem();
+    scratch.script("crates/p/generate", "echo $1");
+    scratch.script("crates/p/refer", "read n; while [ $n = 37 ]; do :; done; echo $n");
+    let ran = scratch.contest("stress p --solution /bin/cat --runs 100 --seed 1");
+    ran.ends(0, &["compared in 99 of", "did not answer has seed 37", "input:\n    37"]);
+}
+
+#[test]
+fn a_saved_answer_that_the_reference_contradicts_is_named() {
+    let scratch = problem();
+    scratch.script("crates/p/generate", "[ $2 = 9 ] && echo 1");
+    scratch.write("fixtures/p/stress-1.in", "1\n");
+    scratch.write("fixtures/p/stress-1.ans", "5\n");
+    let ran = scratch.contest("stress p --solution /bin/echo --runs 1 --size 9");
+    ran.ends(1, &["fixtures/p/stress-1.ans differs from the reference's"]);
+}
+
+#[test]
+fn under_no_check_the_summary_says_why_the_reference_was_not_used() {
+    let scratch = problem();
     scratch
-        .contest("stress p --solution right --runs 200")
-        .ends(0, &["200 runs", "only up to size 12,"]);
-    assert!(scratch.read("right.sizes").lines().any(|size| size == "100"));
+        .write("crates/p/Cargo.toml", scratch.read("crates/p/Cargo.toml") + "\ncheck = \"none\"");
+    scratch.contest("stress p --solution /bin/cat --runs 3").ends(0, &["`check` is \"none\""]);
 }
