@@ -46,6 +46,7 @@ pub fn bundle(
         outbox::take_away(&workspace.target, path)?;
     }
 
+    let is_judge_chosen = site.is_some();
     let (site, purpose) = (site.unwrap_or(problem.site), Purpose::Submitting(style));
     let Build { solution, record } =
         build(problem, Request { site, purpose, ..Request::of(problem) });
@@ -62,6 +63,9 @@ pub fn bundle(
     }
 
     let mut submission = Submission::new(problem, &bundle, record);
+    if is_judge_chosen {
+        submission.recipient.doubt = None;
+    }
     if let Some(path) = path {
         submission.file.clone_from(&path);
         match is_in_outbox(&&*path) {

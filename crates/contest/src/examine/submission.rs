@@ -45,7 +45,7 @@ impl Submission {
         let url = problem.settings.url.clone().unwrap_or_default();
         let recipient = Recipient {
             name: site.name.clone(),
-            doubt: problem.doubt_about_judge().filter(|_| site.name == problem.site.name),
+            doubt: problem.doubt_about_judge(),
             size_limit: site.source_limit(),
             rust_version: site.rust_version.map(|version| version.to_string()),
             newest_edition: site.edition(),

@@ -13,19 +13,28 @@ pub const FLAG: &str = "--hold-clipboard";
 
 /// Without a display, the terminal is asked to copy the text by OSC 52. Terminals do not answer.
 pub fn put(text: &str) -> Result<Delivery> {
-    match put_on_display(text) {
-        Ok(()) => Ok(Delivery::Copied),
-        Err(_) if io::stdout().is_terminal() => {
-            crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
-            Ok(Delivery::NotConfirmed)
-        }
-        Err(error) => Err(error),
+    let Err(error) = put_on_display(text) else { return Ok(Delivery::Copied) };
+    // tmux ignores OSC 52, and GNU screen prints it as text.
+    let is_screen = is_set("STY") || env::var("TERM").is_ok_and(|kind| kind.starts_with("screen"));
+    if is_set("TMUX") && io::stdout().is_terminal() {
+        let mut tmux =
+            Command::new("tmux").args(["load-buffer", "-w", "-"]).stdin(Stdio::piped()).spawn()?;
+        tmux.stdin.take().context("no pipe")?.write_all(text.as_bytes())?;
+        ensure!(tmux.wait()?.success(), "tmux did not take the text");
+    } else if io::stdout().is_terminal() && !is_screen {
+        crossterm::execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
+    } else {
+        return Err(error);
     }
+    Ok(Delivery::NotConfirmed)
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
 fn put_on_display(text: &str) -> Result<()> {
     // A Mac or a Windows machine has a clipboard even then, but the user is not in front of it.
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     ensure!(
         !is_set("SSH_TTY") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"),
         "this is a remote login"

@@ -73,18 +73,18 @@ impl Validator {
     /// interactor writes it.
     pub fn called(&self, brief: &Brief, output: &Path) -> Result<Program> {
         fs::create_dir_all(&brief.feedback)?;
-        let stand_in = brief.feedback.with_file_name("stand-in");
-        let answer = match brief.answer {
-            Some(answer) if self.role != Role::Interactor => answer,
-            // An interactor gets a copy of the answer. If it follows testlib but is called as an
-            // ICPC one, it writes over that file.
-            Some(answer) => io::copy(&mut files::open(answer)?, &mut File::create(&stand_in)?)
-                .map(|_| &stand_in)?,
-            None => fs::write(&stand_in, "").map(|()| &stand_in)?,
+        // It gets copies, since one that is called by another protocol than its own writes over them.
+        let copy = |file: Option<&Path>, name: &str| {
+            let copy = brief.feedback.with_file_name(name);
+            let mut written = File::create(&copy)?;
+            file.map(|file| io::copy(&mut File::open(file)?, &mut written)).transpose()?;
+            io::Result::Ok(copy)
         };
+        let (input, answer) =
+            (copy(Some(brief.input), "its-input")?, copy(brief.answer, "its-answer")?);
         let files = match self.protocol {
-            Protocol::Icpc => [brief.input, answer, &brief.feedback.join("")].map(Path::to_owned),
-            Protocol::Testlib => [brief.input, output, answer].map(Path::to_owned),
+            Protocol::Icpc => [input, answer, brief.feedback.join("")],
+            Protocol::Testlib => [input, output.into(), answer],
         };
         let arguments = match (&self.arguments, brief.package, self.protocol) {
             (None, Some((package, input)), Protocol::Icpc) => package.flags(input)?,

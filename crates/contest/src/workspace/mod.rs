@@ -32,8 +32,8 @@ use cargo_metadata::{MetadataCommand, Package, Target};
 use config::Config;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
-use std::thread;
-use walkdir::WalkDir;
+use std::{fs, thread};
+use tempfile::NamedTempFile;
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -60,14 +60,14 @@ impl Workspace {
             let toolchain = scope.spawn(|| Toolchain::of(folder));
             (stdout_of(cargo(folder).args(list)), toolchain.join().unwrap())
         });
-        let workspace = match said {
-            Ok(said) => {
-                let said = MetadataCommand::parse(said)?;
-                let (root, target) = (said.workspace_root.into(), said.target_directory.into());
-                Workspace::new(root, target, said.packages, &said.workspace_metadata)?
-            }
-            Err(error) => Workspace::empty(folder).ok_or(error)??,
-        };
+        // Cargo refuses `crates/*` while that matches nothing, as before the first problem.
+        let said = said.or_else(|error| {
+            let _placeholder = placeholder(folder).ok_or(error)?;
+            stdout_of(cargo(folder).args(list))
+        });
+        let said = MetadataCommand::parse(said?)?;
+        let (root, target) = (said.workspace_root.into(), said.target_directory.into());
+        let workspace = Workspace::new(root, target, said.packages, &said.workspace_metadata)?;
         // The tool's own workspace lies inside the one that holds the problems.
         if let Some(outer) = workspace.root.parent()
             && workspace.member("contest-bundler").is_some()
@@ -80,21 +80,6 @@ impl Workspace {
             workspace.toolchain.get(|| toolchain)?;
         }
         Ok(workspace)
-    }
-
-    /// The workspace around `folder`, if it has no package yet. Cargo refuses such a one.
-    fn empty(folder: &Path) -> Option<Result<Workspace>> {
-        let root = folder.ancestors().find(|up| up.join("Cargo.toml").is_file())?;
-        let manifest: toml::Table =
-            files::read_text(&root.join("Cargo.toml")).ok()?.parse().ok()?;
-        let mut below = WalkDir::new(root).min_depth(2).max_depth(3).into_iter().flatten();
-        if manifest.contains_key("package") || below.any(|it| it.file_name() == "Cargo.toml") {
-            return None;
-        }
-        let metadata = serde_json::to_value(manifest.get("workspace")?.get("metadata")).ok()?;
-        let chosen = cargo_config2::Config::load_with_cwd(root).ok()?.build.target_dir;
-        let target = root.join(chosen.unwrap_or("target".into()));
-        Some(Workspace::new(root.into(), target, Vec::new(), &metadata))
     }
 
     fn new(
@@ -206,6 +191,18 @@ impl Workspace {
         let chosen = if problems.is_empty() { others } else { problems };
         chosen.iter().map(|package| package.name.as_str()).collect()
     }
+}
+
+/// A hidden file in the folder `crates`, if the workspace expects problems there and it has none.
+fn placeholder(folder: &Path) -> Option<NamedTempFile> {
+    let expects = |up: &&Path| {
+        files::read_text(&up.join("Cargo.toml")).is_ok_and(|it| it.contains("crates/*"))
+    };
+    let crates = folder.ancestors().find(expects)?.join("crates");
+    if files::entries(&crates).any(|entry| entry.path().is_dir()) {
+        return None;
+    }
+    fs::create_dir_all(&crates).and_then(|()| NamedTempFile::new_in(crates)).ok()
 }
 
 fn is_binary(package: &Package) -> bool {

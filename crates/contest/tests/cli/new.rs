@@ -39,10 +39,12 @@ fn a_checker_is_added_with_only_its_rule_left_to_write() {
     assert!(scratch.read("crates/p/Cargo.toml").ends_with(settings));
     scratch.contest("new p --checker").ends(2, &["already has a checker"]);
 
-    let path = "crates/p/examples/p-checker.rs";
-    let rule = "if claim > n as i64 { Ok(()) } else { Err(\"small\".into()) } //";
-    scratch.write(path, scratch.read(path).replace("todo!", rule));
     scratch.write("fixtures/p/a.in", "1");
+    scratch.contest("judge p").ends(2, &["the checker is not written yet"]);
+
+    let path = "crates/p/examples/p-checker.rs";
+    let rule = "let (n, claim): (u8, i64) = (_input.read()?, _output.read()?); if claim > n as i64 { Ok(()) } else { Err(\"small\".into()) } //";
+    scratch.write(path, scratch.read(path).replace("todo!", rule));
     for (output, status, phrase) in
         [("2", 0, "1 AC"), ("1", 1, "small"), ("x", 1, "found x"), ("2 2", 1, "extra 2")]
     {
@@ -124,6 +126,18 @@ fn the_first_problem_can_be_made_and_then_named_by_its_start() {
     scratch.contest("new e-cheating").ends(0, &["created crates/e-cheating/Cargo.toml"]);
     scratch.contest("new e-cheat --stress").ends(0, &["e-cheating-generator.rs"]);
     assert!(!scratch.join("crates/e-cheat").exists());
+}
+
+#[test]
+fn the_first_problem_can_be_made_beside_a_library() {
+    let scratch = Scratch::new();
+    let root = scratch.read("Cargo.toml").replace("*\"", "*\", \"algo\"");
+    scratch.write("Cargo.toml", root + "metadata.contest.dependencies = [\"algo\"]");
+    scratch.write("algo/Cargo.toml", "[package]\nname = \"algo\"");
+    scratch.write("algo/src/lib.rs", "");
+    scratch.contest("new first").ends(0, &[]);
+    assert!(scratch.read("crates/first/Cargo.toml").contains("../../algo"));
+    assert_eq!(scratch.join("crates").read_dir().unwrap().count(), 1);
 }
 
 #[test]

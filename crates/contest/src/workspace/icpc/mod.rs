@@ -5,7 +5,7 @@ mod rules;
 
 use super::{Call, Check, Settings};
 use crate::files::{self, extension, shown};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -116,10 +116,21 @@ impl IcpcPackage {
         if !(is("custom") || is("interactive") || has_validator) {
             return Ok(Check::OfPackage);
         }
-        let files = folders.iter().flat_map(WalkDir::new).flatten().map(|entry| entry.into_path());
-        let sources =
-            files.filter(|file| ["c", "cc", "cpp", "cxx", "py"].contains(&&*extension(file)));
+        let files =
+            folders.iter().flat_map(WalkDir::new).flatten().filter(|it| !it.file_type().is_dir());
+        let files = files.map(|entry| entry.into_path()).collect_vec();
         let role = if is("interactive") { "interactor" } else { "checker" };
+        if let Some(script) =
+            files.iter().find(|file| file.ends_with("build") || file.ends_with("run"))
+        {
+            bail!(
+                "{} decides how the validator is built or called, and is not supported; build it yourself, and name it with `check = {{ {role} = \"FILE\" }}`",
+                shown(script)
+            );
+        }
+        let sources = files
+            .iter()
+            .filter(|file| ["c", "cc", "cpp", "cxx", "py"].contains(&&*extension(file)));
         let source = sources.exactly_one().ok().with_context(|| {
             format!(
                 "{} asks for its own validator, and has not exactly one C, C++ or Python file for it; name it with `check = {{ {role} = \"FILE\" }}`",
@@ -151,6 +162,7 @@ fn words(yaml: &Yaml) -> Vec<String> {
             text.split_whitespace().map(String::from).collect()
         }
         Yaml::Integer(number) => vec![number.to_string()],
+        Yaml::Boolean(value) => vec![value.to_string()],
         Yaml::Array(list) => list.iter().flat_map(words).collect(),
         _ => Vec::new(),
     }

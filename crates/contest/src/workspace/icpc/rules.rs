@@ -75,6 +75,10 @@ impl IcpcPackage {
             let key = FLAG_KEYS.into_iter().find(|&key| !yaml[key].is_badvalue())?;
             Some(match &yaml[key] {
                 Yaml::Hash(_) => self.refuse(key, file).map(|()| Vec::new()),
+                Yaml::Array(list) => Ok(list
+                    .iter()
+                    .map(|it| it.as_str().map_or(words(it).join(" "), String::from))
+                    .collect()),
                 flags => Ok(words(flags)),
             })
         };
