@@ -51,12 +51,24 @@ pub struct Examination {
     pub objection: Option<Objection>,
     /// The bundle, if the very program that the judge would run has been built.
     pub submission: Option<Submission>,
+    /// The `check` that the user may want instead.
+    pub other_check: Option<OtherCheck>,
     /// Where a solution that passes panics once it has overflow checks.
     pub overflow: Option<String>,
     /// What else may still fail on the judge.
     pub warnings: Vec<Remark>,
     /// Of all that was read. The examination stands for as long as this holds.
     pub record: Record,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub enum OtherCheck {
+    /// Every output that has an answer passes it.
+    Passing(Check),
+    /// No comparison passes, so the outputs could be left to the user.
+    None,
+    /// Checks are off, and no comparison passes. They could be turned on all the same.
+    Default,
 }
 
 /// How far an examination has come.
@@ -155,6 +167,7 @@ impl Examination {
         let verdicts =
             self.judgement.results.iter().map(|it| (&*it.name, it.verdict)).collect_vec();
         self.objection = Objection::of_cases(&verdicts, lack_of_checks(problem, cases)).max(flaw);
+        self.other_check = other_check(&problem.settings.check, &self.judgement);
         tell(Progress::Settled(self));
 
         if self
@@ -199,7 +212,11 @@ impl Examination {
     fn judge_of(&mut self, problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
         if cases.is_empty() {
             self.remarks.extend(problem.workspace.stray_fixtures());
-            bail!("nothing was checked: {} has no .in files", shown(&problem.fixture_folder()));
+            let lack = match problem.settings.check.is_interactive() {
+                true => "no sample's dialogue, and no .in file for an interactor",
+                false => "no .in files",
+            };
+            bail!("nothing was checked: {} has {lack}", shown(&problem.fixture_folder()));
         }
         let mut judge = match cases.iter().any(|case| case.input.is_some()) {
             true => Judge::noted(problem, &mut self.record).context("no case was run")?,
@@ -233,6 +250,21 @@ impl Examination {
     }
 }
 
+fn other_check(now: &Check, judgement: &Judgement) -> Option<OtherCheck> {
+    let passing = judgement.strictest_check_that_passes().map(OtherCheck::Passing);
+    if *now == Check::None {
+        return passing.or(Some(OtherCheck::Default));
+    }
+    let mut rejections =
+        judgement.results.iter().map(|it| it.verdict).filter(|it| it.is_rejection());
+    let is_only_wrong =
+        judgement.failure.is_some() && rejections.all(|it| it == Verdict::WrongAnswer);
+    if !is_only_wrong || !now.calls().is_empty() {
+        return None;
+    }
+    passing.or(Some(OtherCheck::None))
+}
+
 fn limits_of(problem: &Problem) -> String {
     let settings = &problem.settings;
     let source = match &settings.package {
@@ -251,7 +283,10 @@ fn lack_of_checks(problem: &Problem, cases: &[Fixture]) -> Option<String> {
         return None;
     }
     Some(if cases.iter().any(|case| case.illustration.is_some()) {
-        "without an interactor, only you can judge its dialogue".into()
+        let folder = shown(&problem.fixture_folder());
+        format!(
+            "only you can judge a sample's dialogue, and {folder} has no .in file for an interactor"
+        )
     } else if cases.iter().all(|case| case.answer.is_none()) {
         format!("{} has no .ans files", shown(&problem.fixture_folder()))
     } else {

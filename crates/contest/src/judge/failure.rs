@@ -37,9 +37,7 @@ impl Failure {
             verdict: outcome.verdict,
             reason: outcome.reason.clone(),
             evidence: outcome.evidence(problem, case),
-            passes_under: looser::checks_that_pass(problem, outcome)
-                .into_iter()
-                .find(|it| *it != Check::None),
+            passes_under: looser::checks_that_pass(problem, outcome).into_iter().flatten().next(),
             stretch: None,
             debug_panic: None,
             has_own_panic,

@@ -35,8 +35,8 @@ pub struct CaseResult {
     /// Whether only the user can judge it. Then its files are kept.
     pub is_for_the_user: bool,
     pub files: Option<Evidence>,
-    /// The other checks that its output would pass.
-    pub(super) passes_under: Vec<Check>,
+    /// The comparisons that its output would pass, if it has an answer.
+    passes_under: Option<Vec<Check>>,
     pub(super) first_line_on_stderr: Option<String>,
 }
 
@@ -113,10 +113,9 @@ impl CaseResult {
 }
 
 impl Judgement {
-    /// The strictest other `check` under which every rejected output would pass.
-    pub fn looser_check(&self) -> Option<Check> {
-        let rejected = self.results.iter().filter(|it| it.verdict.is_rejection()).collect_vec();
-        let passes_all = |check: &&Check| rejected.iter().all(|it| it.passes_under.contains(check));
-        rejected.first()?.passes_under.iter().find(passes_all).cloned()
+    /// The strictest comparison under which every output that has an answer would pass.
+    pub fn strictest_check_that_passes(&self) -> Option<Check> {
+        let all = self.results.iter().filter_map(|it| it.passes_under.as_ref()).collect_vec();
+        all.first()?.iter().find(|check| all.iter().all(|passes| passes.contains(check))).cloned()
     }
 }

@@ -4,7 +4,7 @@ use crate::files;
 use crate::workspace::Check;
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{DocumentMut, Item, TableLike, Value};
 
 /// The text of the package's manifest after a change.
 pub(super) fn edited(
@@ -33,15 +33,23 @@ pub(super) fn set(manifest: &mut DocumentMut, key: &str, value: &str) -> Result<
     Ok(())
 }
 
-pub fn set_check(problem: &Package, check: &Check) -> Result<()> {
-    edit(problem, |manifest| set(manifest, "check", &check.to_string()))
+/// Without a check, the setting is removed.
+pub fn set_check(problem: &Package, check: Option<&Check>) -> Result<()> {
+    edit(problem, |manifest| match check {
+        Some(check) => set(manifest, "check", &check.to_string()),
+        None => settings_in(manifest).map(|settings| _ = settings.remove("check")),
+    })
+}
+
+fn settings_in(manifest: &mut DocumentMut) -> Result<&mut dyn TableLike> {
+    let settings = manifest["package"]["metadata"]["problem"].as_table_like_mut();
+    settings.context("its settings are not a table")
 }
 
 /// Takes `unsolved` out of a problem's manifest, with the comment above it if that is ours.
 pub fn mark_as_solved(problem: &Package) -> Result<()> {
     edit(problem, |manifest| {
-        let settings = manifest["package"]["metadata"]["problem"].as_table_like_mut();
-        let settings = settings.context("its settings are not a table")?;
+        let settings = settings_in(manifest)?;
         let above = settings.key("unsolved").and_then(|key| key.leaf_decor().prefix()?.as_str());
         let after =
             settings.get("unsolved").and_then(|it| it.as_value()?.decor().suffix()?.as_str());

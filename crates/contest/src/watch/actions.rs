@@ -4,7 +4,7 @@ use super::keys::Key;
 use super::machine::{Effect, Machine, Spare};
 use super::worker::{Order, Task};
 use crate::commands::add;
-use crate::examine::{Examination, Objection};
+use crate::examine::{Examination, Objection, OtherCheck};
 use crate::files::shown;
 use crate::handover::Delivery;
 use crate::workspace::Check;
@@ -227,25 +227,30 @@ impl Machine {
     }
 
     fn offer_check(&mut self, examination: &Examination) {
-        let Examination { problem, objection, judgement, .. } = examination;
-        let manifest = shown(&self.round.facts.problems[problem].manifest);
-        match (judgement.looser_check(), objection) {
-            (Some(check), _) => {
-                let effect = match check {
-                    Check::None => {
-                        "Then no output is checked, and each is shown beside its answer."
-                    }
-                    _ => "Every output passes under it.",
-                };
-                let question = format!("Set `check = {check}` in {manifest}? {effect}");
-                let order = Order { task: Task::SetCheck(check), problem: problem.clone() };
-                self.ask(question, Action::Errand(order))
+        let Examination { problem, objection, other_check, .. } = examination;
+        let (check, effect) = match (other_check.clone(), objection) {
+            (Some(OtherCheck::Passing(check)), _) => {
+                (Some(check), "Every output that has an answer passes under it.")
+            }
+            (Some(OtherCheck::None), _) => (
+                Some(Check::None),
+                "Then no output is checked, and each is shown beside its answer.",
+            ),
+            (Some(OtherCheck::Default), _) => {
+                (None, "Then outputs are compared with their answers again.")
             }
             (None, Some(objection)) => {
-                self.complain(format!("no other `check` would help {problem}: {objection}"))
+                return self
+                    .complain(format!("no other `check` would help {problem}: {objection}"));
             }
-            (None, None) => self.say(format!("{problem} passes as it is.")),
-        }
+            (None, None) => return self.say(format!("{problem} passes as it is.")),
+        };
+        let change = check
+            .as_ref()
+            .map_or("Remove `check = \"none\"`".into(), |it| format!("Set `check = {it}`"));
+        let manifest = shown(&self.round.facts.problems[problem].manifest);
+        let order = Order { task: Task::SetCheck(check), problem: problem.clone() };
+        self.ask(format!("{change} in {manifest}? {effect}"), Action::Errand(order))
     }
 
     /// Adds a key to the case that is being typed. Each finished line is shown.

@@ -39,7 +39,8 @@ pub enum Task {
     Judge,
     Stress,
     AddCase(String),
-    SetCheck(Check),
+    /// `None` removes the setting.
+    SetCheck(Option<Check>),
     AddGenerator,
 }
 
@@ -200,7 +201,7 @@ fn carry_out(workspace: &Workspace, order: Order, terminal: &Terminal) -> Result
             stress(&problem()?, None, Profile::Release, &Plan::USUAL, built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
-        Task::SetCheck(check) => scaffold::set_check(problem()?.package, &check),
+        Task::SetCheck(check) => scaffold::set_check(problem()?.package, check.as_ref()),
         Task::AddGenerator => {
             let programs = scaffold::add_stress(&problem()?)?;
             say!("Write what is marked `todo!`, and press t again.");

@@ -28,7 +28,7 @@ pub fn round() -> Scratch {
 
 pub fn watch(scratch: &Scratch, variables: &[(&str, &str)]) -> Terminal {
     let mut tool = scratch.tool("watch");
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "VISUAL", "EDITOR"] {
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "VISUAL", "EDITOR", "TMUX", "STY"] {
         tool.env_remove(name);
     }
     // As over SSH, so that no test reaches the real clipboard.
@@ -130,6 +130,34 @@ fn c_offers_the_strictest_check_that_passes() {
         terminal.press("y").shows(verdict);
         assert!(scratch.read("crates/p/Cargo.toml").contains(&format!("check = {check}\n")));
     }
+    terminal.press("c").shows("Remove `check = \"none\"`");
+    terminal.press("y").shows("[p WA]");
+}
+
+#[test]
+fn c_tries_the_cases_that_pass_as_well() {
+    let scratch = problem("check = \"tokens-any-case\"");
+    scratch.write("fixtures/p/a.ans", "YES 0.3333");
+    scratch.write("fixtures/p/b.in", "");
+    scratch.write("fixtures/p/b.ans", "yes 0.333333");
+    let mut terminal = watch(&scratch, &[]);
+    scratch.write(P, printing("YES 0.333333"));
+    terminal.shows("[p WA]");
+    terminal.press("c").shows("Set `check = \"none\"`");
+}
+
+#[test]
+fn tmux_is_given_the_file_and_gnu_screen_is_sent_nothing() {
+    let scratch = round();
+    scratch.write(P, printing("2"));
+    scratch.script("tmux", "echo \"$@\" >called; cat >>called");
+    let path = format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap());
+    for (variable, said) in [("TMUX", "cannot be confirmed"), ("STY", "Copy target/submit/p.rs")] {
+        let mut terminal = watch(&scratch, &[(variable, "1"), ("PATH", &path)]);
+        terminal.press("\x1b[C").shows("[p AC");
+        assert!(!terminal.press("s").shows(said).contains("\x1b]52"));
+    }
+    assert!(scratch.read("called").starts_with("load-buffer -w -\nfn main"));
 }
 
 #[test]
