@@ -35,8 +35,7 @@ enum Method {
     Checker(Validator),
     /// An interactor, and the checker of the file that it writes, if there is one.
     Interactor(Validator, Option<Validator>),
-    /// The interactor that plays an illustration.
-    Illustrate(Validator),
+    Illustrate,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +75,7 @@ impl Judge {
     fn with(problem: &Problem, helper: &mut dyn FnMut(&str) -> Result<Program>) -> Result<Judge> {
         use Protocol::{Icpc, Testlib};
         use Role::{Checker, Interactor};
+        problem.refuse_polygon_package()?;
         let mut build = |call: &Call, protocol, role| {
             let (name, arguments) = call.name_and_arguments()?;
             anyhow::Ok(Validator {
@@ -139,16 +139,10 @@ impl Judge {
         | Case::Illustration(original)) = case;
         let (input, answer, method) = match case {
             Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
-            Case::Illustration(script) => (
-                std::path::absolute(script)?,
-                None,
-                &Method::Illustrate(replay::validator(illustration::FLAG)),
-            ),
-            Case::Replay(script) => (
-                std::path::absolute(script)?,
-                None,
-                &Method::Interactor(replay::validator(replay::FLAG), None),
-            ),
+            Case::Illustration(script) => (std::path::absolute(script)?, None, &Method::Illustrate),
+            Case::Replay(script) => {
+                (std::path::absolute(script)?, None, &Method::Interactor(replay::validator(), None))
+            }
         };
         let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
         let package = self.settings.package.as_ref().map(|package| (package, original));
@@ -170,10 +164,10 @@ impl Judge {
             job.limits.output += 2 * answer.metadata()?.len();
         }
         job.exact_memory = self.exact_memory;
-        if let Method::Illustrate(_) = method {
-            job.limits.idle = illustration::SILENCE;
+        if let Method::Illustrate = method {
+            job.script = Some(illustration::judges_lines(&input)?);
         }
-        if let Method::Interactor(interactor, _) | Method::Illustrate(interactor) = method {
+        if let Method::Interactor(interactor, _) = method {
             let program = interactor.called(&brief, &brief.transcript())?;
             job.interactor = Some(Interactor { program, accepting: interactor.accepting_status() });
         }
@@ -210,7 +204,7 @@ impl Judge {
                     _ => ruling,
                 }
             }
-            (Method::Illustrate(_), fault, _) => {
+            (Method::Illustrate, fault, _) => {
                 return Ok((illustration::rule(report, fault)?, None));
             }
             (_, Some(fault), _) => fault,

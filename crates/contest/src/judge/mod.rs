@@ -34,7 +34,6 @@ pub fn serve_if_asked() {
         [flag, script, _answer, feedback] if flag == replay::FLAG => {
             replay::serve(script.as_ref(), feedback.as_ref())
         }
-        [flag, script, ..] if flag == illustration::FLAG => illustration::serve(script.as_ref()),
         _ => return,
     };
     std::process::exit(status.unwrap_or_else(|error| Status::of(Err(error)) as i32));

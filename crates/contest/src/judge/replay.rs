@@ -10,10 +10,10 @@ use std::{fs, path::Path};
 
 pub const FLAG: &str = "--replay";
 
-/// The tool itself as an interactor, which is called with this flag.
-pub fn validator(flag: &str) -> Validator {
+/// The tool itself as an interactor.
+pub fn validator() -> Validator {
     Validator {
-        program: Program::new(this_tool()).with([flag]),
+        program: Program::new(this_tool()).with([FLAG]),
         protocol: Protocol::Icpc,
         role: Role::Recording,
         arguments: Some(Vec::new()),

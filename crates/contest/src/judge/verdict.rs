@@ -69,7 +69,7 @@ impl Outcome {
             &self.input,
             None,
         );
-        if report.interactor.is_some() {
+        if is_dialogue || report.interactor.is_some() {
             show = show.with(Content::Dialogue, &report.stdout, None);
         } else {
             if let Some(answer) = &self.answer {

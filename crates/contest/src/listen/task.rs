@@ -94,10 +94,12 @@ impl Task {
             (details.draft(workspace, &templates, &name)?, workspace.folder_for(&name));
         draft.add(folder.join("README.md"), details.readme(&templates));
         self.add_samples(&workspace.fixtures_of(&name), &[], &mut draft, &mut notes);
-        notes.extend(interactive.then(|| {
-            "it is interactive, so the judge's lines of each sample are played to the solution"
-                .into()
-        }));
+        if interactive {
+            notes.push(match self.tests.iter().any(|sample| !sample.input.trim().is_empty()) {
+                true => "it is interactive, so the judge's lines of each sample are played to the solution".into(),
+                false => "it is interactive and came without a dialogue, so judging it needs an interactor and an input".into(),
+            });
+        }
         draft.write(workspace, &name)?;
         scaffold::prepare_meanwhile(workspace, &name);
         notes.extend(workspace.advice_to_install(site));
@@ -155,7 +157,7 @@ impl Task {
                 == Some(own);
         }
         let alone = self.batch.as_ref().is_some_and(|batch| batch.size == 1);
-        known("url") == Some(&self.url)
+        known("url").map(address::in_any_language) == Some(address::in_any_language(&self.url))
             && match self.url.as_str() {
                 "" => package.description == Some(self.description()),
                 _ => alone || known("title") == Some(&self.name),

@@ -103,6 +103,8 @@ pub struct Job {
     pub files: NamedFiles,
     /// Talks to the program, in place of `stdin`.
     pub interactor: Option<Interactor>,
+    /// Lines to give it in place of `stdin`, one each time that it waits. Then its input ends.
+    pub script: Option<Vec<String>>,
     /// Whether to measure a small peak of memory exactly. Otherwise the program starts sooner, but
     /// is reported as at least as large as the supervisor.
     pub exact_memory: bool,
@@ -132,6 +134,7 @@ impl Job {
             stdin: stdin.map(Into::into),
             files: NamedFiles::default(),
             interactor: None,
+            script: None,
             exact_memory: false,
         }
     }
@@ -144,7 +147,7 @@ pub struct Report {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// The file of its output. With an interactor this is the dialogue, in the `.interaction`
+    /// The file of its output. With an interactor or a script this is the dialogue, in the `.interaction`
     /// format. If the program wrote its named output file, it is that file.
     pub stdout: PathBuf,
     pub stderr: PathBuf,

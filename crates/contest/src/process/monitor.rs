@@ -36,16 +36,17 @@ struct Waits {
 }
 
 impl Monitor<'_> {
-    /// Waits until the process exits, breaks a limit or is `called_off`.
+    /// Waits until the process exits, breaks a limit or is `called_off`. That is told for how long
+    /// the process has been waiting.
     pub fn until_done(
         &self,
         mut process: Process,
-        mut called_off: impl FnMut() -> bool,
+        mut called_off: impl FnMut(Duration) -> bool,
     ) -> Result<Report> {
         let partner = self.partner.as_ref().map(|partner| partner.pid);
         let (mut peak, mut waits, mut stall) = (Usage::default(), Waits::default(), None);
         let (mut last, mut last_at) = (Sample::default(), Instant::now());
-        while stall.is_none() && !process.exits_within(TICK) && !called_off() {
+        while stall.is_none() && !process.exits_within(TICK) && !called_off(waits.unbroken) {
             let sample = os::sample_descendants(partner);
             let passed = std::mem::replace(&mut last_at, Instant::now()).elapsed();
             match sample {

@@ -26,19 +26,24 @@ struct Transcript {
 }
 
 impl Relay {
-    pub fn start(judge: &mut Child, solution: &mut Child, file: File) -> Result<Relay> {
+    /// `judge` is what the judge says, and where it listens.
+    pub fn start(
+        judge: (impl Read + Send + 'static, impl Write + Send + 'static),
+        solution: &mut Child,
+        file: File,
+    ) -> Result<Relay> {
         let record = Arc::new(Mutex::new(Transcript {
             file: BufWriter::new(file),
             speaking: None,
             first_to_leave: None,
             bytes: HashMap::new(),
         }));
-        let connect = |speaker, from: &mut Child, to: &mut Child| {
-            let (from, to) = from.stdout.take().zip(to.stdin.take()).context("no pipe")?;
-            let record = Arc::clone(&record);
-            anyhow::Ok(thread::spawn(move || carry(speaker, from, to, &record)))
-        };
-        let carriers = [connect(JUDGE, judge, solution)?, connect(SOLUTION, solution, judge)?];
+        let (from, to) = solution.stdout.take().zip(solution.stdin.take()).context("no pipe")?;
+        let (first, second) = (Arc::clone(&record), Arc::clone(&record));
+        let carriers = [
+            thread::spawn(move || carry(JUDGE, judge.0, to, &first)),
+            thread::spawn(move || carry(SOLUTION, from, judge.1, &second)),
+        ];
         Ok(Relay { record, carriers })
     }
 

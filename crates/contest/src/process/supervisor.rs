@@ -12,6 +12,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--supervise";
@@ -59,20 +61,53 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         partner: None,
     };
 
+    let (pipe, complaints) = (Stdio::piped, file("interactor"));
+    if let Some(script) = &job.script {
+        return play(
+            script,
+            start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?,
+            monitor,
+        );
+    }
     let Some(interactor) = &job.interactor else {
         let stdin = job.stdin.as_ref().map(File::open).transpose()?;
         let stdin = stdin.map_or(Stdio::null(), Stdio::from);
         let stdout = fresh(&monitor.stdout)?.into();
         let process = start(&job.program, &job.limits, stdin, stdout, &monitor.stderr)?;
-        return monitor.until_done(process, abandoned);
+        return monitor.until_done(process, |_| abandoned());
     };
 
-    let (pipe, complaints) = (Stdio::piped, file("interactor"));
     let record = fresh(&monitor.stdout)?;
     let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &complaints)?;
     let process = start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?;
     let judge = StartedInteractor { process: judge, accepting: interactor.accepting, complaints };
     converse(process, judge, monitor, record)
+}
+
+/// Gives the program the script's next line each time that it waits.
+fn play(script: &[String], mut process: Process, monitor: Monitor) -> Result<Report> {
+    let ((reader, mut writer), (sender, due)) = (io::pipe()?, mpsc::channel());
+    thread::spawn(move || {
+        due.iter().try_for_each(|line: String| writer.write_all((line + "\n").as_bytes()))
+    });
+    let relay = Relay::start((reader, io::sink()), &mut process.child, fresh(&monitor.stdout)?)?;
+    let (mut lines, mut sender) = (script.iter().cloned(), Some(sender));
+    let mut last = Instant::now();
+    let report = monitor.until_done(process, |waiting| {
+        // By then the relay has noted all that the program said before it began to wait.
+        if waiting > 2 * TICK && last.elapsed() > 2 * TICK {
+            last = Instant::now();
+            match (lines.next(), &sender) {
+                (Some(line), Some(sender)) => _ = sender.send(line),
+                _ => sender = None,
+            }
+        }
+        abandoned()
+    })?;
+    drop(sender);
+    os::kill_descendants(None);
+    relay.finish().context("cannot record the dialogue")?;
+    Ok(report)
 }
 
 /// An interactor that has started.
@@ -90,7 +125,8 @@ fn converse(
     record: File,
 ) -> Result<Report> {
     let StartedInteractor { process: mut judge, accepting, complaints } = judge;
-    let relay = Relay::start(&mut judge.child, &mut process.child, record)?;
+    let pipes = judge.child.stdout.take().zip(judge.child.stdin.take()).context("no pipe")?;
+    let relay = Relay::start(pipes, &mut process.child, record)?;
 
     let judge_id = judge.child.id();
     let (mut judge, mut ruling) = (Some(judge), None);
@@ -102,7 +138,7 @@ fn converse(
     };
     let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
     let (mut left_first, mut flooded) = (false, false);
-    let report = Monitor { partner, ..monitor }.until_done(process, || {
+    let report = Monitor { partner, ..monitor }.until_done(process, |_| {
         left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
         flooded = relay.bytes_from(JUDGE) > LONGEST_DIALOGUE;
         left_first || flooded || abandoned()

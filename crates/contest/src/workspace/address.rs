@@ -42,6 +42,12 @@ pub fn on_codeforces<'a>(url: &'a str, title: &str) -> Option<(&'a str, String)>
     Some((contest, if index == "0" { first() } else { index }.to_uppercase()))
 }
 
+/// An address in parts, without the one that chooses the page's language.
+pub fn in_any_language(url: &str) -> Vec<&str> {
+    let is_language = |part: &&str| part.starts_with("lang=") || part.starts_with("locale=");
+    url.split(['?', '&']).filter(|part| !is_language(part)).collect()
+}
+
 /// The short name that a contest goes by, where the address has one.
 pub fn contest(url: &str, title: &str) -> Option<String> {
     match (on_codeforces(url, title), host_and_parts(url)) {

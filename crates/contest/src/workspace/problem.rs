@@ -1,8 +1,8 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
 
 use super::{Check, DEFAULT_SITE, Fixtures, IcpcPackage, Profile, Settings, Site, Unit, Workspace};
-use crate::files::shown;
-use anyhow::{Context, Result, ensure};
+use crate::files::{self, shown};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -110,6 +110,22 @@ impl<'a> Problem<'a> {
 
     pub fn fixtures(&self) -> Result<Fixtures> {
         Fixtures::all_in(&self.fixture_folder(), &self.settings)
+    }
+
+    /// Fails if a Polygon package has rules for it that the manifest does not replace.
+    pub fn refuse_polygon_package(&self) -> Result<()> {
+        let folders = files::entries(&self.fixture_folder()).map(|entry| entry.path());
+        let mut files = folders.chain([self.fixture_folder()]).map(|it| it.join("problem.xml"));
+        let keys = ["time-limit-ms", "memory-limit-mb", "check"].into_iter();
+        let missing =
+            keys.filter(|&key| self.package.metadata["problem"][key].is_null()).join("`, `");
+        match files.find(|file| file.is_file()) {
+            Some(file) if !missing.is_empty() => bail!(
+                "{} has its limits and its checker, and is not read; set `{missing}` in the manifest as it says",
+                shown(&file)
+            ),
+            _ => Ok(()),
+        }
     }
 
     /// The size of the stack on the judge, in bytes.

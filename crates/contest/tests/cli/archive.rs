@@ -181,6 +181,39 @@ fn a_rule_that_is_not_applied_is_refused_by_name() {
 }
 
 #[test]
+fn a_validators_own_scripts_and_a_polygon_package_are_refused_by_name() {
+    for script in ["output_validator/build", "output_validator/run"] {
+        let scratch = with_files(&[
+            ("problem.yaml", ""),
+            ("output_validator/v.c", GIVES_30),
+            (script, ""),
+            ("a.in", ""),
+        ]);
+        judge(&scratch, DOUBLE).ends(2, &[script, "not supported"]);
+    }
+    let limits = "time-limit-ms = 900\nmemory-limit-mb = 64\n";
+    for (settings, status, phrase) in
+        [(limits.into(), 2, "set `check`"), (limits.to_owned() + "check = \"tokens\"", 0, "1 AC")]
+    {
+        let scratch = problem(&settings);
+        scratch.write("fixtures/p/package/problem.xml", "<problem/>");
+        judge(&scratch, DOUBLE).ends(status, &[phrase]);
+    }
+}
+
+#[test]
+fn an_item_of_a_list_is_one_argument() {
+    let scratch = problem("check = { checker = \"check\" }");
+    scratch.write("fixtures/p/problem.yaml", "");
+    scratch.write(
+        "fixtures/p/data/test_group.yaml",
+        "output_validator_args: [\"two  words\", 1, true]",
+    );
+    scratch.script("crates/p/check", "[ \"$4|$5|$6\" = 'two  words|1|true' ] && exit 42");
+    judge(&scratch, DOUBLE).ends(0, &["1 AC"]);
+}
+
+#[test]
 fn a_partial_score_is_a_rejection_whatever_the_exit_status() {
     let scratch = problem("check = { testlib-checker = \"check\" }");
     for (said, status, score) in [
@@ -250,12 +283,13 @@ fn a_testlib_interactor_may_leave_its_ruling_to_a_checker() {
 }
 
 #[test]
-fn an_interactor_under_the_wrong_protocol_cannot_harm_the_answer() {
-    let scratch = problem("check = { interactor = \"talk\" }");
-    let answer = scratch.read("fixtures/p/a.ans");
-    scratch.script("crates/p/talk", "cat \"$1\"; read n; echo seen > \"$2\"");
-    judge(&scratch, DOUBLE).ends(2, &["check = { testlib-interactor = "]);
-    assert_eq!(scratch.read("fixtures/p/a.ans"), answer);
+fn a_helper_under_the_wrong_protocol_cannot_harm_a_fixture() {
+    for role in ["interactor", "checker"] {
+        let scratch = problem(&format!("check.{role} = \"talk\""));
+        scratch.script("crates/p/talk", "cat \"$1\"; read n; echo seen > \"$2\"; echo > \"$1\"");
+        judge(&scratch, DOUBLE).ends(2, &[&format!("check = {{ testlib-{role} = ")]);
+        assert_eq!(scratch.read("fixtures/p/a.in") + &scratch.read("fixtures/p/a.ans"), "1\n2\n");
+    }
 }
 
 #[test]

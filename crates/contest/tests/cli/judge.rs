@@ -78,6 +78,7 @@ fn files_as_people_save_them_get_the_same_verdict() {
     let scratch = problem("");
     scratch.write("fixtures/p/b.IN", "\u{feff}1\r\n");
     scratch.write("fixtures/p/b.Ans", "\u{feff}2  \r\n\r\n");
+    std::os::unix::fs::symlink("me@host.1", scratch.join("fixtures/p/.#b.IN")).unwrap();
     judge(&scratch, "read n; echo $((n + 1))").ends(0, &["2 AC"]);
     scratch.write("fixtures/p/a.ans", b"\xff\xfe2\0");
     judge(&scratch, "echo 2").ends(2, &["a.ans is not UTF-8"]);
@@ -200,18 +201,26 @@ fn a_solution_has_the_users_library_folders_but_not_cargos() {
 
 #[test]
 fn a_sample_dialogue_is_played_to_a_solution_that_has_no_interactor() {
-    let scratch = Scratch::with_problem("check = { interactor = \"unwritten\" }");
+    let scratch = Scratch::with_problem(&format!("{TIGHT}check.interactor = \"unwritten\""));
     scratch.write("fixtures/p/page/a.interaction", "<9\n<less\n<more\n>? 5\n>? 2\n>! 3\n");
     let talks = "read n; echo '? 4'; read a; echo '? 1'; read b; echo \"! $a $b\"";
-    judge(&scratch, talks).ends(2, &["1 unchecked", "only you can judge"]);
+    let said = judge(&scratch, talks).ends(2, &["1 unchecked", "no .in file for an interactor"]);
+    assert!(!said.stdout.contains("flush"), "{said:?}");
     let dialogue = scratch.read("target/contest/failures/p/page/a/dialogue.txt");
     assert_eq!(dialogue, "<9\n>? 4\n<less\n>? 1\n<more\n>! less more\n");
-    judge(&scratch, "while read a; do echo '? 1'; done; exit 9").ends(2, &["more questions"]);
-    for silent in
-        ["read n; read a; read b; echo '! 3'", "input=$(cat)", "read n; echo '? 1'; read a; read b"]
-    {
-        judge(&scratch, silent).ends(1, &["1 TLE", "Does it flush"]);
+    for (commands, ending) in [
+        ("while read a; do echo '? 1'; done; exit 9", "status 9, perhaps because"),
+        (
+            "read n; echo '! 1'; read a; read b; read c; while :; do :; done",
+            "ran out of time, perhaps",
+        ),
+        ("read n; read a; read b; echo '! 3'", "does it flush"),
+        ("read n; read a; printf '? 1\\n! 3\\n'; read b", "does it flush"),
+    ] {
+        judge(&scratch, commands).ends(2, &["1 unchecked", ending]);
     }
     judge(&scratch, "exit 3").ends(1, &["1 RE"]);
-    judge(&scratch, "true").ends(1, &["1 WA"]);
+    judge(&scratch, "input=$(cat)").ends(1, &["1 WA", "without printing anything"]);
+    fs::remove_dir_all(scratch.join("fixtures")).unwrap();
+    judge(&scratch, talks).ends(2, &["no sample's dialogue, and no .in file"]);
 }

@@ -133,6 +133,23 @@ fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
 }
 
 #[test]
+fn another_language_makes_no_other_problem() {
+    let listener = Listener::start();
+    let aoj = "https://judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=ITP1_1_A";
+    let timus = "https://acm.timus.ru/problem.aspx?space=1&num=1000";
+    for (url, language) in [(aoj, "&lang=ja"), (timus, "&locale=ru")] {
+        for (title, url, said) in [
+            ("Sum", url.to_owned(), "1 sample"),
+            ("Сумма", url.to_owned() + language, "already here"),
+        ] {
+            let mut task = task(title, &url);
+            task["batch"] = json!({ "size": 1 });
+            listener.send(&task, said);
+        }
+    }
+}
+
+#[test]
 fn problem_zero_is_the_first_and_any_judges_crate_can_be_a_dependency() {
     let listener = Listener::with("dependencies = [\"proconio\", \"superslice\"]");
     listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/0"), "cf7-a1-sum: 1");
@@ -202,6 +219,7 @@ fn a_judge_that_is_only_assumed_is_never_taken_for_granted() {
     listener.send(&task("Other", "https://example.com/1"), "codeforces is only assumed");
     listener.scratch.write("crates/other/src/main.rs", "fn main() {}");
     listener.scratch.contest("bundle other").ends(0, &["only assumed to be codeforces"]);
+    assert_eq!(listener.scratch.contest("bundle other --judge codeforces").ends(0, &[]).stderr, "");
     let manifest =
         listener.scratch.read("crates/other/Cargo.toml").replace("example.com", "cses.fi");
     listener.scratch.write("crates/other/Cargo.toml", manifest);
@@ -245,6 +263,8 @@ fn dialogues_are_not_answers_and_files_are_pointed_out() {
         assert!(reply.contains(note), "{reply}");
     }
     assert_eq!(listener.scratch.read("fixtures/guess/page/sample-1.interaction"), "<1\n>2\n");
+    (guess["name"], guess["tests"]) = ("Bare".into(), json!([]));
+    listener.send(&guess, "came without a dialogue");
 }
 
 #[test]
