@@ -11,7 +11,8 @@ const HOME: &str = "\x1b[1;1H";
 #[test]
 fn an_arrow_shows_that_problems_last_result_and_v_all_of_it() {
     let scratch = round();
-    scratch.script("pager", "cat >paged; echo done paging");
+    // Like a real pager, it sets the terminal up, which only the foreground may do.
+    scratch.script("pager", "cat >paged; stty echo </dev/tty; echo done paging");
     let mut terminal = watch(&scratch, &[("PAGER", "./pager")]);
     scratch.write(P, "fn main() { (0..999).for_each(|n| println!(\"{n}\")) }");
     terminal.falls_quiet_with("[p WA]");

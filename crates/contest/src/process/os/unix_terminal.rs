@@ -2,6 +2,7 @@
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgrp, kill_process_group, waitid};
 use std::io;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 
@@ -28,14 +29,16 @@ pub fn in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
     if !is_in_foreground() {
         return command.status();
     }
-    let take_terminal = || {
-        give_terminal(getpgrp());
+    // The child's own stdin may be a file by the time that the hook runs.
+    let terminal = io::stdin().as_fd().try_clone_to_owned()?;
+    let take_terminal = move || {
+        give_terminal(&terminal, getpgrp());
         Ok(())
     };
     // SAFETY: the hook makes only system calls.
     unsafe { command.process_group(0).pre_exec(take_terminal) };
     let status = command.spawn().and_then(wait_through_suspensions);
-    give_terminal(getpgrp());
+    give_terminal(io::stdin(), getpgrp());
     status
 }
 
@@ -44,20 +47,20 @@ fn wait_through_suspensions(mut child: Child) -> io::Result<ExitStatus> {
     let group = Pid::from_child(&child);
     let news = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
     while waitid(WaitId::Pid(group), news)?.is_some_and(|status| status.stopped()) {
-        give_terminal(getpgrp());
+        give_terminal(io::stdin(), getpgrp());
         kill_process_group(getpgrp(), Signal::TSTP)?;
-        give_terminal(group);
+        give_terminal(io::stdin(), group);
         kill_process_group(group, Signal::CONT)?;
     }
     child.wait()
 }
 
-fn give_terminal(group: Pid) {
+fn give_terminal(terminal: impl AsFd, group: Pid) {
     // SAFETY: no call takes a pointer. A process in the background may give the terminal away only
     // while it ignores that signal.
     unsafe {
         let before = libc::signal(libc::SIGTTOU, libc::SIG_IGN);
-        libc::tcsetpgrp(libc::STDIN_FILENO, group.as_raw_pid());
+        libc::tcsetpgrp(terminal.as_fd().as_raw_fd(), group.as_raw_pid());
         libc::signal(libc::SIGTTOU, before);
     }
 }
