@@ -271,16 +271,15 @@ impl Machine {
         self.running.is_some() || self.spare == Spare::Surveying
     }
 
-    /// The parts of the status line: the round's problems, the one in focus, and the keys.
-    pub fn status(&self) -> Vec<String> {
+    /// The parts of the status line: the round's problems, and then the one in focus with the keys.
+    pub fn status(&self) -> [Vec<String>; 2] {
         if !self.has_survey && self.fault.is_none() {
-            return vec!["reading the workspace…".into()];
+            return [Vec::new(), vec!["reading the workspace…".into()]];
         }
-        let mut parts = self.round.status(|problem| self.is_due(problem));
-        parts.push(match &self.round.focus {
+        let mut parts = vec![match &self.round.focus {
             Some(name) => format!("> {}", style(name).bold()),
             None => "> nothing in focus".into(),
-        });
+        }];
         if self.running.as_ref().is_some_and(|order| order.task == Task::Stress) {
             parts.push("stress-testing…".into());
         }
@@ -288,6 +287,6 @@ impl Machine {
             parts.push("Cargo cannot read the workspace".into());
         }
         parts.extend(self.mode.keys());
-        parts
+        [self.round.status(|problem| self.is_due(problem)), parts]
     }
 }

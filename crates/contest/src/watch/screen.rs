@@ -93,15 +93,17 @@ impl Screen {
         pane().said.clear();
     }
 
-    /// Shows these parts in the status line, on as few rows as they fit, and on no more than a third
-    /// of the screen.
-    pub fn show_status(&self, parts: &[String]) {
+    /// Shows each group of parts in the status line, on as few rows as it fits. They get no more than
+    /// a third of the screen.
+    pub fn show_status(&self, groups: &[Vec<String>]) {
         let view = View::of_terminal();
         let room = view.columns.saturating_sub(1).max(1);
-        let parts = parts.iter().map(|part| truncate_str(part, room, "…").into_owned());
-        let rows = parts.coalesce(|row, part| match format!("{row}  {part}") {
-            both if measure_text_width(&both) <= room => Ok(both),
-            _ => Err((row, part)),
+        let rows = groups.iter().flat_map(|parts| {
+            let parts = parts.iter().map(|part| truncate_str(part, room, "…").into_owned());
+            parts.coalesce(|row, part| match format!("{row}  {part}") {
+                both if measure_text_width(&both) <= room => Ok(both),
+                _ => Err((row, part)),
+            })
         });
         let rows = rows.take(view.rows.div_ceil(3)).collect_vec();
         if let Some(drawn) = pane().status.as_mut().filter(|drawn| **drawn != rows) {

@@ -58,14 +58,14 @@ fn another_contest_starts_a_new_round_unless_a_question_is_open() {
     };
     terminal.shows("s submit");
     ["B. Two", "A. One"].into_iter().for_each(|title| import("old", title));
-    terminal.shows("[A -]  [B -]  > old-a-one");
+    terminal.shows("[A -]  [B -]\r\n> old-a-one");
     scratch.write("crates/old-b-two/src/main.rs", printing("7"));
     terminal.shows("[B WA]");
 
     terminal.press("s").shows(QUESTION);
     import("next", "A. Three");
-    terminal.shows("[A -]  [old-b-two WA]  > old-b-two  y confirms");
+    terminal.shows("[A -]  [old-b-two WA]\r\n> old-b-two  y confirms");
     terminal.press("n").shows("Cancelled.");
     import("last", "A. Four");
-    assert!(!terminal.shows("[A -]  > last-a-four").contains('…'));
+    assert!(!terminal.shows("[A -]\r\n> last-a-four").contains('…'));
 }
