@@ -131,6 +131,7 @@ macro_rules! check_states {
 
         let steps = naive::spread(starts, |from| edges[&from].map(|(to, _)| (to, 1)).to_vec());
         let mut search = $($search)*(|from, next| {
+            assert_eq!(next.cost(), steps[&from]);
             edges[&from].iter().for_each(|&(to, _)| next.to(to, true));
             next.to(goal, false);
         });
@@ -141,6 +142,7 @@ macro_rules! check_states {
         let costs = naive::spread(starts, |from| edges[&from].to_vec());
         let mut left = Vec::new();
         let distances = $($search)*(|from, next| {
+            assert_eq!(next.cost(), costs[&from]);
             left.push(costs[&from]);
             edges[&from].iter().for_each(|&(to, cost)| next.to(to, Some(cost)));
         })
@@ -188,6 +190,33 @@ fn every_kind_of_state_is_left_once_and_the_cheapest_first() {
         check_states!(rng, counted, size.search_states);
         check_states!(rng, with(size, [-1, i64::MAX]), search_states);
     }
+}
+
+#[test]
+fn a_step_that_is_not_allowed_may_lead_anywhere() {
+    let (size, start) = (Size::new(2, 3), (Pos::ORIGIN, Pos::new(0, 1)));
+    let mut walk = size.search_states(|(a, b): (Pos, Pos), next| {
+        for dir in Dir::ALL {
+            next.to((a + dir, b + dir), size.contains(a + dir) && size.contains(b + dir));
+            next.to((a, b + dir.offset() * 9), false);
+        }
+    });
+    assert_eq!(walk.distances([start]).iter().count(), 4);
+    let mut turn = size.search_states(|(a, dir, b): (Pos, Dir, Pos), next| {
+        next.to((a, dir, b + dir), size.contains(b + dir));
+    });
+    assert_eq!(turn.distances([(start.0, Dir::Right, start.1)]).iter().count(), 2);
+}
+
+#[test]
+fn free_steps_are_followed_to_their_end_before_the_next_start() {
+    let mut left = Vec::new();
+    let mut slide = search_states(|n: u8, next| {
+        left.push(n);
+        next.to(n + 1, (n % 10 < 2).then_some(0));
+    });
+    assert_eq!(slide.distance([10, 20], 99), None);
+    assert_eq!(left, [10, 11, 12, 20, 21, 22]);
 }
 
 #[test]

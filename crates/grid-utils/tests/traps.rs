@@ -53,6 +53,10 @@ fn a_start_goal_or_step_outside_the_grid_is_refused() {
     };
     panics("(0,2) is outside", || states().distance([], (outside, 0)));
     panics("(0,2) is outside", || states().distances([(inside, 9)]));
+    panics("(0,2) is outside", || {
+        size.search_states(|(a, b): (Pos, Pos), next| next.to((a, b + Dir::Right), true))
+            .distances([(inside, inside)])
+    });
     panics("negative", || states().distances([(inside, 0)]));
     panics("outside", || Additions::new(size).add(Rect::new(inside, outside), 1));
 }

@@ -1,38 +1,27 @@
 //! States on a grid: a cell, perhaps with something small.
 
-use super::space::{divide, inverse, Cells, Space};
+use super::{Cells, Lookup, Space};
 use crate::{Dir, Pos, Size};
 use std::marker::PhantomData;
 
 /// A copy of the grid for each value that goes with a cell.
 #[derive(Clone)]
 pub struct Dense<S> {
-    cells: Cells,
+    pub(super) cells: Cells,
     area: usize,
-    by_area: u64,
     states: PhantomData<S>,
 }
 
 impl<S> Dense<S> {
     #[track_caller]
     pub(super) fn new(size: Size) -> Dense<S> {
-        Dense {
-            cells: Cells::new(size),
-            area: size.area(),
-            by_area: inverse(size.area()),
-            states: PhantomData,
-        }
-    }
-
-    pub(super) fn size(&self) -> Size {
-        self.cells.size
+        Dense { cells: Cells::new(size), area: size.area(), states: PhantomData }
     }
 }
 
 impl<S: Located> Space for Dense<S> {
     type State = S;
 
-    #[inline(always)]
     #[track_caller]
     fn number(&mut self, state: S) -> usize {
         let (pos, copy) = state.split(self.cells);
@@ -45,18 +34,24 @@ impl<S: Located> Space for Dense<S> {
     fn peek(&self, state: &S) -> Option<usize> {
         let (pos, copy) = state.split(self.cells);
         let is_valid = self.cells.size.contains(pos) && copy < 1 << 16;
-        is_valid.then(|| copy * self.area + self.cells.clone().number(pos))
+        is_valid.then(|| copy * self.area + self.cells.size.index(pos))
     }
 
-    #[inline(always)]
     fn state(&self, number: usize) -> S {
-        let copy = divide(number, self.by_area);
-        S::join(self.cells.state(number - copy * self.area), copy, self.cells)
+        S::join(self.cells.state(number % self.area), number / self.area, self.cells)
+    }
+}
+
+impl<S: Located> Lookup for Dense<S> {
+    #[track_caller]
+    fn find(&self, state: S) -> Option<usize> {
+        Some(self.clone().number(state))
     }
 }
 
 /// A cell, perhaps with something small.
 pub trait Located: Copy {
+    /// Its cell and its copy of the grid. If its second cell is outside, that takes the first's place.
     #[doc(hidden)]
     fn split(self, cells: Cells) -> (Pos, usize);
     #[doc(hidden)]
@@ -73,9 +68,11 @@ impl Located for Pos {
 }
 
 impl<T: Small> Located for (Pos, T) {
-    #[track_caller]
     fn split(self, cells: Cells) -> (Pos, usize) {
-        (self.0, self.1.index(cells))
+        match self.1.index(cells) {
+            Ok(copy) => (self.0, copy),
+            Err(outside) => (outside, 0),
+        }
     }
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self {
         (pos, T::at(copy, cells))
@@ -83,9 +80,9 @@ impl<T: Small> Located for (Pos, T) {
 }
 
 impl<T: Small> Located for (Pos, Dir, T) {
-    #[track_caller]
     fn split(self, cells: Cells) -> (Pos, usize) {
-        (self.0, self.2.index(cells).saturating_mul(4) | self.1 as usize)
+        let (pos, copy) = (self.0, self.2).split(cells);
+        (pos, copy.saturating_mul(4) | self.1 as usize)
     }
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self {
         (pos, Dir::ALL[copy % 4], T::at(copy / 4, cells))
@@ -93,13 +90,14 @@ impl<T: Small> Located for (Pos, Dir, T) {
 }
 
 pub trait Small: Copy {
-    fn index(self, cells: Cells) -> usize;
+    /// The error is a cell outside the grid.
+    fn index(self, cells: Cells) -> Result<usize, Pos>;
     fn at(index: usize, cells: Cells) -> Self;
 }
 
 impl Small for Dir {
-    fn index(self, _: Cells) -> usize {
-        self as usize
+    fn index(self, _: Cells) -> Result<usize, Pos> {
+        Ok(self as usize)
     }
     fn at(index: usize, _: Cells) -> Dir {
         Dir::ALL[index % 4]
@@ -107,8 +105,8 @@ impl Small for Dir {
 }
 
 impl Small for bool {
-    fn index(self, _: Cells) -> usize {
-        self.into()
+    fn index(self, _: Cells) -> Result<usize, Pos> {
+        Ok(self.into())
     }
     fn at(index: usize, _: Cells) -> bool {
         index > 0
@@ -116,9 +114,8 @@ impl Small for bool {
 }
 
 impl Small for Pos {
-    #[track_caller]
-    fn index(self, mut cells: Cells) -> usize {
-        cells.number(self)
+    fn index(self, cells: Cells) -> Result<usize, Pos> {
+        cells.peek(&self).ok_or(self)
     }
     fn at(index: usize, cells: Cells) -> Pos {
         cells.state(index)
@@ -128,7 +125,7 @@ impl Small for Pos {
 macro_rules! small_integers {
     ($($integer:ty)*) => {$(
         impl Small for $integer {
-            fn index(self, _: Cells) -> usize { self.try_into().unwrap_or(usize::MAX) }
+            fn index(self, _: Cells) -> Result<usize, Pos> { Ok(self.try_into().unwrap_or(usize::MAX)) }
             fn at(index: usize, _: Cells) -> Self { index as Self }
         }
     )*};

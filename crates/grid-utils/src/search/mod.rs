@@ -9,6 +9,7 @@ mod queue;
 mod regions;
 mod route;
 mod space;
+mod stack;
 mod states;
 mod store;
 
@@ -56,7 +57,6 @@ pub struct Search<'a, Rule, States = Cells, Step = Pos> {
     space: States,
     steps: &'a [Step],
     rule: Rule,
-    scratch: explore::Kept,
 }
 
 /// Says what leads on from a state.
@@ -75,15 +75,13 @@ pub trait Rule<States: Space> {
 impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
     type Cost = C;
 
-    #[inline(always)]
     #[track_caller]
+    #[inline(always)]
     fn leave(&mut self, from: Pos, steps: &[impl Offset + Copy], next: &mut Next<Cells, C>) {
-        next.reserve(steps.len());
         for &step in steps {
             let to = from + step;
             if next.space.size.contains(to) {
-                let number = next.space.number(to);
-                next.offer_near(number, self(from, to).amount());
+                next.to(to, self(from, to));
             }
         }
     }
@@ -106,7 +104,7 @@ impl Size {
         Rule: FnMut(Pos, Pos) -> C,
     {
         let space = Cells::new(self);
-        Search { space, steps, rule, scratch: Default::default() }
+        Search { space, steps, rule }
     }
 }
 
@@ -126,8 +124,8 @@ impl<T> Grid<T> {
 
 impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// The least cost from any of `starts` to `goal`, if there is a way. It stops at the goal.
-    #[inline(always)]
     #[track_caller]
+    #[inline(always)]
     pub fn distance(
         &mut self,
         starts: impl IntoIterator<Item = States::State>,
@@ -135,19 +133,23 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> Option<i64> {
         let mut space = self.space.clone();
         let goal = space.number(goal);
-        Some(self.explore(space, starts, false, |_, at, _| at == goal).0?.1)
+        Some(self.explore(space, starts, |_, _| (), |_, at, _| at == goal).0?.1)
     }
 
     /// The goal that costs the least to reach from any of `starts`, and that cost.
-    #[inline(always)]
     #[track_caller]
+    #[inline(always)]
     pub fn nearest(
         &mut self,
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<(States::State, i64)> {
-        let (found, space) = self
-            .explore(self.space.clone(), starts, false, |space, at, _| is_goal(space.state(at)));
+        let (found, space) = self.explore(
+            self.space.clone(),
+            starts,
+            |_, _| (),
+            |space, at, _| is_goal(space.state(at)),
+        );
         found.map(|(goal, cost)| (space.state(goal), cost))
     }
 }
@@ -158,10 +160,15 @@ impl<R: Rule<Cells>, Step: Offset + Copy> Search<'_, R, Cells, Step> {
     #[track_caller]
     pub fn distances(&mut self, starts: impl IntoIterator<Item = Pos>) -> Grid<Option<i64>> {
         let mut costs = Grid::filled(self.space.size, None);
-        self.explore(self.space, starts, false, |_, at, cost| {
-            costs.cells_mut()[at] = Some(cost);
-            false
-        });
+        self.explore(
+            self.space,
+            starts,
+            |_, _| (),
+            |_, at, cost| {
+                costs.cells_mut()[at] = Some(cost);
+                false
+            },
+        );
         costs
     }
 }

@@ -1,46 +1,91 @@
-//! The states that were reached by a step which costs more than 1, the cheapest first.
+//! The states that wait to be left, where steps have costs.
 
+use super::store::Store;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-/// In an entry of one word, this many low bits hold the state's number and the rest its total.
-const BITS: u32 = 23;
+/// The mark of a state that waits in `soon`.
+const SOON: u64 = 1;
+/// The mark of a state whose least cost is known.
+const KNOWN: u64 = 2;
 
+/// Steps that cost 0 or 1 come in order by themselves, so only dearer ones need a heap.
 #[derive(Default)]
 pub struct Queue {
-    /// The entries that fit one word. This heap is a quarter quicker than one of pairs.
-    packed: BinaryHeap<Reverse<u64>>,
-    others: BinaryHeap<Reverse<(u64, usize)>>,
+    /// The least cost of the state that was taken out last.
+    paid: u64,
+    /// The states that cost `paid`. The last goes first, which keeps to one part of a grid.
+    now: Vec<usize>,
+    /// The states that cost 1 more.
+    soon: Vec<usize>,
+    /// The others, each with its total cost in the high half and its number in the low one.
+    later: BinaryHeap<Reverse<u128>>,
+    /// Two bits for each state. A mark only ever rises.
+    marks: Store<u64>,
+    /// How far below `u64::MAX` each state's least total in `later` is, or 0 if it has none.
+    margins: Store<u64>,
 }
 
 impl Queue {
+    /// Adds a step from the state that was taken out last, if it is the best to `state` so far.
     #[inline(always)]
-    pub fn push(&mut self, total: u64, state: usize) {
-        if state >> BITS == 0 && total.leading_zeros() >= BITS {
-            self.packed.push(Reverse(total << BITS | state as u64));
-        } else {
-            self.others.push(Reverse((total, state)));
+    pub fn offer(&mut self, state: usize, cost: u64) -> bool {
+        let total = self.paid + cost;
+        match cost {
+            0 if self.raise_mark(state, KNOWN) => self.now.push(state),
+            1 if self.raise_mark(state, SOON) => self.soon.push(state),
+            2.. if self.lower_total(state, total) => {
+                self.later.push(Reverse(u128::from(total) << 64 | state as u128));
+            }
+            _ => return false,
         }
+        true
     }
 
-    /// The least total.
+    /// Takes out the cheapest state that has not been left yet, with its cost.
     #[inline(always)]
-    pub fn least(&self) -> Option<u64> {
-        let packed = self.packed.peek().map(|top| top.0 >> BITS);
-        packed.into_iter().chain(self.others.peek().map(|top| top.0 .0)).min()
-    }
-
-    /// Takes out a state, if its total is at most `most`.
-    #[inline(always)]
-    pub fn pop(&mut self, most: u64) -> Option<usize> {
-        if self.packed.peek().is_some_and(|top| top.0 >> BITS <= most) {
-            return self.packed.pop().map(|top| (top.0 % (1 << BITS)) as usize);
+    pub fn pop(&mut self) -> Option<(u64, usize)> {
+        while self.now.is_empty() {
+            self.paid = if self.soon.is_empty() { self.least_later()? } else { self.paid + 1 };
+            while let Some(state) = self.soon.pop().or_else(|| self.pop_later()) {
+                self.offer(state, 0);
+            }
+            self.oldest_first();
         }
-        self.others.peek().filter(|top| top.0 .0 <= most)?;
-        self.others.pop().map(|top| top.0 .1)
+        Some((self.paid, self.now.pop()?))
     }
 
-    pub fn states(&self) -> impl Iterator<Item = usize> + '_ {
-        let packed = self.packed.iter().map(|entry| (entry.0 % (1 << BITS)) as usize);
-        packed.chain(self.others.iter().map(|entry| entry.0 .1))
+    /// Has the states that cost `paid` go in the order in which they came.
+    pub fn oldest_first(&mut self) {
+        self.now.reverse();
+    }
+
+    fn least_later(&self) -> Option<u64> {
+        Some((self.later.peek()?.0 >> 64) as u64)
+    }
+
+    /// Takes a state out of `later` if it costs `paid`.
+    fn pop_later(&mut self) -> Option<usize> {
+        self.least_later().filter(|&total| total == self.paid)?;
+        Some(self.later.pop()?.0 as usize)
+    }
+
+    /// Says whether the state's mark was lower.
+    #[inline(always)]
+    fn raise_mark(&mut self, state: usize, mark: u64) -> bool {
+        let (word, shift) = (self.marks.at(state / 32), state % 32 * 2);
+        let rise = mark.saturating_sub(*word >> shift & 3);
+        *word += rise << shift;
+        rise > 0
+    }
+
+    /// Says whether no way to the state was as cheap.
+    #[inline(always)]
+    fn lower_total(&mut self, state: usize, total: u64) -> bool {
+        let margin = self.margins.at(state);
+        if u64::MAX - total <= *margin {
+            return false;
+        }
+        *margin = u64::MAX - total;
+        *self.marks.at(state / 32) >> (state % 32 * 2) & 3 == 0
     }
 }

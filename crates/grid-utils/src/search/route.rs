@@ -1,4 +1,4 @@
-use super::{space::Space, Rule, Search};
+use super::{space::Space, store::Store, Rule, Search};
 use crate::{Dir, Moves, Offset, Pos};
 
 /// A cheapest way from a start to a goal.
@@ -27,7 +27,6 @@ impl Route {
 
 impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// A cheapest route from any of `starts` to `goal`, if there is one. It stops at the goal.
-    #[inline(always)]
     #[track_caller]
     pub fn route(
         &mut self,
@@ -40,7 +39,6 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     }
 
     /// As [`Search::route`], to the goal that [`Search::nearest`] finds.
-    #[inline(always)]
     #[track_caller]
     pub fn route_to_nearest(
         &mut self,
@@ -50,7 +48,6 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         self.trace(self.space.clone(), starts, |space, at, _| is_goal(space.state(at)))
     }
 
-    #[inline(always)]
     #[track_caller]
     fn trace(
         &mut self,
@@ -58,8 +55,12 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         starts: impl IntoIterator<Item = States::State>,
         is_goal: impl FnMut(&States, usize, i64) -> bool,
     ) -> Option<Route<States::State>> {
-        let (found, space) = self.explore(space, starts, true, is_goal);
-        let ((goal, cost), parents) = (found?, &self.scratch.0.as_ref()?.tables.parents);
+        // The number of the state before each, plus 1. A start has 0.
+        let mut parents = Store::<u32>::default();
+        let improved =
+            |from: usize, to| *parents.at(to) = (from + 1).try_into().expect("too many states");
+        let (found, space) = self.explore(space, starts, improved, is_goal);
+        let (goal, cost) = found?;
         let back = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
         let numbers = std::iter::successors(Some(goal), back);
         let mut positions: Vec<_> = numbers.map(|at| space.state(at)).collect();

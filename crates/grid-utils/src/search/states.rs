@@ -4,6 +4,7 @@ use super::dense::{Dense, Located};
 use super::{hashed::Hashed, space::Space, store::Store};
 use super::{Cost, Next, Rule, Search};
 use crate::{table::aligned, Grid, Offset, Pos, Size};
+use std::collections::HashMap;
 use std::{fmt::Debug, hash::Hash, marker::PhantomData, mem::size_of_val, ops::Index};
 
 /// The [`Rule`] of `search_states`.
@@ -23,7 +24,7 @@ where
 
 fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successors<F, C>, States> {
     let rule = Successors(successors, PhantomData);
-    Search { space, steps: &[], rule, scratch: Default::default() }
+    Search { space, steps: &[], rule }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.
@@ -44,7 +45,7 @@ where
     S: Clone + Eq + Hash,
     F: FnMut(S, &mut Next<Hashed<S>, C>),
 {
-    over(Hashed::new(), successors)
+    over(Hashed { states: Vec::new(), numbers: HashMap::new() }, successors)
 }
 
 impl Size {
@@ -89,19 +90,6 @@ pub trait Lookup: Space {
     fn find(&self, state: Self::State) -> Option<usize>;
 }
 
-impl<S: Located> Lookup for Dense<S> {
-    #[track_caller]
-    fn find(&self, state: S) -> Option<usize> {
-        Some(self.clone().number(state))
-    }
-}
-
-impl<S: Clone + Eq + Hash> Lookup for Hashed<S> {
-    fn find(&self, state: S) -> Option<usize> {
-        self.look_up(&state).ok()
-    }
-}
-
 impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
     /// The least cost from any of `starts` to each state.
     #[must_use]
@@ -111,10 +99,15 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
         starts: impl IntoIterator<Item = States::State>,
     ) -> Distances<States> {
         let mut costs = Store::default();
-        let (_, space) = self.explore(self.space.clone(), starts, false, |_, at, cost| {
-            *costs.at(at) = Some(cost);
-            false
-        });
+        let (_, space) = self.explore(
+            self.space.clone(),
+            starts,
+            |_, _| (),
+            |_, at, cost| {
+                *costs.at(at) = Some(cost);
+                false
+            },
+        );
         Distances { space, costs }
     }
 }
@@ -128,7 +121,7 @@ pub struct Distances<States> {
 impl<States: Space> Distances<States> {
     /// Each state that can be reached, with its cost.
     pub fn iter(&self) -> impl Iterator<Item = (States::State, i64)> + '_ {
-        self.costs.iter().filter_map(|(at, cost)| cost.map(|cost| (self.space.state(at), cost)))
+        self.costs.entries().filter_map(|(at, cost)| cost.map(|cost| (self.space.state(at), cost)))
     }
 }
 
@@ -146,9 +139,9 @@ impl<S: Located + Debug> Distances<Dense<S>> {
     /// As [`Grid::table`], with a table for each value that goes with a cell, under one of its states.
     #[must_use]
     pub fn table(&self) -> String {
-        let size = self.space.size();
+        let size = self.space.cells.size;
         let mut firsts =
-            Vec::from_iter(self.costs.iter().filter_map(|(at, cost)| cost.and(Some(at))));
+            Vec::from_iter(self.costs.entries().filter_map(|(at, cost)| cost.and(Some(at))));
         firsts.dedup_by_key(|at| *at / size.area());
         let table = |first: usize| {
             let (state, start) = (self.space.state(first), first - first % size.area());

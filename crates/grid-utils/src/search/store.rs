@@ -1,26 +1,26 @@
 //! A value for each state of a search, in memory that grows with the work done.
 
-use std::{collections::HashMap, mem};
+use std::{collections::BTreeMap, mem};
 
 /// This many values fit into the vector from the start.
 const FREE: usize = 4096;
-/// A look-up in the hash map takes about as long as clearing this many values of a vector.
-const PER_LOOK_UP: usize = 32;
+/// A look-up in the map takes about as long as clearing this many values of a vector.
+const PER_LOOK_UP: usize = 128;
 
 /// Values by number, each of which starts as the default.
 ///
 /// A vector is quickest, but a search that visits a few states with large numbers must not pay for
-/// all the numbers below them. So those are kept in a hash map, until their look-ups have cost as
+/// all the numbers below them. So those are kept in a map, until their look-ups have cost as
 /// much as a longer vector would.
 #[derive(Default)]
 pub struct Store<T> {
-    pub near: Vec<T>,
+    near: Vec<T>,
     far: Box<Far<T>>,
 }
 
 #[derive(Default)]
 struct Far<T> {
-    values: HashMap<usize, T>,
+    values: BTreeMap<usize, T>,
     largest: usize,
     look_ups: usize,
 }
@@ -38,20 +38,18 @@ impl<T: Copy + Default> Store<T> {
         &mut self.near[number]
     }
 
+    pub fn is_near(&self, number: usize) -> bool {
+        number < self.near.len()
+    }
+
     pub fn get(&self, number: usize) -> Option<&T> {
         self.near.get(number).or_else(|| self.far.values.get(&number))
     }
 
     /// The values that may have been set, in the order of their numbers.
-    pub fn iter(&self) -> impl Iterator<Item = (usize, T)> + '_ {
-        let mut far = Vec::from_iter(self.far.values.iter().map(|(&number, &it)| (number, it)));
-        far.sort_unstable_by_key(|entry| entry.0);
+    pub fn entries(&self) -> impl Iterator<Item = (usize, T)> + '_ {
+        let far = self.far.values.iter().map(|(&number, &value)| (number, value));
         self.near.iter().copied().enumerate().chain(far)
-    }
-
-    /// Drops the values that are not in the vector, and the work that was done on them.
-    pub fn forget_far(&mut self) {
-        *self.far = Far::default();
     }
 }
 
@@ -78,7 +76,7 @@ impl<T: Copy + Default> Far<T> {
 
 #[test]
 fn a_store_keeps_its_values_and_grows_only_with_its_use() {
-    let (mut store, mut plain) = (Store::<u32>::default(), std::collections::BTreeMap::new());
+    let (mut store, mut plain) = (Store::<u32>::default(), BTreeMap::new());
     let rng = &mut fastrand::Rng::with_seed(1);
     for step in 1..20_000 {
         let number = rng.usize(..300_000);
@@ -86,7 +84,7 @@ fn a_store_keeps_its_values_and_grows_only_with_its_use() {
         *plain.entry(number).or_insert(0) += step;
         assert!(store.near.len() <= FREE + PER_LOOK_UP * step as usize);
         if step % 5000 == 0 {
-            assert!(store.iter().filter(|entry| entry.1 > 0).eq(plain.clone()));
+            assert!(store.entries().filter(|entry| entry.1 > 0).eq(plain.clone()));
         }
     }
     assert!(store.far.values.is_empty());
