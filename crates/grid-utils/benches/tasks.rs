@@ -1,7 +1,7 @@
 //! Times the bundle of each example, compiled by bare `rustc -O`, at 1 and 10 times the input.
 //!
 //! If `BASELINES` names a folder that has a `TASK_tuned.cpp`, that program is timed beside it.
-//! A trick for speed stays in the library only if it gains on several programs.
+//! A trick for speed stays in the library only if the limits in its README need it.
 
 mod inputs;
 
@@ -13,7 +13,7 @@ use wait4::Wait4;
 
 const TASKS: &str =
     "sums maze route knight walls terrain rooms plateaus forest stamps turns mirrors \
-    keys floors portals ice pictures descent puzzle";
+    strokes keys floors portals ice pictures descent puzzle";
 const RUNS: usize = 3;
 
 fn succeed(command: &mut Command) -> io::Result<()> {

@@ -347,3 +347,21 @@ fn floors() {
         assert_eq!(run("floors", &input), expected);
     }
 }
+
+#[test]
+fn strokes() {
+    for (mut rng, size) in rounds(23) {
+        let ((maze, a, b), k) = (maze(&mut rng, size, "....#"), rng.i64(1..5));
+        let strokes = naive::spread([a], |from| {
+            let line = |step: Pos| (1..=k).map(move |length| from + step * length);
+            let is_floor = |to: &Pos| maze.get(to).is_some_and(|&cell| cell != '#');
+            sides()
+                .into_iter()
+                .flat_map(|it| line(it).take_while(is_floor))
+                .map(|to| (to, 1))
+                .collect()
+        });
+        let fewest = strokes.get(&b).unwrap_or(&-1);
+        assert_eq!(run("strokes", &format!("{}{k}", text(&maze))), format!("{fewest}\n"));
+    }
+}

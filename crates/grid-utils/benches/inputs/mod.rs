@@ -14,7 +14,7 @@ pub fn write(task: &str, scale: usize, out: &mut impl Write) -> io::Result<()> {
         "puzzle" if scale == 1 => return writeln!(out, "2 4\n2134\n5670"),
         "puzzle" => return writeln!(out, "3 3\n213\n456\n780"),
         "keys" => 490_000,
-        "terrain" => 1_000_000,
+        "terrain" | "strokes" => 1_000_000,
         _ => 4_000_000,
     } * scale;
     let side = (cells as f64).sqrt() as usize;
@@ -22,6 +22,9 @@ pub fn write(task: &str, scale: usize, out: &mut impl Write) -> io::Result<()> {
     for row in (0..side).filter(|_| task != "stamps") {
         let line = (0..side).map(|col| cell(task, (row, col), side, rng));
         writeln!(out, "{}", String::from_iter(line).trim_end())?;
+    }
+    if task == "strokes" {
+        writeln!(out, "5")?;
     }
     if ["forest", "stamps"].contains(&task) {
         writeln!(out, "{}", cells / 20)?;
