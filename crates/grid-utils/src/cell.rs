@@ -18,9 +18,9 @@ pub trait Cell: Copy {
         Some(self.to_byte()).filter(u8::is_ascii).unwrap_or(0).into()
     }
 
-    /// Rejects a row that does not go with those before it, of which `seen` keeps a note.
+    /// Rejects a grid whose characters do not go together.
     #[doc(hidden)]
-    fn check(_row: &[u8], _seen: &mut u8) {}
+    fn check(_grid: &[u8]) {}
 }
 
 /// Makes a type a [`Cell`] by listing its characters. A letter that is not listed is tried in
@@ -44,13 +44,12 @@ pub trait Legend: Copy + PartialEq + 'static {
     const LEGEND: &'static [(u8, Self)];
 
     #[doc(hidden)]
-    fn check_row(_row: &[u8], _seen: &mut u8) {}
+    fn check_grid(_grid: &[u8]) {}
 }
 
 // Neither loop exits early, so that the compiler can decode many cells at once. That gains on every
 // grid with a legend, and on every word of moves.
 impl<T: Legend> Cell for T {
-    #[inline(always)]
     fn accepts(byte: u8) -> bool {
         let mut known = false;
         for &(symbol, _) in T::LEGEND {
@@ -59,7 +58,6 @@ impl<T: Legend> Cell for T {
         known
     }
 
-    #[inline(always)]
     fn from_byte(byte: u8) -> T {
         let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
@@ -76,8 +74,8 @@ impl<T: Legend> Cell for T {
         entry.expect("a cell is missing from its legend").0
     }
 
-    fn check(row: &[u8], seen: &mut u8) {
-        T::check_row(row, seen);
+    fn check(grid: &[u8]) {
+        T::check_grid(grid);
     }
 }
 

@@ -77,10 +77,11 @@ impl Legend for Dir {
         (b'^', Up), (b'v', Down), (b'<', Left), (b'>', Right),
     ];
 
-    fn check_row(row: &[u8], alphabets: &mut u8) {
+    fn check_grid(grid: &[u8]) {
         let place = |byte| Dir::LEGEND.iter().position(|it| it.0.eq_ignore_ascii_case(byte));
-        row.iter().flat_map(place).for_each(|place| *alphabets |= 1 << (place / 4));
-        require!(alphabets.count_ones() < 2, "the grid mixes alphabets of directions");
+        let mut alphabets = grid.iter().flat_map(place).map(|place| place / 4);
+        let first = alphabets.next();
+        require!(alphabets.all(|it| Some(it) == first), "the grid mixes alphabets of directions");
     }
 }
 

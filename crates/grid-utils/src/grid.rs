@@ -45,15 +45,8 @@ impl<T> Grid<T> {
     ///
     /// # Panics
     /// If there are not exactly `size.area()` of them.
-    #[inline(always)]
     pub fn from_vec(size: Size, cells: Vec<T>) -> Grid<T> {
-        #[cold]
-        fn misfit(cells: usize, size: Size) -> ! {
-            panic!("{cells} cells in a {size} grid")
-        }
-        if cells.len() != size.area() {
-            misfit(cells.len(), size);
-        }
+        assert!(cells.len() == size.area(), "{} cells in a {size} grid", cells.len());
         Grid { size, cells }
     }
 

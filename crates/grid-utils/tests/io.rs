@@ -138,6 +138,7 @@ fn a_rejection_names_the_cause_and_the_token() {
     let long = "9".repeat(50);
     for (message, expected) in [
         (rejection!("2 2 ..", Grid<Tile>), "expected a row, but the input ended"),
+        (rejection!("3 1 ? ..", Grid<Tile>), "expected a cell in place of '?', found \"?\""),
         (rejection!("1 2 ...", Grid<Tile>), "expected a word of 2 cell(s), found \"...\""),
         (rejection!("1 2 .é", Grid<char>), "expected a cell in place of 'é', found \".é\""),
         (rejection!("1 2 é", Grid<char>), "expected a cell in place of 'é', found \"é\""),

@@ -78,7 +78,7 @@ fn grids_do_not_depend_on_their_spacing_or_on_where_reads_end() {
 }
 
 #[test]
-fn a_row_of_another_width_is_refused_in_a_small_grid_too() {
+fn a_row_of_another_width_is_refused() {
     for rows in ["ab\nc\nde", "ab\ncde\nf", "a b\ncd", "ab\nc\0\nde", "ab\né\nde"] {
         let text = format!("3 2\n{rows}\n{:40}", "");
         let read = || {
@@ -175,6 +175,55 @@ fn after_has_more_other_readers_start_at_the_next_token() {
         eprint!("{lines:?}");
     });
     assert_eq!(said, r#"{"é 2"}"#);
+}
+
+#[test]
+fn a_line_after_another_readers_line_is_whole() {
+    // The lengths move the end of std's buffer through every part of a group.
+    let group = |n: usize| format!("{n}\n  a\n7\n\n8 \n\n{}\n b\n", "x".repeat(n % 97 + 1));
+    let text = String::from_iter((0..3000).map(group));
+    let said = as_a_program("a_line_after_another_readers_line_is_whole", &text, || {
+        let skip_line = || io::stdin().read_line(&mut String::new()).unwrap();
+        let mut groups = BTreeSet::new();
+        for _ in 0..3000 {
+            read!(_: usize);
+            skip_line();
+            read!(indented: Line, _: u8);
+            skip_line();
+            read!(blank: Line, _: u8);
+            assert!(has_more());
+            skip_line();
+            read!(last: Line);
+            groups.insert([indented, blank, last]);
+        }
+        eprint!("{groups:?}");
+    });
+    assert_eq!(said, r#"{["  a", "", " b"]}"#);
+}
+
+#[test]
+fn blank_lines_at_the_end_are_still_read_after_has_more() {
+    let said =
+        as_a_program("blank_lines_at_the_end_are_still_read_after_has_more", "2\n\n \n", || {
+            read!(n: usize);
+            assert!(!has_more() && !has_more());
+            read!(lines: [Line; n]);
+            eprint!("{lines:?}");
+        });
+    assert_eq!(said, r#"["", " "]"#);
+}
+
+#[test]
+fn has_more_leaves_a_character_that_lies_across_the_end_of_a_buffer() {
+    let name = "has_more_leaves_a_character_that_lies_across_the_end_of_a_buffer";
+    let said = as_a_program(name, &"語\n語語\n".repeat(20_000), || {
+        let mut lines = Vec::new();
+        while has_more() {
+            lines.push(io::stdin().lines().next().unwrap().unwrap());
+        }
+        eprint!("{}", lines.chunks(2).filter(|pair| *pair == ["語", "語語"]).count());
+    });
+    assert_eq!(said, "20000");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Finds tokens and lines in a reader's bytes, however those arrive in pieces.
 
-use super::{held::Held, read::Words, reject, reject::unexpected};
+use super::{read::Words, reject, reject::unexpected};
 use crate::require;
 use std::io::{self, BufRead, BufReader, Stdin};
-use std::{mem, str};
+use std::{collections::VecDeque, mem, str};
 
 /// A text to [`read!`](crate::read) from, which is also a source for proconio's `input!`.
 ///
@@ -26,13 +26,23 @@ pub struct Input<R = BufReader<Stdin>> {
     pub(super) reader: R,
     /// How many bytes of the reader's buffer have been read.
     pub(super) used: usize,
-    /// What has left the reader and is still to be read: the white space that `has_more` has passed,
-    /// and any character that arrived in two pieces.
-    pub(super) held: Held,
-    /// Whether a token of the current line has been read.
-    pub(super) is_after_token: bool,
     /// A terminal would wait again if it were asked after its end.
     pub(super) has_ended: bool,
+    /// The last token, if it could not be lent from the buffer.
+    pub(super) copy: String,
+    pub(super) past: Past,
+}
+
+/// What an [`Input`] knows of the text that has left its reader.
+#[derive(Default)]
+pub struct Past {
+    /// Whether a token of the current line has been read.
+    pub is_after_token: bool,
+    /// What is still to be read: the white space that `has_more` has passed, and any character that
+    /// arrived in two pieces.
+    pub held: VecDeque<char>,
+    /// Where the reader was when others were let at it. If it has moved since, the rest is stale.
+    pub left_at: Option<u64>,
 }
 
 impl Input {
@@ -52,21 +62,19 @@ impl<'a> From<&'a str> for Input<&'a [u8]> {
 impl<R: BufRead> Input<R> {
     /// Reads from `reader`.
     pub fn new(reader: R) -> Input<R> {
-        Input { reader, used: 0, held: Held::default(), is_after_token: false, has_ended: false }
+        Input { reader, used: 0, has_ended: false, copy: String::new(), past: Past::default() }
     }
 
     /// Whether another token follows. Waits for it, or for the end of the input. A
     /// [`Line`](crate::Line) after it is the same as without it.
     #[inline(always)]
     pub fn has_more(&mut self) -> bool {
-        // A line that follows would drop such a gap anyway, so it need not be held.
-        let gap = match (self.is_after_token && self.held.is_empty(), self.arrived()) {
-            (true, [b' ' | b'\n', b'!'..=b'~', ..]) => 1,
-            (true, [b'\r', b'\n', b'!'..=b'~', ..]) => 2,
-            _ => return self.hold_spaces(),
-        };
-        (self.used, self.is_after_token) = (self.used + gap, false);
-        true
+        loop {
+            match self.hold_spaces() {
+                Some(has_more) => return has_more,
+                None => self.hold_split_character(),
+            }
+        }
     }
 
     /// Waits for the end of the input, and [`reject`]s any token before it.
@@ -80,10 +88,36 @@ impl<R: BufRead> Input<R> {
         }
     }
 
+    /// Takes what has been read out of the reader, and no more, so that others can go on from there.
+    pub(super) fn pause(&mut self) {
+        // Otherwise there is nothing to go stale, and asking the reader might wait for a new line.
+        let has_past = self.past.is_after_token || !self.past.held.is_empty();
+        if has_past && self.past.left_at.is_none() {
+            self.past.left_at = Some(self.bookmark());
+        }
+        self.reader.consume(self.used);
+    }
+
+    /// Forgets the past if another has read since the pause.
+    fn resume(&mut self) {
+        if self.past.left_at.take().is_some_and(|place| place != self.bookmark()) {
+            self.past = Past::default();
+        }
+    }
+
+    /// Tells places in a reader apart, by the next byte's address and the eight bytes that start there.
+    fn bookmark(&mut self) -> u64 {
+        match self.arrived() {
+            [] => u64::MAX,
+            bytes => bytes.as_ptr() as u64 ^ eight_bytes(bytes).unwrap_or(0),
+        }
+    }
+
     /// The next line. After a token that is the rest of its line, less one space, unless that is blank.
     pub(super) fn line(&mut self) -> Option<String> {
+        self.resume();
         let line = self.rest_of_line()?;
-        match mem::take(&mut self.is_after_token) {
+        match mem::take(&mut self.past.is_after_token) {
             true if line.trim().is_empty() => self.rest_of_line(),
             true => Some(line.strip_prefix([' ', '\t']).unwrap_or(&line).into()),
             false => Some(line),
@@ -92,59 +126,70 @@ impl<R: BufRead> Input<R> {
 
     /// A line ends in LF, CRLF or CR.
     fn rest_of_line(&mut self) -> Option<String> {
-        let mut line = String::new();
-        self.take_while(|c| c != '\r' && c != '\n', &mut line);
+        let line = self.take_while(|c| c != '\r' && c != '\n');
         let ends = [self.take_if(|c| c == '\r'), self.take_if(|c| c == '\n')];
         let exists = !line.is_empty() || ends != [None; 2];
         exists.then(|| text(line.as_bytes()).trim_start_matches('\u{feff}').into())
     }
 
-    /// Holds all the white space before the next token, and says whether there is a token.
-    #[inline(never)]
-    fn hold_spaces(&mut self) -> bool {
-        while self.held.unread().chars().next_back().map_or(true, is_space) {
-            match self.peek_reader() {
-                Some(c) if is_space(c) => {
-                    self.used += c.len_utf8();
-                    self.held.push(c.encode_utf8(&mut [0; 4]));
-                    ensure_short(self.held.unread());
-                }
-                Some(_) => return true,
-                None if self.arrived().is_empty() => return false,
-                None => self.hold_split_character(),
-            }
+    /// Holds the white space before the next token, and says whether there is a token. It stops
+    /// with `None` before a character of which only a piece has arrived.
+    #[inline(always)]
+    pub(super) fn hold_spaces(&mut self) -> Option<bool> {
+        self.resume();
+        // A line that follows would drop such a gap anyway, so it need not be held.
+        if let (true, [b' ' | b'\n', b'!'..=b'~', ..]) =
+            (self.past.is_after_token && self.past.held.is_empty(), self.arrived())
+        {
+            (self.used, self.past.is_after_token) = (self.used + 1, false);
+            return Some(true);
         }
-        true
+        while self.holds_only_spaces() {
+            if self.wait().is_empty() {
+                return Some(false);
+            }
+            let next = self.peek_reader()?;
+            if !is_space(next) {
+                break;
+            }
+            self.used += next.len_utf8();
+            self.past.held.push_back(next);
+            ensure_short(self.past.held.len());
+        }
+        Some(true)
+    }
+
+    fn holds_only_spaces(&self) -> bool {
+        self.past.held.back().map_or(true, |&last| is_space(last))
     }
 
     /// Reads the next token into a copy, however far off and long it is.
     #[cold]
     fn any_word(&mut self) -> Option<&[u8]> {
         while self.take_if(is_space).is_some() {}
-        let mut word = String::new();
-        self.take_while(|c| !is_space(c), &mut word);
-        self.is_after_token = true;
-        (!word.is_empty()).then(|| self.held.keep(word).as_bytes())
+        self.copy = self.take_while(|c| !is_space(c));
+        Some(self.copy.as_bytes()).filter(|word| !word.is_empty())
     }
 
-    fn take_while(&mut self, is_wanted: impl Fn(char) -> bool, to: &mut String) {
+    fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> String {
+        let mut taken = String::new();
         while let Some(first) = self.take_if(&is_wanted) {
-            to.push(first);
-            if self.held.is_empty() {
+            taken.push(first);
+            if self.past.held.is_empty() {
                 // Any ASCII that follows is taken at once.
                 let bytes = self.arrived();
-                let run =
-                    bytes.iter().take_while(|&&byte| byte < 128 && is_wanted(byte.into())).count();
-                to.push_str(text(&bytes[..run]));
+                let run = bytes.iter().take_while(|&&it| it < 128 && is_wanted(it.into())).count();
+                taken.push_str(text(&bytes[..run]));
                 self.used += run;
             }
-            ensure_short(to);
+            ensure_short(taken.len());
         }
+        taken
     }
 
     /// Waits for the next character, and reads it if it is wanted.
     fn take_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
-        if self.held.is_empty() {
+        if self.past.held.is_empty() {
             if let Some(next) = self.peek_reader() {
                 return is_wanted(next).then(|| {
                     self.used += next.len_utf8();
@@ -153,15 +198,17 @@ impl<R: BufRead> Input<R> {
             }
             self.hold_split_character();
         }
-        let next = self.held.unread().chars().next().filter(|&c| is_wanted(c))?;
-        self.held.skip(next.len_utf8());
-        Some(next)
+        self.past.held.front().filter(|&&next| is_wanted(next))?;
+        self.past.held.pop_front()
     }
 
     /// Waits for a byte, and returns the character that starts there if all of it has arrived.
     fn peek_reader(&mut self) -> Option<char> {
         let bytes = self.wait();
-        text(bytes.get(..utf8_length(*bytes.first()?))?).chars().next()
+        match *bytes.first()? {
+            ascii @ 1..=127 => Some(ascii.into()),
+            first => text(bytes.get(..utf8_length(first))?).chars().next(),
+        }
     }
 
     /// Takes a character out of the reader, which shows its next piece only once it is empty.
@@ -172,7 +219,9 @@ impl<R: BufRead> Input<R> {
             bytes.push(byte);
             self.used += 1;
         }
-        self.held.push(text(&bytes));
+        if let Some(whole) = text(&bytes).chars().next() {
+            self.past.held.push_back(whole);
+        }
     }
 
     /// Waits for unread bytes. There are none at the end of the input.
@@ -194,7 +243,7 @@ impl<R: BufRead> Input<R> {
 }
 
 impl<R: BufRead> Words for Input<R> {
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> Option<&[u8]> {
         let Some(length) = self.quick(|bytes| Some(plain_length(bytes)).map(|it| (it, it))) else {
             return self.any_word();
@@ -204,12 +253,18 @@ impl<R: BufRead> Words for Input<R> {
 
     #[inline(always)]
     fn quick<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
-        self.held.is_empty().then_some(())?;
+        let is_gap = |byte: &u8| matches!(byte, 1..=b' ');
+        (self.past.is_after_token, self.past.left_at) = (true, None);
+        self.past.held.is_empty().then_some(())?;
         let bytes = self.arrived();
-        let start = gap(bytes)?;
+        // Guessing at a single space gains a twentieth on Coil Judge.
+        let start = match bytes {
+            [1..=b' ', b'!'..=255, ..] => 1,
+            _ => bytes.iter().position(|byte| !is_gap(byte))?,
+        };
         let (value, length) = read(&bytes[start..])?;
-        is_ascii_space(*bytes.get(start + length)?).then_some(())?;
-        (self.used, self.is_after_token) = (self.used + start + length, true);
+        bytes.get(start + length).filter(|byte| is_gap(byte))?;
+        self.used += start + length;
         Some(value)
     }
 }
@@ -218,29 +273,13 @@ fn is_space(c: char) -> bool {
     matches!(c, '\x01'..=' ' | '\u{feff}') || c.is_whitespace()
 }
 
-/// A zero byte is no space, so that [`text`] sees it.
-#[inline(always)]
-pub fn is_ascii_space(byte: u8) -> bool {
-    matches!(byte, 1..=b' ')
-}
-
-/// How many ASCII spaces come first, if anything follows them.
-#[inline(always)]
-pub fn gap(bytes: &[u8]) -> Option<usize> {
-    match *bytes {
-        [1..=b' ', b'!'..=255, ..] => Some(1),
-        _ => bytes.iter().position(|&byte| !is_ascii_space(byte)),
-    }
-}
-
 /// How many bytes of visible ASCII come first. It looks at eight at a time, so it may miss the last
 /// seven of all.
-#[inline(always)]
-pub fn plain_length(bytes: &[u8]) -> usize {
+fn plain_length(bytes: &[u8]) -> usize {
     let mut length = 0;
-    while let Some(word) = eight_bytes(bytes, length) {
+    while let Some(eight) = eight_bytes(&bytes[length..]) {
         // A byte beyond ASCII has its top bit set, and a space gets it when 33 is taken away.
-        match (word | word.wrapping_sub(33 * ONES)) & (128 * ONES) {
+        match (eight | eight.wrapping_sub(33 * ONES)) & (128 * ONES) {
             0 => length += 8,
             tops => return length + tops.trailing_zeros() as usize / 8,
         }
@@ -251,9 +290,9 @@ pub fn plain_length(bytes: &[u8]) -> usize {
 /// A 1 in each of eight bytes.
 pub const ONES: u64 = u64::MAX / 255;
 
-#[inline(always)]
-pub fn eight_bytes(bytes: &[u8], at: usize) -> Option<u64> {
-    Some(u64::from_le_bytes(bytes.get(at..at + 8)?.try_into().ok()?))
+/// The first eight bytes, with the first as the lowest.
+pub fn eight_bytes(bytes: &[u8]) -> Option<u64> {
+    Some(u64::from_le_bytes(bytes.get(..8)?.try_into().ok()?))
 }
 
 /// How many bytes the character has that starts with this one.
@@ -261,8 +300,8 @@ fn utf8_length(first: u8) -> usize {
     first.leading_ones().clamp(1, 4) as usize
 }
 
-fn ensure_short(text: &str) {
-    require!(text.len() <= 1 << 28, "a token, a line or the space between them is over 256 MiB");
+fn ensure_short(length: usize) {
+    require!(length <= 1 << 28, "a token, a line or the space between them is over 256 MiB");
 }
 
 /// A zero byte is valid UTF-8, but it means UTF-16 or a binary file.

@@ -41,16 +41,10 @@ impl<W: Words, T: Integer> Read<W> for T {
     fn read(words: &mut W) -> T::Value {
         integer(words, T::NAME)
     }
-
-    #[inline(always)]
-    fn leading(bytes: &[u8]) -> Option<(T::Value, usize)> {
-        leading(bytes)
-    }
 }
 
 impl<W: Words> Read<W> for Usize1 {
     type Output = usize;
-    #[inline(always)]
     fn read(words: &mut W) -> usize {
         let number: usize = integer(words, "an integer from 1");
         require!(number > 0, "expected an integer from 1, found 0");
@@ -60,7 +54,6 @@ impl<W: Words> Read<W> for Usize1 {
 
 impl<W: Words> Read<W> for Isize1 {
     type Output = isize;
-    #[inline(always)]
     fn read(words: &mut W) -> isize {
         let number: isize = integer(words, "an integer of its type");
         require!(number > isize::MIN, "{number} is too small for an Isize1");
@@ -70,7 +63,7 @@ impl<W: Words> Read<W> for Isize1 {
 
 /// `wanted` names the integer in messages.
 #[inline(always)]
-fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T {
+pub fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T {
     words
         .quick(
             #[inline(always)]
@@ -79,27 +72,14 @@ fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T
         .unwrap_or_else(|| parse(words, wanted))
 }
 
-/// Two integers, for which the reader is asked only once if they have both arrived.
-#[inline(always)]
-pub fn pair<T: FromStr + TryFrom<i64>>(words: &mut impl Words, a: &str, b: &str) -> (T, T) {
-    let both = words.quick(
-        #[inline(always)]
-        |bytes| {
-            let (first, end) = leading(bytes).filter(|it| bytes[it.1] == b' ')?;
-            leading(&bytes[end + 1..]).map(|(second, length)| ((first, second), end + 1 + length))
-        },
-    );
-    both.unwrap_or_else(|| (parse(words, a), parse(words, b)))
-}
-
 #[cold]
 fn parse<T: FromStr>(words: &mut impl Words, wanted: &str) -> T {
     let token = words.token(wanted);
     text(token).parse().unwrap_or_else(|_| unexpected(wanted, token))
 }
 
-/// The integer that the bytes start with, and its length, if it has at most 19 digits. Reading a
-/// digit at a time, every program that mostly reads numbers is about a quarter slower.
+/// The integer that the bytes start with, and its length, if it has at most 19 digits. It takes eight
+/// digits at a time, without which `grid-sums` is about a third slower.
 #[inline(always)]
 fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
     const POWERS: [u64; 9] =
@@ -110,7 +90,7 @@ fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
     for block in 0..3 {
         // Stepping over a minus would hold up the next token, so it is turned into a zero.
         let minus_as_zero = if block == 0 { sign as u64 * u64::from(b'-' ^ b'0') } else { 0 };
-        let digits = eight_bytes(bytes, 8 * block)? ^ (48 * ONES) ^ minus_as_zero;
+        let digits = eight_bytes(&bytes[8 * block..])? ^ (48 * ONES) ^ minus_as_zero;
         // A digit is now its value. Any other byte has one of its top bits set, now or plus 6.
         let others = (digits | digits.wrapping_add(6 * ONES)) & (0xf0 * ONES);
         if others == 0 {
@@ -131,7 +111,6 @@ fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
 
 /// The value of eight digits, one per byte and the first in the lowest. Each step joins every pair
 /// of neighbouring groups at once.
-#[inline(always)]
 fn eight(digits: u64) -> u64 {
     let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = twos.wrapping_mul(100 << 16 | 1);

@@ -1,9 +1,10 @@
 //! Reading where line breaks matter.
 
 use super::read::{ended, Read};
-use super::{decode, rows::area, Input};
+use super::rows::{decode, refuse, room};
+use super::Input;
 use crate::{require, Cell, Grid, Size};
-use std::{io::BufRead, marker::PhantomData};
+use std::{io::BufRead, iter, marker::PhantomData};
 
 /// Reads a line as a `String`, with its spaces and without its end. After a token it reads the rest
 /// of that line, less one space, or the next line if that rest is blank.
@@ -33,7 +34,7 @@ pub struct Picture<T>(PhantomData<T>);
 impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
     type Output = Grid<T>;
     fn read(input: &mut Input<R>) -> Grid<T> {
-        let lines = std::iter::from_fn(|| input.line()).skip_while(|line| line.trim().is_empty());
+        let lines = iter::from_fn(|| input.line()).skip_while(|line| line.trim().is_empty());
         let rows: Vec<String> = lines.take_while(|line| !line.trim().is_empty()).collect();
         let has_spaces = T::accepts(b' ');
         let is_padded = |row: &String| row.ends_with(' ') && row.len() == rows[0].len();
@@ -44,15 +45,15 @@ impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
         let rows: Vec<&str> =
             rows.iter().map(|row| if has_spaces { row.trim_end() } else { row.trim() }).collect();
         let cols = rows.iter().map(|row| row.len()).max().unwrap_or_else(|| ended("a row"));
-        let (size, seen, mut cells) = (Size::new(rows.len(), cols), &mut 0, Vec::new());
-        area(size);
+        let size = Size::new(rows.len(), cols);
+        let mut text = room(size);
         for row in rows {
-            let padding = " ".repeat(if has_spaces { cols - row.len() } else { 0 });
-            let row = [row, &padding].concat();
-            decode::word(row.as_bytes(), cols, "cell", &mut cells);
-            T::check(row.as_bytes(), seen);
+            if !has_spaces && row.len() != cols {
+                refuse::<T>(row.as_bytes(), cols, "cell");
+            }
+            text.extend(row.bytes().chain(iter::repeat(b' ')).take(cols));
         }
-        Grid::from_vec(size, cells)
+        Grid::from_vec(size, decode(text, cols, "cell"))
     }
 }
 

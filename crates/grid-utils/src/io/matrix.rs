@@ -1,6 +1,5 @@
 //! Reading a [`Grid`] that has a token for each cell.
 
-use super::input::gap;
 use super::read::{Of, Read, ReadRows, Words};
 use super::rows::room;
 use crate::{Grid, Input, Size};
@@ -21,31 +20,16 @@ impl<T: Readable> Matrix<T> {
     }
 }
 
-#[inline(never)]
-fn cells<W: Words, T: Read<W>>(words: &mut W, size: Size) -> Vec<T::Output> {
-    let (mut cells, area) = (room(size), size.area());
-    while cells.len() < area {
-        // Every cell that has arrived is read in one go, which spares asking the reader for each.
-        let any = words.quick(|bytes| {
-            let (mut start, mut end) = (0, None);
-            while cells.len() < area {
-                let Some((cell, length)) = T::leading(&bytes[start..]) else { break };
-                let Some(gap @ 1..) = gap(&bytes[start + length..]) else { break };
-                cells.push(cell);
-                (start, end) = (start + length + gap, Some(start + length));
-            }
-            Some(((), end?))
-        });
-        if any.is_none() {
-            cells.push(T::read(words));
-        }
+fn matrix<T>(size: Size, mut cell: impl FnMut() -> T) -> Grid<T> {
+    let mut cells = room(size);
+    for _ in 0..size.area() {
+        cells.push(cell());
     }
-    cells
+    Grid::from_vec(size, cells)
 }
 
 impl<W: Words, T: Read<W>> Read<W> for Matrix<T> {
     type Output = Grid<T::Output>;
-    #[inline(always)]
     fn read(words: &mut W) -> Self::Output {
         let size = <Size as Read<W>>::read(words);
         Self::read_rows(words, size)
@@ -54,9 +38,8 @@ impl<W: Words, T: Read<W>> Read<W> for Matrix<T> {
 
 impl<W: Words, T: Read<W>> ReadRows<W> for Matrix<T> {
     type Output = Grid<T::Output>;
-    #[inline(always)]
     fn read_rows(words: &mut W, size: Size) -> Self::Output {
-        Grid::from_vec(size, cells::<W, T>(words, size))
+        matrix(size, || T::read(words))
     }
 }
 
@@ -79,8 +62,6 @@ impl<T: Readable> Readable for Matrix<T> {
 impl<T: Readable> RuntimeReadable for Matrix<T> {
     type Output = Grid<T::Output>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
-        let mut cells = room(self.0);
-        (0..self.0.area()).for_each(|_| cells.push(T::read(source)));
-        Grid::from_vec(self.0, cells)
+        matrix(self.0, || T::read(source))
     }
 }

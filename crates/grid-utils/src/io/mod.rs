@@ -8,8 +8,6 @@
 //! 4. `integer`, `rows`, `matrix`, `lines`, `moves` and `words` each read some types.
 //! 5. `input` finds the tokens and lines in a reader's bytes.
 
-mod decode;
-mod held;
 mod input;
 mod integer;
 mod lines;

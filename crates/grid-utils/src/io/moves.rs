@@ -1,8 +1,7 @@
-use super::decode::{self, WIDEST as SHORT};
-use super::input::{plain_length, text};
 use super::read::{foreign, Read, Words};
 use super::reject::unexpected;
-use crate::{Cell, Dir, Legend, Size};
+use super::{input::text, rows::decode, rows::refuse};
+use crate::{Cell, Dir, Legend};
 use proconio::source::{RuntimeReadable, Source};
 use std::{fmt, io::BufRead, ops::Deref, slice, vec};
 
@@ -31,12 +30,7 @@ impl Legend for Letter {
 /// assert_eq!(*b, [Dir::Right]);
 /// ```
 #[derive(Clone, Debug)]
-pub struct Moves {
-    length: usize,
-    /// Holds the moves if they fit, which spares an allocation for each short word.
-    short: [Dir; SHORT],
-    long: Vec<Dir>,
-}
+pub struct Moves(Vec<Dir>);
 
 impl Moves {
     /// Reads as `Moves` does, and rejects a word of another length. For 0 it reads nothing.
@@ -50,26 +44,25 @@ impl Moves {
         Spelt(letters)
     }
 
+    #[inline(always)]
     fn decode(word: &[u8], length: usize) -> Moves {
-        let mut letters = Vec::<Letter>::new();
-        decode::word(word, length, "move", &mut letters);
-        letters.into_iter().map(|letter| letter.0).collect()
+        if word.len() != length {
+            refuse::<Letter>(word, length, "move");
+        }
+        decode(word.to_vec(), length, "move").into_iter().map(|Letter(dir)| dir).collect()
     }
 }
 
 impl Deref for Moves {
     type Target = [Dir];
     fn deref(&self) -> &[Dir] {
-        self.short.get(..self.length).unwrap_or(&self.long)
+        &self.0
     }
 }
 
 impl FromIterator<Dir> for Moves {
     fn from_iter<I: IntoIterator<Item = Dir>>(dirs: I) -> Moves {
-        let (mut short, long) = ([Dir::Up; SHORT], Vec::from_iter(dirs));
-        let fitting = long.len().min(SHORT);
-        short[..fitting].copy_from_slice(&long[..fitting]);
-        Moves { length: long.len(), short, long }
+        Moves(Vec::from_iter(dirs))
     }
 }
 
@@ -77,8 +70,7 @@ impl IntoIterator for Moves {
     type Item = Dir;
     type IntoIter = vec::IntoIter<Dir>;
     fn into_iter(self) -> Self::IntoIter {
-        let dirs = if self.length > SHORT { self.long } else { self.to_vec() };
-        dirs.into_iter()
+        self.0.into_iter()
     }
 }
 
@@ -100,17 +92,8 @@ impl<W: Words> Read<W> for Moves {
     type Output = Moves;
     #[inline(always)]
     fn read(words: &mut W) -> Moves {
-        let short = words.quick(|bytes| {
-            let length = plain_length(bytes.get(..SHORT)?);
-            let (packed, mut letters) = (&mut [0; 2 * SHORT], [Letter(Dir::Up); SHORT]);
-            decode::pack::<SHORT>(bytes, Size::new(1, length), packed)?;
-            let short = decode::unpack(packed, &mut letters).then(|| letters.map(|it| it.0))?;
-            Some((Moves { length, short, long: Vec::new() }, length))
-        });
-        short.unwrap_or_else(|| {
-            let word = words.token("moves");
-            Moves::decode(word, word.len())
-        })
+        let word = words.token("moves");
+        Moves::decode(word, word.len())
     }
 }
 

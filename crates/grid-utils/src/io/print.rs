@@ -26,10 +26,9 @@ macro_rules! print_references {
         }
     )*};
 }
-print_references!(&T, &mut T);
+print_references!(&T, &mut T, Box<T>);
 
 impl Print for str {
-    #[inline(always)]
     fn print(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.as_bytes());
     }
@@ -72,14 +71,18 @@ macro_rules! print_lists {
 }
 print_lists!([T], [T; N] where N, Vec<T>, VecDeque<T>, BTreeSet<T>);
 
+fn print_tuple(first: &dyn Print, rest: &[&dyn Print], bytes: &mut Vec<u8>) {
+    first.print(bytes);
+    for value in rest {
+        bytes.push(b' ');
+        value.print(bytes);
+    }
+}
+
 macro_rules! print_tuples {
     ($(($($part:ident $at:tt)*))*) => {$(
         impl<A: Print, $($part: Print),*> Print for (A, $($part),*) {
-            #[inline(always)]
-            fn print(&self, bytes: &mut Vec<u8>) {
-                self.0.print(bytes);
-                $(bytes.push(b' '); self.$at.print(bytes);)*
-            }
+            fn print(&self, bytes: &mut Vec<u8>) { print_tuple(&self.0, &[$(&self.$at),*], bytes) }
             fn separator(&self) -> u8 { b'\n' }
         }
     )*};
@@ -130,7 +133,6 @@ impl<T: AsRef<[f64]> + ?Sized> Print for Fixed<&T> {
 }
 
 impl Print for Pos {
-    #[inline(always)]
     fn print(&self, bytes: &mut Vec<u8>) {
         bytes.push(b'(');
         self.row.print(bytes);
@@ -144,9 +146,7 @@ macro_rules! print_integers {
     ($($integer:ty)*) => {$(
         impl Print for $integer {
             #[inline]
-            fn print(&self, bytes: &mut Vec<u8>) {
-                print_integer(*self as i128, bytes);
-            }
+            fn print(&self, bytes: &mut Vec<u8>) { print_integer(*self as i128, bytes) }
         }
     )*};
 }
@@ -163,7 +163,6 @@ fn print_integer(value: i128, bytes: &mut Vec<u8>) {
     }
 }
 
-#[inline(always)]
 fn print_short(digits: u64, bytes: &mut Vec<u8>) {
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
     // Growing by a constant and cutting back needs no call of `memcpy`, which gains on every number.
@@ -171,7 +170,6 @@ fn print_short(digits: u64, bytes: &mut Vec<u8>) {
     bytes.truncate(bytes.len() - zeros as usize);
 }
 
-#[inline(always)]
 fn print_long(value: u64, bytes: &mut Vec<u8>) {
     let (high, low) = (value / EIGHT, eight_digits(value % EIGHT) | ASCII);
     if high < EIGHT {
@@ -188,9 +186,8 @@ const EIGHT: u64 = 100_000_000;
 const ASCII: u64 = u64::MAX / 255 * b'0' as u64;
 
 /// The digits of `n < 10^8`, one per byte, the first in the lowest.
-#[inline(always)]
 fn eight_digits(n: u64) -> u64 {
-    // The table gains about a tenth on programs that mostly print numbers.
+    // The table gains about a tenth on `grid-sums`.
     static FOURS: [u32; 10_000] = {
         let (mut table, mut n) = ([0; 10_000], 0);
         while n < 10_000 {

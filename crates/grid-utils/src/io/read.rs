@@ -33,11 +33,6 @@ pub fn ended(wanted: impl Display) -> ! {
 pub trait Read<W> {
     type Output;
     fn read(words: &mut W) -> Self::Output;
-
-    /// The value that these bytes start with, and its length, if that is quick to tell.
-    fn leading(_bytes: &[u8]) -> Option<(Self::Output, usize)> {
-        None
-    }
 }
 
 /// A kind of grid that can be read without its size, as in `Grid<u8>[rows, cols]`.
@@ -51,7 +46,6 @@ pub trait ReadRows<W> {
 pub struct Of<T>(T);
 
 impl<T: Read<Input>> Of<T> {
-    #[inline(always)]
     pub fn read<W>(input: &mut W) -> <T as Read<W>>::Output
     where
         T: Read<W>,
@@ -61,7 +55,6 @@ impl<T: Read<Input>> Of<T> {
 }
 
 impl<T: ReadRows<Input>> Of<T> {
-    #[inline(always)]
     pub fn read_rows<W>(input: &mut W, size: Size) -> <T as ReadRows<W>>::Output
     where
         T: ReadRows<W>,
@@ -82,7 +75,6 @@ pub trait ByProconio<T> {
 impl<T> ByProconio<T> for Of<T> {}
 
 impl<R: BufRead> Source<R> for Input<R> {
-    #[inline]
     fn next_token(&mut self) -> Option<&str> {
         self.word().map(text)
     }

@@ -1,7 +1,7 @@
 //! Reading a [`Grid`] of characters.
 
-use super::decode::{self, SMALL};
-use super::read::{foreign, Read, ReadRows, Words};
+use super::read::{ended, foreign, Read, ReadRows, Words};
+use super::{input::text, reject::unexpected};
 use crate::{require, Cell, Grid, Size};
 use proconio::source::{RuntimeReadable, Source};
 use std::{io::BufRead, marker::PhantomData};
@@ -23,34 +23,39 @@ impl<W: Words, T: Cell> ReadRows<W> for Grid<T> {
     type Output = Grid<T>;
     #[inline(always)]
     fn read_rows(words: &mut W, size: Size) -> Grid<T> {
-        let small = words.quick(
-            #[inline(always)]
-            |bytes| small_grid(bytes, size),
-        );
-        Grid::from_vec(size, small.unwrap_or_else(|| any_grid(words, size)))
+        let (mut rows, area) = (room(size), size.area());
+        while rows.len() < area {
+            match words.word() {
+                Some(row) if row.len() == size.cols => rows.extend_from_slice(row),
+                row => {
+                    // A fault in an earlier row is named first.
+                    decode::<T>(rows, size.cols, "cell");
+                    refuse::<T>(row.unwrap_or_else(|| ended("a row")), size.cols, "cell")
+                }
+            }
+        }
+        Grid::from_vec(size, decode(rows, size.cols, "cell"))
     }
 }
 
-#[inline(always)]
-fn small_grid<T: Cell>(bytes: &[u8], size: Size) -> Option<(Vec<T>, usize)> {
-    let packed = &mut [0; 2 * SMALL];
-    let end = decode::pack::<SMALL>(bytes, size, packed).filter(|_| T::accepts(bytes[0]))?;
-    let mut cells = Box::new([T::from_byte(bytes[0]); SMALL]);
-    decode::unpack(packed, &mut cells).then_some(())?;
-    let mut cells = Vec::from(cells as Box<[T]>);
-    cells.truncate(size.rows * size.cols);
-    Some((cells, end))
+/// The cells of some rows that have this width. `what` names a cell in messages.
+pub fn decode<T: Cell>(rows: Vec<u8>, width: usize, what: &str) -> Vec<T> {
+    // Without an early exit, the compiler checks many bytes at once.
+    let is_known = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & T::accepts(byte));
+    if !is_known(&rows) {
+        refuse::<T>(rows.chunks(width).find(|row| !is_known(row)).unwrap(), width, what);
+    }
+    T::check(&rows);
+    rows.into_iter().map(T::from_byte).collect()
 }
 
-#[inline(never)]
-fn any_grid<T: Cell>(words: &mut impl Words, size: Size) -> Vec<T> {
-    let (mut cells, area, seen) = (room(size), size.area(), &mut 0);
-    while cells.len() < area {
-        let row = words.token("a row");
-        decode::word(row, size.cols, "cell", &mut cells);
-        T::check(row, seen);
+/// Rejects a word for an unknown character, or else for its width.
+#[cold]
+pub fn refuse<T: Cell>(word: &[u8], width: usize, what: &str) -> ! {
+    match text(word).chars().find(|&c| !c.is_ascii() || !T::accepts(c as u8)) {
+        Some(symbol) => unexpected(format_args!("a {what} in place of {symbol:?}"), word),
+        None => unexpected(format_args!("a word of {width} {what}(s)"), word),
     }
-    cells
 }
 
 impl<T: Cell> Grid<T> {
@@ -84,13 +89,9 @@ impl<T: Cell> Grid<T> {
 
 /// An empty vector with room for a grid's first cells. It rejects a grid that is too large.
 pub fn room<T>(size: Size) -> Vec<T> {
-    Vec::with_capacity(area(size).min(TRUSTED_CELLS))
-}
-
-pub fn area(size: Size) -> usize {
     let area = size.rows.saturating_mul(size.cols);
     require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
-    area
+    Vec::with_capacity(area.min(TRUSTED_CELLS))
 }
 
 struct Rows<T>(Size, PhantomData<T>);

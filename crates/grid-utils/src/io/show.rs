@@ -9,42 +9,42 @@ use std::fmt::Display;
 pub struct Value<'a, T: ?Sized>(pub &'a T);
 
 impl<'a, T: Print + ?Sized> Value<'a, T> {
-    #[inline(always)]
     pub fn printable(self) -> &'a T {
         self.0
     }
 }
 
+/// A value of the same shape that holds strings, which [`Print`] then lays out.
+type Text = Box<dyn Print>;
+
 pub trait Shown<Way> {
-    fn printable(self) -> String;
+    fn printable(self) -> Text;
 }
 
 impl<Way, T: Show<Way> + ?Sized> Shown<Way> for Value<'_, T> {
-    fn printable(self) -> String {
+    fn printable(self) -> Text {
         self.0.show()
     }
 }
 
+/// Makes a [`Text`].
+///
 /// Rust refuses impls for both "any type with `Display`" and a list, since a list might get `Display`
 /// one day. So they differ in `Way`, which is `()` for the first kind, and which Rust infers.
 pub trait Show<Way> {
-    const IS_ROW: bool = true;
-    fn show(&self) -> String;
+    fn show(&self) -> Text;
 }
 
 impl<T: Display + ?Sized> Show<()> for T {
-    const IS_ROW: bool = false;
-    fn show(&self) -> String {
-        self.to_string()
+    fn show(&self) -> Text {
+        Box::new(self.to_string())
     }
 }
 
 macro_rules! lists {
     ($($list:ty $(where $length:ident)?),*) => {$(
         impl<Way, T: Show<Way> $(, const $length: usize)?> Show<[Way; 1]> for $list {
-            fn show(&self) -> String {
-                self.iter().map(T::show).collect::<Vec<_>>().join(if T::IS_ROW { "\n" } else { " " })
-            }
+            fn show(&self) -> Text { Box::new(Vec::from_iter(self.iter().map(T::show))) }
         }
     )*};
 }
@@ -53,22 +53,22 @@ lists!([T], [T; N] where N, Vec<T>, VecDeque<T>, BTreeSet<T>);
 macro_rules! references {
     ($($reference:ty),*) => {$(
         impl<Way, T: Show<[Way; 1]> + ?Sized> Show<[Way; 1]> for $reference {
-            fn show(&self) -> String { T::show(self) }
+            fn show(&self) -> Text { T::show(self) }
         }
     )*};
 }
 references!(&T, &mut T);
 
 impl<Way, T: Show<Way>> Show<[Way; 1]> for Grid<T> {
-    fn show(&self) -> String {
-        self.rows().map(<[T] as Show<[Way; 1]>>::show).collect::<Vec<_>>().join("\n")
+    fn show(&self) -> Text {
+        Box::new(Vec::from_iter(self.rows().map(<[T] as Show<[Way; 1]>>::show)))
     }
 }
 
 macro_rules! tuples {
     ($(($($part:ident $way:ident $at:tt),*))*) => {$(
         impl<$($way, $part: Show<$way>),*> Show<[($($way,)*); 1]> for ($($part,)*) {
-            fn show(&self) -> String { [$(self.$at.show()),*].join(" ") }
+            fn show(&self) -> Text { Box::new(($(self.$at.show(),)*)) }
         }
     )*};
 }

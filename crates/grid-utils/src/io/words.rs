@@ -2,7 +2,7 @@
 //! expect.
 
 use super::read::{foreign, Read, Words};
-use super::{integer::pair, reject::unexpected};
+use super::{integer::integer, reject::unexpected};
 use crate::{require, Pos, Size};
 use proconio::source::{RuntimeReadable, Source};
 use std::io::BufRead;
@@ -11,8 +11,7 @@ impl<W: Words> Read<W> for Size {
     type Output = Size;
     #[inline(always)]
     fn read(words: &mut W) -> Size {
-        let (rows, cols) = pair(words, "a height", "a width");
-        Size { rows, cols }
+        Size::new(integer(words, "a height"), integer(words, "a width"))
     }
 }
 
@@ -20,8 +19,7 @@ impl<W: Words> Read<W> for Pos {
     type Output = Pos;
     #[inline(always)]
     fn read(words: &mut W) -> Pos {
-        let (row, col) = pair(words, "a row number", "a column number");
-        Pos { row, col }
+        Pos::new(integer(words, "a row number"), integer(words, "a column number"))
     }
 }
 
