@@ -20,6 +20,7 @@ impl<T: Readable> Matrix<T> {
     }
 }
 
+#[inline(always)]
 fn matrix<T>(size: Size, mut cell: impl FnMut() -> T) -> Grid<T> {
     let mut cells = room(size);
     for _ in 0..size.area() {

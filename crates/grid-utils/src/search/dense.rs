@@ -115,7 +115,7 @@ impl Small for bool {
 
 impl Small for Pos {
     fn index(self, cells: Cells) -> Result<usize, Pos> {
-        cells.peek(&self).ok_or(self)
+        cells.size.contains(self).then(|| cells.size.index(self)).ok_or(self)
     }
     fn at(index: usize, cells: Cells) -> Pos {
         cells.state(index)

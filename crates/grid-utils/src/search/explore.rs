@@ -1,8 +1,8 @@
 //! The engine, which every question calls.
 
-use super::{Next, Rule, Search, Space};
+use super::{cost::Amount, Next, Rule, Search, Space};
 use crate::Offset;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 
 impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// Visits each state that can be reached, the cheapest first, until `visit` returns true. Returns
@@ -19,22 +19,41 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> (Option<(usize, i64)>, States) {
         // Code to drop it after a panic would keep it out of registers, which costs `grid-keys` a sixth.
         let mut next = ManuallyDrop::new(Next::new(space));
+        // Cells have their bits from the start. So that a small question does not pay for them all, it
+        // notes the states that it meets, clears their bits, and leaves those to the next.
+        let words = if R::Cost::IS_UNIT { next.space.prepared().div_ceil(64) } else { 0 };
+        next.seen.near =
+            if self.spare.is_empty() { vec![0; words] } else { mem::take(&mut self.spare) };
         for start in starts {
             let number = next.space.number(start);
             next.offer(number, Some(0));
         }
         next.queue.oldest_first();
-        let mut buffer = Vec::new();
-        while let layer @ [_, ..] = next.advance(&mut buffer) {
+
+        let (mut buffer, mut first_met, mut found) = (Vec::new(), Vec::new(), None);
+        'search: while let layer @ [_, ..] = next.advance(&mut buffer) {
+            if first_met.len() < words {
+                first_met.extend_from_slice(layer);
+            }
             for &from in layer {
                 if visit(&next.space, from, next.cost()) {
-                    return (Some((from, next.cost())), ManuallyDrop::into_inner(next).space);
+                    found = Some((from, next.cost()));
+                    break 'search;
                 }
                 let before = next.reached.length;
                 self.rule.leave(next.space.state(from), self.steps, &mut next);
                 next.reached.since(before).iter().for_each(|&to| improved(from, to));
             }
         }
-        (None, ManuallyDrop::into_inner(next).space)
+
+        let next = ManuallyDrop::into_inner(next);
+        if first_met.len() < words {
+            self.spare = next.seen.near;
+            first_met
+                .iter()
+                .chain(next.reached.since(0))
+                .for_each(|state| self.spare[state / 64] = 0);
+        }
+        (found, next.space)
     }
 }

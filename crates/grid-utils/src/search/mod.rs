@@ -57,6 +57,8 @@ pub struct Search<'a, Rule, States = Cells, Step = Pos> {
     space: States,
     steps: &'a [Step],
     rule: Rule,
+    /// The cleared bits of the last question, if that was too small to pay for new ones.
+    spare: Vec<u64>,
 }
 
 /// Says what leads on from a state.
@@ -78,10 +80,11 @@ impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
     #[track_caller]
     #[inline(always)]
     fn leave(&mut self, from: Pos, steps: &[impl Offset + Copy], next: &mut Next<Cells, C>) {
+        next.reached.reserve(steps.len());
         for &step in steps {
             let to = from + step;
             if next.space.size.contains(to) {
-                next.to(to, self(from, to));
+                next.offer_cell(next.space.size.index(to), self(from, to).amount());
             }
         }
     }
@@ -104,7 +107,7 @@ impl Size {
         Rule: FnMut(Pos, Pos) -> C,
     {
         let space = Cells::new(self);
-        Search { space, steps, rule }
+        Search { space, steps, rule, spare: Vec::new() }
     }
 }
 

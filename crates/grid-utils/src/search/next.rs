@@ -11,7 +11,7 @@ pub struct Next<States, C> {
     /// The least cost of the states that are being left.
     paid: i64,
     /// With unit costs, a bit for each state that has been reached.
-    seen: Store<u64>,
+    pub(super) seen: Store<u64>,
     /// With other costs, this takes the place of the layers and the bits.
     pub(super) queue: Box<Queue>,
     costs: PhantomData<C>,
@@ -38,7 +38,7 @@ impl<States: Space, C: Cost> Next<States, C> {
     pub fn to(&mut self, state: States::State, cost: C) {
         let amount = cost.amount();
         // A state that has its bit needs no branch on whether the step is allowed.
-        let has_bit = |number: &usize| C::IS_UNIT && self.seen.is_near(number / 64);
+        let has_bit = |number: &usize| C::IS_UNIT && number / 64 < self.seen.near.len();
         let number = match self.space.peek(&state).filter(has_bit) {
             Some(number) => number,
             None if amount.is_some() => self.space.number(state),
@@ -49,11 +49,21 @@ impl<States: Space, C: Cost> Next<States, C> {
 
     #[inline(always)]
     pub(super) fn offer(&mut self, number: usize, amount: Option<u64>) {
-        let is_best = if C::IS_UNIT {
-            let (word, bit) = (self.seen.at(number / 64), u64::from(amount.is_some()));
-            mem::replace(word, *word | bit << (number % 64)) != *word
-        } else {
-            amount.is_some_and(|amount| self.queue.offer(number, amount))
+        let is_best = match C::IS_UNIT {
+            true => set_bit(self.seen.at(number / 64), number, amount.is_some()),
+            false => amount.is_some_and(|amount| self.queue.offer(number, amount)),
+        };
+        self.reached.reserve(1);
+        self.reached.push_if(is_best, number);
+    }
+
+    /// As `offer`, where the state has its bit and room is reserved. So nothing has to grow here,
+    /// which gains up to a fifth on `grid-maze`.
+    #[inline(always)]
+    pub(super) fn offer_cell(&mut self, number: usize, amount: Option<u64>) {
+        let is_best = match C::IS_UNIT {
+            true => set_bit(&mut self.seen.near[number / 64], number, amount.is_some()),
+            false => amount.is_some_and(|amount| self.queue.offer(number, amount)),
         };
         self.reached.push_if(is_best, number);
     }
@@ -75,4 +85,9 @@ impl<States: Space, C: Cost> Next<States, C> {
         }
         buffer
     }
+}
+
+/// Sets a state's bit if its step is allowed, and says whether that has changed it.
+fn set_bit(word: &mut u64, number: usize, is_allowed: bool) -> bool {
+    mem::replace(word, *word | u64::from(is_allowed) << (number % 64)) != *word
 }

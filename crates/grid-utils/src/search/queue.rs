@@ -64,6 +64,7 @@ impl Queue {
     }
 
     /// Takes a state out of `later` if it costs `paid`.
+    #[inline(always)]
     fn pop_later(&mut self) -> Option<usize> {
         self.least_later().filter(|&total| total == self.paid)?;
         Some(self.later.pop()?.0 as usize)

@@ -42,10 +42,12 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
             }
             let number = u32::try_from(sizes.len() + 1).expect("too many regions");
             numbers[start] = number;
+            stack.reserve(1);
             stack.push_if(true, start);
             let mut size = 0;
             while let Some(from) = stack.pop() {
                 size += 1;
+                stack.reserve(self.steps.len());
                 for &step in self.steps {
                     let to = from + step;
                     let Some(cell) = numbers.get_mut(to) else { continue };

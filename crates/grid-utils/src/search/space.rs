@@ -17,6 +17,12 @@ pub trait Space: Clone {
     fn peek(&self, _: &Self::State) -> Option<usize> {
         None
     }
+
+    /// How many states get their bits before a search starts.
+    #[doc(hidden)]
+    fn prepared(&self) -> usize {
+        0
+    }
 }
 
 /// A grid's cells, in reading order.
@@ -41,9 +47,8 @@ impl Space for Cells {
         self.size.index(pos)
     }
 
-    #[inline(always)]
-    fn peek(&self, pos: &Pos) -> Option<usize> {
-        self.size.contains(*pos).then(|| self.size.index(pos))
+    fn prepared(&self) -> usize {
+        self.size.area()
     }
 
     fn state(&self, number: usize) -> Pos {

@@ -9,15 +9,19 @@ pub struct Stack<T> {
     pub length: usize,
 }
 
-impl<T: Copy> Stack<T> {
-    /// The processor cannot predict whether a step leads somewhere new. So the value is always
-    /// written, and counted only if it is new. With branches, `grid-maze` takes twice as long.
+impl<T: Copy + Default> Stack<T> {
     #[inline(always)]
-    pub fn push_if(&mut self, is_new: bool, value: T) {
-        match self.slots.get_mut(self.length) {
-            Some(slot) => *slot = value,
-            None => self.slots = longer(mem::take(&mut self.slots), value),
+    pub fn reserve(&mut self, more: usize) {
+        if self.length + more > self.slots.len() {
+            self.slots = longer(mem::take(&mut self.slots), more);
         }
+    }
+
+    /// Room must have been reserved. The processor cannot predict whether a step leads somewhere new,
+    /// so the value is always written, and counted only if it is new. With branches, `grid-maze` takes
+    /// twice as long.
+    pub fn push_if(&mut self, is_new: bool, value: T) {
+        self.slots[self.length] = value;
         self.length += usize::from(is_new);
     }
 
@@ -41,7 +45,7 @@ impl<T: Copy> Stack<T> {
 
 /// The vector is passed by value, so that the caller can keep it in registers.
 #[cold]
-fn longer<T: Copy>(mut slots: Vec<T>, value: T) -> Vec<T> {
-    slots.resize(2 * slots.len() + 32, value);
+fn longer<T: Copy + Default>(mut slots: Vec<T>, more: usize) -> Vec<T> {
+    slots.resize(2 * slots.len() + more + 32, T::default());
     slots
 }

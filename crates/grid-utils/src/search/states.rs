@@ -24,7 +24,7 @@ where
 
 fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successors<F, C>, States> {
     let rule = Successors(successors, PhantomData);
-    Search { space, steps: &[], rule }
+    Search { space, steps: &[], rule, spare: Vec::new() }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.

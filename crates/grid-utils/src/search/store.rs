@@ -14,7 +14,7 @@ const PER_LOOK_UP: usize = 128;
 /// much as a longer vector would.
 #[derive(Default)]
 pub struct Store<T> {
-    near: Vec<T>,
+    pub near: Vec<T>,
     far: Box<Far<T>>,
 }
 
@@ -36,10 +36,6 @@ impl<T: Copy + Default> Store<T> {
             }
         }
         &mut self.near[number]
-    }
-
-    pub fn is_near(&self, number: usize) -> bool {
-        number < self.near.len()
     }
 
     pub fn get(&self, number: usize) -> Option<&T> {
