@@ -49,10 +49,9 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         let next = ManuallyDrop::into_inner(next);
         if first_met.len() < words {
             self.spare = next.seen.near;
-            first_met
-                .iter()
-                .chain(next.reached.since(0))
-                .for_each(|state| self.spare[state / 64] = 0);
+            for state in first_met.iter().chain(next.reached.since(0)) {
+                self.spare[state / 64] = 0;
+            }
         }
         (found, next.space)
     }
