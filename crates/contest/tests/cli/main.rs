@@ -31,5 +31,6 @@ mod stress;
 mod stretch;
 mod submit;
 #[cfg(unix)]
+#[allow(dead_code)] // what only the tests for Linux use
 mod terminal;
 mod watch;

@@ -71,7 +71,6 @@ impl Terminal {
 
     /// Waits until nothing has been printed for two seconds, and the last status line has this part.
     #[track_caller]
-    #[cfg(unix)]
     pub fn falls_quiet_with(&mut self, part: &str) {
         let mut status = String::new();
         for _ in 0..500 {
@@ -90,7 +89,6 @@ impl Terminal {
     }
 
     /// Whether the terminal echoes and edits lines, as a shell expects.
-    #[cfg(unix)]
     pub fn is_cooked(&self) -> bool {
         // SAFETY: the settings are plain data, and the descriptor is open.
         let settings = unsafe {
