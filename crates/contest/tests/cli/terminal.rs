@@ -36,9 +36,11 @@ impl Terminal {
             .stdout(end())
             .stderr(end())
             .envs([("TERM", "xterm"), ("NO_COLOR", "1")]);
-        // SAFETY: the hook makes two system calls, which give the program this terminal as its own.
+        // SAFETY: the hook makes only system calls, which give the program this terminal as its own.
         unsafe {
             command.pre_exec(|| {
+                // Tests that run in the background inherit a Ctrl-C that is ignored.
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
                 libc::setsid();
                 libc::ioctl(0, libc::TIOCSCTTY as _, 0);
                 Ok(())
