@@ -51,11 +51,7 @@ pub trait Legend: Copy + PartialEq + 'static {
 // grid with a legend, and on every word of moves.
 impl<T: Legend> Cell for T {
     fn accepts(byte: u8) -> bool {
-        let mut known = false;
-        for &(symbol, _) in T::LEGEND {
-            known |= same_letter(symbol, byte);
-        }
-        known
+        T::LEGEND.iter().fold(false, |known, &(symbol, _)| known | same_letter(symbol, byte))
     }
 
     fn from_byte(byte: u8) -> T {

@@ -118,6 +118,8 @@ impl FromStr for Dir {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Dir, &'static str> {
+        // proconio reads a `Dir` by this function, and leaves a byte-order mark on the first token.
+        let text = text.trim_start_matches('\u{feff}');
         let dir = text.parse::<char>().ok().and_then(|symbol| symbol.try_into().ok());
         dir.ok_or("expected one of UDLR, NSWE or ^v<>")
     }

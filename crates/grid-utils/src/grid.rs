@@ -1,17 +1,18 @@
 use crate::{Cell, Pos, Positions, Rect, Size, Windows};
 use std::{fmt, ops};
 
-/// A rectangle of cells in one flat vector, indexed by [`Pos`] or by `(row, col)`.
+/// A rectangle of cells in one flat vector, indexed as `grid[pos]`, `grid[(row, col)]` or
+/// `grid[row][col]`.
 ///
 /// In `input!`, `Grid<T>` reads `rows cols` and then the rows, one character per [`Cell`];
-/// [`Grid::sized`] reads the rows alone, which is what `Display` prints. For numbers with spaces
+/// [`Grid::of`] reads the rows alone, which is what `Display` prints. For numbers with spaces
 /// between them, see [`Matrix`](crate::Matrix).
 ///
 /// ```
-/// use grid_utils::{Grid, Input, Pos};
-/// use proconio::input;
+/// use grid_utils::{Grid, Pos};
+/// use proconio::{input, source::once::OnceSource};
 ///
-/// input! { from Input::from("2 3  S.# ..G"), mut maze: Grid<char> }
+/// input! { from OnceSource::from("2 3  S.# ..G"), mut maze: Grid<char> }
 /// assert_eq!(maze.find(&'G'), Some(Pos::new(1, 2)));
 /// assert_eq!(maze.get(Pos::new(0, 3)), None);
 /// maze[(0, 1)] = '*';
@@ -85,6 +86,21 @@ impl<T> Grid<T> {
         self.size
     }
 
+    /// The number of rows. O(1).
+    pub fn height(&self) -> usize {
+        self.size.rows
+    }
+
+    /// The number of columns. O(1).
+    pub fn width(&self) -> usize {
+        self.size.cols
+    }
+
+    /// Whether a cell is in the first or the last row or column. O(1).
+    pub fn is_on_border(&self, place: impl Place) -> bool {
+        self.size.is_on_border(place)
+    }
+
     /// The cell at a [`Pos`] or a `(row, col)`, or `None` outside the grid. O(1).
     pub fn get(&self, place: impl Place) -> Option<&T> {
         self.cells.get(self.index_of(place.into())?)
@@ -112,8 +128,13 @@ impl<T> Grid<T> {
     /// If there is no such row.
     #[track_caller]
     pub fn row(&self, row: usize) -> &[T] {
-        assert!(row < self.size.rows, "row {row} is outside the {} grid", self.size);
-        &self.cells[row * self.size.cols..][..self.size.cols]
+        &self[row]
+    }
+
+    /// As [`Grid::row`], for changing its cells.
+    #[track_caller]
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self[row]
     }
 
     /// Swaps two cells. O(1). It panics outside the grid.
@@ -128,8 +149,20 @@ impl<T> Grid<T> {
         (0..rows).map(move |row| &self.cells[row * cols..][..cols])
     }
 
-    /// The columns, from the left, each from the top. O(1) a cell.
-    pub fn columns(&self) -> impl Iterator<Item = impl Iterator<Item = &T>> {
+    /// As [`Grid::rows`], for changing their cells. O(rows).
+    pub fn rows_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut [T]> + ExactSizeIterator {
+        let Size { rows, cols } = self.size;
+        let mut slices = Vec::from_iter(self.cells.chunks_mut(cols.max(1)));
+        // A grid without columns still has its rows.
+        slices.resize_with(rows, Default::default);
+        slices.into_iter()
+    }
+
+    /// The columns from the left, each with its cells from the top. Both can be reversed. O(1) a cell.
+    pub fn columns(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = impl DoubleEndedIterator<Item = &T> + ExactSizeIterator>
+           + ExactSizeIterator {
         let cols = self.size.cols;
         (0..cols).map(move |col| self.cells.iter().skip(col).step_by(cols))
     }
@@ -167,53 +200,6 @@ impl<T> Grid<T> {
         self.size.positions()
     }
 
-    /// The first position in reading order that holds `cell`. O(cells).
-    pub fn find(&self, cell: &T) -> Option<Pos>
-    where
-        T: PartialEq,
-    {
-        // `contains` looks at many bytes at once, so it finds the block first. That gains
-        // about 5% on a search through a large maze.
-        let mut blocks = self.cells.chunks(256);
-        let block = 256 * blocks.position(|block| block.contains(cell))?;
-        let index = block + self.cells[block..].iter().position(|other| other == cell)?;
-        Some((index / self.size.cols, index % self.size.cols).into())
-    }
-
-    /// As [`Grid::find`], for a cell that must be there, such as a start.
-    ///
-    /// # Panics
-    /// If there is none.
-    #[track_caller]
-    pub fn locate(&self, cell: &T) -> Pos
-    where
-        T: PartialEq + Cell,
-    {
-        match self.find(cell) {
-            Some(pos) => pos,
-            None => panic!("the grid has no {:?}", cell.to_char()),
-        }
-    }
-
-    /// Every position that holds `cell`, in reading order. O(cells).
-    pub fn find_all<'a>(&'a self, cell: &'a T) -> impl Iterator<Item = Pos> + 'a
-    where
-        T: PartialEq,
-    {
-        self.iter().filter(move |other| other.1 == cell).map(|(pos, _)| pos)
-    }
-
-    /// How many cells equal `cell`. O(cells).
-    pub fn count(&self, cell: &T) -> usize
-    where
-        T: PartialEq,
-    {
-        // Counting in bytes takes 16 cells at once. `Iterator::count` widens each to 64 bits
-        // first, which is several times slower on any grid of bytes.
-        let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
-        self.cells.chunks(255).map(count).map(usize::from).sum()
-    }
-
     /// A grid of the same size with `f` applied to each cell. O(cells).
     #[must_use]
     pub fn map<U>(&self, f: impl FnMut(&T) -> U) -> Grid<U> {
@@ -225,8 +211,44 @@ impl<T> Grid<T> {
     }
 }
 
-/// What a grid is indexed by. With one impl of `Index` for all, the type of a cell is known even
-/// where that of the index is still to be inferred.
+impl<T: PartialEq> Grid<T> {
+    /// The first position in reading order that holds `cell`. O(cells).
+    pub fn find(&self, cell: &T) -> Option<Pos> {
+        // `contains` looks at many bytes at once, so it finds the block first. That gains
+        // about 5% on a search through a large maze.
+        let mut blocks = self.cells.chunks(256);
+        let block = 256 * blocks.position(|block| block.contains(cell))?;
+        let index = block + self.cells[block..].iter().position(|other| other == cell)?;
+        Some((index / self.size.cols, index % self.size.cols).into())
+    }
+
+    /// Every position that holds `cell`, in reading order. O(cells).
+    pub fn find_all<'a>(&'a self, cell: &'a T) -> impl Iterator<Item = Pos> + 'a {
+        self.iter().filter(move |other| other.1 == cell).map(|(pos, _)| pos)
+    }
+
+    /// How many cells equal `cell`. O(cells).
+    pub fn count(&self, cell: &T) -> usize {
+        // Counting in bytes takes 16 cells at once. `Iterator::count` widens each to 64 bits
+        // first, which is several times slower on any grid of bytes.
+        let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
+        self.cells.chunks(255).map(count).map(usize::from).sum()
+    }
+}
+
+impl<T: Cell + PartialEq> Grid<T> {
+    /// As [`Grid::find`], for a cell that must be there, such as a start.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn locate(&self, cell: &T) -> Pos {
+        let Some(pos) = self.find(cell) else { panic!("the grid has no {:?}", cell.to_char()) };
+        pos
+    }
+}
+
+/// A cell of a grid: a [`Pos`], a reference to one, or `(row, col)`.
 pub trait Place: Into<Pos> {}
 
 impl Place for Pos {}
@@ -251,6 +273,23 @@ impl<T, P: Place> ops::IndexMut<P> for Grid<T> {
     }
 }
 
+/// `grid[row]` is a row, so that `grid[row][col]` is a cell.
+impl<T> ops::Index<usize> for Grid<T> {
+    type Output = [T];
+
+    #[track_caller]
+    fn index(&self, row: usize) -> &[T] {
+        &self.cells[self.size.row_range(row)]
+    }
+}
+
+impl<T> ops::IndexMut<usize> for Grid<T> {
+    #[track_caller]
+    fn index_mut(&mut self, row: usize) -> &mut [T] {
+        &mut self.cells[self.size.row_range(row)]
+    }
+}
+
 /// Prints the rows with line breaks between them, and none after the last. A `u8` prints as a
 /// character, however it was read. A cell that is not visible text panics.
 impl<T: Cell> fmt::Display for Grid<T> {
@@ -259,10 +298,9 @@ impl<T: Cell> fmt::Display for Grid<T> {
         for (at, cell) in self.cells.iter().enumerate() {
             let is_first = at % self.size.cols == 0;
             text.extend((at > 0 && is_first).then_some('\n'));
-            match cell.to_char() {
-                c @ ('\t' | ' '..) => text.push(c),
-                _ => panic!("a cell is no text; map it to a wider type"),
-            }
+            let symbol = cell.to_char();
+            assert!(symbol >= ' ' || symbol == '\t', "a cell is no text; map it to a wider type");
+            text.push(symbol);
         }
         f.write_str(&text)
     }

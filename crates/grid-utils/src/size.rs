@@ -1,5 +1,5 @@
 use crate::{Place, Pos};
-use std::fmt;
+use std::{fmt, ops::Range};
 
 /// The extent of a grid whose top left cell is [`Pos::ORIGIN`]. In `input!` it reads `rows cols`.
 ///
@@ -53,6 +53,14 @@ impl Size {
             outside(pos, self);
         }
         pos.row as usize * self.cols + pos.col as usize
+    }
+
+    /// The indices of a row's cells.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn row_range(self, row: usize) -> Range<usize> {
+        assert!(row < self.rows, "row {row} is outside the {self} grid");
+        row * self.cols..(row + 1) * self.cols
     }
 
     /// The cell that has this [`index`](Size::index). O(1). It panics if none has.

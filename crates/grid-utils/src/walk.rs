@@ -1,6 +1,6 @@
 //! Moving over a grid: neighbours, rays and slides.
 
-use crate::{Dir, Grid, Offset, Pos, Size};
+use crate::{Dir, Grid, Offset, Place, Pos, Size};
 
 impl Size {
     /// Those of [`Pos::neighbours4`] that are inside. O(1).
@@ -17,6 +17,17 @@ impl Size {
 }
 
 impl<T> Grid<T> {
+    /// The cells that share a side with this one, in the order of [`Dir::ALL`]. The iterator does not
+    /// borrow the grid, so the loop can change it. O(1).
+    pub fn neighbours4(&self, place: impl Place) -> impl Iterator<Item = Pos> + 'static {
+        self.size().neighbours4(place.into())
+    }
+
+    /// As [`Grid::neighbours4`], for the cells that share a side or a corner, in reading order.
+    pub fn neighbours8(&self, place: impl Place) -> impl Iterator<Item = Pos> + 'static {
+        self.size().neighbours8(place.into())
+    }
+
     /// The positions `from + step`, `from + 2 * step`, … up to the edge. `step` is a
     /// [`Dir`] or any offset. The ray does not borrow the grid. O(1) each.
     ///

@@ -182,10 +182,40 @@ fn margins_are_the_blank_lines_at_each_side() {
 }
 
 #[test]
-fn a_cell_has_its_type_before_its_index_does() {
-    let grid = Grid::from_rows([['a', '7']]);
-    let digit = |pos| grid[pos].to_digit(10);
-    assert_eq!(digit(Pos::new(0, 1)), Some(7));
+fn rows_and_columns_are_those_of_nested_vectors() {
+    for (height, width) in (0..4).flat_map(|height| (0..4).map(move |width| (height, width))) {
+        let mut nested = vec![vec![0; width]; height];
+        let mut grid = Grid::filled(Size::new(height, width), 0);
+        assert_eq!((grid.height(), grid.width(), grid.rows_mut().len()), (height, width, height));
+        for (row, col) in grid.positions().map(Pos::to_usize) {
+            nested[row][col] = 10 * row + col;
+            grid[row][col] = 10 * row;
+            grid.row_mut(row)[col] += col;
+            assert_eq!(grid[row], nested[row]);
+            let is_on_border = row == 0 || col == 0 || row == height - 1 || col == width - 1;
+            assert_eq!(grid.is_on_border((row, col)), is_on_border);
+        }
+        grid.rows_mut().rev().take(2).for_each(|row| row.reverse());
+        nested.iter_mut().rev().take(2).for_each(|row| row.reverse());
+        assert!(grid.rows().eq(&nested));
+
+        assert_eq!(grid.columns().len(), width);
+        for (col, column) in grid.columns().enumerate().rev() {
+            assert!(column.rev().eq(nested.iter().rev().map(|row| &row[col])));
+        }
+    }
+}
+
+#[test]
+fn a_grid_can_change_while_its_neighbours_are_listed() {
+    let mut grid = Grid::filled(Size::new(2, 3), 0);
+    for pos in grid.neighbours8(Pos::new(0, 1)) {
+        grid[pos] += 1;
+    }
+    for pos in grid.neighbours4((0, 0)) {
+        grid[pos] += 10;
+    }
+    assert_eq!(grid, Grid::from_rows([[1, 10, 1], [11, 1, 1]]));
 }
 
 #[test]

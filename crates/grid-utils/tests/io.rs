@@ -4,7 +4,8 @@ use fastrand::Rng;
 use grid_utils::{
     Cell, Count, Dir, Grid, Input, Int, Legend, Matrix, Moves, OneOf, Pos, Pos1, Print, Size,
 };
-use proconio::{input, read_value, source::Source};
+use proconio::source::{line::LineSource, Source};
+use proconio::{input, read_value};
 use std::io::{self, BufReader, Read};
 use std::panic::{catch_unwind, UnwindSafe};
 
@@ -26,9 +27,17 @@ fn rejection<T>(read: impl FnOnce() -> T + UnwindSafe) -> String {
     *payload.downcast().unwrap()
 }
 
+/// The message, which must be the same under `input!` and `read!`.
 macro_rules! rejection {
     ($text:expr, $($kind:tt)+) => {
-        rejection(|| read_value!(from Input::from($text), $($kind)+))
+        {
+            let by_input = rejection(|| read_value!(from LineSource::from($text), $($kind)+));
+            let by_read = rejection(|| {
+                grid_utils::read!(from &mut Input::from($text), _: $($kind)+);
+            });
+            assert_eq!(by_input, by_read);
+            by_input
+        }
     };
 }
 
@@ -93,7 +102,7 @@ fn numbers_are_read_as_parse_reads_them() {
         .flat_map(|a| symbols().flat_map(move |b| symbols().map(move |c| [a, b, c].concat())))
     {
         let text = format!("0 {word}");
-        let read = catch_unwind(|| read_value!(from Input::from(&*text), Pos).col);
+        let read = catch_unwind(|| read_value!(from LineSource::from(&*text), Pos).col);
         assert_eq!(read.ok(), word.parse().ok(), "{word:?}");
     }
 }
@@ -158,6 +167,33 @@ fn a_rejection_names_the_cause_and_the_token() {
 }
 
 #[test]
+fn input_skips_a_byte_order_mark_before_each_of_our_types() {
+    macro_rules! same {
+        ($text:literal, $($kind:tt)+) => {
+            let read = |text: &str| format!("{:?}", read_value!(from LineSource::from(text), $($kind)+));
+            for start in ["\u{feff}", "\u{feff}\r\n "] {
+                assert_eq!(read(&format!("{start}{}", $text)), read($text));
+            }
+        };
+    }
+    same!("-1 2 3 4 5 6 7 8", (Int, Count, Size, Pos));
+    same!("2", Count);
+    same!("1 2", Size);
+    same!("1 2", Pos);
+    same!("1 2", Pos1);
+    same!("1 2", with Pos1::within(Size::new(2, 2)));
+    same!("1 2 ab", Grid<u8>);
+    same!("ab cd", with Grid::<char>::of(2, 2));
+    same!("1 2 3 4", Matrix<i64>);
+    same!("1 2", with Matrix::<f64>::of(2, 1));
+    same!("UD", Moves);
+    same!("UD", with Moves::exactly(2));
+    same!("NS", with Moves::spelt("NSWE"));
+    same!("b", with OneOf(&["a", "b"]));
+    assert_eq!(read_value!(from LineSource::from("\u{feff}U"), Dir), Dir::Up);
+}
+
+#[test]
 fn print_agrees_with_display() {
     fn check(value: impl Print + ToString) {
         let mut bytes = b"before ".to_vec();
@@ -186,7 +222,7 @@ fn integers_are_read_as_the_standard_library_reads_them() {
         }
         let word = String::from_iter(word);
         match word.parse::<i64>() {
-            Ok(value) => assert_eq!(read_value!(from Input::from(&*word), Int), value),
+            Ok(value) => assert_eq!(read_value!(from LineSource::from(&*word), Int), value),
             Err(_) => assert!(rejection!(&*word, Int).starts_with("expected an integer")),
         }
     }

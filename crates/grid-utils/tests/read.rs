@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use grid_utils::*;
 use std::collections::BTreeSet;
-use std::io::{self, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
 
 #[test]
 fn every_form_nests_as_in_proconio() {
@@ -132,16 +132,20 @@ fn lines_do_not_depend_on_their_ends_or_on_where_reads_end() {
     }
 }
 
-/// Runs this test again, where `program` reads the text as standard input, and returns its stderr.
-fn as_a_program(name: &str, text: &str, program: fn()) -> String {
+/// Starts this test again, in a process that runs `program`.
+fn start_as_a_program(name: &str, program: fn()) -> Child {
     if std::env::var_os("AS_A_PROGRAM").is_some() {
         program();
         std::process::exit(0);
     }
     let mut test = Command::new(std::env::current_exe().unwrap());
     test.args([name, "--exact", "--nocapture"]).env("AS_A_PROGRAM", "1");
-    let mut test =
-        test.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    test.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The stderr of `program`, with the text as its standard input.
+fn as_a_program(name: &str, text: &str, program: fn()) -> String {
+    let mut test = start_as_a_program(name, program);
     test.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     String::from_utf8(test.wait_with_output().unwrap().stderr).unwrap()
 }
@@ -199,6 +203,35 @@ fn a_line_after_another_readers_line_is_whole() {
         eprint!("{groups:?}");
     });
     assert_eq!(said, r#"{["  a", "", " b"]}"#);
+}
+
+#[test]
+fn has_more_forgets_its_blank_lines_when_the_input_arrives_line_by_line() {
+    // Each line then starts at the same address, in std's buffer.
+    let name = "has_more_forgets_its_blank_lines_when_the_input_arrives_line_by_line";
+    let pairs = [["abc", "xyz"], ["..........a", "..........b"], ["abc", "abcd"]];
+    let mut program = start_as_a_program(name, || {
+        for _ in 0..3 {
+            eprintln!("next");
+            read!(_: u8);
+            eprintln!("next");
+            assert!(has_more());
+            io::stdin().lines().next().unwrap().unwrap();
+            eprintln!("next");
+            read!(line: Line);
+            eprintln!("{line}");
+        }
+    });
+    let mut stdin = program.stdin.take().unwrap();
+    let mut said = BufReader::new(program.stderr.take().unwrap()).lines().map(Result::unwrap);
+    for [skipped, wanted] in pairs {
+        for line in ["2\n", skipped, wanted] {
+            assert_eq!(said.next().unwrap(), "next");
+            stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+        }
+        assert_eq!(said.next().unwrap(), wanted);
+    }
+    assert!(program.wait().unwrap().success());
 }
 
 #[test]

@@ -62,6 +62,13 @@ fn a_start_goal_or_step_outside_the_grid_is_refused() {
 }
 
 #[test]
+fn an_index_past_a_rows_end_does_not_land_in_the_next_row() {
+    let grid = drawn("ab cd");
+    panics("row 2 is outside the 2 x 2 grid", || grid[2][0]);
+    panics("the len is 2 but the index is 2", || grid[0][2]);
+}
+
+#[test]
 fn a_missing_start_is_named_but_no_starts_are_allowed() {
     let maze = drawn("A.B");
     panics("the grid has no 'S'", || maze.locate(&'S'));
@@ -74,7 +81,7 @@ fn regions_do_not_join_rooms_through_a_wall() {
     for map in ["#. .#", ".#.", "..# ##. #.."].map(drawn) {
         let rooms = || map.search(&Pos::SIDES, |_, to| map[to] == '.');
         panics("is a wall", || rooms().regions(map.positions()));
-        assert!(rooms().regions(map.find_all(&'.')).sizes().len() > 1);
+        assert!(rooms().regions(map.find_all(&'.')).len() > 1);
     }
     let map = drawn("aab");
     let mut alike = map.search(&Pos::SIDES, |from, to| map[from] == map[to]);

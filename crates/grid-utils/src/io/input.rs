@@ -1,7 +1,9 @@
 //! Finds tokens and lines in a reader's bytes, however those arrive in pieces.
 
-use super::{read::Words, reject, reject::unexpected};
+use super::reject::{reject, unexpected};
+use super::tokens::BYTE_ORDER_MARK;
 use crate::require;
+use proconio::source::Source;
 use std::io::{self, BufRead, BufReader, Stdin};
 use std::{collections::VecDeque, mem, str};
 
@@ -41,8 +43,12 @@ pub struct Past {
     /// What is still to be read: the white space that `has_more` has passed, and any character that
     /// arrived in two pieces.
     pub held: VecDeque<char>,
-    /// Where the reader was when others were let at it. If it has moved since, the rest is stale.
+    /// The reader's [`bookmark`](Input::bookmark) at the last pause. If another reader has moved it
+    /// since, the fields above are stale.
     pub left_at: Option<u64>,
+    /// What the reader's buffer held at that pause. It is compared only while `held` has text: the
+    /// reader may then be at the start of its buffer, where it is again after every refill.
+    pub buffered: Box<[u8]>,
 }
 
 impl Input {
@@ -83,7 +89,7 @@ impl<R: BufRead> Input<R> {
     }
 
     pub(super) fn expect_end(&mut self) {
-        if let Some(token) = self.word() {
+        if let Some(token) = self.next_token() {
             unexpected("the end of the input", token);
         }
     }
@@ -94,22 +100,32 @@ impl<R: BufRead> Input<R> {
         let has_past = self.past.is_after_token || !self.past.held.is_empty();
         if has_past && self.past.left_at.is_none() {
             self.past.left_at = Some(self.bookmark());
+            if !self.past.held.is_empty() {
+                self.past.buffered = self.arrived().into();
+            }
         }
         self.reader.consume(self.used);
     }
 
-    /// Forgets the past if another has read since the pause.
+    /// Forgets the past if another reader has read since the pause.
     fn resume(&mut self) {
-        if self.past.left_at.take().is_some_and(|place| place != self.bookmark()) {
+        let Some(left_at) = self.past.left_at.take() else { return };
+        let buffered = mem::take(&mut self.past.buffered);
+        if left_at != self.bookmark()
+            || (!self.past.held.is_empty() && *buffered != *self.arrived())
+        {
             self.past = Past::default();
         }
     }
 
-    /// Tells places in a reader apart, by the next byte's address and the eight bytes that start there.
+    /// Tells places in a reader apart, by the next byte's address and up to eight bytes from there.
     fn bookmark(&mut self) -> u64 {
         match self.arrived() {
             [] => u64::MAX,
-            bytes => bytes.as_ptr() as u64 ^ eight_bytes(bytes).unwrap_or(0),
+            bytes => {
+                let fewer = || bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
+                bytes.as_ptr() as u64 ^ eight_bytes(bytes).unwrap_or_else(fewer)
+            }
         }
     }
 
@@ -129,7 +145,7 @@ impl<R: BufRead> Input<R> {
         let line = self.take_while(|c| c != '\r' && c != '\n');
         let ends = [self.take_if(|c| c == '\r'), self.take_if(|c| c == '\n')];
         let exists = !line.is_empty() || ends != [None; 2];
-        exists.then(|| text(line.as_bytes()).trim_start_matches('\u{feff}').into())
+        exists.then(|| text(line.as_bytes()).trim_start_matches(BYTE_ORDER_MARK).into())
     }
 
     /// Holds the white space before the next token, and says whether there is a token. It stops
@@ -165,10 +181,13 @@ impl<R: BufRead> Input<R> {
 
     /// Reads the next token into a copy, however far off and long it is.
     #[cold]
-    fn any_word(&mut self) -> Option<&[u8]> {
+    fn any_token(&mut self) -> Option<&str> {
         while self.take_if(is_space).is_some() {}
         self.copy = self.take_while(|c| !is_space(c));
-        Some(self.copy.as_bytes()).filter(|word| !word.is_empty())
+        if self.copy.is_empty() {
+            return None;
+        }
+        Some(&self.copy)
     }
 
     fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> String {
@@ -240,22 +259,30 @@ impl<R: BufRead> Input<R> {
         self.has_ended = buffer.is_empty();
         &buffer[self.used..]
     }
-}
 
-impl<R: BufRead> Words for Input<R> {
+    /// The next token as bytes, which spares the check that `next_token` makes of them. The bytes are
+    /// still text.
     #[inline(always)]
-    fn word(&mut self) -> Option<&[u8]> {
-        let Some(length) = self.quick(|bytes| Some(plain_length(bytes)).map(|it| (it, it))) else {
-            return self.any_word();
+    pub(super) fn next_bytes(&mut self) -> Option<&[u8]> {
+        let Some(length) = self.fast_path(|bytes| Some(plain_length(bytes)).map(|it| (it, it)))
+        else {
+            return self.any_token().map(str::as_bytes);
         };
         Some(&self.reader.fill_buf().ok()?[self.used - length..self.used])
     }
 
+    /// Lets `read` try the bytes that have arrived, from the next token on. `read` returns a value and
+    /// how many bytes it used. If it returns `None`, or no space follows those bytes, nothing is read.
     #[inline(always)]
-    fn quick<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
+    pub(super) fn fast_path<T>(
+        &mut self,
+        read: impl FnOnce(&[u8]) -> Option<(T, usize)>,
+    ) -> Option<T> {
         let is_gap = |byte: &u8| matches!(byte, 1..=b' ');
         (self.past.is_after_token, self.past.left_at) = (true, None);
-        self.past.held.is_empty().then_some(())?;
+        if !self.past.held.is_empty() {
+            return None;
+        }
         let bytes = self.arrived();
         // Guessing at a single space gains a twentieth on Coil Judge.
         let start = match bytes {
@@ -266,6 +293,16 @@ impl<R: BufRead> Words for Input<R> {
         bytes.get(start + length).filter(|byte| is_gap(byte))?;
         self.used += start + length;
         Some(value)
+    }
+}
+
+impl<R: BufRead> Source<R> for Input<R> {
+    fn next_token(&mut self) -> Option<&str> {
+        self.next_bytes().map(text)
+    }
+
+    fn is_empty(&mut self) -> bool {
+        !self.has_more()
     }
 }
 
@@ -305,7 +342,7 @@ fn ensure_short(length: usize) {
 }
 
 /// A zero byte is valid UTF-8, but it means UTF-16 or a binary file.
-pub fn text(bytes: &[u8]) -> &str {
+fn text(bytes: &[u8]) -> &str {
     let text = str::from_utf8(bytes).ok().filter(|_| !bytes.contains(&0));
     text.unwrap_or_else(|| reject("the input is not UTF-8 text"))
 }

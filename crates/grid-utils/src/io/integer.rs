@@ -1,16 +1,10 @@
-//! Reading integers, eight digits at a time.
+//! How `read!` reads integers: eight digits at a time. Any token that this cannot read goes to `parse`,
+//! which also finds what is wrong with it.
 
-use super::input::{eight_bytes, text, ONES};
-use super::read::{Read, Words};
-use super::reject::unexpected;
+use super::input::{eight_bytes, ONES};
+use super::{read::Read, tokens::parse, Count, Input, Int};
 use crate::{require, Isize1, Usize1};
-use std::str::FromStr;
-
-/// Reads an `i64`, also in proconio's `input!`, with a short message for anything else.
-pub enum Int {}
-
-/// As [`Int`], for a `usize`.
-pub enum Count {}
+use std::{io::BufRead, str::FromStr};
 
 /// A type that stands for a plain integer.
 pub trait Integer {
@@ -34,28 +28,28 @@ macro_rules! integers {
 }
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-impl<W: Words, T: Integer> Read<W> for T {
+impl<T: Integer> Read for T {
     type Output = T::Value;
 
     #[inline(always)]
-    fn read(words: &mut W) -> T::Value {
-        integer(words, T::NAME)
+    fn read<R: BufRead>(input: &mut Input<R>) -> T::Value {
+        integer(input, T::NAME)
     }
 }
 
-impl<W: Words> Read<W> for Usize1 {
+impl Read for Usize1 {
     type Output = usize;
-    fn read(words: &mut W) -> usize {
-        let number: usize = integer(words, "an integer from 1");
+    fn read<R: BufRead>(input: &mut Input<R>) -> usize {
+        let number: usize = integer(input, "an integer from 1");
         require!(number > 0, "expected an integer from 1, found 0");
         number - 1
     }
 }
 
-impl<W: Words> Read<W> for Isize1 {
+impl Read for Isize1 {
     type Output = isize;
-    fn read(words: &mut W) -> isize {
-        let number: isize = integer(words, "an integer of its type");
+    fn read<R: BufRead>(input: &mut Input<R>) -> isize {
+        let number: isize = integer(input, isize::NAME);
         require!(number > isize::MIN, "{number} is too small for an Isize1");
         number - 1
     }
@@ -63,19 +57,17 @@ impl<W: Words> Read<W> for Isize1 {
 
 /// `wanted` names the integer in messages.
 #[inline(always)]
-pub fn integer<T: FromStr + TryFrom<i64>>(words: &mut impl Words, wanted: &str) -> T {
-    words
-        .quick(
-            #[inline(always)]
-            |bytes| leading(bytes),
-        )
-        .unwrap_or_else(|| parse(words, wanted))
+pub fn integer<R: BufRead, T: FromStr + TryFrom<i64>>(input: &mut Input<R>, wanted: &str) -> T {
+    let integer = input.fast_path(
+        #[inline(always)]
+        |bytes| leading(bytes),
+    );
+    integer.unwrap_or_else(|| slow_path(input, wanted))
 }
 
 #[cold]
-fn parse<T: FromStr>(words: &mut impl Words, wanted: &str) -> T {
-    let token = words.token(wanted);
-    text(token).parse().unwrap_or_else(|_| unexpected(wanted, token))
+fn slow_path<R: BufRead, T: FromStr>(input: &mut Input<R>, wanted: &str) -> T {
+    parse(input, wanted)
 }
 
 /// The integer that the bytes start with, and its length, if it has at most 19 digits. It takes eight

@@ -1,7 +1,8 @@
 //! Reading where line breaks matter.
 
-use super::read::{ended, Read};
-use super::rows::{decode, refuse, room};
+use super::read::Read;
+use super::reject::ended;
+use super::rows::{allocate, checked, decode};
 use super::Input;
 use crate::{require, Cell, Grid, Size};
 use std::{io::BufRead, iter, marker::PhantomData};
@@ -17,9 +18,9 @@ use std::{io::BufRead, iter, marker::PhantomData};
 /// ```
 pub enum Line {}
 
-impl<R: BufRead> Read<Input<R>> for Line {
+impl Read for Line {
     type Output = String;
-    fn read(input: &mut Input<R>) -> String {
+    fn read<R: BufRead>(input: &mut Input<R>) -> String {
         input.line().unwrap_or_else(|| ended("a line"))
     }
 }
@@ -31,9 +32,9 @@ impl<R: BufRead> Read<Input<R>> for Line {
 /// space, that may be a blank column or a slip, so it is rejected; read such rows with [`Line`].
 pub struct Picture<T>(PhantomData<T>);
 
-impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
+impl<T: Cell> Read for Picture<T> {
     type Output = Grid<T>;
-    fn read(input: &mut Input<R>) -> Grid<T> {
+    fn read<R: BufRead>(input: &mut Input<R>) -> Grid<T> {
         let lines = iter::from_fn(|| input.line()).skip_while(|line| line.trim().is_empty());
         let rows: Vec<String> = lines.take_while(|line| !line.trim().is_empty()).collect();
         let has_spaces = T::accepts(b' ');
@@ -46,14 +47,13 @@ impl<R: BufRead, T: Cell> Read<Input<R>> for Picture<T> {
             rows.iter().map(|row| if has_spaces { row.trim_end() } else { row.trim() }).collect();
         let cols = rows.iter().map(|row| row.len()).max().unwrap_or_else(|| ended("a row"));
         let size = Size::new(rows.len(), cols);
-        let mut text = room(size);
+        let mut text = allocate(size);
         for row in rows {
-            if !has_spaces && row.len() != cols {
-                refuse::<T>(row.as_bytes(), cols, "cell");
-            }
-            text.extend(row.bytes().chain(iter::repeat(b' ')).take(cols));
+            let width = if has_spaces { row.len() } else { cols };
+            text.extend(checked::<T>(row.as_bytes(), width, "cell"));
+            text.resize(text.len() + cols - width, b' ');
         }
-        Grid::from_vec(size, decode(text, cols, "cell"))
+        decode(size, text)
     }
 }
 

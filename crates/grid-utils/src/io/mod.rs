@@ -1,18 +1,20 @@
 //! Reading a problem's input and writing its answers.
 //!
-//! To follow `read!(n: usize)` from the macro to the bytes, read these in order:
+//! `input!` needs only plain code on proconio's tokens. `tokens`, `rows`, `matrix` and `moves` each
+//! read some of this crate's types.
+//!
+//! `read!` uses that code too, and adds a faster source of tokens:
 //!
 //! 1. `syntax` takes the macro's arguments apart, down to single types.
 //! 2. `shared` locks standard input for one `read!`, and makes an `Input` of it.
-//! 3. `read` chooses how a type is read: by this crate, or else by proconio.
-//! 4. `integer`, `rows`, `matrix`, `lines`, `moves` and `words` each read some types.
-//! 5. `input` finds the tokens and lines in a reader's bytes.
+//! 3. `read` chooses how a type is read: from tokens, or by `integer`, `fast` or `lines` from the bytes.
+//! 4. `input` finds the tokens and lines in a reader's bytes.
 
+mod fast;
 mod input;
 mod integer;
 mod lines;
-#[doc(hidden)]
-pub(crate) mod matrix;
+mod matrix;
 mod moves;
 #[doc(hidden)]
 pub(crate) mod read;
@@ -21,7 +23,7 @@ mod rows;
 #[doc(hidden)]
 pub(crate) mod shared;
 mod syntax;
-mod words;
+mod tokens;
 
 mod output;
 mod print;
@@ -29,7 +31,6 @@ mod print;
 pub(crate) mod show;
 
 pub use input::Input;
-pub use integer::{Count, Int};
 pub use lines::{Line, Picture};
 pub use matrix::Matrix;
 pub use moves::Moves;
@@ -37,4 +38,4 @@ pub use output::Output;
 pub use print::{Fixed, Print};
 pub use reject::reject;
 pub use shared::{expect_end, has_more};
-pub use words::{OneOf, Pos1};
+pub use tokens::{Count, Int, OneOf, Pos1};

@@ -1,8 +1,8 @@
-use super::read::{foreign, Read, Words};
-use super::reject::unexpected;
-use super::{input::text, rows::decode, rows::refuse};
+use super::rows::checked;
+use super::{reject::unexpected, tokens::with_token};
+use crate::Dir::{Down, Left, Right, Up};
 use crate::{Cell, Dir, Legend};
-use proconio::source::{RuntimeReadable, Source};
+use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{fmt, io::BufRead, ops::Deref, slice, vec};
 
 /// A direction by its first letter alone.
@@ -10,22 +10,18 @@ use std::{fmt, io::BufRead, ops::Deref, slice, vec};
 struct Letter(Dir);
 
 impl Legend for Letter {
-    const LEGEND: &'static [(u8, Letter)] = &[
-        (b'U', Letter(Dir::Up)),
-        (b'D', Letter(Dir::Down)),
-        (b'L', Letter(Dir::Left)),
-        (b'R', Letter(Dir::Right)),
-    ];
+    const LEGEND: &'static [(u8, Letter)] =
+        &[(b'U', Letter(Up)), (b'D', Letter(Down)), (b'L', Letter(Left)), (b'R', Letter(Right))];
 }
 
 /// A word over `UDLR`, in either case. It is used as a `&[Dir]`, and prints as a word.
 /// Reading is O(moves).
 ///
 /// ```
-/// use grid_utils::{Count, Dir, Input, Moves};
-/// use proconio::input;
+/// use grid_utils::{Count, Dir, Moves};
+/// use proconio::{input, source::once::OnceSource};
 ///
-/// input! { from Input::from("Ul 1 R"), a: Moves, n: Count, b: with Moves::exactly(n) }
+/// input! { from OnceSource::from("Ul 1 R"), a: Moves, n: Count, b: with Moves::exactly(n) }
 /// assert_eq!(*a, [Dir::Up, Dir::Left]);
 /// assert_eq!(*b, [Dir::Right]);
 /// ```
@@ -44,12 +40,9 @@ impl Moves {
         Spelt(letters)
     }
 
-    #[inline(always)]
-    fn decode(word: &[u8], length: usize) -> Moves {
-        if word.len() != length {
-            refuse::<Letter>(word, length, "move");
-        }
-        decode(word.to_vec(), length, "move").into_iter().map(|Letter(dir)| dir).collect()
+    fn decode(word: &str, length: usize) -> Moves {
+        let letters = checked::<Letter>(word.as_bytes(), length, "move");
+        letters.iter().map(|&letter| Letter::from_byte(letter).0).collect()
     }
 }
 
@@ -88,12 +81,10 @@ impl fmt::Display for Moves {
     }
 }
 
-impl<W: Words> Read<W> for Moves {
+impl Readable for Moves {
     type Output = Moves;
-    #[inline(always)]
-    fn read(words: &mut W) -> Moves {
-        let word = words.token("moves");
-        Moves::decode(word, word.len())
+    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Moves {
+        with_token(source, "moves", |word| Moves::decode(word, word.len()))
     }
 }
 
@@ -102,9 +93,10 @@ struct Exactly(usize);
 impl RuntimeReadable for Exactly {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let source = &mut foreign(source);
-        let word = if self.0 > 0 { source.token("moves") } else { &[] };
-        Moves::decode(word, self.0)
+        match self.0 {
+            0 => Moves(Vec::new()),
+            length => with_token(source, "moves", |word| Moves::decode(word, length)),
+        }
     }
 }
 
@@ -113,13 +105,14 @@ struct Spelt<'a>(&'a str);
 impl RuntimeReadable for Spelt<'_> {
     type Output = Moves;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
-        let source = &mut foreign(source);
-        let (letters, word) = (self.0, source.token("moves"));
+        let Spelt(letters) = self;
         let dir = |symbol: char| {
             let mut known = letters.chars().zip(Dir::ALL);
             known.find(|known| known.0.eq_ignore_ascii_case(&symbol)).map(|known| known.1)
         };
-        let moves: Option<_> = text(word).chars().map(dir).collect();
-        moves.unwrap_or_else(|| unexpected(format_args!("moves over {letters}"), word))
+        with_token(source, "moves", |word| {
+            let moves: Option<Moves> = word.chars().map(dir).collect();
+            moves.unwrap_or_else(|| unexpected(format_args!("moves over {letters}"), word))
+        })
     }
 }

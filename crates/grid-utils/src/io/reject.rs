@@ -1,4 +1,3 @@
-use super::input::text;
 use std::fmt::Display;
 
 /// Stops the program over bad input: `error: {message}` on stderr, no backtrace, exit status 101.
@@ -26,10 +25,13 @@ macro_rules! require {
     };
 }
 
-/// Rejects a token, showing no more than its start.
-#[cold]
-pub fn unexpected(wanted: impl Display, token: &[u8]) -> ! {
-    let token = text(token);
+/// Rejects an input that ends too early.
+pub fn ended(wanted: impl Display) -> ! {
+    reject(format_args!("expected {wanted}, but the input ended"))
+}
+
+/// Rejects a token, and shows at most its first 40 characters.
+pub fn unexpected(wanted: impl Display, token: &str) -> ! {
     let start: String = token.chars().take(40).collect();
     let more = if start.len() < token.len() { "..." } else { "" };
     reject(format_args!("expected {wanted}, found {start:?}{more}"))

@@ -1,76 +1,26 @@
 //! Reading a [`Grid`] of characters.
 
-use super::read::{ended, foreign, Read, ReadRows, Words};
-use super::{input::text, reject::unexpected};
+use super::{reject::unexpected, tokens::with_token};
 use crate::{require, Cell, Grid, Size};
-use proconio::source::{RuntimeReadable, Source};
+use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{io::BufRead, marker::PhantomData};
 
-const MOST_CELLS: usize = 1 << 30;
-/// Room for up to this many cells is reserved before they arrive.
-const TRUSTED_CELLS: usize = 1 << 20;
-
-impl<W: Words, T: Cell> Read<W> for Grid<T> {
-    type Output = Grid<T>;
-    #[inline(always)]
-    fn read(words: &mut W) -> Grid<T> {
-        let size = Size::read(words);
-        Grid::read_rows(words, size)
-    }
-}
-
-impl<W: Words, T: Cell> ReadRows<W> for Grid<T> {
-    type Output = Grid<T>;
-    #[inline(always)]
-    fn read_rows(words: &mut W, size: Size) -> Grid<T> {
-        let (mut rows, area) = (room(size), size.area());
-        while rows.len() < area {
-            match words.word() {
-                Some(row) if row.len() == size.cols => rows.extend_from_slice(row),
-                row => {
-                    // A fault in an earlier row is named first.
-                    decode::<T>(rows, size.cols, "cell");
-                    refuse::<T>(row.unwrap_or_else(|| ended("a row")), size.cols, "cell")
-                }
-            }
-        }
-        Grid::from_vec(size, decode(rows, size.cols, "cell"))
-    }
-}
-
-/// The cells of some rows that have this width. `what` names a cell in messages.
-pub fn decode<T: Cell>(rows: Vec<u8>, width: usize, what: &str) -> Vec<T> {
-    // Without an early exit, the compiler checks many bytes at once.
-    let is_known = |bytes: &[u8]| bytes.iter().fold(true, |all, &byte| all & T::accepts(byte));
-    if !is_known(&rows) {
-        refuse::<T>(rows.chunks(width).find(|row| !is_known(row)).unwrap(), width, what);
-    }
-    T::check(&rows);
-    rows.into_iter().map(T::from_byte).collect()
-}
-
-/// Rejects a word for an unknown character, or else for its width.
-#[cold]
-pub fn refuse<T: Cell>(word: &[u8], width: usize, what: &str) -> ! {
-    match text(word).chars().find(|&c| !c.is_ascii() || !T::accepts(c as u8)) {
-        Some(symbol) => unexpected(format_args!("a {what} in place of {symbol:?}"), word),
-        None => unexpected(format_args!("a word of {width} {what}(s)"), word),
-    }
-}
-
 impl<T: Cell> Grid<T> {
-    /// Reads the rows of a grid whose size is known, as `Grid<T>[rows, cols]` does in `read!`. That
-    /// is O(cells). Memory grows with the rows that arrive, not with the size claimed, and a grid of
-    /// over 2³⁰ cells is rejected.
+    /// Reads only the rows of a grid whose size is known. That is O(cells). Memory grows with the rows
+    /// that arrive, not with the size claimed, and a grid of over 2³⁰ cells is rejected.
     ///
     /// ```
-    /// use grid_utils::{Count, Grid, Input, Size};
-    /// use proconio::input;
+    /// use grid_utils::Grid;
+    /// use proconio::{input, source::once::OnceSource};
     ///
-    /// let text = Input::from("2 ab cd");
-    /// input! { from text, n: Count, square: with Grid::<char>::sized(Size::new(n, n)) }
+    /// input! { from OnceSource::from("2 ab cd"), n: usize, square: with Grid::<char>::of(n, n) }
     /// assert_eq!(square.transpose().to_string(), "ac\nbd");
     /// ```
+    pub fn of(rows: usize, cols: usize) -> impl RuntimeReadable<Output = Grid<T>> {
+        Grid::sized(Size::new(rows, cols))
+    }
+
+    /// As [`Grid::of`], for a [`Size`].
     pub fn sized(size: Size) -> impl RuntimeReadable<Output = Grid<T>> {
         Rows(size, PhantomData)
     }
@@ -87,11 +37,12 @@ impl<T: Cell> Grid<T> {
     }
 }
 
-/// An empty vector with room for a grid's first cells. It rejects a grid that is too large.
-pub fn room<T>(size: Size) -> Vec<T> {
-    let area = size.rows.saturating_mul(size.cols);
-    require!(area <= MOST_CELLS, "a {size} grid has over 2^30 cells");
-    Vec::with_capacity(area.min(TRUSTED_CELLS))
+impl<T: Cell> Readable for Grid<T> {
+    type Output = Grid<T>;
+    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Grid<T> {
+        let size = Size::read(source);
+        read_rows(source, size)
+    }
 }
 
 struct Rows<T>(Size, PhantomData<T>);
@@ -99,6 +50,43 @@ struct Rows<T>(Size, PhantomData<T>);
 impl<T: Cell> RuntimeReadable for Rows<T> {
     type Output = Grid<T>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Grid<T> {
-        Grid::read_rows(&mut foreign(source), self.0)
+        read_rows(source, self.0)
     }
+}
+
+fn read_rows<R: BufRead, T: Cell>(source: &mut impl Source<R>, size: Size) -> Grid<T> {
+    let mut text = allocate(size);
+    while text.len() < size.area() {
+        with_token(source, "a row", |row| {
+            text.extend(checked::<T>(row.as_bytes(), size.cols, "cell"))
+        });
+    }
+    decode(size, text)
+}
+
+/// The bytes of a word of `width` cells. Any other word is rejected. `what` names a cell in messages.
+pub fn checked<'a, T: Cell>(word: &'a [u8], width: usize, what: &str) -> &'a [u8] {
+    // Without an early exit, the compiler checks many bytes at once.
+    if word.len() == width && word.iter().fold(true, |all, &byte| all & T::accepts(byte)) {
+        return word;
+    }
+    let word = String::from_utf8_lossy(word);
+    match word.chars().find(|&c| !c.is_ascii() || !T::accepts(c as u8)) {
+        Some(symbol) => unexpected(format_args!("a {what} in place of {symbol:?}"), &word),
+        None => unexpected(format_args!("a word of {width} {what}(s)"), &word),
+    }
+}
+
+/// The grid of rows that have been [`checked`].
+pub fn decode<T: Cell>(size: Size, text: Vec<u8>) -> Grid<T> {
+    T::check(&text);
+    Grid::from_vec(size, text.into_iter().map(T::from_byte).collect())
+}
+
+/// An empty vector for a grid's cells. It has room for at most 2²⁰ of them, since the size may be
+/// wrong. A grid that is too large is rejected.
+pub fn allocate<T>(size: Size) -> Vec<T> {
+    let area = size.rows.saturating_mul(size.cols);
+    require!(area <= 1 << 30, "a {size} grid has over 2^30 cells");
+    Vec::with_capacity(area.min(1 << 20))
 }

@@ -98,14 +98,11 @@ impl Size {
     /// grid, and returns the step's [`Cost`]. It may be asked about any step, more than once. A start
     /// need not pass it.
     #[track_caller]
-    pub fn search<C: Cost, Rule, Step: Offset + Copy>(
+    pub fn search<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy>(
         self,
         steps: &[Step],
         rule: Rule,
-    ) -> Search<'_, Rule, Cells, Step>
-    where
-        Rule: FnMut(Pos, Pos) -> C,
-    {
+    ) -> Search<'_, Rule, Cells, Step> {
         let space = Cells::new(self);
         Search { space, steps, rule, spare: Vec::new() }
     }
@@ -113,14 +110,11 @@ impl Size {
 
 impl<T> Grid<T> {
     /// As [`Size::search`], for this grid's size.
-    pub fn search<'a, C: Cost, Rule, Step: Offset + Copy>(
+    pub fn search<'a, C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy>(
         &self,
         steps: &'a [Step],
         rule: Rule,
-    ) -> Search<'a, Rule, Cells, Step>
-    where
-        Rule: FnMut(Pos, Pos) -> C,
-    {
+    ) -> Search<'a, Rule, Cells, Step> {
         self.size().search(steps, rule)
     }
 }

@@ -10,6 +10,16 @@ pub struct Regions {
 }
 
 impl Regions {
+    /// The number of regions. O(1).
+    pub fn len(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// Whether there is no region. O(1).
+    pub fn is_empty(&self) -> bool {
+        self.sizes.is_empty()
+    }
+
     /// The number of the region that a cell is in, if there is one. O(1).
     pub fn of(&self, pos: Pos) -> Option<usize> {
         (*self.numbers.get(pos)? as usize).checked_sub(1)
