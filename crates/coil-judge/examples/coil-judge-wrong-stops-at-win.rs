@@ -1,7 +1,7 @@
 //! Wrong: says `correct` as soon as the maze is full, and ignores any moves after that.
 
-use grid_utils::{Dir, Grid, Input, Moves, Pos};
-use proconio::input;
+use grid_utils::{Dir, Grid, Moves, Pos};
+use proconio::{input, is_stdin_empty};
 
 fn verdict(mut maze: Grid<char>, mut head: Pos, moves: &[Dir]) -> String {
     if maze.get(head) != Some(&'.') {
@@ -22,10 +22,9 @@ fn verdict(mut maze: Grid<char>, mut head: Pos, moves: &[Dir]) -> String {
 }
 
 fn main() {
-    let mut input = Input::stdin();
     let mut case = 0;
-    while input.has_more() {
-        input! { from &mut input, maze: Grid<char>, start: Pos, moves: Moves }
+    while !is_stdin_empty() {
+        input! { maze: Grid<char>, start: Pos, moves: Moves }
         case += 1;
         println!("Case #{case}: {}", verdict(maze, start, &moves));
     }

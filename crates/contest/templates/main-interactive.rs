@@ -1,9 +1,9 @@
 // {{heading}}
 
-use grid_utils::*;
+use proconio::input_interactive;
 
+// `println!` flushes each line. `#[fastout]` would hold the lines back, so do not use it here.
 fn main() {
-    // `read!` never waits for more than it needs, and `println!` flushes each line.
-    read!(n: usize);
+    input_interactive! { n: usize }
     todo!("the dialogue for {n}")
 }

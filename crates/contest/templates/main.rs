@@ -1,15 +1,10 @@
 // {{heading}}
 
-use proconio::input;
+use proconio::{fastout, input};
 
-fn solve() {
+// `#[fastout]` buffers what this function prints, so print only here.
+#[fastout]
+fn main() {
     input! { n: usize }
     todo!("the answer for {n}")
-}
-
-fn main() {
-    let cases = 1; // or: input! { cases: usize }
-    for _ in 0..cases {
-        solve();
-    }
 }

@@ -1,12 +1,12 @@
 //! Wrong: its moves are right, but they sit in a buffer while it waits for the reply.
 
-use grid_utils::{outln, Input, OneOf, Output, Pos1, Rect, Size};
-use proconio::{input, read_value};
+use grid_utils::{outln, OneOf, Output, Pos1, Rect, Size};
+use proconio::{input_interactive, read_value};
 
 fn main() {
     let words = ["top", "bottom", "left", "right", "yuck!"];
-    let (mut input, mut out) = (Input::stdin(), Output::stdout());
-    input! { from &mut input, bar: Size, tainted: [Pos1] }
+    let mut out = Output::stdout();
+    input_interactive! { bar: Size, tainted: [Pos1] }
     let mut heaps = Rect::bounding(tainted).unwrap().margins(bar);
     loop {
         let xor = heaps.iter().fold(0, |xor, heap| xor ^ heap);
@@ -16,8 +16,8 @@ fn main() {
         } else {
             outln!(out, "pass");
         }
-        match heaps.get_mut(read_value!(from &mut input, with OneOf(&words))) {
-            Some(heap) => *heap -= read_value!(from &mut input, usize),
+        match heaps.get_mut(read_value!(with OneOf(&words))) {
+            Some(heap) => *heap -= read_value!(usize),
             None => return,
         }
     }

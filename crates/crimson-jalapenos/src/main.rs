@@ -6,8 +6,9 @@
 //!
 //! O(K) time to read the bar, O(1) per move, O(1) memory.
 
-use grid_utils::{read, reject, require, Count, OneOf, Pos1, Rect, Size};
+use grid_utils::{reject, require, Count, OneOf, Pos1, Rect, Size};
 use itertools::Itertools;
+use proconio::input_interactive;
 
 /// The rows or columns that are safe to eat at the top, bottom, left and right.
 type Margins = [usize; 4];
@@ -21,9 +22,9 @@ struct Bite {
 }
 
 fn read_margins() -> Margins {
-    read!(bar: Size, squares: Count);
+    input_interactive! { bar: Size, squares: Count }
     let tainted = (0..squares).map(|_| {
-        read!(square: with Pos1::within(bar));
+        input_interactive! { square: with Pos1::within(bar) }
         square
     });
     let bounds = Rect::bounding(tainted).unwrap_or_else(|| reject("0 squares are tainted"));
@@ -32,11 +33,12 @@ fn read_margins() -> Margins {
 
 /// The opponent's bite, or `None` if they give up.
 fn read_bite() -> Option<Bite> {
-    read!(side: with OneOf(&WORDS));
-    (WORDS[side] != "yuck!").then(|| {
-        read!(depth: Count);
-        Bite { side, depth }
-    })
+    input_interactive! { side: with OneOf(&WORDS) }
+    if WORDS[side] == "yuck!" {
+        return None;
+    }
+    input_interactive! { depth: Count }
+    Some(Bite { side, depth })
 }
 
 /// The bite that makes the margins xor to 0, or `None` if they already do.
@@ -48,8 +50,7 @@ fn winning_bite(margins: Margins) -> Option<Bite> {
 }
 
 fn eat(margins: &mut Margins, Bite { side, depth }: Bite) {
-    let (safe, name) = (1..=margins[side], WORDS[side]);
-    require!(safe.contains(&depth), "impossible move {name} {depth}");
+    require!((1..=margins[side]).contains(&depth), "impossible move {} {depth}", WORDS[side]);
     margins[side] -= depth;
 }
 

@@ -1,10 +1,11 @@
 //! A grid of digits. Prints, for each cell, the largest sum of a walk from there that goes right or
 //! down.
 
-use grid_utils::{outln, read, Dir, Grid, Output};
+use grid_utils::{outln, Dir, Grid, Output};
+use proconio::input;
 
 fn main() {
-    read!(grid: Grid<u8>);
+    input! { grid: Grid<u8> }
     let mut best = grid.digits();
     for pos in best.positions().rev() {
         let onward = best.get(pos + Dir::Right).max(best.get(pos + Dir::Down));

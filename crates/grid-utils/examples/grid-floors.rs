@@ -1,11 +1,13 @@
 //! `F R C`, then `F` floors of `.` and `#`, then `Q` questions of two places `floor row col`, counted
 //! from 1. A step leads to a free cell beside, above or below. Prints the fewest steps for each, or -1.
 
-use grid_utils::{outln, read, Grid, Output, Pos, Pos1, Size, Usize1};
+use grid_utils::{Count, Grid, Pos, Pos1, Size};
+use proconio::{fastout, input, marker::Usize1, read_value};
 
+#[fastout]
 fn main() {
-    let mut out = Output::stdout();
-    read!(count: usize, size: Size, floors: [Grid<u8>[size.rows, size.cols]; count], questions: usize);
+    input! { count: Count, size: Size }
+    let floors: Vec<_> = (0..count).map(|_| read_value!(with Grid::<u8>::sized(size))).collect();
     let is_free = |pos, floor: usize| floors.get(floor).and_then(|it| it.get(pos)) == Some(&b'.');
     // One search answers all questions, and each costs only what it visits.
     let mut walk = size.search_states(|(pos, floor): (Pos, usize), next| {
@@ -16,8 +18,9 @@ fn main() {
             next.to((pos, other), is_free(pos, other));
         }
     });
+    input! { questions: usize }
     for _ in 0..questions {
-        read!(from_floor: Usize1, from: Pos1, to_floor: Usize1, to: Pos1);
-        outln!(out, walk.distance([(from, from_floor)], (to, to_floor)).unwrap_or(-1));
+        input! { from_floor: Usize1, from: Pos1, to_floor: Usize1, to: Pos1 }
+        println!("{}", walk.distance([(from, from_floor)], (to, to_floor)).unwrap_or(-1));
     }
 }

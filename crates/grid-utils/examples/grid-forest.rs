@@ -1,14 +1,15 @@
 //! A grid of `.` and `*`, then `Q` rectangles, each by two corners that are counted from 1.
 //! Prints how many `*` each holds.
 
-use grid_utils::{outln, read, Grid, Output, Pos1, Rect};
+use grid_utils::{Grid, Pos1, Rect};
+use proconio::{fastout, input};
 
+#[fastout]
 fn main() {
-    let mut out = Output::stdout();
-    read!(forest: Grid<u8>, queries: usize);
+    input! { forest: Grid<u8>, queries: usize }
     let trees = forest.map(|&cell| u32::from(cell == b'*')).sums();
     for _ in 0..queries {
-        read!(first: Pos1, last: Pos1);
-        outln!(out, trees.over(Rect::new(first, last)));
+        input! { first: Pos1, last: Pos1 }
+        println!("{}", trees.over(Rect::new(first, last)));
     }
 }

@@ -1,10 +1,11 @@
 //! A maze of ice. Prints the fewest slides from `A` that end on `B`, or -1. A slide goes on until a
 //! wall or the edge stops it.
 
-use grid_utils::{read, Dir, Grid, Pos};
+use grid_utils::{Dir, Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(rink: Grid<u8>);
+    input! { rink: Grid<u8> }
     let mut slid = rink.map(|_| [false; 4]);
     let mut skate = rink.search_states(|pos: Pos, next| {
         for dir in Dir::ALL {

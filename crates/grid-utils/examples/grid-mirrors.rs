@@ -1,10 +1,11 @@
 //! A beam enters a grid at the top left, heading right. A `#` can be made to send it any way. Prints
 //! the fewest that must, for it to leave at the bottom right heading right, or -1.
 
-use grid_utils::{read, Dir, Grid, Pos};
+use grid_utils::{Dir, Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(hall: Grid<u8>);
+    input! { hall: Grid<u8> }
     let mut beam = hall.search_states(|(pos, dir): (Pos, Dir), next| {
         next.to((pos + dir, dir), hall.size().contains(pos + dir).then_some(0));
         for turned in [dir.turn_left(), dir.turn_right()] {

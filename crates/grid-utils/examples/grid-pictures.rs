@@ -1,5 +1,5 @@
 //! Pictures without sizes, parted by blank lines, whose rows may hold spaces. Prints the rows, the
-//! columns and the number of `#` in the first column of each.
+//! columns and the number of `#` in the first column of each. Line breaks matter, so this uses `read!`.
 
 use grid_utils::{has_more, read, Picture};
 
@@ -7,6 +7,6 @@ fn main() {
     while has_more() {
         read!(picture: Picture<u8>);
         let marks = picture.rows().filter(|row| row[0] == b'#').count();
-        println!("{} {} {marks}", picture.size().rows, picture.size().cols);
+        println!("{} {} {marks}", picture.height(), picture.width());
     }
 }

@@ -1,10 +1,11 @@
 //! A maze in which one step also leads from a letter `a` to `z` to any cell of that letter. Prints
 //! the fewest steps from `A` to `B`, or -1.
 
-use grid_utils::{read, Grid, Pos};
+use grid_utils::{Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(maze: Grid<u8>);
+    input! { maze: Grid<u8> }
     let mut portals = vec![Vec::new(); 128];
     for (pos, &letter) in maze.iter().filter(|(_, cell)| cell.is_ascii_lowercase()) {
         portals[usize::from(letter)].push(pos);
@@ -16,7 +17,7 @@ fn main() {
             return twins.iter().for_each(|&to| next.to((to, false), Some(0)));
         }
         twins.iter().take(1).for_each(|&hub| next.to((hub, true), Some(1)));
-        for to in maze.size().neighbours4(pos) {
+        for to in maze.neighbours4(pos) {
             next.to((to, false), (maze[to] != b'#').then_some(1));
         }
     });

@@ -1,9 +1,10 @@
 //! A maze. Prints `NO`; or `YES`, the fewest steps from `A` to `B`, and such a route over `UDLR`.
 
-use grid_utils::{read, Grid, Pos};
+use grid_utils::{Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(maze: Grid<u8>);
+    input! { maze: Grid<u8> }
     let mut walk = maze.search(&Pos::SIDES, |_, to| maze[to] != b'#');
     match walk.route([maze.locate(&b'A')], maze.locate(&b'B')) {
         Some(route) => println!("YES\n{}\n{}", route.cost, route.moves()),

@@ -1,13 +1,14 @@
 //! `R C`, then `Q` rectangles, each by two corners that are counted from 1, and with an amount.
 //! Prints the grid of what was added to each cell.
 
-use grid_utils::{outln, read, Additions, Int, Output, Pos1, Rect, Size};
+use grid_utils::{outln, Additions, Output, Pos1, Rect, Size};
+use proconio::input;
 
 fn main() {
-    read!(size: Size, stamps: usize);
+    input! { size: Size, stamps: usize }
     let mut sheet = Additions::new(size);
     for _ in 0..stamps {
-        read!(first: Pos1, last: Pos1, amount: Int);
+        input! { first: Pos1, last: Pos1, amount: i64 }
         sheet.add(Rect::new(first, last), amount);
     }
     let mut out = Output::stdout();

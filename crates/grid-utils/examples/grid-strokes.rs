@@ -1,10 +1,11 @@
 //! A maze, then `K`. A stroke goes 1 to `K` cells in a straight line. Prints the fewest strokes from
 //! `A` to `B`, or -1.
 
-use grid_utils::{read, Dir, Grid, Pos};
+use grid_utils::{Dir, Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(maze: Grid<u8>, k: i64);
+    input! { maze: Grid<u8>, k: i64 }
     let (start, goal) = (maze.locate(&b'A'), maze.locate(&b'B'));
     // A cell takes one tick, and a stroke `k` of them. So a turn waits for the stroke's last tick.
     let mut swim = maze.search_states(|(pos, dir): (Pos, Dir), next| {

@@ -1,4 +1,5 @@
-//! `N`, then `N` pairs of integers. Prints each pair's sum.
+//! `N`, then `N` pairs of integers. Prints each pair's sum. With a million pairs, reading is the
+//! bottleneck, so this uses `read!`.
 
 use grid_utils::{outln, read, Int, Output};
 

@@ -1,5 +1,5 @@
 //! `R C`, then `R` rows of `C` costs. Prints the least sum of a walk from the top left to the
-//! bottom right, both included.
+//! bottom right, both included. The input has a million numbers, so this uses `read!`.
 
 use grid_utils::{read, Int, Matrix, Pos};
 

@@ -1,10 +1,11 @@
 //! A maze. Prints the fewest steps from `A` to `B`, or -1, if each step but the first is at a right
 //! angle to the one before.
 
-use grid_utils::{read, Dir, Grid, Pos};
+use grid_utils::{Dir, Grid, Pos};
+use proconio::input;
 
 fn main() {
-    read!(maze: Grid<u8>);
+    input! { maze: Grid<u8> }
     let (start, goal) = (maze.locate(&b'A'), maze.locate(&b'B'));
     let mut walk = maze.search_states(|(pos, last): (Pos, Dir), next| {
         for dir in [last.turn_left(), last.turn_right()] {

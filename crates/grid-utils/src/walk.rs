@@ -19,11 +19,13 @@ impl Size {
 impl<T> Grid<T> {
     /// The cells that share a side with this one, in the order of [`Dir::ALL`]. The iterator does not
     /// borrow the grid, so the loop can change it. O(1).
+    #[inline(always)]
     pub fn neighbours4(&self, place: impl Place) -> impl Iterator<Item = Pos> + 'static {
         self.size().neighbours4(place.into())
     }
 
     /// As [`Grid::neighbours4`], for the cells that share a side or a corner, in reading order.
+    #[inline(always)]
     pub fn neighbours8(&self, place: impl Place) -> impl Iterator<Item = Pos> + 'static {
         self.size().neighbours8(place.into())
     }

@@ -1,6 +1,6 @@
 //! Wrong, as the published editorial's list of steps is: on turn t the wave already has radius t.
 
-use grid_utils::{Count, Dir, Input, Moves, Pos, Size, Torus};
+use grid_utils::{Count, Dir, Moves, Pos, Size, Torus};
 use proconio::input;
 
 const BOARD: Torus = Torus::new(Size::new(15, 15));
@@ -15,7 +15,7 @@ fn chance(ghost: Pos, turns_done: usize, turns: usize, pacman: Pos) -> f64 {
 }
 
 fn main() {
-    input! { from Input::stdin(), turns: Count, moves: Moves }
+    input! { turns: Count, moves: Moves }
     let pacman = BOARD.wrap(moves.iter().fold(Pos::ORIGIN, |at, &dir| at + dir));
     println!("{:.9}", chance(Pos::ORIGIN, 0, turns, pacman));
 }

@@ -8,7 +8,8 @@
 //!
 //! O(N) time and memory for Pacman, and at most 15 turns over 225 cells for the ghost.
 
-use grid_utils::{expect_end, read, Count, Dir, Grid, Moves, Pos, Size, Torus};
+use grid_utils::{Count, Dir, Grid, Moves, Pos, Size, Torus};
+use proconio::input;
 
 const BOARD: Torus = Torus::new(Size::new(15, 15));
 const START: Pos = Pos::ORIGIN;
@@ -21,14 +22,14 @@ fn wave_covers(cell: Pos, turn: usize) -> bool {
 /// The chance that the ghost is on each cell after this many turns.
 fn ghost_after(turns: usize) -> Grid<f64> {
     let nowhere = || Grid::filled(BOARD.size(), 0.0);
-    let (mut frozen, mut roaming) = (nowhere(), nowhere());
+    let mut frozen = nowhere();
+    let mut roaming = nowhere();
     roaming[START] = 1.0;
     for turn in 1..=turns {
         let mut escaped = nowhere();
         for cell in roaming.positions().filter(|&cell| roaming[cell] > 0.0) {
             for next in Dir::ALL.map(|dir| BOARD.step(cell, dir)) {
-                let caught = wave_covers(next, turn);
-                let ghost = if caught { &mut frozen } else { &mut escaped };
+                let ghost = if wave_covers(next, turn) { &mut frozen } else { &mut escaped };
                 ghost[next] += roaming[cell] / 4.0;
             }
         }
@@ -41,9 +42,7 @@ fn ghost_after(turns: usize) -> Grid<f64> {
 }
 
 fn main() {
-    read!(turns: Count, moves: with Moves::exactly(turns));
-    expect_end();
-
+    input! { turns: Count, moves: with Moves::exactly(turns) }
     let pacman = moves.iter().fold(START, |at, &dir| BOARD.step(at, dir));
     println!("{:.9}", ghost_after(turns)[pacman]);
 }

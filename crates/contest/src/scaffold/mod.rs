@@ -59,6 +59,7 @@ pub fn new(
 
     let site = workspace.sites.named(judge.unwrap_or(crate::workspace::DEFAULT_SITE))?;
     let mut details = Details::new(name, site, extras.interactive);
+    details.is_judge_assumed = judge.is_none();
     if extras.checker {
         details.settings.check = Check::Checker(Call::Plain(format!("{name}-checker")));
     }

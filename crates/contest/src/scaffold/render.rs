@@ -14,6 +14,8 @@ pub struct Details<'a> {
     pub settings: Settings,
     /// Whether it came from the browser. If not, its limits are only the defaults.
     pub is_imported: bool,
+    /// Whether the judge is only the default one, whose own template would be a guess.
+    pub is_judge_assumed: bool,
     site: &'a Site,
 }
 
@@ -29,6 +31,7 @@ impl<'a> Details<'a> {
             description: name.into(),
             settings: Settings { title, judge, check, ..Settings::default() },
             is_imported: false,
+            is_judge_assumed: false,
             site,
         }
     }
@@ -38,19 +41,18 @@ impl<'a> Details<'a> {
         name::check(workspace, name)?;
         let settings = &self.settings;
         let dependencies = Dependencies::new(workspace, self.site, templates)?;
-        let (main, library) = match settings.check.is_interactive() {
-            true => ("main-interactive.rs", "grid-utils"),
-            false => ("main.rs", "proconio"),
-        };
-        let main =
-            if dependencies.of_solution()?.contains(library) { main } else { "main-plain.rs" };
+        let main = templates.for_solution(
+            settings.judge.as_deref().filter(|_| !self.is_judge_assumed),
+            settings.check.is_interactive(),
+            dependencies.of_solution()?.parse::<toml::Table>()?.contains_key("proconio"),
+        );
 
         let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
         let [title, url] = self.title_and_url();
         let heading = one_line(&format!("{title} {url}"));
         draft.add(
             folder.join("src/main.rs"),
-            templates.fill(main, &[("heading", &heading), ("name", name)]),
+            templates.fill(&main, &[("heading", &heading), ("name", name)]),
         );
         let manifest = self.manifest(workspace, templates, &dependencies, name)?;
         draft.add(folder.join("Cargo.toml"), manifest);

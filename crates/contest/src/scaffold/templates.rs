@@ -7,49 +7,81 @@ use itertools::Itertools;
 use std::collections::BTreeMap;
 
 macro_rules! built_in {
-    ($($name:literal)*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-pub struct Templates(BTreeMap<&'static str, String>);
+const BUILT_IN: &[(&str, &str)] = built_in!(
+    "README.md" "checker.rs" "fixtures.rs" "generator.rs" "interactor.rs" "main.rs"
+    "main-codeforces.rs" "main-interactive.rs" "main-plain.rs" "main-plain-interactive.rs"
+    "manifest.toml" "reference.rs" "support.rs" "test.toml" "versions.toml"
+);
+
+/// The text of each template, by its file name.
+pub struct Templates {
+    built_in: BTreeMap<String, String>,
+    own: BTreeMap<String, String>,
+}
 
 impl Templates {
     pub fn of(workspace: &Workspace) -> Result<Templates> {
-        let built_in = built_in!(
-            "README.md" "checker.rs" "fixtures.rs" "generator.rs" "interactor.rs" "main.rs"
-            "main-interactive.rs" "main-plain.rs" "manifest.toml" "reference.rs" "support.rs"
-            "test.toml" "versions.toml"
-        );
-        let mut texts: BTreeMap<_, _> =
-            built_in.into_iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))).collect();
-        let Some(folder) =
-            workspace.config.templates.as_ref().map(|folder| workspace.root.join(folder))
-        else {
-            return Ok(Templates(texts));
+        let built_in =
+            BUILT_IN.iter().map(|&(name, text)| (name.into(), text.replace("\r\n", "\n")));
+        let mut templates = Templates { built_in: built_in.collect(), own: BTreeMap::new() };
+        let Some(folder) = &workspace.config.templates else {
+            return Ok(templates);
         };
-        // The workspace's `main.rs` serves whatever the dependencies are.
-        if let Ok(main) = files::read_text(&folder.join("main.rs")) {
-            texts.insert("main-plain.rs", main);
-        }
-        for entry in folder
-            .read_dir()
-            .with_context(|| format!("cannot list the templates in {}", shown(&folder)))?
+        let folder = workspace.root.join(folder);
+        let entries = folder.read_dir();
+        for entry in
+            entries.with_context(|| format!("cannot list the templates in {}", shown(&folder)))?
         {
-            let (path, names) = (entry?.path(), texts.keys().join(", "));
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            match texts.get_mut(&*name) {
-                Some(text) => *text = files::read_text(&path)?,
-                None => ensure!(
-                    name.starts_with('.') || name.ends_with('~'),
-                    "{} replaces no template; they are: {names}",
-                    shown(&path)
-                ),
+            let path = entry?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if name.starts_with('.') || name.ends_with('~') {
+                continue;
             }
+            let judge = name.strip_prefix("main-").and_then(|rest| rest.strip_suffix(".rs"));
+            let site = judge.and_then(|judge| workspace.sites.named(judge).ok());
+            ensure!(
+                site.is_some() || templates.built_in.contains_key(&name),
+                "{} replaces no template; they are: {}, and main-JUDGE.rs for any judge",
+                shown(&path),
+                templates.built_in.keys().join(", ")
+            );
+            let name = site.map_or(name, |site| format!("main-{site}.rs"));
+            templates.own.insert(name, files::read_text(&path)?);
         }
-        Ok(Templates(texts))
+        Ok(templates)
+    }
+
+    /// The name of the template that a solution starts from. Any of the workspace's own that fits is
+    /// preferred to a built-in one.
+    pub fn for_solution(
+        &self,
+        judge: Option<&str>,
+        is_interactive: bool,
+        has_proconio: bool,
+    ) -> String {
+        let (usual, plain) = match is_interactive {
+            true => ("main-interactive.rs", "main-plain-interactive.rs"),
+            false => ("main.rs", "main-plain.rs"),
+        };
+        let general = if has_proconio { usual } else { plain };
+        let of_judge = judge.filter(|_| !is_interactive).map(|judge| format!("main-{judge}.rs"));
+        let of_judge = of_judge.as_deref();
+
+        let own = [of_judge, Some(general), Some(usual)]
+            .into_iter()
+            .flatten()
+            .find(|&name| self.own.contains_key(name));
+        // The built-in templates for judges all use proconio.
+        let built_in = of_judge.filter(|&name| has_proconio && self.built_in.contains_key(name));
+        own.or(built_in).unwrap_or(general).into()
     }
 
     /// A template with a value for each `{{key}}`.
     pub fn fill(&self, name: &str, values: &[(&str, &str)]) -> String {
-        fill(&self.0[name], ["{{", "}}"], values)
+        let text = self.own.get(name).unwrap_or_else(|| &self.built_in[name]);
+        fill(text, ["{{", "}}"], values)
     }
 }

@@ -20,13 +20,12 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     scratch.contest("new guess --interactive").ends(0, &["Next:"]);
     assert!(scratch.join("fixtures/guess").is_dir());
     scratch.contest("new sum").ends(0, &[]);
-    let template = scratch.read("crates/sum/src/main.rs");
-    assert!(template.contains("input! {"));
-    scratch.write(
-        "crates/sum/src/main.rs",
-        template.replace("fn solve", "#[proconio::fastout]\nfn solve"),
-    );
-    run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE")).ends(0, &["guess.rs", "sum.rs"]);
+    scratch.contest("new many --judge codeforces").ends(0, &[]);
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "metadata.contest.dependencies = []");
+    scratch.contest("new plain").ends(0, &[]);
+    scratch.contest("new plain-guess --interactive").ends(0, &[]);
+    run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE"))
+        .ends(0, &["guess.rs", "sum.rs", "many.rs", "plain.rs", "plain-guess.rs"]);
     scratch.write("fixtures/guess/sample.in", "1");
     scratch.contest("judge guess").ends(2, &["the interactor is not written yet"]);
 }
@@ -72,6 +71,34 @@ fn a_new_problem_follows_its_judge_and_its_workspace() {
     scratch.contest("new r --judge kattis").ends(2, &["add it to [workspace.dependencies]"]);
     scratch.write("mine/mian.rs", "");
     scratch.contest("new r").ends(2, &["mian.rs replaces no template"]);
+}
+
+#[test]
+fn a_solution_starts_from_the_template_that_fits_best() {
+    let scratch = Scratch::with_problem("");
+    let root = scratch.read("Cargo.toml") + "[workspace.metadata.contest]\n";
+    let mut names = (1..).map(|number| format!("q{number}"));
+    let mut start = |flags: &str| {
+        let name = names.next().unwrap();
+        scratch.contest(&format!("new {name} {flags}")).ends(0, &[]);
+        scratch.read(&format!("crates/{name}/src/main.rs"))
+    };
+    assert!(start("--judge codeforces").contains("input! { tests: usize }"));
+    assert!(start("").contains("#[fastout]\nfn main() {\n    input! { n: usize }"));
+    assert!(start("--judge codeforces --interactive").contains("input_interactive! {"));
+
+    let root = root + "dependencies = []\n";
+    scratch.write("Cargo.toml", &root);
+    assert!(start("--judge codeforces").contains("BufWriter"));
+    assert!(!start("--interactive").contains("BufWriter"));
+
+    scratch.write("Cargo.toml", root + "templates = \"mine\"");
+    scratch.write("mine/main.rs", "// general");
+    scratch.write("mine/main-AtCoder.rs", "// AtCoder");
+    assert_eq!(start("--judge atcoder"), "// AtCoder");
+    assert_eq!(start("--judge codeforces"), "// general");
+    scratch.write("mine/main-atcodr.rs", "");
+    scratch.contest("new r").ends(2, &["main-atcodr.rs replaces no template"]);
 }
 
 #[test]

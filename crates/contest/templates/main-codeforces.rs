@@ -1,0 +1,13 @@
+// {{heading}}
+
+use proconio::{fastout, input};
+
+// `#[fastout]` buffers what this function prints, so print only here.
+#[fastout]
+fn main() {
+    input! { tests: usize }
+    for _ in 0..tests {
+        input! { n: usize }
+        todo!("the answer for {n}")
+    }
+}
