@@ -1,3 +1,5 @@
+//! A maze of `.`, `#`, one `A` and one `B`. Prints the fewest steps from `A` to `B`, or -1.
+
 use grid_utils::{Grid, Pos};
 use proconio::input;
 

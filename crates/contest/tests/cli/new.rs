@@ -83,8 +83,8 @@ fn a_solution_starts_from_the_template_that_fits_best() {
         scratch.contest(&format!("new {name} {flags}")).ends(0, &[]);
         scratch.read(&format!("crates/{name}/src/main.rs"))
     };
-    assert!(start("--judge codeforces").contains("input! { tests: usize }"));
-    assert!(start("").contains("#[fastout]\nfn main() {\n    input! { n: usize }"));
+    assert!(start("--judge codeforces").contains("{\n    input! { tests: usize }"));
+    assert!(start("").contains("#[fastout]\nfn main() {\n    let tests = 1;"));
     assert!(start("--judge codeforces --interactive").contains("input_interactive! {"));
 
     let root = root + "dependencies = []\n";
