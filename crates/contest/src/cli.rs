@@ -1,12 +1,12 @@
 //! The command line.
 
-use crate::build::Style;
+use crate::build::{Config, Style};
 use crate::cache::Cache;
 use crate::commands::bundle::{self, Destination};
 use crate::commands::{add, judge, run, submit};
 use crate::examine::Options;
 use crate::status::Status;
-use crate::workspace::{Problem, Profile, Workspace};
+use crate::workspace::{Problem, Workspace};
 use crate::{bench, handover, listen, outbox, process, scaffold, stress, testing, watch};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -29,7 +29,7 @@ enum Command {
         problem: String,
         /// The input, or a case's name; an interactive problem plays it against its interactor
         file: Option<PathBuf>,
-        /// Build with overflow checks, and show backtraces
+        /// Use the local build, which has debug assertions, and show backtraces
         #[arg(long)]
         debug: bool,
     },
@@ -57,7 +57,7 @@ enum Command {
         /// A .rs, .c, .cpp or .py file, or an executable, to judge in place of the problem's solution
         #[arg(long, value_name = "PATH", requires = "problem")]
         solution: Option<PathBuf>,
-        /// Run every case with overflow checks and debug assertions, and write no file
+        /// Use the local build, which has debug assertions, and write no file
         #[arg(long)]
         debug: bool,
         /// Write the file to submit even if it is rejected
@@ -92,7 +92,7 @@ enum Command {
         /// A .rs, .c, .cpp or .py file, or an executable, to test in place of the problem's solution
         #[arg(long, value_name = "PATH")]
         solution: Option<PathBuf>,
-        /// Run every input with overflow checks and debug assertions
+        /// Use the local build, which has debug assertions
         #[arg(long)]
         debug: bool,
         #[command(flatten)]
@@ -215,10 +215,10 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
         };
         outbox::remove_stale(workspace, &is_chosen)?;
     }
-    let profile = |debug| if debug { Profile::Debug } else { Profile::Release };
+    let config = |debug| if debug { Config::Local } else { Config::Judge };
     match command {
         Command::Run { problem, file, debug } => {
-            run::run(&workspace.problem(&problem)?, file.as_deref(), profile(debug))
+            run::run(&workspace.problem(&problem)?, file.as_deref(), config(debug))
         }
         Command::Bundle { problem, judge, output, minify, anyway } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
@@ -239,7 +239,7 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 }
                 name => one_or_all(workspace, name)?,
             };
-            let options = Options { instead: solution.as_deref(), profile: profile(debug) };
+            let options = Options { instead: solution.as_deref(), config: config(debug) };
             judge::build_validators(workspace, &names);
             each(workspace, &names, |problem| {
                 judge::status(&judge::judge(problem, options, anyway)?, anyway)
@@ -257,7 +257,7 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
         Command::Stress { problem, solution, debug, plan } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),
-            profile(debug),
+            config(debug),
             &plan,
             &|_| (),
         ),

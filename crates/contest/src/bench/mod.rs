@@ -34,7 +34,7 @@ pub fn bench(problem: &Problem) -> Result<Status> {
 }
 
 fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
-    let build = |name: &str| helper(problem, name, Profile::Release);
+    let build = |name: &str| helper(problem, name, Profile::Helper);
 
     let reference = problem.helper(Role::Reference).as_deref().map(build).transpose()?;
     let empty = runner.scratch().join("empty.rs");
@@ -42,7 +42,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     let empty =
         build::build(problem, Request { source: &empty, ..Request::of(problem) }).solution?;
     let programs = [Some(solution), reference.as_ref(), Some(&empty.program)];
-    let mut judge = Judge::new(problem, Profile::Checked)?;
+    let mut judge = Judge::new(problem)?;
     judge.limits = Limits::HELPER;
 
     say!("| Worst case | Input | Solution | Reference | Empty program |\n|---|--:|--:|--:|--:|");

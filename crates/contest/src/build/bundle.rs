@@ -1,6 +1,6 @@
 //! Gives the bundler a problem's crates, files and compiler.
 
-use super::{Record, Request, habits, project::Project, rustc::Rustc};
+use super::{Config, Record, Request, habits, project::Project, rustc::Rustc};
 use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
@@ -42,9 +42,13 @@ impl Deref for Bundle {
 
 impl Bundle {
     pub(super) fn new(problem: &Problem, request: Request, record: &mut Record) -> Result<Bundle> {
-        let Request { source, site, purpose, .. } = request;
+        let Request { source, site, purpose, config } = request;
         let own = problem.program_at(source);
-        let (program, target) = (own.unwrap_or(problem.binary), site.target());
+        let program = own.unwrap_or(problem.binary);
+        let target = match config {
+            Config::Judge => site.target(),
+            Config::Local => site.without_cfgs().target(),
+        };
         let project = Project::new(problem, program, request, record)?;
         let made = contest_bundler::bundle(&project.crates, &target, purpose, &project);
         let mut made = made.or_else(|error| {

@@ -41,7 +41,7 @@ fn program(
     record: &mut Record,
 ) -> Result<Program> {
     let file = problem.build_helper(name, profile)?;
-    languages::program(problem, &file, profile != Profile::Release, record)
+    languages::program(problem, &file, profile != Profile::Helper, record)
 }
 
 /// Cargo lists an example's files only once it has built it. So it builds again if one of them has

@@ -18,7 +18,7 @@ pub use record::{Input, Present, Record};
 
 use crate::files::{extension, shown};
 use crate::process::Program;
-use crate::workspace::{Problem, Profile, Site};
+use crate::workspace::{Problem, Site};
 use anyhow::{Result, ensure};
 use std::path::{self, Path};
 use std::sync::OnceLock;
@@ -30,15 +30,23 @@ pub struct Request<'a> {
     pub source: &'a Path,
     pub site: &'a Site,
     pub purpose: Purpose,
-    /// With `Profile::Debug`, the program has overflow checks and debug assertions.
-    pub profile: Profile,
+    pub config: Config,
+}
+
+/// Which of its two builds a solution gets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Config {
+    /// The judge's `cfg`s, and no debug assertions.
+    Judge,
+    /// As under `cargo run`: debug assertions and overflow checks, and none of the judge's `cfg`s.
+    Local,
 }
 
 impl<'a> Request<'a> {
     /// The problem's own solution, to be run as its own judge would run it.
     pub fn of(problem: &Problem<'a>) -> Request<'a> {
         let (source, site) = (problem.source(), problem.site);
-        Request { source, site, purpose: Purpose::Running, profile: Profile::Release }
+        Request { source, site, purpose: Purpose::Running, config: Config::Judge }
     }
 }
 
@@ -85,9 +93,9 @@ impl Solution {
             return Ok(Solution { program, bundle: None, checked: Default::default() });
         }
         let bundle = Bundle::new(problem, Request { source, ..request }, record)?;
-        let program = Program::as_on_a_judge(match request.profile {
-            Profile::Release | Profile::Checked => bundle.executable.clone(),
-            Profile::Debug => bundle.checked_executable(Checks::All)?,
+        let program = Program::as_on_a_judge(match request.config {
+            Config::Judge => bundle.executable.clone(),
+            Config::Local => bundle.checked_executable(Checks::All)?,
         });
         Ok(Solution { program, bundle: Some(bundle), checked: Default::default() })
     }

@@ -1,5 +1,6 @@
 //! `contest judge`, which keeps `target/submit` in step with an examination.
 
+use crate::build::Config;
 use crate::examine::{Examination, Objection, Options, Progress, examine};
 use crate::outbox;
 use crate::report::{Sheet, View};
@@ -12,7 +13,8 @@ use itertools::Itertools;
 pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
     if problems.len() > 1 {
         let problems = problems.iter().flat_map(|name| workspace.problem(name)).collect_vec();
-        _ = workspace.build_all(problems.iter().flat_map(Problem::validators), Profile::Checked);
+        _ = workspace
+            .build_all(problems.iter().flat_map(Problem::validators), Profile::CheckedHelper);
     }
 }
 
@@ -52,7 +54,7 @@ pub fn judge(problem: &Problem, options: Options, anyway: bool) -> Result<Examin
     let tell = &mut |progress: Progress| sheet.print_progress(progress);
     let examination = examine_and_write(problem.workspace, problem.name(), options, anyway, tell)?;
     sheet.print_rest(&examination);
-    if options.instead.is_none() && options.profile == Profile::Debug && examination.passes() {
+    if options.instead.is_none() && options.config == Config::Local && examination.passes() {
         note!("no file to submit was written, since the judge runs another build");
     }
     Ok(examination)

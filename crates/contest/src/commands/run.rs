@@ -1,5 +1,6 @@
 //! `contest run`
 
+use crate::build::Config;
 use crate::files;
 use crate::judge::{Case, Judge};
 use crate::process::{self, Exit, Program, Runner};
@@ -12,10 +13,12 @@ use std::path::{Path, PathBuf};
 use std::{fs::File, process::Stdio};
 
 /// Runs the solution on the user's own terminal: with the judge's stack, but no limits.
-pub fn run(problem: &Problem, file: Option<&Path>, profile: Profile) -> Result<Status> {
-    let mut solution =
-        Program::new(problem.workspace.traceable_executable(problem.unit(), profile)?);
-    solution.backtraces = profile == Profile::Debug;
+pub fn run(problem: &Problem, file: Option<&Path>, config: Config) -> Result<Status> {
+    let mut solution = Program::new(match config {
+        Config::Judge => problem.workspace.executable(problem.unit(), Profile::Judge)?,
+        Config::Local => problem.workspace.traceable_executable(problem.unit())?,
+    });
+    solution.backtraces = config == Config::Local;
     let case = file.map(|file| case_named(problem, file)).transpose()?;
     if let Some(case) = case.as_ref().filter(|_| problem.settings.check.is_interactive()) {
         return play(problem, &solution, Case::of(case)?);
@@ -89,7 +92,7 @@ fn case_named(problem: &Problem, name: &Path) -> Result<Fixture> {
 /// Prints the dialogue with the interactor, or with a recording.
 fn play(problem: &Problem, solution: &Program, case: Case) -> Result<Status> {
     let mut runner = Runner::start()?;
-    let outcome = Judge::new(problem, Profile::Checked)?.case(&mut runner, solution, case)?;
+    let outcome = Judge::new(problem)?.case(&mut runner, solution, case)?;
     io::copy(&mut File::open(&outcome.report.stdout)?, &mut io::stdout())?;
     io::copy(&mut File::open(&outcome.report.stderr)?, &mut io::stderr())?;
     if outcome.verdict.is_rejection() {

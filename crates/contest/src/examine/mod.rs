@@ -7,11 +7,11 @@ mod submission;
 pub use policy::Objection;
 pub use submission::Submission;
 
-use crate::build::{Build, Bundle, Input, Present, Record, Request, Solution, build};
+use crate::build::{Build, Bundle, Config, Input, Present, Record, Request, Solution, build};
 use crate::files::shown;
 use crate::judge::{Case, CaseResult, Judge, Judgement, Verdict};
 use crate::output::Remark;
-use crate::workspace::{Check, Fixture, Problem, Profile, Workspace, short_list};
+use crate::workspace::{Check, Fixture, Problem, Workspace, short_list};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use policy::Flaws;
@@ -24,16 +24,15 @@ const MOST_LINTS: usize = 5;
 pub struct Options<'a> {
     /// A file to judge in place of the problem's own solution.
     pub instead: Option<&'a Path>,
-    /// With `Profile::Debug`, every case runs with overflow checks and debug assertions.
-    pub profile: Profile,
+    pub config: Config,
 }
 
 impl Options<'_> {
-    pub const USUAL: Options<'static> = Options { instead: None, profile: Profile::Release };
+    pub const USUAL: Options<'static> = Options { instead: None, config: Config::Judge };
 
     /// Whether the program that is run is the one that the judge would run.
     pub fn is_for_the_judge(self) -> bool {
-        self.instead.is_none() && self.profile == Profile::Release
+        self.instead.is_none() && self.config == Config::Judge
     }
 }
 
@@ -192,7 +191,7 @@ impl Examination {
     fn build(&mut self, problem: &Problem, options: Options) -> Result<Solution> {
         let source = options.instead.unwrap_or(problem.source());
         let Build { solution, record } =
-            build(problem, Request { source, profile: options.profile, ..Request::of(problem) });
+            build(problem, Request { source, config: options.config, ..Request::of(problem) });
         self.record.extend(record.clone());
         let solution = solution?;
         if let Some(bundle) = &solution.bundle {

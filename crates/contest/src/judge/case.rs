@@ -63,13 +63,15 @@ impl<'a> Case<'a> {
 }
 
 impl Judge {
-    pub fn new(problem: &Problem, profile: Profile) -> Result<Judge> {
-        Judge::with(problem, &mut |name| helper(problem, name, profile))
+    pub fn new(problem: &Problem) -> Result<Judge> {
+        Judge::with(problem, &mut |name| helper(problem, name, Profile::CheckedHelper))
     }
 
     /// As [`Judge::new`], and `record` gains all that its checker and interactor are made of.
     pub fn noted(problem: &Problem, record: &mut Record) -> Result<Judge> {
-        Judge::with(problem, &mut |name| noted_helper(problem, name, Profile::Checked, record))
+        Judge::with(problem, &mut |name| {
+            noted_helper(problem, name, Profile::CheckedHelper, record)
+        })
     }
 
     fn with(problem: &Problem, helper: &mut dyn FnMut(&str) -> Result<Program>) -> Result<Judge> {

@@ -51,11 +51,16 @@ pub fn mark_as_solved(problem: &Package) -> Result<()> {
     edit(problem, |manifest| {
         let settings = settings_in(manifest)?;
         let above = settings.key("unsolved").and_then(|key| key.leaf_decor().prefix()?.as_str());
+        let is_ours = |line: &&str| line.starts_with("# Tests skip ");
+        let above: String =
+            above.unwrap_or_default().split_inclusive('\n').filter(|it| !is_ours(it)).collect();
         let after =
             settings.get("unsolved").and_then(|it| it.as_value()?.decor().suffix()?.as_str());
-        let is_users = |line: &str| !line.trim().is_empty() && !line.starts_with("# Tests skip ");
         // Removing the key would remove the user's comments too.
-        if above.into_iter().chain(after).flat_map(str::lines).any(is_users) {
+        if above.contains('#') || after.is_some_and(|after| after.contains('#')) {
+            if let Some(mut key) = settings.key_mut("unsolved") {
+                key.leaf_decor_mut().set_prefix(above);
+            }
             return set(manifest, "unsolved", "false");
         }
         settings.remove("unsolved");

@@ -7,6 +7,7 @@ mod name;
 mod prepare;
 mod render;
 mod templates;
+mod test_target;
 
 pub use draft::Draft;
 pub use manifest::{mark_as_solved, set_check};
@@ -14,6 +15,7 @@ pub use name::{check as check_name, slug};
 pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
 pub use render::Details;
 pub use templates::Templates;
+pub use test_target::{add_test_target, lacks_test_target, runs_fixtures};
 
 use crate::files::shown;
 use crate::status::Status;

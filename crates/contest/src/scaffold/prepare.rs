@@ -30,13 +30,14 @@ pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
     _ = turn.lock();
     let key = Cache::key((workspace.dependency_key(problem.unit())?, &problem.site.name));
     cache.remember(&(key + ".prepared"), || {
-        // In the order of need: the first verdict, the first compile error, `stress`, and `accept`.
+        // In the order of need: the first verdict, the first compile error, a checker,
+        // `stress`, `run` and `accept`.
         if problem.site.has_crates() {
             workspace.dependencies(problem.unit())?;
         }
         build(&problem, Request::of(&problem));
         _ = workspace.check(problem.unit());
-        for profile in [Profile::Release, Profile::Checked, Profile::Debug] {
+        for profile in [Profile::CheckedHelper, Profile::Helper, Profile::Judge, Profile::Test] {
             workspace.build_dependencies(problem.package, profile)?;
         }
         Ok(String::new())

@@ -54,7 +54,7 @@ impl<'a> Details<'a> {
             folder.join("src/main.rs"),
             templates.fill(&main, &[("heading", &heading), ("name", name)]),
         );
-        let manifest = self.manifest(workspace, templates, &dependencies, name)?;
+        let manifest = self.manifest(workspace, templates, name)?;
         draft.add(folder.join("Cargo.toml"), manifest);
         if has_tests(&dependencies) {
             draft.add(folder.join("tests/fixtures.rs"), templates.fill("fixtures.rs", &[]));
@@ -70,13 +70,13 @@ impl<'a> Details<'a> {
         [&self.settings.title, &self.settings.url].map(|text| text.as_deref().unwrap_or_default())
     }
 
-    fn manifest(
+    pub(super) fn manifest(
         &self,
         workspace: &Workspace,
         templates: &Templates,
-        dependencies: &Dependencies,
         name: &str,
     ) -> Result<String> {
+        let dependencies = &Dependencies::new(workspace, self.site, templates)?;
         let (settings, [title, url]) = (&self.settings, self.title_and_url());
         let quoted = |text: &str| Value::from(text).to_string();
         // Cargo refuses a package that asks for a newer Rust than its own.

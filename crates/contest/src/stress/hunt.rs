@@ -1,7 +1,7 @@
 //! Finding an input that fails, then a shorter one.
 
 use super::pace::{Answer, Pace};
-use crate::build::{Record, Request, Solution, build, noted_helper};
+use crate::build::{Config, Record, Request, Solution, build, noted_helper};
 use crate::cache::Cache;
 use crate::examine::objection_to;
 use crate::files;
@@ -58,7 +58,7 @@ pub struct Hunt<'a> {
     pace: Pace,
     judge: Judge,
     solution: Solution,
-    profile: Profile,
+    config: Config,
     /// Of all its programs.
     pub record: Record,
     pub tally: Mutex<Tally>,
@@ -81,7 +81,7 @@ impl<'a> Hunt<'a> {
     pub fn new(
         problem: &'a Problem,
         instead: Option<&Path>,
-        profile: Profile,
+        config: Config,
         runs: u64,
     ) -> Result<Hunt<'a>> {
         let name = problem.name();
@@ -92,11 +92,11 @@ impl<'a> Hunt<'a> {
         })?;
         Evidence::of(problem, "stress").clear();
         let build_helpers = |record: &mut Record| {
-            let generator = noted_helper(problem, &generator, Profile::Release, record)?;
+            let generator = noted_helper(problem, &generator, Profile::Helper, record)?;
             let reference =
                 problem.helper(Role::Reference).filter(|_| problem.settings.check != Check::None);
             let reference =
-                reference.map(|name| noted_helper(problem, &name, Profile::Checked, record));
+                reference.map(|name| noted_helper(problem, &name, Profile::CheckedHelper, record));
             anyhow::Ok((generator, reference.transpose()?, Judge::noted(problem, record)?))
         };
         // Cargo builds the helpers while the solution is bundled.
@@ -104,7 +104,7 @@ impl<'a> Hunt<'a> {
         let (helpers, built) = thread::scope(|scope| {
             let helpers = scope.spawn(|| build_helpers(&mut record));
             let source = instead.unwrap_or(problem.source());
-            let built = build(problem, Request { source, profile, ..Request::of(problem) });
+            let built = build(problem, Request { source, config, ..Request::of(problem) });
             (helpers.join().unwrap(), built)
         });
         record.extend(built.record);
@@ -120,7 +120,7 @@ impl<'a> Hunt<'a> {
             pace: Pace::new(runs),
             judge,
             solution,
-            profile,
+            config,
             record,
             tally: Mutex::default(),
         })
@@ -248,7 +248,7 @@ impl<'a> Hunt<'a> {
         drop(tally);
         // Without an answer an overflow would go unnoticed, so the input is run again with overflow
         // checks.
-        if outcome.verdict == Verdict::Accepted || self.profile != Profile::Release {
+        if outcome.verdict == Verdict::Accepted || self.config == Config::Local {
             return Ok(None);
         }
         let Some(panic) = judge.overflow(runner, &self.solution, case) else { return Ok(None) };

@@ -3,13 +3,13 @@
 mod hunt;
 mod pace;
 
-use crate::build::{Present, Record};
+use crate::build::{Config, Present, Record};
 use crate::commands::add;
 use crate::files::{self, shown};
 use crate::process::quoted;
 use crate::report;
 use crate::status::Status;
-use crate::workspace::{Check, Problem, Profile};
+use crate::workspace::{Check, Problem};
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use hunt::{Counterexample, Draw, Hunt};
@@ -37,11 +37,11 @@ impl Plan {
 pub fn stress(
     problem: &Problem,
     instead: Option<&Path>,
-    profile: Profile,
+    config: Config,
     plan: &Plan,
     built: &dyn Fn(&Record),
 ) -> Result<Status> {
-    let hunt = Hunt::new(problem, instead, profile, plan.runs)?;
+    let hunt = Hunt::new(problem, instead, config, plan.runs)?;
     built(&hunt.record);
     let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let draw = |run: u64| Draw {
@@ -94,7 +94,7 @@ pub fn stress(
     let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
     let (tool, debug) =
-        (crate::invocation(), if profile == Profile::Debug { " --debug" } else { "" });
+        (crate::invocation(), if config == Config::Local { " --debug" } else { "" });
     say!("reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1");
     save(problem, &found)?;
     Ok(Status::Rejected)

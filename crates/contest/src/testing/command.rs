@@ -6,6 +6,7 @@ use super::store::Storing;
 use super::suite::{Suite, Test};
 use super::survey::{self, PackageReport, survey, without_unsolved};
 use crate::output::Remark;
+use crate::scaffold::lacks_test_target;
 use crate::status::Status;
 use crate::workspace::{Workspace, short_list};
 use anyhow::{Result, ensure};
@@ -24,6 +25,13 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         without_unsolved(packages).into_iter().partition(|package| workspace.is_problem(package));
     let width = problems.iter().chain(&libraries).map(|package| package.name.len()).max();
     let mut tally = Tally { width: width.unwrap_or(0), reports: Vec::new() };
+
+    for problem in problems.iter().filter(|it| lacks_test_target(workspace, it)) {
+        let name = &problem.name;
+        warning!(
+            "`cargo test` skips the fixtures of {name}; `just accept {name}` adds its test target"
+        );
+    }
 
     let selection = Selection::of(filter);
     let wanted = |test: Test| selection.has(&Trial::test(test.name(), || Ok(())));
@@ -98,9 +106,8 @@ impl Tally {
         }
         say!("");
         survey::print(findings.iter().copied());
-        if findings.iter().any(|it| it.what.as_ref().is_ok_and(|change| change.is_acceptable)) {
-            say!("`just review` or `just accept` takes a new output.");
-        }
+        let advice = findings.iter().filter_map(|it| it.what.as_ref().ok()?.advice());
+        advice.unique().for_each(|advice| say!("{advice}"));
         let failed = tested.len() - passed;
         say!("{passed} passed, {failed} failed: {}", survey::names(findings));
         Status::TestsFailed

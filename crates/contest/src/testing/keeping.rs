@@ -1,16 +1,26 @@
 //! The tests that compare an output with its snapshot, and decide whether a new one may be kept.
 
 use super::change::ChangedOutput;
-use super::snapshot::{Compared, Snapshots};
+use super::diff::diff;
+use super::snapshot::Compared;
 use super::store::{Snapshot, Storing};
-use super::suite::{Suite, ensure_given_its_time, output};
+use super::suite::{Subject, Suite, Test, output};
 use super::text::{Output, VARIES, steady};
 use super::vetting::{Run, Vetted, vet};
-use crate::files;
+use crate::files::{self, shown};
 use crate::judge::{Case, Outcome, Verdict};
 use crate::process::{Exit, Runner};
-use crate::workspace::{Fixture, INVALID};
+use crate::workspace::Fixture;
 use anyhow::{Context, Result, ensure};
+
+/// An output that is to replace its snapshot.
+struct NewOutput<'a> {
+    /// The name of its snapshot.
+    name: String,
+    fixture: &'a Fixture,
+    verdict: Verdict,
+    diff: String,
+}
 
 impl Suite<'_> {
     /// Runs an input that the solution must refuse, and compares its message with the snapshot.
@@ -20,27 +30,28 @@ impl Suite<'_> {
         case: &Fixture,
         storing: Storing,
     ) -> Result<Option<ChangedOutput>> {
-        let snapshots = self.snapshots(INVALID);
-        snapshots.drop_pending(case);
+        let name = Test::Refusal(case).case();
+        self.snapshots().drop_pending(&name);
         let input = std::path::absolute(case.input.as_ref().context("it has no input")?)?;
-        let judge = self.judge()?;
-        let job = judge.job(self.solution()?, &input);
+        let judge = self.judge(Subject::Cargo)?;
+        let job = judge.judge.job(self.solution()?, &input);
         let mut refuse = || {
             let report = runner.run(&job)?;
-            ensure_given_its_time(&judge, &report)?;
+            judge.ensure_had_its_time(&report)?;
             let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
             ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
             let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
             Ok(Output { file: report.stdout, ending })
         };
-        let (verdict, first) = (Verdict::Unchecked, refuse()?);
-        let diff = match snapshots.compare(case, &first, verdict)? {
+        let verdict = Verdict::Unchecked;
+        let first = refuse()?;
+        let diff = match self.snapshots().compare(&name, &first, verdict)? {
             Compared::Different(diff) => diff,
-            Compared::SameButLoose if storing.is_accepting() => String::new(),
+            same if storing.rewrites(&same) => String::new(),
             _ => return Ok(None),
         };
         let vetted = vet(Run::of(verdict, &first)?, || Run::of(verdict, &refuse()?))?;
-        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, vetted, storing)
     }
 
     /// Compares the outcome of a case with its snapshot.
@@ -51,33 +62,68 @@ impl Suite<'_> {
         outcome: &Outcome,
         storing: Storing,
     ) -> Result<Option<ChangedOutput>> {
-        let (snapshots, verdict) = (self.snapshots(""), outcome.verdict);
-        snapshots.drop_pending(case);
+        let name = case.name.clone();
+        let verdict = outcome.verdict;
+        self.snapshots().drop_pending(&name);
         let compared = match outcome.report.breach {
             Some(_) => Compared::Different(String::new()),
-            None => snapshots.compare(case, &output(outcome), verdict)?,
+            None => self.snapshots().compare(&name, &output(outcome), verdict)?,
         };
         let diff = match compared {
             Compared::Different(diff) if verdict.is_rejection() => {
-                return Ok(Some(ChangedOutput::refused(verdict, outcome.reason.clone(), diff)));
+                return Ok(Some(ChangedOutput::refused(
+                    name,
+                    verdict,
+                    outcome.reason.clone(),
+                    diff,
+                )));
             }
             Compared::Different(diff) => diff,
-            Compared::SameButLoose if storing.is_accepting() && !verdict.is_rejection() => {
-                String::new()
-            }
+            same if storing.rewrites(&same) && !verdict.is_rejection() => String::new(),
             _ => return Ok(None),
         };
         let run = |it: &Outcome| Run::of(it.verdict, &output(it));
-        let vetted = vet(run(outcome)?, || run(&self.solve(runner, case)?))?;
-        self.offer(runner, (&snapshots, case), (verdict, diff), vetted, storing)
+        let first = run(outcome)?;
+        // Cargo's build has more time than the limit, so only the bundle gives the verdict of `judge`.
+        let judged = self.run_case(runner, Subject::Bundle, case, Case::of(case)?)?;
+        if judged.verdict.is_rejection() {
+            // A snapshot that still passes can stay as it is.
+            if diff.is_empty() {
+                return Ok(None);
+            }
+            return Ok(Some(ChangedOutput::refused(name, judged.verdict, judged.reason, diff)));
+        }
+        let vetted = vet(first, || run(&self.solve(runner, case)?))?;
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, vetted, storing)
+    }
+
+    /// A change for each snapshot whose fixture is gone. Only `accept` removes them.
+    pub(super) fn orphans(&self, storing: Storing) -> Result<Vec<ChangedOutput>> {
+        let mut changes = Vec::new();
+        for orphan in self.snapshots().orphans(&self.snapshot_names())? {
+            // If all fixtures are gone, their folder has more likely been misnamed.
+            self.ensure_has_fixtures()?;
+            if storing == Storing::Always {
+                files::remove(&orphan.path)
+                    .with_context(|| format!("cannot remove {}", shown(&orphan.path)))?;
+            }
+            changes.push(ChangedOutput {
+                case: orphan.case,
+                verdict: None,
+                reason: "since its fixture is gone".into(),
+                is_acceptable: true,
+                diff: diff(&orphan.text, ""),
+                passes: storing == Storing::Always || storing.leaves_orphans_to_insta(),
+            });
+        }
+        Ok(changes)
     }
 
     /// Stores a changed output, or leaves it for review, unless something speaks against that.
     fn offer(
         &self,
         runner: &mut Runner,
-        (snapshots, case): (&Snapshots, &Fixture),
-        (verdict, diff): (Verdict, String),
+        NewOutput { name, fixture, verdict, diff }: NewOutput,
         mut vetted: Vetted,
         storing: Storing,
     ) -> Result<Option<ChangedOutput>> {
@@ -89,19 +135,24 @@ impl Suite<'_> {
         }
         let text = match vetted {
             Vetted::Store(text) => text,
-            // A loose snapshot that still passes can stay as it is.
+            // A snapshot that still passes can stay as it is.
             Vetted::Refuse(_) if diff.is_empty() => return Ok(None),
             Vetted::Refuse(reason) => {
-                return Ok(Some(ChangedOutput::refused(verdict, reason, diff)));
+                return Ok(Some(ChangedOutput::refused(name, verdict, reason, diff)));
             }
         };
         let reason = if text == VARIES { "with an output that varies between runs" } else { "" };
-        let (path, input) = (snapshots.path(&case.name), case.input.clone());
-        let snapshot =
-            Snapshot { path, source: self.problem.source().into(), input, verdict, text };
+        let snapshot = Snapshot {
+            path: self.snapshots().path(&name),
+            source: self.problem.source().into(),
+            input: fixture.input.clone(),
+            verdict,
+            text,
+        };
         let passes = snapshot.store(&self.problem.workspace.root, storing)?;
         Ok(Some(ChangedOutput {
-            verdict,
+            case: name,
+            verdict: Some(verdict),
             reason: reason.into(),
             is_acceptable: true,
             diff,
@@ -114,8 +165,11 @@ impl Suite<'_> {
         self.rejecting_case.get(|| {
             for fixture in &self.fixtures {
                 let replay = fixture.dialogue.as_deref().filter(|_| fixture.input.is_some());
-                for case in [Case::of(fixture)?].into_iter().chain(replay.map(Case::Replay)) {
-                    let outcome = self.run_case(runner, self.solution()?, fixture, case);
+                let cases = [Case::of(fixture)?].into_iter().chain(replay.map(Case::Replay));
+                for (case, subject) in
+                    itertools::iproduct!(cases, [Subject::Cargo, Subject::Bundle])
+                {
+                    let outcome = self.run_case(runner, subject, fixture, case);
                     if let Some(slow) = self.timed_out.get() {
                         return Ok(Some(slow.clone()));
                     }

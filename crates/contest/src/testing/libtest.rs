@@ -1,12 +1,14 @@
 //! One problem's tests as `cargo test`, nextest and cargo-insta see them.
 
+use super::change::ChangedOutput;
 use super::selection::Selection;
 use super::store::Storing;
 use super::suite::{Suite, Test};
 use crate::process::Runner;
 use crate::status::Status;
 use crate::workspace::Workspace;
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 use libtest_mimic::Trial;
 use std::ffi::OsString;
 
@@ -29,12 +31,10 @@ pub fn run(workspace: &'static Workspace, package: &str, arguments: &[OsString])
 }
 
 fn passes(suite: &Suite, test: Test) -> Result<()> {
-    match suite.run(&mut Runner::start()?, &[test], Storing::AsInstaSays)? {
-        Some(change) if change.passes => Ok(()),
-        Some(change) if change.is_acceptable => {
-            bail!("{change}\n`just review` or `just accept` takes the new output")
-        }
-        Some(change) => bail!("{change}"),
-        None => Ok(()),
-    }
+    let mut changes = suite.run(&mut Runner::start()?, &[test], Storing::AsInstaSays)?;
+    changes.retain(|change| !change.passes);
+    let advice = changes.iter().filter_map(ChangedOutput::advice).unique().map(String::from);
+    let texts = changes.iter().map(|change| format!("{}: {change}", change.case));
+    ensure!(changes.is_empty(), "{}", texts.chain(advice).join("\n"));
+    Ok(())
 }

@@ -1,14 +1,18 @@
 //! The tests that are not of fixtures: a library's, and any that a problem has of its own.
 
 use super::survey::PackageReport;
-use crate::files;
 use crate::progress;
-use crate::workspace::{Cargo, MOST_PACKAGES, Profile, Workspace, output_of, short_list};
-use anyhow::{Result, anyhow, bail};
-use cargo_metadata::{Package, Target};
+use crate::scaffold::runs_fixtures;
+use crate::workspace::{
+    Artifacts, Cargo, MOST_PACKAGES, Profile, Workspace, output_of, short_list,
+};
+use anyhow::{Result, anyhow};
+use cargo_metadata::{Artifact, Package, PackageId, Target};
 use itertools::Itertools;
 use std::collections::HashMap;
-use std::process::Output;
+use std::process::{Command, Output};
+
+const BINARIES: &str = "--bins";
 
 /// So many failing tests are shown, and of each the last lines.
 const MOST_TESTS: usize = 20;
@@ -37,6 +41,10 @@ impl CargoTests<'_> {
             problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
         for (flag, problems) in kinds.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
             for together in problems.chunks(MOST_PACKAGES) {
+                let together = &match &*flag {
+                    BINARIES => self.with_unit_tests(together, &mut reports),
+                    _ => together.to_vec(),
+                };
                 let may_share = together.len() > 1 && !self.shows_output;
                 let shared = may_share.then(|| self.run(together, &[&flag]).ok()).flatten();
                 let shared = shared.filter(|ran| ran.status.success());
@@ -50,26 +58,60 @@ impl CargoTests<'_> {
         reports
     }
 
-    /// It is an error if the tests do not compile.
-    fn run(&self, packages: &[&Package], selectors: &[&str]) -> Result<Output> {
-        let names = packages.iter().map(|it| format!("--package={}", it.name)).collect_vec();
-        let cargo = || {
-            let mut cargo = Cargo::new(self.workspace, "test")?;
-            cargo.command.args(&names).args(Profile::Debug.flags());
-            anyhow::Ok(cargo)
-        };
+    /// Those of these problems whose binaries have unit tests. Few have any, and only the compiler
+    /// knows which, so their tests are built and asked for a list. Compile errors go to `reports`.
+    fn with_unit_tests<'p>(
+        &self,
+        problems: &[&'p Package],
+        reports: &mut HashMap<String, PackageReport>,
+    ) -> Vec<&'p Package> {
+        let mut problems = problems.to_vec();
+        // `cargo test` stops at the first errors, so it runs again without the problems that had them.
+        while !problems.is_empty() {
+            let Ok(build) = self.build(&problems, &[BINARIES]) else { break };
+            if build.failure.is_none() {
+                let with_tests = packages_with_tests(&build);
+                problems.retain(|problem| with_tests.contains(&&problem.id));
+                break;
+            }
+            let before = problems.len();
+            problems.retain(|problem| {
+                let needed = self.workspace.resolution().map(|all| all.needed_by(&problem.id));
+                let Some(errors) =
+                    compile_errors(&build, |id| needed.as_ref().is_ok_and(|it| it.contains(id)))
+                else {
+                    return true;
+                };
+                let report = reports.entry(problem.name.to_string());
+                report.or_insert_with(|| PackageReport::new(problem)).add("", Err(errors));
+                false
+            });
+            if problems.len() == before {
+                break;
+            }
+        }
+        problems
+    }
+
+    fn cargo(&self, packages: &[&Package]) -> Result<Cargo<'_>> {
+        let mut cargo = Cargo::new(self.workspace, "test", Profile::Local, packages[0])?;
+        cargo.command.args(packages.iter().map(|it| format!("--package={}", it.name)));
+        Ok(cargo)
+    }
+
+    fn build(&self, packages: &[&Package], selectors: &[&str]) -> Result<Artifacts> {
         // Doctests cannot be built ahead, but their library can.
         let ahead = selectors.iter().map(|&flag| if flag == "--doc" { "--lib" } else { flag });
-        let build = cargo()?.build(&ahead.chain(["--no-run"]).collect_vec(), 1)?;
-        match (build.errors.first(), &build.failure) {
-            (Some((_, name, _)), _) => {
-                let errors = build.errors.iter().map(|error| &error.2).unique().join("");
-                bail!("{name} does not compile\n{}", errors.trim_end())
-            }
-            (None, Some(failure)) => bail!("{failure}"),
-            (None, None) => {}
+        self.cargo(packages)?.build(&ahead.chain(["--no-run"]).collect_vec(), packages.len())
+    }
+
+    /// It is an error if the tests do not compile.
+    fn run(&self, packages: &[&Package], selectors: &[&str]) -> Result<Output> {
+        let build = self.build(packages, selectors)?;
+        if let Some(failure) = &build.failure {
+            return Err(compile_errors(&build, |_| true).unwrap_or_else(|| anyhow!("{failure}")));
         }
-        let mut command = cargo()?.command;
+        let mut command = self.cargo(packages)?.command;
         command.args(selectors).args(["--no-fail-fast", "--"]).args(self.filter);
         progress::shown("Cargo is testing", 1, |_| output_of(&mut command))
     }
@@ -99,6 +141,26 @@ impl CargoTests<'_> {
     }
 }
 
+/// The compiler's errors in the packages that count, if it has any.
+fn compile_errors(build: &Artifacts, counts: impl Fn(&PackageId) -> bool) -> Option<anyhow::Error> {
+    let errors = build.errors.iter().filter(|(package, ..)| counts(package)).collect_vec();
+    let (_, name, _) = errors.first()?;
+    let texts = errors.iter().map(|(.., text)| text).unique().join("");
+    Some(anyhow!("{name} does not compile\n{}", texts.trim_end()))
+}
+
+/// The packages of the test programs that do not list an empty set of tests.
+fn packages_with_tests(build: &Artifacts) -> Vec<&PackageId> {
+    let has_tests = |made: &&Artifact| {
+        let Some(program) = made.executable.as_ref().filter(|_| made.profile.test) else {
+            return false;
+        };
+        let list = Command::new(program).args(["--list", "--format=terse"]).output();
+        !list.is_ok_and(|list| list.status.success() && list.stdout.is_empty())
+    };
+    build.compiled.iter().filter(has_tests).map(|made| &made.package_id).collect()
+}
+
 /// The first and the last lines of what one test printed. The first has its name.
 fn section(text: &str) -> String {
     let mut lines = text.lines().filter(is_news);
@@ -123,19 +185,13 @@ fn failed_tests(stdout: &str) -> impl Iterator<Item = &str> {
 
 /// A flag of `cargo test` for each kind of test that a problem has, besides its fixtures.
 fn selectors(problem: &Package) -> Vec<String> {
-    let mentions_tests = |binary: &Target| {
-        let mut files =
-            walkdir::WalkDir::new(binary.src_path.with_file_name("")).into_iter().flatten();
-        files.any(|file| files::read_text(file.path()).is_ok_and(|text| text.contains("test]")))
-    };
     let of = |target: &Target| match () {
         () if target.is_lib() => vec!["--lib".into(), "--doc".into()],
-        () if !target.test => vec![],
-        () if target.is_test() && target.name != "fixtures" => {
-            vec![format!("--test={}", target.name)]
-        }
-        () if target.is_bin() && mentions_tests(target) => vec!["--bins".into()],
-        () => vec![],
+        () if !target.test || runs_fixtures(target) => vec![],
+        () if target.is_bin() => vec![BINARIES.into()],
+        () if target.is_example() => vec![format!("--example={}", target.name)],
+        () if target.is_bench() => vec![format!("--bench={}", target.name)],
+        () => vec![format!("--test={}", target.name)],
     };
     problem.targets.iter().flat_map(of).unique().collect()
 }

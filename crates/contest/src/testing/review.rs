@@ -1,12 +1,13 @@
 //! `contest diff` and `contest accept`
 
+use super::change::ChangedOutput;
 use super::store::Storing;
 use super::suite::Test;
 use super::survey::{self, Finding, is_unsolved, survey, without_unsolved};
 use crate::examine::{Objection, Options, examine};
 use crate::judge::Verdict;
 use crate::output::Remark;
-use crate::scaffold::mark_as_solved;
+use crate::scaffold::{add_test_target, lacks_test_target, mark_as_solved};
 use crate::status::Status;
 use crate::workspace::Workspace;
 use anyhow::{Result, anyhow, ensure};
@@ -19,7 +20,9 @@ pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
     found.retain(|finding| !is_upgrade(finding));
     survey::print(&found);
     let recipe = ["just accept"].into_iter().chain(name).join(" ");
-    Ok(conclude(&found, &format!("can be accepted with `{recipe}` or `just review`")))
+    // cargo-insta reviews only new outputs.
+    let review = if found.iter().any(is_removal) { "" } else { " or `just review`" };
+    Ok(conclude(&found, &format!("can be accepted with `{recipe}`{review}")))
 }
 
 pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> Result<Status> {
@@ -51,12 +54,17 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     survey::print(others);
     of_cases.into_iter().for_each(print_line);
     still_unsolved.iter().for_each(|name| say!("{name} is still unsolved."));
-    for problem in problems.into_iter().filter(|it| is_unsolved(it)) {
-        mark_as_solved(problem)?;
-        say!("{} is now kept under test.", problem.name);
+    for problem in problems {
+        if is_unsolved(problem) {
+            mark_as_solved(problem)?;
+            say!("{} is now marked as solved, so the tests include it.", problem.name);
+        }
+        if workspace.is_problem(problem) && lacks_test_target(workspace, problem) {
+            add_test_target(&workspace.problem(&problem.name)?)?;
+        }
     }
     found.retain(|finding| !is_upgrade(finding));
-    Ok(conclude(&found, "stored"))
+    Ok(conclude(&found, "accepted"))
 }
 
 /// The problem if `judge` would give it a file, and otherwise what speaks against it.
@@ -101,11 +109,19 @@ fn look(
 
 fn is_upgrade(finding: &Finding) -> bool {
     finding.what.as_ref().is_ok_and(|change| change.is_acceptable && change.diff.is_empty())
+        && !is_removal(finding)
+}
+
+fn is_removal(finding: &Finding) -> bool {
+    finding.what.as_ref().is_ok_and(|change| change.verdict.is_none())
 }
 
 fn print_line(finding: &Finding) {
     let text = match &finding.what {
-        _ if is_upgrade(finding) => "unchanged, and its snapshot is now exact".into(),
+        _ if is_upgrade(finding) => {
+            "unchanged, and its snapshot is now in the current format".into()
+        }
+        Ok(change) if is_removal(finding) => change.heading(),
         Ok(change) if change.is_acceptable => format!("{}, stored", change.heading()),
         Ok(change) => format!("not stored: {change}"),
         Err(error) => format!("not stored: {error:#}"),
@@ -115,32 +131,31 @@ fn print_line(finding: &Finding) {
 
 /// Prints the summary. `fate` says what becomes of the changes that can be accepted.
 fn conclude(found: &[Finding], fate: &str) -> Status {
-    let with = |verdict| {
-        found.iter().filter(move |it| {
-            it.what.as_ref().is_ok_and(|it| it.is_acceptable && it.verdict == verdict)
-        })
+    let acceptable = |verdict| {
+        let fits = |change: &ChangedOutput| change.is_acceptable && change.verdict == verdict;
+        found.iter().filter(|it| it.what.as_ref().is_ok_and(fits)).collect_vec()
     };
-    let (confirmed, unchecked) =
-        (with(Verdict::Accepted).count(), with(Verdict::Unchecked).count());
-    let wrong = found.len() - confirmed - unchecked;
+    let confirmed = acceptable(Some(Verdict::Accepted));
+    let unchecked = acceptable(Some(Verdict::Unchecked));
+    let removed = acceptable(None);
+    let total = confirmed.len() + unchecked.len() + removed.len();
     if found.is_empty() {
         say!("No output has changed.");
     }
-    if confirmed + unchecked > 0 {
-        let kinds = [
-            (confirmed > 0).then(|| format!("{confirmed} that an answer or a checker confirms")),
-            (unchecked > 0).then(|| {
-                format!(
-                    "{unchecked} that nothing checked: {}",
-                    survey::names(with(Verdict::Unchecked))
-                )
-            }),
-        ];
-        say!("{} {fate}:", confirmed + unchecked);
-        kinds.iter().flatten().for_each(|kind| say!("  {kind}"));
+    if total > 0 {
+        say!("{total} {fate}:");
     }
-    if wrong > 0 {
-        say!("{wrong} to mend.");
+    if !confirmed.is_empty() {
+        say!("  {} that an answer or a checker confirms", confirmed.len());
+    }
+    if !unchecked.is_empty() {
+        say!("  {} that nothing checked: {}", unchecked.len(), survey::names(unchecked));
+    }
+    if !removed.is_empty() {
+        say!("  {} removed: {}", removed.len(), survey::names(removed));
+    }
+    if found.len() > total {
+        say!("{} failed.", found.len() - total);
     }
     Status::of_tests(found.iter().all(|it| it.what.as_ref().is_ok_and(|change| change.passes)))
 }

@@ -1,11 +1,10 @@
-//! The insta snapshots of one folder of fixtures.
+//! The insta snapshots of one problem.
 
 use super::diff::diff;
-use super::store::EXACT;
+use super::store::{EXACT, REFERENCES_FILE};
 use super::text::{Output, VARIES, steady, tidy};
 use crate::files::{self, shown};
 use crate::judge::Verdict;
-use crate::workspace::{Fixture, INVALID};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use std::collections::HashSet;
@@ -16,6 +15,13 @@ use walkdir::WalkDir;
 
 pub struct Snapshots {
     pub folder: PathBuf,
+}
+
+/// A snapshot whose fixture is gone.
+pub struct Orphan {
+    pub path: PathBuf,
+    pub case: String,
+    pub text: String,
 }
 
 /// How an output compares with its snapshot.
@@ -34,8 +40,8 @@ impl Snapshots {
         self.folder.join(case.replace('\\', "%5C") + ".snap")
     }
 
-    pub fn compare(&self, case: &Fixture, output: &Output, verdict: Verdict) -> Result<Compared> {
-        let path = self.path(&case.name);
+    pub fn compare(&self, case: &str, output: &Output, verdict: Verdict) -> Result<Compared> {
+        let path = self.path(case);
         if !path.exists() {
             let diff = diff("", &output.exact()?);
             return Ok(Compared::Different(format!("there is no snapshot yet\n{diff}")));
@@ -61,16 +67,16 @@ impl Snapshots {
     }
 
     /// A new run outdates what an earlier one left for review.
-    pub fn drop_pending(&self, fixture: &Fixture) {
-        _ = fs::remove_file(self.path(&fixture.name).with_extension("snap.new"));
+    pub fn drop_pending(&self, case: &str) {
+        _ = fs::remove_file(self.path(case).with_extension("snap.new"));
     }
 
     /// insta sees only the snapshots that differ, and `cargo insta test --unreferenced` would take
     /// the others for unused.
-    pub fn mark_as_used(&self, fixtures: &[Fixture]) -> Result<()> {
-        if let Some(list) = env::var_os("INSTA_SNAPSHOT_REFERENCES_FILE") {
+    pub fn mark_as_used(&self, cases: &HashSet<String>) -> Result<()> {
+        if let Some(list) = env::var_os(REFERENCES_FILE) {
             let lines =
-                fixtures.iter().map(|it| format!("{}\n", self.path(&it.name).display())).join("");
+                cases.iter().map(|case| format!("{}\n", self.path(case).display())).join("");
             fs::File::options()
                 .append(true)
                 .create(true)
@@ -81,33 +87,40 @@ impl Snapshots {
     }
 
     /// Removes what waits for review and belongs to none of these cases.
-    pub fn drop_orphaned_pending(&self, cases: &[Fixture]) {
-        // A problem's own insta tests may have snapshots here too, and those are not marked as exact.
-        let is_ours = |path: &PathBuf| read(path).is_ok_and(|file| is_exact(&file));
-        let orphans = self.orphans("snap.new", cases, &[]);
-        orphans.into_iter().filter(is_ours).for_each(|path| _ = fs::remove_file(path));
+    pub fn drop_orphaned_pending(&self, cases: &HashSet<String>) {
+        self.unused("snap.new", cases).into_iter().for_each(|path| _ = fs::remove_file(path));
     }
 
-    /// Fails if a snapshot belongs to none of these cases, and has none of the other names.
-    pub fn has_no_orphans(&self, cases: &[Fixture], other_names: &[String]) -> Result<()> {
-        let orphans =
-            self.orphans("snap", cases, other_names).iter().map(|it| shown(it)).join("\n");
-        ensure!(orphans.is_empty(), "the fixture is gone; delete its snapshot:\n{orphans}");
-        Ok(())
+    /// The snapshots that belong to none of these cases.
+    pub fn orphans(&self, cases: &HashSet<String>) -> Result<Vec<Orphan>> {
+        let orphan = |path: PathBuf| {
+            let name = path.strip_prefix(&self.folder)?.with_extension("");
+            let case = name.iter().map(|part| part.to_string_lossy()).join("/");
+            let text = read(&path)?.split_once("\n---\n").unwrap_or_default().1.into();
+            Ok(Orphan { path, case, text })
+        };
+        self.unused("snap", cases).into_iter().map(orphan).collect()
     }
 
-    fn orphans(&self, extension: &str, cases: &[Fixture], other_names: &[String]) -> Vec<PathBuf> {
-        let names = cases.iter().filter(|case| case.input.is_some()).map(|case| &case.name);
-        let owned: HashSet<_> =
-            names.chain(other_names).map(|it| self.path(it).with_extension(extension)).collect();
-        let entries = WalkDir::new(&self.folder)
-            .into_iter()
-            .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != INVALID);
-        let is_of_kind =
-            |path: &PathBuf| path.to_string_lossy().ends_with(&format!(".{extension}"));
-        let paths = entries.flatten().map(|entry| entry.into_path());
-        paths.filter(|path| is_of_kind(path) && !owned.contains(path)).collect()
+    /// The files with this extension that the tool has written, and that belong to none of these cases.
+    fn unused(&self, extension: &str, cases: &HashSet<String>) -> Vec<PathBuf> {
+        let used: HashSet<_> =
+            cases.iter().map(|it| self.path(it).with_extension(extension)).collect();
+        let is_unused = |path: &PathBuf| {
+            path.to_string_lossy().ends_with(&format!(".{extension}")) && !used.contains(path)
+        };
+        let entries = WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
+        let paths = entries.map(|entry| entry.into_path()).filter(is_unused);
+        paths.filter(|path| read(path).is_ok_and(|file| is_ours(path, &file))).collect()
     }
+}
+
+/// A problem's own insta tests keep their snapshots in the same folder. By default insta names those
+/// `MODULE__TEST.snap`, and writes the test's expression in the header. The tool has never done either.
+fn is_ours(path: &Path, file: &str) -> bool {
+    let header = file.split("\n---\n").next().unwrap_or_default();
+    let has_module = path.file_name().is_some_and(|name| name.to_string_lossy().contains("__"));
+    is_exact(header) || !(has_module || header.contains("\nexpression:"))
 }
 
 /// A snapshot of an early release may hold bytes that are not UTF-8.

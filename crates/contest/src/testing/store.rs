@@ -3,6 +3,7 @@
 //! insta takes its settings from variables, fails by a panic, and writes a file in place. So it runs
 //! in a process of its own and on an empty folder, and what it has written is then moved over whole.
 
+use super::snapshot::Compared;
 use crate::files::{self, shown};
 use crate::judge::Verdict;
 use crate::process::this_tool;
@@ -16,6 +17,9 @@ use std::{env, fs, io};
 pub const FLAG: &str = "--snapshot";
 /// The description of a snapshot that has every byte of its output.
 pub const EXACT: &str = "exact";
+
+/// `cargo insta test --unreferenced` sets this variable to a file, for a list of the snapshots in use.
+pub const REFERENCES_FILE: &str = "INSTA_SNAPSHOT_REFERENCES_FILE";
 
 /// What becomes of an output that is not its snapshot.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,13 +35,29 @@ pub enum Storing {
 impl Storing {
     /// Whether the snapshot is replaced at once.
     pub fn is_accepting(self) -> bool {
-        let is_always = |mode: String| matches!(&*mode, "always" | "1" | "force");
+        let is_always = |mode: String| matches!(&*mode, "always" | "1");
         match self {
             Storing::Never => false,
-            Storing::AsInstaSays => env::var("INSTA_UPDATE").is_ok_and(is_always),
+            Storing::AsInstaSays => env::var("INSTA_UPDATE").is_ok_and(is_always) || is_forced(),
             Storing::Always | Storing::ByName => true,
         }
     }
+
+    /// Whether a snapshot that passes is written again, in the current format.
+    pub fn rewrites(self, compared: &Compared) -> bool {
+        self.is_accepting() && (is_forced() || matches!(compared, Compared::SameButLoose))
+    }
+
+    /// cargo-insta deletes or reports unreferenced snapshots itself, but only if all tests have passed.
+    pub fn leaves_orphans_to_insta(self) -> bool {
+        self == Storing::AsInstaSays && env::var_os(REFERENCES_FILE).is_some()
+    }
+}
+
+/// Whether insta has been asked to rewrite every snapshot, as by `--force-update-snapshots`.
+fn is_forced() -> bool {
+    let is = |name, value| env::var(name).is_ok_and(|it| it == value);
+    is("INSTA_UPDATE", "force") || is("INSTA_FORCE_UPDATE", "1")
 }
 
 #[derive(Deserialize, Serialize)]

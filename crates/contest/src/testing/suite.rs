@@ -5,26 +5,56 @@ use super::diff::diff;
 use super::snapshot::Snapshots;
 use super::store::Storing;
 use super::text::Output;
-use crate::build::{self, Bundle, Request, helper};
+use crate::build::{self, Bundle, Request, Solution, helper};
 use crate::examine::objection_to;
 use crate::files::shown;
 use crate::judge::{Case, Judge, Outcome, Verdict};
 use crate::output::Remark;
 use crate::process::{Breach, Program, Report, Runner};
 use crate::workspace::{Fixture, Fixtures, INVALID, Problem, Profile};
-use crate::{lazy::Lazy, report};
+use crate::{excerpt, lazy::Lazy, report};
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-/// Tests run a debug build, which gets this much more time than the limit.
-const DEBUG_TIME: Duration = Duration::from_secs(2);
-/// A program that does nothing for this long is waiting for something that will not come.
-const IDLE: Duration = Duration::from_secs(1);
-/// Once the solution has run out of time the tests have failed, so each later run gets only this
+/// Cargo's build for tests is optimised less than the bundle, so it gets this much more than the limit.
+const EXTRA_TIME: Duration = Duration::from_secs(2);
+/// A wrong solution that does nothing for this long is waiting for something that will not come.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
+/// Once the solution has run out of time the tests have failed, so each later run gets at most this
 /// long. One that needs more has no verdict.
-const HASTE: Duration = Duration::from_millis(100);
+const SHORT_LIMIT: Duration = Duration::from_millis(100);
+
+/// Which program of the solution a test runs. Both are the judge's build.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Subject {
+    /// What Cargo builds, with overflow checks.
+    Cargo,
+    /// The very program that `judge` runs, under the same limits.
+    Bundle,
+}
+
+/// The judge for one run.
+pub(super) struct TestJudge {
+    pub judge: Judge,
+    /// Whether its time limit has been cut to [`SHORT_LIMIT`].
+    is_shortened: bool,
+}
+
+impl TestJudge {
+    /// Fails if a run was stopped only because the limit had been shortened.
+    pub fn ensure_had_its_time(&self, report: &Report) -> Result<()> {
+        let is_late = matches!(report.breach, Some(Breach::Cpu | Breach::Waiting));
+        ensure!(
+            !(is_late && self.is_shortened),
+            "no verdict: it was stopped early, since the solution had run out of time on another case"
+        );
+        Ok(())
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Test<'a> {
@@ -80,6 +110,7 @@ pub struct Suite<'a> {
     invalid: Vec<Fixture>,
     solution: Lazy<Program>,
     bundle: Lazy<Program>,
+    mapped_bundle: Lazy<Solution>,
     judge: Lazy<Judge>,
     /// The name of the first case that rejects the solution.
     pub(super) rejecting_case: Lazy<Option<String>>,
@@ -102,12 +133,12 @@ impl<'a> Suite<'a> {
             problem,
             solution: Lazy::default(),
             bundle: Lazy::default(),
+            mapped_bundle: Lazy::default(),
             judge: Lazy::default(),
             rejecting_case: Lazy::default(),
             timed_out: OnceLock::new(),
         };
-        suite.snapshots("").drop_orphaned_pending(&suite.fixtures);
-        suite.snapshots(INVALID).drop_orphaned_pending(&suite.invalid);
+        suite.snapshots().drop_orphaned_pending(&suite.snapshot_names());
         Ok(suite)
     }
 
@@ -132,55 +163,63 @@ impl<'a> Suite<'a> {
         !matches!(test, Test::Answer(case) if !self.can_check(case))
     }
 
-    /// Runs tests of one case, and stops at the first that fails or finds a change.
+    /// Runs tests of one case, and stops at the first that fails or finds changes.
     pub fn run(
         &self,
         runner: &mut Runner,
         tests: &[Test],
         storing: Storing,
-    ) -> Result<Option<ChangedOutput>> {
+    ) -> Result<Vec<ChangedOutput>> {
         // `Snapshot` comes after `Answer`, and uses the output of its run.
         let mut last_run = None;
         for &test in tests {
-            let mut change = None;
+            let mut changes = Vec::new();
             match test {
                 Test::Answer(case) => {
                     last_run = Some(self.passes(runner, case, Case::of(case)?)?)
                 }
                 Test::Snapshot(case) => {
                     let outcome = last_run.take().map_or_else(|| self.solve(runner, case), Ok)?;
-                    change = self.snapshot(runner, case, &outcome, storing)?;
+                    changes.extend(self.snapshot(runner, case, &outcome, storing)?);
                 }
                 Test::Replay(case, dialogue) => {
                     _ = self.passes(runner, case, Case::Replay(dialogue))?
                 }
                 Test::Bundle(case) => self.bundle_agrees(runner, case)?,
-                Test::Refusal(case) => change = self.refusal(runner, case, storing)?,
+                Test::Refusal(case) => changes.extend(self.refusal(runner, case, storing)?),
                 Test::Wrong(_, example) => self.rejects(runner, example)?,
-                Test::HasFixtures => {
-                    let folder = shown(&self.problem.fixture_folder());
-                    ensure!(!self.fixtures.is_empty(), "{folder} has no .in files");
-                }
-                Test::NoOrphans => {
-                    self.snapshots("").has_no_orphans(&self.fixtures, &self.left_out)?;
-                    self.snapshots(INVALID).has_no_orphans(&self.invalid, &[])?;
-                }
+                Test::HasFixtures => self.ensure_has_fixtures()?,
+                Test::NoOrphans => changes = self.orphans(storing)?,
             }
-            if change.is_some() {
-                return Ok(change);
+            if !changes.is_empty() {
+                return Ok(changes);
             }
         }
-        Ok(None)
+        Ok(Vec::new())
+    }
+
+    pub(super) fn ensure_has_fixtures(&self) -> Result<()> {
+        let folder = shown(&self.problem.fixture_folder());
+        ensure!(!self.fixtures.is_empty(), "{folder} has no .in files");
+        Ok(())
+    }
+
+    /// The names of the cases that may have a snapshot.
+    pub(super) fn snapshot_names(&self) -> HashSet<String> {
+        let cases = self
+            .tests()
+            .into_iter()
+            .filter(|test| matches!(test, Test::Snapshot(_) | Test::Refusal(_)));
+        cases.map(Test::case).chain(self.left_out.iter().cloned()).collect()
     }
 
     pub fn tell_insta_of_snapshots(&self) -> Result<()> {
-        self.snapshots("").mark_as_used(&self.fixtures)?;
-        self.snapshots(INVALID).mark_as_used(&self.invalid)
+        self.snapshots().mark_as_used(&self.snapshot_names())
     }
 
     /// Fails if no case can be run.
     pub fn prepare(&self) -> Result<()> {
-        self.solution().and_then(|_| self.patient_judge()).map(drop)
+        self.solution().and_then(|_| self.exact_judge()).map(drop)
     }
 
     pub fn bundle(&self) -> Result<&Program> {
@@ -192,8 +231,8 @@ impl<'a> Suite<'a> {
     }
 
     pub(super) fn solution(&self) -> Result<&Program> {
-        let build = || self.problem.workspace.executable(self.problem.unit(), Profile::Debug);
-        self.solution.get(|| build().map(Program::new))
+        let build = || self.problem.workspace.executable(self.problem.unit(), Profile::Test);
+        self.solution.get(|| build().map(Program::as_on_a_judge))
     }
 
     /// Whether anything but a snapshot says what is right for this case.
@@ -202,11 +241,10 @@ impl<'a> Suite<'a> {
     }
 
     fn bundle_agrees(&self, runner: &mut Runner, case: &Fixture) -> Result<()> {
-        let (problem, outcome) =
-            (&self.problem, self.run_case(runner, self.bundle()?, case, Case::of(case)?)?);
+        let problem = &self.problem;
+        let outcome = self.run_case(runner, Subject::Bundle, case, Case::of(case)?)?;
         if outcome.verdict.is_rejection() {
-            // Only a bundle that has just been made knows where its lines came from.
-            let solution = build::build(problem, Request::of(problem)).solution?;
+            let solution = self.mapped_bundle()?;
             bail!(
                 "as a bundle, {}",
                 solution.translate(&report::rejection(problem, &case.name, &outcome))
@@ -223,8 +261,10 @@ impl<'a> Suite<'a> {
     }
 
     fn rejects(&self, runner: &mut Runner, example: &str) -> Result<()> {
-        let (wrong, judge) =
-            (helper(&self.problem, example, Profile::Debug)?, self.patient_judge()?);
+        let wrong = helper(&self.problem, example, Profile::Test)?;
+        let mut judge = self.exact_judge()?.clone();
+        judge.limits.time += EXTRA_TIME;
+        judge.limits.idle = IDLE_TIMEOUT;
         for case in &self.fixtures {
             if judge.case(runner, &wrong, Case::of(case)?)?.verdict.is_rejection() {
                 return Ok(());
@@ -233,62 +273,84 @@ impl<'a> Suite<'a> {
         bail!("{example} passes every fixture; add one that it fails")
     }
 
-    pub(super) fn snapshots(&self, subfolder: &str) -> Snapshots {
-        Snapshots { folder: self.problem.folder().join("tests/snapshots").join(subfolder) }
+    pub(super) fn snapshots(&self) -> Snapshots {
+        Snapshots { folder: self.problem.folder().join("tests/snapshots") }
     }
 
     fn passes(&self, runner: &mut Runner, fixture: &Fixture, case: Case) -> Result<Outcome> {
-        let outcome = self.run_case(runner, self.solution()?, fixture, case)?;
+        let outcome = self.run_case(runner, Subject::Cargo, fixture, case)?;
         if outcome.verdict.is_rejection() {
-            self.snapshots("").drop_pending(fixture);
+            self.snapshots().drop_pending(&fixture.name);
             bail!("{}", report::rejection(&self.problem, &fixture.name, &outcome));
         }
         Ok(outcome)
     }
 
     pub(super) fn solve(&self, runner: &mut Runner, case: &Fixture) -> Result<Outcome> {
-        self.run_case(runner, self.solution()?, case, Case::of(case)?)
+        self.run_case(runner, Subject::Cargo, case, Case::of(case)?)
     }
 
     pub(super) fn run_case(
         &self,
         runner: &mut Runner,
-        program: &Program,
+        subject: Subject,
         fixture: &Fixture,
         case: Case,
     ) -> Result<Outcome> {
-        let judge = self.judge()?;
-        let outcome = judge.case(runner, program, case)?;
-        ensure_given_its_time(&judge, &outcome.report)?;
-        if outcome.verdict == Verdict::TimeLimit {
-            _ = self.timed_out.set(fixture.name.clone());
+        let program = match subject {
+            Subject::Cargo => self.solution()?,
+            Subject::Bundle => self.bundle()?,
+        };
+        let judge = self.judge(subject)?;
+        let mut outcome = judge.judge.case(runner, program, case)?;
+        judge.ensure_had_its_time(&outcome.report)?;
+        match outcome.verdict {
+            Verdict::TimeLimit => _ = self.timed_out.set(fixture.name.clone()),
+            Verdict::RuntimeError if has_overflowed(&outcome.report) => {
+                outcome.reason = self.overflow(case).unwrap_or(outcome.reason);
+            }
+            _ => {}
         }
         Ok(outcome)
     }
 
-    pub(super) fn judge(&self) -> Result<Judge> {
-        let mut judge = self.patient_judge()?;
-        if self.timed_out.get().is_some() {
-            (judge.limits.time, judge.limits.idle) = (HASTE, HASTE);
-        }
-        Ok(judge)
+    /// Names the overflow on a case and its line in the user's code, all on one line.
+    fn overflow(&self, case: Case) -> Option<String> {
+        // With a runner of its own, so that the files of the run that failed stay.
+        let runner = &mut Runner::start().ok()?;
+        let panic = self.exact_judge().ok()?.overflow(runner, self.mapped_bundle().ok()?, case)?;
+        Some(format!(
+            "with overflow checks, it panics at {}",
+            panic.lines().take(2).map(str::trim).join(" ")
+        ))
     }
 
-    fn patient_judge(&self) -> Result<Judge> {
-        let mut judge = self.judge.get(|| Judge::new(&self.problem, Profile::Debug))?.clone();
-        (judge.limits.time, judge.limits.idle) = (judge.limits.time + DEBUG_TIME, IDLE);
-        Ok(judge)
+    /// The bundle with the origins of its lines, which the cached program lacks.
+    fn mapped_bundle(&self) -> Result<&Solution> {
+        self.mapped_bundle.get(|| build::build(&self.problem, Request::of(&self.problem)).solution)
+    }
+
+    pub(super) fn judge(&self, subject: Subject) -> Result<TestJudge> {
+        let mut judge = self.exact_judge()?.clone();
+        if subject == Subject::Cargo {
+            judge.limits.time += EXTRA_TIME;
+        }
+        let is_shortened = self.timed_out.get().is_some() && SHORT_LIMIT < judge.limits.time;
+        if is_shortened {
+            judge.limits.time = SHORT_LIMIT;
+            judge.limits.idle = SHORT_LIMIT;
+        }
+        Ok(TestJudge { judge, is_shortened })
+    }
+
+    /// The judge with the problem's own limits.
+    fn exact_judge(&self) -> Result<&Judge> {
+        self.judge.get(|| Judge::new(&self.problem))
     }
 }
 
-/// Fails if a run was stopped in haste.
-pub(super) fn ensure_given_its_time(judge: &Judge, report: &Report) -> Result<()> {
-    let is_late = matches!(report.breach, Some(Breach::Cpu | Breach::Waiting));
-    ensure!(
-        !is_late || judge.limits.time != HASTE,
-        "no verdict: it was stopped early, since the solution had run out of time on another case"
-    );
-    Ok(())
+fn has_overflowed(report: &Report) -> bool {
+    String::from_utf8_lossy(&excerpt::last_window(&report.stderr)).contains(" with overflow")
 }
 
 pub(super) fn output(outcome: &Outcome) -> Output {

@@ -70,7 +70,10 @@ pub fn survey(
     let suites = problems.iter().map(|it| Suite::new(workspace.problem(&it.name)?)).collect_vec();
     let mut plans =
         suites.iter().zip(problems).map(|(suite, it)| Plan::new(it, suite, wanted)).collect_vec();
-    workspace.build_all(plans.iter().flat_map(Plan::programs), Profile::Debug)?;
+    workspace.build_all(plans.iter().flat_map(Plan::solutions), Profile::Test)?;
+    let suites = plans.iter().filter_map(|plan| plan.suite);
+    workspace
+        .build_all(suites.flat_map(|suite| suite.problem.validators()), Profile::CheckedHelper)?;
     progress::shown("Preparing the problems", plans.len(), |bar| {
         let prepare = |_: &mut Runner, at: u64| plans[at as usize].warm_up();
         in_parallel(plans.len() as u64, prepare, |_, ()| {
@@ -90,7 +93,7 @@ pub fn survey(
     let mut reports = reports.into_iter().peekable();
     let run = |runner: &mut Runner, at: u64| {
         let (suite, tests) = groups[at as usize];
-        suite?.run(runner, tests, storing).transpose()
+        suite.map_or(Ok(Vec::new()), |suite| suite.run(runner, tests, storing))
     };
     progress::shown("Running the cases", groups.len(), |bar| {
         in_parallel(groups.len() as u64, run, |at, found| {
@@ -99,7 +102,12 @@ pub fn survey(
             match groups[at as usize].1.first() {
                 Some(test) => {
                     report.count += usize::from(!test.case().is_empty());
-                    found.into_iter().for_each(|found| report.add(&test.case(), found));
+                    match found {
+                        Ok(changes) => {
+                            changes.into_iter().for_each(|it| report.add(&it.case.clone(), Ok(it)))
+                        }
+                        Err(error) => report.add(&test.case(), Err(error)),
+                    }
                 }
                 None => bar.suspend(|| reports.next().map(&mut *take)).unwrap_or_default(),
             }
@@ -129,7 +137,8 @@ impl<'a> Plan<'a> {
         Plan { suite: suite.filter(|_| !tests.is_empty()), tests, report }
     }
 
-    fn programs(&self) -> Vec<crate::workspace::Unit<'a>> {
+    /// The solution, and the wrong solutions that are to be run.
+    fn solutions(&self) -> Vec<crate::workspace::Unit<'a>> {
         let Some(Suite { problem, .. }) = self.suite else {
             return Vec::new();
         };
@@ -137,7 +146,7 @@ impl<'a> Plan<'a> {
             Test::Wrong(_, example) => problem.example(example),
             _ => None,
         });
-        [problem.unit()].into_iter().chain(problem.validators()).chain(wrong).collect()
+        [problem.unit()].into_iter().chain(wrong).collect()
     }
 
     /// Makes what the tests share, so that no core waits for another to make it.

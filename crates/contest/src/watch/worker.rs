@@ -4,6 +4,7 @@
 //! needs by the time of a save. It reads [`Request`]s and prints [`Message`]s, each as a line of JSON.
 
 use super::survey::{Question, Survey, survey};
+use crate::build::Config;
 use crate::build::Record;
 use crate::cache::Cache;
 use crate::commands::add;
@@ -14,7 +15,7 @@ use crate::process::this_tool;
 use crate::report::{self, Sheet, View};
 use crate::status::Status;
 use crate::stress::{Plan, stress};
-use crate::workspace::{Check, Profile, Workspace};
+use crate::workspace::{Check, Workspace};
 use crate::{outbox, scaffold};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -198,7 +199,7 @@ fn carry_out(workspace: &Workspace, order: Order, terminal: &Terminal) -> Result
         Task::Judge => judge(workspace, &order.problem, terminal.pane.is_none()),
         Task::Stress => {
             let built = &|record: &Record| send(&Message::Built(record.clone()));
-            stress(&problem()?, None, Profile::Release, &Plan::USUAL, built).map(drop)
+            stress(&problem()?, None, Config::Judge, &Plan::USUAL, built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
         Task::SetCheck(check) => scaffold::set_check(problem()?.package, check.as_ref()),

@@ -1,51 +1,18 @@
 //! Building the workspace's programs: many with one run of Cargo, and each only once.
 
 use super::cargo::{Artifacts, Cargo};
-use super::{Features, Workspace};
+use super::{Features, Profile, Workspace};
 use crate::lazy::{self, Lazy};
 use anyhow::{Result, anyhow, ensure};
 use cargo_metadata::{Package, PackageId, Target};
 use contest_bundler::CompileError;
 use itertools::Itertools;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 /// The most packages in one command, which on Windows holds 32,767 characters.
 pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Profile {
-    Debug,
-    Release,
-    /// As `Release` but with overflow checks, for a program that decides verdicts.
-    Checked,
-}
-
-impl Profile {
-    pub fn flags(self) -> &'static [&'static str] {
-        match self {
-            // Optimised enough for large fixtures. Symbols and incremental state would take ten
-            // times the disk for each problem.
-            Profile::Debug => &[
-                "--profile=dev",
-                "--config=profile.dev.opt-level=1",
-                "--config=profile.dev.package.'*'.opt-level=1",
-                "--config=profile.dev.package.'*'.debug-assertions=false",
-                "--config=profile.dev.build-override.opt-level=0",
-                "--config=profile.dev.debug=false",
-                "--config=profile.dev.strip=true",
-                "--config=profile.dev.incremental=false",
-            ],
-            Profile::Release => &["--release"],
-            Profile::Checked => &[
-                "--profile=checked",
-                "--config=profile.checked.inherits='release'",
-                "--config=profile.checked.overflow-checks=true",
-            ],
-        }
-    }
-}
 
 /// A binary or an example.
 #[derive(Clone, Copy)]
@@ -95,8 +62,22 @@ impl Workspace {
                 "Cargo would write the {name} of {packages} to one file; rename one"
             ));
         }
-        for batch in self.batches(units)? {
-            batch.chunks(MOST_PACKAGES).try_for_each(|units| self.build(units, profile, &[]))?;
+        // One run of Cargo gives every program the same `cfg`s.
+        let mut by_cfgs = BTreeMap::<_, Vec<Unit>>::new();
+        for unit in units {
+            let cfgs = if profile.is_judges() {
+                self.site_of(unit.package)?.cfg_flags()
+            } else {
+                Vec::new()
+            };
+            by_cfgs.entry(cfgs).or_default().push(unit);
+        }
+        for units in by_cfgs.into_values() {
+            for batch in self.batches(units)? {
+                batch
+                    .chunks(MOST_PACKAGES)
+                    .try_for_each(|units| self.build(units, profile, &[]))?;
+            }
         }
         Ok(())
     }
@@ -126,8 +107,8 @@ impl Workspace {
     }
 
     fn build(&self, units: &[Unit], profile: Profile, more: &[String]) -> Result<()> {
-        let mut cargo = Cargo::new(self, "build")?;
-        cargo.command.arg("--keep-going").args(profile.flags()).args(more);
+        let mut cargo = Cargo::new(self, "build", profile, units[0].package)?;
+        cargo.command.arg("--keep-going").args(more);
         let selectors = units.iter().flat_map(|unit| unit.selectors()).unique().collect_vec();
         let build = cargo.build(&selectors, units.len())?;
         let made = build
@@ -144,11 +125,13 @@ impl Workspace {
         Ok(())
     }
 
-    /// Builds all that a package's solution and examples depend on, even if they do not compile.
+    /// Builds what a package's programs depend on, even if they do not compile.
     pub fn build_dependencies(&self, package: &Package, profile: Profile) -> Result<()> {
-        let mut cargo = Cargo::new(self, "build")?;
-        // Tests have the same dependencies as examples, and the package may have no example yet.
-        cargo.command.args(["--keep-going", "--tests"]).args(profile.flags());
+        let mut cargo = Cargo::new(self, "build", profile, package)?;
+        // Helpers are examples. Tests have the same dependencies, and there may be no example yet.
+        cargo
+            .command
+            .args(["--keep-going", if profile.is_judges() { "--bins" } else { "--tests" }]);
         cargo.build(&[format!("--package={}", package.name)], 1).map(drop)
     }
 
@@ -166,18 +149,17 @@ impl Workspace {
         self.built.programs.lock().unwrap().remove(&(unit.selectors(), profile));
     }
 
-    /// As [`Workspace::executable`], but with the line tables that a backtrace needs.
-    pub fn traceable_executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
+    /// The local build, with the line tables that a backtrace needs.
+    pub fn traceable_executable(&self, unit: Unit) -> Result<PathBuf> {
         let own = format!("--config=profile.dev.package.{}", unit.package.name);
         let lines = [format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false")];
-        self.build(&[unit], profile, &lines)?;
-        self.executable(unit, profile)
+        self.build(&[unit], Profile::Local, &lines)?;
+        self.executable(unit, Profile::Local)
     }
 
     /// Fails with Cargo's own errors if the program does not compile there.
     pub fn check(&self, unit: Unit) -> Result<()> {
-        let mut cargo = Cargo::new(self, "check")?;
-        cargo.command.args(Profile::Debug.flags());
+        let cargo = Cargo::new(self, "check", Profile::Check, unit.package)?;
         let build = cargo.build(&unit.selectors(), 1)?;
         ensure!(build.failure.is_none(), self.fault(&build, unit));
         Ok(())
@@ -187,19 +169,15 @@ impl Workspace {
     pub fn dependencies(&self, unit: Unit) -> Result<Arc<Artifacts>> {
         let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
         let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
+        let key = key + &self.site_of(unit.package)?.cfg_flags().concat();
         let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
         slot.get(|| self.dependencies_afresh(unit)).cloned()
     }
 
     /// As [`Workspace::dependencies`], but Cargo runs even if this process has asked it before.
     pub fn dependencies_afresh(&self, unit: Unit) -> Result<Arc<Artifacts>> {
-        let mut cargo = Cargo::as_on_a_judge(self, "rustc")?;
-        cargo.command.args(unit.selectors()).arg("--release");
-        for setting in
-            ["panic='unwind'", "lto=false", "overflow-checks=false", "debug-assertions=false"]
-        {
-            cargo.command.arg(format!("--config=profile.release.{setting}"));
-        }
+        let mut cargo = Cargo::new(self, "rustc", Profile::Judge, unit.package)?;
+        cargo.command.args(unit.selectors());
         // With this flag the compiler leaves the program itself alone.
         let build = cargo.build(&["--", "--version"], 1)?;
         ensure!(build.failure.is_none(), self.fault(&build, unit));

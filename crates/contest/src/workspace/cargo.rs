@@ -1,6 +1,6 @@
 //! Calling Cargo.
 
-use super::{Workspace, freshness};
+use super::{Profile, Workspace, freshness};
 use crate::files;
 use crate::process::{Limits, environment};
 use crate::progress::{self, Wait};
@@ -93,42 +93,44 @@ pub struct Cargo<'a> {
 }
 
 impl<'a> Cargo<'a> {
-    pub fn new(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
-        Cargo::of(workspace, subcommand, false)
-    }
-
-    /// A command that gets none of the user's environment variables and flags, apart from those for
-    /// linking.
-    pub fn as_on_a_judge(workspace: &'a Workspace, subcommand: &str) -> Result<Cargo<'a>> {
-        Cargo::of(workspace, subcommand, true)
-    }
-
-    fn of(workspace: &'a Workspace, subcommand: &str, is_judges: bool) -> Result<Cargo<'a>> {
-        let (root, toolchain) = (&*workspace.root, workspace.toolchain()?);
+    /// The judge's build gets the `cfg`s of this package's judge. Of the user's environment variables
+    /// and flags it gets only those for linking.
+    pub fn new(
+        workspace: &'a Workspace,
+        subcommand: &str,
+        profile: Profile,
+        package: &Package,
+    ) -> Result<Cargo<'a>> {
+        let root = &*workspace.root;
+        let toolchain = workspace.toolchain()?;
         let config = cargo_config2::Config::load_with_cwd(root)?;
-        let (mut command, mut flags) = (cargo(root), cargo_config2::Flags::default());
-        let folder =
-            workspace.target.join(if is_judges { "contest/judge" } else { "contest/cargo" });
-        if is_judges {
+        let folder = workspace.target.join("contest/cargo").join(profile.folder());
+        let stack = toolchain.stack_flag(Limits::HELPER.stack);
+        let mut command = cargo(root);
+        let mut flags = cargo_config2::Flags::default();
+        if profile.is_judges() {
             environment::clear_to_build(&mut command);
             command.env("RUSTC", toolchain.rustc().get_program());
             command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
-            flags.flags.clone_from(&toolchain.link_flags);
+            flags.flags.extend(toolchain.link_flags.iter().cloned().chain(stack));
+            flags.flags.extend(profile.rustc_flags().iter().map(ToString::to_string));
+            flags.flags.extend(workspace.site_of(package)?.cfg_flags());
             // Build scripts get no flags, and must be linked too.
             let host = toolchain.host.to_uppercase().replace(['-', '.'], "_");
             let variable = format!("CARGO_TARGET_{host}_LINKER");
             command.envs(toolchain.linker.iter().map(|linker| (&variable, linker)));
             // Cargo's unstable settings take effect only with this variable.
             command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
-        } else if let Some(stack) = toolchain.stack_flag(Limits::HELPER.stack) {
+        } else if let Some(stack) = stack {
             flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
             flags.flags.push(stack);
         }
-        if is_judges || !flags.flags.is_empty() {
+        if !flags.flags.is_empty() {
             command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?);
         }
         // These are flags, since variables would reach the user's own tests.
         command.args([subcommand, "--target", &toolchain.host]).arg("--target-dir").arg(&folder);
+        command.args(profile.cargo_flags());
         for (key, path) in [("build-dir", &*folder), ("dep-info-basedir", root)] {
             let path = toml::Value::from(&*path.to_string_lossy());
             command.arg(format!("--config=build.{key}={path}"));

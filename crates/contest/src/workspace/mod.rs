@@ -9,18 +9,20 @@ mod freshness;
 mod icpc;
 mod naming;
 mod problem;
+mod profile;
 mod resolution;
 mod settings;
 mod site;
 mod toolchain;
 
-pub use building::{MOST_PACKAGES, Profile, Unit};
+pub use building::{MOST_PACKAGES, Unit};
 pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
 pub use config::{command_of_setting, fill};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
 pub use naming::short_list;
 pub use problem::{Problem, Role};
+pub use profile::Profile;
 pub use resolution::{Features, Resolution};
 pub use settings::{Call, Check, Settings};
 pub use site::{DEFAULT_SITE, RustVersion, Site, Sites};
@@ -147,6 +149,12 @@ impl Workspace {
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
         let package = self.package(name)?;
         Problem::new(self, package, None).with_context(|| format!("cannot use {}", package.name))
+    }
+
+    /// The judge that a package is for.
+    fn site_of(&self, package: &Package) -> Result<&Site> {
+        let judge = Settings::of(package)?.and_then(|settings| settings.judge);
+        self.sites.named(judge.as_deref().unwrap_or(DEFAULT_SITE))
     }
 
     /// The source file of a package's main binary, even if its settings are wrong.

@@ -7,6 +7,9 @@ use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
+/// The last words of the examples that `new` makes.
+const HELPERS: [&str; 4] = ["generator", "reference", "checker", "interactor"];
+
 pub struct Problem<'a> {
     pub workspace: &'a Workspace,
     pub package: &'a Package,
@@ -138,21 +141,34 @@ impl<'a> Problem<'a> {
         examples.map(|target| target.name.as_str())
     }
 
-    /// The examples named `<problem>-<kind>-<label>`, as (label, name).
+    /// The examples whose names end in `-<kind>-<label>`, as (label, name). What comes before that
+    /// is usually the problem's name, but may be the one that it had before it was renamed.
     pub fn examples_of_kind(&self, kind: &str) -> Vec<(&'a str, &'a str)> {
-        let prefix = format!("{}-{kind}-", self.name());
-        let labelled = |name: &'a str| Some((name.strip_prefix(&prefix)?, name));
+        let labelled = |name: &'a str| {
+            // The problem's own name may hold the word, as `a-wrong-subtraction` does.
+            let rest = name.strip_prefix(self.name()).unwrap_or(name);
+            let is_helper = HELPERS.iter().any(|role| ends_with_word(name, role));
+            let label = match rest.strip_prefix(&format!("-{kind}-")) {
+                Some(label) => label,
+                None if is_helper => return None,
+                None => rest.rsplit_once(&format!("-{kind}-"))?.1,
+            };
+            Some((label, name))
+        };
         self.examples().filter_map(labelled).collect()
     }
 
-    /// The name of the program in this role, if there is one.
+    /// The name of the program in this role. Unless the manifest chooses one, it is the example
+    /// `<problem>-<role>`, or else the only example whose name ends in that role.
     pub fn helper(&self, role: Role) -> Option<String> {
         let chosen = match role {
             Role::Generator => &self.settings.generator,
             Role::Reference => &self.settings.reference,
         };
         let usual = format!("{}-{}", self.name(), role.name());
-        chosen.clone().or(self.examples().find(|name| *name == usual).map(String::from))
+        let usual = self.examples().find(|name| *name == usual);
+        let only = self.examples().filter(|name| ends_with_word(name, role.name())).exactly_one();
+        chosen.clone().or(usual.or(only.ok()).map(String::from))
     }
 
     pub fn unit(&self) -> Unit<'a> {
@@ -188,6 +204,10 @@ impl<'a> Problem<'a> {
         }
         self.workspace.executable(example, profile)
     }
+}
+
+fn ends_with_word(name: &str, word: &str) -> bool {
+    name.rsplit('-').next() == Some(word)
 }
 
 pub(super) fn program_at<'a>(package: &'a Package, file: &Path) -> Option<&'a Target> {

@@ -131,6 +131,25 @@ impl Site {
         Target { name, editions, flags, windows, crates, features, size_limit: self.source_limit() }
     }
 
+    /// The `--cfg` flags that it gives rustc, each as one word.
+    pub fn cfg_flags(&self) -> Vec<String> {
+        self.joined_flags().filter(|flag| flag.starts_with("--cfg=")).collect()
+    }
+
+    /// The same judge without its `cfg`s, for the local build.
+    pub fn without_cfgs(&self) -> Site {
+        let flags = self.joined_flags().filter(|flag| !flag.starts_with("--cfg=")).collect();
+        Site { flags, ..self.clone() }
+    }
+
+    /// Its flags, with each `--cfg` joined to its value.
+    fn joined_flags(&self) -> impl Iterator<Item = String> {
+        self.flags.iter().cloned().coalesce(|flag, next| match &*flag {
+            "--cfg" => Ok(format!("--cfg={next}")),
+            _ => Err((flag, next)),
+        })
+    }
+
     /// The newest of its editions, which new problems get.
     pub fn edition(&self) -> Edition {
         self.editions.iter().copied().max().unwrap_or_default()

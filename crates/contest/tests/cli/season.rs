@@ -71,6 +71,11 @@ fn accepting_keeps_nothing_that_judge_rejects() {
     let nap = "{ std::thread::sleep(std::time::Duration::from_millis(900)); 2 }";
     add(&scratch, "slow", "unsolved = true\ntime-limit-ms = 100", nap);
     scratch.contest("accept slow").ends(101, &["TLE on a", "still unsolved"]);
+    add(&scratch, "slow", "time-limit-ms = 100", nap);
+    scratch.contest("accept slow").ends(101, &["slow a: not stored: TLE"]);
+    assert!(!scratch.join("crates/slow/tests").exists());
+    scratch.contest("test slow bundle").ends(101, &["TLE"]);
+
     let settings = "[package.metadata.problem]\nunsolved = true\ncheck.interactor = \"unwritten\"";
     scratch.package("bare", settings, "main.rs", "fn main() { todo!() }");
     scratch.write("fixtures/bare/page/a.interaction", "<1\n>2\n");
@@ -92,12 +97,115 @@ fn a_case_that_was_not_given_its_time_has_no_verdict() {
 }
 
 #[test]
+fn every_command_but_a_debug_one_runs_the_judges_build() {
+    let scratch = Scratch::new();
+    let flags = "(cfg!(ONLINE_JUDGE), cfg!(atcoder), cfg!(debug_assertions), cfg!(mine))";
+    scratch.package(
+        "library",
+        "",
+        "lib.rs",
+        &format!("pub const FLAGS: (bool, bool, bool, bool) = {flags};"),
+    );
+    scratch.write(".cargo/config.toml", "build.rustflags = [\"--cfg=mine\"]");
+    let both = format!("format!(\"{{:?}} {{}}\", {flags}, library::FLAGS == {flags})");
+    for (name, judge, expected) in [
+        ("p", "codeforces", "(true, false, false, false) true\n"),
+        ("q", "atcoder", "(false, true, false, false) true\n"),
+    ] {
+        add(&scratch, name, &format!("judge = \"{judge}\"\n{USES}"), &both);
+        scratch.write(&format!("fixtures/{name}/a.ans"), expected);
+        assert_eq!(scratch.contest(&format!("run {name} a")).stdout, expected);
+    }
+    scratch.contest("accept").ends(0, &["2 that an answer"]);
+    assert_eq!(scratch.contest("run p a --debug").stdout, "(false, false, true, true) true\n");
+    scratch.write("fixtures/p/a.ans", "(false, false, true, false) true");
+    scratch.contest("judge p --debug").ends(0, &["1 AC"]);
+}
+
+#[test]
+fn an_overflow_that_only_the_tests_meet_is_named_with_its_line() {
+    let scratch = problem("");
+    let source = "fn main() {\nlet all = std::hint::black_box([200u8, 58]);\nprintln!(\"{}\", all.iter().sum::<u8>()) }";
+    scratch.write("crates/p/src/main.rs", source);
+    scratch.contest("accept").ends(101, &["main.rs:3:", "attempt to add with overflow"]);
+}
+
+#[test]
+fn accepting_removes_only_the_snapshot_of_a_fixture_that_is_gone() {
+    let scratch = problem("");
+    let has = |name: &str| scratch.join(format!("crates/p/tests/snapshots/{name}.snap")).exists();
+    let rename =
+        |old: &str, new: &str| std::fs::rename(scratch.join(old), scratch.join(new)).unwrap();
+    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.write("crates/p/tests/snapshots/own__test.snap", "---\nsource: own.rs\n---\n1\n");
+    scratch.write(
+        "crates/p/tests/snapshots/named.snap",
+        "---\nsource: own.rs\nexpression: x\n---\n1\n",
+    );
+    scratch.contest("accept").ends(0, &[]);
+
+    rename("fixtures/p", "fixtures/misnamed");
+    scratch.contest("accept").ends(101, &["has no .in files"]);
+    rename("fixtures/misnamed", "fixtures/p");
+    rename("fixtures/p/a.in", "fixtures/p/b.in");
+    rename("fixtures/p/a.ans", "fixtures/p/b.ans");
+    scratch.contest("diff").ends(101, &["p a: removed", "\n-2\n", "1 removed: p (a)"]);
+    assert!(has("a"));
+    scratch.contest("accept").ends(0, &["p a: removed"]);
+    assert_eq!(["a", "b", "own__test", "named"].map(has), [false, true, true, true]);
+    scratch.contest("test").ends(0, &[]);
+}
+
+#[test]
+fn no_unit_test_is_skipped_wherever_it_is_written() {
+    let scratch = Scratch::new();
+    let fails = "#[test] fn fails() { panic!() }";
+    scratch.write("outside.rs", fails);
+    scratch.package(
+        "library",
+        "",
+        "lib.rs",
+        &format!("#[macro_export] macro_rules! check {{ () => {{ {fails} }} }}"),
+    );
+    for (name, more) in [
+        ("by-macro", "library::check!();"),
+        ("by-path", "#[path = \"../../../outside.rs\"] mod outside;"),
+        ("does-not-compile", "#[cfg(test)] const N: u8 = broken;"),
+        ("without", ""),
+    ] {
+        add(&scratch, name, USES, "2");
+        scratch.write(&format!("crates/{name}/src/main.rs"), printing("2") + more);
+    }
+    let summary =
+        "1 passed, 3 failed: by-macro (fails), by-path (outside::fails), does-not-compile\n";
+    scratch.contest("test --test-threads=1 answer fails").ends(101, &[summary]);
+}
+
+#[test]
+fn a_renamed_problem_keeps_its_examples() {
+    let scratch = problem("");
+    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.write("crates/p/examples/a-wrong-sum-wrong-always-two.rs", printing("2"));
+    scratch.write("crates/p/examples/a-wrong-sum-generator.rs", "fn main() { panic!(\"found\") }");
+    scratch.contest("test p wrong").ends(101, &["1 failed: p (wrong::always-two)\n"]);
+    scratch.contest("stress p").ends(2, &["the generator failed", "found"]);
+}
+
+#[test]
+fn accepting_keeps_the_users_comment_and_drops_ours() {
+    let scratch = Scratch::new();
+    add(&scratch, "p", "# Mine.\n# Tests skip the problem.\nunsolved = true\n", "2");
+    scratch.contest("accept p").ends(0, &[]);
+    assert!(scratch.read("crates/p/Cargo.toml").ends_with("]\n# Mine.\nunsolved = false\n"));
+}
+
+#[test]
 fn accepting_makes_a_loose_snapshot_exact() {
     let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/a.snap");
     scratch.write("crates/p/src/main.rs", printing("\"2 \""));
     scratch.write(snapshot, "---\nsource: any\n---\n2\n");
     scratch.contest("diff").ends(0, &["No output has changed."]);
-    scratch.contest("accept").ends(0, &["now exact"]);
+    scratch.contest("accept").ends(0, &["now in the current format"]);
     assert!(scratch.read(snapshot).ends_with("---\n2 \n⟦end⟧\n"));
 }
 
@@ -134,7 +242,7 @@ fn a_problem_has_its_own_features_and_its_own_tests() {
     scratch.package("library", "[features]\nmore = []", "lib.rs", library);
     add(&scratch, "p", USES, "library::N");
     add(&scratch, "q", &format!("{USES}\nlibrary.features = [\"more\"]"), "library::N - 1");
-    scratch.contest("accept").ends(0, &["2 stored"]);
+    scratch.contest("accept").ends(0, &["2 accepted"]);
     for (name, sum) in [("p", 2), ("q", 3)] {
         let test = format!("#[test] fn sum() {{ assert_eq!(1 + 1, {sum}) }}");
         scratch.write(&format!("crates/{name}/tests/own.rs"), test);
@@ -147,10 +255,10 @@ fn no_unchecked_output_is_stored_while_a_case_rejects_the_solution() {
     let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/b.snap");
     scratch.write("fixtures/p/b.in", "");
     scratch.write("crates/p/src/main.rs", printing("2"));
-    scratch.contest("accept").ends(0, &["2 stored"]);
+    scratch.contest("accept").ends(0, &["2 accepted"]);
     assert!(scratch.read(snapshot).contains("nothing confirms"));
     scratch.write("crates/p/src/main.rs", printing("3"));
-    scratch.contest("accept").ends(101, &["b: not stored", "while a rejects", "2 to mend"]);
+    scratch.contest("accept").ends(101, &["b: not stored", "while a rejects", "2 failed"]);
     for mode in ["always", "new"] {
         run(scratch.tool("--fixtures p snapshot::b").env("INSTA_UPDATE", mode)).ends(101, &[]);
     }

@@ -82,7 +82,11 @@ fn each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case() {
     test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
     test(&scratch, "snapshot::", &[]).ends(0, &[if cfg!(unix) { "8 passed" } else { "7 passed" }]);
     fs::remove_file(scratch.join("fixtures/p/d/c.in")).unwrap();
-    test(&scratch, "snapshot::", &[]).ends(101, &["d/c.snap"]);
+    test(&scratch, "snapshot::", &[]).ends(101, &["d/c: removed"]);
+    // cargo-insta handles unreferenced snapshots only after the tests have passed.
+    let list = scratch.join("used").display().to_string();
+    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).ends(0, &[]);
+    assert!(has(&scratch, "d/c.snap") && !scratch.read("used").contains("d/c"));
 }
 
 #[test]
@@ -132,8 +136,9 @@ fn without_an_answer_the_bundle_is_held_to_cargos_build() {
     test(&scratch, "", &[("INSTA_FORCE_PASS", "1")]).ends(0, &["4 passed; 0 failed; 1 ignored"]);
     let pending = scratch.read(&format!("{SNAPSHOTS}/a.snap.new"));
     assert!(pending.starts_with("---\nsource: \"crates/p/src/main.rs\"\ndescription"), "{pending}");
-    scratch.write("crates/p/src/main.rs", "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)) }");
-    test(&scratch, "bundle::", &[]).ends(101, &["not Cargo's", "-false\n+true"]);
+    scratch
+        .write("crates/p/src/main.rs", "fn main() { println!(\"{}\", file!().contains(\"src\")) }");
+    test(&scratch, "bundle::", &[]).ends(101, &["not Cargo's", "-true\n+false"]);
 }
 
 #[test]
@@ -221,6 +226,22 @@ fn insta_hears_of_a_snapshot_that_passes() {
 }
 
 #[test]
+fn a_forced_update_rewrites_a_snapshot_that_passes() {
+    let scratch = problem("");
+    let path = format!("{SNAPSHOTS}/a.snap");
+    let old = "---\nsource: old.rs\ndescription: exact\n---\n42\n";
+    for (variable, is_rewritten) in [
+        (("INSTA_UPDATE", "always"), false),
+        (("INSTA_UPDATE", "force"), true),
+        (("INSTA_FORCE_UPDATE", "1"), true),
+    ] {
+        scratch.write(&path, old);
+        test(&scratch, "snapshot::a", &[variable]).ends(0, &[]);
+        assert_eq!(scratch.read(&path).contains("crates/p/src/main.rs"), is_rewritten);
+    }
+}
+
+#[test]
 fn a_refusal_by_panic_passes_again() {
     let scratch = problem("");
     let solution =
@@ -232,13 +253,17 @@ fn a_refusal_by_panic_passes_again() {
 }
 
 #[test]
-fn the_harness_calls_an_installed_tool_and_holds_no_path() {
+fn accepting_adds_a_test_target_that_calls_an_installed_tool_and_holds_no_path() {
     let harness = repository().join("crates/contest/harness").display().to_string();
-    let test = "[[test]]\nname = \"fixtures\"\nharness = false";
-    let scratch = problem(&format!(
-        "[dev-dependencies]\ncontest = {{ package = \"contest-harness\", path = {harness:?} }}\n{test}"
-    ));
-    scratch.write("crates/p/tests/fixtures.rs", include_str!("../../templates/fixtures.rs"));
+    let scratch = problem("");
+    let dependency =
+        format!("dependencies.contest = {{ package = \"contest-harness\", path = {harness:?} }}");
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + &dependency);
+    // It has no test target yet, as after `cargo new`.
+    scratch
+        .contest("accept")
+        .ends(0, &["created crates/p/tests/fixtures.rs", "added the test target"]);
+    assert!(!scratch.contest("accept").ends(0, &[]).stdout.contains("added"));
     let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     path.insert(0, std::path::Path::new(env!("CARGO_BIN_EXE_contest")).with_file_name(""));
     let cargo_test = |scratch: &Scratch| {

@@ -130,6 +130,8 @@ impl Case {
 
     fn check(&self) {
         let (scratch, name) = (self.workspace(), &self.name);
+        // The workspace lasts, and a file from an earlier build of the tool would bring a note.
+        _ = std::fs::remove_file(scratch.with_file_name(format!("target/submit/{name}.rs")));
         let (profile, debug) = match self.all("debug").next() {
             Some(_) => ("dev", "--debug"),
             None => ("release", ""),
