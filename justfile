@@ -21,7 +21,7 @@ watch *args:
 submit *args:
     @{{ contest }} submit "$@"
 
-# Test the kept problems and the libraries: [P] [FILTER]
+# Test the solved problems and the libraries: [P] [FILTER]
 [no-cd]
 [no-exit-message]
 test *args:
@@ -33,7 +33,7 @@ test *args:
 diff *args:
     @{{ contest }} diff "$@"
 
-# Store each changed output that is not a wrong answer, and keep an unsolved problem: [P] [CASE]
+# Update the snapshots, except for rejected outputs, and mark P as solved: [P] [CASE]
 [no-cd]
 [no-exit-message]
 accept *args:
@@ -106,9 +106,7 @@ bench *args:
 prove *args:
     @cargo test-all --no-fail-fast --tests -- --ignored --nocapture "$@"
 
-# Format and lint checks, of this workspace and of the tool's
+# Check the format and the lints as CI does, which skips the problems that you have added
+[no-exit-message]
 lint:
-    cargo fmt --check
-    cargo clippy --workspace --all-targets -- -D warnings
-    cargo fmt --check --manifest-path crates/contest/Cargo.toml --all
-    cargo clippy --manifest-path crates/contest/Cargo.toml --all-targets -- -D warnings
+    @cargo contest --lint
