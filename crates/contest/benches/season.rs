@@ -60,7 +60,10 @@ fn measure(count: usize) {
 fn workspace() -> Scratch {
     let (scratch, root) = (Scratch::new(), repository());
     let manifest = fs::read_to_string(root.join("Cargo.toml")).unwrap();
-    scratch.write("Cargo.toml", manifest.replace(", \"crates/contest/harness\"", ""));
+    // The harness is left out, so `accept` adds no test targets.
+    let manifest =
+        manifest.replace(", \"crates/contest/harness\"", "").replace("\ncontest = ", "\n# ");
+    scratch.write("Cargo.toml", manifest);
     let entries = WalkDir::new(root.join("crates/grid-utils")).into_iter().flatten();
     for file in entries.filter(|entry| entry.file_type().is_file()) {
         let path = file.path().strip_prefix(&root).unwrap();

@@ -15,7 +15,7 @@ pub use name::{check as check_name, slug};
 pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
 pub use render::Details;
 pub use templates::Templates;
-pub use test_target::{add_test_target, lacks_test_target, runs_fixtures};
+pub use test_target::{add_test_target, lacks_test_target};
 
 use crate::files::shown;
 use crate::status::Status;

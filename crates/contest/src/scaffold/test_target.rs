@@ -2,7 +2,7 @@
 
 use super::{Details, Templates, manifest};
 use crate::files::{self, shown};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{Problem, Workspace, runs_fixtures};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
 use toml_edit::{DocumentMut, Item, Table};
@@ -10,12 +10,6 @@ use toml_edit::{DocumentMut, Item, Table};
 const NAME: &str = "fixtures";
 /// The dependency that has `test_fixtures!`.
 const HARNESS: &str = "contest";
-
-/// Whether this is the target that runs the fixtures, and not a test of the user's own.
-pub fn runs_fixtures(target: &Target) -> bool {
-    let source = || files::read_text(target.src_path.as_ref());
-    target.is_test() && source().is_ok_and(|source| source.contains("test_fixtures!"))
-}
 
 /// Whether `cargo test` skips a problem's fixtures, although the workspace has the harness.
 pub fn lacks_test_target(workspace: &Workspace, problem: &Package) -> bool {

@@ -2,9 +2,8 @@
 
 use super::survey::PackageReport;
 use crate::progress;
-use crate::scaffold::runs_fixtures;
 use crate::workspace::{
-    Artifacts, Cargo, MOST_PACKAGES, Profile, Workspace, output_of, short_list,
+    Artifacts, Cargo, MOST_PACKAGES, Profile, Workspace, output_of, runs_fixtures, short_list,
 };
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Artifact, Package, PackageId, Target};

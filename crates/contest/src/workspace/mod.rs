@@ -185,11 +185,12 @@ impl Workspace {
         Problem::new(self, package, Some(target))
     }
 
-    /// Whether it is a binary package that has problem settings or fixtures.
+    /// Whether it is a binary package that has problem settings, fixtures, or the test that runs them.
     pub fn is_problem(&self, package: &Package) -> bool {
         is_binary(package)
             && (!matches!(Settings::of(package), Ok(None))
-                || self.fixtures_of(&package.name).is_dir())
+                || self.fixtures_of(&package.name).is_dir()
+                || package.targets.iter().any(runs_fixtures))
     }
 
     /// The problems, or all binary packages if there is none.
@@ -211,6 +212,12 @@ fn placeholder(folder: &Path) -> Option<NamedTempFile> {
         return None;
     }
     fs::create_dir_all(&crates).and_then(|()| NamedTempFile::new_in(crates)).ok()
+}
+
+/// Whether this is the target that runs the fixtures, and not a test of the user's own.
+pub fn runs_fixtures(target: &Target) -> bool {
+    let source = || files::read_text(target.src_path.as_ref());
+    target.is_test() && source().is_ok_and(|source| source.contains("test_fixtures!"))
 }
 
 fn is_binary(package: &Package) -> bool {
