@@ -100,7 +100,7 @@ listen *args:
 bench *args:
     @{{ contest }} bench "$@"
     @{{ if args == "" { "cargo bench --quiet --package grid-utils --bench tasks" } else { "" } }}
-    @{{ if args == "" { "cargo bench --quiet --manifest-path crates/contest/Cargo.toml --profile dev --bench season" } else { "" } }}
+    @{{ if args == "" { "cargo bench --quiet --manifest-path crates/contest/Cargo.toml --profile dev --bench many_problems" } else { "" } }}
 
 # The long proofs, and the long tests of the tool
 prove *args:

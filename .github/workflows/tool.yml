@@ -36,5 +36,5 @@ jobs:
       - name: The slow tests of the bundler and of the problems
         if: runner.os == 'Linux'
         run: |
-          cargo test --manifest-path crates/contest/Cargo.toml --test proof -- --ignored
+          cargo test --manifest-path crates/contest/Cargo.toml --test bundles -- --ignored
           cargo test -p crimson-jalapenos -p pacman-roulette --test proof -- --ignored

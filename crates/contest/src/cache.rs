@@ -64,7 +64,11 @@ impl Cache {
     }
 
     /// The text that is kept under this name, or else what `make` gives.
-    pub fn remember(&self, name: &str, make: impl FnOnce() -> Result<String>) -> Result<String> {
+    pub fn get_or_insert_with(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> Result<String>,
+    ) -> Result<String> {
         if let Some(text) = self.find(name).and_then(|file| fs::read_to_string(file).ok()) {
             return Ok(text);
         }

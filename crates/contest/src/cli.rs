@@ -1,13 +1,13 @@
 //! The command line.
 
-use crate::build::{Config, Style};
+use crate::build::{BuildKind, Style};
 use crate::cache::Cache;
 use crate::commands::bundle::{self, Destination};
 use crate::commands::{add, judge, run, submit};
 use crate::examine::Options;
 use crate::status::Status;
 use crate::workspace::{Problem, Workspace};
-use crate::{bench, handover, listen, outbox, process, scaffold, stress, testing, watch};
+use crate::{bench, delivery, listen, process, scaffold, stress, submit_folder, testing, watch};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use itertools::Itertools;
@@ -23,7 +23,7 @@ const PORT: u16 = 10043;
     version,
     after_help = "A problem is named by its name, by the first letters of that, by . inside its folder, or by its letter in the contest imported last. test, diff, accept and judge take every problem whose name starts with those letters.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
 )]
-enum Command {
+enum Cli {
     /// Print a solution's output for a file, or for stdin
     Run {
         problem: String,
@@ -96,7 +96,7 @@ enum Command {
         #[arg(long)]
         debug: bool,
         #[command(flatten)]
-        plan: stress::Plan,
+        options: stress::StressOptions,
     },
     /// Start a problem
     New {
@@ -159,15 +159,15 @@ pub fn main() -> ExitCode {
             let served = testing::serve_snapshot(folder.as_ref());
             return Status::of(served.map(|()| Status::Fine)).into();
         }
-        [flag] if flag == handover::HOLD_CLIPBOARD => {
-            return Status::of(handover::hold_clipboard().map(|()| Status::Fine)).into();
+        [flag] if flag == delivery::HOLD_CLIPBOARD => {
+            return Status::of(delivery::hold_clipboard().map(|()| Status::Fine)).into();
         }
         [flag] if flag == watch::WORKER => return Status::of(watch::serve()).into(),
         _ => {}
     }
-    let command = Command::parse();
+    let command = Cli::parse();
     // `watch` writes to workers, and must outlive them.
-    if !matches!(command, Command::Watch { .. }) {
+    if !matches!(command, Cli::Watch { .. }) {
         process::end_on_closed_pipe();
     }
     in_workspace(|workspace| execute(command, workspace))
@@ -185,42 +185,42 @@ fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitC
     Status::of(run()).into()
 }
 
-impl Command {
+impl Cli {
     /// The name of the problems that it is about. `Some(None)` stands for all of them, and `None` for a
     /// command that looks after its own files in `target/submit`, or that has no problem.
     fn subject(&self) -> Option<Option<&str>> {
         match self {
-            Command::Run { problem, .. }
-            | Command::Add { problem, .. }
-            | Command::Stress { problem, .. }
-            | Command::New { problem, .. } => Some(Some(problem)),
-            Command::Test { problem, .. }
-            | Command::Diff { problem }
-            | Command::Accept { problem, .. }
-            | Command::Bench { problem }
-            | Command::Judge { problem, solution: Some(_), .. }
-            | Command::Judge { problem, debug: true, .. }
-            | Command::Bundle { problem, output: Some(_), .. } => Some(problem.as_deref()),
+            Cli::Run { problem, .. }
+            | Cli::Add { problem, .. }
+            | Cli::Stress { problem, .. }
+            | Cli::New { problem, .. } => Some(Some(problem)),
+            Cli::Test { problem, .. }
+            | Cli::Diff { problem }
+            | Cli::Accept { problem, .. }
+            | Cli::Bench { problem }
+            | Cli::Judge { problem, solution: Some(_), .. }
+            | Cli::Judge { problem, debug: true, .. }
+            | Cli::Bundle { problem, output: Some(_), .. } => Some(problem.as_deref()),
             _ => None,
         }
     }
 }
 
-fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
+fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
     if let Some(name) = command.subject() {
         // A name that stands for no problem is the command's own error.
         let chosen = name.map(|name| workspace.packages_quietly(name).unwrap_or_default());
         let is_chosen = |package: &str| {
             chosen.as_ref().is_none_or(|all| all.iter().any(|it| *it.name == package))
         };
-        outbox::remove_stale(workspace, &is_chosen)?;
+        submit_folder::remove_stale(workspace, &is_chosen)?;
     }
-    let config = |debug| if debug { Config::Local } else { Config::Judge };
+    let config = |debug| if debug { BuildKind::Local } else { BuildKind::Judge };
     match command {
-        Command::Run { problem, file, debug } => {
+        Cli::Run { problem, file, debug } => {
             run::run(&workspace.problem(&problem)?, file.as_deref(), config(debug))
         }
-        Command::Bundle { problem, judge, output, minify, anyway } => {
+        Cli::Bundle { problem, judge, output, minify, anyway } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
             let style = if minify { Style::Minified } else { Style::Readable };
             let bundle =
@@ -232,7 +232,7 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 name => each(workspace, &one_or_all(workspace, name)?, bundle),
             }
         }
-        Command::Judge { problem, solution, debug, anyway } => {
+        Cli::Judge { problem, solution, debug, anyway } => {
             let names = match problem {
                 Some(name) if solution.is_none() => {
                     workspace.packages(&name)?.iter().map(|it| it.name.as_str()).collect()
@@ -245,38 +245,34 @@ fn execute(command: Command, workspace: &Workspace) -> Result<Status> {
                 judge::status(&judge::judge(problem, options, anyway)?, anyway)
             })
         }
-        Command::Submit { problem, anyway } => {
-            submit::submit(&workspace.problem(&problem)?, anyway)
-        }
-        Command::Add { problem, name } => {
+        Cli::Submit { problem, anyway } => submit::submit(&workspace.problem(&problem)?, anyway),
+        Cli::Add { problem, name } => {
             add::add(&workspace.problem(&problem)?, name.as_deref(), add::text_from_stdin)
         }
-        Command::Watch { listen, port } => {
+        Cli::Watch { listen, port } => {
             watch::watch(&workspace.root, &workspace.target, listen.then_some(port))
         }
-        Command::Stress { problem, solution, debug, plan } => stress::stress(
+        Cli::Stress { problem, solution, debug, options } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),
             config(debug),
-            &plan,
+            &options,
             &|_| (),
         ),
-        Command::New { problem, judge, extras } => {
+        Cli::New { problem, judge, extras } => {
             scaffold::new(workspace, &problem, judge.as_deref(), extras)
         }
-        Command::Test { mut problem, mut filter } => {
+        Cli::Test { mut problem, mut filter } => {
             filter.splice(..0, problem.take_if(|word| word.starts_with('-')));
             filter.retain(|word| word != "--");
             testing::test(workspace, problem.as_deref().filter(|name| !name.is_empty()), &filter)
         }
-        Command::Diff { problem } => testing::diff(workspace, problem.as_deref()),
-        Command::Accept { problem, case } => {
+        Cli::Diff { problem } => testing::diff(workspace, problem.as_deref()),
+        Cli::Accept { problem, case } => {
             testing::accept(workspace, problem.as_deref(), case.as_deref())
         }
-        Command::Listen { port } => listen::listen(workspace.root.clone(), port),
-        Command::Bench { problem } => {
-            each(workspace, &one_or_all(workspace, problem)?, bench::bench)
-        }
+        Cli::Listen { port } => listen::listen(workspace.root.clone(), port),
+        Cli::Bench { problem } => each(workspace, &one_or_all(workspace, problem)?, bench::bench),
     }
 }
 

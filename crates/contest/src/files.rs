@@ -53,7 +53,7 @@ pub fn digest_of(content: Option<&[u8]>) -> String {
 
 /// Test data as a judge would have it: the file itself or, if it has a byte-order mark or lines
 /// that end in CRLF or in CR, a `copy` with LF.
-pub fn as_judges_have_it(data: &Path, copy: &Path) -> Result<PathBuf> {
+pub fn normalised(data: &Path, copy: &Path) -> Result<PathBuf> {
     let (mut size, mut has_returns) = (0, false);
     each_block(data, &mut open(data)?, &mut |block| {
         (size, has_returns) =
@@ -98,7 +98,7 @@ pub fn first_difference(
 /// Whether two of the user's files hold the same tokens.
 pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
     let scratch = tempfile::tempdir()?;
-    let tidy = |path, name| as_judges_have_it(path, &scratch.path().join(name));
+    let tidy = |path, name| normalised(path, &scratch.path().join(name));
     Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::default())?.is_none())
 }
 
@@ -181,7 +181,7 @@ pub fn is_plain_name(name: &str) -> bool {
 }
 
 /// Whether this is a hidden file, or an editor's backup or lock.
-pub fn is_editors(path: &Path) -> bool {
+pub fn is_editor_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.starts_with('.') || name.ends_with(['~', '#'])
 }

@@ -4,14 +4,14 @@
 //! and uses no later step.
 //!
 //! 1. `workspace` asks Cargo about the user's packages, and gives a `Problem`.
-//! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Record` of all that went into
+//! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Fingerprint` of all that went into
 //!    that. A record is the only way in which the tool decides whether something is still current.
 //! 3. `judge` runs the solution on cases, and gives a `Judgement`.
 //! 4. `examine` calls those three, and gives an `Examination`. Only it decides whether a solution is
 //!    fit to send. Nothing up to here prints a result.
 //! 5. `report` turns an examination into text.
-//! 6. `outbox` writes the bundle to `target/submit`, with its record.
-//! 7. `handover` gives those very bytes to the clipboard or to the user's own command.
+//! 6. `submit_folder` writes the bundle to `target/submit`, with its record.
+//! 7. `delivery` gives those very bytes to the clipboard or to the user's own command.
 //!
 //! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
 //! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
@@ -34,9 +34,9 @@ mod commands;
 mod scaffold;
 
 // The steps, from the last to the first.
-mod handover;
+mod delivery;
 
-mod outbox;
+mod submit_folder;
 
 mod report;
 

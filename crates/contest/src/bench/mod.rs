@@ -2,13 +2,13 @@
 
 mod hyperfine;
 
-use crate::build::{self, Bundle, Request, helper};
+use crate::build::{self, BuildRequest, Bundle, helper};
 use crate::judge::{Case, Judge, run_helper};
 use crate::output::Remark;
 use crate::process::{Job, Limits, Program, Runner};
 use crate::report::{self, mebibytes};
 use crate::status::Status;
-use crate::workspace::{Problem, Profile, Role};
+use crate::workspace::{HelperRole, Problem, Profile};
 use anyhow::{Context, Result, bail};
 use std::{env, fs, path::Path};
 
@@ -17,7 +17,7 @@ const SCALES: [u32; 2] = [1, 10];
 pub fn bench(problem: &Problem) -> Result<Status> {
     hyperfine::require()?;
     let mut runner = Runner::start()?;
-    let bundle = build::build(problem, Request::of(problem))
+    let bundle = build::build(problem, BuildRequest::of(problem))
         .solution?
         .bundle
         .context("it is not in Rust")?;
@@ -36,11 +36,11 @@ pub fn bench(problem: &Problem) -> Result<Status> {
 fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
     let build = |name: &str| helper(problem, name, Profile::Helper);
 
-    let reference = problem.helper(Role::Reference).as_deref().map(build).transpose()?;
+    let reference = problem.helper(HelperRole::Reference).as_deref().map(build).transpose()?;
     let empty = runner.scratch().join("empty.rs");
     fs::write(&empty, "fn main() {}")?;
-    let empty =
-        build::build(problem, Request { source: &empty, ..Request::of(problem) }).solution?;
+    let empty = build::build(problem, BuildRequest { source: &empty, ..BuildRequest::of(problem) })
+        .solution?;
     let programs = [Some(solution), reference.as_ref(), Some(&empty.program)];
     let mut judge = Judge::new(problem)?;
     judge.limits = Limits::HELPER;
@@ -49,7 +49,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
     for ((shape, example), scale) in itertools::iproduct!(problem.examples_of_kind("worst"), SCALES)
     {
         let generator = build(example)?.with(["1", &scale.to_string()]);
-        let input = run_helper(runner, problem, Role::Generator.name(), generator, None)?;
+        let input = run_helper(runner, problem, HelperRole::Generator.name(), generator, None)?;
         if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
             let label = format!("{shape} x {scale}");
             ensure_right(problem, &judge, solution, reference, &input, &label, runner)?;
@@ -77,7 +77,7 @@ fn ensure_right(
     label: &str,
     runner: &mut Runner,
 ) -> Result<()> {
-    let role = Role::Reference.name();
+    let role = HelperRole::Reference.name();
     let answer = run_helper(runner, problem, role, reference.clone(), Some(input))?;
     let answer = Some(&*answer);
     let outcome = judge.case(runner, solution, Case::Input { input, answer })?;

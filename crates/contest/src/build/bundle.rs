@@ -1,6 +1,6 @@
 //! Gives the bundler a problem's crates, files and compiler.
 
-use super::{Config, Record, Request, habits, project::Project, rustc::Rustc};
+use super::{BuildKind, BuildRequest, Fingerprint, output_lints, project::Project, rustc::Rustc};
 use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
@@ -41,15 +41,19 @@ impl Deref for Bundle {
 }
 
 impl Bundle {
-    pub(super) fn new(problem: &Problem, request: Request, record: &mut Record) -> Result<Bundle> {
-        let Request { source, site, purpose, config } = request;
+    pub(super) fn new(
+        problem: &Problem,
+        request: BuildRequest,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Bundle> {
+        let BuildRequest { source, site, purpose, config } = request;
         let own = problem.program_at(source);
         let program = own.unwrap_or(problem.binary);
         let target = match config {
-            Config::Judge => site.target(),
-            Config::Local => site.without_cfgs().target(),
+            BuildKind::Judge => site.target(),
+            BuildKind::Local => site.without_cfgs().target(),
         };
-        let project = Project::new(problem, program, request, record)?;
+        let project = Project::new(problem, program, request, fingerprint)?;
         let made = contest_bundler::bundle(&project.crates, &target, purpose, &project);
         let mut made = made.or_else(|error| {
             if let Some(TooLarge(reason)) = error.downcast_ref() {
@@ -62,7 +66,7 @@ impl Bundle {
             Err(error)
         })?;
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
-        made.lints.splice(..0, habits::warnings(source));
+        made.lints.splice(..0, output_lints::warnings(source));
         Ok(Bundle { made, rustc: project.rustc, site: site.clone(), heap_limit })
     }
 

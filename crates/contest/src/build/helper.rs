@@ -1,7 +1,7 @@
 //! Checkers, interactors, generators and the like. Each is named by an example's name, or by a path
 //! from the problem's crate.
 
-use super::{Input, Present, Record, languages, memo::TRIES};
+use super::{CurrentDigests, Fingerprint, Input, executable_cache::TRIES, languages};
 use crate::files;
 use crate::process::Program;
 use crate::workspace::{Problem, Profile, Unit};
@@ -13,19 +13,19 @@ use std::time::{Duration, SystemTime};
 const CLOCK_STEP: Duration = Duration::from_millis(20);
 
 pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
-    no_verdict(program(problem, name, profile, &mut Record::default()))
+    no_verdict(program(problem, name, profile, &mut Fingerprint::default()))
 }
 
-/// As [`helper`], and `record` gains all that went into it.
-pub fn noted_helper(
+/// As [`helper`], and `fingerprint` gains all that went into it.
+pub fn tracked_helper(
     problem: &Problem,
     name: &str,
     profile: Profile,
-    record: &mut Record,
+    fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
     no_verdict(match problem.example(name) {
-        Some(example) => noted_example(problem, example, profile, record).map(Program::new),
-        None => program(problem, name, profile, record),
+        Some(example) => tracked_example(problem, example, profile, fingerprint).map(Program::new),
+        None => program(problem, name, profile, fingerprint),
     })
 }
 
@@ -38,34 +38,36 @@ fn program(
     problem: &Problem,
     name: &str,
     profile: Profile,
-    record: &mut Record,
+    fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
     let file = problem.build_helper(name, profile)?;
-    languages::program(problem, &file, profile != Profile::Helper, record)
+    languages::program(problem, &file, profile != Profile::Helper, fingerprint)
 }
 
 /// Cargo lists an example's files only once it has built it. So it builds again if one of them has
 /// been saved in the meantime.
-fn noted_example(
+fn tracked_example(
     problem: &Problem,
     example: Unit,
     profile: Profile,
-    record: &mut Record,
+    fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf> {
     let workspace = problem.workspace;
     let resolution = Input::resolution(problem, example.target, problem.site);
-    record.note([resolution], &mut Present::of(workspace));
+    fingerprint.add([resolution], &mut CurrentDigests::of(workspace));
     let mut tries = 0;
     loop {
         let start = SystemTime::now() - CLOCK_STEP;
         let executable = problem.build_helper(&example.target.name, profile)?;
         let listed = files::prerequisites(&files::read_text(&executable.with_extension("d"))?);
         let sources: Vec<_> = listed.iter().map(|name| workspace.root.join(name)).collect();
-        let noted =
-            Record::of(sources.iter().cloned().map(Input::Tree), &mut Present::of(workspace));
+        let noted = Fingerprint::of(
+            sources.iter().cloned().map(Input::Tree),
+            &mut CurrentDigests::of(workspace),
+        );
         tries += 1;
         if tries == TRIES || sources.iter().all(|file| files::modified(file) < Some(start)) {
-            record.extend(noted);
+            fingerprint.extend(noted);
             return Ok(executable);
         }
         workspace.forget_executable(example, profile);

@@ -1,6 +1,6 @@
 //! Programs in C, C++ and Python, and executables.
 
-use super::{Input, Present, Record, memo::remembered};
+use super::{CurrentDigests, Fingerprint, Input, executable_cache::cached_executable};
 use crate::cache::Cache;
 use crate::excerpt;
 use crate::files::{self, extension, shown};
@@ -21,14 +21,15 @@ pub fn program(
     problem: &Problem,
     path: &Path,
     is_checked: bool,
-    record: &mut Record,
+    fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
     let checks = if is_checked { &OVERFLOW_CHECKS[..] } else { &[] };
     let mut compiled = |variable, usual: &str, standard| {
         let compiler = chosen(variable).unwrap_or(vec![usual.into()]);
         let words = command_line(problem, path, &compiler, &[&[standard], checks].concat());
-        let make = |record: &mut Record| compile(problem, path, &words, variable, record);
-        remembered(problem.workspace, &words, record, make).map(Program::new)
+        let make =
+            |fingerprint: &mut Fingerprint| compile(problem, path, &words, variable, fingerprint);
+        cached_executable(problem.workspace, &words, fingerprint, make).map(Program::new)
     };
     match &*extension(path) {
         "c" => compiled("CC", "gcc", "-std=gnu17"),
@@ -36,13 +37,15 @@ pub fn program(
         "py" => {
             // A script may import those beside it.
             let beside = files::entries(&path.with_file_name("")).map(|entry| entry.path());
-            let scripts = beside.filter(|file| extension(file) == "py" && !files::is_editors(file));
-            record.note(scripts.map(Input::File), &mut Present::of(problem.workspace));
+            let scripts =
+                beside.filter(|file| extension(file) == "py" && !files::is_editor_file(file));
+            fingerprint.add(scripts.map(Input::File), &mut CurrentDigests::of(problem.workspace));
             python(path)
                 .with_context(|| format!("{} needs Python; install it, or set PYTHON", shown(path)))
         }
         _ => {
-            record.note([Input::Saves(path.into())], &mut Present::of(problem.workspace));
+            fingerprint
+                .add([Input::Saves(path.into())], &mut CurrentDigests::of(problem.workspace));
             ensure!(
                 is_executable(path),
                 "{} is not a .rs, .c, .cpp or .py file, and is not executable",
@@ -98,7 +101,7 @@ fn compile(
     source: &Path,
     words: &[OsString],
     variable: &str,
-    record: &mut Record,
+    fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf> {
     let cache = Cache::open(&problem.workspace.target)?;
     let run = |more: &[&OsStr]| {
@@ -117,10 +120,10 @@ fn compile(
         }
         Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
     };
-    let present = &mut Present::of(problem.workspace);
-    record.note([Input::Program((&words[0]).into()), Input::File(source.into())], present);
+    let current = &mut CurrentDigests::of(problem.workspace);
+    fingerprint.add([Input::Program((&words[0]).into()), Input::File(source.into())], current);
     let headers = files::prerequisites(&run(&["-MM", "-MT", "built"].map(OsStr::new))?);
-    record.note(headers.iter().flat_map(std::path::absolute).map(Input::File), present);
+    fingerprint.add(headers.iter().flat_map(std::path::absolute).map(Input::File), current);
 
     let scratch = cache.scratch()?;
     let built = scratch.path().join("built.exe");

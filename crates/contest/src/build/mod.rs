@@ -1,20 +1,20 @@
 //! From a source file to a program that can be run, with a record of all that went into it.
 
 mod bundle;
+mod executable_cache;
+mod fingerprint;
 mod graph;
-mod habits;
 mod helper;
 mod languages;
-mod memo;
-mod older;
+mod older_rust;
+mod output_lints;
 mod project;
-mod record;
 mod rustc;
 
 pub use bundle::{Bundle, Checks, OVER_THE_HEAP_LIMIT};
 pub use contest_bundler::{Purpose, Style};
-pub use helper::{helper, noted_helper};
-pub use record::{Input, Present, Record};
+pub use fingerprint::{CurrentDigests, Fingerprint, Input};
+pub use helper::{helper, tracked_helper};
 
 use crate::files::{extension, shown};
 use crate::process::Program;
@@ -25,28 +25,28 @@ use std::sync::OnceLock;
 
 /// What to build, and for whom.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct BuildRequest<'a> {
     /// A solution in any language. One in Rust gets the problem's dependencies.
     pub source: &'a Path,
     pub site: &'a Site,
     pub purpose: Purpose,
-    pub config: Config,
+    pub config: BuildKind,
 }
 
 /// Which of its two builds a solution gets.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Config {
+pub enum BuildKind {
     /// The judge's `cfg`s, and no debug assertions.
     Judge,
     /// As under `cargo run`: debug assertions and overflow checks, and none of the judge's `cfg`s.
     Local,
 }
 
-impl<'a> Request<'a> {
+impl<'a> BuildRequest<'a> {
     /// The problem's own solution, to be run as its own judge would run it.
-    pub fn of(problem: &Problem<'a>) -> Request<'a> {
+    pub fn of(problem: &Problem<'a>) -> BuildRequest<'a> {
         let (source, site) = (problem.source(), problem.site);
-        Request { source, site, purpose: Purpose::Running, config: Config::Judge }
+        BuildRequest { source, site, purpose: Purpose::Running, config: BuildKind::Judge }
     }
 }
 
@@ -54,7 +54,7 @@ pub struct Build {
     /// An error is a `CompileError` if the code is at fault.
     pub solution: Result<Solution>,
     /// Of a build that failed, it has what had been read by then.
-    pub record: Record,
+    pub fingerprint: Fingerprint,
 }
 
 /// What is judged.
@@ -66,36 +66,44 @@ pub struct Solution {
     checked: [OnceLock<Option<Program>>; 3],
 }
 
-pub fn build(problem: &Problem, request: Request) -> Build {
-    let mut record = Record::default();
-    Build { solution: Solution::new(problem, request, &mut record), record }
+pub fn build(problem: &Problem, request: BuildRequest) -> Build {
+    let mut fingerprint = Fingerprint::default();
+    Build { solution: Solution::new(problem, request, &mut fingerprint), fingerprint }
 }
 
 /// The program of the problem's own bundle, if `vet` lets that pass. It is not made again while its
 /// record holds.
-pub fn remembered_program(problem: &Problem, vet: fn(&Bundle) -> Result<()>) -> Result<Program> {
-    let make = |record: &mut Record| {
-        let bundle = Bundle::new(problem, Request::of(problem), record)?;
+pub fn cached_program(problem: &Problem, vet: fn(&Bundle) -> Result<()>) -> Result<Program> {
+    let make = |fingerprint: &mut Fingerprint| {
+        let bundle = Bundle::new(problem, BuildRequest::of(problem), fingerprint)?;
         vet(&bundle)?;
         Ok(bundle.executable.clone())
     };
-    let executable =
-        memo::remembered(problem.workspace, problem.source(), &mut Record::default(), make);
+    let executable = executable_cache::cached_executable(
+        problem.workspace,
+        problem.source(),
+        &mut Fingerprint::default(),
+        make,
+    );
     executable.map(Program::as_on_a_judge)
 }
 
 impl Solution {
-    fn new(problem: &Problem, request: Request, record: &mut Record) -> Result<Solution> {
+    fn new(
+        problem: &Problem,
+        request: BuildRequest,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Solution> {
         let source = &path::absolute(request.source)?;
         ensure!(source.is_file(), "there is no file {}", shown(source));
         if extension(source) != "rs" {
-            let program = languages::program(problem, source, false, record)?;
+            let program = languages::program(problem, source, false, fingerprint)?;
             return Ok(Solution { program, bundle: None, checked: Default::default() });
         }
-        let bundle = Bundle::new(problem, Request { source, ..request }, record)?;
+        let bundle = Bundle::new(problem, BuildRequest { source, ..request }, fingerprint)?;
         let program = Program::as_on_a_judge(match request.config {
-            Config::Judge => bundle.executable.clone(),
-            Config::Local => bundle.checked_executable(Checks::All)?,
+            BuildKind::Judge => bundle.executable.clone(),
+            BuildKind::Local => bundle.checked_executable(Checks::All)?,
         });
         Ok(Solution { program, bundle: Some(bundle), checked: Default::default() })
     }

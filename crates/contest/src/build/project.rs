@@ -1,6 +1,6 @@
 //! One solution's files, and what Cargo builds for it.
 
-use super::{Input, Present, Record, Request, graph, rustc::Rustc};
+use super::{BuildRequest, CurrentDigests, Fingerprint, Input, graph, rustc::Rustc};
 use crate::files;
 use crate::lazy::Lazy;
 use crate::workspace::{Artifacts, Problem, Unit};
@@ -18,7 +18,7 @@ pub struct Project<'a> {
     /// The target whose dependencies the solution has.
     program: &'a Target,
     pub rustc: Rustc,
-    record: RefCell<&'a mut Record>,
+    fingerprint: RefCell<&'a mut Fingerprint>,
     /// What Cargo builds for it. That is done only if a build script, or a crate that is not
     /// inlined, is needed.
     build: Lazy<Arc<Artifacts>>,
@@ -28,11 +28,11 @@ impl<'a> Project<'a> {
     pub fn new(
         problem: &'a Problem,
         program: &'a Target,
-        Request { source: entry, site, .. }: Request,
-        record: &'a mut Record,
+        BuildRequest { source: entry, site, .. }: BuildRequest,
+        fingerprint: &'a mut Fingerprint,
     ) -> Result<Project<'a>> {
         let inputs = [Input::Tool, Input::Rust, Input::resolution(problem, problem.binary, site)];
-        record.note(inputs, &mut Present::of(problem.workspace));
+        fingerprint.add(inputs, &mut CurrentDigests::of(problem.workspace));
         let mut crates = graph::resolve(problem, program, &site.target())?;
         crates[SOLUTION].root_file = entry.into();
         // A source that is already a bundle holds its libraries, so it depends only on the judge's
@@ -46,8 +46,8 @@ impl<'a> Project<'a> {
             solution.dependencies = outside;
             solution.edition = contest_bundler::edition_of(&text).unwrap_or(solution.edition);
         }
-        let (rustc, record) = (Rustc::new(problem)?, RefCell::new(record));
-        Ok(Project { crates, problem, program, rustc, record, build: Lazy::default() })
+        let (rustc, fingerprint) = (Rustc::new(problem)?, RefCell::new(fingerprint));
+        Ok(Project { crates, problem, program, rustc, fingerprint, build: Lazy::default() })
     }
 
     /// Reads a file and notes what it held, unless it belongs to a crate that Cargo fetched.
@@ -56,7 +56,7 @@ impl<'a> Project<'a> {
             (files::read(file), self.crates.values().map(|it| &it.package));
         let holds = |package: &Package| file.starts_with(package.manifest_path.with_file_name(""));
         if !packages.any(|package| package.source.is_some() && holds(package)) {
-            self.record.borrow_mut().note_read(file, content.as_deref().ok());
+            self.fingerprint.borrow_mut().add_file(file, content.as_deref().ok());
         }
         content
     }
@@ -72,9 +72,9 @@ impl<'a> Project<'a> {
                 && !inputs.is_subset(&noted)
             {
                 let trees = inputs.iter().cloned().map(Input::Tree);
-                self.record.borrow_mut().note(trees, &mut Present::of(workspace));
+                self.fingerprint.borrow_mut().add(trees, &mut CurrentDigests::of(workspace));
                 noted.extend(inputs);
-                built = workspace.dependencies_afresh(unit)?;
+                built = workspace.rebuild_dependencies(unit)?;
             }
             Ok(built)
         };

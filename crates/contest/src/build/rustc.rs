@@ -79,9 +79,9 @@ impl Rustc {
                 (format!("lib{name}-{key}.rmeta"), vec![format!("-Cmetadata={key}"), others])
             }
         };
-        let record = format!("{output}.json");
-        if let Some((output, record)) = self.cache.find(&output).zip(self.cache.find(&record)) {
-            return Ok(Compiled::new(job, Some(output), &files::read_text(&record)?));
+        let messages = format!("{output}.json");
+        if let Some((output, messages)) = self.cache.find(&output).zip(self.cache.find(&messages)) {
+            return Ok(Compiled::new(job, Some(output), &files::read_text(&messages)?));
         }
 
         let folder = self.cache.scratch()?;
@@ -104,7 +104,7 @@ impl Rustc {
         if !ran.status.success() {
             return self.ensure_code_is_at_fault(&ran, &compiled.diagnostics).map(|()| compiled);
         }
-        files::replace(&self.cache.folder().join(record), &ran.stderr)?;
+        files::replace(&self.cache.folder().join(messages), &ran.stderr)?;
         let output = folder.path().join(output);
         // Windows and macOS keep the line tables for backtraces in a file beside the program.
         for lines in ["pdb", "dSYM"] {

@@ -1,12 +1,12 @@
 //! `contest bundle`
 
-use crate::build::{Build, Purpose, Request, Style, build};
+use crate::build::{Build, BuildRequest, Purpose, Style, build};
 use crate::examine::{Submission, objection_to};
 use crate::files::{self, shown};
 use crate::output::Remark;
 use crate::status::Status;
 use crate::workspace::{Problem, Site};
-use crate::{outbox, report};
+use crate::{report, submit_folder};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::CompileError;
 use std::io::{self, Write};
@@ -43,13 +43,13 @@ pub fn bundle(
     };
     let is_in_outbox = |path: &&Path| path.parent() == Some(&workspace.submit_folder());
     if let Some(path) = path.as_deref().filter(is_in_outbox) {
-        outbox::take_away(&workspace.target, path)?;
+        submit_folder::remove(&workspace.target, path)?;
     }
 
     let is_judge_chosen = site.is_some();
     let (site, purpose) = (site.unwrap_or(problem.site), Purpose::Submitting(style));
-    let Build { solution, record } =
-        build(problem, Request { site, purpose, ..Request::of(problem) });
+    let Build { solution, fingerprint } =
+        build(problem, BuildRequest { site, purpose, ..BuildRequest::of(problem) });
     let bundle = solution?.bundle.context("only Rust can be bundled")?;
     bundle.remarks().iter().for_each(Remark::print);
     if let Some(objection) = objection_to(&bundle) {
@@ -62,14 +62,14 @@ pub fn bundle(
         warning!("{details}");
     }
 
-    let mut submission = Submission::new(problem, &bundle, record);
+    let mut submission = Submission::new(problem, &bundle, fingerprint);
     if is_judge_chosen {
         submission.recipient.doubt = None;
     }
     if let Some(path) = path {
         submission.file.clone_from(&path);
         match is_in_outbox(&&*path) {
-            true => outbox::write(&workspace.target, &submission)?,
+            true => submit_folder::write(&workspace.target, &submission)?,
             false => files::replace(&path, submission.text.as_bytes())?,
         }
         report::print_file(&submission);

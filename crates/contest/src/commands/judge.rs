@@ -1,10 +1,10 @@
 //! `contest judge`, which keeps `target/submit` in step with an examination.
 
-use crate::build::Config;
+use crate::build::BuildKind;
 use crate::examine::{Examination, Objection, Options, Progress, examine};
-use crate::outbox;
-use crate::report::{Sheet, View};
+use crate::report::{VerdictReport, View};
 use crate::status::Status;
+use crate::submit_folder;
 use crate::workspace::{Problem, Profile, Workspace};
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -29,7 +29,7 @@ pub fn examine_and_write(
     tell: &mut dyn FnMut(Progress),
 ) -> Result<Examination> {
     if options.is_for_the_judge() {
-        outbox::take_away(
+        submit_folder::remove(
             &workspace.target,
             &workspace.submit_folder().join(format!("{name}.rs")),
         )?;
@@ -39,7 +39,7 @@ pub fn examine_and_write(
         if let Progress::Settled(examination) = progress
             && let Some(submission) = examination.to_write(anyway)
         {
-            written = outbox::write(&workspace.target, submission);
+            written = submit_folder::write(&workspace.target, submission);
         }
         if written.is_ok() {
             tell(progress);
@@ -50,11 +50,11 @@ pub fn examine_and_write(
 
 /// As [`examine_and_write`], and prints the report as it comes.
 pub fn judge(problem: &Problem, options: Options, anyway: bool) -> Result<Examination> {
-    let mut sheet = Sheet::new(View::of_terminal(), anyway);
-    let tell = &mut |progress: Progress| sheet.print_progress(progress);
+    let mut report = VerdictReport::new(View::of_terminal(), anyway);
+    let tell = &mut |progress: Progress| report.print_progress(progress);
     let examination = examine_and_write(problem.workspace, problem.name(), options, anyway, tell)?;
-    sheet.print_rest(&examination);
-    if options.instead.is_none() && options.config == Config::Local && examination.passes() {
+    report.print_rest(&examination);
+    if options.instead.is_none() && options.config == BuildKind::Local && examination.passes() {
         note!("no file to submit was written, since the judge runs another build");
     }
     Ok(examination)

@@ -1,6 +1,6 @@
 //! `contest run`
 
-use crate::build::Config;
+use crate::build::BuildKind;
 use crate::files;
 use crate::judge::{Case, Judge};
 use crate::process::{self, Exit, Program, Runner};
@@ -13,12 +13,12 @@ use std::path::{Path, PathBuf};
 use std::{fs::File, process::Stdio};
 
 /// Runs the solution on the user's own terminal: with the judge's stack, but no limits.
-pub fn run(problem: &Problem, file: Option<&Path>, config: Config) -> Result<Status> {
+pub fn run(problem: &Problem, file: Option<&Path>, config: BuildKind) -> Result<Status> {
     let mut solution = Program::new(match config {
-        Config::Judge => problem.workspace.executable(problem.unit(), Profile::Judge)?,
-        Config::Local => problem.workspace.traceable_executable(problem.unit())?,
+        BuildKind::Judge => problem.workspace.executable(problem.unit(), Profile::Judge)?,
+        BuildKind::Local => problem.workspace.traceable_executable(problem.unit())?,
     });
-    solution.backtraces = config == Config::Local;
+    solution.backtraces = config == BuildKind::Local;
     let case = file.map(|file| case_named(problem, file)).transpose()?;
     if let Some(case) = case.as_ref().filter(|_| problem.settings.check.is_interactive()) {
         return play(problem, &solution, Case::of(case)?);
@@ -27,7 +27,7 @@ pub fn run(problem: &Problem, file: Option<&Path>, config: Config) -> Result<Sta
 
     let (mut command, scratch) = (solution.command(), tempfile::tempdir()?);
     let tidy = |file: &Path| match file.is_file() {
-        true => files::as_judges_have_it(file, &scratch.path().join("input")),
+        true => files::normalised(file, &scratch.path().join("input")),
         false => Ok(file.into()),
     };
     let open = |file: PathBuf| {

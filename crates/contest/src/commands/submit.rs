@@ -1,11 +1,11 @@
 //! `contest submit`
 
 use super::judge::{judge, status};
-use crate::build::Present;
+use crate::build::CurrentDigests;
+use crate::delivery::deliver;
 use crate::examine::Options;
-use crate::handover::hand_over;
-use crate::outbox;
 use crate::status::Status;
+use crate::submit_folder;
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Result, bail};
 
@@ -19,14 +19,14 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
         return status;
     }
     _ = status.inspect_err(|error| warning!("{error:#}"));
-    submission.doubt_about_edition().inspect(|doubt| warning!("{doubt}"));
+    submission.edition_warning().inspect(|doubt| warning!("{doubt}"));
 
     // Cargo is asked again, since a manifest may have been saved too.
     let workspace = &Workspace::around(&problem.workspace.root)?;
-    if let Some(input) = examination.record.first_change(&mut Present::of(workspace)) {
-        outbox::remove_stale(workspace, &|package| package == name)?;
+    if let Some(input) = examination.fingerprint.first_change(&mut CurrentDigests::of(workspace)) {
+        submit_folder::remove_stale(workspace, &|package| package == name)?;
         bail!("{input} has changed since {name} was judged, so nothing was handed over");
     }
-    hand_over(&workspace.root, &workspace.target, submission)?;
+    deliver(&workspace.root, &workspace.target, submission)?;
     Ok(Status::Fine)
 }

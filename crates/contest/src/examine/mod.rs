@@ -7,7 +7,9 @@ mod submission;
 pub use policy::Objection;
 pub use submission::Submission;
 
-use crate::build::{Build, Bundle, Config, Input, Present, Record, Request, Solution, build};
+use crate::build::{
+    Build, BuildKind, BuildRequest, Bundle, CurrentDigests, Fingerprint, Input, Solution, build,
+};
 use crate::files::shown;
 use crate::judge::{Case, CaseResult, Judge, Judgement, Verdict};
 use crate::output::Remark;
@@ -24,15 +26,15 @@ const MOST_LINTS: usize = 5;
 pub struct Options<'a> {
     /// A file to judge in place of the problem's own solution.
     pub instead: Option<&'a Path>,
-    pub config: Config,
+    pub config: BuildKind,
 }
 
 impl Options<'_> {
-    pub const USUAL: Options<'static> = Options { instead: None, config: Config::Judge };
+    pub const USUAL: Options<'static> = Options { instead: None, config: BuildKind::Judge };
 
     /// Whether the program that is run is the one that the judge would run.
     pub fn is_for_the_judge(self) -> bool {
-        self.instead.is_none() && self.config == Config::Judge
+        self.instead.is_none() && self.config == BuildKind::Judge
     }
 }
 
@@ -57,7 +59,7 @@ pub struct Examination {
     /// What else may still fail on the judge.
     pub warnings: Vec<Remark>,
     /// Of all that was read. The examination stands for as long as this holds.
-    pub record: Record,
+    pub fingerprint: Fingerprint,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -93,7 +95,7 @@ impl Examination {
 
     /// Whether it deserves a file to submit, and may be kept under test.
     pub fn passes(&self) -> bool {
-        !self.objection.as_ref().is_some_and(Objection::is_grave)
+        !self.objection.as_ref().is_some_and(Objection::is_blocking)
     }
 
     /// What belongs in `target/submit`, if anything. The user may want it `anyway`.
@@ -116,8 +118,10 @@ pub fn examine(
     tell: &mut dyn FnMut(Progress),
 ) -> Examination {
     // A package's limits lie among the fixtures, so those are noted before the settings are read.
-    let record = Record::of(first_inputs(workspace, name), &mut Present::of(workspace));
-    let mut examination = Examination { problem: name.into(), record, ..Examination::default() };
+    let fingerprint =
+        Fingerprint::of(first_inputs(workspace, name), &mut CurrentDigests::of(workspace));
+    let mut examination =
+        Examination { problem: name.into(), fingerprint, ..Examination::default() };
     let examined = workspace.problem(name).and_then(|it| examination.run(&it, options, tell));
     if let Err(error) = examined {
         examination.objection = Some(Objection::of_error(&error));
@@ -125,7 +129,7 @@ pub fn examine(
         let folder = workspace.member(name).map(|it| it.manifest_path.with_file_name("").into());
         let inputs = folder.map(Input::Saves).into_iter();
         let inputs = inputs.chain([Input::File(workspace.root.join("Cargo.toml"))]);
-        examination.record.note(inputs, &mut Present::of(workspace));
+        examination.fingerprint.add(inputs, &mut CurrentDigests::of(workspace));
         tell(Progress::Settled(&examination));
     }
     examination
@@ -165,7 +169,7 @@ impl Examination {
         self.judgement = judgement?;
         let verdicts =
             self.judgement.results.iter().map(|it| (&*it.name, it.verdict)).collect_vec();
-        self.objection = Objection::of_cases(&verdicts, lack_of_checks(problem, cases)).max(flaw);
+        self.objection = Objection::of_cases(&verdicts, why_unchecked(problem, cases)).max(flaw);
         self.other_check = other_check(&problem.settings.check, &self.judgement);
         tell(Progress::Settled(self));
 
@@ -173,7 +177,7 @@ impl Examination {
             .judgement
             .failure
             .as_mut()
-            .and_then(|it| it.find_stretch(&judge, &solution))
+            .and_then(|it| it.find_failing_test(&judge, &solution))
             .is_some()
         {
             tell(Progress::Narrowed(self));
@@ -190,9 +194,11 @@ impl Examination {
 
     fn build(&mut self, problem: &Problem, options: Options) -> Result<Solution> {
         let source = options.instead.unwrap_or(problem.source());
-        let Build { solution, record } =
-            build(problem, Request { source, config: options.config, ..Request::of(problem) });
-        self.record.extend(record.clone());
+        let Build { solution, fingerprint } = build(
+            problem,
+            BuildRequest { source, config: options.config, ..BuildRequest::of(problem) },
+        );
+        self.fingerprint.extend(fingerprint.clone());
         let solution = solution?;
         if let Some(bundle) = &solution.bundle {
             self.remarks.extend(bundle.remarks());
@@ -202,7 +208,7 @@ impl Examination {
                 self.remarks.push(Remark::Warning(format!("the compiler has {more} more")));
             }
             if options.is_for_the_judge() {
-                self.submission = Some(Submission::new(problem, bundle, record));
+                self.submission = Some(Submission::new(problem, bundle, fingerprint));
             }
         }
         Ok(solution)
@@ -218,7 +224,7 @@ impl Examination {
             bail!("nothing was checked: {} has {lack}", shown(&problem.fixture_folder()));
         }
         let mut judge = match cases.iter().any(|case| case.input.is_some()) {
-            true => Judge::noted(problem, &mut self.record).context("no case was run")?,
+            true => Judge::tracked(problem, &mut self.fingerprint).context("no case was run")?,
             false => Judge::of_limits(problem),
         };
         judge.exact_memory = true;
@@ -277,7 +283,7 @@ fn limits_of(problem: &Problem) -> String {
 }
 
 /// What is missing if no case is confirmed, unless the user has turned checks off.
-fn lack_of_checks(problem: &Problem, cases: &[Fixture]) -> Option<String> {
+fn why_unchecked(problem: &Problem, cases: &[Fixture]) -> Option<String> {
     if problem.settings.check == Check::None {
         return None;
     }

@@ -57,7 +57,7 @@ impl Objection {
     }
 
     /// Whether the solution gets no file to submit, and is not kept under test.
-    pub fn is_grave(&self) -> bool {
+    pub fn is_blocking(&self) -> bool {
         !matches!(self, Objection::Unchecked(_))
     }
 
@@ -145,7 +145,7 @@ mod tests {
     #[test]
     fn only_a_lack_of_checks_leaves_a_solution_its_file() {
         let grave = [Doubtful, CompileError, NotJudged].map(|kind| kind(String::new()));
-        assert!(grave.iter().chain(&of_cases(&[WrongAnswer], None)).all(Objection::is_grave));
-        assert!(!Unchecked(String::new()).is_grave());
+        assert!(grave.iter().chain(&of_cases(&[WrongAnswer], None)).all(Objection::is_blocking));
+        assert!(!Unchecked(String::new()).is_blocking());
     }
 }

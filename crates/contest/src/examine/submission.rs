@@ -1,6 +1,6 @@
 //! A bundle with all that is needed to write it and to hand it over, so that neither asks Cargo.
 
-use crate::build::{Bundle, Record};
+use crate::build::{Bundle, Fingerprint};
 use crate::workspace::{Problem, address};
 use cargo_metadata::Edition;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub struct Submission {
     /// A phrase for each feature of the user's own crates that is on.
     pub features: Vec<String>,
     /// Of its build.
-    pub record: Record,
+    pub fingerprint: Fingerprint,
     /// Its place in `target/submit`.
     pub file: PathBuf,
     pub recipient: Recipient,
@@ -40,12 +40,12 @@ pub struct Recipient {
 }
 
 impl Submission {
-    pub fn new(problem: &Problem, bundle: &Bundle, record: Record) -> Submission {
+    pub fn new(problem: &Problem, bundle: &Bundle, fingerprint: Fingerprint) -> Submission {
         let site = &bundle.site;
         let url = problem.settings.url.clone().unwrap_or_default();
         let recipient = Recipient {
             name: site.name.clone(),
-            doubt: problem.doubt_about_judge(),
+            doubt: problem.judge_warning(),
             size_limit: site.source_limit(),
             rust_version: site.rust_version.map(|version| version.to_string()),
             newest_edition: site.edition(),
@@ -62,7 +62,7 @@ impl Submission {
             edition: bundle.edition,
             size: bundle.source.size(),
             features: bundle.features.clone(),
-            record,
+            fingerprint,
             file: problem.submission_path(),
             recipient,
         }
@@ -70,7 +70,7 @@ impl Submission {
 
     /// A warning if the user's command cannot know that this file needs an older edition than the
     /// judge's newest.
-    pub fn doubt_about_edition(&self) -> Option<String> {
+    pub fn edition_warning(&self) -> Option<String> {
         let (own, newest) = (self.edition, self.recipient.newest_edition);
         if own == newest
             || self.recipient.command.as_ref()?.iter().any(|it| it.contains("{edition}"))

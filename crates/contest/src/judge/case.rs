@@ -1,9 +1,9 @@
 //! Runs a solution on one case and decides the verdict.
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
-use super::validator::{Brief, Protocol, Role, Validator, overflow_hint};
+use super::validator::{Protocol, Validator, ValidatorFiles, ValidatorRole, overflow_hint};
 use super::{Outcome, Ruling, Verdict, illustration, replay};
-use crate::build::{Record, helper, noted_helper};
+use crate::build::{Fingerprint, helper, tracked_helper};
 use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
 use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
@@ -67,16 +67,16 @@ impl Judge {
         Judge::with(problem, &mut |name| helper(problem, name, Profile::CheckedHelper))
     }
 
-    /// As [`Judge::new`], and `record` gains all that its checker and interactor are made of.
-    pub fn noted(problem: &Problem, record: &mut Record) -> Result<Judge> {
+    /// As [`Judge::new`], and `fingerprint` gains all that its checker and interactor are made of.
+    pub fn tracked(problem: &Problem, fingerprint: &mut Fingerprint) -> Result<Judge> {
         Judge::with(problem, &mut |name| {
-            noted_helper(problem, name, Profile::CheckedHelper, record)
+            tracked_helper(problem, name, Profile::CheckedHelper, fingerprint)
         })
     }
 
     fn with(problem: &Problem, helper: &mut dyn FnMut(&str) -> Result<Program>) -> Result<Judge> {
         use Protocol::{Icpc, Testlib};
-        use Role::{Checker, Interactor};
+        use ValidatorRole::{Checker, Interactor};
         problem.refuse_polygon_package()?;
         let mut build = |call: &Call, protocol, role| {
             let (name, arguments) = call.name_and_arguments()?;
@@ -135,7 +135,7 @@ impl Judge {
     /// never the solution's fault.
     pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
-        let tidy = |path, name| files::as_judges_have_it(path, &scratch.join(name));
+        let tidy = |path, name| files::normalised(path, &scratch.join(name));
         let (Case::Input { input: original, .. }
         | Case::Replay(original)
         | Case::Illustration(original)) = case;
@@ -150,7 +150,7 @@ impl Judge {
         let package = self.settings.package.as_ref().map(|package| (package, original));
         package.map_or(Ok(()), |(package, input)| package.ensure_can_judge(input))?;
         let feedback = scratch.join("feedback");
-        let brief = Brief { input: &input, answer: answer.as_deref(), package, feedback };
+        let brief = ValidatorFiles { input: &input, answer: answer.as_deref(), package, feedback };
         if matches!(method, Method::Checker(_) | Method::Interactor(..)) {
             _ = fs::remove_dir_all(&brief.feedback);
         }
@@ -188,7 +188,7 @@ impl Judge {
         runner: &mut Runner,
         method: &Method,
         report: &Report,
-        brief: &Brief,
+        brief: &ValidatorFiles,
     ) -> Result<(Ruling, Option<Difference>)> {
         let fault =
             fault(report)?.map(|it| self.naming_input_file(it)).or(self.missing_file(report));
@@ -305,7 +305,7 @@ fn rule_on_dialogue(
     interactor: &Validator,
     report: &Report,
     fault: Option<Ruling>,
-    brief: &Brief,
+    brief: &ValidatorFiles,
 ) -> Result<Ruling> {
     let judge = report.interactor.as_ref().context("no word from the interactor")?;
     ensure!(!judge.flooded, "the interactor wrote too much output");

@@ -1,8 +1,8 @@
 //! All that is found out about the first case that fails.
 
-use super::evidence::translate;
+use super::case_files::translate;
 use super::panic::{PANIC, PATIENCE, panic_in};
-use super::{Case, Content, Evidence, Judge, Outcome, Stretch, Verdict, looser};
+use super::{Case, CaseFiles, Content, FailingTest, Judge, Outcome, Verdict, looser_checks};
 use crate::build::{Checks, Solution};
 use crate::excerpt;
 use crate::process::Runner;
@@ -16,10 +16,10 @@ pub struct Failure {
     pub case: String,
     pub verdict: Verdict,
     pub reason: String,
-    pub evidence: Evidence,
+    pub case_files: CaseFiles,
     /// The strictest other comparison with the answer that this output would pass.
     pub passes_under: Option<Check>,
-    pub stretch: Option<Stretch>,
+    pub failing_test: Option<FailingTest>,
     /// Where only a debug build panics on it, as at an overflow.
     pub debug_panic: Option<String>,
     has_own_panic: bool,
@@ -36,9 +36,12 @@ impl Failure {
             case: case.into(),
             verdict: outcome.verdict,
             reason: outcome.reason.clone(),
-            evidence: outcome.evidence(problem, case),
-            passes_under: looser::checks_that_pass(problem, outcome).into_iter().flatten().next(),
-            stretch: None,
+            case_files: outcome.save_files(problem, case),
+            passes_under: looser_checks::checks_that_pass(problem, outcome)
+                .into_iter()
+                .flatten()
+                .next(),
+            failing_test: None,
             debug_panic: None,
             has_own_panic,
         }
@@ -82,10 +85,10 @@ impl Failure {
 
     /// Adds a file to the evidence, unless it only repeats the start of one of these.
     fn add_if_new<const N: usize>(&mut self, content: Content, file: &Path, others: [Content; N]) {
-        let known = others.into_iter().find_map(|other| self.evidence.panel(other));
+        let known = others.into_iter().find_map(|other| self.case_files.panel(other));
         let known = known.map(|panel| excerpt::window(&panel.path, 0)).unwrap_or_default();
         if !known.trim_ascii().starts_with(excerpt::window(file, 0).trim_ascii()) {
-            self.evidence = self.evidence.clone().with(content, file, None);
+            self.case_files = self.case_files.clone().with(content, file, None);
         }
     }
 }

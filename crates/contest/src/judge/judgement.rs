@@ -1,7 +1,7 @@
 //! One solution on all the cases of its problem.
 
-use super::evidence::translate;
-use super::{Case, Evidence, Failure, Judge, Outcome, Verdict, looser};
+use super::case_files::translate;
+use super::{Case, CaseFiles, Failure, Judge, Outcome, Verdict, looser_checks};
 use crate::build::Solution;
 use crate::process::{Runner, in_parallel};
 use crate::workspace::{Check, Fixture, Problem};
@@ -34,7 +34,7 @@ pub struct CaseResult {
     pub memory: u64,
     /// Whether only the user can judge it. Then its files are kept.
     pub is_for_the_user: bool,
-    pub files: Option<Evidence>,
+    pub files: Option<CaseFiles>,
     /// The comparisons that its output would pass, if it has an answer.
     passes_under: Option<Vec<Check>>,
     pub(super) first_line_on_stderr: Option<String>,
@@ -65,7 +65,7 @@ impl Judge {
                 excerpt::size(&outcome.report.stdout) + excerpt::size(&outcome.report.stderr);
             if result.is_for_the_user || ((index as usize) < MOST_OUTPUTS && printed <= SMALL) {
                 translate(&outcome.report.stderr, solution);
-                result.files = Some(outcome.evidence(problem, &case.name));
+                result.files = Some(outcome.save_files(problem, &case.name));
             }
             anyhow::Ok((result, failure))
         };
@@ -106,7 +106,7 @@ impl CaseResult {
             memory: outcome.report.memory,
             is_for_the_user: false,
             files: None,
-            passes_under: looser::checks_that_pass(problem, outcome),
+            passes_under: looser_checks::checks_that_pass(problem, outcome),
             first_line_on_stderr: if stderr.is_empty() { None } else { first_line },
         }
     }

@@ -1,23 +1,23 @@
 //! The local judge. It runs a built solution on cases and returns what it found, and prints nothing.
 
 mod case;
-mod evidence;
+mod case_files;
+mod failing_test;
 mod failure;
 mod illustration;
 mod judgement;
-mod looser;
+mod looser_checks;
 mod panic;
 mod replay;
 mod risks;
-mod stretch;
 mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
-pub use evidence::{Content, Evidence, Mark, Panel, Part};
+pub use case_files::{CaseFiles, Content, Mark, Panel, Part};
+pub use failing_test::FailingTest;
 pub use failure::Failure;
 pub use judgement::{CaseResult, Judgement};
-pub use stretch::Stretch;
 pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};

@@ -1,6 +1,6 @@
 //! An interactor that holds a solution to a recorded dialogue, given in place of its input.
 
-use super::validator::{ACCEPT, MESSAGE_FILE, Protocol, REJECT, Role, Validator};
+use super::validator::{ACCEPT, MESSAGE_FILE, Protocol, REJECT, Validator, ValidatorRole};
 use crate::files;
 use crate::process::{JUDGE, Program, SOLUTION, this_tool};
 use anyhow::{Result, bail, ensure};
@@ -15,7 +15,7 @@ pub fn validator() -> Validator {
     Validator {
         program: Program::new(this_tool()).with([FLAG]),
         protocol: Protocol::Icpc,
-        role: Role::Recording,
+        role: ValidatorRole::Recording,
         arguments: Some(Vec::new()),
     }
 }

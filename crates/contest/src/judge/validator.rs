@@ -23,19 +23,19 @@ pub enum Protocol {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum ValidatorRole {
     Checker,
     Interactor,
     /// An interactor that repeats a recorded dialogue.
     Recording,
 }
 
-impl Role {
+impl ValidatorRole {
     fn name(self) -> &'static str {
         match self {
-            Role::Checker => "checker",
-            Role::Interactor => "interactor",
-            Role::Recording => "recording",
+            ValidatorRole::Checker => "checker",
+            ValidatorRole::Interactor => "interactor",
+            ValidatorRole::Recording => "recording",
         }
     }
 }
@@ -44,14 +44,14 @@ impl Role {
 pub struct Validator {
     pub program: Program,
     pub protocol: Protocol,
-    pub role: Role,
+    pub role: ValidatorRole,
     /// The manifest's arguments, which follow those of the protocol. With `None`, the package's are
     /// used.
     pub arguments: Option<Vec<String>>,
 }
 
 /// What a validator is told about one case.
-pub struct Brief<'a> {
+pub struct ValidatorFiles<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
     /// The problem's package, and the input's original path, from which its group of tests is
@@ -61,7 +61,7 @@ pub struct Brief<'a> {
     pub feedback: PathBuf,
 }
 
-impl Brief<'_> {
+impl ValidatorFiles<'_> {
     /// What a testlib interactor writes for a checker.
     pub fn transcript(&self) -> PathBuf {
         self.feedback.join("output")
@@ -71,7 +71,7 @@ impl Brief<'_> {
 impl Validator {
     /// The program with its arguments. A testlib checker reads the file `output`, and a testlib
     /// interactor writes it.
-    pub fn called(&self, brief: &Brief, output: &Path) -> Result<Program> {
+    pub fn called(&self, brief: &ValidatorFiles, output: &Path) -> Result<Program> {
         fs::create_dir_all(&brief.feedback)?;
         // It gets copies, since one that is called by another protocol than its own writes over them.
         let copy = |file: Option<&Path>, name: &str| {
@@ -101,7 +101,12 @@ impl Validator {
     }
 
     /// Runs a checker on an output.
-    pub fn check(&self, runner: &mut Runner, brief: &Brief, output: &Path) -> Result<Ruling> {
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        brief: &ValidatorFiles,
+        output: &Path,
+    ) -> Result<Ruling> {
         // Most testlib checkers read the answer, and would take an empty one for the right one.
         if self.protocol == Protocol::Testlib && brief.answer.is_none() {
             return Ok((Verdict::Unchecked, String::new()));
@@ -119,7 +124,7 @@ impl Validator {
 
     /// The ruling that the validator meant by this exit. It is an error if the validator itself
     /// failed.
-    pub fn ruling(&self, exit: &Exit, stderr: &Path, brief: &Brief) -> Result<Ruling> {
+    pub fn ruling(&self, exit: &Exit, stderr: &Path, brief: &ValidatorFiles) -> Result<Ruling> {
         let role = self.role.name();
         ensure!(
             !brief.feedback.join("nextpass.in").exists(),
@@ -132,7 +137,7 @@ impl Validator {
         );
         let message = || tail("it says", &brief.feedback.join(MESSAGE_FILE));
         let rejection = |message| match self.role {
-            Role::Recording => format!(
+            ValidatorRole::Recording => format!(
                 "it does not repeat the recording {}{message}\nIf that only illustrates a dialogue, move it to a subfolder.",
                 shown(brief.input)
             ),
@@ -158,7 +163,7 @@ impl Validator {
             (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) if !has_crashed() => {
                 Ok((Verdict::WrongAnswer, rejection(tail("it says", stderr))))
             }
-            _ if self.role == Role::Recording => bail!(
+            _ if self.role == ValidatorRole::Recording => bail!(
                 "the recording {} cannot be used{}",
                 shown(brief.input),
                 tail("because", stderr)
@@ -176,7 +181,7 @@ impl Validator {
 
     /// The ruling of a validator that has accepted, and may have left a score in its feedback
     /// folder.
-    fn by_score(&self, brief: &Brief) -> Result<Ruling> {
+    fn by_score(&self, brief: &ValidatorFiles) -> Result<Ruling> {
         let mut files =
             ["score_multiplier.txt", "score.txt"].into_iter().map(|name| brief.feedback.join(name));
         let Some(file) = files.find(|file| file.exists()) else {
@@ -222,7 +227,7 @@ impl Validator {
     }
 
     /// `Unchecked`, if this testlib interactor wrote a file for a checker and the problem has none.
-    pub fn unread_transcript(&self, brief: &Brief) -> Option<Ruling> {
+    pub fn unread_transcript(&self, brief: &ValidatorFiles) -> Option<Ruling> {
         let reason = "the interactor wrote an output file that nothing checks; add `testlib-checker` to `check`";
         let is_unread = self.protocol == Protocol::Testlib && size(&brief.transcript()) > 0;
         is_unread.then(|| (Verdict::Unchecked, reason.into()))

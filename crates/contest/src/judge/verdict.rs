@@ -1,6 +1,6 @@
 //! What the judge says about one run.
 
-use super::{Content, Evidence};
+use super::{CaseFiles, Content};
 use crate::excerpt;
 use crate::process::Report;
 use crate::workspace::Problem;
@@ -57,8 +57,8 @@ pub struct Outcome {
 
 impl Outcome {
     /// The input, the answer, the output and stderr.
-    pub fn evidence(&self, problem: &Problem, case: &str) -> Evidence {
-        let (mut show, report) = (Evidence::of(problem, case), &self.report);
+    pub fn save_files(&self, problem: &Problem, case: &str) -> CaseFiles {
+        let (mut show, report) = (CaseFiles::of(problem, case), &self.report);
         let [expected, found] = match &self.difference {
             Some(spots) => spots.each_ref().map(Some),
             None => [None; 2],

@@ -12,7 +12,7 @@ use oxhttp::ListeningServer;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::{mem, thread};
-use task::Task;
+use task::ImportedProblem;
 
 pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
     start(root, port, Arc::default())?.join()?;
@@ -23,7 +23,7 @@ pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
 /// the last one took. So a thread holds `importing` while it writes a problem.
 pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<ListeningServer> {
     let last_batch = Mutex::new(None);
-    server::serve(port, move |task: Task| {
+    server::serve(port, move |task: ImportedProblem| {
         let _alone = importing.lock();
         let workspace = Workspace::around(&root)?;
         let (name, news) = task.start(&workspace)?;

@@ -18,7 +18,7 @@ const EMPTY_PROGRAM: u64 = 2;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct ImportedProblem {
     name: String,
     #[serde(default)]
     group: String,
@@ -49,7 +49,7 @@ struct Batch {
     size: u64,
 }
 
-impl Task {
+impl ImportedProblem {
     /// What all the problems from one click have in common.
     pub fn batch(&self) -> Option<&str> {
         self.batch.as_ref()?.id.as_deref()
@@ -101,8 +101,8 @@ impl Task {
             });
         }
         draft.write(workspace, &name)?;
-        scaffold::prepare_meanwhile(workspace, &name);
-        notes.extend(workspace.advice_to_install(site));
+        scaffold::prepare_in_background(workspace, &name);
+        notes.extend(workspace.install_hint(site));
         let notes = as_lines(&notes);
         Ok((
             name,

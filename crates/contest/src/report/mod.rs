@@ -1,15 +1,15 @@
 //! Turns what was examined into text.
 
-mod exhibit;
+mod case_layout;
+mod full_text;
 mod listing;
-mod prose;
-mod sheet;
-mod whole;
+mod verdict_report;
+mod wrap;
 
-pub use sheet::{Sheet, lack_of_verdict, print_file};
-pub use whole::write_whole;
+pub use full_text::write_full_text;
+pub use verdict_report::{VerdictReport, print_file, why_no_verdict};
 
-use crate::judge::{Evidence, Failure, Outcome};
+use crate::judge::{CaseFiles, Failure, Outcome};
 use crate::workspace::Problem;
 use console::{Term, measure_text_width};
 use serde::{Deserialize, Serialize};
@@ -24,17 +24,17 @@ pub struct View {
     pub must_fit: bool,
 }
 
-static STAND_IN: OnceLock<View> = OnceLock::new();
+static TERMINAL_SIZE: OnceLock<View> = OnceLock::new();
 
 /// For a process whose lines reach a terminal through another process.
-pub fn stand_in_for_terminal(view: View) {
-    _ = STAND_IN.set(view);
+pub fn set_terminal_size(view: View) {
+    _ = TERMINAL_SIZE.set(view);
 }
 
 impl View {
     /// That of the terminal, or else of a usual pane.
     pub fn of_terminal() -> View {
-        if let Some(&view) = STAND_IN.get() {
+        if let Some(&view) = TERMINAL_SIZE.get() {
             return view;
         }
         let (rows, columns) = Term::stdout().size_checked().unwrap_or((45, 80));
@@ -53,9 +53,9 @@ pub fn mebibytes(bytes: u64) -> String {
 }
 
 /// A case's files in the usual number of rows, starting on a new line.
-pub fn files(evidence: &Evidence) -> String {
+pub fn files(case_files: &CaseFiles) -> String {
     let view = View { rows: 36, ..View::of_terminal() };
-    format!("\n{}", exhibit::Exhibit::of(evidence).show(view).join("\n"))
+    format!("\n{}", case_layout::CaseLayout::of(case_files).show(view).join("\n"))
 }
 
 /// Prints a failure that no row has announced.
@@ -66,11 +66,11 @@ pub fn print_failure(failure: &Failure) {
         "{}: {}\n{}",
         failure.verdict,
         failure.reason,
-        exhibit::of_failure(failure, view).join("\n")
+        case_layout::of_failure(failure, view).join("\n")
     );
 }
 
 /// One rejected case with its verdict, its reason and its files.
 pub fn rejection(problem: &Problem, case: &str, outcome: &Outcome) -> String {
-    format!("{}: {}{}", outcome.verdict, outcome.reason, files(&outcome.evidence(problem, case)))
+    format!("{}: {}{}", outcome.verdict, outcome.reason, files(&outcome.save_files(problem, case)))
 }

@@ -12,14 +12,14 @@ mod test_target;
 pub use draft::Draft;
 pub use manifest::{mark_as_solved, set_check};
 pub use name::{check as check_name, slug};
-pub use prepare::{FLAG as PREPARE, prepare, prepare_meanwhile};
+pub use prepare::{FLAG as PREPARE, prepare, prepare_in_background};
 pub use render::Details;
 pub use templates::Templates;
 pub use test_target::{add_test_target, lacks_test_target};
 
 use crate::files::shown;
 use crate::status::Status;
-use crate::workspace::{Call, Check, Problem, Role, Workspace};
+use crate::workspace::{Call, Check, HelperRole, Problem, Workspace};
 use anyhow::{Result, ensure};
 use dependencies::Dependencies;
 use std::path::PathBuf;
@@ -78,10 +78,10 @@ pub fn new(
     write(draft, workspace, name)?;
     // A script reads no statement, and would not expect a build that goes on after it.
     if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-        prepare_meanwhile(workspace, name);
+        prepare_in_background(workspace, name);
     }
     print_next_steps(workspace, name, extras);
-    workspace.advice_to_install(site).iter().for_each(|advice| note!("{advice}"));
+    workspace.install_hint(site).iter().for_each(|advice| note!("{advice}"));
     Ok(Status::Fine)
 }
 
@@ -94,13 +94,16 @@ fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>
 /// Adds helpers to a problem that exists, and returns the new files.
 fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Vec<PathBuf>> {
     let (name, check, mut draft) = (problem.name(), &problem.settings.check, Draft::default());
-    let is_missing = |role: &Role| {
+    let is_missing = |role: &HelperRole| {
         problem.helper(*role).is_none()
-            && !(check.is_interactive() && matches!(role, Role::Reference))
+            && !(check.is_interactive() && matches!(role, HelperRole::Reference))
     };
-    let roles =
-        [Role::Generator, Role::Reference].into_iter().filter(|_| extras.stress).filter(is_missing);
-    let roles: Vec<_> = roles.map(Role::name).chain(extras.checker.then_some("checker")).collect();
+    let roles = [HelperRole::Generator, HelperRole::Reference]
+        .into_iter()
+        .filter(|_| extras.stress)
+        .filter(is_missing);
+    let roles: Vec<_> =
+        roles.map(HelperRole::name).chain(extras.checker.then_some("checker")).collect();
     ensure!(!roles.is_empty(), "{name} already has what stress tests need");
     ensure!(
         !extras.checker || check.calls().is_empty(),
@@ -109,7 +112,7 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Ve
     for role in &roles {
         draft.add_helper(problem.folder(), templates, name, role);
     }
-    let needs_fastrand = roles.contains(&Role::Generator.name())
+    let needs_fastrand = roles.contains(&HelperRole::Generator.name())
         && !problem.package.dependencies.iter().any(|it| it.name == "fastrand");
     let change = |manifest: &mut DocumentMut| {
         if extras.checker {

@@ -1,6 +1,6 @@
 //! Builds what a new problem will need, while its statement is being read.
 
-use crate::build::{Request, build};
+use crate::build::{BuildRequest, build};
 use crate::cache::Cache;
 use crate::process::{self, detach, this_tool};
 use crate::status::Status;
@@ -12,7 +12,7 @@ use std::{fs::File, thread};
 pub const FLAG: &str = "--prepare";
 
 /// Starts a process for it, which may outlive this one. If that fails, the first save says why.
-pub fn prepare_meanwhile(workspace: &Workspace, problem: &str) {
+pub fn prepare_in_background(workspace: &Workspace, problem: &str) {
     let mut command = Command::new(this_tool());
     command.args([FLAG, problem]).current_dir(&workspace.root);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -29,13 +29,13 @@ pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
     let turn = File::create(cache.folder().join("turn"))?;
     _ = turn.lock();
     let key = Cache::key((workspace.dependency_key(problem.unit())?, &problem.site.name));
-    cache.remember(&(key + ".prepared"), || {
+    cache.get_or_insert_with(&(key + ".prepared"), || {
         // In the order of need: the first verdict, the first compile error, a checker,
         // `stress`, `run` and `accept`.
         if problem.site.has_crates() {
             workspace.dependencies(problem.unit())?;
         }
-        build(&problem, Request::of(&problem));
+        build(&problem, BuildRequest::of(&problem));
         _ = workspace.check(problem.unit());
         for profile in [Profile::CheckedHelper, Profile::Helper, Profile::Judge, Profile::Test] {
             workspace.build_dependencies(problem.package, profile)?;

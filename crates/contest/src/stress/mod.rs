@@ -1,9 +1,9 @@
 //! `contest stress`
 
-mod hunt;
-mod pace;
+mod reference_timeout;
+mod search;
 
-use crate::build::{Config, Present, Record};
+use crate::build::{BuildKind, CurrentDigests, Fingerprint};
 use crate::commands::add;
 use crate::files::{self, shown};
 use crate::process::quoted;
@@ -12,51 +12,53 @@ use crate::status::Status;
 use crate::workspace::{Check, Problem};
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use hunt::{Counterexample, Draw, Hunt};
+use search::{Counterexample, GeneratorArgs, StressTest};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 #[derive(clap::Args)]
-pub struct Plan {
+pub struct StressOptions {
     /// The generator's seed in the first run; each run adds 1 [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many inputs to try
-    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.runs, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = StressOptions::USUAL.runs, value_parser = value_parser!(u64).range(1..))]
     runs: u64,
     /// The generator's size in the last run; sizes grow to it from 1
-    #[arg(long, value_name = "N", default_value_t = Plan::USUAL.size, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = StressOptions::USUAL.size, value_parser = value_parser!(u32).range(1..))]
     size: u32,
 }
 
-impl Plan {
-    pub const USUAL: Plan = Plan { seed: None, runs: 1000, size: 100 };
+impl StressOptions {
+    pub const USUAL: StressOptions = StressOptions { seed: None, runs: 1000, size: 100 };
 }
 
 /// `built` gets the record of the programs before they are run.
 pub fn stress(
     problem: &Problem,
     instead: Option<&Path>,
-    config: Config,
-    plan: &Plan,
-    built: &dyn Fn(&Record),
+    config: BuildKind,
+    options: &StressOptions,
+    built: &dyn Fn(&Fingerprint),
 ) -> Result<Status> {
-    let hunt = Hunt::new(problem, instead, config, plan.runs)?;
-    built(&hunt.record);
-    let first_seed = plan.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
-    let draw = |run: u64| Draw {
+    let stress_test = StressTest::new(problem, instead, config, options.runs)?;
+    built(&stress_test.fingerprint);
+    let first_seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+    let args = |run: u64| GeneratorArgs {
         seed: first_seed.wrapping_add(run),
         // Geometric, so that each order of magnitude gets as many runs.
-        size: f64::from(plan.size).powf((run + 1) as f64 / plan.runs as f64).round() as u32,
+        size: f64::from(options.size).powf((run + 1) as f64 / options.runs as f64).round() as u32,
     };
     let (name, start) = (problem.name(), Instant::now());
-    let Some(found) = hunt.search(plan.runs, draw)? else {
-        let (runs, size, seconds) = (plan.runs, plan.size, start.elapsed().as_secs_f64());
-        if let Some(input) = hunt.record.first_change(&mut Present::of(problem.workspace)) {
+    let Some(found) = stress_test.search(options.runs, args)? else {
+        let (runs, size, seconds) = (options.runs, options.size, start.elapsed().as_secs_f64());
+        if let Some(input) =
+            stress_test.fingerprint.first_change(&mut CurrentDigests::of(problem.workspace))
+        {
             bail!("{input} has changed meanwhile, so these runs say nothing of it");
         }
-        let tally = hunt.tally.lock().unwrap();
-        let different = tally.inputs.len();
+        let counts = stress_test.counts.lock().unwrap();
+        let different = counts.inputs.len();
         ensure!(
             different > 1 || runs < 3,
             "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
@@ -64,37 +66,37 @@ pub fn stress(
         say!(
             "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
         );
-        if let Some((time, draw)) = tally.slowest {
+        if let Some((time, args)) = counts.slowest {
             say!(
-                "  the slowest took {} ms of {}, with {draw}",
+                "  the slowest took {} ms of {}, with {args}",
                 time.as_millis(),
                 problem.settings.time_limit_ms
             );
         }
-        if tally.confirmed < runs {
+        if counts.confirmed < runs {
             let why = match problem.settings.check {
                 Check::None => "`check` is \"none\", so no reference was used",
-                _ if tally.smallest_missed.is_some() => {
+                _ if counts.smallest_missed.is_some() => {
                     "the reference did not answer the others within its limits"
                 }
                 _ => "no reference or checker ruled on the others",
             };
-            say!("  answers were compared in {} of those runs, since {why}", tally.confirmed);
+            say!("  answers were compared in {} of those runs, since {why}", counts.confirmed);
         }
-        if let Some((_, draw, input)) = &tally.smallest_missed {
-            say!("  the smallest input that it did not answer has {draw}{}", report::files(input));
+        if let Some((_, args, input)) = &counts.smallest_missed {
+            say!("  the smallest input that it did not answer has {args}{}", report::files(input));
         }
         return Ok(Status::Fine);
     };
-    say!("{name}: {} with {}; shrinking", found.failure.verdict, found.draw);
+    say!("{name}: {} with {}; shrinking", found.failure.verdict, found.args);
 
-    let found = hunt.shrink(found);
+    let found = stress_test.shrink(found);
     report::print_failure(&found.failure);
-    let Draw { seed, size } = found.draw;
+    let GeneratorArgs { seed, size } = found.args;
     let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
     let (tool, debug) =
-        (crate::invocation(), if config == Config::Local { " --debug" } else { "" });
+        (crate::invocation(), if config == BuildKind::Local { " --debug" } else { "" });
     say!("reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1");
     save(problem, &found)?;
     Ok(Status::Rejected)

@@ -1,10 +1,10 @@
 //! `contest test`
 
-use super::others::CargoTests;
+use super::batch::{self, PackageReport, run_tests, without_unsolved};
 use super::selection::Selection;
 use super::store::Storing;
 use super::suite::{Suite, Test};
-use super::survey::{self, PackageReport, survey, without_unsolved};
+use super::unit_tests::CargoTests;
 use crate::output::Remark;
 use crate::scaffold::lacks_test_target;
 use crate::status::Status;
@@ -24,7 +24,7 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
     let (problems, libraries): (Vec<_>, Vec<_>) =
         without_unsolved(packages).into_iter().partition(|package| workspace.is_problem(package));
     let width = problems.iter().chain(&libraries).map(|package| package.name.len()).max();
-    let mut tally = Tally { width: width.unwrap_or(0), reports: Vec::new() };
+    let mut summary = Summary { width: width.unwrap_or(0), reports: Vec::new() };
 
     for problem in problems.iter().filter(|it| lacks_test_target(workspace, it)) {
         let name = &problem.name;
@@ -47,7 +47,7 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         return Ok(Status::Fine);
     }
     let mut own_tests = cargo.of_problems(&problems);
-    survey(workspace, &problems, &wanted, Storing::AsInstaSays, &mut |mut report| {
+    run_tests(workspace, &problems, &wanted, Storing::AsInstaSays, &mut |mut report| {
         report.findings.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.passes));
         // If the solution does not compile, its own tests fail for the same reason.
         let has_compiled = report.count > 0 || report.findings.is_empty();
@@ -55,28 +55,28 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
             report.has_own_tests = own.count > 0;
             report.findings.extend(own.findings);
         }
-        tally.add(report, "case");
+        summary.add(report, "case");
     })?;
     for library in libraries {
-        tally.add(cargo.of_library(library), "test");
+        summary.add(cargo.of_library(library), "test");
     }
     ensure!(
         filter.is_empty()
-            || tally.reports.is_empty()
-            || !tally.reports.iter().all(PackageReport::is_empty),
+            || summary.reports.is_empty()
+            || !summary.reports.iter().all(PackageReport::is_empty),
         "no case or test matches {}",
         filter.join(" ")
     );
-    Ok(tally.conclude())
+    Ok(summary.conclude())
 }
 
-struct Tally {
+struct Summary {
     /// The length of the longest name.
     width: usize,
     reports: Vec<PackageReport>,
 }
 
-impl Tally {
+impl Summary {
     fn add(&mut self, report: PackageReport, unit: &str) {
         let PackageReport { package, count, findings, .. } = &report;
         let word = match findings.is_empty() {
@@ -105,11 +105,11 @@ impl Tally {
             return Status::Fine;
         }
         say!("");
-        survey::print(findings.iter().copied());
+        batch::print(findings.iter().copied());
         let advice = findings.iter().filter_map(|it| it.what.as_ref().ok()?.advice());
         advice.unique().for_each(|advice| say!("{advice}"));
         let failed = tested.len() - passed;
-        say!("{passed} passed, {failed} failed: {}", survey::names(findings));
+        say!("{passed} passed, {failed} failed: {}", batch::names(findings));
         Status::TestsFailed
     }
 }

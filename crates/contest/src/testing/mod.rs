@@ -6,19 +6,19 @@ mod libtest;
 mod review;
 
 // Which tests there are, and how they are run.
-mod others;
+mod batch;
 mod selection;
 mod suite;
-mod survey;
+mod unit_tests;
 
 // Snapshots.
 mod change;
 mod diff;
-mod keeping;
+mod flakiness;
 mod snapshot;
+mod snapshot_tests;
 mod store;
 mod text;
-mod vetting;
 
 pub use command::test;
 pub use libtest::run as run_as_libtest;

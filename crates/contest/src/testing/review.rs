@@ -1,9 +1,9 @@
 //! `contest diff` and `contest accept`
 
+use super::batch::{self, Finding, is_unsolved, run_tests, without_unsolved};
 use super::change::ChangedOutput;
 use super::store::Storing;
 use super::suite::Test;
-use super::survey::{self, Finding, is_unsolved, survey, without_unsolved};
 use crate::examine::{Objection, Options, examine};
 use crate::judge::Verdict;
 use crate::output::Remark;
@@ -18,7 +18,7 @@ pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
     let problems = without_unsolved(chosen(workspace, name)?);
     let (_, mut found) = look(workspace, &problems, &is_of_snapshots, Storing::AsInstaSays)?;
     found.retain(|finding| !is_upgrade(finding));
-    survey::print(&found);
+    batch::print(&found);
     let recipe = ["just accept"].into_iter().chain(name).join(" ");
     // cargo-insta reviews only new outputs.
     let review = if found.iter().any(is_removal) { "" } else { " or `just review`" };
@@ -51,7 +51,7 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     }
     found.extend(stored);
     let (of_cases, others): (Vec<_>, Vec<_>) = found.iter().partition(|it| !it.case.is_empty());
-    survey::print(others);
+    batch::print(others);
     of_cases.into_iter().for_each(print_line);
     still_unsolved.iter().for_each(|name| say!("{name} is still unsolved."));
     for problem in problems {
@@ -70,7 +70,7 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
 /// The problem if `judge` would give it a file, and otherwise what speaks against it.
 fn examined<'a>(workspace: &Workspace, problem: &'a Package) -> Either<&'a Package, Finding> {
     let examination = examine(workspace, &problem.name, Options::USUAL, &mut |_| ());
-    let Some(objection) = examination.objection.filter(Objection::is_grave) else {
+    let Some(objection) = examination.objection.filter(Objection::is_blocking) else {
         return Either::Left(problem);
     };
     let reason = examination.judgement.failure.as_ref().map(|failure| &*failure.reason);
@@ -100,7 +100,7 @@ fn look(
     storing: Storing,
 ) -> Result<(usize, Vec<Finding>)> {
     let (mut cases, mut found) = (0, Vec::new());
-    survey(workspace, problems, wanted, storing, &mut |report| {
+    run_tests(workspace, problems, wanted, storing, &mut |report| {
         cases += report.count;
         found.extend(report.findings);
     })?;
@@ -149,10 +149,10 @@ fn conclude(found: &[Finding], fate: &str) -> Status {
         say!("  {} that an answer or a checker confirms", confirmed.len());
     }
     if !unchecked.is_empty() {
-        say!("  {} that nothing checked: {}", unchecked.len(), survey::names(unchecked));
+        say!("  {} that nothing checked: {}", unchecked.len(), batch::names(unchecked));
     }
     if !removed.is_empty() {
-        say!("  {} removed: {}", removed.len(), survey::names(removed));
+        say!("  {} removed: {}", removed.len(), batch::names(removed));
     }
     if found.len() > total {
         say!("{} failed.", found.len() - total);

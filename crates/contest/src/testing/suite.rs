@@ -5,7 +5,7 @@ use super::diff::diff;
 use super::snapshot::Snapshots;
 use super::store::Storing;
 use super::text::Output;
-use crate::build::{self, Bundle, Request, Solution, helper};
+use crate::build::{self, BuildRequest, Bundle, Solution, helper};
 use crate::examine::objection_to;
 use crate::files::shown;
 use crate::judge::{Case, Judge, Outcome, Verdict};
@@ -227,7 +227,7 @@ impl<'a> Suite<'a> {
             Some(objection) => bail!("{}", objection.details().unwrap_or_default()),
             None => Ok(()),
         };
-        self.bundle.get(|| build::remembered_program(&self.problem, vet))
+        self.bundle.get(|| build::cached_program(&self.problem, vet))
     }
 
     pub(super) fn solution(&self) -> Result<&Program> {
@@ -327,7 +327,8 @@ impl<'a> Suite<'a> {
 
     /// The bundle with the origins of its lines, which the cached program lacks.
     fn mapped_bundle(&self) -> Result<&Solution> {
-        self.mapped_bundle.get(|| build::build(&self.problem, Request::of(&self.problem)).solution)
+        self.mapped_bundle
+            .get(|| build::build(&self.problem, BuildRequest::of(&self.problem)).solution)
     }
 
     pub(super) fn judge(&self, subject: Subject) -> Result<TestJudge> {

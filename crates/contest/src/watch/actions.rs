@@ -1,12 +1,12 @@
 //! What the keys do to the problem in focus. This is part of the state machine.
 
 use super::keys::Key;
-use super::machine::{Effect, Machine, Spare};
-use super::worker::{Order, Task};
+use super::machine::{Effect, IdleWorker, Machine};
+use super::worker::{Task, WorkItem};
 use crate::commands::add;
+use crate::delivery::Delivery;
 use crate::examine::{Examination, Objection, OtherCheck};
 use crate::files::shown;
-use crate::handover::Delivery;
 use crate::workspace::Check;
 use itertools::Itertools;
 use std::{mem, rc::Rc};
@@ -18,7 +18,7 @@ pub enum Mode {
     #[default]
     Ready,
     /// A command waits for a current survey or result. Until then letters count for nothing.
-    Awaiting(Command),
+    Awaiting(KeyCommand),
     /// `y` does this, and any other key cancels.
     Asking(Action),
     /// It is part of a case, which stays with its problem whatever is saved meanwhile.
@@ -26,17 +26,17 @@ pub enum Mode {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Command {
+pub enum KeyCommand {
     Submit,
     /// The user has confirmed a submission.
-    HandOver,
+    Send,
     ChangeCheck,
     Stress,
 }
 
 pub enum Action {
-    HandOver,
-    Errand(Order),
+    Send,
+    EditFiles(WorkItem),
 }
 
 impl Mode {
@@ -70,10 +70,10 @@ impl Machine {
         self.round.is_new = false;
         match (mem::take(&mut self.mode), key) {
             (_, Key::Quit) => self.effects.push(Effect::Quit),
-            (Mode::Asking(Action::HandOver), Key::Char('y' | 'Y')) => {
-                self.await_survey(Command::HandOver)
+            (Mode::Asking(Action::Send), Key::Char('y' | 'Y')) => {
+                self.await_metadata(KeyCommand::Send)
             }
-            (Mode::Asking(Action::Errand(order)), Key::Char('y' | 'Y')) => self.put_first(order),
+            (Mode::Asking(Action::EditFiles(item)), Key::Char('y' | 'Y')) => self.put_first(item),
             (Mode::Asking(_), _) | (Mode::Awaiting(_) | Mode::Typing { .. }, Key::Escape) => {
                 self.say("Cancelled.")
             }
@@ -89,7 +89,7 @@ impl Machine {
             return;
         }
         let Some(problem) = self.round.focus.clone() else {
-            return self.complain(
+            return self.print_error(
                 "no problem is in focus; save a solution, or pick one with the arrow keys",
             );
         };
@@ -99,29 +99,29 @@ impl Machine {
             }
             'v' => match self.round.results.get(&problem) {
                 Some(standing) => self.effects.push(Effect::View(standing.examination.clone())),
-                None => self.complain(format!("{problem} has no result yet")),
+                None => self.print_error(format!("{problem} has no result yet")),
             },
             'a' => {
                 self.say(format!("A new case for {problem}. {} End with Ctrl-D.", add::PROMPT));
                 self.mode = Mode::Typing { problem, text: String::new() };
             }
-            _ if self.fault.is_some() => {
-                self.complain("nothing is done while Cargo cannot read the workspace")
+            _ if self.cargo_error.is_some() => {
+                self.print_error("nothing is done while Cargo cannot read the workspace")
             }
-            's' => self.await_survey(Command::Submit),
-            'c' => self.mode = Mode::Awaiting(Command::ChangeCheck),
-            _ => self.mode = Mode::Awaiting(Command::Stress),
+            's' => self.await_metadata(KeyCommand::Submit),
+            'c' => self.mode = Mode::Awaiting(KeyCommand::ChangeCheck),
+            _ => self.mode = Mode::Awaiting(KeyCommand::Stress),
         }
     }
 
-    fn complain(&mut self, text: impl Into<String>) {
-        self.effects.push(Effect::Complain(text.into()));
+    fn print_error(&mut self, text: impl Into<String>) {
+        self.effects.push(Effect::PrintError(text.into()));
     }
 
     /// Nothing goes out until Cargo has been asked again.
-    fn await_survey(&mut self, command: Command) {
+    fn await_metadata(&mut self, command: KeyCommand) {
         self.mode = Mode::Awaiting(command);
-        self.survey_afresh();
+        self.reload_metadata();
     }
 
     /// Moves the focus, and judges the new problem if its verdict is not known.
@@ -134,7 +134,7 @@ impl Machine {
         if let Some(problem) = self.round.focus.clone()
             && !self.round.results.contains_key(&problem)
         {
-            self.put_first(Order::to_judge(&problem));
+            self.put_first(WorkItem::to_judge(&problem));
         }
     }
 
@@ -153,25 +153,25 @@ impl Machine {
             return;
         };
         let result = self.round.complete_result(&problem);
-        if command != Command::Stress && result.is_none() {
-            return self.put_first(Order::to_judge(&problem));
+        if command != KeyCommand::Stress && result.is_none() {
+            return self.put_first(WorkItem::to_judge(&problem));
         }
         // A result has been checked against Cargo only by the survey that follows its worker's end.
-        let is_judged = self.running == Some(Order::to_judge(&problem));
-        if self.spare == Spare::Surveying || (is_judged && command != Command::Stress) {
+        let is_judged = self.running == Some(WorkItem::to_judge(&problem));
+        if self.idle_worker == IdleWorker::Loading || (is_judged && command != KeyCommand::Stress) {
             return;
         }
         self.mode = Mode::Ready;
         match (command, result) {
-            (Command::Submit, Some(examination)) => self.offer_submission(examination),
-            (Command::HandOver, Some(examination)) => self.hand_over(examination),
-            (Command::ChangeCheck, Some(examination)) => self.offer_check(&examination),
+            (KeyCommand::Submit, Some(examination)) => self.offer_submission(examination),
+            (KeyCommand::Send, Some(examination)) => self.deliver(examination),
+            (KeyCommand::ChangeCheck, Some(examination)) => self.offer_check(&examination),
             _ if self.round.facts.problems[&problem].has_generator => {
-                self.put_first(Order { task: Task::Stress, problem })
+                self.put_first(WorkItem { task: Task::Stress, problem })
             }
             _ => self.ask(
                 format!("{problem} has no generator. Add one, and a reference?"),
-                Action::Errand(Order { task: Task::AddGenerator, problem }),
+                Action::EditFiles(WorkItem { task: Task::AddGenerator, problem }),
             ),
         }
     }
@@ -184,23 +184,23 @@ impl Machine {
     }
 
     /// What came of it is learnt from the next survey.
-    fn hand_over(&mut self, examination: Rc<Examination>) {
+    fn deliver(&mut self, examination: Rc<Examination>) {
         self.show();
-        self.effects.push(Effect::HandOver(examination));
-        self.survey_afresh();
+        self.effects.push(Effect::Send(examination));
+        self.reload_metadata();
     }
 
     fn offer_submission(&mut self, examination: Rc<Examination>) {
         let Examination { problem, submission, objection, overflow, .. } = &*examination;
         let Some(submission) = submission else {
-            return self.complain(format!("{problem} has no file to submit"));
+            return self.print_error(format!("{problem} has no file to submit"));
         };
         let is_in_doubt = objection.is_some() || overflow.is_some();
         let question = match (
             submission.recipient.command.as_ref().map(|it| it.iter().take(1).join("")),
             is_in_doubt,
         ) {
-            (None, false) => return self.hand_over(examination),
+            (None, false) => return self.deliver(examination),
             (None, true) => format!("Copy {problem} anyway?"),
             (Some(program), false) => format!("Submit {problem} with {program}?"),
             (Some(program), true) => format!("Submit {problem} anyway, with {program}?"),
@@ -214,7 +214,7 @@ impl Machine {
             format!("edition: {}", submission.edition),
             format!("address: {}", if url.is_empty() { "none" } else { url }.escape_debug()),
         ];
-        let warnings = overflow.clone().into_iter().chain(submission.doubt_about_edition());
+        let warnings = overflow.clone().into_iter().chain(submission.edition_warning());
         lines.extend(warnings.map(|warning| format!("warning: {warning}")));
         let before = self.round.facts.problems[problem].history.of_text(submission);
         lines.extend(before.map(|delivery| match delivery {
@@ -223,7 +223,7 @@ impl Machine {
             }
             _ => format!("This very text has been {delivery} before."),
         }));
-        self.ask(lines.join("\n  "), Action::HandOver);
+        self.ask(lines.join("\n  "), Action::Send);
     }
 
     fn offer_check(&mut self, examination: &Examination) {
@@ -241,7 +241,7 @@ impl Machine {
             }
             (None, Some(objection)) => {
                 return self
-                    .complain(format!("no other `check` would help {problem}: {objection}"));
+                    .print_error(format!("no other `check` would help {problem}: {objection}"));
             }
             (None, None) => return self.say(format!("{problem} passes as it is.")),
         };
@@ -249,8 +249,8 @@ impl Machine {
             .as_ref()
             .map_or("Remove `check = \"none\"`".into(), |it| format!("Set `check = {it}`"));
         let manifest = shown(&self.round.facts.problems[problem].manifest);
-        let order = Order { task: Task::SetCheck(check), problem: problem.clone() };
-        self.ask(format!("{change} in {manifest}? {effect}"), Action::Errand(order))
+        let item = WorkItem { task: Task::SetCheck(check), problem: problem.clone() };
+        self.ask(format!("{change} in {manifest}? {effect}"), Action::EditFiles(item))
     }
 
     /// Adds a key to the case that is being typed. Each finished line is shown.
@@ -268,7 +268,7 @@ impl Machine {
             self.say(format!("  {}", crate::excerpt::line(line.as_bytes())));
         }
         match key {
-            Key::End => self.put_first(Order { task: Task::AddCase(text), problem }),
+            Key::End => self.put_first(WorkItem { task: Task::AddCase(text), problem }),
             _ => self.mode = Mode::Typing { problem, text },
         }
     }

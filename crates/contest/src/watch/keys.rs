@@ -72,20 +72,20 @@ impl Keys {
         self.unread.retain(|key| *key == Key::Quit);
     }
 
-    fn read(&mut self, patience: Duration) {
+    fn read(&mut self, timeout: Duration) {
         match &self.stream {
             Some(keys) => self.unread.extend(keys.try_iter()),
-            None => self.unread.extend(burst(patience).map_or(vec![Key::Quit], as_pasted)),
+            None => self.unread.extend(burst(timeout).map_or(vec![Key::Quit], as_pasted)),
         }
     }
 }
 
 /// The keys up to the next pause.
-fn burst(mut patience: Duration) -> io::Result<Vec<Key>> {
+fn burst(mut timeout: Duration) -> io::Result<Vec<Key>> {
     let mut keys = Vec::new();
-    while keys.last() != Some(&Key::Quit) && event::poll(patience)? {
+    while keys.last() != Some(&Key::Quit) && event::poll(timeout)? {
         keys.extend(key_of(event::read()?));
-        patience = BURST;
+        timeout = BURST;
     }
     Ok(keys)
 }

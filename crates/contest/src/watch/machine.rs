@@ -6,9 +6,9 @@
 
 use super::actions::Mode;
 use super::keys::Key;
-use super::round::{Round, Standing};
-use super::survey::Facts;
-use super::worker::{Order, Task};
+use super::metadata::Facts;
+use super::round::{ProblemResult, Round};
+use super::worker::{Task, WorkItem};
 use crate::examine::{Examination, Objection};
 use console::style;
 use std::collections::VecDeque;
@@ -18,15 +18,15 @@ pub enum Event {
     Key(Key),
     Changed(Vec<Change>),
     /// The record of the running stress test no longer holds.
-    StressOutdated,
+    StressStale,
     /// The last survey may be out of date.
     LayoutChanged,
     /// The spare's answer, with the changes that only it could find.
-    Surveyed(Facts, Vec<Change>),
+    MetadataLoaded(Facts, Vec<Change>),
     /// The spare's answer, if Cargo cannot read the workspace.
-    Fault(String),
+    CargoFailed(String),
     /// From the running worker.
-    Examined(Standing),
+    Examined(ProblemResult),
     /// The running worker has made these files for the user to fill in.
     Made(Vec<PathBuf>),
     WorkerEnded,
@@ -41,19 +41,19 @@ pub struct Change {
 
 pub enum Effect {
     Say(String),
-    Complain(String),
+    PrintError(String),
     /// Throw away the keys that have been typed so far, and then say this.
     Ask(String),
     Show(Page),
     /// Replace the spare by a new worker, which makes a survey.
-    Survey,
+    LoadMetadata,
     /// Have the spare remove the files that are out of date.
-    Tidy,
+    RemoveStaleFiles,
     /// Give this order to the spare, which then is the running worker.
-    Start(Order),
+    Start(WorkItem),
     /// Stop the running worker. It sends no further event.
     Stop,
-    HandOver(Rc<Examination>),
+    Send(Rc<Examination>),
     Edit(PathBuf),
     /// Give all of this to the pager.
     View(Rc<Examination>),
@@ -64,16 +64,16 @@ pub enum Effect {
 #[derive(Clone, PartialEq)]
 pub struct Page {
     pub problem: String,
-    pub standing: Option<Standing>,
+    pub standing: Option<ProblemResult>,
     pub is_due: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Spare {
+pub(super) enum IdleWorker {
     /// It has been given an order, or has failed.
     #[default]
     None,
-    Surveying,
+    Loading,
     Ready,
 }
 
@@ -81,12 +81,12 @@ pub(super) enum Spare {
 pub struct Machine {
     pub(super) round: Round,
     pub(super) mode: Mode,
-    pub(super) spare: Spare,
-    pub(super) running: Option<Order>,
-    due: VecDeque<Order>,
+    pub(super) idle_worker: IdleWorker,
+    pub(super) running: Option<WorkItem>,
+    due: VecDeque<WorkItem>,
     /// Why Cargo cannot read the workspace, if it cannot.
-    pub(super) fault: Option<String>,
-    has_survey: bool,
+    pub(super) cargo_error: Option<String>,
+    has_metadata: bool,
     may_have_stale_files: bool,
     shown: Option<Page>,
     pub(super) effects: Vec<Effect>,
@@ -97,13 +97,13 @@ impl Machine {
         match event {
             Event::Key(key) => self.press(key),
             Event::Changed(changes) => self.take_changes(changes),
-            Event::StressOutdated => self.stop_stress("a newer save"),
+            Event::StressStale => self.stop_stress("a newer save"),
             Event::LayoutChanged => {
                 self.may_have_stale_files = true;
-                self.survey_afresh();
+                self.reload_metadata();
             }
-            Event::Surveyed(facts, changes) => self.take_survey(facts, changes),
-            Event::Fault(fault) => self.take_fault(fault),
+            Event::MetadataLoaded(facts, changes) => self.take_metadata(facts, changes),
+            Event::CargoFailed(cargo_error) => self.take_cargo_error(cargo_error),
             Event::Examined(standing) => {
                 self.round.results.insert(standing.examination.problem.clone(), standing);
             }
@@ -122,21 +122,21 @@ impl Machine {
         mem::take(&mut self.effects)
     }
 
-    pub(super) fn survey_afresh(&mut self) {
-        self.spare = Spare::Surveying;
-        self.effects.push(Effect::Survey);
+    pub(super) fn reload_metadata(&mut self) {
+        self.idle_worker = IdleWorker::Loading;
+        self.effects.push(Effect::LoadMetadata);
     }
 
-    fn take_survey(&mut self, facts: Facts, changes: Vec<Change>) {
+    fn take_metadata(&mut self, facts: Facts, changes: Vec<Change>) {
         let (is_first, focus) =
-            (!mem::replace(&mut self.has_survey, true), self.round.focus.clone());
+            (!mem::replace(&mut self.has_metadata, true), self.round.focus.clone());
         if is_first {
             self.say("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
         }
-        (self.spare, self.fault) = (Spare::Ready, None);
+        (self.idle_worker, self.cargo_error) = (IdleWorker::Ready, None);
         self.round.learn(facts, is_first, matches!(self.mode, Mode::Ready));
-        self.due.retain(|order| {
-            order.task != Task::Judge || self.round.facts.problems.contains_key(&order.problem)
+        self.due.retain(|item| {
+            item.task != Task::Judge || self.round.facts.problems.contains_key(&item.problem)
         });
         if self.round.focus != focus {
             self.cancel("the problem is gone");
@@ -145,12 +145,12 @@ impl Machine {
         self.take_changes(changes);
     }
 
-    fn take_fault(&mut self, fault: String) {
-        self.spare = Spare::None;
-        if self.fault.as_ref() != Some(&fault) {
-            self.effects.push(Effect::Complain(fault.clone()));
+    fn take_cargo_error(&mut self, cargo_error: String) {
+        self.idle_worker = IdleWorker::None;
+        if self.cargo_error.as_ref() != Some(&cargo_error) {
+            self.effects.push(Effect::PrintError(cargo_error.clone()));
         }
-        self.fault = Some(fault);
+        self.cargo_error = Some(cargo_error);
         self.cancel("Cargo cannot read the workspace");
     }
 
@@ -161,7 +161,7 @@ impl Machine {
             return;
         }
         self.may_have_stale_files = true;
-        self.effects.extend(self.fault.clone().map(Effect::Complain));
+        self.effects.extend(self.cargo_error.clone().map(Effect::PrintError));
         let focus = self.round.focus.clone();
         self.round.follow(&changes);
         if self.round.focus != focus {
@@ -172,8 +172,8 @@ impl Machine {
             self.cancel("a file has been saved");
         }
         for Change { problem, .. } in &changes {
-            let order = Order::to_judge(problem);
-            if self.running.as_ref() == Some(&order) {
+            let item = WorkItem::to_judge(problem);
+            if self.running.as_ref() == Some(&item) {
                 self.stop();
             } else if changes.len() > 1 && !self.round.has(problem) {
                 continue;
@@ -181,29 +181,30 @@ impl Machine {
             // A stress test has a record of its own, and goes on when it has saved a case.
             let is_stressed = self.running.as_ref().is_some_and(|it| it.task == Task::Stress);
             if Some(problem) == self.round.focus.as_ref() && !is_stressed {
-                self.put_first(order);
-            } else if !self.due.contains(&order) {
-                self.due.push_back(order);
+                self.put_first(item);
+            } else if !self.due.contains(&item) {
+                self.due.push_back(item);
             }
         }
     }
 
     fn take_end(&mut self) {
-        let Some(Order { task, problem }) = self.running.take() else { return };
+        let Some(WorkItem { task, problem }) = self.running.take() else { return };
         if task == Task::Judge && self.round.complete_result(&problem).is_none() {
             let objection = Some(Objection::NotJudged("its judging ended without a result".into()));
             let examination =
                 Examination { problem: problem.clone(), objection, ..Examination::default() };
-            self.round
-                .results
-                .insert(problem, Standing { examination: examination.into(), is_complete: true });
+            self.round.results.insert(
+                problem,
+                ProblemResult { examination: examination.into(), is_complete: true },
+            );
         }
-        self.survey_afresh();
+        self.reload_metadata();
     }
 
     /// Has this order carried out next. A judging that gives way to it is done again afterwards.
-    pub(super) fn put_first(&mut self, order: Order) {
-        if self.running.as_ref() == Some(&order) && order.task == Task::Judge {
+    pub(super) fn put_first(&mut self, item: WorkItem) {
+        if self.running.as_ref() == Some(&item) && item.task == Task::Judge {
             return;
         }
         self.stop_stress("another job");
@@ -213,14 +214,14 @@ impl Machine {
                 self.due.push_front(judging);
             }
         }
-        self.due.retain(|other| *other != order || order.task.is_errand());
-        let errands = self.due.iter().take_while(|other| other.task.is_errand()).count();
-        self.due.insert(errands, order);
+        self.due.retain(|other| *other != item || item.task.edits_files());
+        let errands = self.due.iter().take_while(|other| other.task.edits_files()).count();
+        self.due.insert(errands, item);
     }
 
     pub(super) fn stop_stress(&mut self, cause: &str) {
-        self.due.retain(|order| order.task != Task::Stress);
-        if self.running.as_ref().is_some_and(|order| order.task == Task::Stress) {
+        self.due.retain(|item| item.task != Task::Stress);
+        if self.running.as_ref().is_some_and(|item| item.task == Task::Stress) {
             self.stop();
             self.say(format!("The stress test was stopped for {cause}."));
         }
@@ -229,20 +230,20 @@ impl Machine {
     fn stop(&mut self) {
         self.running = None;
         self.effects.push(Effect::Stop);
-        self.survey_afresh();
+        self.reload_metadata();
     }
 
     /// Starts the next order or, if there is none, has the files removed that are out of date.
     fn go_on(&mut self) {
-        if self.spare != Spare::Ready || self.running.is_some() {
+        if self.idle_worker != IdleWorker::Ready || self.running.is_some() {
             return;
         }
-        if let Some(order) = self.due.pop_front() {
-            self.spare = Spare::None;
-            self.running = Some(order.clone());
-            self.effects.push(Effect::Start(order));
+        if let Some(item) = self.due.pop_front() {
+            self.idle_worker = IdleWorker::None;
+            self.running = Some(item.clone());
+            self.effects.push(Effect::Start(item));
         } else if mem::take(&mut self.may_have_stale_files) {
-            self.effects.push(Effect::Tidy);
+            self.effects.push(Effect::RemoveStaleFiles);
         }
     }
 
@@ -259,7 +260,7 @@ impl Machine {
     /// Whether this problem is being judged, or soon will be.
     pub(super) fn is_due(&self, problem: &str) -> bool {
         let mut orders = self.running.iter().chain(&self.due);
-        orders.any(|order| order.task == Task::Judge && order.problem == problem)
+        orders.any(|item| item.task == Task::Judge && item.problem == problem)
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
@@ -268,22 +269,22 @@ impl Machine {
 
     /// Whether a worker may soon have news.
     pub fn is_busy(&self) -> bool {
-        self.running.is_some() || self.spare == Spare::Surveying
+        self.running.is_some() || self.idle_worker == IdleWorker::Loading
     }
 
     /// The parts of the status line: the round's problems, and then the one in focus with the keys.
     pub fn status(&self) -> [Vec<String>; 2] {
-        if !self.has_survey && self.fault.is_none() {
+        if !self.has_metadata && self.cargo_error.is_none() {
             return [Vec::new(), vec!["reading the workspace…".into()]];
         }
         let mut parts = vec![match &self.round.focus {
             Some(name) => format!("> {}", style(name).bold()),
             None => "> nothing in focus".into(),
         }];
-        if self.running.as_ref().is_some_and(|order| order.task == Task::Stress) {
+        if self.running.as_ref().is_some_and(|item| item.task == Task::Stress) {
             parts.push("stress-testing…".into());
         }
-        if self.fault.is_some() {
+        if self.cargo_error.is_some() {
             parts.push("Cargo cannot read the workspace".into());
         }
         parts.extend(self.mode.keys());

@@ -11,9 +11,9 @@ mod round;
 mod simulation;
 
 // The files and the workers.
-mod ledger;
-mod notices;
-mod survey;
+mod change_tracker;
+mod file_events;
+mod metadata;
 mod worker;
 
 // The terminal.
@@ -25,22 +25,22 @@ pub use worker::{FLAG as WORKER, serve};
 
 use crate::commands::edit;
 use crate::examine::Examination;
-use crate::report::{Sheet, View};
+use crate::report::{VerdictReport, View};
 use crate::status::Status;
-use crate::{handover, listen, outbox, output};
+use crate::{delivery, listen, output, submit_folder};
 use anyhow::{Context, Result, ensure};
+use change_tracker::ChangeTracker;
+use file_events::FileEvents;
 use keys::Keys;
-use ledger::Ledger;
 use machine::{Effect, Event, Machine, Page};
-use notices::Notices;
-use round::Standing;
+use metadata::Metadata;
+use round::ProblemResult;
 use screen::Screen;
 use std::path::Path;
 use std::sync::mpsc::TryRecvError;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use survey::Survey;
-use worker::{Message, Order, Request, Task, Terminal, Worker};
+use worker::{Message, Task, Terminal, WorkItem, Worker, WorkerRequest};
 
 /// How soon a key or a worker's message is noticed: while no worker is busy, and while one is.
 const TICKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(3)];
@@ -55,12 +55,12 @@ pub fn watch(root: &Path, target: &Path, port: Option<u16>) -> Result<Status> {
         root,
         target,
         machine: Machine::default(),
-        ledger: Ledger::new(target),
-        notices: Notices::new(),
+        tracker: ChangeTracker::new(target),
+        file_events: FileEvents::new(),
         must_subscribe: true,
         importing,
         was_importing: false,
-        spare: None,
+        idle_worker: None,
         running: None,
         retry: None,
         keys: if screen.is_some() { Keys::of_terminal() } else { Keys::of_stream() },
@@ -78,14 +78,14 @@ struct Watch<'a> {
     root: &'a Path,
     target: &'a Path,
     machine: Machine,
-    ledger: Ledger,
-    notices: Notices,
+    tracker: ChangeTracker,
+    file_events: FileEvents,
     /// Whether the folders that send notices may have changed.
     must_subscribe: bool,
     /// Held while an import writes a problem.
     importing: Arc<Mutex<()>>,
     was_importing: bool,
-    spare: Option<Worker>,
+    idle_worker: Option<Worker>,
     running: Option<Worker>,
     /// When to make another survey, after one has failed.
     retry: Option<Instant>,
@@ -97,20 +97,20 @@ struct Watch<'a> {
 impl Watch<'_> {
     fn step(&mut self) {
         let key = self.keys.next();
-        let patience =
+        let timeout =
             if key.is_some() { Duration::ZERO } else { TICKS[usize::from(self.machine.is_busy())] };
         let has_imported = self.was_importing && !self.is_importing();
         self.was_importing = self.is_importing();
         // A key may follow its save at once, so the files are looked at first.
-        if self.notices.is_time_to_look(patience) || key.is_some() || has_imported {
+        if self.file_events.is_time_to_look(timeout) || key.is_some() || has_imported {
             self.look();
         }
         if let Some(key) = key {
             self.screen.iter().for_each(Screen::forget_what_was_said);
             self.handle(Event::Key(key));
         }
-        self.hear_running();
-        self.hear_spare();
+        self.poll_running_worker();
+        self.poll_idle_worker();
         self.show_status();
     }
 
@@ -125,25 +125,30 @@ impl Watch<'_> {
     fn look(&mut self) {
         let is_retry_due = self.retry.is_some_and(|time| time < Instant::now());
         // Cargo cannot read a problem that is half written.
-        if !self.is_importing() && (self.ledger.has_layout_changed() || is_retry_due) {
+        if !self.is_importing() && (self.tracker.has_layout_changed() || is_retry_due) {
             self.must_subscribe = true;
             self.handle(Event::LayoutChanged);
         }
-        if self.ledger.stress.as_ref().is_some_and(|record| !self.ledger.holds(record)) {
-            self.handle(Event::StressOutdated);
+        if self
+            .tracker
+            .stress
+            .as_ref()
+            .is_some_and(|fingerprint| !self.tracker.is_fresh(fingerprint))
+        {
+            self.handle(Event::StressStale);
         }
-        let changes = self.ledger.look();
+        let changes = self.tracker.look();
         self.handle(Event::Changed(changes));
     }
 
-    fn hear_running(&mut self) {
+    fn poll_running_worker(&mut self) {
         while let Some(worker) = &mut self.running {
             match worker.message() {
                 Ok(Message::Line(stream, text)) => output::print(stream, &text),
                 Ok(Message::Examined { examination, is_complete }) => {
-                    self.ledger.note(&examination.problem, &examination.record);
-                    if self.ledger.holds(&examination.record) {
-                        self.handle(Event::Examined(Standing {
+                    self.tracker.note(&examination.problem, &examination.fingerprint);
+                    if self.tracker.is_fresh(&examination.fingerprint) {
+                        self.handle(Event::Examined(ProblemResult {
                             examination: examination.into(),
                             is_complete,
                         }));
@@ -151,14 +156,14 @@ impl Watch<'_> {
                         self.look();
                     }
                 }
-                Ok(Message::Built(record)) => self.ledger.stress = Some(record),
+                Ok(Message::Built(fingerprint)) => self.tracker.stress = Some(fingerprint),
                 Ok(Message::Made(files)) => self.handle(Event::Made(files)),
-                Ok(Message::Surveyed(_)) | Err(TryRecvError::Empty) => return,
+                Ok(Message::MetadataLoaded(_)) | Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => {
                     // A worker gives no result if a save has overtaken it.
                     self.look();
                     if self.running.take().is_some() {
-                        self.ledger.stress = None;
+                        self.tracker.stress = None;
                         self.handle(Event::WorkerEnded);
                     }
                 }
@@ -166,11 +171,11 @@ impl Watch<'_> {
         }
     }
 
-    fn hear_spare(&mut self) {
-        while let Some(worker) = &mut self.spare {
+    fn poll_idle_worker(&mut self) {
+        while let Some(worker) = &mut self.idle_worker {
             match worker.message() {
                 Ok(Message::Line(stream, text)) => output::print(stream, &text),
-                Ok(Message::Surveyed(survey)) => self.take_survey(*survey),
+                Ok(Message::MetadataLoaded(metadata)) => self.take_metadata(*metadata),
                 Ok(_) | Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => {
                     self.fail("a worker has ended; if that goes on, start `watch` anew".into())
@@ -179,25 +184,27 @@ impl Watch<'_> {
         }
     }
 
-    fn take_survey(&mut self, survey: Survey) {
-        if !self.ledger.holds(&survey.layout) || (survey.fault.is_some() && self.is_importing()) {
+    fn take_metadata(&mut self, metadata: Metadata) {
+        if !self.tracker.is_fresh(&metadata.layout)
+            || (metadata.cargo_error.is_some() && self.is_importing())
+        {
             return self.handle(Event::LayoutChanged);
         }
-        let changes = self.ledger.take(&survey);
-        if let Some(fault) = survey.fault {
-            return self.fail(fault);
+        let changes = self.tracker.take(&metadata);
+        if let Some(cargo_error) = metadata.cargo_error {
+            return self.fail(cargo_error);
         }
         if std::mem::take(&mut self.must_subscribe) {
-            self.notices.subscribe(self.root, &survey.packages);
+            self.file_events.subscribe(self.root, &metadata.packages);
         }
-        self.handle(Event::Surveyed(survey.facts, changes));
+        self.handle(Event::MetadataLoaded(metadata.facts, changes));
     }
 
     /// What Cargo has choked on may be in no record, so it is asked again in any case.
-    fn fail(&mut self, fault: String) {
-        self.spare = None;
-        self.retry = Some(Instant::now() + notices::ANYWAY);
-        self.handle(Event::Fault(fault));
+    fn fail(&mut self, cargo_error: String) {
+        self.idle_worker = None;
+        self.retry = Some(Instant::now() + file_events::POLL_INTERVAL);
+        self.handle(Event::CargoFailed(cargo_error));
     }
 
     fn handle(&mut self, event: Event) {
@@ -210,24 +217,26 @@ impl Watch<'_> {
     fn perform(&mut self, effect: Effect) -> Result<()> {
         match effect {
             Effect::Say(text) => say!("{text}"),
-            Effect::Complain(text) => anyhow::bail!(text),
+            Effect::PrintError(text) => anyhow::bail!(text),
             Effect::Ask(question) => {
                 self.keys.discard();
                 say!("{question}");
                 self.screen.iter().for_each(Screen::forget_what_was_said);
             }
             Effect::Show(page) => self.show(page),
-            Effect::Survey => {
-                (self.spare, self.retry) = (None, None);
-                match Worker::start(self.root, self.ledger.question()) {
-                    Ok(worker) => self.spare = Some(worker),
+            Effect::LoadMetadata => {
+                (self.idle_worker, self.retry) = (None, None);
+                match Worker::start(self.root, self.tracker.question()) {
+                    Ok(worker) => self.idle_worker = Some(worker),
                     Err(error) => self.fail(format!("{error:#}")),
                 }
             }
-            Effect::Tidy => self.spare.as_mut().context("no worker")?.ask(Request::Tidy),
-            Effect::Start(order) => self.start(order)?,
-            Effect::Stop => (self.running, self.ledger.stress) = (None, None),
-            Effect::HandOver(examination) => self.hand_over(&examination)?,
+            Effect::RemoveStaleFiles => {
+                self.idle_worker.as_mut().context("no worker")?.ask(WorkerRequest::RemoveStaleFiles)
+            }
+            Effect::Start(item) => self.start(item)?,
+            Effect::Stop => (self.running, self.tracker.stress) = (None, None),
+            Effect::Send(examination) => self.deliver(&examination)?,
             Effect::Edit(file) => {
                 let setting = self.machine.round.facts.open.clone();
                 let root = self.root;
@@ -245,39 +254,39 @@ impl Watch<'_> {
         let is_final = standing.as_ref().is_some_and(|it| it.is_complete);
         screen.turn_page(is_final, |view| match standing {
             Some(standing) => {
-                let mut sheet = Sheet::new(View { must_fit: true, ..view }, false);
-                sheet.way_to_loosen = Some(worker::WAY_TO_LOOSEN);
-                sheet.page(&standing.examination)
+                let mut report = VerdictReport::new(View { must_fit: true, ..view }, false);
+                report.way_to_loosen = Some(worker::WAY_TO_LOOSEN);
+                report.page(&standing.examination)
             }
             None if is_due => format!("{problem}: judging…"),
             None => format!("{problem} is judged when you save it."),
         });
     }
 
-    fn start(&mut self, order: Order) -> Result<()> {
+    fn start(&mut self, item: WorkItem) -> Result<()> {
         match &self.screen {
-            Some(screen) if order.task == Task::Stress => {
-                screen.turn_page(true, |_| format!("{}: a stress test", order.problem))
+            Some(screen) if item.task == Task::Stress => {
+                screen.turn_page(true, |_| format!("{}: a stress test", item.problem))
             }
             Some(_) => {}
             None => say!(""),
         }
         let pane: Option<View> = self.screen.as_ref().map(Screen::view);
         let terminal = Terminal { pane, has_colours: console::colors_enabled() };
-        let worker = self.running.insert(self.spare.take().context("no worker")?);
-        worker.ask(Request::Order(order, terminal));
+        let worker = self.running.insert(self.idle_worker.take().context("no worker")?);
+        worker.ask(WorkerRequest::WorkItem(item, terminal));
         Ok(())
     }
 
-    fn hand_over(&mut self, examination: &Examination) -> Result<()> {
+    fn deliver(&mut self, examination: &Examination) -> Result<()> {
         let (root, target) = (self.root, self.target);
         let submission = examination.submission.as_ref().context("there is no file to submit")?;
         ensure!(
-            self.ledger.holds(&examination.record),
+            self.tracker.is_fresh(&examination.fingerprint),
             "a file has been saved, so nothing was handed over"
         );
-        outbox::write(target, submission)?;
-        self.lend(|| handover::hand_over(root, target, submission))
+        submit_folder::write(target, submission)?;
+        self.lend(|| delivery::deliver(root, target, submission))
     }
 
     /// What was typed for the other program, and has not been read by it, is no command.

@@ -9,7 +9,7 @@ use std::io::{self, Seek};
 
 pub fn page(examination: &Examination) -> Result<()> {
     let mut text = tempfile::tempfile()?;
-    report::write_whole(examination, &mut text)?;
+    report::write_full_text(examination, &mut text)?;
     text.rewind()?;
     let run = |pager: &str| run_in_foreground(command_of(pager).stdin(text.try_clone()?)).map(drop);
     match env::var("PAGER") {

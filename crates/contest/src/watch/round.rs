@@ -1,7 +1,7 @@
 //! The problems of the round, what is known of each, and which one is in focus.
 
 use super::machine::Change;
-use super::survey::Facts;
+use super::metadata::Facts;
 use crate::examine::Examination;
 use console::style;
 use itertools::Itertools;
@@ -18,7 +18,7 @@ pub struct Round {
     /// The problems that have had the focus since the round began.
     touched: BTreeSet<String>,
     /// Each stands for as long as its record holds.
-    pub results: BTreeMap<String, Standing>,
+    pub results: BTreeMap<String, ProblemResult>,
     pub focus: Option<String>,
     /// Whether a contest has just been imported, so that the focus is on its first problem.
     pub is_new: bool,
@@ -26,14 +26,14 @@ pub struct Round {
 }
 
 #[derive(Clone)]
-pub struct Standing {
+pub struct ProblemResult {
     pub examination: Rc<Examination>,
     /// If not, only its verdict is settled.
     pub is_complete: bool,
 }
 
-impl PartialEq for Standing {
-    fn eq(&self, other: &Standing) -> bool {
+impl PartialEq for ProblemResult {
+    fn eq(&self, other: &ProblemResult) -> bool {
         Rc::ptr_eq(&self.examination, &other.examination)
     }
 }

@@ -2,9 +2,9 @@
 
 use super::keys::Key;
 use super::machine::{Change, Effect, Event, Machine};
-use super::round::Standing;
-use super::survey::{Facts, ProblemFacts};
-use super::worker::{Order, Task};
+use super::metadata::{Facts, ProblemFacts};
+use super::round::ProblemResult;
+use super::worker::{Task, WorkItem};
 use crate::examine::{Examination, Objection, Submission};
 use fastrand::Rng;
 use std::time::{Duration, SystemTime};
@@ -29,7 +29,7 @@ impl Version {
 }
 
 struct Running {
-    order: Order,
+    item: WorkItem,
     /// What the worker has read.
     read: [Version; 3],
     messages_sent: u32,
@@ -42,7 +42,7 @@ struct World {
     /// What Cargo said for each problem's last examination, until that is outdated.
     recorded: [Option<u32>; 3],
     /// The records that the spare was asked about, and whether it has answered.
-    spare: Option<([Option<u32>; 3], bool)>,
+    idle_worker: Option<([Option<u32>; 3], bool)>,
     /// What Cargo told the spare.
     spare_read: [Version; 3],
     running: Option<Running>,
@@ -65,18 +65,21 @@ impl World {
     fn handle(&mut self, event: Event) {
         for effect in self.machine.handle(event) {
             match effect {
-                Effect::Survey => self.spare = Some((self.recorded, false)),
-                Effect::Tidy => assert!(matches!(self.spare, Some((_, true)))),
-                Effect::Start(order) => {
-                    assert!(self.running.is_none() && matches!(self.spare.take(), Some((_, true))));
-                    self.cases_added += usize::from(matches!(order.task, Task::AddCase(_)));
+                Effect::LoadMetadata => self.idle_worker = Some((self.recorded, false)),
+                Effect::RemoveStaleFiles => assert!(matches!(self.idle_worker, Some((_, true)))),
+                Effect::Start(item) => {
+                    assert!(
+                        self.running.is_none()
+                            && matches!(self.idle_worker.take(), Some((_, true)))
+                    );
+                    self.cases_added += usize::from(matches!(item.task, Task::AddCase(_)));
                     let read = [0, 1, 2]
                         .map(|at| Version { cargo: self.spare_read[at].cargo, ..self.now[at] });
-                    self.running = Some(Running { order, read, messages_sent: 0 });
+                    self.running = Some(Running { item, read, messages_sent: 0 });
                 }
-                Effect::Stop => assert!(!self.running.take().unwrap().order.task.is_errand()),
+                Effect::Stop => assert!(!self.running.take().unwrap().item.task.edits_files()),
                 Effect::Ask(_) => self.is_asked = true,
-                Effect::HandOver(examination) => {
+                Effect::Send(examination) => {
                     let version = self.now[index(&examination.problem)];
                     assert_eq!(examination.submission.as_ref().unwrap().text, version.text());
                     assert_eq!(Some(&examination.problem), self.machine.round.focus.as_ref());
@@ -116,18 +119,17 @@ impl World {
     }
 
     /// Lets the spare answer, if it has not.
-    fn survey(&mut self) -> bool {
-        let Some((asked, false)) = self.spare else { return false };
+    fn metadata(&mut self) -> bool {
+        let Some((asked, false)) = self.idle_worker else { return false };
         if self.is_broken {
-            self.spare = None;
-            self.handle(Event::Fault("broken".into()));
+            self.idle_worker = None;
+            self.handle(Event::CargoFailed("broken".into()));
             return true;
         }
-        (self.spare, self.spare_read) = (Some((asked, true)), self.now);
-        let outdated =
-            (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.now[at].cargo));
+        (self.idle_worker, self.spare_read) = (Some((asked, true)), self.now);
+        let stale = (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.now[at].cargo));
         let changes: Vec<_> =
-            outdated.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
+            stale.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
         changes.iter().for_each(|change| self.recorded[index(&change.problem)] = None);
         let problem =
             |name: &str| ProblemFacts { has_generator: name != "c", ..ProblemFacts::default() };
@@ -137,7 +139,7 @@ impl World {
             round: PROBLEMS.map(|name| (name.into(), name.into())).into(),
             open: None,
         };
-        self.handle(Event::Surveyed(facts, changes));
+        self.handle(Event::MetadataLoaded(facts, changes));
         true
     }
 
@@ -145,12 +147,12 @@ impl World {
     fn work(&mut self) -> bool {
         let Some(running) = &mut self.running else { return false };
         running.messages_sent += 1;
-        if running.order.task != Task::Judge || running.messages_sent == 3 {
+        if running.item.task != Task::Judge || running.messages_sent == 3 {
             self.running = None;
             self.handle(Event::WorkerEnded);
             return true;
         }
-        let at = index(&running.order.problem);
+        let at = index(&running.item.problem);
         let (read, is_complete) = (running.read[at], running.messages_sent == 2);
         assert_eq!(read.files, self.now[at].files, "a save has not stopped its judging");
         self.recorded[at] = Some(read.cargo);
@@ -160,7 +162,10 @@ impl World {
             submission: Some(Submission { text: read.text(), ..Submission::default() }),
             ..Examination::default()
         };
-        self.handle(Event::Examined(Standing { examination: examination.into(), is_complete }));
+        self.handle(Event::Examined(ProblemResult {
+            examination: examination.into(),
+            is_complete,
+        }));
         true
     }
 
@@ -174,8 +179,8 @@ impl World {
                 self.is_broken = rng.u8(..8) == 0;
                 self.handle(Event::LayoutChanged);
             }
-            4 if self.running.as_ref().is_some_and(|it| it.order.task == Task::Stress) => {
-                self.handle(Event::StressOutdated)
+            4 if self.running.as_ref().is_some_and(|it| it.item.task == Task::Stress) => {
+                self.handle(Event::StressStale)
             }
             4..12 => {
                 self.press(Key::Char(rng.choice("sssyyyctax".chars().collect::<Vec<_>>()).unwrap()))
@@ -185,7 +190,7 @@ impl World {
                     [Key::Next, Key::Previous, Key::Escape, Key::End, Key::Pasted("sy".into())];
                 self.press(rng.choice(others).unwrap())
             }
-            15..27 => _ = self.survey(),
+            15..27 => _ = self.metadata(),
             _ => _ = self.work(),
         }
     }
@@ -197,13 +202,13 @@ fn in_any_order_of_events_only_a_current_text_goes_out_and_all_falls_quiet() {
     for seed in 0..1500 {
         let (mut world, rng) = (World::default(), &mut Rng::with_seed(seed));
         world.handle(Event::LayoutChanged);
-        world.survey();
+        world.metadata();
         (0..rng.usize(..200)).for_each(|_| world.act(rng));
 
         world.is_broken = false;
         world.handle(Event::LayoutChanged);
         world.press(Key::Escape);
-        let steps = (0..100).take_while(|_| world.survey() || world.work()).count();
+        let steps = (0..100).take_while(|_| world.metadata() || world.work()).count();
         assert!(steps < 100 && !world.machine.is_busy(), "seed {seed} never falls quiet");
         assert_eq!(world.cases_added, world.cases_ended, "seed {seed} has lost a case");
         for (name, version) in PROBLEMS.into_iter().zip(world.now) {

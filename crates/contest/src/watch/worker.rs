@@ -1,22 +1,22 @@
 //! The process that does one job for `watch`. As a process, a job can be stopped at any point.
 //!
 //! A worker is started ahead of its job, and makes a survey. So it has asked Cargo and rustc all it
-//! needs by the time of a save. It reads [`Request`]s and prints [`Message`]s, each as a line of JSON.
+//! needs by the time of a save. It reads [`WorkerRequest`]s and prints [`Message`]s, each as a line of JSON.
 
-use super::survey::{Question, Survey, survey};
-use crate::build::Config;
-use crate::build::Record;
+use super::metadata::{Metadata, MetadataRequest, load_metadata};
+use crate::build::BuildKind;
+use crate::build::Fingerprint;
 use crate::cache::Cache;
 use crate::commands::add;
 use crate::commands::judge::examine_and_write;
 use crate::examine::{Examination, Options, Progress};
 use crate::output::{self, Stream};
 use crate::process::this_tool;
-use crate::report::{self, Sheet, View};
+use crate::report::{self, VerdictReport, View};
 use crate::status::Status;
-use crate::stress::{Plan, stress};
+use crate::stress::{StressOptions, stress};
 use crate::workspace::{Check, Workspace};
-use crate::{outbox, scaffold};
+use crate::{scaffold, submit_folder};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, Write};
@@ -30,7 +30,7 @@ pub const FLAG: &str = "--work-for-watch";
 pub const WAY_TO_LOOSEN: &str = "press c";
 
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
-pub struct Order {
+pub struct WorkItem {
     pub task: Task,
     pub problem: String,
 }
@@ -45,25 +45,25 @@ pub enum Task {
     AddGenerator,
 }
 
-impl Order {
-    pub fn to_judge(problem: &str) -> Order {
-        Order { task: Task::Judge, problem: problem.into() }
+impl WorkItem {
+    pub fn to_judge(problem: &str) -> WorkItem {
+        WorkItem { task: Task::Judge, problem: problem.into() }
     }
 }
 
 impl Task {
     /// An errand changes the user's files, so it is never stopped.
-    pub fn is_errand(&self) -> bool {
+    pub fn edits_files(&self) -> bool {
         !matches!(self, Task::Judge | Task::Stress)
     }
 }
 
 #[derive(Deserialize, Serialize)]
-pub enum Request {
-    Survey(Question),
-    Tidy,
+pub enum WorkerRequest {
+    LoadMetadata(MetadataRequest),
+    RemoveStaleFiles,
     /// The last request.
-    Order(Order, Terminal),
+    WorkItem(WorkItem, Terminal),
 }
 
 /// What a worker must know of the terminal of `watch`.
@@ -77,25 +77,25 @@ pub struct Terminal {
 #[derive(Deserialize, Serialize)]
 pub enum Message {
     Line(Stream, String),
-    Surveyed(Box<Survey>),
+    MetadataLoaded(Box<Metadata>),
     Examined {
         examination: Box<Examination>,
         is_complete: bool,
     },
     /// The record of a stress test's programs.
-    Built(Record),
+    Built(Fingerprint),
     Made(Vec<PathBuf>),
 }
 
 pub struct Worker {
     child: Child,
-    requests: Sender<Request>,
+    requests: Sender<WorkerRequest>,
     messages: Receiver<Message>,
-    is_on_errand: bool,
+    is_editing_files: bool,
 }
 
 impl Worker {
-    pub fn start(root: &Path, question: Question) -> Result<Worker> {
+    pub fn start(root: &Path, question: MetadataRequest) -> Result<Worker> {
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(this_tool());
         command.arg(FLAG).current_dir(root).stdin(Stdio::piped());
@@ -117,21 +117,22 @@ impl Worker {
             due.iter().try_for_each(|it| stdin.write_all(line_of(&it).as_bytes()))
         });
 
-        let mut worker = Worker { child, requests, messages, is_on_errand: false };
-        worker.ask(Request::Survey(question));
+        let mut worker = Worker { child, requests, messages, is_editing_files: false };
+        worker.ask(WorkerRequest::LoadMetadata(question));
         Ok(worker)
     }
 
     /// If the worker has ended, that shows in its messages.
-    pub fn ask(&mut self, request: Request) {
-        self.is_on_errand = matches!(&request, Request::Order(order, _) if order.task.is_errand());
+    pub fn ask(&mut self, request: WorkerRequest) {
+        self.is_editing_files =
+            matches!(&request, WorkerRequest::WorkItem(item, _) if item.task.edits_files());
         _ = self.requests.send(request);
     }
 
     /// The next message, if one has arrived. The channel is disconnected once the worker has ended.
     pub fn message(&mut self) -> Result<Message, TryRecvError> {
         let message = self.messages.try_recv();
-        self.is_on_errand &= !matches!(message, Err(TryRecvError::Disconnected));
+        self.is_editing_files &= !matches!(message, Err(TryRecvError::Disconnected));
         message
     }
 }
@@ -139,7 +140,7 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         // A Cargo that it has started is left to finish, since that may be writing `Cargo.lock`.
-        if !self.is_on_errand {
+        if !self.is_editing_files {
             _ = self.child.kill().and(self.child.wait());
         }
     }
@@ -169,18 +170,20 @@ pub fn serve() -> Result<Status> {
     let mut workspace = None;
     for line in requests {
         match (serde_json::from_str(&line)?, &workspace) {
-            (Request::Survey(question), _) => {
+            (WorkerRequest::LoadMetadata(question), _) => {
                 let found;
-                (found, workspace) = survey(&env::current_dir()?, question);
-                send(&Message::Surveyed(found.into()));
+                (found, workspace) = load_metadata(&env::current_dir()?, question);
+                send(&Message::MetadataLoaded(found.into()));
             }
-            (Request::Tidy, Some(workspace)) => {
+            (WorkerRequest::RemoveStaleFiles, Some(workspace)) => {
                 Cache::sweep(&workspace.target);
-                Status::of(outbox::remove_stale(workspace, &|_| true).map(|()| Status::Fine));
+                Status::of(
+                    submit_folder::remove_stale(workspace, &|_| true).map(|()| Status::Fine),
+                );
             }
-            (Request::Order(order, terminal), Some(workspace)) => {
-                let _errand = order.task.is_errand().then(|| ERRAND.lock());
-                let done = carry_out(workspace, order, &terminal);
+            (WorkerRequest::WorkItem(item, terminal), Some(workspace)) => {
+                let _errand = item.task.edits_files().then(|| ERRAND.lock());
+                let done = carry_out(workspace, item, &terminal);
                 Cache::make_room(&workspace.target, workspace.members.len());
                 return done.map(|()| Status::Fine);
             }
@@ -190,16 +193,16 @@ pub fn serve() -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn carry_out(workspace: &Workspace, order: Order, terminal: &Terminal) -> Result<()> {
+fn carry_out(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Result<()> {
     console::set_colors_enabled(terminal.has_colours);
     console::set_colors_enabled_stderr(terminal.has_colours);
-    terminal.pane.into_iter().for_each(report::stand_in_for_terminal);
-    let problem = || workspace.problem(&order.problem);
-    match order.task {
-        Task::Judge => judge(workspace, &order.problem, terminal.pane.is_none()),
+    terminal.pane.into_iter().for_each(report::set_terminal_size);
+    let problem = || workspace.problem(&item.problem);
+    match item.task {
+        Task::Judge => judge(workspace, &item.problem, terminal.pane.is_none()),
         Task::Stress => {
-            let built = &|record: &Record| send(&Message::Built(record.clone()));
-            stress(&problem()?, None, Config::Judge, &Plan::USUAL, built).map(drop)
+            let built = &|fingerprint: &Fingerprint| send(&Message::Built(fingerprint.clone()));
+            stress(&problem()?, None, BuildKind::Judge, &StressOptions::USUAL, built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
         Task::SetCheck(check) => scaffold::set_check(problem()?.package, check.as_ref()),
@@ -216,20 +219,20 @@ fn judge(workspace: &Workspace, problem: &str, prints: bool) -> Result<()> {
     let examined = |examination: &Examination, is_complete| {
         send(&Message::Examined { examination: examination.clone().into(), is_complete })
     };
-    let mut sheet = Sheet::new(View::of_terminal(), false);
-    sheet.way_to_loosen = Some(WAY_TO_LOOSEN);
+    let mut report = VerdictReport::new(View::of_terminal(), false);
+    report.way_to_loosen = Some(WAY_TO_LOOSEN);
     let tell = &mut |progress: Progress| {
         if let Progress::Settled(examination) | Progress::Narrowed(examination) = progress {
             examined(examination, false);
         }
         if prints {
-            sheet.print_progress(progress);
+            report.print_progress(progress);
         }
     };
     let examination = examine_and_write(workspace, problem, Options::USUAL, false, tell)?;
     if prints {
-        sheet.print_rest(&examination);
-        report::lack_of_verdict(&examination).inspect(|line| output::print(Stream::Err, line));
+        report.print_rest(&examination);
+        report::why_no_verdict(&examination).inspect(|line| output::print(Stream::Err, line));
     }
     examined(&examination, true);
     Ok(())

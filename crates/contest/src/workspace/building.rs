@@ -171,11 +171,11 @@ impl Workspace {
         let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
         let key = key + &self.site_of(unit.package)?.cfg_flags().concat();
         let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
-        slot.get(|| self.dependencies_afresh(unit)).cloned()
+        slot.get(|| self.rebuild_dependencies(unit)).cloned()
     }
 
     /// As [`Workspace::dependencies`], but Cargo runs even if this process has asked it before.
-    pub fn dependencies_afresh(&self, unit: Unit) -> Result<Arc<Artifacts>> {
+    pub fn rebuild_dependencies(&self, unit: Unit) -> Result<Arc<Artifacts>> {
         let mut cargo = Cargo::new(self, "rustc", Profile::Judge, unit.package)?;
         cargo.command.args(unit.selectors());
         // With this flag the compiler leaves the program itself alone.

@@ -1,6 +1,6 @@
 //! Calling Cargo.
 
-use super::{Profile, Workspace, freshness};
+use super::{Profile, Workspace, mtimes};
 use crate::files;
 use crate::process::{Limits, environment};
 use crate::progress::{self, Wait};
@@ -157,7 +157,7 @@ impl<'a> Cargo<'a> {
             Ok(Artifacts { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
         };
         progress::shown("Cargo is building", programs, |bar| {
-            freshness::by_content(self.workspace, &self.folder, &self.fetched, || build(bar))
+            mtimes::by_content(self.workspace, &self.folder, &self.fetched, || build(bar))
         })
     }
 }

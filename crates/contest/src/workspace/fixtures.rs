@@ -1,7 +1,7 @@
 //! The cases in `fixtures/<problem>/`, in the layouts that contests publish their data in.
 
 use super::{Settings, icpc};
-use crate::files::{extension, is_editors, shown};
+use crate::files::{extension, is_editor_file, shown};
 use crate::output::Remark;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -59,7 +59,7 @@ impl Fixtures {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0
-                || !(is_editors(entry.path())
+                || !(is_editor_file(entry.path())
                     || name == "__MACOSX"
                     || (entry.depth() == 1 && name == INVALID))
         };
@@ -70,7 +70,7 @@ impl Fixtures {
         let is_left_out = |path: &Path| package.is_some_and(|it| it.is_outside_data(path));
         for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
             // An editor's lock is a link that leads nowhere, and so is one that leads out of a package.
-            let is_no_case = |path: &Path| is_editors(path) || is_left_out(path);
+            let is_no_case = |path: &Path| is_editor_file(path) || is_left_out(path);
             if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_no_case)) {
                 continue;
             }

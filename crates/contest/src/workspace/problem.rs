@@ -22,16 +22,16 @@ pub struct Problem<'a> {
 
 /// A program that stress tests need.
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum HelperRole {
     Generator,
     Reference,
 }
 
-impl Role {
+impl HelperRole {
     pub fn name(self) -> &'static str {
         match self {
-            Role::Generator => "generator",
-            Role::Reference => "reference",
+            HelperRole::Generator => "generator",
+            HelperRole::Reference => "reference",
         }
     }
 }
@@ -93,7 +93,7 @@ impl<'a> Problem<'a> {
 
     /// Why the problem's judge may be the wrong one: none is set, or its address is another
     /// judge's.
-    pub fn doubt_about_judge(&self) -> Option<String> {
+    pub fn judge_warning(&self) -> Option<String> {
         let (site, url) = (self.site, self.settings.url.as_deref().unwrap_or_default());
         let manifest = shown(self.package.manifest_path.as_ref());
         match self.workspace.sites.of_url(url) {
@@ -160,10 +160,10 @@ impl<'a> Problem<'a> {
 
     /// The name of the program in this role. Unless the manifest chooses one, it is the example
     /// `<problem>-<role>`, or else the only example whose name ends in that role.
-    pub fn helper(&self, role: Role) -> Option<String> {
+    pub fn helper(&self, role: HelperRole) -> Option<String> {
         let chosen = match role {
-            Role::Generator => &self.settings.generator,
-            Role::Reference => &self.settings.reference,
+            HelperRole::Generator => &self.settings.generator,
+            HelperRole::Reference => &self.settings.reference,
         };
         let usual = format!("{}-{}", self.name(), role.name());
         let usual = self.examples().find(|name| *name == usual);

@@ -81,7 +81,7 @@ impl Workspace {
     /// metadata` merges the features that all members ask for.
     pub fn features(&self, unit: Unit) -> Result<Features> {
         let name = self.dependency_key(unit)? + ".features";
-        let lines = Cache::open(&self.target)?.remember(&name, || {
+        let lines = Cache::open(&self.target)?.get_or_insert_with(&name, || {
             let edges = if unit.target.is_example() { "normal,dev" } else { "normal" };
             let mut tree = cargo(&self.root);
             tree.args(["tree", "--prefix=none", "--format={f} {p}"]);

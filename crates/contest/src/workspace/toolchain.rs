@@ -103,7 +103,7 @@ impl Toolchain {
 
 impl Workspace {
     /// Advice on how to install a judge's older Rust, if it is missing. It is given only once.
-    pub fn advice_to_install(&self, site: &Site) -> Option<String> {
+    pub fn install_hint(&self, site: &Site) -> Option<String> {
         let toolchain = self.toolchain().ok()?;
         let theirs = toolchain.older_on(site)?;
         let said = self.target.join(format!("contest/advised-{theirs}"));

@@ -9,6 +9,8 @@ mod cases;
 #[cfg(target_os = "linux")]
 mod edits;
 #[cfg(target_os = "linux")]
+mod failing_test;
+#[cfg(target_os = "linux")]
 mod interruptions;
 #[cfg(target_os = "linux")]
 mod judge;
@@ -23,14 +25,12 @@ mod pane;
 mod round;
 #[allow(dead_code)] // what only the proofs use
 mod scratch;
-mod season;
 mod snapshots;
 #[cfg(unix)]
 mod stress;
-#[cfg(target_os = "linux")]
-mod stretch;
 mod submit;
 #[cfg(unix)]
 #[allow(dead_code)] // what only the tests for Linux use
 mod terminal;
+mod test_commands;
 mod watch;

@@ -1,6 +1,6 @@
 //! Executables that are kept for as long as their records hold.
 
-use super::{Present, Record};
+use super::{CurrentDigests, Fingerprint};
 use crate::workspace::Workspace;
 use crate::{cache::Cache, files};
 use anyhow::{Result, bail};
@@ -10,31 +10,31 @@ use std::{fs, hash::Hash, path::PathBuf};
 pub const TRIES: usize = 3;
 
 /// The executable that is kept under this key, or else the one that `make` puts in the cache.
-/// `make` is given an empty record to fill in. Either way `record` gains the inputs.
-pub fn remembered(
+/// `make` is given an empty record to fill in. Either way `fingerprint` gains the inputs.
+pub fn cached_executable(
     workspace: &Workspace,
     key: impl Hash,
-    record: &mut Record,
-    make: impl Fn(&mut Record) -> Result<PathBuf>,
+    fingerprint: &mut Fingerprint,
+    make: impl Fn(&mut Fingerprint) -> Result<PathBuf>,
 ) -> Result<PathBuf> {
     let (cache, name) = (Cache::open(&workspace.target)?, Cache::key(key) + ".memo");
     let recall = || {
         let memo = fs::read(cache.find(&name)?).ok()?;
-        let (inputs, executable): (Record, String) = serde_json::from_slice(&memo).ok()?;
+        let (inputs, executable): (Fingerprint, String) = serde_json::from_slice(&memo).ok()?;
         let executable = cache.find(&executable)?;
-        inputs.holds(&mut Present::of(workspace)).then_some((inputs, executable))
+        inputs.is_fresh(&mut CurrentDigests::of(workspace)).then_some((inputs, executable))
     };
     if let Some((inputs, executable)) = recall() {
-        record.extend(inputs);
+        fingerprint.extend(inputs);
         return Ok(executable);
     }
     for _ in 0..TRIES {
-        let mut inputs = Record::default();
-        let executable = make(&mut inputs).inspect_err(|_| record.extend(inputs.clone()))?;
-        if inputs.holds(&mut Present::of(workspace)) {
+        let mut inputs = Fingerprint::default();
+        let executable = make(&mut inputs).inspect_err(|_| fingerprint.extend(inputs.clone()))?;
+        if inputs.is_fresh(&mut CurrentDigests::of(workspace)) {
             let memo = (&inputs, executable.file_name().unwrap_or_default().to_string_lossy());
             files::replace(&cache.folder().join(name), &serde_json::to_vec(&memo)?)?;
-            record.extend(inputs);
+            fingerprint.extend(inputs);
             return Ok(executable);
         }
     }

@@ -23,7 +23,7 @@ impl Run {
     }
 }
 
-pub enum Vetted {
+pub enum Decision {
     /// The snapshot is to have this text.
     Store(String),
     /// Nothing is to be stored, for this reason.
@@ -31,19 +31,19 @@ pub enum Vetted {
 }
 
 /// Compares a run that nothing rejects with more runs of its case.
-pub fn vet(first: Run, mut again: impl FnMut() -> Result<Run>) -> Result<Vetted> {
+pub fn check_flakiness(first: Run, mut again: impl FnMut() -> Result<Run>) -> Result<Decision> {
     let (start, mut varies) = (Instant::now(), false);
     for _ in (0..MOST_RERUNS).take_while(|&done| done < 2 || start.elapsed() < PATIENCE) {
         let other = again()?;
         if other.verdict != first.verdict {
-            return Ok(Vetted::Refuse(format!("but another run gets {}", other.verdict)));
+            return Ok(Decision::Refuse(format!("but another run gets {}", other.verdict)));
         }
         varies |= other.text != first.text;
     }
     Ok(match (varies, first.verdict) {
-        (false, _) => Vetted::Store(first.text),
-        (true, Verdict::Accepted) => Vetted::Store(VARIES.into()),
-        (true, _) => Vetted::Refuse(
+        (false, _) => Decision::Store(first.text),
+        (true, Verdict::Accepted) => Decision::Store(VARIES.into()),
+        (true, _) => Decision::Refuse(
             "and it varies between runs, as the order of a HashSet or a HashMap does; sort it, or add a checker".into(),
         ),
     })

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 const TRANSLATED: u64 = 1 << 20;
 
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Evidence {
+pub struct CaseFiles {
     pub panels: Vec<Panel>,
     fixtures: PathBuf,
     /// A run's files last only until the next run, so they are copied to this folder.
@@ -74,10 +74,10 @@ pub struct Mark {
     pub length: usize,
 }
 
-impl Evidence {
-    pub fn of(problem: &Problem, case: &str) -> Evidence {
+impl CaseFiles {
+    pub fn of(problem: &Problem, case: &str) -> CaseFiles {
         let folder = problem.workspace.target.join("contest/failures").join(problem.name());
-        Evidence {
+        CaseFiles {
             panels: Vec::new(),
             fixtures: problem.fixture_folder(),
             folder: folder.join(case),
@@ -89,7 +89,7 @@ impl Evidence {
         _ = fs::remove_dir_all(&self.folder);
     }
 
-    pub fn with(mut self, content: Content, path: &Path, spot: Option<&Spot>) -> Evidence {
+    pub fn with(mut self, content: Content, path: &Path, spot: Option<&Spot>) -> CaseFiles {
         let copy = self.folder.join(content.name().replace(' ', "-")).with_extension("txt");
         let keep = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
         let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();

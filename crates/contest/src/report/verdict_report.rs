@@ -1,7 +1,7 @@
 //! An examination as text: a row for each case, the verdict, and then the files of the cases that
 //! the user has to look at.
 
-use super::{View, exhibit, mebibytes, prose};
+use super::{View, case_layout, mebibytes, wrap};
 use crate::examine::{Examination, Objection, Progress, Submission};
 use crate::files::shown;
 use crate::judge::{CaseResult, Failure, Verdict};
@@ -16,7 +16,7 @@ const MOST_CASES: usize = 5;
 /// Some lines, and where they go.
 type Passage = (Stream, String);
 
-pub struct Sheet {
+pub struct VerdictReport {
     view: View,
     /// Whether a file has been written even if the solution does not pass.
     anyway: bool,
@@ -28,9 +28,16 @@ pub struct Sheet {
     rows_used: usize,
 }
 
-impl Sheet {
-    pub fn new(view: View, anyway: bool) -> Sheet {
-        Sheet { view, anyway, way_to_loosen: None, width: 0, has_rejection: false, rows_used: 0 }
+impl VerdictReport {
+    pub fn new(view: View, anyway: bool) -> VerdictReport {
+        VerdictReport {
+            view,
+            anyway,
+            way_to_loosen: None,
+            width: 0,
+            has_rejection: false,
+            rows_used: 0,
+        }
     }
 
     pub fn print_progress(&mut self, progress: Progress) {
@@ -57,7 +64,7 @@ impl Sheet {
             passages.extend(self.progress(Progress::Case(result)));
         }
         passages.extend(self.progress(Progress::Settled(examination)));
-        let last = self.folded(lack_of_verdict(examination).map(said).into_iter().collect());
+        let last = self.folded(why_no_verdict(examination).map(said).into_iter().collect());
         self.rows_used += self.height(&last);
         passages.extend(self.rest(examination, has_files));
         passages.into_iter().chain(last).map(|(_, text)| text).join("\n")
@@ -99,7 +106,7 @@ impl Sheet {
 
     fn folded(&self, mut passages: Vec<Passage>) -> Vec<Passage> {
         if self.view.must_fit {
-            passages.iter_mut().for_each(|(_, text)| *text = prose::fold(text, self.view.columns));
+            passages.iter_mut().for_each(|(_, text)| *text = wrap::fold(text, self.view.columns));
         }
         passages
     }
@@ -135,11 +142,14 @@ impl Sheet {
             .and_then(Objection::details)
             .map(|it| it.trim_end().to_owned());
         if let Some(errors) = details.as_mut().filter(|_| view.must_fit) {
-            *errors = prose::first_errors(errors, view);
+            *errors = wrap::first_errors(errors, view);
             view.rows = view.rows.saturating_sub(view.height(errors));
         }
-        let files =
-            if has_files { exhibit::of_cases(&examination.judgement, view) } else { Vec::new() };
+        let files = if has_files {
+            case_layout::of_cases(&examination.judgement, view)
+        } else {
+            Vec::new()
+        };
         files.into_iter().chain(details).map(said).chain(last).collect()
     }
 
@@ -180,7 +190,7 @@ impl Sheet {
 }
 
 /// Why there is no verdict, if there is none. A command gives this as its error.
-pub fn lack_of_verdict(examination: &Examination) -> Option<String> {
+pub fn why_no_verdict(examination: &Examination) -> Option<String> {
     match examination.objection.as_ref()? {
         why @ Objection::NotJudged(_) => Some(format!("error: {why}")),
         why @ Objection::Unchecked(_) => Some(format!("note: {why}")),

@@ -1,11 +1,11 @@
 //! What `watch` learns of the workspace. A worker finds it out, so that `watch` never waits for Cargo.
 
-use crate::build::{Input, Present, Record};
+use crate::build::{CurrentDigests, Fingerprint, Input};
+use crate::delivery::History;
 use crate::examine::first_inputs;
 use crate::files::modified;
-use crate::handover::History;
-use crate::outbox;
-use crate::workspace::{Role, Workspace};
+use crate::submit_folder;
+use crate::workspace::{HelperRole, Workspace};
 use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;
@@ -17,26 +17,26 @@ use std::path::{Path, PathBuf};
 const RECENT: usize = 6;
 
 #[derive(Deserialize, Serialize)]
-pub struct Question {
+pub struct MetadataRequest {
     pub target: PathBuf,
     /// What Cargo read the last time.
     pub layout: BTreeSet<Input>,
     /// For each problem that `watch` knows, the part of its record that only a worker can check.
-    pub records: BTreeMap<String, Record>,
+    pub fingerprints: BTreeMap<String, Fingerprint>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Survey {
+pub struct Metadata {
     /// Of what Cargo has read. The survey, and the worker that made it, are current while this holds.
-    pub layout: Record,
+    pub layout: Fingerprint,
     /// Why Cargo cannot read the workspace, if it cannot. Then all that follows is empty.
-    pub fault: Option<String>,
+    pub cargo_error: Option<String>,
     pub facts: Facts,
     /// The folders of the user's packages, also of those outside the workspace.
     pub packages: Vec<PathBuf>,
     /// The problems whose records no longer hold.
-    pub outdated: Vec<String>,
-    pub newcomers: BTreeMap<String, Newcomer>,
+    pub stale: Vec<String>,
+    pub new_problems: BTreeMap<String, NewProblem>,
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -60,25 +60,32 @@ pub struct ProblemFacts {
 
 /// A problem that `watch` does not know yet.
 #[derive(Deserialize, Serialize)]
-pub struct Newcomer {
+pub struct NewProblem {
     /// It stands in for the record of an examination, until there is one.
-    pub record: Record,
+    pub fingerprint: Fingerprint,
     /// Whether its solution has been written to since it was made.
     pub is_begun: bool,
 }
 
 /// Also returns the workspace as the survey found it.
-pub fn survey(root: &Path, question: Question) -> (Survey, Option<Workspace>) {
+pub fn load_metadata(root: &Path, question: MetadataRequest) -> (Metadata, Option<Workspace>) {
     // What Cargo reads is known only afterwards, but must be noted before. So it is asked again
     // until it reads nothing new.
     let mut inputs = question.layout;
     loop {
-        let layout = Record::of(inputs.iter().cloned(), &mut Present::of_files(&question.target));
+        let layout = Fingerprint::of(
+            inputs.iter().cloned(),
+            &mut CurrentDigests::of_files(&question.target),
+        );
         let (workspace, packages) = match read(root) {
             Ok(found) => found,
             Err(error) => {
                 return (
-                    Survey { layout, fault: Some(format!("{error:#}")), ..Survey::default() },
+                    Metadata {
+                        layout,
+                        cargo_error: Some(format!("{error:#}")),
+                        ..Metadata::default()
+                    },
                     None,
                 );
             }
@@ -86,7 +93,7 @@ pub fn survey(root: &Path, question: Question) -> (Survey, Option<Workspace>) {
         let read = layout_of(&workspace, &packages);
         if read.is_subset(&inputs) {
             return (
-                Survey { layout, packages, ..of_problems(&workspace, &question.records) },
+                Metadata { layout, packages, ..of_problems(&workspace, &question.fingerprints) },
                 Some(workspace),
             );
         }
@@ -104,8 +111,8 @@ fn read(root: &Path) -> Result<(Workspace, Vec<PathBuf>)> {
     Ok((workspace, packages))
 }
 
-fn of_problems(workspace: &Workspace, records: &BTreeMap<String, Record>) -> Survey {
-    let (mut survey, present) = (Survey::default(), &mut Present::of(workspace));
+fn of_problems(workspace: &Workspace, fingerprints: &BTreeMap<String, Fingerprint>) -> Metadata {
+    let (mut metadata, current) = (Metadata::default(), &mut CurrentDigests::of(workspace));
     for package in workspace.problem_names().into_iter().filter_map(|name| workspace.member(name)) {
         let name = package.name.as_str();
         let facts = ProblemFacts {
@@ -113,40 +120,42 @@ fn of_problems(workspace: &Workspace, records: &BTreeMap<String, Record>) -> Sur
             manifest: package.manifest_path.clone().into(),
             has_generator: workspace
                 .problem(name)
-                .is_ok_and(|it| it.helper(Role::Generator).is_some()),
+                .is_ok_and(|it| it.helper(HelperRole::Generator).is_some()),
             history: History::of(&workspace.target, name),
         };
-        match records.get(name) {
-            Some(record) if record.holds(present) => {}
-            Some(_) => survey.outdated.push(name.into()),
-            None => _ = survey.newcomers.insert(name.into(), newcomer(workspace, name, &facts)),
+        match fingerprints.get(name) {
+            Some(fingerprint) if fingerprint.is_fresh(current) => {}
+            Some(_) => metadata.stale.push(name.into()),
+            None => {
+                _ = metadata.new_problems.insert(name.into(), new_problem(workspace, name, &facts))
+            }
         }
-        survey.facts.problems.insert(name.into(), facts);
+        metadata.facts.problems.insert(name.into(), facts);
     }
-    survey.facts.open.clone_from(&workspace.config.open);
-    survey.facts.round = workspace.lettered_problems();
-    if survey.facts.round.is_empty() {
+    metadata.facts.open.clone_from(&workspace.config.open);
+    metadata.facts.round = workspace.lettered_problems();
+    if metadata.facts.round.is_empty() {
         let by_age =
-            survey.facts.problems.iter().sorted_by_cached_key(|(_, it)| modified(&it.source));
-        survey.facts.round =
+            metadata.facts.problems.iter().sorted_by_cached_key(|(_, it)| modified(&it.source));
+        metadata.facts.round =
             by_age.tail(RECENT).map(|(name, _)| (name.clone(), name.clone())).sorted().collect();
     } else {
-        survey.facts.round.iter_mut().for_each(|(letter, _)| letter.make_ascii_uppercase());
-        survey.facts.contest = Some(workspace.last_contest_name());
+        metadata.facts.round.iter_mut().for_each(|(letter, _)| letter.make_ascii_uppercase());
+        metadata.facts.contest = Some(workspace.last_contest_name());
     }
-    survey
+    metadata
 }
 
-fn newcomer(workspace: &Workspace, name: &str, facts: &ProblemFacts) -> Newcomer {
+fn new_problem(workspace: &Workspace, name: &str, facts: &ProblemFacts) -> NewProblem {
     let mut inputs = first_inputs(workspace, name);
     inputs.extend([
         Input::File(facts.manifest.clone()),
         Input::Saves(facts.manifest.with_file_name("src")),
     ]);
-    let receipt = outbox::receipt(&workspace.target, format!("{name}.rs").as_ref());
-    inputs.extend(receipt.iter().flat_map(|it| it.record.inputs()));
-    Newcomer {
-        record: Record::of(inputs, &mut Present::of_files(&workspace.target)),
+    let receipt = submit_folder::receipt(&workspace.target, format!("{name}.rs").as_ref());
+    inputs.extend(receipt.iter().flat_map(|it| it.fingerprint.inputs()));
+    NewProblem {
+        fingerprint: Fingerprint::of(inputs, &mut CurrentDigests::of_files(&workspace.target)),
         // A new problem's manifest is written after its solution.
         is_begun: modified(&facts.source) > modified(&facts.manifest),
     }

@@ -39,54 +39,57 @@ pub enum Input {
 /// Inputs, each with the digest that it had when it was used. An input that was used twice and
 /// changed in between is there with both, so the record can never hold.
 #[derive(Clone, Default, Deserialize, Serialize)]
-pub struct Record(BTreeSet<(Input, String)>);
+pub struct Fingerprint(BTreeSet<(Input, String)>);
 
 /// The digests that inputs have at present. Records that share an input then look at it only once.
-pub struct Present<'a> {
+pub struct CurrentDigests<'a> {
     /// Without it only files are looked at, and every other input is taken to be what it was.
     workspace: Option<&'a Workspace>,
     target: &'a Path,
     digests: BTreeMap<Input, Option<String>>,
 }
 
-impl Record {
+impl Fingerprint {
     /// A record of these inputs as they are at present. It is to be taken before they are used.
-    pub fn of(inputs: impl IntoIterator<Item = Input>, present: &mut Present) -> Record {
-        let mut record = Record::default();
-        record.note(inputs, present);
-        record
+    pub fn of(
+        inputs: impl IntoIterator<Item = Input>,
+        current: &mut CurrentDigests,
+    ) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(inputs, current);
+        fingerprint
     }
 
     /// Adds these inputs as they are at present.
-    pub fn note(&mut self, inputs: impl IntoIterator<Item = Input>, present: &mut Present) {
-        self.0.extend(inputs.into_iter().filter_map(|it| Some((it.clone(), present.digest(&it)?))));
+    pub fn add(&mut self, inputs: impl IntoIterator<Item = Input>, current: &mut CurrentDigests) {
+        self.0.extend(inputs.into_iter().filter_map(|it| Some((it.clone(), current.digest(&it)?))));
     }
 
     /// Notes the very bytes that were read from a file, or that it was missing.
-    pub fn note_read(&mut self, file: &Path, content: Option<&[u8]>) {
+    pub fn add_file(&mut self, file: &Path, content: Option<&[u8]>) {
         self.0.insert((Input::File(file.into()), files::digest_of(content)));
     }
 
-    pub fn extend(&mut self, other: Record) {
+    pub fn extend(&mut self, other: Fingerprint) {
         self.0.extend(other.0);
     }
 
     /// The first input that is no longer what it was. If there is none, the record holds.
-    pub fn first_change(&self, present: &mut Present) -> Option<&Input> {
+    pub fn first_change(&self, current: &mut CurrentDigests) -> Option<&Input> {
         let changed =
-            self.0.iter().find(|(it, then)| present.digest(it).is_some_and(|now| now != *then));
+            self.0.iter().find(|(it, then)| current.digest(it).is_some_and(|now| now != *then));
         changed.map(|(input, _)| input)
     }
 
-    pub fn holds(&self, present: &mut Present) -> bool {
-        self.first_change(present).is_none()
+    pub fn is_fresh(&self, current: &mut CurrentDigests) -> bool {
+        self.first_change(current).is_none()
     }
 
-    /// The part that [`Present::of_files`] does not look at.
-    pub fn without_files(&self) -> Record {
+    /// The part that [`CurrentDigests::of_files`] does not look at.
+    pub fn without_files(&self) -> Fingerprint {
         use Input::{Program, Resolution, Rust, Tool};
         let is_kept = |input: &Input| matches!(input, Tool | Rust | Program(_) | Resolution { .. });
-        Record(self.0.iter().filter(|(input, _)| is_kept(input)).cloned().collect())
+        Fingerprint(self.0.iter().filter(|(input, _)| is_kept(input)).cloned().collect())
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = Input> {
@@ -94,14 +97,14 @@ impl Record {
     }
 }
 
-impl<'a> Present<'a> {
-    pub fn of(workspace: &'a Workspace) -> Present<'a> {
-        Present { workspace: Some(workspace), ..Present::of_files(&workspace.target) }
+impl<'a> CurrentDigests<'a> {
+    pub fn of(workspace: &'a Workspace) -> CurrentDigests<'a> {
+        CurrentDigests { workspace: Some(workspace), ..CurrentDigests::of_files(&workspace.target) }
     }
 
     /// One that never starts Cargo or a compiler. `target` is the workspace's folder of that name.
-    pub fn of_files(target: &'a Path) -> Present<'a> {
-        Present { workspace: None, target, digests: BTreeMap::new() }
+    pub fn of_files(target: &'a Path) -> CurrentDigests<'a> {
+        CurrentDigests { workspace: None, target, digests: BTreeMap::new() }
     }
 
     fn digest(&mut self, input: &Input) -> Option<String> {
@@ -126,11 +129,11 @@ impl<'a> Present<'a> {
             }
             Input::Names(folder) => {
                 let names = files::entries(folder).map(|entry| entry.path());
-                Cache::key(names.filter(|path| !files::is_editors(path)).sorted().collect_vec())
+                Cache::key(names.filter(|path| !files::is_editor_file(path)).sorted().collect_vec())
             }
             Input::Saves(path) => {
                 let is_users =
-                    |file: &PathBuf| !files::is_editors(file) || file.ends_with(".timelimit");
+                    |file: &PathBuf| !files::is_editor_file(file) || file.ends_with(".timelimit");
                 let save = |file: PathBuf| (stamp(&file), identity(&file), file);
                 Cache::key(
                     files::all_under(path, self.target).filter(is_users).map(save).collect_vec(),

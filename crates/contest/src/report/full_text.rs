@@ -1,6 +1,6 @@
 //! An examination with nothing cut, for a pager.
 
-use super::{Sheet, View};
+use super::{VerdictReport, View};
 use crate::examine::Examination;
 use crate::excerpt;
 use crate::files::shown;
@@ -11,15 +11,15 @@ use std::io::{self, Read, Write};
 /// Of a larger file, only the start is given.
 const LARGEST_FILE: u64 = 16 << 20;
 
-pub fn write_whole(examination: &Examination, to: &mut impl Write) -> io::Result<()> {
-    let summary = Sheet::new(View::of_terminal(), false).without_files(examination);
+pub fn write_full_text(examination: &Examination, to: &mut impl Write) -> io::Result<()> {
+    let summary = VerdictReport::new(View::of_terminal(), false).without_files(examination);
     writeln!(to, "{}", strip_ansi_codes(&summary))?;
     let judgement = &examination.judgement;
-    let failed = judgement.failure.iter().map(|it| (&it.case, &it.evidence));
+    let failed = judgement.failure.iter().map(|it| (&it.case, &it.case_files));
     let others = judgement.results.iter().filter_map(|it| Some((&it.name, it.files.as_ref()?)));
     let others = others.filter(|(name, _)| failed.clone().all(|(case, _)| case != *name));
-    for (name, evidence) in failed.clone().chain(others) {
-        for panel in &evidence.panels {
+    for (name, case_files) in failed.clone().chain(others) {
+        for panel in &case_files.panels {
             writeln!(to, "\n== {name}: {} ({})", panel.content.name(), shown(&panel.path))?;
             io::copy(&mut File::open(&panel.path)?.take(LARGEST_FILE), to)?;
             if excerpt::size(&panel.path) > LARGEST_FILE {

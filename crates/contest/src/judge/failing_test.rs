@@ -6,7 +6,7 @@
 //! failure, and another the fewest that give all that was printed before it.
 
 use super::panic::panic_in;
-use super::{Content, Evidence, Failure, Judge, Mark, Part, Verdict};
+use super::{CaseFiles, Content, Failure, Judge, Mark, Part, Verdict};
 use crate::build::Solution;
 use crate::excerpt;
 use crate::process::{Exit, Program, Runner};
@@ -22,7 +22,7 @@ const LARGEST_FILE: u64 = 8 << 20;
 
 /// Lines, counted from 0.
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Stretch {
+pub struct FailingTest {
     pub input: Range<usize>,
     /// The first wrong line of the output, unless the run has failed.
     pub wrong_line: Option<usize>,
@@ -85,12 +85,12 @@ impl<'a> Trials<'a> {
         judge: &Judge,
         solution: &'a Solution,
         program: &'a Program,
-        evidence: &Evidence,
+        case_files: &CaseFiles,
     ) -> Option<Trials<'a>> {
         let (mut judge, deadline) = (judge.clone(), Instant::now() + PATIENCE - ONE_RUN);
         (judge.limits.time, judge.limits.idle, judge.exact_memory) = (ONE_RUN, ONE_RUN, false);
         judge.limits.output = LARGEST_FILE;
-        let mut input = Text::read(&evidence.panel(Content::Input)?.path)?;
+        let mut input = Text::read(&case_files.panel(Content::Input)?.path)?;
         let last_word = input.bytes.trim_ascii_end().len();
         input.ends.truncate(input.ends.partition_point(|&end| end < last_word) + 1);
         Some(Trials { judge, solution, program, runner: Runner::start().ok()?, input, deadline })
@@ -145,14 +145,14 @@ impl<'a> Trials<'a> {
 impl Failure {
     /// Looks for the stretch, and marks the part of each file that belongs to it. Returns `None`, and
     /// changes nothing, if it finds none.
-    pub fn find_stretch(&mut self, judge: &Judge, solution: &Solution) -> Option<()> {
-        let output = Text::read(&self.evidence.panel(Content::Output)?.path)?;
+    pub fn find_failing_test(&mut self, judge: &Judge, solution: &Solution) -> Option<()> {
+        let output = Text::read(&self.case_files.panel(Content::Output)?.path)?;
         let wrong = match self.verdict {
-            Verdict::WrongAnswer => Some(wrong_lines(&self.evidence, &output)?),
+            Verdict::WrongAnswer => Some(wrong_lines(&self.case_files, &output)?),
             Verdict::RuntimeError => None,
             _ => return None,
         };
-        let mut trials = Trials::new(judge, solution, &solution.program, &self.evidence)?;
+        let mut trials = Trials::new(judge, solution, &solution.program, &self.case_files)?;
         let all = trials.input.ends.len();
         let whole = trials.run(all)?;
         let printed = |trial: &Trial| output.lines_in(&trial.stdout.bytes);
@@ -173,12 +173,12 @@ impl Failure {
         let [stdout, stderr] = trials.gain(&whole, &input)?;
         if let Some([expected, found]) = wrong {
             let first = (expected + stdout.start).saturating_sub(found);
-            self.evidence.mark_part(Content::Expected, first..first + stdout.len());
+            self.case_files.mark_part(Content::Expected, first..first + stdout.len());
         }
-        self.evidence.mark_part(Content::Input, input.clone());
-        self.evidence.mark_part(Content::Output, stdout);
-        self.evidence.mark_part(Content::Stderr, stderr);
-        self.stretch = Some(Stretch { input, wrong_line: wrong.map(|[_, line]| line) });
+        self.case_files.mark_part(Content::Input, input.clone());
+        self.case_files.mark_part(Content::Output, stdout);
+        self.case_files.mark_part(Content::Stderr, stderr);
+        self.failing_test = Some(FailingTest { input, wrong_line: wrong.map(|[_, line]| line) });
         Some(())
     }
 
@@ -189,17 +189,17 @@ impl Failure {
         solution: &Solution,
         debug: &Program,
     ) -> Option<()> {
-        let input = self.stretch.as_ref()?.input.clone();
-        let mut trials = Trials::new(judge, solution, debug, &self.evidence)?;
+        let input = self.failing_test.as_ref()?.input.clone();
+        let mut trials = Trials::new(judge, solution, debug, &self.case_files)?;
         let whole = trials.run(trials.input.ends.len())?;
         let [stdout, stderr] = trials.gain(&whole, &input)?;
-        self.evidence.mark_part(Content::DebugOutput, stdout);
-        self.evidence.mark_part(Content::DebugStderr, stderr);
+        self.case_files.mark_part(Content::DebugOutput, stdout);
+        self.case_files.mark_part(Content::DebugStderr, stderr);
         Some(())
     }
 }
 
-impl Evidence {
+impl CaseFiles {
     /// The part is widened to hold the file's mark.
     fn mark_part(&mut self, content: Content, mut lines: Range<usize>) {
         let Some(panel) = self.panels.iter_mut().find(|it| it.content == content) else { return };
@@ -211,9 +211,9 @@ impl Evidence {
 }
 
 /// The first line that differs, in the answer and in the output.
-fn wrong_lines(evidence: &Evidence, output: &Text) -> Option<[usize; 2]> {
-    let answer = evidence.panel(Content::Expected)?;
-    let (expected, found) = (answer.mark?, evidence.panel(Content::Output)?.mark?);
+fn wrong_lines(case_files: &CaseFiles, output: &Text) -> Option<[usize; 2]> {
+    let answer = case_files.panel(Content::Expected)?;
+    let (expected, found) = (answer.mark?, case_files.panel(Content::Output)?.mark?);
     let (first, second) = (expected.line as usize, found.line as usize);
     // A token that starts a line on one side only shows that the line before it is too short there.
     match (

@@ -1,15 +1,15 @@
 //! Finding an input that fails, then a shorter one.
 
-use super::pace::{Answer, Pace};
-use crate::build::{Config, Record, Request, Solution, build, noted_helper};
+use super::reference_timeout::{Answer, ReferenceTimeout};
+use crate::build::{BuildKind, BuildRequest, Fingerprint, Solution, build, tracked_helper};
 use crate::cache::Cache;
 use crate::examine::objection_to;
 use crate::files;
-use crate::judge::{Case, Content, Evidence, Failure, Judge, Verdict, run_helper};
+use crate::judge::{Case, CaseFiles, Content, Failure, Judge, Verdict, run_helper};
 use crate::output::Remark;
 use crate::process::{Program, Runner, in_parallel};
 use crate::report;
-use crate::workspace::{Check, Problem, Profile, Role};
+use crate::workspace::{Check, HelperRole, Problem, Profile};
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use std::collections::HashSet;
@@ -26,103 +26,105 @@ const SHRINK_TIME_AT_A_LIMIT: Duration = Duration::from_secs(2);
 
 /// The generator's arguments.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Draw {
+pub struct GeneratorArgs {
     pub seed: u64,
     pub size: u32,
 }
 
-impl Draw {
+impl GeneratorArgs {
     /// The name under which this draw's evidence is kept.
     fn label(self) -> String {
         format!("stress/seed-{}-size-{}", self.seed, self.size)
     }
 }
 
-impl fmt::Display for Draw {
+impl fmt::Display for GeneratorArgs {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "seed {} and size {}", self.seed, self.size)
     }
 }
 
 pub struct Counterexample {
-    pub draw: Draw,
+    pub args: GeneratorArgs,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub failure: Failure,
 }
 
-pub struct Hunt<'a> {
+pub struct StressTest<'a> {
     problem: &'a Problem<'a>,
     generator: Program,
     reference: Option<Program>,
-    pace: Pace,
+    reference_timeout: ReferenceTimeout,
     judge: Judge,
     solution: Solution,
-    config: Config,
+    config: BuildKind,
     /// Of all its programs.
-    pub record: Record,
-    pub tally: Mutex<Tally>,
+    pub fingerprint: Fingerprint,
+    pub counts: Mutex<RunCounts>,
 }
 
 /// What the runs that passed have shown.
 #[derive(Default)]
-pub struct Tally {
+pub struct RunCounts {
     /// Digests of the inputs that have been generated.
     pub inputs: HashSet<String>,
     /// How many outputs an answer or a checker has confirmed.
     pub confirmed: u64,
     /// The most CPU time that the solution has taken, and when.
-    pub slowest: Option<(Duration, Draw)>,
+    pub slowest: Option<(Duration, GeneratorArgs)>,
     /// The length, the draw and the file of the smallest input that the reference did not answer.
-    pub smallest_missed: Option<(usize, Draw, Evidence)>,
+    pub smallest_missed: Option<(usize, GeneratorArgs, CaseFiles)>,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> StressTest<'a> {
     pub fn new(
         problem: &'a Problem,
         instead: Option<&Path>,
-        config: Config,
+        config: BuildKind,
         runs: u64,
-    ) -> Result<Hunt<'a>> {
+    ) -> Result<StressTest<'a>> {
         let name = problem.name();
-        let generator = problem.helper(Role::Generator).with_context(|| {
+        let generator = problem.helper(HelperRole::Generator).with_context(|| {
             format!(
                 "{name} has no generator; `new {name} --stress` starts examples/{name}-generator.rs"
             )
         })?;
-        Evidence::of(problem, "stress").clear();
-        let build_helpers = |record: &mut Record| {
-            let generator = noted_helper(problem, &generator, Profile::Helper, record)?;
-            let reference =
-                problem.helper(Role::Reference).filter(|_| problem.settings.check != Check::None);
-            let reference =
-                reference.map(|name| noted_helper(problem, &name, Profile::CheckedHelper, record));
-            anyhow::Ok((generator, reference.transpose()?, Judge::noted(problem, record)?))
+        CaseFiles::of(problem, "stress").clear();
+        let build_helpers = |fingerprint: &mut Fingerprint| {
+            let generator = tracked_helper(problem, &generator, Profile::Helper, fingerprint)?;
+            let reference = problem
+                .helper(HelperRole::Reference)
+                .filter(|_| problem.settings.check != Check::None);
+            let reference = reference
+                .map(|name| tracked_helper(problem, &name, Profile::CheckedHelper, fingerprint));
+            anyhow::Ok((generator, reference.transpose()?, Judge::tracked(problem, fingerprint)?))
         };
         // Cargo builds the helpers while the solution is bundled.
-        let mut record = Record::default();
+        let mut fingerprint = Fingerprint::default();
         let (helpers, built) = thread::scope(|scope| {
-            let helpers = scope.spawn(|| build_helpers(&mut record));
+            let helpers = scope.spawn(|| build_helpers(&mut fingerprint));
             let source = instead.unwrap_or(problem.source());
-            let built = build(problem, Request { source, config, ..Request::of(problem) });
+            let built =
+                build(problem, BuildRequest { source, config, ..BuildRequest::of(problem) });
             (helpers.join().unwrap(), built)
         });
-        record.extend(built.record);
+        fingerprint.extend(built.fingerprint);
         let ((generator, reference, judge), solution) = (helpers?, built.solution?);
         if let Some(bundle) = &solution.bundle {
             bundle.remarks().iter().for_each(Remark::print);
             objection_to(bundle).inspect(|it| warning!("{}", it.details().unwrap_or_default()));
         }
-        Ok(Hunt {
+        Ok(StressTest {
             problem,
             generator,
             reference,
-            pace: Pace::new(runs),
+            reference_timeout: ReferenceTimeout::new(runs),
             judge,
             solution,
             config,
-            record,
-            tally: Mutex::default(),
+            fingerprint,
+            counts: Mutex::default(),
         })
     }
 
@@ -130,10 +132,10 @@ impl<'a> Hunt<'a> {
     pub fn search(
         &self,
         runs: u64,
-        draw: impl Fn(u64) -> Draw + Sync,
+        args: impl Fn(u64) -> GeneratorArgs + Sync,
     ) -> Result<Option<Counterexample>> {
         let bar = progress(runs);
-        let play = |runner: &mut Runner, run| self.play(runner, draw(run), u64::MAX);
+        let play = |runner: &mut Runner, run| self.play(runner, args(run), u64::MAX);
         in_parallel(runs, play, |_, failure| failure.inspect(|_| bar.inc(1)))
     }
 
@@ -143,12 +145,12 @@ impl<'a> Hunt<'a> {
         if let Err(error) = self.try_to_shrink(&mut best) {
             warning!("shrinking stopped early: {error:#}");
         }
-        best.failure.find_stretch(&self.judge, &self.solution);
+        best.failure.find_failing_test(&self.judge, &self.solution);
         best
     }
 
     fn try_to_shrink(&self, best: &mut Counterexample) -> Result<()> {
-        let (largest, start) = (best.draw.size, Instant::now());
+        let (largest, start) = (best.args.size, Instant::now());
         let next = |&size: &u32| {
             (size < largest).then(|| size.saturating_add(size.div_ceil(3)).min(largest))
         };
@@ -160,7 +162,7 @@ impl<'a> Hunt<'a> {
         for size in iter::successors(Some(1), next) {
             let (bar, before) = (progress(SHRINK_SEEDS), best.input.len());
             let play = |runner: &mut Runner, seed| {
-                self.play(runner, Draw { seed, size }, to_beat.load(Relaxed))
+                self.play(runner, GeneratorArgs { seed, size }, to_beat.load(Relaxed))
             };
             let out_of_time = in_parallel(SHRINK_SEEDS, play, |_, failure| {
                 bar.inc(1);
@@ -183,31 +185,33 @@ impl<'a> Hunt<'a> {
     fn play(
         &self,
         runner: &mut Runner,
-        draw: Draw,
+        args: GeneratorArgs,
         to_beat: u64,
     ) -> Result<Option<Counterexample>> {
         let mut attempt = || -> Result<Option<Counterexample>> {
-            let generator = self.generator.with([draw.seed.to_string(), draw.size.to_string()]);
-            let input = run_helper(runner, self.problem, Role::Generator.name(), generator, None)?;
+            let generator = self.generator.with([args.seed.to_string(), args.size.to_string()]);
+            let input =
+                run_helper(runner, self.problem, HelperRole::Generator.name(), generator, None)?;
             // Every program gets the same text, which is also what is saved.
-            let input = files::as_judges_have_it(&input, &runner.scratch().join("generated"))?;
+            let input = files::normalised(&input, &runner.scratch().join("generated"))?;
             let text = files::read(&input)?;
             if text.len() as u64 >= to_beat {
                 return Ok(None);
             }
-            self.tally.lock().unwrap().inputs.insert(Cache::key(&text));
+            self.counts.lock().unwrap().inputs.insert(Cache::key(&text));
 
-            let evidence =
-                || Evidence::of(self.problem, &draw.label()).with(Content::Input, &input, None);
+            let case_files =
+                || CaseFiles::of(self.problem, &args.label()).with(Content::Input, &input, None);
             let with_input =
-                |error: anyhow::Error| anyhow!("{error:#}{}", report::files(&evidence()));
-            let solve =
-                |reference| self.pace.answer(runner, self.problem, reference, draw.size, &input);
+                |error: anyhow::Error| anyhow!("{error:#}{}", report::files(&case_files()));
+            let solve = |reference| {
+                self.reference_timeout.answer(runner, self.problem, reference, args.size, &input)
+            };
             let answer = self.reference.as_ref().map(solve).transpose().map_err(with_input)?;
             if let Some(Answer::Missed) = answer {
-                let smallest = &mut self.tally.lock().unwrap().smallest_missed;
-                if smallest.as_ref().is_none_or(|other| (text.len(), draw) < (other.0, other.1)) {
-                    *smallest = Some((text.len(), draw, evidence()));
+                let smallest = &mut self.counts.lock().unwrap().smallest_missed;
+                if smallest.as_ref().is_none_or(|other| (text.len(), args) < (other.0, other.1)) {
+                    *smallest = Some((text.len(), args, case_files()));
                 }
             }
             let (judge, answer) = match answer {
@@ -220,13 +224,13 @@ impl<'a> Hunt<'a> {
             };
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
-            let Some(failure) = self.fault(runner, judge, draw, case).map_err(with_input)? else {
+            let Some(failure) = self.fault(runner, judge, args, case).map_err(with_input)? else {
                 return Ok(None);
             };
             let answer = answer.as_deref().map(files::read).transpose()?;
-            Ok(Some(Counterexample { draw, input: text, answer, failure }))
+            Ok(Some(Counterexample { args, input: text, answer, failure }))
         };
-        attempt().with_context(|| format!("with {draw}"))
+        attempt().with_context(|| format!("with {args}"))
     }
 
     /// How the solution fails on this case, if it does.
@@ -234,28 +238,28 @@ impl<'a> Hunt<'a> {
         &self,
         runner: &mut Runner,
         judge: &Judge,
-        draw: Draw,
+        args: GeneratorArgs,
         case: Case,
     ) -> Result<Option<Failure>> {
         let outcome = judge.case(runner, &self.solution.program, case)?;
-        let failure = || Failure::new(self.problem, &self.solution, &draw.label(), &outcome);
+        let failure = || Failure::new(self.problem, &self.solution, &args.label(), &outcome);
         if outcome.verdict.is_rejection() {
             return Ok(Some(failure()));
         }
-        let mut tally = self.tally.lock().unwrap();
-        tally.slowest = tally.slowest.max(Some((outcome.report.cpu, draw)));
-        tally.confirmed += u64::from(outcome.verdict == Verdict::Accepted);
-        drop(tally);
+        let mut counts = self.counts.lock().unwrap();
+        counts.slowest = counts.slowest.max(Some((outcome.report.cpu, args)));
+        counts.confirmed += u64::from(outcome.verdict == Verdict::Accepted);
+        drop(counts);
         // Without an answer an overflow would go unnoticed, so the input is run again with overflow
         // checks.
-        if outcome.verdict == Verdict::Accepted || self.config == Config::Local {
+        if outcome.verdict == Verdict::Accepted || self.config == BuildKind::Local {
             return Ok(None);
         }
         let Some(panic) = judge.overflow(runner, &self.solution, case) else { return Ok(None) };
         let mut failure = failure();
         failure.verdict = Verdict::RuntimeError;
         failure.reason = format!("with overflow checks, it panics at {panic}");
-        failure.evidence.panels.retain(|panel| panel.content == Content::Input);
+        failure.case_files.panels.retain(|panel| panel.content == Content::Input);
         Ok(Some(failure))
     }
 }

@@ -19,7 +19,7 @@ pub enum Delivery {
     /// It was read back from the clipboard.
     Copied,
     /// The user's command has ended well.
-    HandedOver,
+    Sent,
 }
 
 impl fmt::Display for Delivery {
@@ -27,7 +27,7 @@ impl fmt::Display for Delivery {
         f.write_str(match self {
             Delivery::NotConfirmed => "not confirmed",
             Delivery::Copied => "copied",
-            Delivery::HandedOver => "handed over",
+            Delivery::Sent => "handed over",
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The tests that are not of fixtures: a library's, and any that a problem has of its own.
 
-use super::survey::PackageReport;
+use super::batch::PackageReport;
 use crate::progress;
 use crate::workspace::{
     Artifacts, Cargo, MOST_PACKAGES, Profile, Workspace, output_of, runs_fixtures, short_list,

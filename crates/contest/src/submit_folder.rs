@@ -4,7 +4,7 @@
 //! has the record of its build, and the file goes once that record no longer holds. A file that is
 //! not as the tool wrote it may be the user's work, so it is only ever renamed.
 
-use crate::build::{Present, Record};
+use crate::build::{CurrentDigests, Fingerprint};
 use crate::examine::Submission;
 use crate::files::{self, shown};
 use crate::workspace::{Workspace, short_list};
@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 #[derive(Deserialize, Serialize)]
 pub struct Receipt {
     pub package: String,
-    pub record: Record,
+    pub fingerprint: Fingerprint,
     /// A digest of the file as it was written.
     written: String,
 }
@@ -24,19 +24,19 @@ pub struct Receipt {
 /// Writes a file, unless something that went into it has changed by now. `target` is the
 /// workspace's folder of that name.
 pub fn write(target: &Path, submission: &Submission) -> Result<()> {
-    let Submission { package, text, record, file, .. } = submission;
-    take_away(target, file)?;
-    if let Some(input) = record.first_change(&mut Present::of_files(target)) {
+    let Submission { package, text, fingerprint, file, .. } = submission;
+    remove(target, file)?;
+    if let Some(input) = fingerprint.first_change(&mut CurrentDigests::of_files(target)) {
         bail!("{input} has changed meanwhile, so there is no file to submit");
     }
     let written = files::digest_of(Some(text.as_bytes()));
-    let receipt = Receipt { package: package.clone(), record: record.clone(), written };
+    let receipt = Receipt { package: package.clone(), fingerprint: fingerprint.clone(), written };
     files::replace(&receipt_path(target, file), &serde_json::to_vec(&receipt)?)?;
     files::replace_read_only(file, text.as_bytes())
 }
 
 /// Frees a file's name.
-pub fn take_away(target: &Path, file: &Path) -> Result<()> {
+pub fn remove(target: &Path, file: &Path) -> Result<()> {
     if file.symlink_metadata().is_err() {
         return Ok(());
     }
@@ -52,10 +52,12 @@ pub fn take_away(target: &Path, file: &Path) -> Result<()> {
 
 /// Takes away each file of the chosen packages whose record does not hold or is missing.
 pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
-    let (mut present, mut removed) = (Present::of(workspace), Vec::new());
+    let (mut current, mut removed) = (CurrentDigests::of(workspace), Vec::new());
     for file in files::entries(&workspace.submit_folder()).map(|entry| entry.path()) {
         let is_stale = match receipt(&workspace.target, &file) {
-            Some(receipt) => is_chosen(&receipt.package) && !receipt.record.holds(&mut present),
+            Some(receipt) => {
+                is_chosen(&receipt.package) && !receipt.fingerprint.is_fresh(&mut current)
+            }
             None => {
                 let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"));
                 name.is_some_and(|name| workspace.member(name).is_some() && is_chosen(name))
@@ -63,7 +65,7 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
         };
         if is_stale {
             removed.extend(is_as_written(&workspace.target, &file).then(|| shown(&file)));
-            take_away(&workspace.target, &file)?;
+            remove(&workspace.target, &file)?;
         }
     }
     match removed.len() {

@@ -2,7 +2,7 @@
 
 use crate::judge::{helper_output, run_as_helper};
 use crate::process::{Breach, Limits, Program, Runner};
-use crate::workspace::{Problem, Role};
+use crate::workspace::{HelperRole, Problem};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -17,7 +17,7 @@ const START: Duration = Duration::from_secs(1);
 /// After this many inputs in a row that it has not answered, it is given no larger ones.
 const MOST_MISSES: usize = 5;
 
-pub struct Pace {
+pub struct ReferenceTimeout {
     /// The time that one run of the reference may take, beyond the time that it needs to start.
     allowance: Duration,
     seen: Mutex<Seen>,
@@ -37,9 +37,12 @@ pub enum Answer {
     NotAsked,
 }
 
-impl Pace {
-    pub fn new(runs: u64) -> Pace {
-        Pace { allowance: BUDGET.div_f64(runs as f64).max(QUICK), seen: Mutex::default() }
+impl ReferenceTimeout {
+    pub fn new(runs: u64) -> ReferenceTimeout {
+        ReferenceTimeout {
+            allowance: BUDGET.div_f64(runs as f64).max(QUICK),
+            seen: Mutex::default(),
+        }
     }
 
     pub fn answer(
@@ -56,7 +59,7 @@ impl Pace {
         }
         let time = 2 * seen.fastest.unwrap_or(START) + self.allowance;
         drop(seen);
-        let (role, limits) = (Role::Reference.name(), Limits { time, ..Limits::HELPER });
+        let (role, limits) = (HelperRole::Reference.name(), Limits { time, ..Limits::HELPER });
         let report = run_as_helper(runner, problem, role, reference.clone(), Some(input), limits)?;
         let mut seen = self.seen.lock().unwrap();
         if matches!(report.breach, Some(Breach::Cpu | Breach::Memory | Breach::Waiting)) {

@@ -3,7 +3,7 @@
 use super::View;
 use super::listing::{Block, Listing};
 use crate::files::shown;
-use crate::judge::{Content, Evidence, Failure, Judgement, Panel, Stretch};
+use crate::judge::{CaseFiles, Content, FailingTest, Failure, Judgement, Panel};
 use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 
@@ -13,7 +13,7 @@ const FEWEST_ROWS: usize = 7;
 
 type Rows = Vec<String>;
 
-pub struct Exhibit<'a>(Vec<(&'a Panel, Listing)>);
+pub struct CaseLayout<'a>(Vec<(&'a Panel, Listing)>);
 
 /// How much of each file is shown.
 #[derive(Clone, Copy)]
@@ -25,16 +25,17 @@ struct Cut {
     halves: bool,
 }
 
-impl<'a> Exhibit<'a> {
-    pub fn of(evidence: &'a Evidence) -> Exhibit<'a> {
-        Exhibit(evidence.panels.iter().map(|panel| (panel, Listing::of(panel))).collect())
+impl<'a> CaseLayout<'a> {
+    pub fn of(case_files: &'a CaseFiles) -> CaseLayout<'a> {
+        CaseLayout(case_files.panels.iter().map(|panel| (panel, Listing::of(panel))).collect())
     }
 
     /// Only the parts that belong to the failure.
-    fn of_parts(evidence: &'a Evidence) -> Exhibit<'a> {
-        let parts = evidence.panels.iter().filter_map(|panel| Some((panel, panel.part.as_ref()?)));
+    fn of_parts(case_files: &'a CaseFiles) -> CaseLayout<'a> {
+        let parts =
+            case_files.panels.iter().filter_map(|panel| Some((panel, panel.part.as_ref()?)));
         let parts = parts.filter(|(_, part)| !part.bytes.is_empty());
-        Exhibit(parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect())
+        CaseLayout(parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect())
     }
 
     /// The fullest layout that fits.
@@ -102,7 +103,8 @@ pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
     for (at, result) in unchecked.iter().enumerate() {
         let rows =
             (share.saturating_sub(used(&texts)) / (unchecked.len() - at)).max(FEWEST_ROWS) - 1;
-        let shown = result.files.iter().flat_map(|it| Exhibit::of(it).show(View { rows, ..view }));
+        let shown =
+            result.files.iter().flat_map(|it| CaseLayout::of(it).show(View { rows, ..view }));
         texts.push([title(&result.name)].into_iter().chain(shown).join("\n"));
     }
     if let Some(failure) = &judgement.failure {
@@ -119,8 +121,8 @@ pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
 
 /// A failing case whole if that fits, and otherwise the stretch of it that has failed, if that is known.
 pub fn of_failure(failure: &Failure, view: View) -> Rows {
-    let Some(Stretch { input, wrong_line }) = &failure.stretch else {
-        return Exhibit::of(&failure.evidence).show(view);
+    let Some(FailingTest { input, wrong_line }) = &failure.failing_test else {
+        return CaseLayout::of(&failure.case_files).show(view);
     };
     let what =
         wrong_line.map_or("It failed".into(), |line| format!("Line {} was printed", line + 1));
@@ -129,9 +131,9 @@ pub fn of_failure(failure: &Failure, view: View) -> Rows {
         _ => format!("{what} after reading input lines {} to {}.", input.start + 1, input.end),
     };
     let view = View { rows: view.rows.saturating_sub(view.height(&claim)), ..view };
-    let mut block = Exhibit::of(&failure.evidence).fullest(view);
+    let mut block = CaseLayout::of(&failure.case_files).fullest(view);
     if !block.is_whole {
-        block = Exhibit::of_parts(&failure.evidence).fullest(view);
+        block = CaseLayout::of_parts(&failure.case_files).fullest(view);
     }
     [claim].into_iter().chain(block.rows).collect()
 }

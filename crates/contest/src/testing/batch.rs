@@ -60,7 +60,7 @@ pub fn without_unsolved(packages: Vec<&Package>) -> Vec<&Package> {
 }
 
 /// Runs the tests that are `wanted`, and hands each problem's report to `take`, in order.
-pub fn survey(
+pub fn run_tests(
     workspace: &Workspace,
     problems: &[&Package],
     wanted: &dyn Fn(Test) -> bool,
@@ -68,9 +68,12 @@ pub fn survey(
     take: &mut dyn FnMut(PackageReport),
 ) -> Result<()> {
     let suites = problems.iter().map(|it| Suite::new(workspace.problem(&it.name)?)).collect_vec();
-    let mut plans =
-        suites.iter().zip(problems).map(|(suite, it)| Plan::new(it, suite, wanted)).collect_vec();
-    workspace.build_all(plans.iter().flat_map(Plan::solutions), Profile::Test)?;
+    let mut plans = suites
+        .iter()
+        .zip(problems)
+        .map(|(suite, it)| ProblemTests::new(it, suite, wanted))
+        .collect_vec();
+    workspace.build_all(plans.iter().flat_map(ProblemTests::solutions), Profile::Test)?;
     let suites = plans.iter().filter_map(|plan| plan.suite);
     workspace
         .build_all(suites.flat_map(|suite| suite.problem.validators()), Profile::CheckedHelper)?;
@@ -81,11 +84,11 @@ pub fn survey(
             Ok(None::<()>)
         })
     })?;
-    plans.iter_mut().for_each(Plan::drop_what_cannot_run);
+    plans.iter_mut().for_each(ProblemTests::drop_what_cannot_run);
 
     // Each problem ends with an empty group of tests, at which its report is complete.
     let (mut groups, mut reports) = (Vec::new(), Vec::new());
-    for Plan { suite, tests, report } in &mut plans {
+    for ProblemTests { suite, tests, report } in &mut plans {
         let cases = tests.chunk_by(|a, b| a.case() == b.case()).chain([&[][..]]);
         groups.extend(cases.map(|tests| (*suite, tests)));
         reports.push(std::mem::take(report));
@@ -118,23 +121,23 @@ pub fn survey(
 }
 
 /// What is to be run of one problem.
-struct Plan<'a> {
+struct ProblemTests<'a> {
     suite: Option<&'a Suite<'a>>,
     tests: Vec<Test<'a>>,
     report: PackageReport,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ProblemTests<'a> {
     fn new(
         package: &Package,
         suite: &'a Result<Suite<'a>>,
         wanted: &dyn Fn(Test) -> bool,
-    ) -> Plan<'a> {
+    ) -> ProblemTests<'a> {
         let mut report = PackageReport::new(package);
         let suite = suite.as_ref().inspect_err(|error| report.add("", Err(lazy::copy(error)))).ok();
         let mut tests = suite.map(Suite::tests).unwrap_or_default();
         tests.retain(|&test| suite.is_some_and(|suite| suite.can_run(test)) && wanted(test));
-        Plan { suite: suite.filter(|_| !tests.is_empty()), tests, report }
+        ProblemTests { suite: suite.filter(|_| !tests.is_empty()), tests, report }
     }
 
     /// The solution, and the wrong solutions that are to be run.

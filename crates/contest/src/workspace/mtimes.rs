@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
-type Ledger = BTreeMap<PathBuf, (String, SystemTime)>;
+type SourceStamps = BTreeMap<PathBuf, (String, SystemTime)>;
 
 /// Runs a build of the workspace into `folder`, which nothing else may build into. Sources below
 /// `fetched` are Cargo's downloads, which never change.
@@ -24,15 +24,15 @@ pub fn by_content(
     fetched: &Path,
     build: impl FnOnce() -> Result<Artifacts>,
 ) -> Result<Artifacts> {
-    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("ledger.lock")));
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("sources.lock")));
     let lock = lock.with_context(|| format!("cannot write in {}", shown(folder)))?;
     let wait = Wait::begin(format!("waiting for another build in {}", shown(folder)));
     // On a file system that has no locks the build goes on without one, as Cargo's does.
     _ = lock.lock();
     drop(wait);
-    let file = folder.join("ledger.json");
+    let file = folder.join("sources.json");
     let known = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
-    let (known, mut ledger): (Ledger, _) = (known.unwrap_or_default(), Ledger::new());
+    let (known, mut stamps): (SourceStamps, _) = (known.unwrap_or_default(), SourceStamps::new());
 
     let mut lists =
         Lists { root: &workspace.root, folder, fetched, newest: SystemTime::UNIX_EPOCH };
@@ -45,24 +45,24 @@ pub fn by_content(
                 })?;
             entry.1 = source.metadata()?.modified()?;
         }
-        ledger.insert(source, entry);
+        stamps.insert(source, entry);
     }
-    let save = |ledger: &Ledger| files::replace(&file, &serde_json::to_vec(ledger)?);
-    if ledger != known {
-        save(&ledger)?;
+    let save = |stamps: &SourceStamps| files::replace(&file, &serde_json::to_vec(stamps)?);
+    if stamps != known {
+        save(&stamps)?;
     }
 
-    let (built, before) = (build()?, ledger.len());
+    let (built, before) = (build()?, stamps.len());
     let scripts_inputs = built.script_inputs();
     let of_scripts =
         scripts_inputs.iter().flat_map(|path| files::all_under(path, &workspace.target));
     for source in lists.new_sources().into_iter().chain(of_scripts) {
-        if !ledger.contains_key(&source) {
-            ledger.extend(entry(&source).map(|entry| (source, entry)));
+        if !stamps.contains_key(&source) {
+            stamps.extend(entry(&source).map(|entry| (source, entry)));
         }
     }
-    if ledger.len() > before {
-        save(&ledger)?;
+    if stamps.len() > before {
+        save(&stamps)?;
     }
     Ok(built)
 }

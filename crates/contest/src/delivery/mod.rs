@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use std::path::Path;
 
 /// Hands over the very bytes that were judged. `root` and `target` are the workspace's folders.
-pub fn hand_over(root: &Path, target: &Path, submission: &Submission) -> Result<()> {
+pub fn deliver(root: &Path, target: &Path, submission: &Submission) -> Result<()> {
     if let Some(words) = &submission.recipient.command {
         // The command gets the copy, since a later save may replace the file in `target/submit`.
         return history::keep(target, submission, |file| {
@@ -69,7 +69,7 @@ fn send(root: &Path, words: &[String], submission: &Submission, file: &Path) -> 
     ];
     let (delivery, ending) =
         match run_in_foreground(&mut command_of_setting(root, "submit", words, &values)?)? {
-            Ending::Finished => (Delivery::HandedOver, "has ended"),
+            Ending::Finished => (Delivery::Sent, "has ended"),
             Ending::Interrupted => (Delivery::NotConfirmed, "was stopped"),
         };
     say!("{} {ending}. Only the judge's page can tell whether {name} arrived.", words[0]);

@@ -10,27 +10,30 @@ use std::time::{Duration, Instant};
 /// An editor takes up to this long between the steps of one save.
 const QUIET: Duration = Duration::from_millis(10);
 /// How often to look without a notice, and the longest wait for quiet.
-pub const ANYWAY: Duration = Duration::from_secs(1);
+pub const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Notices {
+pub struct FileEvents {
     sender: Sender<()>,
     receiver: Receiver<()>,
     watcher: Option<RecommendedWatcher>,
     last: Instant,
 }
 
-impl Notices {
-    pub fn new() -> Notices {
+impl FileEvents {
+    pub fn new() -> FileEvents {
         let (sender, receiver) = mpsc::channel();
-        Notices { sender, receiver, watcher: None, last: Instant::now() }
+        FileEvents { sender, receiver, watcher: None, last: Instant::now() }
     }
 
     /// Waits this long at most for a notice, and says whether it is time to look.
-    pub fn is_time_to_look(&mut self, patience: Duration) -> bool {
-        let has_notice = self.receiver.recv_timeout(patience).is_ok();
+    pub fn is_time_to_look(&mut self, timeout: Duration) -> bool {
+        let has_notice = self.receiver.recv_timeout(timeout).is_ok();
         let start = Instant::now();
-        while has_notice && self.receiver.recv_timeout(QUIET).is_ok() && start.elapsed() < ANYWAY {}
-        let is_time = has_notice || self.last.elapsed() > ANYWAY;
+        while has_notice
+            && self.receiver.recv_timeout(QUIET).is_ok()
+            && start.elapsed() < POLL_INTERVAL
+        {}
+        let is_time = has_notice || self.last.elapsed() > POLL_INTERVAL;
         if is_time {
             self.last = Instant::now();
         }

@@ -2,11 +2,11 @@
 
 use super::change::ChangedOutput;
 use super::diff::diff;
+use super::flakiness::{Decision, Run, check_flakiness};
 use super::snapshot::Compared;
 use super::store::{Snapshot, Storing};
 use super::suite::{Subject, Suite, Test, output};
 use super::text::{Output, VARIES, steady};
-use super::vetting::{Run, Vetted, vet};
 use crate::files::{self, shown};
 use crate::judge::{Case, Outcome, Verdict};
 use crate::process::{Exit, Runner};
@@ -50,8 +50,8 @@ impl Suite<'_> {
             same if storing.rewrites(&same) => String::new(),
             _ => return Ok(None),
         };
-        let vetted = vet(Run::of(verdict, &first)?, || Run::of(verdict, &refuse()?))?;
-        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, vetted, storing)
+        let decision = check_flakiness(Run::of(verdict, &first)?, || Run::of(verdict, &refuse()?))?;
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, storing)
     }
 
     /// Compares the outcome of a case with its snapshot.
@@ -93,8 +93,8 @@ impl Suite<'_> {
             }
             return Ok(Some(ChangedOutput::refused(name, judged.verdict, judged.reason, diff)));
         }
-        let vetted = vet(first, || run(&self.solve(runner, case)?))?;
-        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, vetted, storing)
+        let decision = check_flakiness(first, || run(&self.solve(runner, case)?))?;
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, storing)
     }
 
     /// A change for each snapshot whose fixture is gone. Only `accept` removes them.
@@ -124,20 +124,21 @@ impl Suite<'_> {
         &self,
         runner: &mut Runner,
         NewOutput { name, fixture, verdict, diff }: NewOutput,
-        mut vetted: Vetted,
+        mut decision: Decision,
         storing: Storing,
     ) -> Result<Option<ChangedOutput>> {
         if verdict == Verdict::Unchecked
             && storing != Storing::ByName
             && let Some(other) = self.rejecting_case(runner)?
         {
-            vetted = Vetted::Refuse(format!("and held back while {other} rejects the solution"));
+            decision =
+                Decision::Refuse(format!("and held back while {other} rejects the solution"));
         }
-        let text = match vetted {
-            Vetted::Store(text) => text,
+        let text = match decision {
+            Decision::Store(text) => text,
             // A snapshot that still passes can stay as it is.
-            Vetted::Refuse(_) if diff.is_empty() => return Ok(None),
-            Vetted::Refuse(reason) => {
+            Decision::Refuse(_) if diff.is_empty() => return Ok(None),
+            Decision::Refuse(reason) => {
                 return Ok(Some(ChangedOutput::refused(name, verdict, reason, diff)));
             }
         };
