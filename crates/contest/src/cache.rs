@@ -2,15 +2,12 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use std::{fs, fs::File, io};
 use tempfile::TempDir;
 
-/// Raise this when the form of the cached files changes.
-const FORMAT: u32 = 5;
 /// The cache may hold the first number of bytes, or the second for each package if that is more.
 const ROOM: u64 = 128 << 20;
 const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;
@@ -45,12 +42,6 @@ impl Cache {
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         Ok(Cache(folder))
-    }
-
-    pub fn key(ingredients: impl Hash) -> String {
-        let mut hasher = contest_text::Digest::default();
-        (FORMAT, ingredients).hash(&mut hasher);
-        format!("{:016x}", hasher.finish())
     }
 
     pub fn folder(&self) -> &Path {

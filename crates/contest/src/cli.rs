@@ -21,7 +21,7 @@ const PORT: u16 = 10043;
 #[command(
     name = "contest",
     version,
-    after_help = "A problem is named by its name, by the first letters of that, by . inside its folder, or by its letter in the contest imported last. test, diff, accept and judge take every problem whose name starts with those letters.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
+    after_help = "To choose a problem, give its name, a prefix of its name, its letter in the last imported contest, or . inside its folder. test, diff, accept and judge take every problem that has the prefix.\n\nExit status: 0 all is well, 1 a solution was rejected, 2 the command could not do its job, 101 a test failed or an output has changed."
 )]
 enum Cli {
     /// Print a solution's output for a file, or for stdin
@@ -46,7 +46,7 @@ enum Cli {
         /// Minify the libraries even if they would fit in readable form
         #[arg(long)]
         minify: bool,
-        /// Even if it may act otherwise than Cargo's build
+        /// Write it even if it may behave differently from Cargo's build
         #[arg(long)]
         anyway: bool,
     },
@@ -64,16 +64,16 @@ enum Cli {
         #[arg(long)]
         anyway: bool,
     },
-    /// Judge a problem, and hand its file to the judge
+    /// Judge a problem, then copy its file or run your submit command
     Submit {
         problem: String,
-        /// Even if it is rejected here
+        /// Submit it even if it is rejected here
         #[arg(long)]
         anyway: bool,
     },
-    /// Run a round: judge whatever is saved, and submit it at a key
+    /// Run a round: judge each solution when you save it, and submit it with a key
     Watch {
-        /// Also start the problems that the browser sends
+        /// Also import the problems that the browser sends
         #[arg(long)]
         listen: bool,
         /// The port on localhost; 0 picks a free one
@@ -86,7 +86,7 @@ enum Cli {
         /// [default: case-1, or the next that is free]
         name: Option<String>,
     },
-    /// Hunt for a failing input, shrink it and save it as a fixture
+    /// Search for a failing input, shrink it and save it as a fixture
     Stress {
         problem: String,
         /// A .rs, .c, .cpp or .py file, or an executable, to test in place of the problem's solution
@@ -98,7 +98,7 @@ enum Cli {
         #[command(flatten)]
         options: stress::StressOptions,
     },
-    /// Start a problem
+    /// Create a problem
     New {
         problem: String,
         /// The judge that it is for [default: codeforces]
@@ -107,7 +107,7 @@ enum Cli {
         #[command(flatten)]
         extras: scaffold::Extras,
     },
-    /// Test the problems that are kept, and the libraries
+    /// Test the solved problems and the libraries
     Test {
         /// A problem, or any other package [default: all]
         #[arg(allow_hyphen_values = true)]
@@ -121,14 +121,14 @@ enum Cli {
         /// [default: every problem]
         problem: Option<String>,
     },
-    /// Store each changed output as its snapshot, unless it is a wrong answer
+    /// Update the snapshots, except for rejected outputs
     Accept {
-        /// If it is unsolved, it is kept under test from now on [default: every problem]
+        /// An unsolved problem is marked as solved if it passes [default: every problem]
         problem: Option<String>,
         /// [default: every case]
         case: Option<String>,
     },
-    /// Start the problems that the Competitive Companion browser extension sends
+    /// Import the problems that the Competitive Companion browser extension sends
     Listen {
         /// The port on localhost; 0 picks a free one
         #[arg(long, value_name = "N", default_value_t = PORT)]
@@ -185,35 +185,45 @@ fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitC
     Status::of(run()).into()
 }
 
+/// The problems whose stale files in `target/submit` are removed before a command runs.
+enum Cleanup<'a> {
+    /// The command has no problem, or it manages those files itself.
+    Nothing,
+    All,
+    Named(&'a str),
+}
+
 impl Cli {
-    /// The name of the problems that it is about. `Some(None)` stands for all of them, and `None` for a
-    /// command that looks after its own files in `target/submit`, or that has no problem.
-    fn subject(&self) -> Option<Option<&str>> {
+    fn cleanup(&self) -> Cleanup<'_> {
         match self {
             Cli::Run { problem, .. }
             | Cli::Add { problem, .. }
             | Cli::Stress { problem, .. }
-            | Cli::New { problem, .. } => Some(Some(problem)),
+            | Cli::New { problem, .. } => Cleanup::Named(problem),
             Cli::Test { problem, .. }
             | Cli::Diff { problem }
             | Cli::Accept { problem, .. }
             | Cli::Bench { problem }
             | Cli::Judge { problem, solution: Some(_), .. }
             | Cli::Judge { problem, debug: true, .. }
-            | Cli::Bundle { problem, output: Some(_), .. } => Some(problem.as_deref()),
-            _ => None,
+            | Cli::Bundle { problem, output: Some(_), .. } => {
+                problem.as_deref().map_or(Cleanup::All, Cleanup::Named)
+            }
+            _ => Cleanup::Nothing,
         }
     }
 }
 
 fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
-    if let Some(name) = command.subject() {
-        // A name that stands for no problem is the command's own error.
-        let chosen = name.map(|name| workspace.packages_quietly(name).unwrap_or_default());
-        let is_chosen = |package: &str| {
-            chosen.as_ref().is_none_or(|all| all.iter().any(|it| *it.name == package))
-        };
-        submit_folder::remove_stale(workspace, &is_chosen)?;
+    match command.cleanup() {
+        Cleanup::Nothing => {}
+        Cleanup::All => submit_folder::remove_stale(workspace, &|_| true)?,
+        Cleanup::Named(name) => {
+            // If the name matches no problem, the command itself reports that.
+            let chosen = workspace.packages_quietly(name).unwrap_or_default();
+            let is_chosen = |package: &str| chosen.iter().any(|it| *it.name == package);
+            submit_folder::remove_stale(workspace, &is_chosen)?;
+        }
     }
     let config = |debug| if debug { BuildKind::Local } else { BuildKind::Judge };
     match command {

@@ -48,7 +48,7 @@ pub fn digest(path: &Path) -> String {
 }
 
 pub fn digest_of(content: Option<&[u8]>) -> String {
-    crate::cache::Cache::key(content)
+    crate::digest::digest(content)
 }
 
 /// Test data as a judge would have it: the file itself or, if it has a byte-order mark or lines

@@ -1,21 +1,45 @@
 //! The `contest` command, and the fixture tests of each problem. The README is the manual.
 //!
-//! A problem goes from a save to the online judge in these steps. Each gives a value to the next,
-//! and uses no later step.
+//! # From a save to the online judge
+//!
+//! Each step gives a value to the next, and uses no later step.
 //!
 //! 1. `workspace` asks Cargo about the user's packages, and gives a `Problem`.
-//! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Fingerprint` of all that went into
-//!    that. A record is the only way in which the tool decides whether something is still current.
-//! 3. `judge` runs the solution on cases, and gives a `Judgement`.
-//! 4. `examine` calls those three, and gives an `Examination`. Only it decides whether a solution is
-//!    fit to send. Nothing up to here prints a result.
-//! 5. `report` turns an examination into text.
-//! 6. `submit_folder` writes the bundle to `target/submit`, with its record.
-//! 7. `delivery` gives those very bytes to the clipboard or to the user's own command.
+//! 2. `build` bundles and compiles it. It gives a `Solution`, and a `Fingerprint` of all its inputs.
+//! 3. `judge` runs the solution on cases, saves the files of those to be shown, and gives a `Judgement`.
+//! 4. `examine` calls those three, and gives an `Examination`. Only it decides whether a solution can
+//!    be submitted. Nothing up to here prints a result.
+//! 5. `report` turns an examination into text. It writes no file.
+//! 6. `submit_folder` writes the bundle to `target/submit`, with its fingerprint.
+//! 7. `delivery` gives the same bytes to the clipboard or to the user's `submit` command.
 //!
-//! Three crates lie beside this one. `bundler/` makes one file from many. `text/` has the loops over
-//! every byte of test data, so that only they need be optimised. `harness/` starts the tool, for
-//! `cargo contest` and for each problem's tests. Every call to the operating system is in `process/os/`.
+//! A bundle, a verdict or a cached executable is fresh while its fingerprint is. Cargo decides for
+//! itself what to rebuild, by modification times. `workspace/mtimes.rs` only corrects the time of a
+//! changed file that Cargo would take for unchanged.
+//!
+//! # Processes
+//!
+//! The binary starts itself in seven hidden modes. Each is shown here with its flag.
+//!
+//! ```text
+//! cargo contest ── harness ── contest COMMAND
+//! cargo test ───── harness ── contest --fixtures PACKAGE    runs one problem's tests
+//!
+//! either of those
+//!  ├─ --supervise               runs programs under limits, and kills what they leave behind
+//!  │   ├─ the solution, a checker, an interactor, a generator or a reference
+//!  │   └─ --replay              plays a recorded dialogue as the interactor
+//!  ├─ --snapshot                has insta write one snapshot
+//!  ├─ --prepare                 builds a new problem's dependencies in the background
+//!  ├─ --hold-clipboard          keeps the copied file on Linux's clipboard
+//!  └─ --work-for-watch          does one job for `watch`, and starts the others in turn
+//! ```
+//!
+//! # Other crates
+//!
+//! `bundler/` makes one file from many. `text/` has the loops over every byte of test data, so that
+//! only they need to be optimised. `harness/` builds and starts the tool. Every call to the operating
+//! system is in `process/os/`.
 
 #[macro_use]
 mod output;
@@ -49,6 +73,8 @@ mod build;
 mod workspace;
 
 mod cache;
+
+mod digest;
 mod excerpt;
 mod files;
 mod lazy;

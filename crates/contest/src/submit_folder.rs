@@ -27,7 +27,7 @@ pub fn write(target: &Path, submission: &Submission) -> Result<()> {
     let Submission { package, text, fingerprint, file, .. } = submission;
     remove(target, file)?;
     if let Some(input) = fingerprint.first_change(&mut CurrentDigests::of_files(target)) {
-        bail!("{input} has changed meanwhile, so there is no file to submit");
+        bail!("{input} changed during the build, so there is no file to submit");
     }
     let written = files::digest_of(Some(text.as_bytes()));
     let receipt = Receipt { package: package.clone(), fingerprint: fingerprint.clone(), written };

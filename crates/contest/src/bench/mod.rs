@@ -82,7 +82,7 @@ fn ensure_right(
     let answer = Some(&*answer);
     let outcome = judge.case(runner, solution, Case::Input { input, answer })?;
     if outcome.verdict.is_rejection() {
-        bail!("on {label}: {}", report::rejection(problem, label, &outcome));
+        bail!("on {label}: {}", report::rejection(&outcome, &outcome.save_files(problem, label)));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Executables that are kept for as long as their records hold.
 
 use super::{CurrentDigests, Fingerprint};
+use crate::digest::digest;
 use crate::workspace::Workspace;
 use crate::{cache::Cache, files};
 use anyhow::{Result, bail};
@@ -17,7 +18,7 @@ pub fn cached_executable(
     fingerprint: &mut Fingerprint,
     make: impl Fn(&mut Fingerprint) -> Result<PathBuf>,
 ) -> Result<PathBuf> {
-    let (cache, name) = (Cache::open(&workspace.target)?, Cache::key(key) + ".memo");
+    let (cache, name) = (Cache::open(&workspace.target)?, digest(key) + ".memo");
     let recall = || {
         let memo = fs::read(cache.find(&name)?).ok()?;
         let (inputs, executable): (Fingerprint, String) = serde_json::from_slice(&memo).ok()?;

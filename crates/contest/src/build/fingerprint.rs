@@ -1,6 +1,6 @@
 //! What went into a build, and whether all of that is still the same.
 
-use crate::cache::Cache;
+use crate::digest::digest;
 use crate::files::{self, shown};
 use crate::process::{identity, this_tool};
 use crate::workspace::{Problem, Site, Workspace};
@@ -118,9 +118,9 @@ impl<'a> CurrentDigests<'a> {
 
     fn look_at(&self, input: &Input) -> Option<String> {
         Some(match input {
-            Input::Tool => self.workspace.map(|_| Cache::key(stamp(&this_tool())))?,
-            Input::Rust => Cache::key(self.workspace?.toolchain().ok()),
-            Input::Program(name) => self.workspace.map(|_| Cache::key(stamp_of_program(name)))?,
+            Input::Tool => self.workspace.map(|_| digest(stamp(&this_tool())))?,
+            Input::Rust => digest(self.workspace?.toolchain().ok()),
+            Input::Program(name) => self.workspace.map(|_| digest(stamp_of_program(name)))?,
             Input::Resolution { package, source, site } => {
                 let workspace = self.workspace?;
                 let program =
@@ -129,19 +129,17 @@ impl<'a> CurrentDigests<'a> {
             }
             Input::Names(folder) => {
                 let names = files::entries(folder).map(|entry| entry.path());
-                Cache::key(names.filter(|path| !files::is_editor_file(path)).sorted().collect_vec())
+                digest(names.filter(|path| !files::is_editor_file(path)).sorted().collect_vec())
             }
             Input::Saves(path) => {
                 let is_users =
                     |file: &PathBuf| !files::is_editor_file(file) || file.ends_with(".timelimit");
                 let save = |file: PathBuf| (stamp(&file), identity(&file), file);
-                Cache::key(
-                    files::all_under(path, self.target).filter(is_users).map(save).collect_vec(),
-                )
+                digest(files::all_under(path, self.target).filter(is_users).map(save).collect_vec())
             }
             Input::Tree(path) => {
                 let all = files::all_under(path, self.target);
-                Cache::key(all.map(|it| (files::digest(&it), it)).collect_vec())
+                digest(all.map(|it| (files::digest(&it), it)).collect_vec())
             }
             Input::File(file) => files::digest(file),
         })

@@ -4,9 +4,12 @@ use crate::files::{self, shown};
 use std::path::Path;
 
 const HABITS: [(&str, &str); 3] = [
-    ("exit(", "`process::exit` loses what the `Output` holds; return, or call `flush` first"),
-    ("println!", "`println!` overtakes what the `Output` holds; use `outln!`"),
-    ("print!", "`print!` overtakes what the `Output` holds; use `write!`"),
+    (
+        "exit(",
+        "`process::exit` loses what is buffered in the `Output`; return, or call `flush` first",
+    ),
+    ("println!", "`println!` prints ahead of what is buffered in the `Output`; use `outln!`"),
+    ("print!", "`print!` prints ahead of what is buffered in the `Output`; use `write!`"),
 ];
 
 pub fn warnings(solution: &Path) -> Vec<String> {

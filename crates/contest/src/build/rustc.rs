@@ -1,6 +1,7 @@
 //! Running bare rustc, as a judge does. What compiles is kept, by its text, compiler and flags.
 
 use crate::cache::Cache;
+use crate::digest::digest;
 use crate::files;
 use crate::process::environment;
 use crate::workspace::{Problem, RustVersion, Toolchain, is_machine_fault};
@@ -41,7 +42,7 @@ impl Rustc {
             let said = self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
             ensure!(
                 files::create(&said, b"").is_err(),
-                "no bundle will be until Clippy is installed: rustup component add clippy"
+                "no bundle will be checked until Clippy is installed: rustup component add clippy"
             );
             return Ok(Compiled::default());
         };
@@ -70,7 +71,7 @@ impl Rustc {
         // `env!("HOME")`.
         let asked = |(name, _): &(OsString, _)| job.text.contains(&format!("{name:?}"));
         let variables = environment::to_build().filter(asked).sorted().collect_vec();
-        let key = Cache::key((job, &self.toolchain.version, linking, identity, variables));
+        let key = digest((job, &self.toolchain.version, linking, identity, variables));
         let (output, own) = match job.product {
             Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),

@@ -15,7 +15,7 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
     let status = status(&examination, anyway);
     let Some(submission) = &examination.submission else { return status };
     if examination.objection.is_some() && !anyway {
-        note!("{name} is not handed over; `--anyway` overrides that");
+        note!("{name} was not submitted; `--anyway` overrides that");
         return status;
     }
     _ = status.inspect_err(|error| warning!("{error:#}"));
@@ -25,7 +25,7 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
     let workspace = &Workspace::around(&problem.workspace.root)?;
     if let Some(input) = examination.fingerprint.first_change(&mut CurrentDigests::of(workspace)) {
         submit_folder::remove_stale(workspace, &|package| package == name)?;
-        bail!("{input} has changed since {name} was judged, so nothing was handed over");
+        bail!("{input} has changed since {name} was judged, so nothing was sent");
     }
     deliver(&workspace.root, &workspace.target, submission)?;
     Ok(Status::Fine)

@@ -46,7 +46,7 @@ fn put_on_display(text: &str) -> Result<()> {
     holder.stdin.take().context("no pipe")?.write_all(text.as_bytes())?;
     let reply = BufReader::new(holder.stdout.take().context("no pipe")?).lines().next();
     thread::spawn(move || holder.wait());
-    let complaint = reply.context("the process that was to hold it has stopped")??;
+    let complaint = reply.context("the process that holds the clipboard has stopped")??;
     ensure!(complaint.is_empty(), "{complaint}");
     Ok(())
 }

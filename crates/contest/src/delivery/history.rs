@@ -1,6 +1,6 @@
 //! A copy of each text that has gone out, and how far it is known to have come.
 
-use crate::cache::Cache;
+use crate::digest::digest;
 use crate::examine::Submission;
 use crate::files;
 use anyhow::Result;
@@ -25,9 +25,9 @@ pub enum Delivery {
 impl fmt::Display for Delivery {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Delivery::NotConfirmed => "not confirmed",
+            Delivery::NotConfirmed => "unconfirmed",
             Delivery::Copied => "copied",
-            Delivery::Sent => "handed over",
+            Delivery::Sent => "sent",
         })
     }
 }
@@ -46,12 +46,12 @@ impl History {
     }
 
     pub fn of_text(&self, submission: &Submission) -> Option<Delivery> {
-        self.0.get(&Cache::key(&submission.text)).copied()
+        self.0.get(&digest(&submission.text)).copied()
     }
 
-    /// The furthest that any text has come.
-    pub fn furthest(&self) -> Option<Delivery> {
-        self.0.values().max().copied()
+    /// Whether no version of the solution has been copied or sent.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 
@@ -66,7 +66,7 @@ pub fn keep(
     deliver: impl FnOnce(&Path) -> Result<Option<Delivery>>,
 ) -> Result<()> {
     let Submission { package, text, .. } = submission;
-    let copy = folder(target, package).join(Cache::key(text)).join(format!("{package}.rs"));
+    let copy = folder(target, package).join(digest(text)).join(format!("{package}.rs"));
     files::replace_read_only(&copy, text.as_bytes())?;
     let delivered = deliver(&copy);
     let before = History::of(target, package).of_text(submission);

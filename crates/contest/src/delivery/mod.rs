@@ -50,7 +50,7 @@ fn open_form(Submission { recipient, edition, .. }: &Submission) {
     match &recipient.form {
         Some(form) if browser::open(form) => say!("Opened {form}"),
         Some(form) => say!("There is no browser to open, so go to {form}"),
-        None => say!("Its `url` is no http or https address, so no page was opened."),
+        None => say!("Its `url` is not an http or https address, so no page was opened."),
     }
 }
 

@@ -205,7 +205,8 @@ impl Examination {
             self.remarks.extend(bundle.lints.iter().take(MOST_LINTS).cloned().map(Remark::Warning));
             if bundle.lints.len() > MOST_LINTS {
                 let more = bundle.lints.len() - MOST_LINTS;
-                self.remarks.push(Remark::Warning(format!("the compiler has {more} more")));
+                self.remarks
+                    .push(Remark::Warning(format!("the compiler has {more} more warning(s)")));
             }
             if options.is_for_the_judge() {
                 self.submission = Some(Submission::new(problem, bundle, fingerprint));
@@ -250,7 +251,8 @@ impl Examination {
             judged.filter(|(case, it)| it.verdict == Verdict::Unchecked && case.answer.is_none());
         let names = short_list(unanswered.map(|(case, _)| &case.name));
         if self.objection.is_none() && problem.settings.check != Check::None && !names.is_empty() {
-            self.warnings.push(Remark::Note(format!("not checked, for want of an .ans: {names}")));
+            self.warnings
+                .push(Remark::Note(format!("not checked, since there is no .ans: {names}")));
         }
     }
 }

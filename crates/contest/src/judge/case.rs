@@ -307,7 +307,7 @@ fn rule_on_dialogue(
     fault: Option<Ruling>,
     brief: &ValidatorFiles,
 ) -> Result<Ruling> {
-    let judge = report.interactor.as_ref().context("no word from the interactor")?;
+    let judge = report.interactor.as_ref().context("the interactor gave no result")?;
     ensure!(!judge.flooded, "the interactor wrote too much output");
     let ruling = judge.exit.as_ref().map(|exit| interactor.ruling(exit, &judge.stderr, brief));
     let waiting = report.breach == Some(Breach::Waiting);

@@ -188,7 +188,8 @@ impl Validator {
             return Ok((Verdict::Accepted, String::new()));
         };
         let (role, score) = (self.role.name(), files::read_text(&file)?.trim().parse::<f64>());
-        let score = score.with_context(|| format!("the {role} gave a score that is no number"))?;
+        let score =
+            score.with_context(|| format!("the {role} gave a score that is not a number"))?;
         let full = match brief.package {
             _ if !file.ends_with("score.txt") => Some(1.0),
             Some((package, input)) => package.full_score(input)?,

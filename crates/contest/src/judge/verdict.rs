@@ -56,7 +56,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The input, the answer, the output and stderr.
+    /// Copies the input, the answer, the output and stderr to a folder where they outlast the run.
     pub fn save_files(&self, problem: &Problem, case: &str) -> CaseFiles {
         let (mut show, report) = (CaseFiles::of(problem, case), &self.report);
         let [expected, found] = match &self.difference {

@@ -70,7 +70,11 @@ impl<'a> CaseLayout<'a> {
             let mut block = listing.block(cut.most_lines, columns, cut.wraps);
             is_whole &= block.is_whole;
             if !block.is_whole && !view.must_fit {
-                paths.push(format!("{}: whole in {}", panel.content.name(), shown(&panel.path)));
+                paths.push(format!(
+                    "{}: full text in {}",
+                    panel.content.name(),
+                    shown(&panel.path)
+                ));
             }
             block.rows.insert(0, heading(panel.content));
             // The output stands beside its answer sooner than that stands beside the input.

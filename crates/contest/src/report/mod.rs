@@ -10,7 +10,6 @@ pub use full_text::write_full_text;
 pub use verdict_report::{VerdictReport, print_file, why_no_verdict};
 
 use crate::judge::{CaseFiles, Failure, Outcome};
-use crate::workspace::Problem;
 use console::{Term, measure_text_width};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -71,6 +70,6 @@ pub fn print_failure(failure: &Failure) {
 }
 
 /// One rejected case with its verdict, its reason and its files.
-pub fn rejection(problem: &Problem, case: &str, outcome: &Outcome) -> String {
-    format!("{}: {}{}", outcome.verdict, outcome.reason, files(&outcome.save_files(problem, case)))
+pub fn rejection(outcome: &Outcome, case_files: &CaseFiles) -> String {
+    format!("{}: {}{}", outcome.verdict, outcome.reason, files(case_files))
 }

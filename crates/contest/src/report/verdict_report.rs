@@ -162,7 +162,7 @@ impl VerdictReport {
         }
         let check = failure.passes_under.as_ref()?;
         let what = match check {
-            Check::Tolerance(_) => "late decimals",
+            Check::Tolerance(_) => "the last decimals",
             Check::TokensAnyCase => "letter case",
             _ => "spacing",
         };

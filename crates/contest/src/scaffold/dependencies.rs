@@ -40,7 +40,7 @@ impl<'a> Dependencies<'a> {
         };
         let line = |name: &String| {
             self.line(name).with_context(|| {
-                format!("new problems are to depend on {name}; add it to [workspace.dependencies]")
+                format!("the settings give new problems the dependency {name}; add it to [workspace.dependencies]")
             })
         };
         names.iter().unique().map(line).process_results(|mut lines| lines.join("\n"))

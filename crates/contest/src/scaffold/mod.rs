@@ -155,14 +155,16 @@ fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
             }
             false => format!("Save the sample as {fixtures}/sample.in and sample.ans."),
         }),
-        extras.checker.then(|| format!("Write the rule in {folder}/examples/{name}-checker.rs.")),
+        extras
+            .checker
+            .then(|| format!("Write the checker in {folder}/examples/{name}-checker.rs.")),
         Some(format!(
             "Solve it in {folder}/src/main.rs. `{tool} judge {name}` makes the file to submit once it passes."
         )),
         extras.stress.then(|| {
             format!("Write the other programs in {folder}/examples, then: {tool} stress {name}")
         }),
-        Some(format!("To keep it under test: {tool} accept {name}")),
+        Some(format!("To mark it as solved: {tool} accept {name}")),
     ];
     say!("Next:");
     for (step, number) in steps.iter().flatten().zip(1..) {

@@ -2,6 +2,7 @@
 
 use crate::build::{BuildRequest, build};
 use crate::cache::Cache;
+use crate::digest::digest;
 use crate::process::{self, detach, this_tool};
 use crate::status::Status;
 use crate::workspace::{Profile, Workspace};
@@ -28,7 +29,7 @@ pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
     // A contest's problems arrive together. They take turns, and all but the first find the work done.
     let turn = File::create(cache.folder().join("turn"))?;
     _ = turn.lock();
-    let key = Cache::key((workspace.dependency_key(problem.unit())?, &problem.site.name));
+    let key = digest((workspace.dependency_key(problem.unit())?, &problem.site.name));
     cache.get_or_insert_with(&(key + ".prepared"), || {
         // In the order of need: the first verdict, the first compile error, a checker,
         // `stress`, `run` and `accept`.

@@ -55,7 +55,7 @@ pub fn stress(
         if let Some(input) =
             stress_test.fingerprint.first_change(&mut CurrentDigests::of(problem.workspace))
         {
-            bail!("{input} has changed meanwhile, so these runs say nothing of it");
+            bail!("{input} changed during the stress test, so the result is stale");
         }
         let counts = stress_test.counts.lock().unwrap();
         let different = counts.inputs.len();
@@ -79,7 +79,7 @@ pub fn stress(
                 _ if counts.smallest_missed.is_some() => {
                     "the reference did not answer the others within its limits"
                 }
-                _ => "no reference or checker ruled on the others",
+                _ => "no reference or checker judged the others",
             };
             say!("  answers were compared in {} of those runs, since {why}", counts.confirmed);
         }

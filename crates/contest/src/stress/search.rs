@@ -2,7 +2,7 @@
 
 use super::reference_timeout::{Answer, ReferenceTimeout};
 use crate::build::{BuildKind, BuildRequest, Fingerprint, Solution, build, tracked_helper};
-use crate::cache::Cache;
+use crate::digest::digest;
 use crate::examine::objection_to;
 use crate::files;
 use crate::judge::{Case, CaseFiles, Content, Failure, Judge, Verdict, run_helper};
@@ -198,7 +198,7 @@ impl<'a> StressTest<'a> {
             if text.len() as u64 >= to_beat {
                 return Ok(None);
             }
-            self.counts.lock().unwrap().inputs.insert(Cache::key(&text));
+            self.counts.lock().unwrap().inputs.insert(digest(&text));
 
             let case_files =
                 || CaseFiles::of(self.problem, &args.label()).with(Content::Input, &input, None);

@@ -54,7 +54,7 @@ pub fn without_unsolved(packages: Vec<&Package>) -> Vec<&Package> {
     let (unsolved, kept): (Vec<_>, _) = packages.into_iter().partition(|it| is_unsolved(it));
     if !unsolved.is_empty() {
         let names = short_list(unsolved.iter().map(|package| &package.name));
-        note!("skipped, as unsolved: {names}; `just accept P` keeps a problem under test");
+        note!("skipped, as unsolved: {names}; `just accept P` marks a problem as solved");
     }
     kept
 }

@@ -47,7 +47,7 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
     let storing = if case.is_some() { Storing::ByName } else { Storing::Always };
     let (cases, stored) = look(workspace, &problems, &wanted, storing)?;
     if let (Some(name), Some(case)) = (name, case) {
-        ensure!(cases > 0 || !stored.is_empty(), "{name} has no case {case} under test");
+        ensure!(cases > 0 || !stored.is_empty(), "{name} has no case {case} that the tests run");
     }
     found.extend(stored);
     let (of_cases, others): (Vec<_>, Vec<_>) = found.iter().partition(|it| !it.case.is_empty());

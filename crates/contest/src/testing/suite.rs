@@ -247,7 +247,10 @@ impl<'a> Suite<'a> {
             let solution = self.mapped_bundle()?;
             bail!(
                 "as a bundle, {}",
-                solution.translate(&report::rejection(problem, &case.name, &outcome))
+                solution.translate(&report::rejection(
+                    &outcome,
+                    &outcome.save_files(problem, &case.name)
+                ))
             );
         }
         if outcome.verdict == Verdict::Accepted || case.input.is_none() {
@@ -281,7 +284,10 @@ impl<'a> Suite<'a> {
         let outcome = self.run_case(runner, Subject::Cargo, fixture, case)?;
         if outcome.verdict.is_rejection() {
             self.snapshots().drop_pending(&fixture.name);
-            bail!("{}", report::rejection(&self.problem, &fixture.name, &outcome));
+            bail!(
+                "{}",
+                report::rejection(&outcome, &outcome.save_files(&self.problem, &fixture.name))
+            );
         }
         Ok(outcome)
     }

@@ -47,7 +47,7 @@ impl Mode {
     /// The keys, as parts of the status line.
     pub fn keys(&self) -> Vec<String> {
         let keys = match self {
-            Mode::Ready => "s submit  c check  e edit  a add  t stress  v view  ←→ pick",
+            Mode::Ready => "s submit  c loosen  e edit  a add  t stress  v view  ←→ pick",
             Mode::Awaiting(_) => "judging it first; Esc cancels",
             Mode::Asking(_) => "y confirms; any other key cancels",
             Mode::Typing { text, .. } => {
@@ -106,7 +106,7 @@ impl Machine {
                 self.mode = Mode::Typing { problem, text: String::new() };
             }
             _ if self.cargo_error.is_some() => {
-                self.print_error("nothing is done while Cargo cannot read the workspace")
+                self.print_error("this key does nothing while Cargo cannot read the workspace")
             }
             's' => self.await_metadata(KeyCommand::Submit),
             'c' => self.mode = Mode::Awaiting(KeyCommand::ChangeCheck),
@@ -219,9 +219,9 @@ impl Machine {
         let before = self.round.facts.problems[problem].history.of_text(submission);
         lines.extend(before.map(|delivery| match delivery {
             Delivery::NotConfirmed => {
-                "This very text may have gone out before; that was not confirmed.".into()
+                "This version may have been submitted already, but that was not confirmed.".into()
             }
-            _ => format!("This very text has been {delivery} before."),
+            _ => format!("This version has already been {delivery}."),
         }));
         self.ask(lines.join("\n  "), Action::Send);
     }

@@ -191,7 +191,7 @@ impl Machine {
     fn take_end(&mut self) {
         let Some(WorkItem { task, problem }) = self.running.take() else { return };
         if task == Task::Judge && self.round.complete_result(&problem).is_none() {
-            let objection = Some(Objection::NotJudged("its judging ended without a result".into()));
+            let objection = Some(Objection::NotJudged("the worker exited without a result".into()));
             let examination =
                 Examination { problem: problem.clone(), objection, ..Examination::default() };
             self.round.results.insert(

@@ -177,9 +177,8 @@ impl Watch<'_> {
                 Ok(Message::Line(stream, text)) => output::print(stream, &text),
                 Ok(Message::MetadataLoaded(metadata)) => self.take_metadata(*metadata),
                 Ok(_) | Err(TryRecvError::Empty) => return,
-                Err(TryRecvError::Disconnected) => {
-                    self.fail("a worker has ended; if that goes on, start `watch` anew".into())
-                }
+                Err(TryRecvError::Disconnected) => self
+                    .fail("a worker has exited; if that keeps happening, restart `watch`".into()),
             }
         }
     }
@@ -283,7 +282,7 @@ impl Watch<'_> {
         let submission = examination.submission.as_ref().context("there is no file to submit")?;
         ensure!(
             self.tracker.is_fresh(&examination.fingerprint),
-            "a file has been saved, so nothing was handed over"
+            "a file has been saved, so nothing was sent"
         );
         submit_folder::write(target, submission)?;
         self.lend(|| delivery::deliver(root, target, submission))

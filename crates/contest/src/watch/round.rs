@@ -125,27 +125,32 @@ impl Round {
         }
     }
 
+    /// The word that follows a problem's verdict. There is at most one, so that a round fits on a row.
+    fn status_word(&self, problem: &str) -> Option<String> {
+        let history = &self.facts.problems.get(problem)?.history;
+        let examination = self.results.get(problem).map(|it| &it.examination);
+        if let Some(delivery) = examination.and_then(|it| history.of_text(it.submission.as_ref()?))
+        {
+            return Some(delivery.to_string());
+        }
+        if examination.is_some_and(|it| it.overflow.is_some()) {
+            return Some(style("overflows").red().to_string());
+        }
+        if history.is_empty() { None } else { Some("edited".into()) }
+    }
+
     /// A part of the status line for each problem.
     pub fn status(&self, is_due: impl Fn(&str) -> bool) -> Vec<String> {
         let part = |(label, name): (&String, &String)| {
             let examination = self.results.get(name).map(|it| &it.examination);
-            let mut words = vec![match examination {
+            let verdict = match examination {
                 Some(examination) => {
                     examination.verdict().map_or("error".into(), |it| it.to_string())
                 }
                 None if is_due(name) => "…".into(),
                 None => "-".into(),
-            }];
-            if examination.is_some_and(|it| it.overflow.is_some()) {
-                words.push(style("overflows").red().to_string());
-            }
-            if let Some(history) = self.facts.problems.get(name).map(|it| &it.history) {
-                let submission = examination.and_then(|it| it.submission.as_ref());
-                match submission.and_then(|it| history.of_text(it)) {
-                    Some(delivery) => words.push(delivery.to_string()),
-                    None => words.extend(history.furthest().map(|it| format!("{it} earlier"))),
-                }
-            }
+            };
+            let words = [verdict].into_iter().chain(self.status_word(name)).collect_vec();
             let is_in_focus = Some(name) == self.focus.as_ref();
             let label = if is_in_focus { style(label).reverse() } else { style(label) };
             format!("[{label} {}]", words.join(", "))

@@ -101,8 +101,7 @@ impl Worker {
         command.arg(FLAG).current_dir(root).stdin(Stdio::piped());
         command.stdout(writer.try_clone()?).stderr(writer);
         let child = command.spawn();
-        let mut child =
-            child.context("cannot start the tool again; stop `watch` and start it anew")?;
+        let mut child = child.context("cannot start the tool again; restart `watch`")?;
 
         // Threads read and write, so that `watch` never waits for a worker.
         let (sender, messages) = mpsc::channel();

@@ -40,9 +40,7 @@ pub fn by_content(
         let Some(mut entry) = entry(&source) else { continue };
         if known.get(&source) != Some(&entry) && entry.1 <= lists.newest {
             touch(&source, SystemTime::now().max(lists.newest + Duration::from_millis(1)))
-                .with_context(|| {
-                    format!("cannot make Cargo see that {} changed", shown(&source))
-                })?;
+                .with_context(|| format!("cannot tell Cargo that {} changed", shown(&source)))?;
             entry.1 = source.metadata()?.modified()?;
         }
         stamps.insert(source, entry);

@@ -2,6 +2,7 @@
 //! it is asked once for all problems.
 
 use super::{Problem, Site, Unit, Workspace, cargo, stdout_of};
+use crate::digest::digest;
 use crate::{cache::Cache, files};
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, MetadataCommand, Node, Package, PackageId};
@@ -67,14 +68,14 @@ impl Workspace {
             let (package, node) = all.package(id)?;
             let asks = (&package.dependencies, &package.features);
             anyhow::Ok(match &package.source {
-                Some(_) => Cache::key((id, &node.dependencies)),
-                None if id == own => Cache::key((asks, &node.dependencies)),
-                None => Cache::key((package, &node.dependencies)),
+                Some(_) => digest((id, &node.dependencies)),
+                None if id == own => digest((asks, &node.dependencies)),
+                None => digest((package, &node.dependencies)),
             })
         };
         let needed: Vec<_> = all.needed_by(own).into_iter().map(facts).try_collect()?;
         let needed = needed.into_iter().sorted().collect_vec();
-        Ok(Cache::key((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
+        Ok(digest((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
 
     /// The features that are on for one program. They come from `cargo tree`, since `cargo
@@ -114,7 +115,7 @@ impl Problem<'_> {
         });
         let program = (own, self.binary, &features.of_program);
         let judge = (site.target(), site.rust_version, self.stack());
-        Ok(Cache::key((&all.root, program, dependencies.collect_vec(), judge)))
+        Ok(digest((&all.root, program, dependencies.collect_vec(), judge)))
     }
 }
 

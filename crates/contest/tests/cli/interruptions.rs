@@ -26,7 +26,7 @@ fn only_what_has_happened_is_noted() {
         assert!(!question.contains("before") && !question.contains("[p AC,"), "{question}");
         terminal.press("y").shows(said);
     }
-    terminal.press("\x03").shows("[p AC, not confirmed]");
+    terminal.press("\x03").shows("[p AC, unconfirmed]");
     terminal.press("s").shows("may have gone out before");
 }
 

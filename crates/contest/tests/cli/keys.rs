@@ -63,9 +63,9 @@ fn only_a_y_after_the_question_submits() {
     assert!(!is_sent());
 
     terminal.press("s").shows(QUESTION);
-    terminal.press("y").shows("[p AC, handed over]");
+    terminal.press("y").shows("[p AC, sent]");
     assert!(scratch.read("sent").contains(&printing("2\n")));
-    terminal.press("s").shows("handed over before");
+    terminal.press("s").shows("already been sent");
     terminal.press("\x03");
     assert_eq!(terminal.program.wait().unwrap().code(), Some(130));
 }
@@ -108,9 +108,9 @@ fn an_accepted_solution_is_copied_at_once_and_any_other_after_a_y() {
     terminal.shows("cannot be confirmed");
     terminal.shows("page https://example.com/p");
     terminal.press("q\n").shows("left with q");
-    terminal.shows("[p WA, not confirmed]");
+    terminal.shows("[p WA, unconfirmed]");
     scratch.write(P, printing("2"));
-    terminal.shows("[p AC, not confirmed earlier]");
+    terminal.shows("[p AC, edited]");
     assert!(!terminal.press("s").shows("cannot be confirmed").contains(QUESTION));
 }
 
@@ -121,7 +121,7 @@ fn c_offers_the_strictest_check_that_passes() {
     let mut terminal = watch(&scratch, &[]);
     for (output, hint, check, verdict) in [
         ("Yes 0.3333", "letter case", "\"tokens-any-case\"", "[p AC]"),
-        ("YES 0.333333", "late decimals", "{ tolerance = 1e-4 }", "[p AC]"),
+        ("YES 0.333333", "the last decimals", "{ tolerance = 1e-4 }", "[p AC]"),
         ("YES 7", "found `7`", "\"none\"", "[p unchecked]"),
     ] {
         scratch.write(P, printing(output));

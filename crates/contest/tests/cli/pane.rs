@@ -21,7 +21,7 @@ fn an_arrow_shows_that_problems_last_result_and_v_all_of_it() {
     terminal.shows("target/submit/q.rs");
     terminal.press("\x1b[D").shows("p: 2000 ms");
     let page = terminal.shows("p: WA on a");
-    assert!((40..45).contains(&page.lines().count()) && !page.contains("whole in"), "{page}");
+    assert!((40..45).contains(&page.lines().count()) && !page.contains("full text in"), "{page}");
     terminal.press("v").shows("done paging");
     assert!(
         scratch.read("paged").contains("\n== a: output")

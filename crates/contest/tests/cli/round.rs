@@ -92,7 +92,8 @@ fn a_sample_is_shown_whole_and_a_larger_case_by_its_ends() {
         .ends(1, &["input:    expected:", "stderr:\n    1 ", "\n    20 ", "30\np: WA"]);
     scratch.write("fixtures/p/a.in", lines(9000));
     let kept = "target/contest/failures/p/a/stderr.txt";
-    judge(&scratch, "cat >&2").ends(1, &["input: whole in fixtures/p/a.in\n", "\n    9000 ", kept]);
+    judge(&scratch, "cat >&2")
+        .ends(1, &["input: full text in fixtures/p/a.in\n", "\n    9000 ", kept]);
     assert_eq!(scratch.read(kept), lines(9000));
 }
 
@@ -101,7 +102,7 @@ fn the_file_is_written_if_every_case_ran_and_none_is_rejected() {
     let (scratch, file) = (problem(""), "target/submit/p.rs: ");
     scratch.write("crates/p/src/main.rs", "fn main() { print!(\"2\") }");
     scratch.write("fixtures/p/b.in", "");
-    scratch.contest("judge p").ends(0, &[file, "for want of an .ans: b"]);
+    scratch.contest("judge p").ends(0, &[file, "since there is no .ans: b"]);
     let scratch = problem("check = { interactor = \"unwritten\" }");
     assert!(!scratch.contest("judge p").ends(2, &["no case was run"]).stdout.contains(file));
     std::fs::remove_dir_all(scratch.join("fixtures")).unwrap();

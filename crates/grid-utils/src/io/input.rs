@@ -43,7 +43,7 @@ pub struct Past {
     /// What is still to be read: the white space that `has_more` has passed, and any character that
     /// arrived in two pieces.
     pub held: VecDeque<char>,
-    /// The reader's [`bookmark`](Input::bookmark) at the last pause. If another reader has moved it
+    /// The reader's `bookmark` at the last pause. If another reader has moved it
     /// since, the fields above are stale.
     pub left_at: Option<u64>,
     /// What the reader's buffer held at that pause. It is compared only while `held` has text: the

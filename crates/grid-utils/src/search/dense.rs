@@ -51,6 +51,9 @@ impl<S: Located> Lookup for Dense<S> {
 
 /// A cell, perhaps with something small.
 pub trait Located: Copy {
+    /// Whether the state is only a position.
+    #[doc(hidden)]
+    const IS_POS: bool = false;
     /// Its cell and its copy of the grid. If its second cell is outside, that takes the first's place.
     #[doc(hidden)]
     fn split(self, cells: Cells) -> (Pos, usize);
@@ -59,6 +62,7 @@ pub trait Located: Copy {
 }
 
 impl Located for Pos {
+    const IS_POS: bool = true;
     fn split(self, _: Cells) -> (Pos, usize) {
         (self, 0)
     }

@@ -3,9 +3,9 @@
 use super::dense::{Dense, Located};
 use super::{hashed::Hashed, space::Space, store::Store};
 use super::{Cost, Next, Rule, Search};
-use crate::{table::aligned, Grid, Offset, Pos, Size};
+use crate::{table::aligned, Grid, Offset, Size};
 use std::collections::HashMap;
-use std::{fmt::Debug, hash::Hash, marker::PhantomData, mem::size_of_val, ops::Index};
+use std::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Index};
 
 /// The [`Rule`] of `search_states`.
 pub struct Successors<F, C>(F, PhantomData<C>);
@@ -147,7 +147,7 @@ impl<S: Located + Debug> Distances<Dense<S>> {
             let (state, start) = (self.space.state(first), first - first % size.area());
             let table =
                 Grid::from_fn(size, |pos| *self.costs.get(start + size.index(pos))?).table();
-            if size_of_val(&state) == size_of_val(&Pos::ORIGIN) {
+            if S::IS_POS {
                 table
             } else {
                 format!("as {state:?}:\n{table}")

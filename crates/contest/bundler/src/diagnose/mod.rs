@@ -45,7 +45,7 @@ pub fn examine(
     for (item, change, remedy) in changes {
         match tree.crates[tree.crate_of(item)].is_published {
             true => warnings.push(change),
-            false => doubts.push(format!("{change}\n  To settle it, {remedy}.")),
+            false => doubts.push(format!("{change}\n  To fix it, {remedy}.")),
         }
     }
     for (origin, what) in portability::unix_only(tree, kept).into_iter().filter(|_| judge.windows) {

@@ -55,10 +55,9 @@ fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
     let needs_c = "it needs this system's C library, as a random generator without a seed does";
     match tree.crates[krate].kind {
         CrateKind::Native => Some(needs_c.into()),
-        CrateKind::TooLarge => Some(format!(
-            "it takes too many bytes, with over {} KiB of source",
-            LARGEST_CRATE >> 10
-        )),
+        CrateKind::TooLarge => {
+            Some(format!("it is too large, with over {} KiB of source", LARGEST_CRATE >> 10))
+        }
         _ if code.is_empty() => None,
         CrateKind::ProcMacro => Some(format!(
             "`{}` is a procedural macro, which only works as a crate of its own. \

@@ -133,7 +133,7 @@ impl IcpcPackage {
             .filter(|file| ["c", "cc", "cpp", "cxx", "py"].contains(&&*extension(file)));
         let source = sources.exactly_one().ok().with_context(|| {
             format!(
-                "{} asks for its own validator, and has not exactly one C, C++ or Python file for it; name it with `check = {{ {role} = \"FILE\" }}`",
+                "{} asks for its own validator, but does not have exactly one C, C++ or Python file for it; name it with `check = {{ {role} = \"FILE\" }}`",
                 shown(&self.root.join(FILE))
             )
         })?;

@@ -52,7 +52,7 @@ impl IcpcPackage {
             return Ok(());
         }
         bail!(
-            "`{key}` in {} bears on the verdict, and is not supported; to judge without it, set `check` in the manifest",
+            "`{key}` in {} affects the verdict, and is not supported; to judge without it, set `check` in the manifest",
             shown(file)
         )
     }
