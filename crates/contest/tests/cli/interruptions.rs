@@ -27,7 +27,7 @@ fn only_what_has_happened_is_noted() {
         terminal.press("y").shows(said);
     }
     terminal.press("\x03").shows("[p AC, unconfirmed]");
-    terminal.press("s").shows("may have gone out before");
+    terminal.press("s").shows("may have been submitted already");
 }
 
 #[test]

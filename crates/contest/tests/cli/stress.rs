@@ -64,7 +64,7 @@ fn runs_of_a_solution_that_has_since_changed_are_no_pass() {
         "echo $1; echo \"fn main() {} // $1\" >\"${0%/*}/src/main.rs\"",
     );
     scratch.script("crates/p/refer", "");
-    scratch.contest("stress p --runs 3").ends(2, &["main.rs has changed meanwhile"]);
+    scratch.contest("stress p --runs 3").ends(2, &["main.rs changed during the stress test"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub trait Read {
 }
 
 /// `read!` calls `Of::<T>::read`. Rust prefers an inherent function to a trait's, so that is the
-/// one below if `T` implements [`Read`], and otherwise the one of [`ByProconio`].
+/// one below if `T` implements `Read`, and otherwise the one of `ByProconio`.
 pub struct Of<T>(T);
 
 impl<T: Read> Of<T> {
