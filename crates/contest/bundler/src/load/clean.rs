@@ -12,7 +12,7 @@ const NO_EFFECT: [&str; 9] =
 pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     replace(tokens, &mut |tokens: &[Token], at| {
         if let Some(old) = Attribute::at(tokens, at) {
-            let (kept, length) = (attribute(old.contents(), options), old.tokens.len());
+            let (kept, length) = (clean_attribute(old.contents(), options), old.tokens.len());
             // A statement that is switched off is dropped, with two exceptions. An attribute before
             // this one would pass to the next statement, and a `$variable` in it may drive a
             // macro's repetition.
@@ -61,24 +61,24 @@ fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
 }
 
 /// The attributes that this one becomes. There may be none, or for a `cfg_attr` several.
-fn attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
+fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
     let mut arguments = split_at_commas(contents.inner(1));
 
     match contents.text(0) {
         // An attribute with a `$variable` stays, since that may be all that tells a repetition how
         // often to repeat.
-        _ if is_assembled(contents) => vec![options.spell_out(contents)],
+        _ if is_assembled(contents) => vec![options.inline_set_options(contents)],
         "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
             Condition::Known(true) => Vec::new(),
             other => vec![made("cfg(@)", &[&other.predicate()])],
         },
         "cfg_attr" => {
             let condition = options.decide(arguments.next().unwrap_or_default());
-            let kept = arguments.flat_map(|contents| attribute(contents, options));
+            let kept = arguments.flat_map(|contents| clean_attribute(contents, options));
             match condition {
-                Condition::Known(holds) => kept.filter(|_| holds).collect(),
-                Condition::Undecided(open) => {
-                    kept.map(|kept| made("cfg_attr(@, @)", &[&open, &kept])).collect()
+                Condition::Known(is_true) => kept.filter(|_| is_true).collect(),
+                Condition::Undecided(undecided) => {
+                    kept.map(|kept| made("cfg_attr(@, @)", &[&undecided, &kept])).collect()
                 }
             }
         }

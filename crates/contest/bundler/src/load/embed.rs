@@ -6,7 +6,8 @@ use crate::tree::SOLUTION;
 use proc_macro2::Literal;
 use std::path::PathBuf;
 
-pub const NAMES: [&str; 5] = ["include", "include_str", "include_bytes", "env", "option_env"];
+pub const EMBEDDING_MACROS: [&str; 5] =
+    ["include", "include_str", "include_bytes", "env", "option_env"];
 
 impl Loader<'_, '_> {
     /// Writes in what `include!`, `include_str!` and `include_bytes!` read, and in a library what
@@ -18,11 +19,11 @@ impl Loader<'_, '_> {
             let literal = |value: Literal| made(&value.to_string(), &[]);
             let new = match call.name {
                 "include" => {
-                    let included = self.read(&self.included(call)?).ok()?;
+                    let included = self.read(&self.included_file(call)?).ok()?;
                     made("(@)", &[&self.nested(|loader| Ok(loader.embed(&included))).ok()?])
                 }
                 "include_str" | "include_bytes" => {
-                    let bytes = self.sources.bytes(&self.included(call)?).ok()?;
+                    let bytes = self.sources.bytes(&self.included_file(call)?).ok()?;
                     literal(match call.name {
                         "include_str" => Literal::string(str::from_utf8(&bytes).ok()?),
                         _ => Literal::byte_string(&bytes),
@@ -31,11 +32,11 @@ impl Loader<'_, '_> {
                 "env" | "option_env" => {
                     // A solution may test for Cargo's variables to tell whether it is on the judge,
                     // so those stay unset.
-                    let variable = self.text_of(split_at_commas(arguments).next()?)?;
+                    let variable = self.evaluate_string(split_at_commas(arguments).next()?)?;
                     if self.krate == SOLUTION && !self.script.set_by_script.contains(&variable) {
                         return None;
                     }
-                    let value = literal(Literal::string(self.variable(arguments)?));
+                    let value = literal(Literal::string(self.env_value(arguments)?));
                     match call.name {
                         "env" => value,
                         _ => made("::core::option::Option::Some(@)", &[&value]),
@@ -50,27 +51,27 @@ impl Loader<'_, '_> {
     /// The file to read, if an `include!` starts here.
     pub(super) fn include_at(&self, tokens: &[Token], at: usize) -> Option<PathBuf> {
         let (call, _) = Call::from_std_at(tokens, at).filter(|(call, _)| call.name == "include")?;
-        self.included(call)
+        self.included_file(call)
     }
 
     /// The file that a call names. Its path starts from the folder of the file that it is in.
-    fn included(&self, Call { arguments, .. }: Call) -> Option<PathBuf> {
+    fn included_file(&self, Call { arguments, .. }: Call) -> Option<PathBuf> {
         let folder = self.tree.files[arguments.origin?.file].path.parent()?;
-        Some(folder.join(self.text_of(split_at_commas(arguments.inner()).next()?)?))
+        Some(folder.join(self.evaluate_string(split_at_commas(arguments.inner()).next()?)?))
     }
 
-    fn variable(&self, arguments: &[Token]) -> Option<&String> {
-        self.script.variables.get(&self.text_of(split_at_commas(arguments).next()?)?)
+    fn env_value(&self, arguments: &[Token]) -> Option<&String> {
+        self.script.variables.get(&self.evaluate_string(split_at_commas(arguments).next()?)?)
     }
 
-    fn text_of(&self, expression: &[Token]) -> Option<String> {
+    fn evaluate_string(&self, expression: &[Token]) -> Option<String> {
         let Some((call, _)) = Call::from_std_at(expression, 0) else {
             return expression.first()?.string();
         };
         let arguments = call.arguments.inner();
         match call.name {
-            "concat" => split_at_commas(arguments).map(|part| self.text_of(part)).collect(),
-            "env" => self.variable(arguments).cloned(),
+            "concat" => split_at_commas(arguments).map(|part| self.evaluate_string(part)).collect(),
+            "env" => self.env_value(arguments).cloned(),
             _ => None,
         }
     }

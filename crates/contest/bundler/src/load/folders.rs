@@ -22,19 +22,19 @@ impl Folders {
 
     /// The module's file, unless it is written inline, and the folders of its own children.
     pub fn of_child(&self, module: &Header, sources: &dyn Sources) -> (Option<PathBuf>, Folders) {
-        let chosen = module.attributes("path").find_map(attribute_value);
-        let chosen = chosen.map(|path| self.base.join(path));
+        let explicit_path = module.attributes("path").find_map(attribute_value);
+        let explicit_path = explicit_path.map(|path| self.base.join(path));
         let name = module.name().and_then(|name| name.word());
         let folder = self.children.join(name.unwrap_or_default());
         if module.tokens.last().is_some_and(|last| last.is_group()) {
-            return (None, Folders::beside(&chosen.unwrap_or(folder).join("mod.rs")));
+            return (None, Folders::beside(&explicit_path.unwrap_or(folder).join("mod.rs")));
         }
-        let named = folder.with_extension("rs");
-        if chosen.is_none() && sources.exists(&named) {
+        let named_file = folder.with_extension("rs");
+        if explicit_path.is_none() && sources.exists(&named_file) {
             let (children, base) = (folder, self.children.clone());
-            return (Some(named), Folders { children, base });
+            return (Some(named_file), Folders { children, base });
         }
-        let file = chosen.unwrap_or(folder.join("mod.rs"));
+        let file = explicit_path.unwrap_or(folder.join("mod.rs"));
         (Some(file.clone()), Folders::beside(&file))
     }
 }

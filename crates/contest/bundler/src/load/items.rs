@@ -6,7 +6,7 @@ use crate::syntax::{
     Attribute, ExternCrate, GLOBAL, Header, Leaf, Name, Token, Tokens, made, split_at_commas,
     split_items,
 };
-use crate::tree::{Binding, ItemId, Kind, Makes, ModuleId};
+use crate::tree::{Binding, Defines, ItemId, Kind, ModuleId};
 use anyhow::Result;
 use cargo_metadata::Edition;
 
@@ -54,10 +54,12 @@ impl Loader<'_, '_> {
     }
 
     /// The tokens as they go into a bundle.
-    pub(super) fn finished(&mut self, tokens: &[Token]) -> Vec<Token> {
-        let tokens = self.macros.checked(tokens, self.tree, self.krate);
+    pub(super) fn prepare_for_bundle(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let tokens = self.macros.flatten_item(tokens, self.tree, self.krate);
         let tokens = clean(&tokens, self.options);
-        match tokens.anywhere(&mut |tokens, at| super::embed::NAMES.contains(&tokens.text(at))) {
+        match tokens
+            .anywhere(&mut |tokens, at| super::embed::EMBEDDING_MACROS.contains(&tokens.text(at)))
+        {
             true => clean(&self.embed(&tokens), self.options),
             false => tokens,
         }
@@ -77,7 +79,7 @@ impl Loader<'_, '_> {
     }
 
     fn add_plain(&mut self, tokens: &[Token], container: Container) {
-        let (tokens, module) = (self.finished(tokens), container.module);
+        let (tokens, module) = (self.prepare_for_bundle(tokens), container.module);
         let header = Header::of(&tokens);
         let name = header.name().and_then(Token::word).map(Name::from);
         if let Some(owner) = container.owner {
@@ -88,7 +90,7 @@ impl Loader<'_, '_> {
         }
         let (kind, visible_in) = (kind_of(&header), self.visibility(&header, module));
         let name = match &kind {
-            Kind::Opaque(makes) => return self.add_opaque(module, makes.clone(), tokens),
+            Kind::Opaque(defines) => return self.add_opaque(module, defines.clone(), tokens),
             Kind::ExternCrate(declaration) => {
                 if module == self.root().module {
                     self.root().extern_crates.push(declaration.clone());
@@ -106,7 +108,7 @@ impl Loader<'_, '_> {
     fn add_with_members(&mut self, header: &Header, container: Container) -> Result<()> {
         let (body, head) = header.tokens.split_last().expect("it has a keyword");
         let (attributes, members) = inner_attributes(body.inner());
-        let head = self.finished(&[&attributes, head].concat());
+        let head = self.prepare_for_bundle(&[&attributes, head].concat());
         let name = header.name().and_then(Token::word).filter(|_| header.keyword() == "trait");
         let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
         let item = self.add(container.module, kind, name.map(Name::from), head);
@@ -156,7 +158,7 @@ impl Loader<'_, '_> {
         let (head, tree) = header.tokens.split_at(header.keyword_at + 1);
         let visible_in = self.visibility(header, module);
         for mut leaf in Leaf::all_of(tree.split_last().map_or(&[], |(_, tree)| tree)) {
-            self.anchor(&mut leaf);
+            self.normalise_import(&mut leaf);
             let (name, is_glob) = (Name::from(leaf.name()), leaf.is_glob());
             let item = self.add(module, Kind::Import(leaf), None, head.to_vec());
             match is_glob {
@@ -168,7 +170,7 @@ impl Loader<'_, '_> {
 
     /// Rewrites an import's path so that it means the same in every edition, and also if a macro
     /// made it.
-    fn anchor(&self, leaf: &mut Leaf) {
+    fn normalise_import(&self, leaf: &mut Leaf) {
         let is_relative = |name: &str| matches!(name, "self" | "super" | "crate" | "$crate");
         if &*leaf.path[0] == "$crate" {
             leaf.path[0] = "crate".into();
@@ -227,9 +229,9 @@ fn kind_of(header: &Header) -> Kind {
     let tokens = header.tokens;
     match (header.call(), header.keyword()) {
         (Some((path, _)), _) if path.ends_with(&["thread_local".into()]) => {
-            Kind::Opaque(Makes::Named(Vec::new()))
+            Kind::Opaque(Defines::Named(Vec::new()))
         }
-        (Some(_), _) => Kind::Opaque(Makes::Items),
+        (Some(_), _) => Kind::Opaque(Defines::Items),
         (_, "fn" | "static") if is_linked(header) => Kind::Linked,
         (_, "fn" | "static" | "const") => Kind::Value,
         (_, "struct" | "union") => Kind::Type { variants: Vec::new() },
@@ -241,8 +243,8 @@ fn kind_of(header: &Header) -> Kind {
             Kind::Type { variants }
         }
         (_, "type") => Kind::Alias,
-        (_, "{") => Kind::Opaque(Makes::Named(Vec::new())),
-        _ => ExternCrate::of(tokens).map_or(Kind::Opaque(Makes::Items), Kind::ExternCrate),
+        (_, "{") => Kind::Opaque(Defines::Named(Vec::new())),
+        _ => ExternCrate::of(tokens).map_or(Kind::Opaque(Defines::Items), Kind::ExternCrate),
     }
 }
 

@@ -7,14 +7,14 @@
 use super::clean::clean;
 use super::expand::{expand, flatten, needs_hygiene};
 use super::items::{Container, with_attributes};
-use super::opaque::Made;
-use super::{DEEPEST, Loader, load};
+use super::opaque::DefinedItems;
+use super::{Loader, MAX_DEPTH, load};
 use crate::syntax::{
     Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, is_stringified,
     made, replace,
 };
 use crate::tree::{
-    CrateId, CrateKind, Extern, ItemId, Kind, Makes, ModuleId, Referent, Resolver, SOLUTION, Tree,
+    CrateId, CrateKind, Defines, Extern, ItemId, Kind, ModuleId, Referent, Resolver, SOLUTION, Tree,
 };
 use anyhow::Result;
 use std::collections::HashMap;
@@ -24,15 +24,15 @@ pub struct MacroScope<'a> {
     /// exported. A later one hides an earlier one.
     textual: Vec<(Name, ItemId, bool)>,
     /// The place in a file of the call that is being expanded.
-    outermost: Option<Origin>,
+    outermost_call: Option<Origin>,
     expansions: u32,
     /// The calls that are to be left as they are, each with what it makes if that is known.
-    pub unexpanded: &'a mut HashMap<Origin, Option<Made>>,
+    pub unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>,
 }
 
 impl<'a> MacroScope<'a> {
-    pub fn new(unexpanded: &'a mut HashMap<Origin, Option<Made>>) -> MacroScope<'a> {
-        MacroScope { textual: Vec::new(), outermost: None, expansions: 0, unexpanded }
+    pub fn new(unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>) -> MacroScope<'a> {
+        MacroScope { textual: Vec::new(), outermost_call: None, expansions: 0, unexpanded }
     }
 
     pub fn len(&self) -> usize {
@@ -53,8 +53,8 @@ impl<'a> MacroScope<'a> {
 
     /// An item as plain tokens. If a macro made it and plain tokens may mean something else, the
     /// macro's call is noted as one to leave unexpanded.
-    pub fn checked(&mut self, item: &[Token], tree: &Tree, krate: CrateId) -> Vec<Token> {
-        let Some(call) = self.outermost else {
+    pub fn flatten_item(&mut self, item: &[Token], tree: &Tree, krate: CrateId) -> Vec<Token> {
+        let Some(call) = self.outermost_call else {
             return item.to_vec();
         };
         // A fragment such as `$e:expr` is one token to any macro that it is passed to. Once written
@@ -74,7 +74,7 @@ impl<'a> MacroScope<'a> {
             })
         });
         let item = flatten(item, true);
-        if loses_a_fragment || needs_hygiene(&item) || shows_spacing(&item) {
+        if loses_a_fragment || needs_hygiene(&item) || stringifies_several_tokens(&item) {
             self.unexpanded.insert(call, None);
         }
         match Header::of(&item).definition() {
@@ -88,47 +88,50 @@ impl<'a> MacroScope<'a> {
 
 /// Whether code has `stringify!` make text of several tokens. Only the compiler knows how it spaces
 /// those that come from a macro's arguments.
-fn shows_spacing(code: &[Token]) -> bool {
+fn stringifies_several_tokens(code: &[Token]) -> bool {
     (0..code.len()).any(|at| match code.inner(at) {
         _ if code.text(at) == "[" && code.inner(at).text(0) == "doc" => false,
         [only] if is_stringified(code, at) => only.is_group(),
         inner if is_stringified(code, at) => !inner.is_empty(),
-        inner => shows_spacing(inner),
+        inner => stringifies_several_tokens(inner),
     })
 }
 
 /// The rules, with `$crate::` before each call if the macro is exported with `local_inner_macros`.
-fn with_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
+fn apply_local_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
     if !header.attributes("macro_export").any(|it| it.inner(1).text(0) == "local_inner_macros") {
         return rules.to_vec();
     }
-    let mut from_home = |tokens: &[Token], at| {
+    let mut add_crate_prefix = |tokens: &[Token], at| {
         let is_call = Call::at(tokens, at).is_some() && is_bare(tokens, at);
         is_call.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
     };
     replace(rules, &mut |rules: &[Token], at| {
         let part = &rules[at..=at];
         let is_body = Rule::has_body_at(rules, at);
-        Some((if is_body { replace(part, &mut from_home) } else { part.to_vec() }, 1))
+        Some((if is_body { replace(part, &mut add_crate_prefix) } else { part.to_vec() }, 1))
     })
 }
 
 impl Loader<'_, '_> {
     pub(super) fn add_macro(&mut self, header: &Header, module: ModuleId) {
-        let tokens = self.macros.checked(header.tokens, self.tree, self.krate);
+        let tokens = self.macros.flatten_item(header.tokens, self.tree, self.krate);
         let Some(definition) = Header::of(&tokens).definition() else {
             return;
         };
         let name = definition.name().word().unwrap_or_default();
-        let rules = with_inner_macros(header, definition.body.inner());
+        let rules = apply_local_inner_macros(header, definition.body.inner());
         let body = Token { text: "{".into(), ..definition.body.around(rules.clone()) };
         let definition = [&header.conditions(), definition.head, &[body]].concat();
         let definition = self.embed(&definition);
         let is_exported = header.has("macro_export");
-        let is_same_exported =
+        let has_identical_export =
             is_exported && !rules.anywhere(&mut |tokens, at| tokens.text(at).starts_with("cfg"));
-        let kind =
-            |exported| Kind::Macro { rules: rules.as_slice().into(), exported, is_same_exported };
+        let kind = |exported| Kind::Macro {
+            rules: rules.as_slice().into(),
+            exported,
+            has_identical_export,
+        };
 
         let tokens = clean(&definition, self.options);
         let item = self.add(module, kind(false), Some(name.into()), tokens);
@@ -153,7 +156,7 @@ impl Loader<'_, '_> {
 
     /// Adds the items that a call stands for. False if it is to be left as it is.
     pub(super) fn add_expansion(&mut self, call: &Header, container: Container) -> Result<bool> {
-        let outer = self.macros.outermost;
+        let outer = self.macros.outermost_call;
         let origin = outer.or(call.tokens[call.keyword_at].origin);
         let Some(origin) = origin.filter(|origin| !self.macros.unexpanded.contains_key(origin))
         else {
@@ -162,17 +165,17 @@ impl Loader<'_, '_> {
         let Some(items) = self.expansion(call, container.module)? else {
             return Ok(false);
         };
-        if self.depth + 16 > DEEPEST {
+        if self.depth + 16 > MAX_DEPTH {
             self.macros.unexpanded.insert(origin, None);
             return Ok(false);
         }
-        self.macros.outermost = Some(origin);
+        self.macros.outermost_call = Some(origin);
         let items = with_attributes(&call.conditions(), &flatten(&items, false));
         let before = self.tree.items.len();
         self.nested(|loader| loader.add_items(&items, container))?;
-        self.macros.outermost = outer;
+        self.macros.outermost_call = outer;
         if let (None, Some(made)) = (outer, self.macros.unexpanded.get_mut(&origin)) {
-            *made = Made::of(self.tree.items.values().skip(before));
+            *made = DefinedItems::of(self.tree.items.values().skip(before));
         }
         Ok(true)
     }
@@ -184,10 +187,10 @@ impl Loader<'_, '_> {
         };
         let (tree, home) = (&*self.tree, self.tree.crate_of(callee));
         let definition = &tree.items[callee];
-        let is_sure = !definition.is_conditional
+        let is_certain = !definition.is_conditional
             || (!definition.header().has("cfg")
                 && tree.ancestors(module).any(|up| up == definition.module));
-        let rules = definition.rules().filter(|_| is_sure).unwrap_or_default();
+        let rules = definition.rules().filter(|_| is_certain).unwrap_or_default();
         let mut names = tree.crates[self.krate].dependencies.iter();
         let home_path = match names.find(|(_, id)| **id == home) {
             Some((name, _)) if tree.global(self.krate, name) == Some(Extern::Crate(home)) => {
@@ -217,7 +220,7 @@ impl Loader<'_, '_> {
             found.retain(|found| match found.referent {
                 Referent::Item(item) => matches!(
                     tree.items[item].kind,
-                    Kind::Macro { .. } | Kind::Opaque(Makes::Macros)
+                    Kind::Macro { .. } | Kind::Opaque(Defines::Macros)
                 ),
                 Referent::Outside(krate) | Referent::MaybeOutside(krate) => krate.is_some(),
                 Referent::Within(_) => false,
@@ -244,9 +247,9 @@ impl Loader<'_, '_> {
                     let Referent::Item(item) = only.referent else {
                         return Ok(None);
                     };
-                    let is_sure =
+                    let is_certain =
                         only.route.iter().all(|&step| !tree.items[step].header().has("cfg"));
-                    return Ok(Some(item).filter(|_| is_sure));
+                    return Ok(Some(item).filter(|_| is_certain));
                 }
                 _ => return Ok(None),
             }

@@ -21,7 +21,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 /// The greatest depth to which modules, included files and macro calls may nest.
-const DEEPEST: usize = 160;
+const MAX_DEPTH: usize = 160;
 
 /// The crates' files.
 pub trait Sources {
@@ -136,13 +136,17 @@ impl Loader<'_, '_> {
             anyhow!(CompileError(format!("{place}: a bracket, a quote or a comment is not closed")))
         })?;
         let mut crates = self.tree.crates.values();
-        let has_derive = crates.any(|krate| *krate.package.name == proconio::PACKAGE);
-        let is_own = !self.tree.crates[self.krate].is_published;
-        Ok(if has_derive && is_own { proconio::write_out(&tokens) } else { tokens })
+        let has_proconio_derive = crates.any(|krate| *krate.package.name == proconio::PACKAGE);
+        let is_users_crate = !self.tree.crates[self.krate].is_published;
+        Ok(if has_proconio_derive && is_users_crate {
+            proconio::expand_attributes(&tokens)
+        } else {
+            tokens
+        })
     }
 
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        ensure!(self.depth < DEEPEST, "a module or an included file contains itself");
+        ensure!(self.depth < MAX_DEPTH, "a module or an included file contains itself");
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;

@@ -2,23 +2,23 @@
 
 use super::Loader;
 use crate::syntax::{Definition, ExternCrate, Header, Name, Token, Tokens, starts_impl};
-use crate::tree::{Item, Kind, Makes, ModuleId};
+use crate::tree::{Defines, Item, Kind, ModuleId};
 use std::{collections::BTreeSet, rc::Rc};
 
 /// The items that a macro call made while it was expanded, before it was found that it must be left
 /// alone.
 #[derive(Clone)]
-pub struct Made {
+pub struct DefinedItems {
     names: BTreeSet<Name>,
     /// The headers of its impls, leaving out those whose trait or type is one of `names`. An impl
     /// of that kind is needed only if the name is.
     impls: Vec<Rc<[Token]>>,
 }
 
-impl Made {
+impl DefinedItems {
     /// `None` if these items include anything but named items and impls, such as a module or an
     /// import.
-    pub fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Option<Made> {
+    pub fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Option<DefinedItems> {
         let (mut names, mut impls) = (BTreeSet::new(), Vec::new());
         for item in items {
             match item.kind {
@@ -34,37 +34,40 @@ impl Made {
         let is_own = |path: &Vec<Name>| matches!(&path[..], [name] if names.contains(name));
         impls.retain(|item| !item.impl_header().heads.iter().any(is_own));
         let impls = impls.iter().map(|item| item.tokens.clone()).collect();
-        Some(Made { names, impls })
+        Some(DefinedItems { names, impls })
     }
 }
 
 impl Loader<'_, '_> {
     /// Adds the item under each name that it may define.
-    pub(super) fn add_opaque(&mut self, module: ModuleId, makes: Makes, tokens: Vec<Token>) {
+    pub(super) fn add_opaque(&mut self, module: ModuleId, defines: Defines, tokens: Vec<Token>) {
         let origin = tokens[Header::of(&tokens).keyword_at..].first().and_then(|it| it.origin);
         let made = origin.and_then(|origin| self.macros.unexpanded.get(&origin).cloned()?);
-        let item = self.add(module, Kind::Opaque(Makes::Items), None, tokens);
-        let behind = self.tree.with_macros(item).into_iter().map(|id| &self.tree.items[id]);
+        let item = self.add(module, Kind::Opaque(Defines::Items), None, tokens);
+        let behind =
+            self.tree.with_reachable_macros(item).into_iter().map(|id| &self.tree.items[id]);
         let code: Vec<_> =
             behind.flat_map(|it| it.rules().unwrap_or(&it.tokens)).cloned().collect();
-        let (makes, names) = match (made, makes) {
-            (Some(Made { names, impls }), _) => (Makes::Named(impls), names),
-            (None, makes @ Makes::Named(_)) => {
-                (makes, words(&self.tree.items[item].tokens, is_declared))
+        let (defines, names) = match (made, defines) {
+            (Some(DefinedItems { names, impls }), _) => (Defines::Named(impls), names),
+            (None, defines @ Defines::Named(_)) => {
+                (defines, words(&self.tree.items[item].tokens, is_declared))
             }
-            (None, _) if Definition::is_in(&code) => (Makes::Macros, words(&code, may_be_declared)),
-            (None, _) => (Makes::Items, words(&code, may_be_declared)),
+            (None, _) if Definition::is_in(&code) => {
+                (Defines::Macros, words(&code, may_be_declared))
+            }
+            (None, _) => (Defines::Items, words(&code, may_be_declared)),
         };
         if module == self.root().module {
             self.root().extern_crates.extend(ExternCrate::all_in(&code));
         }
         for name in names {
             self.bind(module, &name, item, None);
-            if matches!(makes, Makes::Macros) {
+            if matches!(defines, Defines::Macros) {
                 self.define(name, item, false);
             }
         }
-        self.tree.items[item].kind = Kind::Opaque(makes);
+        self.tree.items[item].kind = Kind::Opaque(defines);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::syntax::{
 
 pub const PACKAGE: &str = "proconio-derive";
 
-pub fn write_out(tokens: &[Token]) -> Vec<Token> {
+pub fn expand_attributes(tokens: &[Token]) -> Vec<Token> {
     // One step removes the attribute and the next replaces its item, so that each keeps the white
     // space before it.
     let mut next_item = None;
@@ -27,7 +27,7 @@ pub fn write_out(tokens: &[Token]) -> Vec<Token> {
         };
         let item = || split_items(&tokens[at + length..]).next();
         let new = match &*path.last()?.text {
-            "fastout" => fastout(&write_out(item()?), condition)?,
+            "fastout" => fastout(&expand_attributes(item()?), condition)?,
             "derive_readable" if condition.is_none() => derive_readable(item()?)?,
             _ => return None,
         };

@@ -12,7 +12,7 @@ impl Loader<'_, '_> {
         tokens: &[Token],
         folders: &Folders,
     ) -> Result<()> {
-        let tokens = self.gather(tokens, folders)?;
+        let tokens = self.inline_files(tokens, folders)?;
         let tokens = self.options.settle_in_place(&self.embed(&tokens));
         self.root().extern_crates = ExternCrate::all_in(&tokens);
         self.add(root, Kind::Solution, None, tokens);
@@ -20,13 +20,13 @@ impl Loader<'_, '_> {
     }
 
     /// The items of a module, with those of its `mod name;` and `include!` files written in.
-    fn gather(&mut self, tokens: &[Token], folders: &Folders) -> Result<Vec<Token>> {
+    fn inline_files(&mut self, tokens: &[Token], folders: &Folders) -> Result<Vec<Token>> {
         let mut gathered = Vec::new();
         for item in split_items(tokens) {
             let header = Header::of(item);
             if let Some(file) = self.include_at(item, 0) {
                 gathered.push(item[0].gap_alone());
-                gathered.extend(self.gather_file(&file, &Folders::beside(&file))?);
+                gathered.extend(self.read_and_inline(&file, &Folders::beside(&file))?);
                 continue;
             }
             gathered.extend_from_slice(item);
@@ -34,12 +34,12 @@ impl Loader<'_, '_> {
                 continue;
             };
             match folders.of_child(&header, self.sources) {
-                (None, folders) => *last = last.around(self.gather(last.inner(), &folders)?),
+                (None, folders) => *last = last.around(self.inline_files(last.inner(), &folders)?),
                 // A file that is missing may be under a `cfg` that is off.
                 (Some(file), folders)
                     if self.sources.exists(&file) && item.text(item.len() - 1) == ";" =>
                 {
-                    let body = self.gather_file(&file, &folders)?;
+                    let body = self.read_and_inline(&file, &folders)?;
                     *last = made(" {}", &[])[0].around(body);
                 }
                 _ => {}
@@ -49,9 +49,9 @@ impl Loader<'_, '_> {
     }
 
     /// A file's items, on lines of their own.
-    fn gather_file(&mut self, file: &std::path::Path, folders: &Folders) -> Result<Vec<Token>> {
+    fn read_and_inline(&mut self, file: &std::path::Path, folders: &Folders) -> Result<Vec<Token>> {
         let tokens = self.read(file)?;
-        let tokens = self.nested(|loader| loader.gather(&tokens, folders))?;
+        let tokens = self.nested(|loader| loader.inline_files(&tokens, folders))?;
         let line_break = tokens.last().map(|end| end.clone().after(Gap::Written("\n".into())));
         Ok(line_break.clone().into_iter().chain(tokens).chain(line_break).collect())
     }

@@ -9,7 +9,7 @@ use la_arena::{Idx, RawIdx};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-const NOTE: &str = "bundled item ";
+const NOTE_PREFIX: &str = "bundled item ";
 
 pub struct Draft {
     pub krate: CrateId,
@@ -51,7 +51,7 @@ impl Draft {
                         // its path and not by its place in the text.
                         printer.item(&made("mod @", &[&export_module(id)]));
                         printer.open();
-                        printer.item(&made("#[macro_export] @", &[&mark(tree, kept, id)]));
+                        printer.item(&made("#[macro_export] @", &[&deprecation(tree, kept, id)]));
                         items.push((printer.item(&tokens), id));
                         let conditions = tree.items[id].header().conditions();
                         let name = Header::of(&tokens).name().cloned();
@@ -59,7 +59,7 @@ impl Draft {
                         printer.close();
                     }
                     _ => {
-                        printer.item(&mark(tree, kept, id));
+                        printer.item(&deprecation(tree, kept, id));
                         items.push((printer.item(&tokens), id));
                         bodies.insert(id, printer.last_start());
                     }
@@ -102,7 +102,7 @@ fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer
     }
 }
 
-fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
+fn deprecation(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
     // rustc refuses `#[deprecated]` on a member of a trait's impl. It reports a use of one as a use
     // of the trait's own member.
     let implements = |owner: ItemId| {
@@ -111,13 +111,14 @@ fn mark(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
     };
     let is_read = tree.crates[tree.crate_of(id)].kind == CrateKind::Inlined;
     let is_named = tree.items[id].name.is_some() && !tree.owner(id).is_some_and(implements);
-    let attribute = format!("#[deprecated = \"{NOTE}{}\"]", id.into_raw().into_u32());
+    let attribute = format!("#[deprecated = \"{NOTE_PREFIX}{}\"]", id.into_raw().into_u32());
     let is_marked = is_read && is_named && !kept.is_stub(id);
     made(if is_marked { &attribute } else { "" }, &[])
 }
 
 /// The item whose use this warning reports, if it is such a warning.
-pub fn marked_item(said: &Diagnostic) -> Option<ItemId> {
-    let (_, number) = said.message.rsplit_once(NOTE).filter(|_| said.code == lints::USE)?;
+pub fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {
+    let (_, number) =
+        diagnostic.message.rsplit_once(NOTE_PREFIX).filter(|_| diagnostic.code == lints::USE)?;
     Some(Idx::from_raw(RawIdx::from_u32(number.parse().ok()?)))
 }

@@ -58,28 +58,28 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
     let answers = project.check(&drafts.iter().map(question).collect_vec())?;
 
     let mut findings = Findings::default();
-    for (krate, place) in answers.iter().flatten().filter_map(|said| said.in_macro) {
+    for (krate, place) in answers.iter().flatten().filter_map(|diagnostic| diagnostic.in_macro) {
         let draft = drafts.iter().find(|draft| draft.krate.into_raw().into_u32() == krate);
         findings.expanded.extend(draft.and_then(|draft| draft.origin(place)));
     }
-    for (draft, said) in drafts.into_iter().zip(answers) {
-        if said.iter().any(|diagnostic| diagnostic.is_error) {
+    for (draft, diagnostics) in drafts.into_iter().zip(answers) {
+        if diagnostics.iter().any(|diagnostic| diagnostic.is_error) {
             let map = SourceMap::new(draft.printed, &tree.files);
-            bail!(CompileError(map.errors(&said, edition)));
+            bail!(CompileError(map.errors(&diagnostics, edition)));
         }
-        note_uses(tree, &draft, &said, &mut findings.uses);
-        findings.checked.push((draft, said));
+        note_uses(tree, &draft, &diagnostics, &mut findings.uses);
+        findings.checked.push((draft, diagnostics));
     }
     Ok(findings)
 }
 
-fn note_uses(tree: &Tree, draft: &Draft, said: &[Diagnostic], uses: &mut Uses) {
+fn note_uses(tree: &Tree, draft: &Draft, diagnostics: &[Diagnostic], uses: &mut Uses) {
     // The compiler also warns where an item is only imported, which does not count as a use.
     let mut imports = HashSet::new();
     if draft.krate == SOLUTION {
         add_imports(&tree.items[tree.solution()].tokens, &mut imports);
     }
-    for (place, used) in said.iter().filter_map(|it| it.place.zip(draft::marked_item(it))) {
+    for (place, used) in diagnostics.iter().filter_map(|it| it.place.zip(draft::marked_item(it))) {
         let user = draft.item_at(place.byte).filter(|_| !imports.contains(&draft.origin(place)));
         if let Some(&(_, user)) = user {
             let in_body = draft.bodies.get(&user).is_some_and(|&body| body <= place.byte);

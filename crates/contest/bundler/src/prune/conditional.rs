@@ -22,7 +22,9 @@ impl Search<'_> {
         let (mentions, is_conditional) =
             (&mut unit.mentions, self.tree.items[unit.item].is_conditional);
         for ((name, _), usage) in &mut mentions.words {
-            if is_conditional || (mentions.hides_arguments && mentions.arguments.contains(name)) {
+            if is_conditional
+                || (mentions.has_conditional_arguments && mentions.arguments.contains(name))
+            {
                 *usage |= Usage::CONDITIONAL;
             }
         }
@@ -52,12 +54,12 @@ impl Search<'_> {
     }
 
     /// Notes that code may mean this item on the judge, although it does not here.
-    pub(super) fn mean_there(&mut self, item: ItemId) {
-        self.meant_there.insert(item);
+    pub(super) fn note_used_on_judge(&mut self, item: ItemId) {
+        self.used_on_judge.insert(item);
     }
 
-    pub(super) fn may_be_meant_there(&self, item: ItemId) -> bool {
-        self.meant_there.contains(&item)
+    pub(super) fn may_be_used_on_judge(&self, item: ItemId) -> bool {
+        self.used_on_judge.contains(&item)
     }
 
     /// The meanings of a word that, under another `cfg`, may replace the one that the compiler saw.
@@ -74,7 +76,7 @@ impl Search<'_> {
         // If the compiler saw none of the alternatives, the word is in a macro's rule that no call
         // matched.
         let is_unmatched =
-            alternatives.len() > 1 && !all.iter().any(|it| self.accepts(unit, it.referent, usage));
+            alternatives.len() > 1 && !all.iter().any(|it| self.can_mean(unit, it.referent, usage));
         if is_unmatched { Vec::new() } else { alternatives }
     }
 

@@ -24,7 +24,7 @@
 use super::mentions::{Mentions, Position, Usage};
 use super::{Prelude, Search};
 use crate::syntax::{GLOBAL, Leaf, Name, is_standard_macro};
-use crate::tree::{CrateId, Extern, Found, ItemId, Kind, Makes, ModuleId, Referent, SOLUTION};
+use crate::tree::{CrateId, Defines, Extern, Found, ItemId, Kind, ModuleId, Referent, SOLUTION};
 use cargo_metadata::Edition;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -50,7 +50,7 @@ pub struct Unit {
 impl Unit {
     fn open(&mut self, module: ModuleId, usage: Usage) {
         self.opened.insert(module);
-        if usage.contains(Usage::GLOB) || self.mentions.has_made_glob {
+        if usage.contains(Usage::GLOB) || self.mentions.has_macro_built_glob {
             self.scopes.insert(module);
         }
     }
@@ -79,7 +79,7 @@ impl Search<'_> {
         }
         let mut before = None;
         loop {
-            self.spread(&mut unit);
+            self.follow_imports(&mut unit);
             let now = (
                 unit.mentions.words.clone(),
                 unit.scopes.len(),
@@ -89,12 +89,12 @@ impl Search<'_> {
                 break;
             }
             for ((name, position), &usage) in &now.0 {
-                self.word(&mut unit, name, *position, usage);
+                self.follow_word(&mut unit, name, *position, usage);
             }
             before = Some(now);
         }
         self.keep_traits(&unit);
-        self.keep_seen(&unit);
+        self.keep_reported_uses(&unit);
         if krate != SOLUTION {
             self.kept.bare_calls.extend(unit.mentions.bare_calls);
         }
@@ -102,7 +102,7 @@ impl Search<'_> {
 
     /// Follows the solution's imports: if a word may be an imported name, the words of that
     /// import's path are added.
-    fn spread(&mut self, unit: &mut Unit) {
+    fn follow_imports(&mut self, unit: &mut Unit) {
         self.mark_conditional_words(unit);
         unit.imported.clear();
         for (leaf, extra) in unit.mentions.imports.clone() {
@@ -119,11 +119,11 @@ impl Search<'_> {
             for found in self.imported_by(unit, &leaf) {
                 match self.resolver.module_of(found.referent) {
                     Some(module) => {
-                        self.reach(&found);
+                        self.keep_found(&found);
                         unit.open(module, Usage::PREFIX);
                     }
-                    None if leaf.is_container() => self.reach(&found),
-                    None => self.reach_stub(&found),
+                    None if leaf.is_container() => self.keep_found(&found),
+                    None => self.keep_as_stub(&found),
                 }
                 unit.imported.push(found);
             }
@@ -143,13 +143,13 @@ impl Search<'_> {
         unit.opened.iter().flat_map(|&module| self.resolver.name(module, name, None)).collect()
     }
 
-    fn word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
+    fn follow_word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
         let tree = self.tree;
         let found = match (&**name, position) {
             (_, Position::Member) => {
                 self.member_words.insert(name.clone());
                 if self.uses.is_none() || usage.contains(Usage::CONDITIONAL) {
-                    self.use_member(unit.krate, name);
+                    self.note_used_member(unit.krate, name);
                 }
                 return;
             }
@@ -158,7 +158,7 @@ impl Search<'_> {
             ("super", _) => {
                 return tree.ancestors(unit.module).for_each(|up| unit.open(up, usage));
             }
-            (_, Position::First) => self.first_word(unit, name, usage),
+            (_, Position::First) => self.look_up_first_word(unit, name, usage),
             (_, Position::Later) => self.look_up(unit, &unit.opened, name),
             (_, Position::Global) => match tree.global(unit.krate, name) {
                 Some(global) => vec![self.resolver.root_of(global)],
@@ -170,26 +170,28 @@ impl Search<'_> {
             let is_alternative = alternatives.contains(&found.referent);
             let mut usage = usage;
             usage.set(Usage::CONDITIONAL, is_alternative || usage.contains(Usage::CONDITIONAL));
-            if !self.accepts(unit, found.referent, usage) {
+            if !self.can_mean(unit, found.referent, usage) {
                 continue;
             }
-            self.reach(&found);
+            self.keep_found(&found);
             match (found.referent, self.kind(found.referent)) {
                 (_, Some(&Kind::Module(module))) => {
                     unit.open(module, usage);
                     unit.alternatives.extend(is_alternative.then_some(module));
                 }
-                (Referent::Item(id), Some(Kind::Macro { .. })) => self.call(unit, id, usage),
+                (Referent::Item(id), Some(Kind::Macro { .. })) => {
+                    self.follow_macro(unit, id, usage)
+                }
                 // This call defines the macro, whose rules may hold any word of the call or of the
                 // macros that it calls.
-                (Referent::Item(id), Some(Kind::Opaque(Makes::Macros)))
+                (Referent::Item(id), Some(Kind::Opaque(Defines::Macros)))
                     if usage.contains(Usage::MACRO) =>
                 {
-                    for id in tree.with_macros(id) {
-                        self.call(unit, id, usage);
+                    for id in tree.with_reachable_macros(id) {
+                        self.follow_macro(unit, id, usage);
                     }
                 }
-                (Referent::Item(id), _) if !self.may_use(unit, id) => self.mean_there(id),
+                (Referent::Item(id), _) if !self.may_use(unit, id) => self.note_used_on_judge(id),
                 _ => {}
             }
         }
@@ -206,7 +208,7 @@ impl Search<'_> {
         modules.iter().flat_map(meanings).collect()
     }
 
-    fn first_word(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
+    fn look_up_first_word(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
         let mut found = self.look_up(unit, &unit.scopes, name);
         let krate = self.resolver.crate_named(unit.module, name);
         if let Some(krate) = krate.filter(|_| usage.contains(Usage::PREFIX)) {
@@ -238,7 +240,7 @@ impl Search<'_> {
             |found: &Found| matches!(self.kind(found.referent), Some(Kind::Macro { .. }));
         let is_imported =
             self.resolver.name(unit.module, name, Some(unit.module)).iter().any(is_macro);
-        let by_path = self.is_best_found_by_path(unit.krate, name);
+        let by_path = self.can_use_exported_copy(unit.krate, name);
         let textual = self.resolver.textual_macros(unit.krate, name);
         let mut found: Vec<_> = textual.filter(|_| !by_path).collect();
         for krate in tree.macro_crates(unit.krate).chain(by_path.then_some(unit.krate)) {
@@ -251,7 +253,7 @@ impl Search<'_> {
                 match (meaning.referent, self.kind(meaning.referent)) {
                     (_, Some(Kind::Module(_) | Kind::Value)) => continue,
                     (Referent::Item(id), Some(Kind::Macro { .. }))
-                        if !is_imported && self.accepts(unit, meaning.referent, usage) =>
+                        if !is_imported && self.can_mean(unit, meaning.referent, usage) =>
                     {
                         self.add_prelude(unit.module, name, Prelude::Macro(id));
                     }
@@ -265,12 +267,12 @@ impl Search<'_> {
 
     /// Whether a crate's calls of its own macro can use the exported copy. Then the bundle needs
     /// only that copy, and a module that also imports it does not find two.
-    fn is_best_found_by_path(&self, krate: CrateId, name: &str) -> bool {
+    fn can_use_exported_copy(&self, krate: CrateId, name: &str) -> bool {
         let macros = self.tree.roots[&krate].macros.get(name).map_or(&[][..], Vec::as_slice);
-        let is_same_exported = |&id: &ItemId| {
-            matches!(self.tree.items[id].kind, Kind::Macro { is_same_exported: true, .. })
+        let has_identical_export = |&id: &ItemId| {
+            matches!(self.tree.items[id].kind, Kind::Macro { has_identical_export: true, .. })
         };
-        !macros.is_empty() && macros.iter().all(is_same_exported) && !is_standard_macro(name)
+        !macros.is_empty() && macros.iter().all(has_identical_export) && !is_standard_macro(name)
     }
 
     fn add_prelude(&mut self, module: ModuleId, name: &Name, meaning: Prelude) {
@@ -281,7 +283,7 @@ impl Search<'_> {
     }
 
     /// Whether a word that is used in this way can mean the referent.
-    pub(super) fn accepts(&self, unit: &Unit, referent: Referent, usage: Usage) -> bool {
+    pub(super) fn can_mean(&self, unit: &Unit, referent: Referent, usage: Usage) -> bool {
         let (item, fitting) = match referent {
             Referent::Outside(_) | Referent::MaybeOutside(_) => return true,
             Referent::Within(item) => (item, Usage::ANY),
@@ -290,7 +292,7 @@ impl Search<'_> {
                 Kind::Module(_) => return usage.contains(Usage::PREFIX),
                 Kind::ProcMacro => {
                     return usage.contains(Usage::MACRO)
-                        && !unit.mentions.arguments.contains(self.name(item));
+                        && !unit.mentions.arguments.contains(self.name_of(item));
                 }
                 Kind::Macro { .. } => (item, Usage::MACRO),
                 Kind::Value | Kind::Linked => (item, Usage::PLAIN),
@@ -302,19 +304,21 @@ impl Search<'_> {
             && (usage.contains(Usage::CONDITIONAL) || is_opaque || self.may_use(unit, item))
     }
 
-    pub(super) fn name(&self, item: ItemId) -> &str {
+    pub(super) fn name_of(&self, item: ItemId) -> &str {
         self.tree.items[item].name.as_deref().unwrap_or_default()
     }
 
-    fn call(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
+    fn follow_macro(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
         let (tree, item) = (self.tree, &self.tree.items[id]);
         let is_conditional = usage.contains(Usage::CONDITIONAL) || item.is_conditional;
         self.kept.conditional_macros.extend(is_conditional.then_some(id));
         if !unit.macros.insert((id, is_conditional)) {
             return;
         }
-        let rules =
-            self.macros.entry(id).or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
+        let rules = self
+            .macro_mentions
+            .entry(id)
+            .or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
         let rules = Rc::clone(rules);
         let mut extra = Usage::empty();
         extra.set(Usage::CONDITIONAL, is_conditional);

@@ -53,14 +53,14 @@ pub struct Mentions {
     pub arguments: BTreeSet<Name>,
     /// Whether a macro has an undecided `cfg` in its rules, which may make its arguments
     /// conditional too.
-    pub hides_arguments: bool,
+    pub has_conditional_arguments: bool,
     /// Whether a glob imports from a path that a macro puts together.
-    pub has_made_glob: bool,
+    pub has_macro_built_glob: bool,
     pub has_impl: bool,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct ScanContext {
     is_solution: bool,
     is_nested: bool,
     in_arguments: bool,
@@ -71,8 +71,10 @@ struct Context {
 
 impl Mentions {
     pub fn of(item: &Item, options: &Options) -> Mentions {
-        let context =
-            Context { is_solution: matches!(item.kind, Kind::Solution), ..Context::default() };
+        let context = ScanContext {
+            is_solution: matches!(item.kind, Kind::Solution),
+            ..ScanContext::default()
+        };
         let mut mentions = Mentions::default();
         mentions.scan(&item.tokens, context, options);
         mentions
@@ -87,27 +89,27 @@ impl Mentions {
     pub fn absorb(&mut self, rules: &Mentions, extra: Usage) {
         for (word, &usage) in &rules.words {
             *self.words.entry(word.clone()).or_default() |= usage | extra;
-            self.hides_arguments |= (usage | extra).contains(Usage::CONDITIONAL);
+            self.has_conditional_arguments |= (usage | extra).contains(Usage::CONDITIONAL);
         }
         self.bare_calls.extend(rules.bare_calls.iter().cloned());
         self.defined.extend(rules.defined.iter().cloned());
         self.arguments.extend(rules.arguments.iter().cloned());
-        self.has_made_glob |= rules.has_made_glob;
+        self.has_macro_built_glob |= rules.has_macro_built_glob;
         self.has_impl |= rules.has_impl;
     }
 
-    fn scan(&mut self, tokens: &[Token], outer: Context, options: &Options) {
-        let (mut at, mut conditional_to) = (0, 0);
+    fn scan(&mut self, tokens: &[Token], outer: ScanContext, options: &Options) {
+        let (mut at, mut conditional_end) = (0, 0);
         while let Some(token) = tokens.get(at) {
             let mut context = outer;
-            if at < conditional_to {
+            if at < conditional_end {
                 context.extra |= Usage::CONDITIONAL;
             }
-            let mut inner = Context { is_nested: true, ..context };
+            let mut inner = ScanContext { is_nested: true, ..context };
             if let Some(attribute) = Attribute::at(tokens, at) {
                 at += attribute.tokens.len();
                 if let Some(length) = options.conditional_length(attribute, &tokens[at..]) {
-                    conditional_to = conditional_to.max(at + length);
+                    conditional_end = conditional_end.max(at + length);
                 } else {
                     inner.extra |= Usage::MACRO;
                     self.scan(attribute.contents(), inner, options);
@@ -127,22 +129,22 @@ impl Mentions {
                     }
                 }
                 TokenKind::Word if &*token.text == "use" => {
-                    at += self.import(&tokens[at..], context)
+                    at += self.scan_import(&tokens[at..], context)
                 }
-                TokenKind::Word => self.word(tokens, at, context),
+                TokenKind::Word => self.scan_word(tokens, at, context),
                 _ => {
-                    self.has_made_glob |=
+                    self.has_macro_built_glob |=
                         &*token.text == "*" && matches!(tokens.before(at, 1), "::")
                 }
             }
-            self.hides_arguments |= context.extra.contains(Usage::CONDITIONAL)
+            self.has_conditional_arguments |= context.extra.contains(Usage::CONDITIONAL)
                 && (context.in_rules || Definition::starts_at(tokens, at));
 
             at += 1;
         }
     }
 
-    fn word(&mut self, tokens: &[Token], at: usize, context: Context) {
+    fn scan_word(&mut self, tokens: &[Token], at: usize, context: ScanContext) {
         let (word, before, after) = (tokens.text(at), tokens.before(at, 1), tokens.text(at + 1));
         self.has_impl |= starts_impl(tokens, at);
         if before == "$" || Definition::has_name_at(tokens, at) {
@@ -191,13 +193,13 @@ impl Mentions {
 
     /// Notes the `use` that the tokens start with, and returns how many tokens after that word have
     /// been dealt with.
-    fn import(&mut self, tokens: &[Token], context: Context) -> usize {
+    fn scan_import(&mut self, tokens: &[Token], context: ScanContext) -> usize {
         if tokens.text(1) == "<" {
             return 0;
         }
         let tree = use_tree(tokens);
         if tree.says("$") {
-            self.has_made_glob |= tree.says("*");
+            self.has_macro_built_glob |= tree.says("*");
             tree.each(&mut |tokens, at| {
                 for position in [Position::First, Position::Later] {
                     self.note(tokens.text(at), position, Usage::ANY | context.extra);
@@ -206,15 +208,15 @@ impl Mentions {
             return 0;
         }
         for leaf in Leaf::all_of(tree) {
-            let is_lazy = context.is_solution && !context.in_arguments && !context.in_rules;
+            let may_be_stub = context.is_solution && !context.in_arguments && !context.in_rules;
             let last = match (leaf.is_glob(), leaf.is_container()) {
                 (true, _) => Usage::PREFIX | Usage::GLOB,
                 (_, true) => Usage::PREFIX,
-                _ if is_lazy => Usage::empty(),
+                _ if may_be_stub => Usage::empty(),
                 _ => Usage::ANY,
             };
             self.note_path(leaf.target(), last, context.extra);
-            self.imports.extend(is_lazy.then_some((leaf, context.extra)));
+            self.imports.extend(may_be_stub.then_some((leaf, context.extra)));
         }
         tree.len()
     }

@@ -23,7 +23,7 @@ use super::tree::{
 use mentions::Mentions;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
-use unnamed::Waiting;
+use unnamed::Pending;
 
 /// For each item, the items that the compiler saw it use. The flag is true if the use is only in a
 /// function's body.
@@ -83,21 +83,21 @@ impl Kept {
             trimming,
             resolver: Resolver::new(tree),
             kept: Kept::default(),
-            unread: Vec::new(),
-            members: HashMap::new(),
+            worklist: Vec::new(),
+            used_members: HashMap::new(),
             member_words: HashSet::new(),
-            meant_there: HashSet::new(),
-            with_code: HashSet::new(),
-            waiting: Vec::new(),
-            macros: HashMap::new(),
-            traits: HashMap::new(),
+            used_on_judge: HashSet::new(),
+            crates_with_code: HashSet::new(),
+            pending: Vec::new(),
+            macro_mentions: HashMap::new(),
+            trait_cache: HashMap::new(),
         };
         search.keep(tree.solution());
-        while !search.unread.is_empty() {
-            while let Some(item) = search.unread.pop() {
+        while !search.worklist.is_empty() {
+            while let Some(item) = search.worklist.pop() {
                 search.follow(item);
             }
-            search.wake();
+            search.keep_ready_items();
         }
         search.kept
     }
@@ -146,19 +146,19 @@ struct Search<'a> {
     resolver: Resolver<'a>,
     kept: Kept,
     /// Kept code whose words are yet to be followed.
-    unread: Vec<ItemId>,
+    worklist: Vec<ItemId>,
     /// For each crate, the names of methods and associated items that code which depends on it may
     /// use.
-    members: HashMap<CrateId, HashSet<Name>>,
+    used_members: HashMap<CrateId, HashSet<Name>>,
     /// Every word of kept code that stands where a member's name could.
     member_words: HashSet<Name>,
     /// The items that code may refer to on the judge, although under this machine's `cfg`s it does
     /// not.
-    meant_there: HashSet<ItemId>,
-    with_code: HashSet<CrateId>,
-    waiting: Vec<Waiting>,
-    macros: HashMap<ItemId, Rc<Mentions>>,
-    traits: HashMap<(ModuleId, Viewer), Rc<[Found]>>,
+    used_on_judge: HashSet<ItemId>,
+    crates_with_code: HashSet<CrateId>,
+    pending: Vec<Pending>,
+    macro_mentions: HashMap<ItemId, Rc<Mentions>>,
+    trait_cache: HashMap<(ModuleId, Viewer), Rc<[Found]>>,
 }
 
 impl Search<'_> {
@@ -169,18 +169,18 @@ impl Search<'_> {
         let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
         self.keep(tree.owner(id).unwrap_or(tree.modules[item.module].item));
         if id == tree.root(krate).item {
-            self.enlist(krate);
+            self.register_crate(krate);
         }
         if item.is_code() {
-            self.with_code.insert(krate);
-            self.unread.push(id);
+            self.crates_with_code.insert(krate);
+            self.worklist.push(id);
         }
         let unnamed = item.members.iter().filter(|&&member| tree.items[member].name.is_none());
         unnamed.for_each(|&member| self.keep(member));
     }
 
     /// Keeps what a name refers to, and the imports and modules that lead to it.
-    fn reach(&mut self, found: &Found) {
+    fn keep_found(&mut self, found: &Found) {
         found.route.iter().for_each(|&step| self.keep(step));
         match found.referent {
             Referent::Item(item) | Referent::Within(item) => self.keep(item),
@@ -191,22 +191,22 @@ impl Search<'_> {
     }
 
     /// Keeps only what an unused import needs in order to compile, which is usually a stub.
-    fn reach_stub(&mut self, found: &Found) {
+    fn keep_as_stub(&mut self, found: &Found) {
         match found.referent {
             Referent::Item(id) if self.tree.items[id].name.is_some() => {
                 found.route.iter().for_each(|&step| self.keep(step));
                 self.keep(self.tree.modules[self.tree.items[id].module].item);
                 self.kept.imported.insert(id);
             }
-            _ => self.reach(found),
+            _ => self.keep_found(found),
         }
     }
 
-    fn use_member(&mut self, krate: CrateId, name: &Name) {
-        if self.members.entry(krate).or_default().insert(name.clone()) {
+    fn note_used_member(&mut self, krate: CrateId, name: &Name) {
+        if self.used_members.entry(krate).or_default().insert(name.clone()) {
             for &dependency in self.tree.crates[krate].dependencies.values() {
                 if self.tree.roots.contains_key(&dependency) {
-                    self.use_member(dependency, name);
+                    self.note_used_member(dependency, name);
                 }
             }
         }

@@ -35,7 +35,7 @@ impl Kept {
                 Kind::Import(leaf) => {
                     match pieces.last_mut() {
                         Some(Piece::Imports(first, leaves))
-                            if belongs(tree, *first, id, &leaves[0], leaf) =>
+                            if can_share_declaration(tree, *first, id, &leaves[0], leaf) =>
                         {
                             leaves.push(leaf.clone());
                         }
@@ -59,7 +59,7 @@ impl Kept {
 
 /// Whether two imports can share a declaration. The import of a crate's own name cannot, since its
 /// path is rewritten later.
-fn belongs(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bool {
+fn can_share_declaration(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bool {
     let head = |id: ItemId| tree.items[id].tokens.iter().map(|token| (token.origin, &token.text));
     head(first).eq(head(second))
         && a.prefix() == b.prefix()

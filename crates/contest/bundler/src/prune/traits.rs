@@ -16,7 +16,7 @@ impl Search<'_> {
             let is_needed = match found.referent {
                 Referent::Item(id) if matches!(self.tree.items[id].kind, Kind::Trait) => {
                     if self.is_alternative(found) {
-                        self.mean_there(id);
+                        self.note_used_on_judge(id);
                     }
                     self.tree.items[id]
                         .members
@@ -34,7 +34,7 @@ impl Search<'_> {
                 }
             };
             if is_needed {
-                self.reach(found);
+                self.keep_found(found);
             }
         }
     }
@@ -45,7 +45,7 @@ impl Search<'_> {
             Some(name) => unit.mentions.words.get(&(name.clone(), Position::Member)).copied(),
             None => member.header().call().map(|_| Usage::PLAIN),
         };
-        let may_use = self.may_be_meant_there(owner) || self.may_use(unit, owner);
+        let may_use = self.may_be_used_on_judge(owner) || self.may_use(unit, owner);
         usage.is_some_and(|usage| may_use || usage.contains(Usage::CONDITIONAL))
     }
 
@@ -53,28 +53,28 @@ impl Search<'_> {
     /// trait's.
     fn traits_in(&mut self, from: ModuleId, module: ModuleId) -> Rc<[Found]> {
         let viewer = self.resolver.viewer(from, module);
-        if let Some(known) = self.traits.get(&(module, viewer)) {
+        if let Some(known) = self.trait_cache.get(&(module, viewer)) {
             return known.clone();
         }
         let mut traits = Vec::new();
         // No item has the empty name, so looking it up finds only the globs from unread crates,
         // which may hold anything.
         for name in self.resolver.names_in(module, viewer).into_iter().chain([""]) {
-            let is_spelt_so =
+            let looks_like_a_trait =
                 name == "_" || (name.starts_with(char::is_uppercase) && !name.contains('_'));
             traits.extend(self.resolver.name(module, name, viewer).into_iter().filter(|found| {
                 match found.referent {
-                    Referent::Outside(_) => is_spelt_so,
+                    Referent::Outside(_) => looks_like_a_trait,
                     Referent::MaybeOutside(_) => name.is_empty(),
                     referent => matches!(self.kind(referent), Some(Kind::Trait)),
                 }
             }));
         }
-        self.traits.entry((module, viewer)).or_insert(traits.into()).clone()
+        self.trait_cache.entry((module, viewer)).or_insert(traits.into()).clone()
     }
 
     /// Keeps what the compiler saw the code use, and the members of traits that it implements.
-    pub(super) fn keep_seen(&mut self, unit: &Unit) {
+    pub(super) fn keep_reported_uses(&mut self, unit: &Unit) {
         let (tree, Some(uses)) = (self.tree, self.uses) else {
             return;
         };
@@ -90,8 +90,8 @@ impl Search<'_> {
             let traits = seen(unit.item).chain(owner.into_iter().flat_map(seen));
             for id in traits.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {
                 for &member in &tree.items[id].members {
-                    if unit.mentions.defined.contains(self.name(member))
-                        || unit.mentions.arguments.contains(self.name(member))
+                    if unit.mentions.defined.contains(self.name_of(member))
+                        || unit.mentions.arguments.contains(self.name_of(member))
                     {
                         self.keep(member);
                     }

@@ -2,13 +2,13 @@
 
 use super::Search;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
-use crate::tree::{CrateId, CrateKind, ItemId, Kind, Makes, ModuleId, Referent, SOLUTION};
+use crate::tree::{CrateId, CrateKind, Defines, ItemId, Kind, ModuleId, Referent, SOLUTION};
 
 /// Conditions that must all be met. Each is a list of items, and is met once any of them is kept.
 type Needs = Vec<Vec<ItemId>>;
 
 /// An item that is kept once its crate has code in the bundle and its needs are met.
-pub struct Waiting {
+pub struct Pending {
     item: ItemId,
     needs: Needs,
     /// Whether some code must also use its name as a member's.
@@ -17,7 +17,7 @@ pub struct Waiting {
 
 impl Search<'_> {
     /// Notes the conditions under which each item of a crate is needed although no path names it.
-    pub(super) fn enlist(&mut self, krate: CrateId) {
+    pub(super) fn register_crate(&mut self, krate: CrateId) {
         let tree = self.tree;
         let modules =
             tree.modules.values().filter(|module| module.krate == krate && krate != SOLUTION);
@@ -25,22 +25,24 @@ impl Search<'_> {
             let item = &tree.items[id];
             match &item.kind {
                 Kind::Linked => self.keep(id),
-                Kind::Opaque(Makes::Items | Makes::Macros) => self.wait(id, Vec::new(), false),
-                Kind::Opaque(Makes::Named(impls)) => {
+                Kind::Opaque(Defines::Items | Defines::Macros) => {
+                    self.keep_when(id, Vec::new(), false)
+                }
+                Kind::Opaque(Defines::Named(impls)) => {
                     for head in impls {
                         let header = ImplHeader::of(&head[Header::of(head).keyword_at + 1..]);
-                        self.wait(id, self.impl_needs(item.module, &header), false);
+                        self.keep_when(id, self.impl_needs(item.module, &header), false);
                     }
                 }
-                Kind::Value => self.enlist_inner_impls(id),
-                Kind::Trait => self.enlist_members(id, vec![vec![id]]),
+                Kind::Value => self.register_inner_impls(id),
+                Kind::Trait => self.register_members(id, vec![vec![id]]),
                 Kind::Impl if self.trimming.dropped.contains(&id) => {}
                 Kind::Impl => {
                     let header = item.impl_header();
                     let needs = self.impl_needs(item.module, &header);
                     match header.of_trait {
-                        Some(path) => self.enlist_trait_impl(id, &path, needs),
-                        None => self.enlist_members(id, needs),
+                        Some(path) => self.register_trait_impl(id, &path, needs),
+                        None => self.register_members(id, needs),
                     }
                 }
                 _ => {}
@@ -48,37 +50,37 @@ impl Search<'_> {
         }
     }
 
-    fn wait(&mut self, item: ItemId, needs: Needs, by_name: bool) {
-        self.waiting.push(Waiting { item, needs, by_name });
+    fn keep_when(&mut self, item: ItemId, needs: Needs, by_name: bool) {
+        self.pending.push(Pending { item, needs, by_name });
     }
 
-    fn enlist_members(&mut self, owner: ItemId, needs: Needs) {
+    fn register_members(&mut self, owner: ItemId, needs: Needs) {
         let items = &self.tree.items;
         for &member in &items[owner].members {
-            self.wait(member, needs.clone(), items[member].name.is_some());
-            self.enlist_inner_impls(member);
+            self.keep_when(member, needs.clone(), items[member].name.is_some());
+            self.register_inner_impls(member);
             if let Some(namesakes) = self.namesakes(member) {
-                self.wait(member, [needs.clone(), vec![namesakes]].concat(), false);
+                self.keep_when(member, [needs.clone(), vec![namesakes]].concat(), false);
             }
         }
     }
 
-    fn enlist_trait_impl(&mut self, id: ItemId, of_trait: &Path, needs: Needs) {
+    fn register_trait_impl(&mut self, id: ItemId, of_trait: &Path, needs: Needs) {
         let items = &self.tree.items;
-        let traits = self.meanings(items[id].module, of_trait).unwrap_or_default();
-        self.wait(id, needs, false);
+        let traits = self.resolve_items(items[id].module, of_trait).unwrap_or_default();
+        self.keep_when(id, needs, false);
         for &member in &items[id].members {
             let declared = traits.iter().flat_map(|&owner| &items[owner].members).copied();
             let declared: Vec<_> =
                 declared.filter(|&it| items[it].name == items[member].name).collect();
             let needs = [vec![id], declared].into_iter().filter(|any| !any.is_empty());
-            self.wait(member, needs.collect(), false);
+            self.keep_when(member, needs.collect(), false);
         }
     }
 
     /// Keeps a function for the sake of an impl in its body, which takes effect even if the
     /// function is never called.
-    fn enlist_inner_impls(&mut self, id: ItemId) {
+    fn register_inner_impls(&mut self, id: ItemId) {
         let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
         let is_local = |path: &Path| {
             let declares =
@@ -91,7 +93,7 @@ impl Search<'_> {
         // in a `const _`.
         let bodies = match tree.crates[krate].is_published && item.name.is_some() {
             true => vec![id],
-            false => tree.with_macros(id),
+            false => tree.with_reachable_macros(id),
         };
         for body in bodies.into_iter().map(|id| &tree.items[id].tokens) {
             body.each(&mut |tokens: &[Token], at| {
@@ -100,7 +102,7 @@ impl Search<'_> {
                     !header.heads.iter().chain(&header.arguments).any(is_local)
                 };
                 if let Some(header) = header.filter(is_shared) {
-                    self.wait(id, self.impl_needs(item.module, &header), false);
+                    self.keep_when(id, self.impl_needs(item.module, &header), false);
                 }
             });
         }
@@ -108,7 +110,7 @@ impl Search<'_> {
 
     /// The items of which a path certainly means one, or `None` if that is not known. The list is
     /// empty for a path into a crate that kept code does not name.
-    fn meanings(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
+    fn resolve_items(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
         let mut found = self.resolver.path(module, path, true);
         found.retain(|found| !matches!(found.referent, Referent::MaybeOutside(_)));
         let meaning = |referent| match referent {
@@ -134,15 +136,15 @@ impl Search<'_> {
                 && after_name.len() == 1
                 && after_name.inner(0).is_empty()
         };
-        let mut needs = self.needs(module, &header.arguments, 0);
+        let mut needs = self.path_needs(module, &header.arguments, 0);
         needs.retain(|any| header.of_trait.is_some() && !any.iter().any(is_marker));
-        [needs, self.needs(module, &header.heads, 0)].concat()
+        [needs, self.path_needs(module, &header.heads, 0)].concat()
     }
 
     /// The types and traits behind these paths, looking through aliases.
-    fn needs(&self, module: ModuleId, paths: &[Path], depth: usize) -> Needs {
+    fn path_needs(&self, module: ModuleId, paths: &[Path], depth: usize) -> Needs {
         let mut needs = Vec::new();
-        for items in paths.iter().filter_map(|path| self.meanings(module, path)) {
+        for items in paths.iter().filter_map(|path| self.resolve_items(module, path)) {
             let kind = |&item: &ItemId| &self.tree.items[item].kind;
             if items.iter().all(|item| matches!(kind(item), Kind::Type { .. } | Kind::Trait)) {
                 needs.push(items);
@@ -156,31 +158,31 @@ impl Search<'_> {
                 let start = alias.tokens.len() - alias.header().after_name().len();
                 let mut outermost = type_paths(meaning, generics.get(start..).unwrap_or_default());
                 outermost.truncate(1);
-                needs.extend(self.needs(alias.module, &outermost, depth + 1));
+                needs.extend(self.path_needs(alias.module, &outermost, depth + 1));
             }
         }
         needs
     }
 
-    pub(super) fn wake(&mut self) {
-        for waiting in std::mem::take(&mut self.waiting) {
+    pub(super) fn keep_ready_items(&mut self) {
+        for pending in std::mem::take(&mut self.pending) {
             let (krate, name) =
-                (self.tree.crate_of(waiting.item), &self.tree.items[waiting.item].name);
+                (self.tree.crate_of(pending.item), &self.tree.items[pending.item].name);
             let is_used = || {
-                let mut owners = waiting.needs.iter().flatten();
-                let used = match owners.any(|&owner| self.may_be_meant_there(owner)) {
+                let mut owners = pending.needs.iter().flatten();
+                let used = match owners.any(|&owner| self.may_be_used_on_judge(owner)) {
                     true => Some(&self.member_words),
-                    false => self.members.get(&krate),
+                    false => self.used_members.get(&krate),
                 };
                 name.as_ref().zip(used).is_some_and(|(name, used)| used.contains(name))
             };
-            if self.with_code.contains(&krate)
-                && waiting.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
-                && (!waiting.by_name || is_used())
+            if self.crates_with_code.contains(&krate)
+                && pending.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
+                && (!pending.by_name || is_used())
             {
-                self.keep(waiting.item);
-            } else if !self.kept.has(waiting.item) {
-                self.waiting.push(waiting);
+                self.keep(pending.item);
+            } else if !self.kept.has(pending.item) {
+                self.pending.push(pending);
             }
         }
     }

@@ -16,7 +16,7 @@ pub struct Options {
     /// Such as `feature="std"`, and what a build script sets.
     set: BTreeSet<String>,
     /// The names of the options that the judge's flags set, such as `ONLINE_JUDGE`.
-    of_the_judge: Vec<String>,
+    judge_names: Vec<String>,
 }
 
 pub enum Condition {
@@ -26,7 +26,7 @@ pub enum Condition {
 
 impl Options {
     pub fn of_judge<'a>(names: impl Iterator<Item = &'a str>) -> Options {
-        Options { set: BTreeSet::new(), of_the_judge: names.map(String::from).collect() }
+        Options { set: BTreeSet::new(), judge_names: names.map(String::from).collect() }
     }
 
     /// The same, for a crate that has these features and other options.
@@ -37,11 +37,11 @@ impl Options {
 
     /// Whether this option depends on where and how the bundle is compiled.
     fn is_undecided(&self, name: &str) -> bool {
-        const OF_THE_COMPILER: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
+        const SET_BY_THE_COMPILER: [&str; 4] = ["unix", "windows", "debug_assertions", "panic"];
         let is_set = self.set.iter().any(|option| option.split('=').next() == Some(name));
         (name.starts_with("target_") && !is_set)
-            || OF_THE_COMPILER.contains(&name)
-            || self.of_the_judge.iter().any(|known| known == name)
+            || SET_BY_THE_COMPILER.contains(&name)
+            || self.judge_names.iter().any(|known| known == name)
     }
 
     fn has(&self, option: &[Token]) -> bool {
@@ -51,30 +51,30 @@ impl Options {
 
     pub fn decide(&self, predicate: &[Token]) -> Condition {
         if is_assembled(predicate) || self.is_undecided(predicate.text(0)) {
-            return Condition::Undecided(self.spell_out(predicate));
+            return Condition::Undecided(self.inline_set_options(predicate));
         }
         if predicate.text(1) != "(" {
             return Condition::Known(self.has(predicate));
         }
-        let (mut known, mut open) = (Vec::new(), Vec::<Token>::new());
+        let (mut known, mut undecided) = (Vec::new(), Vec::<Token>::new());
         for part in split_at_commas(predicate.inner(1)) {
             match self.decide(part) {
                 Condition::Known(value) => known.push(value),
-                Condition::Undecided(part) if open.is_empty() => open = part,
-                Condition::Undecided(part) => open = made("@, @", &[&open, &part]),
+                Condition::Undecided(part) if undecided.is_empty() => undecided = part,
+                Condition::Undecided(part) => undecided = made("@, @", &[&undecided, &part]),
             }
         }
         match predicate.text(0) {
-            "not" if open.is_empty() => Condition::Known(!known.contains(&true)),
+            "not" if undecided.is_empty() => Condition::Known(!known.contains(&true)),
             "all" if known.contains(&false) => Condition::Known(false),
             "any" if known.contains(&true) => Condition::Known(true),
-            operator if open.is_empty() => Condition::Known(operator == "all"),
-            _ => Condition::Undecided(made("@(@)", &[&predicate[..1], &open])),
+            operator if undecided.is_empty() => Condition::Known(operator == "all"),
+            _ => Condition::Undecided(made("@(@)", &[&predicate[..1], &undecided])),
         }
     }
 
     /// Writes `all()` for each option that is set. Bare rustc takes the others as unset.
-    pub fn spell_out(&self, predicate: &[Token]) -> Vec<Token> {
+    pub fn inline_set_options(&self, predicate: &[Token]) -> Vec<Token> {
         replace(predicate, &mut |tokens: &[Token], at| {
             let option = option_at(tokens, at).filter(|_| tokens.before(at, 1) != "$")?;
             let is_set = option.text(0) != "true" && self.has(option);
@@ -89,19 +89,19 @@ impl Options {
 
     /// As [`Options::settle`], but each predicate keeps its form, for code that its author reads.
     pub fn settle_in_place(&self, tokens: &[Token]) -> Vec<Token> {
-        map_predicates(tokens, &|predicate| self.spell_out(predicate))
+        map_predicates(tokens, &|predicate| self.inline_set_options(predicate))
     }
 
     /// If the attribute is an undecided `cfg`, how many of the tokens after it are conditional.
     pub fn conditional_length(&self, attribute: Attribute, after: &[Token]) -> Option<usize> {
         let contents = attribute.contents();
-        let is_open = attribute.name() == "cfg"
+        let is_undecided = attribute.name() == "cfg"
             && (is_assembled(contents)
                 || contents.anywhere(&mut |tokens, at| self.is_undecided(tokens.text(at))));
         // If what follows is not a statement, the attribute is taken to reach to the closing
         // bracket.
         let statement = || statement_length(after).filter(|_| !attribute.is_inner());
-        is_open.then(|| statement().unwrap_or(after.len()))
+        is_undecided.then(|| statement().unwrap_or(after.len()))
     }
 }
 

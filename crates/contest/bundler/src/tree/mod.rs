@@ -107,17 +107,17 @@ pub enum Kind {
         rules: Rc<[Token]>,
         exported: bool,
         /// Whether the two items have the same rules, once their `cfg`s are settled.
-        is_same_exported: bool,
+        has_identical_export: bool,
     },
     ProcMacro,
     /// A macro call that is left as it is, or a block of foreign items. Any of its words may be a
     /// name that it defines.
-    Opaque(Makes),
+    Opaque(Defines),
 }
 
 /// The most that an opaque item may define.
 #[derive(Clone)]
-pub enum Makes {
+pub enum Defines {
     /// Only items with known names, and the impls that have these headers.
     Named(Vec<Rc<[Token]>>),
     /// Any items, so it is kept whenever any code of its crate is.
@@ -218,7 +218,7 @@ impl<'a> Tree<'a> {
 
     /// The item, and every macro that it or one of those macros may call. A macro's name counts if
     /// it is called or imported, or if it is an argument and some macro may call its arguments.
-    pub fn with_macros(&self, item: ItemId) -> Vec<ItemId> {
+    pub fn with_reachable_macros(&self, item: ItemId) -> Vec<ItemId> {
         let named = |word: &str| -> Vec<ItemId> {
             self.roots
                 .values()

@@ -38,7 +38,7 @@ pub struct Resolver<'a> {
     /// cycle of imports.
     imports: RefCell<HashMap<ItemId, Rc<[Found]>>>,
     scopes: RefCell<HashMap<(ModuleId, Viewer), Scope>>,
-    following: RefCell<Vec<ItemId>>,
+    in_progress: RefCell<Vec<ItemId>>,
 }
 
 impl Found {
@@ -71,7 +71,7 @@ impl<'a> Resolver<'a> {
             tree,
             imports: RefCell::default(),
             scopes: RefCell::default(),
-            following: RefCell::default(),
+            in_progress: RefCell::default(),
         }
     }
 
@@ -194,7 +194,7 @@ impl<'a> Resolver<'a> {
             return known.clone();
         }
         self.imports.borrow_mut().insert(id, [].into());
-        self.following.borrow_mut().push(id);
+        self.in_progress.borrow_mut().push(id);
         let (item, krate) = (&self.tree.items[id], self.tree.crate_of(id));
         let found = match &item.kind {
             Kind::Import(leaf) => {
@@ -214,7 +214,7 @@ impl<'a> Resolver<'a> {
             }
             _ => Vec::new(),
         };
-        self.following.borrow_mut().pop();
+        self.in_progress.borrow_mut().pop();
         let found: Rc<[Found]> = found.into_iter().map(|found| found.via([id])).collect();
         self.imports.borrow_mut().insert(id, found.clone());
         found
@@ -226,7 +226,7 @@ impl<'a> Resolver<'a> {
         macros.map(|&item| Found::at(Referent::Item(item)))
     }
 
-    fn sees(&self, viewer: Viewer, binding: &Binding) -> bool {
+    fn is_visible(&self, viewer: Viewer, binding: &Binding) -> bool {
         let is_inside =
             |scope| viewer.is_some_and(|id| self.tree.ancestors(id).any(|up| up == scope));
         binding.visible_in.is_none_or(is_inside)
@@ -239,7 +239,7 @@ impl<'a> Resolver<'a> {
             Kind::Import(_) | Kind::ExternCrate(_) => self.import(item).to_vec(),
             _ => vec![Found::at(Referent::Item(item))],
         };
-        bindings.filter(|binding| self.sees(viewer, binding)).flat_map(meanings).collect()
+        bindings.filter(|binding| self.is_visible(viewer, binding)).flat_map(meanings).collect()
     }
 
     /// What `name` means in `module`.
@@ -286,10 +286,10 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             for glob in &self.tree.modules[importer].globs {
-                if !self.sees(viewer, glob) || !seen.insert((glob.item, viewer)) {
+                if !self.is_visible(viewer, glob) || !seen.insert((glob.item, viewer)) {
                     continue;
                 }
-                is_complete &= !self.following.borrow().contains(&glob.item);
+                is_complete &= !self.in_progress.borrow().contains(&glob.item);
                 for found in self.import(glob.item).iter() {
                     // A name that comes by a glob must be visible to the importer too.
                     let around = |&up: &ModuleId| self.tree.ancestors(importer).any(|id| id == up);

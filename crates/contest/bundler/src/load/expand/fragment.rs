@@ -2,15 +2,15 @@
 
 use crate::syntax::grammar::{self, Misfit, Production, any};
 use crate::syntax::{Gap, Origin, Token, TokenKind, Tokens, split_items};
-use Snag::{Split, Unsupported};
+use MatchError::{MustSplit, Unsupported};
 use cargo_metadata::Edition;
 
 /// Why matching cannot go on.
-pub enum Snag {
+pub enum MatchError {
     /// The rule uses something that is not understood here.
     Unsupported,
     /// A type ends in the middle of this `>>`.
-    Split(Origin),
+    MustSplit(Origin),
 }
 
 /// The variable's value, and how many tokens it takes. `None` if it does not match.
@@ -18,7 +18,7 @@ pub fn take(
     specifier: &str,
     input: &[Token],
     edition: Edition,
-) -> Result<Option<(Token, usize)>, Snag> {
+) -> Result<Option<(Token, usize)>, MatchError> {
     let specifier = match specifier {
         "expr" if edition < Edition::E2024 => "expr_2021",
         "pat" if edition < Edition::E2021 => "pat_param",
@@ -92,7 +92,7 @@ fn item_length(input: &[Token]) -> Option<usize> {
     whole.map(|at| at + 1).or(Some(length).filter(|&length| length > 2))
 }
 
-fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Snag> {
+fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, MatchError> {
     let production: Production = match specifier {
         "ty" => any::<syn::Type>,
         "path" => any::<syn::TypePath>,
@@ -112,17 +112,17 @@ fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Snag
     match grammar::length(&input[..end], production) {
         Ok(length) => Ok(Some(length)),
         Err(Misfit::Inside(at)) if input.text(at) == ">>" => {
-            Err(input[at].origin.map_or(Unsupported, Split))
+            Err(input[at].origin.map_or(Unsupported, MustSplit))
         }
         // rustc accepts some code that syn refuses. So this rule may match after all, and no later
         // rule can be chosen with certainty.
-        Err(_) if could_start(&input[0]) => Err(Unsupported),
+        Err(_) if may_start_fragment(&input[0]) => Err(Unsupported),
         Err(_) => Ok(None),
     }
 }
 
 /// Whether some type, expression or pattern starts with this token.
-fn could_start(token: &Token) -> bool {
+fn may_start_fragment(token: &Token) -> bool {
     !matches!(
         &*token.text,
         "," | ";" | "=>" | "@" | "=" | ":" | ">" | "+" | "{" | "#" | "as" | "where" | "pub"

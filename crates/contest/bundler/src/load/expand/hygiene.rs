@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 /// The expansions that wrote a name, and whether any of them may declare a variable by it.
 #[derive(Default)]
-struct Writers {
+struct NameUses {
     marks: BTreeSet<Mark>,
     may_be_bound: bool,
 }
@@ -17,17 +17,17 @@ pub fn needs_hygiene(item: &[Token]) -> bool {
         return false;
     }
     let mut names = HashMap::new();
-    collect(item, "", false, &mut names);
+    collect_names(item, "", false, &mut names);
     let is_keyword =
         |word: &str| !word.starts_with('\'') && syn::parse_str::<syn::Ident>(word).is_err();
     names.iter().any(|(word, name)| name.marks.len() > 1 && name.may_be_bound && !is_keyword(word))
 }
 
-fn collect<'a>(
+fn collect_names<'a>(
     tokens: &'a [Token],
     bracket: &str,
     in_macro: bool,
-    names: &mut HashMap<&'a str, Writers>,
+    names: &mut HashMap<&'a str, NameUses>,
 ) {
     for (at, token) in tokens.iter().enumerate() {
         let is_in_path = matches!(tokens.before(at, 1), "." | "::" | "fn")
@@ -39,8 +39,9 @@ fn collect<'a>(
             name.marks.insert(token.mark);
             name.may_be_bound |= in_macro || may_bind(tokens, at, bracket);
         }
-        let binds_at_will = Call::with_arguments_at(tokens, at).is_some_and(|it| !it.is_standard());
-        collect(token.inner(), &token.text, in_macro || binds_at_will, names);
+        let is_custom_macro =
+            Call::with_arguments_at(tokens, at).is_some_and(|it| !it.is_standard());
+        collect_names(token.inner(), &token.text, in_macro || is_custom_macro, names);
     }
 }
 

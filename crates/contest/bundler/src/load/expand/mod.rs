@@ -10,8 +10,8 @@ pub use plain::flatten;
 
 use crate::syntax::{Gap, Mark, Name, Repetition, Rule, Token, Tokens, made, replace, variable_at};
 use cargo_metadata::Edition;
-use fragment::Snag;
-use matcher::{Matcher, Value};
+use fragment::MatchError;
+use matcher::{Matched, Matcher};
 use std::collections::HashMap;
 
 /// What the first rule that matches makes of the arguments, with `home` for `$crate`. `None` if no
@@ -19,7 +19,7 @@ use std::collections::HashMap;
 pub fn expand(
     rules: &[Token],
     arguments: &[Token],
-    home: &[Token],
+    crate_path: &[Token],
     mark: Mark,
     edition: Edition,
 ) -> Option<Vec<Token>> {
@@ -30,58 +30,58 @@ pub fn expand(
         let values = match (Matcher { edition }).run(rule.matcher(), arguments) {
             Ok(Some(values)) => values,
             Ok(None) => continue,
-            Err(Snag::Unsupported) => return None,
-            Err(Snag::Split(origin)) => {
+            Err(MatchError::Unsupported) => return None,
+            Err(MatchError::MustSplit(origin)) => {
                 let split = replace(arguments, &mut |tokens: &[Token], at| {
                     (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
                         .then(|| (made("> >", &[]), 1))
                 });
-                return expand(rules, &split, home, mark, edition);
+                return expand(rules, &split, crate_path, mark, edition);
             }
         };
-        let transcriber = Transcriber { values, home, mark };
+        let transcriber = Transcriber { values, crate_path, mark };
         return transcriber.write(rule.body(), &[]);
     }
     None
 }
 
 struct Transcriber<'a> {
-    values: HashMap<Name, Value>,
-    home: &'a [Token],
+    values: HashMap<Name, Matched>,
+    crate_path: &'a [Token],
     mark: Mark,
 }
 
 impl Transcriber<'_> {
     /// The value of the variable that starts here, in these rounds of the repetitions around it.
-    fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Value> {
+    fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Matched> {
         let name = variable_at(tokens, at)?;
         rounds.iter().try_fold(self.values.get(name)?, |value, &round| match value {
-            Value::Many(values) => values.get(round),
-            Value::One(_) => Some(value),
+            Matched::Many(values) => values.get(round),
+            Matched::One(_) => Some(value),
         })
     }
 
     fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
-        let mut is_sound = true;
+        let mut is_valid = true;
         let written = replace(body, &mut |tokens: &[Token], at| {
             if let Some(Repetition { body, separator, length, .. }) = Repetition::at(tokens, at) {
                 let repeated = self.repeat(body, separator, rounds);
-                is_sound &= repeated.is_some();
+                is_valid &= repeated.is_some();
                 return Some((repeated.unwrap_or_default(), length));
             }
             let token = &tokens[at];
             match self.value(tokens, at, rounds) {
-                Some(Value::One(value)) => Some((vec![value.clone()], 2)),
-                Some(Value::Many(_)) => {
-                    is_sound = false;
+                Some(Matched::One(value)) => Some((vec![value.clone()], 2)),
+                Some(Matched::Many(_)) => {
+                    is_valid = false;
                     None
                 }
-                None if &*token.text == "$crate" => Some((self.home.to_vec(), 1)),
+                None if &*token.text == "$crate" => Some((self.crate_path.to_vec(), 1)),
                 None if token.is_group() => None,
                 None => Some((vec![token.clone().marked(self.mark)], 1)),
             }
         });
-        is_sound.then_some(written)
+        is_valid.then_some(written)
     }
 
     fn repeat(
@@ -92,7 +92,7 @@ impl Transcriber<'_> {
     ) -> Option<Vec<Token>> {
         let mut count = None;
         body.each(&mut |tokens, at| {
-            if let Some(Value::Many(values)) = self.value(tokens, at, rounds) {
+            if let Some(Matched::Many(values)) = self.value(tokens, at, rounds) {
                 count = Some(values.len());
             }
         });
