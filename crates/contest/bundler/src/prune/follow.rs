@@ -1,4 +1,4 @@
-//! Keeps what one piece of code refers to.
+//! Follows the words of one kept item, and keeps what they refer to.
 //!
 //! Take a solution, and a library `shapes` that has a module `round`:
 //!
@@ -7,9 +7,9 @@
 //! fn main() { area!(Circle::unit()) }
 //! ```
 //!
-//! Its [`Mentions`] are single words, each with a position: `shapes`, `area` and `Circle` come first
-//! in a path, `round` and `unit` come later, and `unit` may be a member. The words are looked up
-//! again and again, since each meaning that is found can give the others more:
+//! Its [`Mentions`] are single words, each with a position: `shapes`, `area` and `Circle` come
+//! first in a path, `round` and `unit` come later, and `unit` may be a member. The words are looked
+//! up until a fixpoint, since resolving one word can add modules in which to look for the others:
 //!
 //! 1. `shapes` is a crate, so its root is *opened*: later words are now looked for there.
 //! 2. That finds `round`. A glob imports from it, so it becomes a *scope*: first words are now
@@ -18,8 +18,11 @@
 //!    join the solution's, and `$crate` among them opens the root of its crate.
 //! 4. A pass that adds no word and no module ends the search.
 //!
-//! `unit` is noted as a member's name, for `unnamed.rs` to keep each method of that name whose type
-//! is kept. `Circle`, now that it is kept, is followed in its turn.
+//! `unit` is noted as a member's name, so that `unnamed.rs` keeps each method of that name whose
+//! type is kept. `Circle` goes on the worklist, and is followed later.
+//!
+//! *Conditional* code is under a `cfg` that only the judge's compiler can decide. An *opaque* item
+//! is a macro call that was not expanded, or a block of foreign items.
 
 use super::mentions::{Mentions, Position, Usage};
 use super::{Prelude, Search};
@@ -29,25 +32,28 @@ use cargo_metadata::Edition;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-/// A piece of code, with the macros that it calls.
+/// The item that is being followed, together with the macros that it calls.
 pub struct Unit {
     pub item: ItemId,
     pub module: ModuleId,
     krate: CrateId,
     pub mentions: Mentions,
-    /// The modules that a path's first word is looked up in: its own, and those of its globs.
+    /// The modules in which a path's first word is looked up: the item's own module, and those that
+    /// its globs import from.
     pub scopes: BTreeSet<ModuleId>,
-    /// The modules that a path's later words are looked up in: all that some word stands for.
+    /// The modules in which a path's later words are looked up: every module that one of the unit's
+    /// words may name.
     opened: BTreeSet<ModuleId>,
     /// The modules among `opened` that a conditional import leads to.
     pub alternatives: BTreeSet<ModuleId>,
     /// The macros that it calls, each with whether the call is conditional.
     macros: BTreeSet<(ItemId, bool)>,
-    /// What the solution imports by name.
+    /// What the solution's imports resolve to. It is empty for a library's item.
     pub imported: Vec<Found>,
 }
 
 impl Unit {
+    /// Adds a module that a word names. If a glob may import from it, it also becomes a scope.
     fn open(&mut self, module: ModuleId, usage: Usage) {
         self.opened.insert(module);
         if usage.contains(Usage::GLOB) || self.mentions.has_macro_built_glob {
@@ -57,9 +63,13 @@ impl Unit {
 }
 
 impl Search<'_> {
+    /// Keeps everything that this item may refer to.
     pub(super) fn follow(&mut self, id: ItemId) {
-        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
-        // A macro's words mean what they do where it is called, so they are followed from there.
+        let tree = self.tree;
+        let item = &tree.items[id];
+        let krate = tree.crate_of(id);
+        // The words in a macro's rules are resolved where it is called, so `follow_macro` adds them
+        // to each caller.
         if matches!(item.kind, Kind::Macro { .. }) {
             return;
         }
@@ -74,24 +84,25 @@ impl Search<'_> {
             macros: BTreeSet::new(),
             imported: Vec::new(),
         };
+        // In edition 2015, the paths of imports start at the crate's root.
         if tree.crates[krate].edition == Edition::E2015 {
             unit.scopes.insert(tree.roots[&krate].module);
         }
-        let mut before = None;
+        let mut previous = None;
         loop {
             self.follow_imports(&mut unit);
-            let now = (
-                unit.mentions.words.clone(),
-                unit.scopes.len(),
-                unit.opened.len() + unit.alternatives.len(),
-            );
-            if before.as_ref() == Some(&now) {
+            let words = unit.mentions.words.clone();
+            // The sets of modules only grow, so their sizes show whether they have changed.
+            let sizes = (unit.scopes.len(), unit.opened.len() + unit.alternatives.len());
+            let state = (words, sizes);
+            if previous.as_ref() == Some(&state) {
                 break;
             }
-            for ((name, position), &usage) in &now.0 {
+            let (words, _) = &state;
+            for ((name, position), &usage) in words {
                 self.follow_word(&mut unit, name, *position, usage);
             }
-            before = Some(now);
+            previous = Some(state);
         }
         self.keep_traits(&unit);
         self.keep_reported_uses(&unit);
@@ -100,19 +111,21 @@ impl Search<'_> {
         }
     }
 
-    /// Follows the solution's imports: if a word may be an imported name, the words of that
-    /// import's path are added.
+    /// Follows the solution's imports. If the code uses an imported name, the words of the import's
+    /// path are added to its mentions. Every import also keeps at least a stub of its target, so
+    /// that it compiles.
     fn follow_imports(&mut self, unit: &mut Unit) {
         self.mark_conditional_words(unit);
         unit.imported.clear();
         for (leaf, extra) in unit.mentions.imports.clone() {
-            let usages = [Position::First, Position::Later]
-                .map(|at| unit.mentions.words.get(&(leaf.name().into(), at)));
+            let [as_first, as_later] = [Position::First, Position::Later]
+                .map(|position| unit.mentions.words.get(&(leaf.name().into(), position)).copied());
+            // In `use name::name`, the path's own first word is not a use of the imported name.
             let is_own_root = leaf.path.len() > 1
                 && &*leaf.path[0] == leaf.name()
-                && usages[0] == Some(&Usage::PREFIX);
-            if let Some(usage) =
-                usages.into_iter().flatten().copied().reduce(Usage::union).filter(|_| !is_own_root)
+                && as_first == Some(Usage::PREFIX);
+            if !is_own_root
+                && let Some(usage) = as_first.into_iter().chain(as_later).reduce(Usage::union)
             {
                 unit.mentions.note_path(leaf.target(), usage, (usage | extra) & Usage::CONDITIONAL);
             }
@@ -132,9 +145,9 @@ impl Search<'_> {
 
     /// What one of the solution's imports may stand for.
     fn imported_by(&mut self, unit: &Unit, leaf: &Leaf) -> Vec<Found> {
-        let (path, krate) = (leaf.target(), unit.krate);
+        let path = leaf.target();
         let first = path.iter().find(|name| &***name != GLOBAL).map_or("", |name| name);
-        if let Some(global) = self.tree.global(krate, first) {
+        if let Some(global) = self.tree.global(unit.krate, first) {
             self.add_prelude(unit.module, &first.into(), Prelude::Crate(global));
             return self.resolver.path(unit.module, path, leaf.is_container());
         }
@@ -143,6 +156,7 @@ impl Search<'_> {
         unit.opened.iter().flat_map(|&module| self.resolver.name(module, name, None)).collect()
     }
 
+    /// Looks up one word, and keeps each meaning that fits the way in which the word is used.
     fn follow_word(&mut self, unit: &mut Unit, name: &Name, position: Position, usage: Usage) {
         let tree = self.tree;
         let found = match (&**name, position) {
@@ -156,7 +170,10 @@ impl Search<'_> {
             ("crate", _) => return unit.open(tree.roots[&unit.krate].module, usage),
             ("self", _) if usage.contains(Usage::PREFIX) => return unit.open(unit.module, usage),
             ("super", _) => {
-                return tree.ancestors(unit.module).for_each(|up| unit.open(up, usage));
+                for ancestor in tree.ancestors(unit.module) {
+                    unit.open(ancestor, usage);
+                }
+                return;
             }
             (_, Position::First) => self.look_up_first_word(unit, name, usage),
             (_, Position::Later) => self.look_up(unit, &unit.opened, name),
@@ -169,7 +186,9 @@ impl Search<'_> {
         for found in found {
             let is_alternative = alternatives.contains(&found.referent);
             let mut usage = usage;
-            usage.set(Usage::CONDITIONAL, is_alternative || usage.contains(Usage::CONDITIONAL));
+            if is_alternative {
+                usage |= Usage::CONDITIONAL;
+            }
             if !self.can_mean(unit, found.referent, usage) {
                 continue;
             }
@@ -177,13 +196,15 @@ impl Search<'_> {
             match (found.referent, self.kind(found.referent)) {
                 (_, Some(&Kind::Module(module))) => {
                     unit.open(module, usage);
-                    unit.alternatives.extend(is_alternative.then_some(module));
+                    if is_alternative {
+                        unit.alternatives.insert(module);
+                    }
                 }
                 (Referent::Item(id), Some(Kind::Macro { .. })) => {
                     self.follow_macro(unit, id, usage)
                 }
-                // This call defines the macro, whose rules may hold any word of the call or of the
-                // macros that it calls.
+                // The word names a macro that an opaque call may define. That macro's rules may
+                // contain any word of the call, or of the macros that the call reaches.
                 (Referent::Item(id), Some(Kind::Opaque(Defines::Macros)))
                     if usage.contains(Usage::MACRO) =>
                 {
@@ -191,12 +212,14 @@ impl Search<'_> {
                         self.follow_macro(unit, id, usage);
                     }
                 }
+                // The item is kept although the compiler did not see this code use it.
                 (Referent::Item(id), _) if !self.may_use(unit, id) => self.note_used_on_judge(id),
                 _ => {}
             }
         }
     }
 
+    /// Every meaning that the name has in any of these modules.
     pub(super) fn look_up(
         &self,
         unit: &Unit,
@@ -208,20 +231,23 @@ impl Search<'_> {
         modules.iter().flat_map(meanings).collect()
     }
 
+    /// The meanings of a path's first word: items in scope, a crate, or macros. If the word relies
+    /// on Cargo's prelude, this notes that the bundle must import it.
     fn look_up_first_word(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
         let mut found = self.look_up(unit, &unit.scopes, name);
-        let krate = self.resolver.crate_named(unit.module, name);
-        if let Some(krate) = krate.filter(|_| usage.contains(Usage::PREFIX)) {
+        if let Some(krate) = self.resolver.crate_named(unit.module, name)
+            && usage.contains(Usage::PREFIX)
+        {
             let own = self.resolver.name(unit.module, name, Some(unit.module));
             // A macro call at a library's root may be what declares the crate there.
             let root = &self.tree.roots[&unit.krate];
-            let is_declared =
-                unit.module == root.module && root.extern_crates.iter().any(|it| it.name == *name);
-            let is_there = |found: &Found| match self.kind(found.referent) {
+            let is_declared = unit.module == root.module
+                && root.extern_crates.iter().any(|declaration| declaration.name == *name);
+            let is_in_module = |found: &Found| match self.kind(found.referent) {
                 Some(Kind::Opaque(_)) => is_declared,
                 _ => self.resolver.is_container(found.referent),
             };
-            if !own.iter().any(is_there) {
+            if !own.iter().any(is_in_module) {
                 self.add_prelude(unit.module, name, Prelude::Crate(krate));
             }
             found.push(self.resolver.root_of(krate));
@@ -235,14 +261,17 @@ impl Search<'_> {
     /// The macros that a bare name may mean without an import: one that is defined above it, or one
     /// from a `#[macro_use]` crate.
     fn macros_named(&mut self, unit: &Unit, name: &Name, usage: Usage) -> Vec<Found> {
-        let (tree, usage) = (self.tree, usage & (Usage::MACRO | Usage::CONDITIONAL));
+        let tree = self.tree;
+        let usage = usage & (Usage::MACRO | Usage::CONDITIONAL);
         let is_macro =
             |found: &Found| matches!(self.kind(found.referent), Some(Kind::Macro { .. }));
         let is_imported =
             self.resolver.name(unit.module, name, Some(unit.module)).iter().any(is_macro);
         let by_path = self.can_use_exported_copy(unit.krate, name);
-        let textual = self.resolver.textual_macros(unit.krate, name);
-        let mut found: Vec<_> = textual.filter(|_| !by_path).collect();
+        let mut found = Vec::new();
+        if !by_path {
+            found.extend(self.resolver.textual_macros(unit.krate, name));
+        }
         for krate in tree.macro_crates(unit.krate).chain(by_path.then_some(unit.krate)) {
             let root = self.resolver.root_of(Extern::Crate(krate));
             let Some(module) = self.resolver.module_of(root.referent) else {
@@ -265,8 +294,9 @@ impl Search<'_> {
         found
     }
 
-    /// Whether a crate's calls of its own macro can use the exported copy. Then the bundle needs
-    /// only that copy, and a module that also imports it does not find two.
+    /// Whether a crate's calls of its own macro can use the exported copy. A `#[macro_export]`
+    /// macro is two items: one in textual scope, and one at the crate's root. If the second will
+    /// do, the bundle needs only that one, and a module that also imports it does not find two.
     fn can_use_exported_copy(&self, krate: CrateId, name: &str) -> bool {
         let macros = self.tree.roots[&krate].macros.get(name).map_or(&[][..], Vec::as_slice);
         let has_identical_export = |&id: &ItemId| {
@@ -275,6 +305,8 @@ impl Search<'_> {
         !macros.is_empty() && macros.iter().all(has_identical_export) && !is_standard_macro(name)
     }
 
+    /// Notes that the bundle must import this name into the module. Bare rustc already has `std`
+    /// and `core` in scope.
     fn add_prelude(&mut self, module: ModuleId, name: &Name, meaning: Prelude) {
         if !matches!(&**name, "std" | "core") {
             let names: &mut BTreeMap<_, _> = self.kept.preludes.entry(module).or_default();
@@ -284,7 +316,7 @@ impl Search<'_> {
 
     /// Whether a word that is used in this way can mean the referent.
     pub(super) fn can_mean(&self, unit: &Unit, referent: Referent, usage: Usage) -> bool {
-        let (item, fitting) = match referent {
+        let (item, fitting_usages) = match referent {
             Referent::Outside(_) | Referent::MaybeOutside(_) => return true,
             Referent::Within(item) => (item, Usage::ANY),
             Referent::Item(item) => match self.tree.items[item].kind {
@@ -300,18 +332,23 @@ impl Search<'_> {
             },
         };
         let is_opaque = matches!(self.tree.items[item].kind, Kind::Opaque(_));
-        usage.intersects(fitting)
+        usage.intersects(fitting_usages)
             && (usage.contains(Usage::CONDITIONAL) || is_opaque || self.may_use(unit, item))
     }
 
+    /// The item's name, or `""` if it has none.
     pub(super) fn name_of(&self, item: ItemId) -> &str {
         self.tree.items[item].name.as_deref().unwrap_or_default()
     }
 
+    /// Adds the words in a macro's rules to the unit that calls it.
     fn follow_macro(&mut self, unit: &mut Unit, id: ItemId, usage: Usage) {
-        let (tree, item) = (self.tree, &self.tree.items[id]);
+        let tree = self.tree;
+        let item = &tree.items[id];
         let is_conditional = usage.contains(Usage::CONDITIONAL) || item.is_conditional;
-        self.kept.conditional_macros.extend(is_conditional.then_some(id));
+        if is_conditional {
+            self.kept.conditional_macros.insert(id);
+        }
         if !unit.macros.insert((id, is_conditional)) {
             return;
         }
@@ -320,14 +357,14 @@ impl Search<'_> {
             .entry(id)
             .or_insert_with(|| Rc::new(Mentions::of(item, &tree.options)));
         let rules = Rc::clone(rules);
-        let mut extra = Usage::empty();
-        extra.set(Usage::CONDITIONAL, is_conditional);
+        let extra = if is_conditional { Usage::CONDITIONAL } else { Usage::empty() };
         unit.mentions.absorb(&rules, extra);
         if let Some(&usage) = rules.words.get(&("$crate".into(), Position::First)) {
             unit.open(tree.roots[&tree.crate_of(id)].module, usage);
         }
-        let says_crate = rules.words.get(&("crate".into(), Position::First));
-        if says_crate.is_some_and(|usage| usage.contains(Usage::PREFIX)) && item.is_exported_macro()
+        // Unlike `$crate`, a bare `crate` means the caller's crate, so `emit` needs the callers.
+        let bare_crate = rules.words.get(&("crate".into(), Position::First));
+        if bare_crate.is_some_and(|usage| usage.contains(Usage::PREFIX)) && item.is_exported_macro()
         {
             self.kept.callers.entry(id).or_default().insert(unit.module);
         }

@@ -1,7 +1,11 @@
-//! Every name that a piece of code might refer to. Too many cost time; too few would be wrong.
+//! Collects every name that an item's code might refer to.
 //!
-//! A macro can put paths together from its arguments, so paths are not read whole. Each word is
-//! noted with the kinds of place that it may stand in.
+//! Collecting too many names only costs time, but missing one would break the bundle. A macro can
+//! build paths from its arguments, so paths are not parsed whole. Instead each word is noted with
+//! its possible [`Position`]s in a path, and with its [`Usage`].
+//!
+//! Code is *conditional* if it is under an *undecided* `cfg`: one that only the judge's compiler
+//! can evaluate, such as `windows`.
 
 use crate::syntax::{
     Attribute, Call, Definition, Leaf, Name, Token, TokenKind, Tokens, is_called, next_segment,
@@ -11,6 +15,7 @@ use crate::tree::{Item, Kind, Options};
 use bitflags::bitflags;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Where a word stands in a path.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Position {
     /// At the start of a path.
@@ -24,12 +29,14 @@ pub enum Position {
 }
 
 bitflags! {
+    /// The ways in which a word is used.
     #[derive(Clone, Copy, Default, PartialEq)]
     pub struct Usage: u8 {
         /// As a type or a value.
         const PLAIN = 1;
         /// Before `::`.
         const PREFIX = 2;
+        /// As a macro's name, in a call or an attribute.
         const MACRO = 4;
         /// As what a glob imports from.
         const GLOB = 8;
@@ -39,31 +46,37 @@ bitflags! {
     }
 }
 
+/// The words of one item, and what else pruning needs to know about its code.
 #[derive(Default)]
 pub struct Mentions {
     pub words: BTreeMap<(Name, Position), Usage>,
-    /// The solution's imports, each with whether it is conditional. An import that nothing uses
-    /// gets only a stub to point at.
+    /// The solution's imports, each with `Usage::CONDITIONAL` if it is conditional. They are listed
+    /// apart because an unused import needs only a stub: an empty item of that name.
     pub imports: Vec<(Leaf, Usage)>,
     /// The macros that are called by a bare name.
     pub bare_calls: BTreeSet<Name>,
-    /// The functions and constants that it defines.
+    /// The functions and constants that are defined inside the item.
     pub defined: BTreeSet<Name>,
-    /// The words in the arguments of macros.
+    /// The words in the arguments of macro calls, except those of the standard library's macros.
     pub arguments: BTreeSet<Name>,
     /// Whether a macro has an undecided `cfg` in its rules, which may make its arguments
     /// conditional too.
     pub has_conditional_arguments: bool,
-    /// Whether a glob imports from a path that a macro puts together.
+    /// Whether a glob imports from a path that a macro builds, and so from any module.
     pub has_macro_built_glob: bool,
+    /// Whether the code contains an impl.
     pub has_impl: bool,
 }
 
+/// What surrounds the tokens that are being scanned.
 #[derive(Clone, Copy, Default)]
 struct ScanContext {
     is_solution: bool,
+    /// Inside any brackets.
     is_nested: bool,
+    /// Inside the arguments of a macro that is not from the standard library.
     in_arguments: bool,
+    /// Inside the body of a `macro_rules!`.
     in_rules: bool,
     /// What the surrounding code adds to the usage of every word, such as being conditional.
     extra: Usage,
@@ -85,7 +98,8 @@ impl Mentions {
         *self.words.entry((name, position)).or_default() |= usage;
     }
 
-    /// Adds the mentions in the rules of a macro that this code calls.
+    /// Adds the mentions in the rules of a macro that this code calls. `extra` is added to the
+    /// usage of each of those words.
     pub fn absorb(&mut self, rules: &Mentions, extra: Usage) {
         for (word, &usage) in &rules.words {
             *self.words.entry(word.clone()).or_default() |= usage | extra;
@@ -99,7 +113,9 @@ impl Mentions {
     }
 
     fn scan(&mut self, tokens: &[Token], outer: ScanContext, options: &Options) {
-        let (mut at, mut conditional_end) = (0, 0);
+        let mut at = 0;
+        // The tokens before this index are under an undecided `cfg`.
+        let mut conditional_end = 0;
         while let Some(token) = tokens.get(at) {
             let mut context = outer;
             if at < conditional_end {
@@ -111,6 +127,7 @@ impl Mentions {
                 if let Some(length) = options.conditional_length(attribute, &tokens[at..]) {
                     conditional_end = conditional_end.max(at + length);
                 } else {
+                    // Any word of an attribute may name a derive or an attribute macro.
                     inner.extra |= Usage::MACRO;
                     self.scan(attribute.contents(), inner, options);
                 }
@@ -144,12 +161,16 @@ impl Mentions {
         }
     }
 
+    /// Notes the word at `at`, with the positions and the usage that its neighbours allow.
     fn scan_word(&mut self, tokens: &[Token], at: usize, context: ScanContext) {
-        let (word, before, after) = (tokens.text(at), tokens.before(at, 1), tokens.text(at + 1));
+        let word = tokens.text(at);
+        let before = tokens.before(at, 1);
+        let after = tokens.text(at + 1);
         self.has_impl |= starts_impl(tokens, at);
         if before == "$" || Definition::has_name_at(tokens, at) {
             return;
         }
+        // The macro may put its argument anywhere.
         if context.in_arguments {
             self.arguments.insert(word.trim_start_matches("r#").into());
             for position in [Position::First, Position::Later, Position::Member] {
@@ -160,6 +181,7 @@ impl Mentions {
         let next = next_segment(tokens, at).map_or("", |next| &next.text);
         let usage = context.extra
             | match after {
+                // In `name::<T>`, the name may be a function as well as a type.
                 "::" if matches!(next, "<" | "<<" | "$") => Usage::PREFIX | Usage::PLAIN,
                 "::" => Usage::PREFIX,
                 _ if is_call => Usage::MACRO,
@@ -168,6 +190,7 @@ impl Mentions {
             };
         match before {
             "." if matches!(after, "(" | "::" | "$") => self.note(word, Position::Member, usage),
+            // A field is not an item.
             "." => {}
             // An impl inside a function or a macro may define this member, so the trait must keep
             // it.
@@ -183,7 +206,10 @@ impl Mentions {
             }
             _ => {
                 self.note(word, Position::First, usage);
-                self.bare_calls.extend(is_call.then(|| word.into()));
+                if is_call {
+                    self.bare_calls.insert(word.into());
+                }
+                // These macros expand to a call of the method `write_fmt`.
                 if is_call && matches!(word, "write" | "writeln") {
                     self.note("write_fmt", Position::Member, usage);
                 }
@@ -191,13 +217,15 @@ impl Mentions {
         }
     }
 
-    /// Notes the `use` that the tokens start with, and returns how many tokens after that word have
-    /// been dealt with.
+    /// Notes the `use` that the tokens start with. Returns how many tokens after the keyword the
+    /// caller should skip.
     fn scan_import(&mut self, tokens: &[Token], context: ScanContext) -> usize {
+        // `use<'a, T>` is a bound, not an import.
         if tokens.text(1) == "<" {
             return 0;
         }
         let tree = use_tree(tokens);
+        // A macro builds this import, so its words may stand anywhere in a path.
         if tree.says("$") {
             self.has_macro_built_glob |= tree.says("*");
             tree.each(&mut |tokens, at| {
@@ -209,18 +237,26 @@ impl Mentions {
         }
         for leaf in Leaf::all_of(tree) {
             let may_be_stub = context.is_solution && !context.in_arguments && !context.in_rules;
-            let last = match (leaf.is_glob(), leaf.is_container()) {
-                (true, _) => Usage::PREFIX | Usage::GLOB,
-                (_, true) => Usage::PREFIX,
-                _ if may_be_stub => Usage::empty(),
-                _ => Usage::ANY,
+            let last = if leaf.is_glob() {
+                Usage::PREFIX | Usage::GLOB
+            } else if leaf.is_container() {
+                Usage::PREFIX
+            } else if may_be_stub {
+                // The imported item counts as mentioned only if other code uses its name.
+                Usage::empty()
+            } else {
+                Usage::ANY
             };
             self.note_path(leaf.target(), last, context.extra);
-            self.imports.extend(may_be_stub.then_some((leaf, context.extra)));
+            if may_be_stub {
+                self.imports.push((leaf, context.extra));
+            }
         }
         tree.len()
     }
 
+    /// Notes each segment of a path. The last segment gets the usage `last`, and is skipped if that
+    /// is empty. The others are prefixes. `extra` is added to every usage.
     pub fn note_path(&mut self, path: &[Name], last: Usage, extra: Usage) {
         for (at, name) in path.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             let position = match at {

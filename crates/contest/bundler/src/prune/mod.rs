@@ -1,11 +1,15 @@
-//! Marks what the solution can reach, which is done twice.
+//! Finds the library items that are reachable from the solution. The rest stay out of the bundle.
 //!
-//! The first time goes by names alone, and keeps all that a word could possibly mean. That part
-//! of each library is what the compiler is asked about. The second time keeps only the items that
-//! the compiler saw each piece of kept code use. What it cannot say follows two rules:
+//! The search runs twice. [`Kept::by_name`] keeps every item that a word of kept code could
+//! possibly mean, and `probe` compiles those items. [`Kept::by_use`] then keeps only the items that
+//! the compiler saw kept code use. Two rules cover what the compiler does not report:
 //!
-//! - an impl stays whenever its trait and types do, since operators and drops name nothing;
-//! - a member leaves a trait's impl only if it leaves the trait too.
+//! - An impl is kept whenever its trait and types are, since operators and drops name nothing.
+//! - A member is dropped from a trait's impl only if it is dropped from the trait too.
+//!
+//! A *member* is an item in a trait or an impl. A *stub* is an empty item that replaces one which
+//! the solution imports and never uses. Code is *conditional* if it is under a `cfg` that only the
+//! judge's compiler can decide, such as `windows`.
 
 mod conditional;
 mod follow;
@@ -29,7 +33,7 @@ use unnamed::Pending;
 /// function's body.
 pub type Uses = HashMap<ItemId, BTreeMap<ItemId, bool>>;
 
-/// What trimming has found never to run.
+/// The code that `trim.rs` has found never to run.
 #[derive(Default)]
 pub struct Trimming {
     /// The impls that are left out.
@@ -38,6 +42,7 @@ pub struct Trimming {
     pub emptied: BTreeSet<ItemId>,
 }
 
+/// The result of the search: the reachable items, and what later stages need to know about them.
 #[derive(Clone, Default)]
 pub struct Kept {
     items: HashSet<ItemId>,
@@ -46,18 +51,22 @@ pub struct Kept {
     imported: HashSet<ItemId>,
     /// The crates that kept code names, but that have not been read.
     pub outside: BTreeSet<CrateId>,
-    /// The crates that cannot be inlined, and from which kept code may import a trait.
+    /// The crates that cannot be inlined, and from which kept code may import a trait. Those
+    /// imports are dropped, so these crates are the likely cause if the compiler misses a method.
     pub passed_over: BTreeSet<CrateId>,
-    /// What each module takes from the scope that Cargo would have given it.
+    /// For each module, the names that it uses without an import because Cargo puts them in scope.
+    /// The bundle must import them.
     pub preludes: BTreeMap<ModuleId, BTreeMap<Name, BTreeSet<Prelude>>>,
     /// The macros that library code calls by a bare name.
     pub bare_calls: BTreeSet<Name>,
-    /// The macros that are called where the compiler did not look.
+    /// The macros that are conditional or that conditional code calls. The compiler here may not
+    /// have seen all of their calls.
     pub conditional_macros: HashSet<ItemId>,
     /// For each exported macro that has a bare `crate` in its rules, the modules that call it.
     pub callers: BTreeMap<ItemId, BTreeSet<ModuleId>>,
 }
 
+/// What a name means that Cargo puts in every module's scope.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Prelude {
     Crate(Extern),
@@ -93,6 +102,7 @@ impl Kept {
             trait_cache: HashMap::new(),
         };
         search.keep(tree.solution());
+        // Following an item can make pending items ready, and keeping those refills the worklist.
         while !search.worklist.is_empty() {
             while let Some(item) = search.worklist.pop() {
                 search.follow(item);
@@ -106,6 +116,7 @@ impl Kept {
         self.items.contains(&item)
     }
 
+    /// Whether the solution imports the item but never uses it.
     pub fn is_stub(&self, item: ItemId) -> bool {
         self.imported.contains(&item) && !self.has(item)
     }
@@ -138,35 +149,44 @@ impl Kept {
     }
 }
 
+/// The state of one reachability search. Its other methods are in this module's children.
 struct Search<'a> {
     tree: &'a Tree<'a>,
-
+    /// The uses that the compiler reported, or `None` when searching by name.
     uses: Option<&'a Uses>,
     trimming: &'a Trimming,
     resolver: Resolver<'a>,
     kept: Kept,
-    /// Kept code whose words are yet to be followed.
+    /// The kept items whose words have not been followed yet.
     worklist: Vec<ItemId>,
-    /// For each crate, the names of methods and associated items that code which depends on it may
-    /// use.
+    /// For each crate, the member names that its own kept code or that of its dependents may use.
+    /// When searching by use, only conditional code adds names, since the compiler reports the
+    /// rest.
     used_members: HashMap<CrateId, HashSet<Name>>,
     /// Every word of kept code that stands where a member's name could.
     member_words: HashSet<Name>,
     /// The items that code may refer to on the judge, although under this machine's `cfg`s it does
     /// not.
     used_on_judge: HashSet<ItemId>,
+    /// The crates that have a kept item other than a module, an import or an `extern crate`.
     crates_with_code: HashSet<CrateId>,
+    /// The items, such as impls, that will be kept if certain other items are.
     pending: Vec<Pending>,
+    /// A cache of the words in each macro's rules.
     macro_mentions: HashMap<ItemId, Rc<Mentions>>,
+    /// A cache for `traits_in`.
     trait_cache: HashMap<(ModuleId, Viewer), Rc<[Found]>>,
 }
 
 impl Search<'_> {
+    /// Keeps an item and the trait, impl or modules around it. Code goes on the worklist.
     fn keep(&mut self, id: ItemId) {
         if !self.kept.items.insert(id) {
             return;
         }
-        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        let tree = self.tree;
+        let item = &tree.items[id];
+        let krate = tree.crate_of(id);
         self.keep(tree.owner(id).unwrap_or(tree.modules[item.module].item));
         if id == tree.root(krate).item {
             self.register_crate(krate);
@@ -175,13 +195,17 @@ impl Search<'_> {
             self.crates_with_code.insert(krate);
             self.worklist.push(id);
         }
-        let unnamed = item.members.iter().filter(|&&member| tree.items[member].name.is_none());
-        unnamed.for_each(|&member| self.keep(member));
+        // No word can refer to a member without a name, so it is kept with its owner.
+        for &member in &item.members {
+            if tree.items[member].name.is_none() {
+                self.keep(member);
+            }
+        }
     }
 
     /// Keeps what a name refers to, and the imports and modules that lead to it.
     fn keep_found(&mut self, found: &Found) {
-        found.route.iter().for_each(|&step| self.keep(step));
+        self.keep_route(found);
         match found.referent {
             Referent::Item(item) | Referent::Within(item) => self.keep(item),
             Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
@@ -194,7 +218,7 @@ impl Search<'_> {
     fn keep_as_stub(&mut self, found: &Found) {
         match found.referent {
             Referent::Item(id) if self.tree.items[id].name.is_some() => {
-                found.route.iter().for_each(|&step| self.keep(step));
+                self.keep_route(found);
                 self.keep(self.tree.modules[self.tree.items[id].module].item);
                 self.kept.imported.insert(id);
             }
@@ -202,6 +226,14 @@ impl Search<'_> {
         }
     }
 
+    fn keep_route(&mut self, found: &Found) {
+        for &step in &found.route {
+            self.keep(step);
+        }
+    }
+
+    /// Notes that code in `krate` uses a member of this name. The member may be defined in that
+    /// crate or in any crate that it depends on.
     fn note_used_member(&mut self, krate: CrateId, name: &Name) {
         if self.used_members.entry(krate).or_default().insert(name.clone()) {
             for &dependency in self.tree.crates[krate].dependencies.values() {
