@@ -1,15 +1,18 @@
-//! What is kept of a library, in the order in which it is printed.
+//! Lists the kept items of a module in the order in which they are printed.
+//!
+//! A *stub* is an empty item that replaces one which the solution imports and never uses.
 
 use super::Kept;
 use crate::syntax::{Leaf, Token, made};
 use crate::tree::{ItemId, Kind, ModuleId, Tree};
 
+/// One step in printing a module.
 pub enum Piece {
-    /// An item, or what comes before its braces.
+    /// A whole item or, for a module, a trait or an impl, the tokens before its braces.
     Item(ItemId, Vec<Token>),
-    /// The first import of one declaration, and all of its leaves.
+    /// One `use` declaration: the item of its first import, and every path that it imports.
     Imports(ItemId, Vec<Leaf>),
-    /// The braces of this module, trait or impl.
+    /// The opening brace of this module, trait or impl.
     Open(ItemId),
     Close,
 }
@@ -25,7 +28,7 @@ impl Kept {
     fn add_pieces(&self, tree: &Tree, items: &[ItemId], pieces: &mut Vec<Piece>) {
         for &id in items {
             let item = &tree.items[id];
-            let inside = match &item.kind {
+            let children = match &item.kind {
                 Kind::ExternCrate(_) => None,
                 _ if self.is_stub(id) => {
                     pieces.push(Piece::Item(id, stub(tree, id)));
@@ -48,17 +51,18 @@ impl Kept {
                 _ => None,
             };
             pieces.push(Piece::Item(id, item.tokens.to_vec()));
-            if let Some(inside) = inside {
+            if let Some(children) = children {
                 pieces.push(Piece::Open(id));
-                self.add_pieces(tree, inside, pieces);
+                self.add_pieces(tree, children, pieces);
                 pieces.push(Piece::Close);
             }
         }
     }
 }
 
-/// Whether two imports can share a declaration. The import of a crate's own name cannot, since its
-/// path is rewritten later.
+/// Whether two imports come from one `use` and have the same prefix, so that they can be printed
+/// together. `a` and `b` are their paths. The import of a crate's own name is always printed alone,
+/// since its path is rewritten later.
 fn can_share_declaration(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b: &Leaf) -> bool {
     let head = |id: ItemId| tree.items[id].tokens.iter().map(|token| (token.origin, &token.text));
     head(first).eq(head(second))
@@ -68,9 +72,13 @@ fn can_share_declaration(tree: &Tree, first: ItemId, second: ItemId, a: &Leaf, b
 
 /// An empty item with this item's name, in the same namespace.
 fn stub(tree: &Tree, id: ItemId) -> Vec<Token> {
-    let (item, header) = (&tree.items[id], tree.items[id].header());
-    let own = || made(item.name.as_deref().unwrap_or_default(), &[]);
-    let name = header.name().map_or_else(own, |name| vec![name.clone()]);
+    let item = &tree.items[id];
+    let header = item.header();
+    let name = match header.name() {
+        Some(name) => vec![name.clone()],
+        // A procedural macro has a name but no tokens.
+        None => made(item.name.as_deref().unwrap_or_default(), &[]),
+    };
     let code = match item.kind {
         Kind::Macro { .. } | Kind::ProcMacro => "@ macro_rules! @ { () => {} }",
         Kind::Value | Kind::Linked => "@ pub fn @() {}",

@@ -1,4 +1,7 @@
-//! Keeps the traits that a piece of code uses without naming them, and what it implements of others.
+//! Keeps what an item needs without naming it: the traits whose methods it calls, the items that
+//! the compiler saw it use, and the trait members that it implements.
+//!
+//! A [`Unit`] is the item that is being followed, together with the macros that it calls.
 
 use super::Search;
 use super::follow::Unit;
@@ -24,8 +27,8 @@ impl Search<'_> {
                         .any(|&member| self.may_call(unit, id, member))
                 }
                 Referent::Item(_) | Referent::Within(_) => false,
-                // An import from a crate that has not been read may be a trait, so it is kept. Only
-                // a crate that cannot be inlined is passed over.
+                // An import from a crate that has not been read may be a trait, so it is kept. The
+                // exception is a crate that cannot be inlined, which is only noted.
                 Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     let obstacle =
                         krate.filter(|&krate| self.tree.crates[krate].kind.is_obstacle());
@@ -39,6 +42,8 @@ impl Search<'_> {
         }
     }
 
+    /// Whether the unit may call this member of the trait `owner`. A member that is a macro call
+    /// may define any method.
     fn may_call(&self, unit: &Unit, owner: ItemId, member: ItemId) -> bool {
         let member = &self.tree.items[member];
         let usage = match &member.name {
@@ -49,8 +54,8 @@ impl Search<'_> {
         usage.is_some_and(|usage| may_use || usage.contains(Usage::CONDITIONAL))
     }
 
-    /// The traits in a module's scope, and the imports from unread crates whose names look like a
-    /// trait's.
+    /// The traits in the scope of `module` that code in `from` can see. It includes the imports
+    /// from unread crates whose names look like a trait's.
     fn traits_in(&mut self, from: ModuleId, module: ModuleId) -> Rc<[Found]> {
         let viewer = self.resolver.viewer(from, module);
         if let Some(known) = self.trait_cache.get(&(module, viewer)) {
@@ -73,28 +78,37 @@ impl Search<'_> {
         self.trait_cache.entry((module, viewer)).or_insert(traits.into()).clone()
     }
 
-    /// Keeps what the compiler saw the code use, and the members of traits that it implements.
+    /// Keeps the items that the compiler saw the unit use, and the trait members that the unit
+    /// implements. It does nothing when searching by name.
     pub(super) fn keep_reported_uses(&mut self, unit: &Unit) {
-        let (tree, Some(uses)) = (self.tree, self.uses) else {
+        let Some(uses) = self.uses else {
             return;
         };
+        let tree = self.tree;
         let emptied = &self.trimming.emptied;
-        let seen = |item| {
+        // A use in a function's body does not count if trimming has emptied that body.
+        let used_by = |item| {
             let all = uses.get(&item).into_iter().flatten();
             all.filter(move |(_, in_body)| !(**in_body && emptied.contains(&item)))
                 .map(|(&used, _)| used)
         };
-        seen(unit.item).for_each(|item| self.keep(item));
-        let owner = tree.owner(unit.item).filter(|_| tree.items[unit.item].name.is_none());
-        if unit.mentions.has_impl || owner.is_some() {
-            let traits = seen(unit.item).chain(owner.into_iter().flat_map(seen));
-            for id in traits.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {
-                for &member in &tree.items[id].members {
-                    if unit.mentions.defined.contains(self.name_of(member))
-                        || unit.mentions.arguments.contains(self.name_of(member))
-                    {
-                        self.keep(member);
-                    }
+        for item in used_by(unit.item) {
+            self.keep(item);
+        }
+
+        // An impl inside the unit is not pruned, so its trait must keep each member that it
+        // defines. The same goes for a nameless member of an impl, such as a macro call.
+        let is_nameless = tree.items[unit.item].name.is_none();
+        let owner = if is_nameless { tree.owner(unit.item) } else { None };
+        if !unit.mentions.has_impl && owner.is_none() {
+            return;
+        }
+        let used = used_by(unit.item).chain(owner.into_iter().flat_map(used_by));
+        for id in used.filter(|&id| matches!(tree.items[id].kind, Kind::Trait)) {
+            for &member in &tree.items[id].members {
+                let name = self.name_of(member);
+                if unit.mentions.defined.contains(name) || unit.mentions.arguments.contains(name) {
+                    self.keep(member);
                 }
             }
         }

@@ -1,8 +1,15 @@
-//! What is needed although no path leads to it: impls, members, and what the linker uses.
+//! Keeps the items that are needed although no path names them: impls, the members of traits and
+//! impls, and items that the linker uses.
+//!
+//! When the search first reaches a crate, such items are registered as [`Pending`], each with the
+//! items that must be kept before it can be of use. Whenever the worklist is empty,
+//! `keep_ready_items` keeps those whose needs are met.
 
 use super::Search;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
 use crate::tree::{CrateId, CrateKind, Defines, ItemId, Kind, ModuleId, Referent, SOLUTION};
+
+const MAX_ALIAS_DEPTH: usize = 16;
 
 /// Conditions that must all be met. Each is a list of items, and is met once any of them is kept.
 type Needs = Vec<Vec<ItemId>>;
@@ -11,16 +18,18 @@ type Needs = Vec<Vec<ItemId>>;
 pub struct Pending {
     item: ItemId,
     needs: Needs,
-    /// Whether some code must also use its name as a member's.
+    /// Whether kept code must also use the item's name as a method or an associated item.
     by_name: bool,
 }
 
 impl Search<'_> {
-    /// Notes the conditions under which each item of a crate is needed although no path names it.
+    /// Registers each item of a library that may be needed although no path names it.
     pub(super) fn register_crate(&mut self, krate: CrateId) {
+        if krate == SOLUTION {
+            return;
+        }
         let tree = self.tree;
-        let modules =
-            tree.modules.values().filter(|module| module.krate == krate && krate != SOLUTION);
+        let modules = tree.modules.values().filter(|module| module.krate == krate);
         for &id in modules.flat_map(|module| &module.contents) {
             let item = &tree.items[id];
             match &item.kind {
@@ -50,10 +59,13 @@ impl Search<'_> {
         }
     }
 
+    /// Registers a [`Pending`] item.
     fn keep_when(&mut self, item: ItemId, needs: Needs, by_name: bool) {
         self.pending.push(Pending { item, needs, by_name });
     }
 
+    /// Registers the members of a trait or of an inherent impl. A member with a name is kept only
+    /// if code uses that name, or if it is conditional and a namesake is kept.
     fn register_members(&mut self, owner: ItemId, needs: Needs) {
         let items = &self.tree.items;
         for &member in &items[owner].members {
@@ -65,6 +77,8 @@ impl Search<'_> {
         }
     }
 
+    /// Registers a trait's impl and its members. A member is kept if the impl is, and if the trait
+    /// keeps the member of that name. Where the trait's member is not known, the impl is enough.
     fn register_trait_impl(&mut self, id: ItemId, of_trait: &Path, needs: Needs) {
         let items = &self.tree.items;
         let traits = self.resolve_items(items[id].module, of_trait).unwrap_or_default();
@@ -72,16 +86,19 @@ impl Search<'_> {
         for &member in &items[id].members {
             let declared = traits.iter().flat_map(|&owner| &items[owner].members).copied();
             let declared: Vec<_> =
-                declared.filter(|&it| items[it].name == items[member].name).collect();
+                declared.filter(|&other| items[other].name == items[member].name).collect();
             let needs = [vec![id], declared].into_iter().filter(|any| !any.is_empty());
             self.keep_when(member, needs.collect(), false);
         }
     }
 
-    /// Keeps a function for the sake of an impl in its body, which takes effect even if the
-    /// function is never called.
+    /// Registers a function or a constant for the sake of each impl in its body. Such an impl takes
+    /// effect even if the function is never called.
     fn register_inner_impls(&mut self, id: ItemId) {
-        let (tree, item, krate) = (self.tree, &self.tree.items[id], self.tree.crate_of(id));
+        let tree = self.tree;
+        let item = &tree.items[id];
+        let krate = tree.crate_of(id);
+        // An impl for a type or a trait that the body itself declares cannot matter outside it.
         let is_local = |path: &Path| {
             let declares =
                 |before: &str| matches!(before, "struct" | "enum" | "union" | "trait" | "mod");
@@ -91,43 +108,51 @@ impl Search<'_> {
         };
         // A macro that the function calls may make such an impl too. Published crates do that only
         // in a `const _`.
-        let bodies = match tree.crates[krate].is_published && item.name.is_some() {
-            true => vec![id],
-            false => tree.with_reachable_macros(id),
+        let bodies = if tree.crates[krate].is_published && item.name.is_some() {
+            vec![id]
+        } else {
+            tree.with_reachable_macros(id)
         };
         for body in bodies.into_iter().map(|id| &tree.items[id].tokens) {
             body.each(&mut |tokens: &[Token], at| {
-                let header = starts_impl(tokens, at).then(|| ImplHeader::of(&tokens[at + 1..]));
-                let is_shared = |header: &ImplHeader| {
-                    !header.heads.iter().chain(&header.arguments).any(is_local)
-                };
-                if let Some(header) = header.filter(is_shared) {
+                if !starts_impl(tokens, at) {
+                    return;
+                }
+                let header = ImplHeader::of(&tokens[at + 1..]);
+                if !header.heads.iter().chain(&header.arguments).any(is_local) {
                     self.keep_when(id, self.impl_needs(item.module, &header), false);
                 }
             });
         }
     }
 
-    /// The items of which a path certainly means one, or `None` if that is not known. The list is
-    /// empty for a path into a crate that kept code does not name.
+    /// The items that a path may mean, if it certainly means one of them, and otherwise `None`.
+    ///
+    /// The list is empty for a path into a library that has not been read. Kept code does not name
+    /// that library, so a need with this list is never met.
     fn resolve_items(&self, module: ModuleId, path: &Path) -> Option<Vec<ItemId>> {
         let mut found = self.resolver.path(module, path, true);
         found.retain(|found| !matches!(found.referent, Referent::MaybeOutside(_)));
-        let meaning = |referent| match referent {
-            Referent::Item(item) => Some(Some(item)),
-            Referent::Outside(Some(krate)) => {
-                (self.tree.crates[krate].kind != CrateKind::Provided).then_some(None)
+        if found.is_empty() {
+            return None;
+        }
+        let mut items = Vec::new();
+        for meaning in found {
+            match meaning.referent {
+                Referent::Item(item) => items.push(item),
+                Referent::Outside(Some(krate))
+                    if self.tree.crates[krate].kind != CrateKind::Provided => {}
+                _ => return None,
             }
-            _ => None,
-        };
-        let meanings: Vec<_> =
-            found.iter().map(|found| meaning(found.referent)).collect::<Option<_>>()?;
-        (!meanings.is_empty()).then(|| meanings.into_iter().flatten().collect())
+        }
+        Some(items)
     }
 
-    /// The types and traits that must be kept before an impl can be of use. The compiler may infer
-    /// a generic argument from the impl itself if it is an empty marker type, or if the impl is
-    /// inherent. So those arguments are not required.
+    /// The types and traits that must be kept before an impl can be of use: its trait, its type and
+    /// their generic arguments.
+    ///
+    /// A generic argument is not required if it is an empty marker type, or if the impl is
+    /// inherent. In those cases the compiler may infer the argument from the impl itself.
     fn impl_needs(&self, module: ModuleId, header: &ImplHeader) -> Needs {
         let is_marker = |&id: &ItemId| {
             let item = &self.tree.items[id];
@@ -141,15 +166,19 @@ impl Search<'_> {
         [needs, self.path_needs(module, &header.heads, 0)].concat()
     }
 
-    /// The types and traits behind these paths, looking through aliases.
+    /// A need for each of these paths that certainly names a type or a trait, looking through
+    /// aliases. `depth` counts the aliases so far, which ends a cycle of them.
     fn path_needs(&self, module: ModuleId, paths: &[Path], depth: usize) -> Needs {
         let mut needs = Vec::new();
         for items in paths.iter().filter_map(|path| self.resolve_items(module, path)) {
             let kind = |&item: &ItemId| &self.tree.items[item].kind;
             if items.iter().all(|item| matches!(kind(item), Kind::Type { .. } | Kind::Trait)) {
                 needs.push(items);
-            } else if let ([alias], Kind::Alias, ..16) = (&items[..], kind(&items[0]), depth) {
-                let alias = &self.tree.items[*alias];
+            } else if let [alias] = items[..]
+                && matches!(kind(&alias), Kind::Alias)
+                && depth < MAX_ALIAS_DEPTH
+            {
+                let alias = &self.tree.items[alias];
                 let equals = (0..alias.tokens.len()).rfind(|&at| alias.tokens.text(at) == "=");
                 let (generics, meaning) =
                     alias.tokens.split_at(equals.unwrap_or(alias.tokens.len()));
@@ -164,26 +193,35 @@ impl Search<'_> {
         needs
     }
 
+    /// Keeps each pending item that is ready. The others stay pending.
     pub(super) fn keep_ready_items(&mut self) {
         for pending in std::mem::take(&mut self.pending) {
-            let (krate, name) =
-                (self.tree.crate_of(pending.item), &self.tree.items[pending.item].name);
-            let is_used = || {
-                let mut owners = pending.needs.iter().flatten();
-                let used = match owners.any(|&owner| self.may_be_used_on_judge(owner)) {
-                    true => Some(&self.member_words),
-                    false => self.used_members.get(&krate),
-                };
-                name.as_ref().zip(used).is_some_and(|(name, used)| used.contains(name))
-            };
-            if self.crates_with_code.contains(&krate)
-                && pending.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
-                && (!pending.by_name || is_used())
-            {
+            if self.is_ready(&pending) {
                 self.keep(pending.item);
             } else if !self.kept.has(pending.item) {
                 self.pending.push(pending);
             }
+        }
+    }
+
+    fn is_ready(&self, pending: &Pending) -> bool {
+        let krate = self.tree.crate_of(pending.item);
+        self.crates_with_code.contains(&krate)
+            && pending.needs.iter().all(|any| any.iter().any(|&item| self.kept.has(item)))
+            && (!pending.by_name || self.is_name_used(pending, krate))
+    }
+
+    /// Whether kept code may use the pending item's name as a member's. `krate` is the item's own.
+    fn is_name_used(&self, pending: &Pending, krate: CrateId) -> bool {
+        let Some(name) = &self.tree.items[pending.item].name else {
+            return false;
+        };
+        let mut owners = pending.needs.iter().flatten();
+        if owners.any(|&owner| self.may_be_used_on_judge(owner)) {
+            // The compiler here cannot report the uses of such an owner, so any word counts.
+            self.member_words.contains(name)
+        } else {
+            self.used_members.get(&krate).is_some_and(|used| used.contains(name))
         }
     }
 }
