@@ -1,4 +1,8 @@
-//! How much of a macro's arguments a variable such as `$t:ty` takes.
+//! Matches one macro variable, such as `$t:ty`, against the start of the arguments.
+//!
+//! What such a variable matches becomes a *fragment*: a group with invisible brackets, whose text
+//! is its kind, such as `$ty`. A fragment may be passed on to another macro, so the arguments can
+//! contain fragments too.
 
 use crate::syntax::grammar::{self, Misfit, Production, any};
 use crate::syntax::{Gap, Origin, Token, TokenKind, Tokens, split_items};
@@ -9,11 +13,12 @@ use cargo_metadata::Edition;
 pub enum MatchError {
     /// The rule uses something that is not understood here.
     Unsupported,
-    /// A type ends in the middle of this `>>`.
+    /// A type ends in the middle of this `>>`, which must be split in two.
     MustSplit(Origin),
 }
 
-/// The variable's value, and how many tokens it takes. `None` if it does not match.
+/// Matches a variable with this specifier, such as `ty`, at the start of `input`. Returns its value
+/// and the number of tokens that it takes, or `None` if it does not match.
 pub fn take(
     specifier: &str,
     input: &[Token],
@@ -24,6 +29,7 @@ pub fn take(
         "pat" if edition < Edition::E2021 => "pat_param",
         other => other,
     };
+    // `expr_2021` gives an `$expr` fragment, and `pat_param` a `$pat`.
     let kind = format!("${}", specifier.split('_').next().unwrap_or_default());
     let Some(first) = input.first() else {
         return Ok(None);
@@ -32,7 +38,8 @@ pub fn take(
     let length = match (specifier, &*first.text) {
         ("tt", _) => return Ok(Some((first.clone(), 1))),
         ("ident", text) => {
-            return Ok(first.word().filter(|_| text != "_").map(|_| (first.clone(), 1)));
+            let is_identifier = first.word().is_some() && text != "_";
+            return Ok(is_identifier.then(|| (first.clone(), 1)));
         }
         ("lifetime", _) => {
             return Ok(matches!(first.kind, TokenKind::Lifetime).then(|| (first.clone(), 1)));
@@ -56,6 +63,7 @@ pub fn take(
         _ => parsed_length(specifier, input)?,
     };
     Ok(length.map(|length| match &input[..length] {
+        // A fragment of the right kind is not wrapped again.
         [only] if *only.text == kind => (only.clone(), 1),
         tokens => {
             let fragment = Token {
@@ -68,9 +76,10 @@ pub fn take(
     }))
 }
 
+/// The length of the literal that the tokens start with, including any minus sign.
 fn literal_length(tokens: &[Token]) -> Option<usize> {
     let at = usize::from(tokens.text(0) == "-");
-    let is_plain = tokens.get(at).is_some_and(|it| matches!(it.kind, TokenKind::Literal));
+    let is_plain = tokens.get(at).is_some_and(|token| matches!(token.kind, TokenKind::Literal));
     (is_plain || matches!(tokens.text(0), "true" | "false")).then_some(at + 1)
 }
 
@@ -86,12 +95,18 @@ fn can_start(kind: &str, other: &str) -> bool {
         )
 }
 
+/// The length of the item that the input starts with. An `$item` fragment ends it, and any other
+/// item has at least three tokens.
 fn item_length(input: &[Token]) -> Option<usize> {
     let length = split_items(input).next()?.len();
-    let whole = (0..length).find(|&at| input.text(at) == "$item");
-    whole.map(|at| at + 1).or(Some(length).filter(|&length| length > 2))
+    match (0..length).find(|&at| input.text(at) == "$item") {
+        Some(at) => Some(at + 1),
+        None => (length > 2).then_some(length),
+    }
 }
 
+/// The length of the type, path, expression, pattern or attribute that the input starts with, as
+/// syn parses it. Returns `None` if it certainly does not start with one.
 fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, MatchError> {
     let production: Production = match specifier {
         "ty" => any::<syn::Type>,
@@ -103,6 +118,7 @@ fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Matc
         _ => return Err(Unsupported),
     };
     let ends = |at: &usize| matches!(input.text(*at), "" | ";" | "=>");
+    // Fast path: a lone fragment or type name needs no parsing.
     let is_alone = ends(&1) || input.text(1) == ",";
     let is_a_type_name = specifier == "ty" && input.text(0).starts_with(char::is_uppercase);
     if is_alone && (input[0].is_fragment() || is_a_type_name) {

@@ -1,4 +1,5 @@
-//! One step of `macro_rules!` expansion.
+//! Expands one call of a `macro_rules!` macro by one step: it matches the arguments against each
+//! rule, and transcribes the body of the first that matches. Calls in the result are not expanded.
 
 mod fragment;
 mod hygiene;
@@ -14,8 +15,11 @@ use fragment::MatchError;
 use matcher::{Matched, Matcher};
 use std::collections::HashMap;
 
-/// What the first rule that matches makes of the arguments, with `home` for `$crate`. `None` if no
-/// rule matches, or if one uses what is not understood here.
+/// The expansion of a call with these arguments. Returns `None` if no rule matches, or if a rule
+/// uses something that is not supported here.
+///
+/// `crate_path` replaces `$crate`. `mark` is put on the tokens that come from the rule's body, for
+/// hygiene. `edition` is that of the macro's crate.
 pub fn expand(
     rules: &[Token],
     arguments: &[Token],
@@ -32,6 +36,7 @@ pub fn expand(
             Ok(None) => continue,
             Err(MatchError::Unsupported) => return None,
             Err(MatchError::MustSplit(origin)) => {
+                // Split that `>>` in two, as the compiler does, and start again.
                 let split = replace(arguments, &mut |tokens: &[Token], at| {
                     (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
                         .then(|| (made("> >", &[]), 1))
@@ -45,6 +50,7 @@ pub fn expand(
     None
 }
 
+/// Writes a rule's body, with each variable replaced by what it matched.
 struct Transcriber<'a> {
     values: HashMap<Name, Matched>,
     crate_path: &'a [Token],
@@ -52,7 +58,8 @@ struct Transcriber<'a> {
 }
 
 impl Transcriber<'_> {
-    /// The value of the variable that starts here, in these rounds of the repetitions around it.
+    /// The value of the `$variable` at `at`. `rounds` has the current index in each enclosing
+    /// repetition, outermost first.
     fn value(&self, tokens: &[Token], at: usize, rounds: &[usize]) -> Option<&Matched> {
         let name = variable_at(tokens, at)?;
         rounds.iter().try_fold(self.values.get(name)?, |value, &round| match value {
@@ -61,6 +68,7 @@ impl Transcriber<'_> {
         })
     }
 
+    /// Transcribes `body`. Returns `None` if its repetitions do not fit those of its variables.
     fn write(&self, body: &[Token], rounds: &[usize]) -> Option<Vec<Token>> {
         let mut is_valid = true;
         let written = replace(body, &mut |tokens: &[Token], at| {
@@ -84,6 +92,7 @@ impl Transcriber<'_> {
         is_valid.then_some(written)
     }
 
+    /// Transcribes a repetition's body once for each value of the variables that repeat in it.
     fn repeat(
         &self,
         body: &[Token],
@@ -99,9 +108,13 @@ impl Transcriber<'_> {
         let mut written = Vec::new();
         for round in 0..count? {
             let mut next = self.write(body, &[rounds, &[round]].concat())?;
-            if let (1.., Some(separator)) = (round, separator) {
+            if round > 0
+                && let Some(separator) = separator
+            {
                 written.push(separator.clone());
-                if let Some(first) = next.first_mut().filter(|first| first.gap == Gap::None) {
+                if let Some(first) = next.first_mut()
+                    && first.gap == Gap::None
+                {
                     first.gap = Gap::Space;
                 }
             }
