@@ -1,6 +1,10 @@
-//! Sorts a library's items into the kinds that pruning tells apart.
+//! Splits a library into items, and gives each the [`Kind`] that pruning needs.
+//!
+//! A *member* is an item in a trait or an impl, which is its *owner*. An *opaque* item is a macro
+//! call that is not expanded, or a block of foreign items.
 
 use super::clean::{clean, clean_header};
+use super::embed::EMBEDDING_MACROS;
 use super::{Folders, Loader};
 use crate::syntax::{
     Attribute, ExternCrate, GLOBAL, Header, Leaf, Name, Token, Tokens, made, split_at_commas,
@@ -10,7 +14,7 @@ use crate::tree::{Binding, Defines, ItemId, Kind, ModuleId};
 use anyhow::Result;
 use cargo_metadata::Edition;
 
-/// Where items are being read.
+/// The module, trait or impl whose items are being read.
 #[derive(Clone, Copy)]
 pub struct Container<'a> {
     pub module: ModuleId,
@@ -20,6 +24,7 @@ pub struct Container<'a> {
 }
 
 impl Loader<'_, '_> {
+    /// Adds the contents of a library's root file, unless a `#![cfg]` switches the crate off.
     pub(super) fn add_root(
         &mut self,
         module: ModuleId,
@@ -27,6 +32,7 @@ impl Loader<'_, '_> {
         folders: &Folders,
     ) -> Result<()> {
         let (attributes, items) = inner_attributes(tokens);
+        // `clean_header` needs an item after the attributes, so a `;` stands in for one.
         let Some(mut attributes) = clean_header(&made("@;", &[&attributes]), self.options) else {
             return Ok(());
         };
@@ -37,37 +43,44 @@ impl Loader<'_, '_> {
         self.add_items(items, container)
     }
 
+    /// Adds each item in the tokens, except those that a `cfg` or `#[test]` switches off.
     pub(super) fn add_items(&mut self, tokens: &[Token], container: Container) -> Result<()> {
         let items = split_items(tokens).filter(|item| item.text(0) != ";");
         for item in items.filter_map(|item| clean_header(item, self.options)) {
             let header = Header::of(&item);
-            match header.keyword() {
-                _ if header.definition().is_some() => self.add_macro(&header, container.module),
-                _ if header.call().is_some() => self.add_call(&header, container)?,
-                "mod" => self.add_module(&item, container)?,
-                "use" => self.add_imports(&header, container.module),
-                "trait" | "impl" => self.add_with_members(&header, container)?,
-                _ => self.add_plain(&item, container),
+            if header.definition().is_some() {
+                self.add_macro(&header, container.module);
+            } else if header.call().is_some() {
+                self.add_call(&header, container)?;
+            } else {
+                match header.keyword() {
+                    "mod" => self.add_module(&item, container)?,
+                    "use" => self.add_imports(&header, container.module),
+                    "trait" | "impl" => self.add_with_members(&header, container)?,
+                    _ => self.add_plain(&item, container),
+                }
             }
         }
         Ok(())
     }
 
-    /// The tokens as they go into a bundle.
+    /// An item's tokens as they go into a bundle: with macro fragments flattened, `cfg`s evaluated,
+    /// and calls such as `include_str!` replaced by their values.
     pub(super) fn prepare_for_bundle(&mut self, tokens: &[Token]) -> Vec<Token> {
         let tokens = self.macros.flatten_item(tokens, self.tree, self.krate);
         let tokens = clean(&tokens, self.options);
-        match tokens
-            .anywhere(&mut |tokens, at| super::embed::EMBEDDING_MACROS.contains(&tokens.text(at)))
-        {
-            true => clean(&self.embed(&tokens), self.options),
-            false => tokens,
-        }
+        let may_embed =
+            tokens.anywhere(&mut |tokens, at| EMBEDDING_MACROS.contains(&tokens.text(at)));
+        // An included file may bring more attributes to clean.
+        if may_embed { clean(&self.embed(&tokens), self.options) } else { tokens }
     }
 
+    /// Adds a macro call that stands for items: the items of an `include!`, the call's expansion,
+    /// or failing that the call itself.
     fn add_call(&mut self, call: &Header, container: Container) -> Result<()> {
         if let Some(file) = self.include_at(call.tokens, call.keyword_at) {
-            let (tokens, folders) = (self.read(&file)?, &Folders::beside(&file));
+            let tokens = self.read(&file)?;
+            let folders = &Folders::beside(&file);
             let tokens = with_attributes(&call.conditions(), &tokens);
             return self
                 .nested(|loader| loader.add_items(&tokens, Container { folders, ..container }));
@@ -78,17 +91,22 @@ impl Loader<'_, '_> {
         Ok(())
     }
 
+    /// Adds an item that is kept or dropped whole, such as a function, a type or an unexpanded
+    /// call.
     fn add_plain(&mut self, tokens: &[Token], container: Container) {
-        let (tokens, module) = (self.prepare_for_bundle(tokens), container.module);
+        let tokens = self.prepare_for_bundle(tokens);
+        let module = container.module;
         let header = Header::of(&tokens);
         let name = header.name().and_then(Token::word).map(Name::from);
         if let Some(owner) = container.owner {
-            let name =
-                name.filter(|_| matches!(header.keyword(), "fn" | "const") && !is_linked(&header));
+            // A member without a name is kept whenever its owner is, as an associated type must be.
+            let can_be_pruned = matches!(header.keyword(), "fn" | "const") && !is_linked(&header);
+            let name = if can_be_pruned { name } else { None };
             self.add(module, Kind::Member { owner }, name, tokens);
             return;
         }
-        let (kind, visible_in) = (kind_of(&header), self.visibility(&header, module));
+        let kind = kind_of(&header);
+        let visible_in = self.visibility(&header, module);
         let name = match &kind {
             Kind::Opaque(defines) => return self.add_opaque(module, defines.clone(), tokens),
             Kind::ExternCrate(declaration) => {
@@ -105,11 +123,13 @@ impl Loader<'_, '_> {
         }
     }
 
+    /// Adds a trait or an impl, and then its members.
     fn add_with_members(&mut self, header: &Header, container: Container) -> Result<()> {
         let (body, head) = header.tokens.split_last().expect("it has a keyword");
         let (attributes, members) = inner_attributes(body.inner());
         let head = self.prepare_for_bundle(&[&attributes, head].concat());
-        let name = header.name().and_then(Token::word).filter(|_| header.keyword() == "trait");
+        let is_trait = header.keyword() == "trait";
+        let name = if is_trait { header.name().and_then(Token::word) } else { None };
         let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
         let item = self.add(container.module, kind, name.map(Name::from), head);
         if let Some(name) = name {
@@ -120,9 +140,10 @@ impl Loader<'_, '_> {
         self.add_items(members, Container { owner, ..container })
     }
 
+    /// Adds a `mod` and its items, which may be inline or in a file.
     fn add_module(&mut self, tokens: &[Token], container: Container) -> Result<()> {
-        let (header, (last, head)) =
-            (Header::of(tokens), tokens.split_last().expect("it has a keyword"));
+        let header = Header::of(tokens);
+        let (last, head) = tokens.split_last().expect("it has a keyword");
         let (file, folders) = container.folders.of_child(&header, self.sources);
         let body = match file {
             // A package need not have the files for other systems.
@@ -134,42 +155,47 @@ impl Loader<'_, '_> {
         let Some(head) = clean_header(&[&attributes, head].concat(), self.options) else {
             return Ok(());
         };
-        let (header, module) =
-            (Header::of(&head), self.tree.add_module(self.krate, Some(container.module)));
-        let (item, visible_in) =
-            (self.tree.modules[module].item, self.visibility(&header, container.module));
+        let header = Header::of(&head);
+        let module = self.tree.add_module(self.krate, Some(container.module));
+        let item = self.tree.modules[module].item;
+        let visible_in = self.visibility(&header, container.module);
         let name = header.name().and_then(Token::word).unwrap_or_default();
         self.bind(container.module, name, item, visible_in);
         self.tree.modules[container.module].contents.push(item);
         self.tree.items[item].tokens = head.as_slice().into();
 
-        let (conditions, macros) = (self.conditions.len(), self.macros.len());
+        let outer_conditions = self.conditions.len();
+        let outer_macros = self.macros.len();
         self.conditions.extend(header.conditions());
         let container = Container { module, owner: None, folders: &folders };
         self.nested(|loader| loader.add_items(items, container))?;
-        self.conditions.truncate(conditions);
+        self.conditions.truncate(outer_conditions);
+        // Without `#[macro_use]`, a module's macros go out of scope where it ends.
         if !header.has("macro_use") {
-            self.macros.truncate(macros);
+            self.macros.truncate(outer_macros);
         }
         Ok(())
     }
 
+    /// Adds one item for each path in a `use`, so that each can be pruned alone.
     fn add_imports(&mut self, header: &Header, module: ModuleId) {
         let (head, tree) = header.tokens.split_at(header.keyword_at + 1);
         let visible_in = self.visibility(header, module);
         for mut leaf in Leaf::all_of(tree.split_last().map_or(&[], |(_, tree)| tree)) {
             self.normalise_import(&mut leaf);
-            let (name, is_glob) = (Name::from(leaf.name()), leaf.is_glob());
+            let name = Name::from(leaf.name());
+            let is_glob = leaf.is_glob();
             let item = self.add(module, Kind::Import(leaf), None, head.to_vec());
-            match is_glob {
-                true => self.tree.modules[module].globs.push(Binding { item, visible_in }),
-                false => self.bind(module, &name, item, visible_in),
+            if is_glob {
+                self.tree.modules[module].globs.push(Binding { item, visible_in });
+            } else {
+                self.bind(module, &name, item, visible_in);
             }
         }
     }
 
-    /// Rewrites an import's path so that it means the same in every edition, and also if a macro
-    /// made it.
+    /// Rewrites an import's path so that it depends neither on the edition nor on `$crate`. The
+    /// import of an exported macro by its bare name gets the macro's path at the crate's root.
     fn normalise_import(&self, leaf: &mut Leaf) {
         let is_relative = |name: &str| matches!(name, "self" | "super" | "crate" | "$crate");
         if &*leaf.path[0] == "$crate" {
@@ -189,16 +215,19 @@ impl Loader<'_, '_> {
     /// cannot be inlined.
     pub(super) fn add_proc_macros(&mut self, module: ModuleId, tokens: &[Token]) {
         for header in split_items(tokens).map(Header::of) {
-            let derive = header.attributes("proc_macro_derive").find_map(|it| it.inner(1).word(0));
+            let derive = header
+                .attributes("proc_macro_derive")
+                .find_map(|contents| contents.inner(1).word(0));
             let is_macro = header.has("proc_macro") || header.has("proc_macro_attribute");
-            if let Some(name) = derive.or(header.name().filter(|_| is_macro).and_then(Token::word))
-            {
+            let function = if is_macro { header.name().and_then(Token::word) } else { None };
+            if let Some(name) = derive.or(function) {
                 let item = self.add(module, Kind::ProcMacro, Some(name.into()), Vec::new());
                 self.bind(module, name, item, None);
             }
         }
     }
 
+    /// Declares `name` in the module as a name of the item. `visible_in` is `None` if it is public.
     pub(super) fn bind(
         &mut self,
         module: ModuleId,
@@ -210,7 +239,8 @@ impl Loader<'_, '_> {
         bindings.or_default().push(Binding { item, visible_in });
     }
 
-    /// The module outside which an item cannot be seen, if there is one.
+    /// The module within which an item is visible, or `None` if it is public. `pub(in path)` is
+    /// treated as `pub(crate)`.
     fn visibility(&self, header: &Header, module: ModuleId) -> Option<ModuleId> {
         match header.visibility() {
             [] => Some(module),
@@ -243,23 +273,26 @@ fn kind_of(header: &Header) -> Kind {
             Kind::Type { variants }
         }
         (_, "type") => Kind::Alias,
+        // A block of foreign items.
         (_, "{") => Kind::Opaque(Defines::Named(Vec::new())),
         _ => ExternCrate::of(tokens).map_or(Kind::Opaque(Defines::Items), Kind::ExternCrate),
     }
 }
 
+/// Whether the linker or the runtime may use this item although no code names it. `unsafe` stands
+/// for attributes such as `#[unsafe(no_mangle)]`.
 fn is_linked(header: &Header) -> bool {
     let attributes = "global_allocator no_mangle export_name link_section used unsafe";
     attributes.split(' ').any(|name| header.has(name))
 }
 
-/// A body's inner attributes, as outer ones, and the rest of it.
+/// Splits a body into its inner attributes, rewritten as outer ones, and the rest.
 fn inner_attributes(body: &[Token]) -> (Vec<Token>, &[Token]) {
     let (attributes, rest) = Attribute::split_inner(body);
     (attributes.into_iter().flat_map(Attribute::as_outer).collect(), rest)
 }
 
-/// Each of the items, with these attributes before it.
+/// The items, with a copy of these attributes before each one.
 pub fn with_attributes(attributes: &[Token], items: &[Token]) -> Vec<Token> {
     let items = split_items(items).filter(|item| item.text(0) != ";");
     items.flat_map(|item| [attributes, item].concat()).collect()

@@ -1,8 +1,11 @@
-//! The scope of a library's macros, and the expansion of the calls that stand for items.
+//! Tracks which macros are in scope in a library, and expands the calls that stand for items.
 //!
-//! Libraries write most of their impls by macro, so those calls are expanded, for pruning to see
-//! what is in them. A call is left as it is wherever its expansion, written out, might mean
-//! something else. Calls inside functions are always left to the compiler.
+//! Libraries write most of their impls by macro, so those calls are expanded for pruning to see
+//! what is in them. A call is left unexpanded if its expansion might mean something else as plain
+//! text. Calls inside functions are always left to the compiler.
+//!
+//! A *fragment* is what a variable such as `$e:expr` has matched: one token with invisible
+//! brackets. To *flatten* code is to replace its fragments by ordinary tokens.
 
 use super::clean::clean;
 use super::expand::{expand, flatten, needs_hygiene};
@@ -14,20 +17,31 @@ use crate::syntax::{
     made, replace,
 };
 use crate::tree::{
-    CrateId, CrateKind, Defines, Extern, ItemId, Kind, ModuleId, Referent, Resolver, SOLUTION, Tree,
+    CrateId, CrateKind, Defines, Extern, Found, ItemId, Kind, ModuleId, Referent, Resolver,
+    SOLUTION, Tree,
 };
 use anyhow::Result;
 use std::collections::HashMap;
 
+/// The loader's state for macros.
 pub struct MacroScope<'a> {
-    /// The macros that a bare name finds at this point of the text, each with whether it is
-    /// exported. A later one hides an earlier one.
-    textual: Vec<(Name, ItemId, bool)>,
-    /// The place in a file of the call that is being expanded.
+    /// The macros that a bare name finds at this point of the text. A later one shadows an earlier
+    /// one.
+    textual: Vec<TextualMacro>,
+    /// Where the call that is being expanded stands in a file. The calls in its expansion do not
+    /// change this.
     outermost_call: Option<Origin>,
+    /// The number of expansions so far, which gives each one its own hygiene mark.
     expansions: u32,
-    /// The calls that are to be left as they are, each with what it makes if that is known.
+    /// The calls that must be left unexpanded, each with the items that it defines if those are
+    /// known. The loader starts again whenever this map has grown.
     pub unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>,
+}
+
+struct TextualMacro {
+    name: Name,
+    item: ItemId,
+    is_exported: bool,
 }
 
 impl<'a> MacroScope<'a> {
@@ -35,24 +49,26 @@ impl<'a> MacroScope<'a> {
         MacroScope { textual: Vec::new(), outermost_call: None, expansions: 0, unexpanded }
     }
 
+    /// The number of macros in textual scope.
     pub fn len(&self) -> usize {
         self.textual.len()
     }
 
+    /// Takes all but the first `length` macros out of textual scope.
     pub fn truncate(&mut self, length: usize) {
         self.textual.truncate(length);
     }
 
-    fn find(&self, name: &str) -> Option<&(Name, ItemId, bool)> {
-        self.textual.iter().rfind(|entry| &*entry.0 == name)
+    fn find(&self, name: &str) -> Option<&TextualMacro> {
+        self.textual.iter().rfind(|entry| &*entry.name == name)
     }
 
     pub fn is_exported(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|entry| entry.2)
+        self.find(name).is_some_and(|entry| entry.is_exported)
     }
 
-    /// An item as plain tokens. If a macro made it and plain tokens may mean something else, the
-    /// macro's call is noted as one to leave unexpanded.
+    /// Flattens an item that a macro call has produced, and returns any other item unchanged. If
+    /// the flattened item might mean something else, the call is noted as one to leave unexpanded.
     pub fn flatten_item(&mut self, item: &[Token], tree: &Tree, krate: CrateId) -> Vec<Token> {
         let Some(call) = self.outermost_call else {
             return item.to_vec();
@@ -60,11 +76,10 @@ impl<'a> MacroScope<'a> {
         // A fragment such as `$e:expr` is one token to any macro that it is passed to. Once written
         // out it is several, so a macro with more than one rule could choose another.
         let has_one_rule = |name: &str| {
-            let macros = tree.roots[&krate].macros.get(name);
-            macros.is_some_and(|all| {
-                all.iter()
-                    .all(|&id| tree.items[id].rules().is_some_and(|it| Rule::all(it).count() <= 1))
-            })
+            let is_single = |&id: &ItemId| {
+                tree.items[id].rules().is_some_and(|rules| Rule::all(rules).count() <= 1)
+            };
+            tree.roots[&krate].macros.get(name).is_some_and(|macros| macros.iter().all(is_single))
         };
         let loses_a_fragment = item.anywhere(&mut |tokens, at| {
             Call::at(tokens, at).is_some_and(|call| {
@@ -77,6 +92,7 @@ impl<'a> MacroScope<'a> {
         if loses_a_fragment || needs_hygiene(&item) || stringifies_several_tokens(&item) {
             self.unexpanded.insert(call, None);
         }
+        // `$crate` is valid only in a macro's rules.
         match Header::of(&item).definition() {
             Some(_) => item,
             None => replace(&item, &mut |tokens: &[Token], at| {
@@ -86,20 +102,29 @@ impl<'a> MacroScope<'a> {
     }
 }
 
-/// Whether code has `stringify!` make text of several tokens. Only the compiler knows how it spaces
-/// those that come from a macro's arguments.
+/// Whether the code passes several tokens to `stringify!`. Only the compiler knows how it spaces
+/// tokens that come from a macro's arguments. Doc attributes do not count, since they are dropped.
 fn stringifies_several_tokens(code: &[Token]) -> bool {
-    (0..code.len()).any(|at| match code.inner(at) {
-        _ if code.text(at) == "[" && code.inner(at).text(0) == "doc" => false,
-        [only] if is_stringified(code, at) => only.is_group(),
-        inner if is_stringified(code, at) => !inner.is_empty(),
-        inner => stringifies_several_tokens(inner),
+    (0..code.len()).any(|at| {
+        let inner = code.inner(at);
+        if code.text(at) == "[" && inner.text(0) == "doc" {
+            return false;
+        }
+        if !is_stringified(code, at) {
+            return stringifies_several_tokens(inner);
+        }
+        match inner {
+            [] => false,
+            [only] => only.is_group(),
+            _ => true,
+        }
     })
 }
 
 /// The rules, with `$crate::` before each call if the macro is exported with `local_inner_macros`.
 fn apply_local_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
-    if !header.attributes("macro_export").any(|it| it.inner(1).text(0) == "local_inner_macros") {
+    let mut exports = header.attributes("macro_export");
+    if !exports.any(|contents| contents.inner(1).text(0) == "local_inner_macros") {
         return rules.to_vec();
     }
     let mut add_crate_prefix = |tokens: &[Token], at| {
@@ -114,6 +139,8 @@ fn apply_local_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
 }
 
 impl Loader<'_, '_> {
+    /// Adds a `macro_rules!`. An exported macro is added twice: once here in textual scope, and
+    /// once at the crate's root, where paths find it.
     pub(super) fn add_macro(&mut self, header: &Header, module: ModuleId) {
         let tokens = self.macros.flatten_item(header.tokens, self.tree, self.krate);
         let Some(definition) = Header::of(&tokens).definition() else {
@@ -125,6 +152,7 @@ impl Loader<'_, '_> {
         let definition = [&header.conditions(), definition.head, &[body]].concat();
         let definition = self.embed(&definition);
         let is_exported = header.has("macro_export");
+        // The two copies have their `cfg`s evaluated for different crates, so they may differ.
         let has_identical_export =
             is_exported && !rules.anywhere(&mut |tokens, at| tokens.text(at).starts_with("cfg"));
         let kind = |exported| Kind::Macro {
@@ -151,46 +179,58 @@ impl Loader<'_, '_> {
     /// Lets a bare name find this macro from here on.
     pub(super) fn define(&mut self, name: Name, item: ItemId, is_exported: bool) {
         self.root().macros.entry(name.clone()).or_default().push(item);
-        self.macros.textual.push((name, item, is_exported));
+        self.macros.textual.push(TextualMacro { name, item, is_exported });
     }
 
-    /// Adds the items that a call stands for. False if it is to be left as it is.
+    /// Expands a call, and adds the resulting items. Returns false, and adds nothing, if the call
+    /// must be left unexpanded.
     pub(super) fn add_expansion(&mut self, call: &Header, container: Container) -> Result<bool> {
         let outer = self.macros.outermost_call;
-        let origin = outer.or(call.tokens[call.keyword_at].origin);
-        let Some(origin) = origin.filter(|origin| !self.macros.unexpanded.contains_key(origin))
-        else {
+        let Some(origin) = outer.or(call.tokens[call.keyword_at].origin) else {
             return Ok(false);
         };
+        if self.macros.unexpanded.contains_key(&origin) {
+            return Ok(false);
+        }
         let Some(items) = self.expansion(call, container.module)? else {
             return Ok(false);
         };
+        // Deep recursion is left to the compiler, well before `nested` would report an error.
         if self.depth + 16 > MAX_DEPTH {
             self.macros.unexpanded.insert(origin, None);
             return Ok(false);
         }
         self.macros.outermost_call = Some(origin);
         let items = with_attributes(&call.conditions(), &flatten(&items, false));
-        let before = self.tree.items.len();
+        let items_before = self.tree.items.len();
         self.nested(|loader| loader.add_items(&items, container))?;
         self.macros.outermost_call = outer;
-        if let (None, Some(made)) = (outer, self.macros.unexpanded.get_mut(&origin)) {
-            *made = DefinedItems::of(self.tree.items.values().skip(before));
+        // If one of the items has shown that the call must stay unexpanded, save what the call
+        // defines for the next attempt at loading.
+        if outer.is_none()
+            && let Some(defined) = self.macros.unexpanded.get_mut(&origin)
+        {
+            *defined = DefinedItems::of(self.tree.items.values().skip(items_before));
         }
         Ok(true)
     }
 
+    /// The tokens that a call expands to in one step, or `None` if they are not certain.
     fn expansion(&mut self, call: &Header, module: ModuleId) -> Result<Option<Vec<Token>>> {
         let (path, arguments) = call.call().expect("it is a call");
         let Some(callee) = self.callee(&path, module)? else {
             return Ok(None);
         };
-        let (tree, home) = (&*self.tree, self.tree.crate_of(callee));
+        let tree = &*self.tree;
+        let home = tree.crate_of(callee);
         let definition = &tree.items[callee];
+        // A macro under an undecided `cfg` may have another definition on the judge. It is certain
+        // only if the `cfg` is on a module that also contains the call.
         let is_certain = !definition.is_conditional
             || (!definition.header().has("cfg")
                 && tree.ancestors(module).any(|up| up == definition.module));
-        let rules = definition.rules().filter(|_| is_certain).unwrap_or_default();
+        let rules = if is_certain { definition.rules().unwrap_or_default() } else { &[] };
+        // `$crate` becomes the path by which this crate names the macro's crate.
         let mut names = tree.crates[self.krate].dependencies.iter();
         let home_path = match names.find(|(_, id)| **id == home) {
             Some((name, _)) if tree.global(self.krate, name) == Some(Extern::Crate(home)) => {
@@ -200,41 +240,22 @@ impl Loader<'_, '_> {
             _ => return Ok(None),
         };
         self.macros.expansions += 1;
-        let (mark, edition) = (Mark(self.macros.expansions), tree.crates[home].edition);
+        let mark = Mark(self.macros.expansions);
+        let edition = tree.crates[home].edition;
         Ok(expand(rules, arguments.inner(), &made(&home_path, &[]), mark, edition))
     }
 
-    /// The one macro that a call means, if that is certain from what has been read so far.
+    /// The one macro that a call's path means, if that is certain from what has been read so far.
+    /// This loads any unread dependency that the macro may come from.
     fn callee(&mut self, path: &[Name], module: ModuleId) -> Result<Option<ItemId>> {
         if let [name] = path
-            && let Some(&(_, item, _)) = self.macros.find(name)
+            && let Some(textual) = self.macros.find(name)
         {
-            return Ok(Some(item));
+            return Ok(Some(textual.item));
         }
         loop {
-            let (tree, resolver) = (&*self.tree, Resolver::new(self.tree));
-            let mut found = match path {
-                [name] => resolver.name(module, name, Some(module)),
-                _ => resolver.path(module, path, false),
-            };
-            found.retain(|found| match found.referent {
-                Referent::Item(item) => matches!(
-                    tree.items[item].kind,
-                    Kind::Macro { .. } | Kind::Opaque(Defines::Macros)
-                ),
-                Referent::Outside(krate) | Referent::MaybeOutside(krate) => krate.is_some(),
-                Referent::Within(_) => false,
-            });
-            if let ([name], []) = (path, &found[..]) {
-                for root in
-                    tree.macro_crates(self.krate).map(|id| resolver.root_of(Extern::Crate(id)))
-                {
-                    found.extend(match resolver.module_of(root.referent) {
-                        Some(module) => resolver.name(module, name, None),
-                        None => vec![root],
-                    });
-                }
-            }
+            let tree = &*self.tree;
+            let found = self.macro_candidates(path, module);
             let unread = found.iter().find_map(|found| match found.referent {
                 Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     krate.filter(|&id| tree.crates[id].kind == CrateKind::Inlined)
@@ -249,10 +270,41 @@ impl Loader<'_, '_> {
                     };
                     let is_certain =
                         only.route.iter().all(|&step| !tree.items[step].header().has("cfg"));
-                    return Ok(Some(item).filter(|_| is_certain));
+                    return Ok(is_certain.then_some(item));
                 }
                 _ => return Ok(None),
             }
         }
+    }
+
+    /// The macros that a path may mean apart from those in textual scope, and the unread crates
+    /// that may have such a macro.
+    fn macro_candidates(&self, path: &[Name], module: ModuleId) -> Vec<Found> {
+        let tree = &*self.tree;
+        let resolver = Resolver::new(tree);
+        let mut found = match path {
+            [name] => resolver.name(module, name, Some(module)),
+            _ => resolver.path(module, path, false),
+        };
+        found.retain(|found| match found.referent {
+            Referent::Item(item) => {
+                matches!(tree.items[item].kind, Kind::Macro { .. } | Kind::Opaque(Defines::Macros))
+            }
+            Referent::Outside(krate) | Referent::MaybeOutside(krate) => krate.is_some(),
+            Referent::Within(_) => false,
+        });
+        // A bare name that is not imported may come from a `#[macro_use] extern crate`.
+        if let [name] = path
+            && found.is_empty()
+        {
+            for krate in tree.macro_crates(self.krate) {
+                let root = resolver.root_of(Extern::Crate(krate));
+                match resolver.module_of(root.referent) {
+                    Some(module) => found.extend(resolver.name(module, name, None)),
+                    None => found.push(root),
+                }
+            }
+        }
+        found
     }
 }

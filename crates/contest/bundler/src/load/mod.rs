@@ -1,4 +1,8 @@
-//! Reads a crate into the [`Tree`].
+//! Reads a crate's files into the [`Tree`].
+//!
+//! The solution becomes one item. A library is split into items that can be pruned one by one, its
+//! `cfg`s are evaluated, and the macro calls that stand for items are expanded. A `cfg` that only
+//! the judge's compiler can evaluate, such as `windows`, is *undecided* and stays in the code.
 
 mod clean;
 mod embed;
@@ -23,31 +27,37 @@ use std::path::{Path, PathBuf};
 /// The greatest depth to which modules, included files and macro calls may nest.
 const MAX_DEPTH: usize = 160;
 
-/// The crates' files.
+/// Gives the loader the crates' files, and what Cargo knows about the crates.
 pub trait Sources {
-    /// What a message calls the file.
+    /// The file's name as messages show it.
     fn name(&self, file: &Path) -> String;
     fn exists(&self, file: &Path) -> bool;
     fn text(&self, file: &Path) -> Result<String>;
     fn bytes(&self, file: &Path) -> Result<Vec<u8>>;
+    /// What the crate's build script told Cargo, and the variables that Cargo sets for the crate.
     fn script(&self, krate: CrateId) -> Result<Script>;
     /// The texts of the crate's licences, or `None` if the crate is the user's own.
     fn licence(&self, krate: CrateId) -> Option<Vec<String>>;
 }
 
+/// Adds a crate to the tree. This also loads any dependency whose macros it needs to expand.
 pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()> {
-    let (details, script) = (&tree.crates[krate], sources.script(krate)?);
+    let details = &tree.crates[krate];
+    let script = sources.script(krate)?;
     let mut cfgs = script.cfgs.clone();
-    // Published crates have much code for 32-bit and big-endian machines, which no judge is.
+    // Every judge is 64-bit and little-endian. Assuming so drops the code that published crates
+    // have for other machines.
     if details.is_published {
         cfgs.extend(["target_pointer_width=\"64\"", "target_endian=\"little\""].map(String::from));
     }
     let options = tree.options.with(&details.features, &cfgs);
-    let (mut unexpanded, mut lexed) = (HashMap::new(), HashMap::new());
+    let mut unexpanded = HashMap::new();
+    let mut lexed = HashMap::new();
     // A macro call may turn out to be unsafe to expand after some of its items have been added.
     // Then the crate is loaded again, with that call left alone.
     loop {
-        let (before, known) = (tree.clone(), unexpanded.len());
+        let tree_before = tree.clone();
+        let unexpanded_before = unexpanded.len();
         let mut loader = Loader {
             tree,
             sources,
@@ -61,31 +71,33 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
         };
         let loaded = loader.add_crate();
         loaded.with_context(|| format!("cannot bundle {}", details.package.name))?;
-        if unexpanded.len() == known {
+        if unexpanded.len() == unexpanded_before {
             return Ok(());
         }
-        *tree = before;
+        *tree = tree_before;
     }
 }
 
+/// The state of one attempt to load a crate. Its other methods are in this module's children.
 struct Loader<'a, 'graph> {
     tree: &'a mut Tree<'graph>,
     sources: &'a dyn Sources,
     krate: CrateId,
     options: &'a Options,
     script: &'a Script,
+    /// How many modules, included files and macro expansions enclose the current item.
     depth: usize,
     /// The undecided `cfg` attributes of the modules that are being read.
     conditions: Vec<Token>,
     macros: macros::MacroScope<'a>,
-    /// The files that have been read, for when loading starts again.
+    /// A cache of each file's tokens, for when loading starts again.
     lexed: &'a mut HashMap<(FileId, PathBuf), Vec<Token>>,
 }
 
 impl Loader<'_, '_> {
     fn add_crate(&mut self) -> Result<()> {
-        let (details, module) =
-            (&self.tree.crates[self.krate], self.tree.add_module(self.krate, None));
+        let details = &self.tree.crates[self.krate];
+        let module = self.tree.add_module(self.krate, None);
         let root = Root {
             module,
             macros: BTreeMap::new(),
@@ -94,15 +106,15 @@ impl Loader<'_, '_> {
             licence: self.sources.licence(self.krate),
         };
         self.tree.roots.insert(self.krate, root);
-        let (tokens, folders) =
-            (self.read(&details.root_file)?, Folders::beside(&details.root_file));
-        match details.kind {
-            _ if self.krate == SOLUTION => self.add_solution(module, &tokens, &folders),
-            CrateKind::ProcMacro => {
-                self.add_proc_macros(module, &tokens);
-                Ok(())
-            }
-            _ => self.add_root(module, &tokens, &folders),
+        let tokens = self.read(&details.root_file)?;
+        let folders = Folders::beside(&details.root_file);
+        if self.krate == SOLUTION {
+            self.add_solution(module, &tokens, &folders)
+        } else if details.kind == CrateKind::ProcMacro {
+            self.add_proc_macros(module, &tokens);
+            Ok(())
+        } else {
+            self.add_root(module, &tokens, &folders)
         }
     }
 
@@ -114,6 +126,7 @@ impl Loader<'_, '_> {
         self.tree.roots.get_mut(&krate).expect("the root is added first")
     }
 
+    /// Adds the file to the tree, and returns its tokens.
     fn read(&mut self, path: &Path) -> Result<Vec<Token>> {
         let file = File { path: path.into(), name: self.sources.name(path) };
         let key = (self.tree.files.alloc(file), path.into());
@@ -123,9 +136,10 @@ impl Loader<'_, '_> {
         Ok(self.lexed[&key].clone())
     }
 
+    /// Tokenises a file. In the user's own crates, this also expands proconio's attributes.
     fn lex(&self, path: &Path, file: FileId) -> Result<Vec<Token>> {
         let mut text = self.sources.text(path)?;
-        // A `#!` line is one only at the very start of a file.
+        // A shebang is valid only at the very start of a file, so it becomes a comment.
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
             text.insert_str(0, "// ");
         }
@@ -145,6 +159,7 @@ impl Loader<'_, '_> {
         })
     }
 
+    /// Runs `work` one level deeper, and fails beyond [`MAX_DEPTH`].
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         ensure!(self.depth < MAX_DEPTH, "a module or an included file contains itself");
         self.depth += 1;
