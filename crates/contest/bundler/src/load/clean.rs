@@ -1,4 +1,7 @@
-//! Settles a library's conditions, and drops what only people and linters read.
+//! Evaluates a library's `cfg`s, and drops the attributes that only people and linters read.
+//!
+//! A `cfg` that only the judge's compiler can evaluate, such as `windows`, is *undecided* and
+//! stays.
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
@@ -6,16 +9,20 @@ use crate::syntax::{
 };
 use crate::tree::{Condition, Options, is_assembled, is_switched_off};
 
+/// The attributes that do not change the compiled program.
 const NO_EFFECT: [&str; 9] =
     ["doc", "warn", "deny", "forbid", "must_use", "deprecated", "rustfmt", "clippy", "diagnostic"];
 
+/// Cleans the attributes in the tokens at every depth, and drops the statements that they switch
+/// off.
 pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     replace(tokens, &mut |tokens: &[Token], at| {
         if let Some(old) = Attribute::at(tokens, at) {
-            let (kept, length) = (clean_attribute(old.contents(), options), old.tokens.len());
-            // A statement that is switched off is dropped, with two exceptions. An attribute before
-            // this one would pass to the next statement, and a `$variable` in it may drive a
-            // macro's repetition.
+            let kept = clean_attribute(old.contents(), options);
+            let length = old.tokens.len();
+            // A statement that is switched off is dropped, with two exceptions. It stays if another
+            // attribute comes before this one, since that would pass to the next statement. It also
+            // stays if it has a `$variable`, which may drive a macro's repetition.
             if kept.iter().any(|contents| is_switched_off(contents))
                 && !old.is_inner()
                 && !Attribute::ends_before(tokens, at)
@@ -36,12 +43,12 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
     })
 }
 
-/// Cleans the attributes that an item starts with. `None` if they switch it off.
+/// The item with its leading attributes cleaned, or `None` if they switch it off.
 pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     let start = Header::of(item).visibility_at;
-    // If no attribute stays, the token after them takes over the white space that stood before
-    // them.
     let next = item.get(start)?;
+    // If no attribute stays, the token after them takes over the white space that stood before
+    // them. The `;` stands in for that token, to receive the white space.
     let mut cleaned = clean(&[&item[..start], &made(";", &[])].concat(), options);
     let end = cleaned.pop()?;
     let gap = if cleaned.is_empty() { end.gap } else { Gap::Space };
@@ -52,6 +59,8 @@ pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     (!attributes.any(|attribute| is_switched_off(attribute.inner()))).then_some(cleaned)
 }
 
+/// Cleans the bodies of a macro's rules. In the matchers only `cfg` predicates change, as they do
+/// in a call's arguments, so that the same calls still match.
 fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
     replace(rules, &mut |rules: &[Token], at| {
         let part = &rules[at..=at];
@@ -60,7 +69,8 @@ fn clean_rules(rules: &[Token], options: &Options) -> Vec<Token> {
     })
 }
 
-/// The attributes that this one becomes. There may be none, or for a `cfg_attr` several.
+/// The contents of the attributes that replace the one with these contents. There may be none, or
+/// for a `cfg_attr` several.
 fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
     let mut arguments = split_at_commas(contents.inner(1));
 
@@ -76,13 +86,15 @@ fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
             let condition = options.decide(arguments.next().unwrap_or_default());
             let kept = arguments.flat_map(|contents| clean_attribute(contents, options));
             match condition {
-                Condition::Known(is_true) => kept.filter(|_| is_true).collect(),
+                Condition::Known(true) => kept.collect(),
+                Condition::Known(false) => Vec::new(),
                 Condition::Undecided(undecided) => {
                     kept.map(|kept| made("cfg_attr(@, @)", &[&undecided, &kept])).collect()
                 }
             }
         }
-        // Some of the compiler's own lints are errors unless they are allowed.
+        // Some of the compiler's own lints are errors unless they are allowed, so those stay. A
+        // tool's lints, such as `clippy::all`, have several tokens and are dropped.
         "allow" | "expect" => {
             let lints = arguments.filter(|lint| lint.len() == 1);
             lints.map(|lint| made("allow(@)", &[lint])).collect()

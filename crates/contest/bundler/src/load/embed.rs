@@ -1,4 +1,5 @@
-//! The macros that read files and Cargo's variables, which a judge does not have.
+//! Evaluates the macros that read files or Cargo's environment variables, since a judge has
+//! neither.
 
 use super::Loader;
 use crate::syntax::{Call, Token, made, replace, split_at_commas};
@@ -10,8 +11,8 @@ pub const EMBEDDING_MACROS: [&str; 5] =
     ["include", "include_str", "include_bytes", "env", "option_env"];
 
 impl Loader<'_, '_> {
-    /// Writes in what `include!`, `include_str!` and `include_bytes!` read, and in a library what
-    /// Cargo gives `env!`. A call that cannot be worked out is left for the compiler to explain.
+    /// Replaces each call of [`EMBEDDING_MACROS`] by its value. A call that cannot be evaluated is
+    /// left as it is, for the compiler to evaluate or report.
     pub(super) fn embed(&mut self, tokens: &[Token]) -> Vec<Token> {
         replace(tokens, &mut |tokens: &[Token], at| {
             let (call, length) = Call::from_std_at(tokens, at)?;
@@ -30,8 +31,9 @@ impl Loader<'_, '_> {
                     })
                 }
                 "env" | "option_env" => {
-                    // A solution may test for Cargo's variables to tell whether it is on the judge,
-                    // so those stay unset.
+                    // In the solution, only the variables that its build script sets are replaced.
+                    // It may test for Cargo's own variables to tell whether it is on the judge, so
+                    // those stay unset.
                     let variable = self.evaluate_string(split_at_commas(arguments).next()?)?;
                     if self.krate == SOLUTION && !self.script.set_by_script.contains(&variable) {
                         return None;
@@ -54,16 +56,21 @@ impl Loader<'_, '_> {
         self.included_file(call)
     }
 
-    /// The file that a call names. Its path starts from the folder of the file that it is in.
+    /// The file that a call such as `include!` names. The path is relative to the folder of the
+    /// file that contains the call.
     fn included_file(&self, Call { arguments, .. }: Call) -> Option<PathBuf> {
         let folder = self.tree.files[arguments.origin?.file].path.parent()?;
         Some(folder.join(self.evaluate_string(split_at_commas(arguments.inner()).next()?)?))
     }
 
+    /// The value of the variable that the arguments of an `env!` name, if Cargo or the build script
+    /// sets it.
     fn env_value(&self, arguments: &[Token]) -> Option<&String> {
         self.script.variables.get(&self.evaluate_string(split_at_commas(arguments).next()?)?)
     }
 
+    /// The value of a string literal, or of a `concat!` or an `env!` that is built from such
+    /// literals.
     fn evaluate_string(&self, expression: &[Token]) -> Option<String> {
         let Some((call, _)) = Call::from_std_at(expression, 0) else {
             return expression.first()?.string();

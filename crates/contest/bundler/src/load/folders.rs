@@ -1,4 +1,4 @@
-//! Where the file of a `mod name;` is.
+//! Finds the file of a `mod name;`, by the compiler's rules.
 
 use super::Sources;
 use crate::syntax::{Header, attribute_value};
@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 /// Where the files of a module's children are.
 #[derive(Clone)]
 pub struct Folders {
+    /// The folder in which `mod name;` looks for `name.rs` or `name/mod.rs`.
     children: PathBuf,
-    /// What `#[path]` is relative to.
+    /// The folder that `#[path]` is relative to.
     base: PathBuf,
 }
 
@@ -31,8 +32,7 @@ impl Folders {
         }
         let named_file = folder.with_extension("rs");
         if explicit_path.is_none() && sources.exists(&named_file) {
-            let (children, base) = (folder, self.children.clone());
-            return (Some(named_file), Folders { children, base });
+            return (Some(named_file), Folders { children: folder, base: self.children.clone() });
         }
         let file = explicit_path.unwrap_or(folder.join("mod.rs"));
         (Some(file.clone()), Folders::beside(&file))

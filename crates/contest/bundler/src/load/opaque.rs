@@ -1,12 +1,15 @@
-//! Items whose meaning is left to the compiler, and what they may define.
+//! Adds opaque items, and works out which names they may define.
+//!
+//! An *opaque* item is one that the bundler does not look into: a macro call that is left for the
+//! compiler to expand, or a block of foreign items.
 
 use super::Loader;
 use crate::syntax::{Definition, ExternCrate, Header, Name, Token, Tokens, starts_impl};
 use crate::tree::{Defines, Item, Kind, ModuleId};
 use std::{collections::BTreeSet, rc::Rc};
 
-/// The items that a macro call made while it was expanded, before it was found that it must be left
-/// alone.
+/// The items that a macro call defines. They are known from an attempt to expand the call, which
+/// then showed that it must be left unexpanded.
 #[derive(Clone)]
 pub struct DefinedItems {
     names: BTreeSet<Name>,
@@ -16,17 +19,18 @@ pub struct DefinedItems {
 }
 
 impl DefinedItems {
-    /// `None` if these items include anything but named items and impls, such as a module or an
-    /// import.
+    /// Summarises the items of an expansion. Returns `None` if they include anything but named
+    /// items and impls, such as a module, an import or an impl inside another item.
     pub fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Option<DefinedItems> {
-        let (mut names, mut impls) = (BTreeSet::new(), Vec::new());
+        let mut names = BTreeSet::new();
+        let mut impls = Vec::new();
         for item in items {
             match item.kind {
                 Kind::Impl => impls.push(item),
                 _ if item.tokens.anywhere(&mut starts_impl) => return None,
                 Kind::Member { .. } => {}
                 Kind::Value | Kind::Type { .. } | Kind::Alias | Kind::Trait => {
-                    _ = names.insert(item.name.clone()?)
+                    names.insert(item.name.clone()?);
                 }
                 _ => return None,
             }
@@ -39,16 +43,19 @@ impl DefinedItems {
 }
 
 impl Loader<'_, '_> {
-    /// Adds the item under each name that it may define.
+    /// Adds the item, and binds it to each name that it may define. `defines` is what the item's
+    /// syntax alone shows.
     pub(super) fn add_opaque(&mut self, module: ModuleId, defines: Defines, tokens: Vec<Token>) {
-        let origin = tokens[Header::of(&tokens).keyword_at..].first().and_then(|it| it.origin);
-        let made = origin.and_then(|origin| self.macros.unexpanded.get(&origin).cloned()?);
+        let origin =
+            tokens[Header::of(&tokens).keyword_at..].first().and_then(|token| token.origin);
+        let defined = origin.and_then(|origin| self.macros.unexpanded.get(&origin).cloned()?);
         let item = self.add(module, Kind::Opaque(Defines::Items), None, tokens);
-        let behind =
+        // A name that the call defines is a word of the call, or of a macro that it reaches.
+        let reachable =
             self.tree.with_reachable_macros(item).into_iter().map(|id| &self.tree.items[id]);
         let code: Vec<_> =
-            behind.flat_map(|it| it.rules().unwrap_or(&it.tokens)).cloned().collect();
-        let (defines, names) = match (made, defines) {
+            reachable.flat_map(|item| item.rules().unwrap_or(&item.tokens)).cloned().collect();
+        let (defines, names) = match (defined, defines) {
             (Some(DefinedItems { names, impls }), _) => (Defines::Named(impls), names),
             (None, defines @ Defines::Named(_)) => {
                 (defines, words(&self.tree.items[item].tokens, is_declared))
@@ -71,21 +78,26 @@ impl Loader<'_, '_> {
     }
 }
 
-/// The words of this code for which the test holds. The test is given the tokens before and after
-/// each.
+/// The words of this code that pass the test. The test is given the text of the token before the
+/// word, and of the token after it.
 fn words(code: &[Token], test: fn(&str, &str) -> bool) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
     code.each(&mut |tokens, at| {
-        let word = tokens.word(at).filter(|_| test(tokens.before(at, 1), tokens.text(at + 1)));
-        names.extend(word.map(Name::from));
+        if let Some(word) = tokens.word(at)
+            && test(tokens.before(at, 1), tokens.text(at + 1))
+        {
+            names.insert(Name::from(word));
+        }
     });
     names
 }
 
+/// Whether a word in a `thread_local!` or in a block of foreign items is the name of an item.
 fn is_declared(before: &str, _: &str) -> bool {
     matches!(before, "fn" | "static" | "mut" | "type")
 }
 
+/// Whether a word in any other macro call, or in a macro's rules, may become the name of an item.
 fn may_be_declared(before: &str, after: &str) -> bool {
     !matches!(before, "." | "$") && !matches!(after, "::" | "!")
 }

@@ -1,8 +1,9 @@
-//! `#[fastout]` and `#[derive_readable]`, written out.
+//! Expands proconio's `#[fastout]` and `#[derive_readable]`.
 //!
-//! Stable Rust cannot show what a procedural macro makes, so none can be inlined in general. These
-//! two belong to proconio, which most solutions use, and are small. The case `proconio-attributes`
-//! tests them against the real ones. Neither adds a line.
+//! Stable Rust cannot show a procedural macro's output, so in general none can be inlined. These
+//! two are reimplemented here because they are small and most solutions use proconio. The case
+//! `proconio-attributes` tests them against the real ones. Neither adds a line, so line numbers
+//! stay the same.
 
 use crate::syntax::{
     Attribute, Gap, Header, Token, TokenKind, Tokens, made, replace, split_at_commas, split_fields,
@@ -11,6 +12,7 @@ use crate::syntax::{
 
 pub const PACKAGE: &str = "proconio-derive";
 
+/// Replaces each item that has one of the two attributes by its expansion.
 pub fn expand_attributes(tokens: &[Token]) -> Vec<Token> {
     // One step removes the attribute and the next replaces its item, so that each keeps the white
     // space before it.
@@ -20,7 +22,8 @@ pub fn expand_attributes(tokens: &[Token]) -> Vec<Token> {
             return next_item.take();
         }
         let attribute = Attribute::at(tokens, at)?;
-        let (contents, length) = (attribute.contents(), attribute.tokens.len());
+        let contents = attribute.contents();
+        let length = attribute.tokens.len();
         let (condition, path) = match split_at_commas(contents.inner(1)).collect::<Vec<_>>()[..] {
             [condition, path] if contents.text(0) == "cfg_attr" => (Some(condition), path),
             _ => (None, contents),
@@ -36,7 +39,7 @@ pub fn expand_attributes(tokens: &[Token]) -> Vec<Token> {
     })
 }
 
-/// Whether a bundle has the code that the attribute at this path stands for.
+/// Whether the bundle contains an expansion of the attribute that has this path.
 pub fn is_written_out(path: &str, bundle: &str) -> bool {
     match path.rsplit("::").next() {
         Some("fastout") => bundle.contains("let mut __out ="),
@@ -45,7 +48,9 @@ pub fn is_written_out(path: &str, bundle: &str) -> bool {
     }
 }
 
-/// The function with a body in which `print!` and `println!` write to one buffer.
+/// The function with a body in which `print!` and `println!` write to one buffer. `condition` is
+/// the predicate of a `cfg_attr` around the attribute. Where it is false, the buffer's capacity is
+/// 0.
 fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>> {
     let (body, signature) = function.split_last()?;
     let capacity = match condition {
@@ -72,17 +77,22 @@ fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>
 /// fields in order.
 fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     let header = Header::of(item);
-    let name = [header.name().filter(|_| header.keyword() == "struct")?.clone()];
-    let (at, readable) =
-        (item.len() - header.after_name().len(), made("::proconio::source::Readable", &[]));
-    let (mut fields, mut reads) = (Vec::new(), Vec::new());
-    for (field, number) in split_fields(item.inner(at)).zip(0..) {
+    if header.keyword() != "struct" {
+        return None;
+    }
+    let name = [header.name()?.clone()];
+    let body_at = item.len() - header.after_name().len();
+    let readable = made("::proconio::source::Readable", &[]);
+    let mut fields = Vec::new();
+    let mut reads = Vec::new();
+    for (field, number) in split_fields(item.inner(body_at)).zip(0..) {
         let start = Header::of(field).after_visibility;
-        let (label, start) = match item.text(at) {
+        // A tuple struct's fields are labelled by number, as in `Self { 0: value }`.
+        let (label, type_at) = match item.text(body_at) {
             "{" => (vec![field[start].clone()], start + 2),
             _ => (made(&number.to_string(), &[]), start),
         };
-        let (before, of_type) = field.split_at_checked(start)?;
+        let (before, of_type) = field.split_at_checked(type_at)?;
         let mut output = made("<@ as @>::Output,", &[of_type, &readable]);
         output[0].gap = of_type.first()?.gap.clone();
         fields.extend([before, &output].concat());
@@ -90,8 +100,8 @@ fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
         reads.extend(made(read, &[&label, &on_one_line(of_type), &readable]));
     }
     let mut item = item.to_vec();
-    if item.get(at)?.is_group() {
-        item[at] = item[at].around(fields);
+    if item.get(body_at)?.is_group() {
+        item[body_at] = item[body_at].around(fields);
     }
     let code = " impl @ for @ { type Output = Self; \
         fn read<R: ::std::io::BufRead, S: ::proconio::source::Source<R>>(source: &mut S) -> Self { \
@@ -100,6 +110,7 @@ fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     Some(item)
 }
 
+/// A copy of the tokens without line breaks or comments.
 fn on_one_line(tokens: &[Token]) -> Vec<Token> {
     let spaced = |token: &Token| {
         let mut token = token.clone().after(Gap::Space);

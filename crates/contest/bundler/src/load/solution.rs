@@ -1,4 +1,5 @@
-//! The author's program. It stays as it is written, but for what needs Cargo or other files.
+//! Loads the solution as one item. Its text stays as it is written, except for the parts that need
+//! Cargo or other files.
 
 use super::{Folders, Loader};
 use crate::syntax::{ExternCrate, Gap, Header, Token, Tokens, made, split_items};
@@ -19,7 +20,7 @@ impl Loader<'_, '_> {
         Ok(())
     }
 
-    /// The items of a module, with those of its `mod name;` and `include!` files written in.
+    /// The items of a module, with the contents of its `mod name;` and `include!` files inlined.
     fn inline_files(&mut self, tokens: &[Token], folders: &Folders) -> Result<Vec<Token>> {
         let mut gathered = Vec::new();
         for item in split_items(tokens) {
@@ -30,7 +31,11 @@ impl Loader<'_, '_> {
                 continue;
             }
             gathered.extend_from_slice(item);
-            let Some(last) = gathered.last_mut().filter(|_| header.keyword() == "mod") else {
+            if header.keyword() != "mod" {
+                continue;
+            }
+            // The last token is the module's body, or the `;` that stands for it.
+            let Some(last) = gathered.last_mut() else {
                 continue;
             };
             match folders.of_child(&header, self.sources) {
@@ -48,7 +53,7 @@ impl Loader<'_, '_> {
         Ok(gathered)
     }
 
-    /// A file's items, on lines of their own.
+    /// A file's items, with its own files inlined and a line break before and after them.
     fn read_and_inline(&mut self, file: &std::path::Path, folders: &Folders) -> Result<Vec<Token>> {
         let tokens = self.read(file)?;
         let tokens = self.nested(|loader| loader.inline_files(&tokens, folders))?;
