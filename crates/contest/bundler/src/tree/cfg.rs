@@ -1,8 +1,11 @@
-//! Every decision about a `cfg`.
+//! Evaluates `cfg` predicates.
 //!
-//! What Cargo knows, such as a feature, is settled here, since bare rustc would take it as unset.
-//! The rest is undecided and is left to the judge's compiler. Code under an undecided `cfg` is
-//! conditional, and `prune/conditional.rs` has what follows from that.
+//! An option that Cargo knows, such as a feature, is *settled*: its value is written into the code,
+//! since bare rustc would take it as unset. True is written as `all()`, and false as `any()`.
+//!
+//! An option that depends on the judge, such as `windows`, is *undecided* and is left to the
+//! judge's compiler. Code under an undecided `cfg` is *conditional*, and `prune/conditional.rs` has
+//! the rules for pruning it.
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
@@ -13,23 +16,26 @@ use std::collections::BTreeSet;
 /// The options that a crate is built with.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Such as `feature="std"`, and what a build script sets.
+    /// The options that are set, such as `feature="std"` and those from a build script.
     set: BTreeSet<String>,
     /// The names of the options that the judge's flags set, such as `ONLINE_JUDGE`.
     judge_names: Vec<String>,
 }
 
+/// The result of evaluating a predicate.
 pub enum Condition {
     Known(bool),
+    /// The part of the predicate that is left for the judge's compiler.
     Undecided(Vec<Token>),
 }
 
 impl Options {
+    /// Options in which nothing is set, and the names that the judge's flags set are undecided.
     pub fn of_judge<'a>(names: impl Iterator<Item = &'a str>) -> Options {
         Options { set: BTreeSet::new(), judge_names: names.map(String::from).collect() }
     }
 
-    /// The same, for a crate that has these features and other options.
+    /// The options for the same judge, and for a crate that has these features and other options.
     pub fn with(&self, features: &BTreeSet<String>, others: &[String]) -> Options {
         let features = features.iter().map(|name| format!("feature={name:?}"));
         Options { set: features.chain(others.iter().cloned()).collect(), ..self.clone() }
@@ -44,11 +50,13 @@ impl Options {
             || self.judge_names.iter().any(|known| known == name)
     }
 
+    /// Whether an option, written as `name` or `name = "value"`, is set.
     fn has(&self, option: &[Token]) -> bool {
         let text: String = option.iter().map(|token| &*token.text).collect();
         text == "true" || self.set.contains(&text)
     }
 
+    /// Evaluates a predicate as far as is possible without the judge.
     pub fn decide(&self, predicate: &[Token]) -> Condition {
         if is_assembled(predicate) || self.is_undecided(predicate.text(0)) {
             return Condition::Undecided(self.inline_set_options(predicate));
@@ -56,7 +64,9 @@ impl Options {
         if predicate.text(1) != "(" {
             return Condition::Known(self.has(predicate));
         }
-        let (mut known, mut undecided) = (Vec::new(), Vec::<Token>::new());
+        // The predicate is `not`, `all` or `any`. Its undecided operands are joined by commas.
+        let mut known = Vec::new();
+        let mut undecided = Vec::<Token>::new();
         for part in split_at_commas(predicate.inner(1)) {
             match self.decide(part) {
                 Condition::Known(value) => known.push(value),
@@ -73,21 +83,26 @@ impl Options {
         }
     }
 
-    /// Writes `all()` for each option that is set. Bare rustc takes the others as unset.
+    /// Replaces each option that is set by `all()`. The others can stay, since bare rustc takes
+    /// them as unset.
     pub fn inline_set_options(&self, predicate: &[Token]) -> Vec<Token> {
         replace(predicate, &mut |tokens: &[Token], at| {
-            let option = option_at(tokens, at).filter(|_| tokens.before(at, 1) != "$")?;
+            if tokens.before(at, 1) == "$" {
+                return None;
+            }
+            let option = option_at(tokens, at)?;
             let is_set = option.text(0) != "true" && self.has(option);
             is_set.then(|| (made("all()", &[]), option.len()))
         })
     }
 
-    /// Decides each predicate in the tokens, and changes nothing else.
+    /// Evaluates each predicate in the tokens as far as possible, and changes nothing else.
     pub fn settle(&self, tokens: &[Token]) -> Vec<Token> {
         map_predicates(tokens, &|predicate| self.decide(predicate).predicate())
     }
 
-    /// As [`Options::settle`], but each predicate keeps its form, for code that its author reads.
+    /// Like [`Options::settle`], but each predicate keeps its structure. This is for the solution,
+    /// which its author will read.
     pub fn settle_in_place(&self, tokens: &[Token]) -> Vec<Token> {
         map_predicates(tokens, &|predicate| self.inline_set_options(predicate))
     }
@@ -98,27 +113,33 @@ impl Options {
         let is_undecided = attribute.name() == "cfg"
             && (is_assembled(contents)
                 || contents.anywhere(&mut |tokens, at| self.is_undecided(tokens.text(at))));
-        // If what follows is not a statement, the attribute is taken to reach to the closing
-        // bracket.
-        let statement = || statement_length(after).filter(|_| !attribute.is_inner());
-        is_undecided.then(|| statement().unwrap_or(after.len()))
+        if !is_undecided {
+            return None;
+        }
+        // An inner attribute reaches to the closing bracket. An outer one is taken to do so too, if
+        // what follows it is not a statement.
+        if attribute.is_inner() {
+            return Some(after.len());
+        }
+        Some(statement_length(after).unwrap_or(after.len()))
     }
 }
 
-/// Whether a macro puts this predicate together from its arguments, as in `cfg!(feature = $name)`.
-/// Then it cannot be settled as it is read.
+/// Whether a macro builds this predicate from its arguments, as in `cfg!(feature = $name)`. Such a
+/// predicate cannot be evaluated while the crate is loaded.
 pub fn is_assembled(predicate: &[Token]) -> bool {
     predicate.says("$")
 }
 
-/// Whether this predicate asks which system it is on.
+/// Whether this predicate tests the operating system or the machine.
 pub fn is_of_a_system(predicate: &[Token]) -> bool {
     predicate.anywhere(&mut |tokens, at| {
         matches!(tokens.text(at), "unix" | "windows") || tokens.text(at).starts_with("target_")
     })
 }
 
-/// Whether a settled attribute with these contents keeps its code out of every bundle.
+/// Whether a settled attribute with these contents keeps its code out of every bundle. That is so
+/// for `test`, `bench` and `cfg(any())`.
 pub fn is_switched_off(contents: &[Token]) -> bool {
     let predicate = contents.inner(1);
     matches!(contents.text(0), "test" | "bench")
@@ -137,7 +158,8 @@ impl Condition {
     }
 }
 
-/// The same tokens with `change` applied to the predicate of each `#[cfg]`, `#[cfg_attr]` and `cfg!`.
+/// Copies the tokens, and applies `change` to the predicate of each `#[cfg]`, `#[cfg_attr]` and
+/// `cfg!`.
 fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> Vec<Token> {
     let changed = |arguments: &Token| {
         let inner = arguments.inner();
@@ -150,7 +172,8 @@ fn map_predicates(tokens: &[Token], change: &dyn Fn(&[Token]) -> Vec<Token>) -> 
         arguments.around([&predicate, rest].concat())
     };
     replace(tokens, &mut |tokens: &[Token], at| {
-        let (token, inner) = (&tokens[at], tokens.inner(at));
+        let token = &tokens[at];
+        let inner = token.inner();
         let is_attribute = tokens.text(at) == "[" && matches!(tokens.before(at, 1), "#" | "!");
         if is_attribute && matches!(inner.text(0), "cfg" | "cfg_attr") && inner.len() == 2 {
             return Some((vec![token.around([inner[0].clone(), changed(&inner[1])])], 1));

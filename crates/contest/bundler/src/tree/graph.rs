@@ -1,4 +1,4 @@
-//! The crates that a solution depends on.
+//! The dependency graph: the solution's crate, and every crate that it depends on.
 
 use cargo_metadata::{Edition, Package};
 use la_arena::{Arena, Idx, RawIdx};
@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 pub type Graph = Arena<Crate>;
 pub type CrateId = Idx<Crate>;
+/// The solution is always the first crate of a graph.
 pub const SOLUTION: CrateId = Idx::from_raw(RawIdx::from_u32(0));
 
 pub struct Crate {
@@ -23,17 +24,18 @@ pub struct Crate {
     pub is_published: bool,
 }
 
-/// The most bytes of source that a published crate may have. Those with more are built from layers
-/// of macros, which take the compiler long to answer for and fit no judge.
+/// The most bytes of source that a published crate may have. Larger crates are built from layers of
+/// macros, so they are slow to compile and fit no judge's size limit.
 pub const LARGEST_CRATE: u64 = 1200 << 10;
 
 /// How a crate can reach the judge.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CrateKind {
+    /// Its code is copied into the bundle.
     Inlined,
-    /// The judge has it, so it is not even read.
+    /// The judge has it installed, so it is not read.
     Provided,
-    /// It only works as a crate of its own.
+    /// It defines procedural macros, which only work as a crate of their own.
     ProcMacro,
     /// It binds to a C library of this machine, and is not read.
     Native,
@@ -44,16 +46,17 @@ pub enum CrateKind {
 /// What a crate's build script told Cargo.
 #[derive(Clone, Default)]
 pub struct Script {
-    /// Such as `has_i128` and `width="64"`.
+    /// The `cfg` options that it sets, such as `has_i128` and `width="64"`.
     pub cfgs: Vec<String>,
-    /// What `env!` finds, from Cargo too.
+    /// The environment variables that `env!` finds: those that the script sets, and Cargo's own.
     pub variables: BTreeMap<String, String>,
+    /// The names of the variables that the script itself sets.
     pub set_by_script: BTreeSet<String>,
     pub links_a_library: bool,
 }
 
 impl CrateKind {
-    /// Whether code that needs the crate cannot be bundled, whatever part of it that is.
+    /// Whether the crate is never read, so that code which needs any part of it cannot be bundled.
     pub fn is_obstacle(self) -> bool {
         matches!(self, CrateKind::Native | CrateKind::TooLarge)
     }

@@ -1,4 +1,6 @@
 //! The solution and its libraries as modules of items, each of which can be kept or dropped.
+//!
+//! `load` builds the [`Tree`], and `prune` decides which of its items are *kept* in the bundle.
 
 mod cfg;
 mod externs;
@@ -22,6 +24,7 @@ use std::{collections::BTreeMap, rc::Rc};
 pub type ModuleId = Idx<Module>;
 pub type ItemId = Idx<Item>;
 
+/// Every crate that has been read so far. Modules, items and files refer to each other by index.
 #[derive(Clone)]
 pub struct Tree<'a> {
     pub crates: &'a Graph,
@@ -34,15 +37,17 @@ pub struct Tree<'a> {
     pub files: Arena<File>,
 }
 
+/// A crate's root module, and what applies to the whole crate.
 #[derive(Clone)]
 pub struct Root {
     pub module: ModuleId,
-    /// The `macro_rules!` items that are found by their place in the text, and the calls that may
-    /// define such macros.
+    /// By name, the `macro_rules!` items that are in textual scope somewhere in the crate, and the
+    /// unexpanded calls that may define such macros.
     pub macros: BTreeMap<Name, Vec<ItemId>>,
-    /// The declarations that are at the crate's root or that a macro may put there. They count in
-    /// all of its modules.
+    /// The `extern crate` declarations that are at the crate's root, or that a macro may put there.
+    /// They apply in all of the crate's modules.
     pub extern_crates: Vec<ExternCrate>,
+    /// Whether the crate's build script links a native library.
     pub links_a_library: bool,
     /// The texts of the crate's licences, or `None` if the crate is the user's own.
     pub licence: Option<Vec<String>>,
@@ -52,30 +57,37 @@ pub struct Root {
 pub struct Module {
     pub krate: CrateId,
     pub parent: Option<ModuleId>,
+    /// The item that stands for this module.
     pub item: ItemId,
     /// Its items, in the order of the source, since the scope of a macro depends on that.
     pub contents: Vec<ItemId>,
+    /// The names that it declares or imports. One name may have several bindings, in different
+    /// namespaces or under different `cfg`s.
     pub names: BTreeMap<Name, Vec<Binding>>,
+    /// Its glob imports.
     pub globs: Vec<Binding>,
 }
 
+/// An item that brings names into a module, with its visibility.
 #[derive(Clone, Copy)]
 pub struct Binding {
     pub item: ItemId,
-    /// `None` if it is public.
+    /// The module within which it is visible, or `None` if it is public.
     pub visible_in: Option<ModuleId>,
 }
 
+/// The smallest piece of code that can be kept or dropped.
 #[derive(Clone)]
 pub struct Item {
     pub module: ModuleId,
     pub kind: Kind,
     pub name: Option<Name>,
-    /// For a module, a trait or an impl, what comes before the braces; for a crate's root and an
-    /// import, the attributes and visibility; otherwise all of it.
+    /// Usually all of the item's tokens. A module, a trait or an impl has only those before its
+    /// braces. An import has those up to `use`, and a crate's root has only its attributes.
     pub tokens: Rc<[Token]>,
+    /// The associated items, if this is a trait or an impl.
     pub members: Vec<ItemId>,
-    /// It has a `cfg`, or is inside one, that only the judge's compiler can decide.
+    /// Whether it is under a `cfg` that only the judge's compiler can decide, such as `windows`.
     pub is_conditional: bool,
 }
 
@@ -84,6 +96,7 @@ pub enum Kind {
     /// All of the author's program, which is never pruned.
     Solution,
     Module(ModuleId),
+    /// One path of a `use` declaration.
     Import(Leaf),
     ExternCrate(ExternCrate),
     /// A function, a constant or a static.
@@ -102,15 +115,18 @@ pub enum Kind {
     Member {
         owner: ItemId,
     },
-    /// A `#[macro_export]` macro is two items: one is found by its place, and one by its path.
+    /// A `macro_rules!`. A `#[macro_export]` macro is two items: one in textual scope, and an
+    /// exported copy at the crate's root.
     Macro {
         rules: Rc<[Token]>,
+        /// Whether this is the exported copy.
         exported: bool,
-        /// Whether the two items have the same rules, once their `cfg`s are settled.
+        /// Whether the macro is exported, and both copies have the same rules once their `cfg`s are
+        /// evaluated.
         has_identical_export: bool,
     },
     ProcMacro,
-    /// A macro call that is left as it is, or a block of foreign items. Any of its words may be a
+    /// A macro call that is not expanded, or a block of foreign items. Any of its words may be a
     /// name that it defines.
     Opaque(Defines),
 }
@@ -191,6 +207,7 @@ impl<'a> Tree<'a> {
         &self.modules[self.roots[&krate].module]
     }
 
+    /// The one item that holds all of the solution's code.
     pub fn solution(&self) -> ItemId {
         self.root(SOLUTION).contents[0]
     }
@@ -209,6 +226,7 @@ impl<'a> Tree<'a> {
         format!("{}:{}", self.files[origin.file].name, origin.line)
     }
 
+    /// The trait or the impl that the item is a member of, if any.
     pub fn owner(&self, item: ItemId) -> Option<ItemId> {
         match self.items[item].kind {
             Kind::Member { owner } => Some(owner),
@@ -216,10 +234,12 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// The item, and every macro that it or one of those macros may call. A macro's name counts if
-    /// it is called or imported, or if it is an argument and some macro may call its arguments.
+    /// The item, followed by every macro that it may call, directly or through other macros.
+    ///
+    /// A macro counts if its name is called or imported. A name that is only passed as an argument
+    /// counts too, if some macro on the way may call its arguments.
     pub fn with_reachable_macros(&self, item: ItemId) -> Vec<ItemId> {
-        let named = |word: &str| -> Vec<ItemId> {
+        let macros_named = |word: &str| -> Vec<ItemId> {
             self.roots
                 .values()
                 .filter_map(|root| root.macros.get(word))
@@ -230,21 +250,27 @@ impl<'a> Tree<'a> {
         let add_named_in = |code: &[Token], macros: &mut Vec<ItemId>| {
             let has_rules = |id: &ItemId| self.items[*id].rules().is_some();
             code.each(&mut |tokens, at| {
-                macros.extend(named(tokens.text(at)).into_iter().filter(has_rules))
+                macros.extend(macros_named(tokens.text(at)).into_iter().filter(has_rules))
             })
         };
-        let (mut all, mut done) = (vec![item], 0);
-        let (mut called, mut passed, mut may_call_argument) = (Vec::new(), Vec::new(), false);
+        // `all` is also the worklist: the items from `done` on have not been scanned yet.
+        let mut all = vec![item];
+        let mut done = 0;
+        let mut called = Vec::new();
+        let mut passed = Vec::new();
+        let mut may_call_argument = false;
         while let Some(&next) = all.get(done) {
             self.items[next].tokens.each(&mut |tokens, at| match tokens.text(at) {
                 "!" => {
                     let name = tokens.before(at, 1);
-                    called.extend(named(name));
-                    let has_arguments =
-                        tokens.get(at + 1).is_some_and(|it| it.is_group() || &*it.text == "$");
+                    called.extend(macros_named(name));
+                    let has_arguments = tokens
+                        .get(at + 1)
+                        .is_some_and(|next| next.is_group() || &*next.text == "$");
                     let is_variable = tokens.before(at, 2) == "$";
                     if has_arguments && (is_variable || !is_standard_macro(name)) {
-                        may_call_argument |= is_variable || named(name).is_empty();
+                        // `$name!(…)` calls an argument, and an unknown macro may do so.
+                        may_call_argument |= is_variable || macros_named(name).is_empty();
                         add_named_in(tokens.inner(at + 1), &mut passed);
                     }
                 }
@@ -258,7 +284,9 @@ impl<'a> Tree<'a> {
                 called.append(&mut passed);
             }
             for id in called.drain(..) {
-                all.extend((!all.contains(&id)).then_some(id));
+                if !all.contains(&id) {
+                    all.push(id);
+                }
             }
             done += 1;
         }

@@ -1,5 +1,7 @@
-//! Follows names through modules and imports. Where the compiler would choose one meaning by
-//! shadowing, this may give them all.
+//! Name resolution: follows names and paths through modules and imports.
+//!
+//! The result is an over-approximation. Where the compiler would choose one meaning by namespace or
+//! by shadowing, this may return all of them.
 
 use super::{Binding, CrateId, Extern, ItemId, Kind, ModuleId, Tree};
 use crate::syntax::{GLOBAL, Name};
@@ -7,37 +9,43 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+/// What a name or a path refers to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Referent {
     Item(ItemId),
     /// A variant of this enum, or a member of this type.
     Within(ItemId),
-    /// In a crate that has not been read or, for `None`, in the standard library.
+    /// Something in a crate that has not been read or, for `None`, in the standard library.
     Outside(Option<CrateId>),
-    /// As `Outside`, but reached through a glob, so the name may not exist there.
+    /// Like `Outside`, but reached through a glob, so the name may not exist there.
     MaybeOutside(Option<CrateId>),
 }
 
+/// One meaning of a name or a path.
 #[derive(Clone)]
 pub struct Found {
     pub referent: Referent,
-    /// The imports and modules that lead to it.
+    /// The imports and modules that lead to the referent. The name resolves only if they are kept.
     pub route: BTreeSet<ItemId>,
 }
 
-/// The module from which a name is looked up, or `None` if that is in another crate.
+/// The module from which a name is looked up, which decides what is visible. It is `None` for code
+/// in another crate, which sees only public names.
 pub type Viewer = Option<ModuleId>;
 
 /// The modules and enums whose names are in a module's scope, each with the module that those names
 /// must be visible to.
 type Scope = Rc<[(Found, Viewer)]>;
 
+/// Resolves names in one tree, and caches the results.
 pub struct Resolver<'a> {
     tree: &'a Tree<'a>,
-    /// The meanings of each import. One that is still being followed has none yet, which ends a
-    /// cycle of imports.
+    /// A cache of each import's meanings. An import that is still being resolved has an empty
+    /// entry, which ends a cycle of imports.
     imports: RefCell<HashMap<ItemId, Rc<[Found]>>>,
+    /// A cache for the method `scopes`.
     scopes: RefCell<HashMap<(ModuleId, Viewer), Scope>>,
+    /// The stack of imports that are being resolved.
     in_progress: RefCell<Vec<ItemId>>,
 }
 
@@ -46,6 +54,7 @@ impl Found {
         Found { referent, route: BTreeSet::new() }
     }
 
+    /// Adds these steps to the route.
     fn via(mut self, route: impl IntoIterator<Item = ItemId>) -> Found {
         self.route.extend(route);
         self
@@ -53,7 +62,7 @@ impl Found {
 }
 
 /// Merges the entries that have the same referent, so that the work does not grow with the number
-/// of ways to it.
+/// of routes to it.
 fn merged(all: impl IntoIterator<Item = Found>) -> Vec<Found> {
     let mut merged = Vec::<Found>::new();
     for found in all {
@@ -77,7 +86,8 @@ impl<'a> Resolver<'a> {
 
     /// The viewer for code in `from` that looks into `module`.
     pub fn viewer(&self, from: ModuleId, module: ModuleId) -> Viewer {
-        Some(from).filter(|_| self.tree.modules[from].krate == self.tree.modules[module].krate)
+        let is_same_crate = self.tree.modules[from].krate == self.tree.modules[module].krate;
+        is_same_crate.then_some(from)
     }
 
     pub fn module_of(&self, referent: Referent) -> Option<ModuleId> {
@@ -90,7 +100,8 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether a path can go on from this referent, so that it hides a crate of the same name.
+    /// Whether a path can continue after this referent. Such an item shadows a crate of the same
+    /// name.
     pub fn is_container(&self, referent: Referent) -> bool {
         let Referent::Item(item) = referent else {
             return false;
@@ -99,6 +110,7 @@ impl<'a> Resolver<'a> {
         matches!(kind, Kind::Module(_) | Kind::Type { .. } | Kind::Alias | Kind::Trait)
     }
 
+    /// A crate's root module or, if the crate has not been read, [`Referent::Outside`].
     pub fn root_of(&self, krate: Extern) -> Found {
         Found::at(match krate {
             Extern::Crate(id) if self.tree.roots.contains_key(&id) => {
@@ -115,24 +127,29 @@ impl<'a> Resolver<'a> {
         let krate = self.tree.global(here.krate, name)?;
         let own = self.declared(module, name, Some(module));
         let hides = |found: &Found| match found.referent {
-            // `use name::name` imports a macro or a function, but `use std::name` a module.
+            // The module imports this name from the unread crate of the same name. `use name::name`
+            // is taken to import a macro or a function, which does not hide the crate. An import of
+            // the crate itself, as in `use name;`, does hide it.
             Referent::Outside(Some(id)) if Extern::Crate(id) == krate => {
                 found.route.iter().all(|&step| match &self.tree.items[step].kind {
                     Kind::Import(leaf) => {
-                        leaf.target().iter().filter(|s| !s.is_empty()).count() < 2
+                        leaf.target().iter().filter(|segment| !segment.is_empty()).count() < 2
                     }
                     _ => true,
                 })
             }
+            // An import from elsewhere, such as `use std::name`, is taken to be a module.
             Referent::Outside(_) => true,
             referent => self.is_container(referent),
         };
-        Some(krate).filter(|_| !own.iter().any(hides))
+        if own.iter().any(hides) { None } else { Some(krate) }
     }
 
-    /// What a path means in a module. If `is_prefix`, it can only be a module or a type.
+    /// The meanings of a path that is written in the module `from`. `is_prefix` says that more
+    /// could follow the path, so that it can only be a module, a type or a trait.
     pub fn path(&self, from: ModuleId, path: &[Name], is_prefix: bool) -> Vec<Found> {
-        let (tree, krate) = (self.tree, self.tree.modules[from].krate);
+        let tree = self.tree;
+        let krate = tree.modules[from].krate;
         let module = |id: ModuleId| vec![Found::at(Referent::Item(tree.modules[id].item))];
         let mut segments = path.iter().map(|name| name.trim_start_matches("r#")).peekable();
         let mut found = match segments.peek().copied().unwrap_or_default() {
@@ -147,8 +164,14 @@ impl<'a> Resolver<'a> {
                     "self" => Some(module(from)),
                     _ => root,
                 };
-                segments.next_if(|_| start.is_some());
-                start.unwrap_or_else(|| module(from))
+                match start {
+                    Some(start) => {
+                        segments.next();
+                        start
+                    }
+                    // Any other first segment is looked up in `from`, by the loop below.
+                    None => module(from),
+                }
             }
         };
         while let Some(name) = segments.next() {
@@ -163,6 +186,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// Resolves one segment: the meanings of `within::name`, for code in `from`.
     fn step(&self, from: ModuleId, within: Referent, name: &str, is_prefix: bool) -> Vec<Found> {
         let Some(module) = self.module_of(within) else {
             return vec![Found::at(match within {
@@ -170,11 +194,14 @@ impl<'a> Resolver<'a> {
                 other => other,
             })];
         };
-        if let (Some(parent), "super") = (self.tree.modules[module].parent, name) {
+        if name == "super"
+            && let Some(parent) = self.tree.modules[module].parent
+        {
             return vec![Found::at(Referent::Item(self.tree.modules[parent].item))];
         }
         let viewer = self.viewer(from, module);
         let mut found = self.declared(module, name, viewer);
+        // For a prefix, a module or a type that is declared here shadows whatever the globs import.
         if !is_prefix || !found.iter().any(|found| self.is_container(found.referent)) {
             found = self.name(module, name, viewer);
         }
@@ -188,21 +215,23 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    /// What an import stands for; for a glob, what it imports from.
+    /// What an import or an `extern crate` refers to. For a glob, that is what it imports from.
     fn import(&self, id: ItemId) -> Rc<[Found]> {
         if let Some(known) = self.imports.borrow().get(&id) {
             return known.clone();
         }
         self.imports.borrow_mut().insert(id, [].into());
         self.in_progress.borrow_mut().push(id);
-        let (item, krate) = (&self.tree.items[id], self.tree.crate_of(id));
+        let item = &self.tree.items[id];
+        let krate = self.tree.crate_of(id);
         let found = match &item.kind {
             Kind::Import(leaf) => {
                 let mut found = self.path(item.module, leaf.target(), leaf.is_container());
                 if let [name] = &leaf.path[..] {
                     found.extend(self.textual_macros(krate, name));
                 }
-                // All that is left is the standard prelude, as in `use Option::None as Empty`.
+                // A name that is found nowhere must come from the standard prelude, as in
+                // `use Option::None as Empty`.
                 if found.is_empty() {
                     found.push(Found::at(Referent::Outside(None)));
                 }
@@ -220,7 +249,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    /// Every `macro_rules!` of this name that some part of the crate finds by its place.
+    /// Every `macro_rules!` of this name that is in textual scope somewhere in the crate.
     pub fn textual_macros(&self, krate: CrateId, name: &str) -> impl Iterator<Item = Found> {
         let macros = self.tree.roots[&krate].macros.get(name).into_iter().flatten();
         macros.map(|&item| Found::at(Referent::Item(item)))
@@ -242,19 +271,21 @@ impl<'a> Resolver<'a> {
         bindings.filter(|binding| self.is_visible(viewer, binding)).flat_map(meanings).collect()
     }
 
-    /// What `name` means in `module`.
+    /// The meanings of `name` in `module`, including those that its globs import.
     pub fn name(&self, module: ModuleId, name: &str, viewer: Viewer) -> Vec<Found> {
         let mut all = Vec::new();
         for (source, viewer) in self.scopes(module, viewer).iter() {
             let found = match (self.module_of(source.referent), source.referent) {
                 (Some(module), _) => self.declared(module, name, *viewer),
-                (None, Referent::Item(item) | Referent::Within(item)) => match &self.tree.items
-                    [item]
-                    .kind
-                {
-                    Kind::Type { variants } if !variants.iter().any(|v| &**v == name) => continue,
-                    _ => vec![Found::at(Referent::Within(item))],
-                },
+                // A glob that imports from an enum brings only its variants.
+                (None, Referent::Item(item) | Referent::Within(item)) => {
+                    if let Kind::Type { variants } = &self.tree.items[item].kind
+                        && !variants.iter().any(|variant| &**variant == name)
+                    {
+                        continue;
+                    }
+                    vec![Found::at(Referent::Within(item))]
+                }
                 (None, Referent::Outside(krate) | Referent::MaybeOutside(krate)) => {
                     vec![Found::at(Referent::MaybeOutside(krate))]
                 }
@@ -272,13 +303,18 @@ impl<'a> Resolver<'a> {
         names.map(|name| &**name).collect()
     }
 
-    /// The module, and all that its globs lead to.
+    /// The module itself, and everything that its globs import from, directly or through other
+    /// globs.
     fn scopes(&self, module: ModuleId, viewer: Viewer) -> Scope {
         if let Some(known) = self.scopes.borrow().get(&(module, viewer)) {
             return known.clone();
         }
         let start = Found::at(Referent::Item(self.tree.modules[module].item));
-        let (mut sources, mut seen, mut at) = (vec![(start, viewer)], HashSet::new(), 0);
+        // A breadth-first search, in which `sources` is also the queue.
+        let mut sources = vec![(start, viewer)];
+        let mut seen = HashSet::new();
+        let mut at = 0;
+        // A glob that is still being resolved has no meanings yet, so the result cannot be cached.
         let mut is_complete = true;
         while let Some((source, viewer)) = sources.get(at).cloned() {
             at += 1;
@@ -291,12 +327,15 @@ impl<'a> Resolver<'a> {
                 }
                 is_complete &= !self.in_progress.borrow().contains(&glob.item);
                 for found in self.import(glob.item).iter() {
-                    // A name that comes by a glob must be visible to the importer too.
-                    let around = |&up: &ModuleId| self.tree.ancestors(importer).any(|id| id == up);
-                    let both = viewer.and_then(|viewer| self.tree.ancestors(viewer).find(around));
+                    // A name that comes by a glob must be visible to both the viewer and the
+                    // importer, so it is looked up from their closest common ancestor.
+                    let contains_importer =
+                        |&up: &ModuleId| self.tree.ancestors(importer).any(|id| id == up);
+                    let common = viewer
+                        .and_then(|viewer| self.tree.ancestors(viewer).find(contains_importer));
                     let from = self.module_of(found.referent).map(|id| self.tree.modules[id].item);
                     let route = source.route.iter().copied().chain(from);
-                    sources.push((found.clone().via(route), both));
+                    sources.push((found.clone().via(route), common));
                 }
             }
         }
