@@ -1,4 +1,7 @@
-//! A crate as the probe compiles it: only what may be needed of it, with each item marked.
+//! Prints a *draft*: the kept items of one crate, for the probe to compile.
+//!
+//! Each named item of a library is marked `#[deprecated]`, with its number in the note. The
+//! compiler then warns at each use of it, and [`marked_item`] reads the number back.
 
 use super::lints;
 use crate::prune::{Kept, Piece, Prelude};
@@ -11,10 +14,11 @@ use std::ops::Range;
 
 const NOTE_PREFIX: &str = "bundled item ";
 
+/// The source text of one crate as the probe compiles it, and where each item is in that text.
 pub struct Draft {
     pub krate: CrateId,
     pub printed: Printed,
-    /// The bytes of each item, in order.
+    /// The byte range of each item, in ascending order.
     pub items: Vec<(Range<usize>, ItemId)>,
     /// The byte at which each item's last token starts. For a function that token is its body.
     pub bodies: HashMap<ItemId, usize>,
@@ -23,7 +27,9 @@ pub struct Draft {
 impl Draft {
     /// Prints the draft. `present` are the crates that the compiler will be given with it.
     pub fn new(tree: &Tree, kept: &Kept, krate: CrateId, present: &HashSet<CrateId>) -> Draft {
-        let (mut printer, mut items, mut bodies) = (Printer::default(), Vec::new(), HashMap::new());
+        let mut printer = Printer::default();
+        let mut items = Vec::new();
+        let mut bodies = HashMap::new();
         for attribute in Attribute::leading(&tree.items[tree.root(krate).item].tokens) {
             printer.item(&made("#![@]", &[attribute.contents()]));
         }
@@ -35,15 +41,18 @@ impl Draft {
                 }
                 Piece::Close => printer.close(),
                 Piece::Imports(id, leaves) => {
-                    _ = printer.item(&Leaf::declaration(&tree.items[id].tokens, &leaves))
+                    printer.item(&Leaf::declaration(&tree.items[id].tokens, &leaves));
                 }
                 Piece::Item(id, tokens) => match &tree.items[id].kind {
                     Kind::Solution => items.push((printer.tokens(&tokens), id)),
                     Kind::ExternCrate(declaration) => {
-                        match tree.declared_crate(krate, &declaration.real) {
-                            Some(Extern::Crate(dependency)) if !present.contains(&dependency) => {}
-                            None => {}
-                            _ => _ = printer.item(&tokens),
+                        let is_available = match tree.declared_crate(krate, &declaration.real) {
+                            Some(Extern::Crate(dependency)) => present.contains(&dependency),
+                            Some(Extern::Standard) => true,
+                            None => false,
+                        };
+                        if is_available {
+                            printer.item(&tokens);
                         }
                     }
                     Kind::Macro { exported: true, .. } | Kind::ProcMacro => {
@@ -70,16 +79,19 @@ impl Draft {
         Draft { krate, printed, items, bodies }
     }
 
+    /// The item that contains this byte of the draft, with its range.
     pub fn item_at(&self, byte: usize) -> Option<&(Range<usize>, ItemId)> {
         let at = self.items.partition_point(|(range, _)| range.end <= byte);
         self.items.get(at).filter(|(range, _)| range.start <= byte)
     }
 
+    /// Where in the original files this place of the draft came from.
     pub fn origin(&self, place: Place) -> Option<Origin> {
         self.printed.origin(place.line, place.column)
     }
 }
 
+/// The name of the module that holds this exported macro in the draft.
 fn export_module(id: ItemId) -> Vec<Token> {
     made(&format!("__export_{}", id.into_raw().into_u32()), &[])
 }
@@ -102,6 +114,7 @@ fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer
     }
 }
 
+/// The `#[deprecated]` attribute for an item, or no tokens if the item is not marked.
 fn deprecation(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
     // rustc refuses `#[deprecated]` on a member of a trait's impl. It reports a use of one as a use
     // of the trait's own member.
@@ -109,16 +122,18 @@ fn deprecation(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
         let owner = &tree.items[owner];
         matches!(owner.kind, Kind::Impl) && owner.impl_header().of_trait.is_some()
     };
-    let is_read = tree.crates[tree.crate_of(id)].kind == CrateKind::Inlined;
+    let is_inlined = tree.crates[tree.crate_of(id)].kind == CrateKind::Inlined;
     let is_named = tree.items[id].name.is_some() && !tree.owner(id).is_some_and(implements);
     let attribute = format!("#[deprecated = \"{NOTE_PREFIX}{}\"]", id.into_raw().into_u32());
-    let is_marked = is_read && is_named && !kept.is_stub(id);
+    let is_marked = is_inlined && is_named && !kept.is_stub(id);
     made(if is_marked { &attribute } else { "" }, &[])
 }
 
 /// The item whose use this warning reports, if it is such a warning.
 pub fn marked_item(diagnostic: &Diagnostic) -> Option<ItemId> {
-    let (_, number) =
-        diagnostic.message.rsplit_once(NOTE_PREFIX).filter(|_| diagnostic.code == lints::USE)?;
+    if diagnostic.code != lints::USE {
+        return None;
+    }
+    let (_, number) = diagnostic.message.rsplit_once(NOTE_PREFIX)?;
     Some(Idx::from_raw(RawIdx::from_u32(number.parse().ok()?)))
 }

@@ -1,7 +1,8 @@
-//! The lints that the compiler is asked for.
+//! The rustc lints that the probe turns on, to find uses of items and differences between editions.
 
 use cargo_metadata::Edition::{self, E2018, E2021, E2024};
 
+/// The lint that reports uses, since the probe marks each item `#[deprecated]`.
 pub const USE: &str = "deprecated";
 pub const UNUSED: [&str; 2] = ["unused_imports", "unused_extern_crates"];
 
@@ -13,8 +14,8 @@ pub const IF_LET: &str = "if_let_rescope";
 pub const TAIL: &str = "tail_expr_drop_order";
 pub const STATIC_MUT: &str = "static_mut_refs";
 
-/// The lints about code that compiles in both editions, and may do something different in each.
-/// Whatever the other lints find is at worst a compile error in the bundle.
+/// The lints about code that compiles in both editions, but may behave differently in each. What
+/// the other lints find is at worst a compile error in the bundle.
 pub const OF_MEANING: [&str; 12] = [
     "array_into_iter",
     "boxed_slice_into_iter",
@@ -42,7 +43,7 @@ pub fn between(written: Edition, target: Edition) -> Vec<&'static str> {
         (E2021, "rust_2021_compatibility"),
         (E2024, "rust_2024_compatibility"),
     ];
-    let crossed = groups.into_iter().filter(|group| crosses(written, target, group.0));
+    let crossed = groups.into_iter().filter(|&(step, _)| crosses(written, target, step));
     let patterns = (written < E2024).then_some(PATTERNS);
-    crossed.map(|group| group.1).chain(patterns).collect()
+    crossed.map(|(_, group)| group).chain(patterns).collect()
 }

@@ -1,8 +1,9 @@
-//! Asks the compiler what each piece of code uses, and where editions would change its meaning.
+//! Asks the compiler what each item uses, and where a change of edition would change its meaning.
 //!
-//! What may be needed of each library is compiled as the crate that it is, so every name means
-//! what it does under Cargo. Each item is marked `#[deprecated]`, with its number as the note.
-//! The warnings then list every use of every item, methods and uses inside macros included.
+//! The items that pruning has kept by name are printed as one [`Draft`] for each crate. The drafts
+//! are compiled as separate crates, so every name means what it does under Cargo. Each item is
+//! marked `#[deprecated]`, with its number as the note. The warnings then list every use of every
+//! item, including method calls and uses inside macros.
 
 mod draft;
 pub mod lints;
@@ -20,22 +21,27 @@ use cargo_metadata::Edition;
 use itertools::Itertools;
 use std::collections::HashSet;
 
+/// What the compiler reported about the drafts.
 #[derive(Default)]
 pub struct Findings {
     pub uses: Uses,
     /// The places inside macros at which the compiler saw a use.
     pub expanded: HashSet<Origin>,
-    /// Each crate, and what the compiler said of it.
+    /// Each crate's draft, with the compiler's diagnostics for it.
     pub checked: Vec<(Draft, Vec<Diagnostic>)>,
 }
 
+/// Compiles the kept code and collects the warnings. `edition` is the one that the bundle will
+/// have. Fails with a [`CompileError`] if a draft does not compile.
 pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> Result<Findings> {
+    // An obstacle is a crate that cannot be inlined, as it is too large or needs a C library.
     let has_obstacle = kept.obstacles(tree).next().is_some();
+    // A solution without libraries, in the bundle's edition, has nothing to prune or rewrite.
     if kept.crates(tree).count() == 1 && tree.crates[SOLUTION].edition == edition && !has_obstacle {
         return Ok(Findings::default());
     }
-    let is_macro = |id: ItemId| matches!(tree.items[id].kind, Kind::ProcMacro);
-    let drafted = kept.crates(tree).filter(|&krate| !kept.code(tree, krate).any(is_macro));
+    let is_proc_macro = |id: ItemId| matches!(tree.items[id].kind, Kind::ProcMacro);
+    let drafted = kept.crates(tree).filter(|&krate| !kept.code(tree, krate).any(is_proc_macro));
     let present: HashSet<CrateId> = kept.crates(tree).chain(kept.outside.iter().copied()).collect();
     let drafts = drafted.map(|krate| Draft::new(tree, kept, krate, &present)).collect_vec();
     let question = |draft: &Draft| {
@@ -44,6 +50,7 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
         dependencies.retain(|_, krate| present.contains(krate));
         let mut lints = lints::between(details.edition, edition);
         lints.push(lints::USE);
+        // If the solution only imports an obstacle and never uses it, the import can be dropped.
         if draft.krate == SOLUTION && has_obstacle {
             lints.extend(lints::UNUSED);
         }
@@ -73,18 +80,23 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
     Ok(findings)
 }
 
+/// Adds to `uses` each use that the deprecation warnings for this draft report.
 fn note_uses(tree: &Tree, draft: &Draft, diagnostics: &[Diagnostic], uses: &mut Uses) {
     // The compiler also warns where an item is only imported, which does not count as a use.
     let mut imports = HashSet::new();
     if draft.krate == SOLUTION {
         add_imports(&tree.items[tree.solution()].tokens, &mut imports);
     }
-    for (place, used) in diagnostics.iter().filter_map(|it| it.place.zip(draft::marked_item(it))) {
-        let user = draft.item_at(place.byte).filter(|_| !imports.contains(&draft.origin(place)));
-        if let Some(&(_, user)) = user {
-            let in_body = draft.bodies.get(&user).is_some_and(|&body| body <= place.byte);
-            *uses.entry(user).or_default().entry(used).or_insert(true) &= in_body;
+    for diagnostic in diagnostics {
+        let Some(place) = diagnostic.place else { continue };
+        let Some(used) = draft::marked_item(diagnostic) else { continue };
+        let Some(&(_, user)) = draft.item_at(place.byte) else { continue };
+        if imports.contains(&draft.origin(place)) {
+            continue;
         }
+        let in_body = draft.bodies.get(&user).is_some_and(|&body| body <= place.byte);
+        // The flag stays true only if all of the uses are in the body.
+        *uses.entry(user).or_default().entry(used).or_insert(true) &= in_body;
     }
 }
 
