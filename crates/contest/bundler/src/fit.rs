@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 
 /// Trimming makes a bundle about six times smaller at best, and is slow on large ones. So it is not
 /// tried if the minified bundle is this many times the judge's limit.
-const HOPELESS: usize = 8;
+const MAX_TRIM_FACTOR: usize = 8;
 
 pub struct Fitted<'a> {
     pub program: Program<'a>,
@@ -40,7 +40,7 @@ pub fn fit<'a>(
             hindrance = format!(
                 "\nthe impls that never run were not trimmed, since {place} has a `cfg` for a system"
             );
-        } else if emit(&program, Style::Minified).map.size() / HOPELESS < limit {
+        } else if emit(&program, Style::Minified).map.size() / MAX_TRIM_FACTOR < limit {
             program = trim(&program, uses, limit, project)?.unwrap_or(program);
             source = emit(&program, style);
         }

@@ -69,9 +69,10 @@ pub fn bundle(
     host: &dyn Host,
 ) -> Result<Bundle> {
     let project = &Project { crates, target, host };
-    let (tree, named) = read(crates, Options::of_judge(target.cfgs()), host)?;
+    let (tree, kept_by_name) =
+        load_reachable_crates(crates, Options::of_judge(target.cfgs()), host)?;
     let newest = |wanted: &dyn Fn(&Crate) -> bool| {
-        let used = named.crates(&tree).map(|id| &crates[id]).filter(|krate| wanted(krate));
+        let used = kept_by_name.crates(&tree).map(|id| &crates[id]).filter(|krate| wanted(krate));
         used.map(|krate| target.edition(krate.edition)).max()
     };
     let own = target.edition(crates[SOLUTION].edition);
@@ -80,7 +81,7 @@ pub fn bundle(
     let others = [newest(&|krate| !krate.is_published), Some(own), newest(&|_| true)];
     let mut best = None::<Result<Bundle>>;
     for edition in others.into_iter().flatten().unique() {
-        best = match (best, bundle_as(project, &tree, &named, edition, purpose)) {
+        best = match (best, bundle_for_edition(project, &tree, &kept_by_name, edition, purpose)) {
             (Some(Ok(first)), Ok(next)) if !next.doubts.is_empty() => Some(Ok(first)),
             (Some(Ok(first)), Err(_)) => Some(Ok(first)),
             (Some(Err(first)), Err(next)) => {
@@ -104,19 +105,19 @@ pub fn bundle(
     Ok(bundle)
 }
 
-fn bundle_as(
+fn bundle_for_edition(
     project: &Project,
     tree: &Tree,
-    named: &Kept,
+    kept_by_name: &Kept,
     edition: Edition,
     purpose: Purpose,
 ) -> Result<Bundle> {
-    let blame = |error| blame_obstacles(error, tree, named);
-    let findings = probe(tree, named, edition, project).map_err(blame)?;
+    let blame = |error| blame_obstacles(error, tree, kept_by_name);
+    let findings = probe(tree, kept_by_name, edition, project).map_err(blame)?;
 
     let (mut policy, mut errors) = (Some(Policy::Certain), String::new());
     while let Some(current) = policy {
-        let rewritten = rewrite(tree, named, &findings, edition, current);
+        let rewritten = rewrite(tree, kept_by_name, &findings, edition, current);
         let kept = Kept::by_use(&rewritten.tree, &findings.uses, &Trimming::default());
         refuse_obstacles(&rewritten.tree, &kept)?;
         let tree = without_unmatched_rules(rewritten.tree, &kept, &findings.expanded);
@@ -144,7 +145,7 @@ fn bundle_as(
 }
 
 /// Loads the solution, and then each crate that the code kept so far may refer to.
-pub fn read<'a>(
+pub fn load_reachable_crates<'a>(
     crates: &'a Graph,
     options: Options,
     sources: &dyn Sources,
@@ -157,11 +158,11 @@ pub fn read<'a>(
                 load(&mut tree, sources, krate)?;
             }
         }
-        let named = Kept::by_name(&tree);
-        unread = named.outside.iter().copied().collect();
+        let kept_by_name = Kept::by_name(&tree);
+        unread = kept_by_name.outside.iter().copied().collect();
         unread.retain(|&id| matches!(crates[id].kind, CrateKind::Inlined | CrateKind::ProcMacro));
         if unread.is_empty() {
-            return Ok((tree, named));
+            return Ok((tree, kept_by_name));
         }
     }
 }
@@ -178,11 +179,11 @@ fn compile(
     let compile = |text: &str| {
         compiler.run(&Compilation::of_bundle(text, flags.clone(), Product::Executable))
     };
-    let (compiled, objections) = thread::scope(|scope| {
+    let (compiled, concerns) = thread::scope(|scope| {
         let text = source.map.text();
         let compiling = scope.spawn(move || compile(text));
-        let objections = diagnose::examine(&program, &source.map, differences, project);
-        (compiling.join().unwrap(), objections)
+        let concerns = diagnose::find_concerns(&program, &source.map, differences, project);
+        (compiling.join().unwrap(), concerns)
     });
     let mut compiled = compiled?;
     while allow_lints(&mut program, &compiled.diagnostics) {
@@ -194,7 +195,7 @@ fn compile(
         let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
         return Ok(Err(CompileError(errors)));
     };
-    let diagnose::Objections { doubts, warnings } = objections?;
+    let diagnose::Concerns { doubts, warnings } = concerns?;
     Ok(Ok(Bundle {
         doubts,
         warnings,

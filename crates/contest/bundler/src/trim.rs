@@ -16,7 +16,7 @@ use itertools::Itertools;
 use std::collections::{BTreeSet, HashSet};
 use std::thread;
 
-const MOST_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 12;
 
 /// The program without the impls that never run, or `None` if they cannot be dropped safely. The
 /// search gives up once the bundle plainly cannot come under `limit` bytes.
@@ -29,18 +29,18 @@ pub fn trim<'a>(
     // A build with debug assertions runs all that one without them does, unless the code tests
     // `debug_assertions`. Only then are both builds made.
     let source = emit(whole, Style::Readable);
-    let is_twice = source.map.text().contains("debug_assertions");
+    let needs_both_builds = source.map.text().contains("debug_assertions");
     let generate = |program: &Program, source: &Source| {
         let (text, compiler) = (source.map.text(), project.host.compiler());
         let flags = &project.bundle_flags(program.edition, &program.kept.outside)?;
         let generate = |assertions| compiler::generate(compiler, text, flags, assertions);
         let (with, without) = thread::scope(|scope| {
-            let without = is_twice.then(|| scope.spawn(move || generate(false)));
+            let without = needs_both_builds.then(|| scope.spawn(move || generate(false)));
             let with = generate(true);
             (with, without.map(|thread| thread.join().unwrap()))
         });
         let (with, without) = (with?, without.transpose()?.unwrap_or(Ok(Vec::new())));
-        anyhow::Ok(with.and_then(|with| Ok(located([with, without?].concat(), source))))
+        anyhow::Ok(with.and_then(|with| Ok(with_items([with, without?].concat(), source))))
     };
     let Ok(original) = generate(whole, &source)? else {
         return Ok(None);
@@ -50,7 +50,7 @@ pub fn trim<'a>(
         return Ok(None);
     }
     let (mut program, mut trimming) = without_dead_code(whole, &live);
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         program.kept = Kept::by_use(&program.tree, uses, &trimming);
         let source = emit(&program, Style::Readable);
         match generate(&program, &source)? {
@@ -72,7 +72,9 @@ fn without_dead_code<'a>(whole: &Program<'a>, live: &HashSet<ItemId>) -> (Progra
     for id in kept.all_code(tree).filter(|&id| can_trim(tree, id, &traits)) {
         let members = tree.items[id].members.iter().filter(|&&it| kept.has(it));
         let (running, dead): (Vec<ItemId>, Vec<_>) = members.partition(|it| live.contains(*it));
-        for (member, empty) in dead.into_iter().filter_map(|it| Some((it, emptied(tree, it)?))) {
+        for (member, empty) in
+            dead.into_iter().filter_map(|it| Some((it, with_empty_body(tree, it)?)))
+        {
             program.tree.items[member].tokens = empty.into();
             trimming.emptied.insert(member);
         }
@@ -81,7 +83,7 @@ fn without_dead_code<'a>(whole: &Program<'a>, live: &HashSet<ItemId>) -> (Progra
     (program, trimming)
 }
 
-fn located(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Option<ItemId>)> {
+fn with_items(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Option<ItemId>)> {
     // A closure's name, such as `{impl#3}::{closure#0}`, has the number of its impl, which trimming
     // changes. So the numbers are left out. MSVC writes `impl$3`.
     let plain = |name: String| {
@@ -98,15 +100,18 @@ fn located(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Optio
 /// impl of `Drop`, or of a standard marker such as `Copy`, changes a program even if neither is so.
 fn can_trim(tree: &Tree, id: ItemId, traits: &HashSet<&Name>) -> bool {
     let item = &tree.items[id];
-    let is_felt =
+    let has_implicit_effect =
         |name: &Name| &**name == "Drop" || (item.members.is_empty() && !traits.contains(name));
     matches!(item.kind, Kind::Impl)
         && !item.members.iter().chain([&id]).any(|&part| tree.items[part].is_conditional)
-        && item.impl_header().of_trait.is_some_and(|path| !path.last().is_some_and(is_felt))
+        && item
+            .impl_header()
+            .of_trait
+            .is_some_and(|path| !path.last().is_some_and(has_implicit_effect))
 }
 
 /// The function with a body that fits any signature.
-fn emptied(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
+fn with_empty_body(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
     let item = &tree.items[member];
     let (header, (body, signature)) = (item.header(), item.tokens.split_last()?);
     let result = signature.iter().skip_while(|token| &*token.text != "->");
@@ -120,12 +125,12 @@ fn emptied(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
 fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     let errors = errors.iter().filter(|diagnostic| diagnostic.is_error);
     let texts = errors.flat_map(|error| error.notes.iter().chain([&error.message])).collect_vec();
-    let missed = texts.iter().filter_map(|text| missed_impl(text)).collect_vec();
+    let missing = texts.iter().filter_map(|text| missing_impl(text)).collect_vec();
     let words: HashSet<_> =
         texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).collect();
     let names = |path: &[Name]| path.iter().any(|name| words.contains(&**name));
     let tests: [&dyn Fn(&ImplHeader) -> bool; 4] = [
-        &|header| missed.iter().any(|missed| header.may_be(missed)),
+        &|header| missing.iter().any(|missing| header.may_be_same_impl(missing)),
         &|header| header.of_trait.iter().any(|path| names(&path[path.len() - 1..])),
         &|header| header.heads.iter().any(|path| names(path)),
         &|_| true,
@@ -139,7 +144,7 @@ fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     }
 }
 
-fn missed_impl(text: &str) -> Option<ImplHeader> {
+fn missing_impl(text: &str) -> Option<ImplHeader> {
     let code = match text.split('`').collect_vec()[..] {
         ["the trait ", of_trait, " is not implemented for ", of_type, ..] => {
             format!("{of_trait} for {of_type}")

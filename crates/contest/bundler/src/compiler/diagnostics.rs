@@ -10,35 +10,39 @@ use std::{iter, path::Path};
 /// with the crate's number, as in `2-itertools.rs`.
 pub fn parse(stderr: &str, file: &str) -> Vec<Diagnostic> {
     let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str::<Message>(line).ok());
-    let is_tally = |said: &Message| {
-        said.message.starts_with("aborting due to") || said.level == DiagnosticLevel::FailureNote
+    let is_summary = |message: &Message| {
+        message.message.starts_with("aborting due to")
+            || message.level == DiagnosticLevel::FailureNote
     };
-    diagnostics.filter(|said| !is_tally(said)).map(|said| diagnostic(said, file)).collect()
+    diagnostics
+        .filter(|message| !is_summary(message))
+        .map(|message| diagnostic(message, file))
+        .collect()
 }
 
-fn diagnostic(said: Message, file: &str) -> Diagnostic {
-    let primary = said.spans.iter().find(|span| span.is_primary);
+fn diagnostic(message: Message, file: &str) -> Diagnostic {
+    let primary = message.spans.iter().find(|span| span.is_primary);
     let calls = iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
     let place = calls.filter(|span| span.file_name == file).last().map(place_of);
     let in_macro = primary.filter(|span| span.expansion.is_some()).and_then(|span| {
         let name = Path::new(&span.file_name).file_name()?.to_str()?;
         Some((name.split_once('-')?.0.parse().ok()?, place_of(span)))
     });
-    let is_sure = |span: &DiagnosticSpan| {
+    let is_applicable = |span: &DiagnosticSpan| {
         span.suggestion_applicability == Some(Applicability::MachineApplicable)
             && span.file_name == file
     };
-    let mut fixes = said.children.iter().map(|child| &child.spans);
-    let fix = fixes.find(|spans| !spans.is_empty() && spans.iter().all(is_sure));
+    let mut fixes = message.children.iter().map(|child| &child.spans);
+    let fix = fixes.find(|spans| !spans.is_empty() && spans.iter().all(is_applicable));
     let edit = |span: &DiagnosticSpan| {
         Some((
             span.byte_start as usize..span.byte_end as usize,
             span.suggested_replacement.clone()?,
         ))
     };
-    let is_error = matches!(said.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
+    let is_error = matches!(message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice);
     let notes = primary.and_then(|span| span.label.clone()).into_iter();
-    let notes = notes.chain(said.children.iter().map(|child| child.message.clone()));
+    let notes = notes.chain(message.children.iter().map(|child| child.message.clone()));
     Diagnostic {
         is_error,
         place,
@@ -46,12 +50,12 @@ fn diagnostic(said: Message, file: &str) -> Diagnostic {
         in_own_macro: primary
             .filter(|it| it.expansion.is_some() && it.file_name == file)
             .map(place_of),
-        destructors: said.children.iter().filter_map(destructor).collect(),
+        destructors: message.children.iter().filter_map(destructor).collect(),
         excerpt: primary.and_then(excerpt).unwrap_or_default(),
         edits: fix.into_iter().flatten().filter_map(edit).collect(),
         notes: notes.filter(|_| is_error).collect(),
-        code: said.code.map(|code| code.code).unwrap_or_default(),
-        message: said.message,
+        code: message.code.map(|code| code.code).unwrap_or_default(),
+        message: message.message,
     }
 }
 

@@ -22,12 +22,12 @@ pub fn changes(
     let in_macros = in_exported_macros(program, bundle, project)?;
     let all = differences.iter().chain(&in_macros).filter(|it| it.changes_meaning);
     let change = |it: &Difference| {
-        Some((it.item, describe(program, it, "act differently")?, remedy(program, it)))
+        Some((it.item, describe(program, it, "act differently")?, suggested_fix(program, it)))
     };
     Ok(all.filter_map(change).unique().collect())
 }
 
-fn remedy(program: &Program, difference: &Difference) -> String {
+fn suggested_fix(program: &Program, difference: &Difference) -> String {
     let edits = [
         ("closure", "start the closure with `let _ = &variable;`"),
         ("drop order", "bind the expression with a `let` of its own"),
@@ -84,16 +84,16 @@ fn in_exported_macros(
             dependencies: provided.clone().collect(),
             lints: lints::between(written, target),
         };
-        let said = project.check(&[question])?.pop().unwrap_or_default();
-        let has_errors = said.iter().any(|diagnostic| diagnostic.is_error);
+        let diagnostics = project.check(&[question])?.pop().unwrap_or_default();
+        let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.is_error);
         let drops = Drops::of(tree, kept);
         let matters = |it: &&Diagnostic| match &*it.code {
-            TAIL => {
-                macros.iter().any(|&id| drops.may_show(it, tree.crate_of(id), written < target))
-            }
+            TAIL => macros
+                .iter()
+                .any(|&id| drops.is_observable(it, tree.crate_of(id), written < target)),
             code => OF_MEANING.contains(&code) && code != FRAGMENTS,
         };
-        let linted = said
+        let linted = diagnostics
             .iter()
             .filter(matters)
             .filter_map(|it| Some((bundle.origin_at(it.in_macro?.1)?, &*it.message)));
@@ -102,7 +102,7 @@ fn in_exported_macros(
             tree.items[item].tokens.each(&mut |tokens, at| {
                 let (origin, changes_meaning) = (tokens[at].origin, true);
                 let reason = match has_errors {
-                    true => suspicion(tokens.text(at), written, target),
+                    true => possible_difference(tokens.text(at), written, target),
                     false => origin.and_then(|origin| linted.get(&origin)?.first().copied()),
                 };
                 differences.extend(reason.map(|reason| Difference {
@@ -119,7 +119,7 @@ fn in_exported_macros(
 
 /// Why this word may mean something else in the two editions. This stands in for the lints when the
 /// bundle does not compile as the older edition.
-fn suspicion(word: &str, written: Edition, target: Edition) -> Option<&'static str> {
+fn possible_difference(word: &str, written: Edition, target: Edition) -> Option<&'static str> {
     let crosses = |step| lints::crosses(written, target, step);
     Some(match word {
         "into_iter" if crosses(E2021) || crosses(E2024) => {

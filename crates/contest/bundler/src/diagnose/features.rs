@@ -34,7 +34,7 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
 /// The macro calls that are given the name of an enabled feature, if some macro builds a `cfg` from
 /// its arguments, as in `cfg!(feature = $name)`. Such a `cfg` cannot be settled while the code is
 /// read.
-pub fn passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
+pub fn features_passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
     let mut makes_a_cfg = |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
     let mut calls = Vec::new();

@@ -18,21 +18,21 @@ use super::rewrite::Difference;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
-pub struct Objections {
+pub struct Concerns {
     /// Where the user's own code is known or likely to change its meaning.
     pub doubts: Vec<String>,
     pub warnings: Vec<String>,
 }
 
-pub fn examine(
+pub fn find_concerns(
     program: &Program,
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
-) -> Result<Objections> {
+) -> Result<Concerns> {
     let (tree, kept, judge) = (&program.tree, &program.kept, project.target);
     let mut changes = editions::changes(program, bundle, differences, project)?;
-    for (item, origin) in features::passed_to_macros(tree, kept) {
+    for (item, origin) in features::features_passed_to_macros(tree, kept) {
         let reason = "a `cfg` that a macro puts together cannot see Cargo's features in a bundle";
         let remedy = "write the `cfg` out here, and give the macro its result";
         changes.push((
@@ -53,5 +53,5 @@ pub fn examine(
         warnings.push(format!("{place}: {what} only on Unix, and {judge} runs Windows"));
     }
     warnings.extend(features::off_on_the_judge(tree, kept, judge));
-    Ok(Objections { doubts, warnings })
+    Ok(Concerns { doubts, warnings })
 }

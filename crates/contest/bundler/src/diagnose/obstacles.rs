@@ -25,10 +25,13 @@ pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
 
 /// Adds to a compile error the crates that may have caused it. A crate that cannot be inlined is
 /// never read, so the methods of its traits, and what its macros need, may have been pruned.
-pub fn blame_obstacles(error: Error, tree: &Tree, named: &Kept) -> Error {
-    let unread = named.obstacles(tree).chain(named.passed_over.iter().copied()).unique();
-    let (unread, macros) =
-        (refusals(tree, named, unread), refusals(tree, named, named.crates(tree)));
+pub fn blame_obstacles(error: Error, tree: &Tree, kept_by_name: &Kept) -> Error {
+    let unread =
+        kept_by_name.obstacles(tree).chain(kept_by_name.passed_over.iter().copied()).unique();
+    let (unread, macros) = (
+        refusals(tree, kept_by_name, unread),
+        refusals(tree, kept_by_name, kept_by_name.crates(tree)),
+    );
     match error.downcast_ref() {
         Some(CompileError(text)) if text.contains("error[E0599]") && !unread.is_empty() => {
             anyhow!(Unread(unread))

@@ -1,7 +1,7 @@
 //! The names that libraries and their macros have in a bundle.
 
 use super::Program;
-use super::spacing::Quoting;
+use super::spacing::StringifyingMacros;
 use crate::prune::{Kept, Prelude};
 use crate::syntax::{Style, Token, made};
 use crate::tree::{CrateId, CrateKind, Extern, ItemId, ModuleId, SOLUTION, Tree};
@@ -17,7 +17,7 @@ pub struct Layout<'a> {
     pub(super) kept: &'a Kept,
     allowed: &'a BTreeSet<(CrateId, String)>,
     pub(super) style: Style,
-    pub(super) quoting: Quoting,
+    pub(super) stringifying: StringifyingMacros,
     /// The inlined crates, in the order in which the bundle has them.
     pub(super) libraries: Vec<CrateId>,
 }
@@ -32,10 +32,10 @@ impl<'a> Layout<'a> {
             kept,
             allowed: &program.allowed,
             style,
-            quoting: if style == Style::Minified {
-                Quoting::of(tree, kept)
+            stringifying: if style == Style::Minified {
+                StringifyingMacros::of(tree, kept)
             } else {
-                Quoting::default()
+                StringifyingMacros::default()
             },
             libraries: libraries.sorted_by_key(order).collect(),
         }

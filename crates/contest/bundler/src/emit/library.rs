@@ -48,7 +48,8 @@ impl Layout<'_> {
                         self.export(id, &tokens, printer)
                     }
                     _ => {
-                        let tokens = self.quoting.keep_spaces(self.without_hint(krate, tokens));
+                        let tokens =
+                            self.stringifying.keep_spaces(self.without_inline(krate, tokens));
                         printer.item(&self.relocate(id, &tokens));
                         ends.push((printer.line(), id));
                     }
@@ -61,7 +62,7 @@ impl Layout<'_> {
 
     /// Drops `#[inline]` from a published crate's item in a minified bundle. The attribute lets
     /// other crates inline a function, and a bundle is only one crate.
-    fn without_hint(&self, krate: CrateId, item: Vec<Token>) -> Vec<Token> {
+    fn without_inline(&self, krate: CrateId, item: Vec<Token>) -> Vec<Token> {
         let is_spare = self.style == Style::Minified && self.tree.crates[krate].is_published;
         let is_hint = |it: &Attribute| matches!(it.contents(), [only] if &*only.text == "inline");
         if !is_spare {
@@ -103,7 +104,7 @@ impl Layout<'_> {
     fn export(&self, id: ItemId, tokens: &[Token], printer: &mut Printer) {
         let (header, new_name) = (Header::of(tokens), self.macro_name(id));
         let (conditions, at) = (header.conditions(), header.keyword_at);
-        let rules = self.quoting.keep_spaces(self.relocate(id, &tokens[tokens.len() - 1..]));
+        let rules = self.stringifying.keep_spaces(self.relocate(id, &tokens[tokens.len() - 1..]));
         let mut definition = made("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
         definition[2].gap = tokens[at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());

@@ -18,8 +18,8 @@ use std::collections::BTreeSet;
 
 /// The line before the libraries. A file that has it is taken for a bundle.
 const BANNER: &str = "// ---- Bundled by `contest`. Any code below is from libraries. ----";
-const EDITION: &str = "// Compile this as edition ";
-const END: &str = "// ---- The libraries end here. ----";
+const EDITION_PREFIX: &str = "// Compile this as edition ";
+const END_BANNER: &str = "// ---- The libraries end here. ----";
 
 pub fn is_bundle(text: &str) -> bool {
     text.lines().any(|line| line == BANNER)
@@ -28,7 +28,7 @@ pub fn is_bundle(text: &str) -> bool {
 /// A bundle's edition, if that is not its solution's.
 pub fn edition_of(bundle: &str) -> Option<Edition> {
     let edition =
-        bundle.lines().skip_while(|line| *line != BANNER).nth(1)?.strip_prefix(EDITION)?;
+        bundle.lines().skip_while(|line| *line != BANNER).nth(1)?.strip_prefix(EDITION_PREFIX)?;
     serde_json::from_value(edition.into()).ok()
 }
 
@@ -74,7 +74,7 @@ pub fn emit(program: &Program, style: Style) -> Source {
     let start = printer.len();
     printer.lines(&format!("\n{BANNER}\n"));
     if program.edition != tree.crates[SOLUTION].edition {
-        printer.lines(&format!("{EDITION}{}\n", program.edition.as_str()));
+        printer.lines(&format!("{EDITION_PREFIX}{}\n", program.edition.as_str()));
     }
     layout.print_prelude(&solution, &mut printer);
 
@@ -93,7 +93,7 @@ pub fn emit(program: &Program, style: Style) -> Source {
     }
     let libraries = printer.len() - start;
     if let Some((next, rest)) = after.split_first() {
-        printer.lines(&format!("{END}\n\n"));
+        printer.lines(&format!("{END_BANNER}\n\n"));
         printer.as_written(&[next.clone().after(Gap::None)]);
         printer.as_written(rest);
     }

@@ -12,8 +12,9 @@ use std::collections::BTreeSet;
 impl Layout<'_> {
     pub(super) fn solution(&self) -> Vec<Token> {
         let id = self.tree.solution();
-        let written = self
-            .open_modules(&self.anchor_imports(&self.relocate(id, &self.tree.items[id].tokens)));
+        let written = self.import_prelude_in_modules(
+            &self.anchor_imports(&self.relocate(id, &self.tree.items[id].tokens)),
+        );
         let (attributes, rest) = Attribute::split_inner(&written);
         // `forbid` becomes `deny`, since a forbidden lint could not be allowed again for the
         // libraries.
@@ -66,7 +67,7 @@ impl Layout<'_> {
             let is_named = match meaning {
                 Prelude::Macro(_) => is_standard_macro(name.text(0)),
                 Prelude::Crate(_) => {
-                    !declares(items, name.text(0)) && !self.may_get(items, name.text(0))
+                    !declares(items, name.text(0)) && !self.macro_may_declare(items, name.text(0))
                 }
             };
             if is_named && !names.says(name.text(0)) {
@@ -78,7 +79,7 @@ impl Layout<'_> {
     }
 
     /// Whether a macro call among these items may declare this name.
-    fn may_get(&self, items: &[Token], name: &str) -> bool {
+    fn macro_may_declare(&self, items: &[Token], name: &str) -> bool {
         let calls = (0..items.len())
             .filter_map(|at| Call::at(items, at))
             .filter(|call| !call.is_standard());
@@ -140,7 +141,7 @@ impl Layout<'_> {
     }
 
     /// Imports the prelude at the end of each inner module that may need it.
-    fn open_modules(&self, tokens: &[Token]) -> Vec<Token> {
+    fn import_prelude_in_modules(&self, tokens: &[Token]) -> Vec<Token> {
         let prelude = self.solution_prelude();
         let mut may_need = |tokens: &[Token], at| {
             let is_call = Call::at(tokens, at).is_some_and(|call| !call.is_standard());
@@ -170,7 +171,10 @@ impl Layout<'_> {
             let inner = &self.anchor_imports(inner);
             let mut import = self.prelude_import(inner);
             import[0].gap = before;
-            let kind = TokenKind::Group([self.open_modules(inner), import].concat().into(), after);
+            let kind = TokenKind::Group(
+                [self.import_prelude_in_modules(inner), import].concat().into(),
+                after,
+            );
             Some((vec![Token { kind, ..tokens[at].clone() }], 1))
         })
     }

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 /// The names of the macros that may make text of their arguments.
 #[derive(Default)]
-pub struct Quoting(HashSet<Name>);
+pub struct StringifyingMacros(HashSet<Name>);
 
-impl Quoting {
-    pub fn of(tree: &Tree, kept: &Kept) -> Quoting {
+impl StringifyingMacros {
+    pub fn of(tree: &Tree, kept: &Kept) -> StringifyingMacros {
         let mut definitions = Vec::new();
         for id in kept.all_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| {
@@ -30,7 +30,7 @@ impl Quoting {
         while let Some(at) = definitions.iter().position(|(_, rules)| quotes(&names, rules)) {
             names.insert(definitions.swap_remove(at).0);
         }
-        Quoting(names)
+        StringifyingMacros(names)
     }
 
     pub fn keep_spaces(&self, code: Vec<Token>) -> Vec<Token> {

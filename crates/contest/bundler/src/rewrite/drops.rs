@@ -13,7 +13,7 @@ pub struct Drops {
     pub(super) guards: Guards,
     /// The crates that name a type whose destructor the user wrote, and which could therefore show
     /// a change in drop order.
-    telling: HashSet<CrateId>,
+    with_user_destructors: HashSet<CrateId>,
     /// Whether the user's code calls `try_lock`, `try_borrow` or the like.
     pub tries_locks: bool,
     /// The start of the name of each published crate's file in the probe, such as `2-`.
@@ -21,13 +21,13 @@ pub struct Drops {
 }
 
 #[derive(PartialEq)]
-enum Kind {
-    Users,
+enum DestructorKind {
+    User,
     /// The destructor of a `BufWriter`, which prints.
-    Writer,
+    BufWriter,
     /// Any other destructor of the standard library or of a published crate. It only frees memory
     /// or a lock.
-    Quiet,
+    Harmless,
 }
 
 impl Drops {
@@ -43,46 +43,53 @@ impl Drops {
                 tree.items[id].tokens.anywhere(&mut |tokens, at| is_try(tokens.text(at)));
         }
         let guards = Guards::of(tree, kept);
-        let telling = kept.own_code(tree).filter(|&id| guards.is_users_in(&tree.items[id].tokens));
-        let telling = telling.map(|id| tree.crate_of(id)).collect();
+        let with_user_destructors = kept
+            .own_code(tree)
+            .filter(|&id| guards.mentions_user_destructor(&tree.items[id].tokens));
+        let with_user_destructors = with_user_destructors.map(|id| tree.crate_of(id)).collect();
         let published = tree.crates.iter().filter(|(_, krate)| krate.is_published);
         let published = published.map(|(id, _)| format!("{}-", id.into_raw().into_u32())).collect();
-        Drops { guards, telling, tries_locks, published }
+        Drops { guards, with_user_destructors, tries_locks, published }
     }
 
     /// Whether the program could act differently because of this lint's change in drop order.
     /// `drops_earlier` is whether the bundle drops the temporary earlier than Cargo's build does.
-    pub fn may_show(&self, lint: &Diagnostic, krate: CrateId, drops_earlier: bool) -> bool {
+    pub fn is_observable(&self, lint: &Diagnostic, krate: CrateId, drops_earlier: bool) -> bool {
         let kinds = |of_temporary| {
             let destructors =
                 lint.destructors.iter().filter(move |it| it.is_of_temporary == of_temporary);
             destructors.map(|destructor| self.kind(destructor)).collect::<Vec<_>>()
         };
         let (temporary, variables) = (kinds(true), kinds(false));
-        let has_telling = self.telling.contains(&krate) || self.telling.contains(&SOLUTION);
-        let variable_tells =
-            has_telling && (variables.is_empty() || variables.iter().any(|it| *it != Kind::Quiet));
+        let has_user_destructor = self.with_user_destructors.contains(&krate)
+            || self.with_user_destructors.contains(&SOLUTION);
+        let variable_may_observe = has_user_destructor
+            && (variables.is_empty() || variables.iter().any(|it| *it != DestructorKind::Harmless));
         match () {
-            () if temporary.contains(&Kind::Users) => true,
-            () if temporary.contains(&Kind::Writer) => {
-                variable_tells || variables.iter().any(|it| *it != Kind::Quiet)
+            () if temporary.contains(&DestructorKind::User) => true,
+            () if temporary.contains(&DestructorKind::BufWriter) => {
+                variable_may_observe || variables.iter().any(|it| *it != DestructorKind::Harmless)
             }
             // The lint names no destructor, so the temporary is generic or a trait object.
-            () if temporary.is_empty() => variable_tells,
-            () => variable_tells && (!drops_earlier || self.tries_locks),
+            () if temporary.is_empty() => variable_may_observe,
+            () => variable_may_observe && (!drops_earlier || self.tries_locks),
         }
     }
 
-    fn kind(&self, destructor: &Destructor) -> Kind {
+    fn kind(&self, destructor: &Destructor) -> DestructorKind {
         let (file, path) = (&destructor.file, Path::new(&destructor.file));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_fetched =
+        let is_std_or_registry =
             ["library", "registry"].iter().any(|folder| path.iter().any(|it| it == *folder));
         match () {
-            () if file.ends_with("bufwriter.rs") => Kind::Writer,
-            () if self.published.iter().any(|start| name.starts_with(start)) => Kind::Quiet,
-            () if is_fetched && !name.starts_with(|c: char| c.is_ascii_digit()) => Kind::Quiet,
-            () => Kind::Users,
+            () if file.ends_with("bufwriter.rs") => DestructorKind::BufWriter,
+            () if self.published.iter().any(|start| name.starts_with(start)) => {
+                DestructorKind::Harmless
+            }
+            () if is_std_or_registry && !name.starts_with(|c: char| c.is_ascii_digit()) => {
+                DestructorKind::Harmless
+            }
+            () => DestructorKind::User,
         }
     }
 }

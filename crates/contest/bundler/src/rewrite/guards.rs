@@ -18,7 +18,7 @@ pub struct Guards {
     names: HashSet<Name>,
     /// The names among those that lead to a destructor of the user's, unless that only flushes a
     /// buffer.
-    of_users: HashSet<Name>,
+    with_user_destructor: HashSet<Name>,
     /// The macros whose expansion leaves a guard as a temporary.
     macros: HashSet<Name>,
 }
@@ -26,7 +26,7 @@ pub struct Guards {
 impl Guards {
     pub fn of(tree: &Tree, kept: &Kept) -> Guards {
         let (mut names, mut definitions, mut macros) = (HashSet::new(), Vec::new(), Vec::new());
-        let mut telling = HashSet::new();
+        let mut user_destructors = HashSet::new();
         for id in kept.own_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
                 "Drop" => {
@@ -36,7 +36,7 @@ impl Guards {
                     let body =
                         tokens[at..].iter().find(|token| &*token.text == "{").map(Token::inner);
                     if !members.chain(body).any(|code| code.says("flush")) {
-                        telling.extend(name.clone());
+                        user_destructors.extend(name.clone());
                     }
                     names.extend(name);
                 }
@@ -53,12 +53,15 @@ impl Guards {
                 ),
             });
         }
-        let of_users = with_holders(telling, definitions.clone());
+        let with_user_destructor = with_dependents(user_destructors, definitions.clone());
         names.extend(TYPES.split(' ').map(Name::from));
-        let mut guards =
-            Guards { names: with_holders(names, definitions), of_users, macros: HashSet::new() };
+        let mut guards = Guards {
+            names: with_dependents(names, definitions),
+            with_user_destructor,
+            macros: HashSet::new(),
+        };
         while let Some(at) = macros.iter().position(|(_, rules)| {
-            Rule::all(rules.inner()).any(|rule| guards.is_temporary_in(rule.body()))
+            Rule::all(rules.inner()).any(|rule| guards.has_temporary_guard(rule.body()))
         }) {
             guards.macros.insert(macros.swap_remove(at).0);
         }
@@ -67,7 +70,7 @@ impl Guards {
 
     /// Whether this expression, outside its inner blocks, makes a guard and uses only what it
     /// guards, as `cell.borrow().len()` does.
-    pub fn is_temporary_in(&self, tokens: &[Token]) -> bool {
+    pub fn has_temporary_guard(&self, tokens: &[Token]) -> bool {
         (0..tokens.len()).any(|at| {
             let is_standard = tokens.inner(at + 1).is_empty()
                 && METHODS.split(' ').any(|name| name == tokens.text(at));
@@ -83,19 +86,19 @@ impl Guards {
             let is_call = tokens.text(at + 1) == "(" && (is_standard || is_own);
             (is_call && (matches!(tokens.text(end), "." | "[" | "?") || is_borrowed()))
                 || Call::at(tokens, at).is_some_and(|call| self.macros.contains(call.name))
-                || (tokens.text(at) != "{" && self.is_temporary_in(tokens.inner(at)))
+                || (tokens.text(at) != "{" && self.has_temporary_guard(tokens.inner(at)))
         })
     }
 
     /// Whether this expression names a type whose destructor the user wrote, or a function that
     /// returns one.
-    pub fn is_users_in(&self, tokens: &[Token]) -> bool {
-        tokens.anywhere(&mut |tokens, at| self.of_users.contains(tokens.text(at)))
+    pub fn mentions_user_destructor(&self, tokens: &[Token]) -> bool {
+        tokens.anywhere(&mut |tokens, at| self.with_user_destructor.contains(tokens.text(at)))
     }
 }
 
 /// Adds the name of each definition that mentions one of these names.
-fn with_holders(
+fn with_dependents(
     mut names: HashSet<Name>,
     mut definitions: Vec<(Name, Vec<Token>)>,
 ) -> HashSet<Name> {

@@ -10,8 +10,8 @@ const DROPPING_EARLY: &str = "if let Some(__value) = { let __value = if let @ = 
 const DROPPING_LATE: &str = "match @ { @ => @, _ => @ }";
 
 impl Rewriter<'_> {
-    pub(super) fn if_lets(&mut self, item: ItemId, tokens: &[Token]) -> Vec<Token> {
-        let drops_early = self.done.tree.edition_of(item) > self.target;
+    pub(super) fn rewrite_if_lets(&mut self, item: ItemId, tokens: &[Token]) -> Vec<Token> {
+        let drops_early = self.output.tree.edition_of(item) > self.target;
         replace(tokens, &mut |tokens: &[Token], at| {
             let before = tokens.before(at, 1);
             let tokens = Some(&tokens[at..]).filter(|it| it.has_at(0, &["if", "let"]))?;
@@ -19,21 +19,22 @@ impl Rewriter<'_> {
             let body = equals + 1 + length(tokens.get(equals + 1..)?, SCRUTINEE).ok()?;
             let end = length(tokens, any::<syn::ExprIf>).ok().filter(|&end| end > body + 1)?;
             let is_flagged = self.take_lint(item, tokens[0].origin);
-            if !is_flagged && !self.drops.guards.is_temporary_in(&tokens[equals + 1..body]) {
+            if !is_flagged && !self.drops.guards.has_temporary_guard(&tokens[equals + 1..body]) {
                 return None;
             }
             if self.policy >= Policy::NoIfLet {
                 let reason = "`if let` drops its temporaries before `else` only in edition 2024";
-                self.differs(item, tokens[0].origin, reason);
+                self.report_difference(item, tokens[0].origin, reason);
                 return None;
             }
-            self.done.fallbacks.insert(Policy::NoIfLet);
+            self.output.fallbacks.insert(Policy::NoIfLet);
             let parts = [2..equals, equals + 1..body, body..body + 1];
-            let [pattern, value, then] = parts.map(|part| self.if_lets(item, &tokens[part]));
+            let [pattern, value, then] =
+                parts.map(|part| self.rewrite_if_lets(item, &tokens[part]));
             if drops_early {
                 return Some((made(DROPPING_EARLY, &[&pattern, &value, &then]), body + 1));
             }
-            let otherwise = self.if_lets(item, &tokens[body + 2..end]);
+            let otherwise = self.rewrite_if_lets(item, &tokens[body + 2..end]);
             let new = made(DROPPING_LATE, &[&value, &pattern, &then, &otherwise]);
             Some((made(if before == "else" { "{ @ }" } else { "@" }, &[&new]), end))
         })
@@ -45,7 +46,7 @@ impl Rewriter<'_> {
         let is_it = |it: &Difference| {
             it.item == item && line(it.origin) == line(origin) && it.reason.starts_with("`if let`")
         };
-        let found = self.done.differences.iter().find(|it| is_it(it)).cloned();
-        found.is_some_and(|found| self.done.differences.remove(&found))
+        let found = self.output.differences.iter().find(|it| is_it(it)).cloned();
+        found.is_some_and(|found| self.output.differences.remove(&found))
     }
 }

@@ -9,11 +9,11 @@ use crate::tree::{SOLUTION, Tree};
 use itertools::Itertools;
 
 /// The compiler's warnings of unused imports, in each declaration that names such a crate.
-pub fn unused_obstacles<'a>(
+pub fn unused_obstacle_imports<'a>(
     tree: &Tree,
     kept: &Kept,
     draft: &Draft,
-    said: &'a [Diagnostic],
+    diagnostics: &'a [Diagnostic],
 ) -> Vec<&'a Diagnostic> {
     let dependencies = tree.crates[SOLUTION].dependencies.iter();
     let names = dependencies
@@ -33,5 +33,5 @@ pub fn unused_obstacles<'a>(
             declaration.anywhere(is_it) && names.iter().any(|name| declaration.says(name))
         })
     };
-    said.iter().filter(|it| lints::UNUSED.contains(&&*it.code)).filter(is_such).collect()
+    diagnostics.iter().filter(|it| lints::UNUSED.contains(&&*it.code)).filter(is_such).collect()
 }

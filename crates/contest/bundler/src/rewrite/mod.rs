@@ -61,7 +61,7 @@ pub struct Rewritten<'a> {
 }
 
 struct Rewriter<'a> {
-    done: Rewritten<'a>,
+    output: Rewritten<'a>,
     kept: &'a Kept,
     target: Edition,
     policy: Policy,
@@ -75,40 +75,40 @@ pub fn rewrite<'a>(
     target: Edition,
     policy: Policy,
 ) -> Rewritten<'a> {
-    let done = Rewritten {
+    let output = Rewritten {
         tree: tree.clone(),
         allowed: BTreeSet::new(),
         differences: BTreeSet::new(),
         fallbacks: BTreeSet::new(),
     };
-    let mut rewriter = Rewriter { done, kept, target, policy, drops: Drops::of(tree, kept) };
-    for (draft, said) in &findings.checked {
-        rewriter.apply_fixes(draft, said);
+    let mut rewriter = Rewriter { output, kept, target, policy, drops: Drops::of(tree, kept) };
+    for (draft, diagnostics) in &findings.checked {
+        rewriter.apply_fixes(draft, diagnostics);
         if lints::crosses(tree.crates[draft.krate].edition, target, E2024) {
-            rewriter.keep_temporaries(draft);
+            rewriter.preserve_drop_order(draft);
         }
     }
     rewriter.respell();
-    rewriter.done
+    rewriter.output
 }
 
 impl Rewriter<'_> {
-    fn differs(&mut self, item: ItemId, origin: Option<Origin>, reason: &str) {
+    fn report_difference(&mut self, item: ItemId, origin: Option<Origin>, reason: &str) {
         let (reason, changes_meaning) = (reason.into(), true);
-        self.done.differences.insert(Difference { item, origin, reason, changes_meaning });
+        self.output.differences.insert(Difference { item, origin, reason, changes_meaning });
     }
 
     /// Applies the fixes that the compiler offers, and notes each other lint as a difference.
-    fn apply_fixes(&mut self, draft: &Draft, said: &[Diagnostic]) {
-        let (tree, krate) = (&self.done.tree, &self.done.tree.crates[draft.krate]);
+    fn apply_fixes(&mut self, draft: &Draft, diagnostics: &[Diagnostic]) {
+        let (tree, krate) = (&self.output.tree, &self.output.tree.crates[draft.krate]);
         let mut fixes = Fixes::new(draft);
-        for unused in imports::unused_obstacles(tree, self.kept, draft, said) {
+        for unused in imports::unused_obstacle_imports(tree, self.kept, draft, diagnostics) {
             fixes.add(unused);
         }
         let can_fix = krate.edition <= self.target && self.policy < Policy::NoFixes;
         let passes_new_expression =
             std::cell::LazyCell::new(|| passes_new_expression(tree, self.kept));
-        for diagnostic in said {
+        for diagnostic in diagnostics {
             let Some((place, &(_, item))) =
                 diagnostic.place.and_then(|at| Some((at, draft.item_at(at.byte)?)))
             else {
@@ -121,25 +121,25 @@ impl Rewriter<'_> {
                 lints::USE | "E0133" | "keyword_idents_2024" => {}
                 code if lints::UNUSED.contains(&code) => {}
                 "keyword_idents_2018"
-                    if spelling::is_only_text(&tree.items[item].tokens, origin) => {}
+                    if spelling::is_only_stringified(&tree.items[item].tokens, origin) => {}
                 FRAGMENTS if !*passes_new_expression => {}
                 PATTERNS if draft.krate == SOLUTION && self.target < E2024 => {}
                 // In generic code this lint fires for every type, and the user cannot edit a
                 // published crate.
                 TAIL if krate.is_published => {}
-                TAIL if !self.drops.may_show(
+                TAIL if !self.drops.is_observable(
                     diagnostic,
                     draft.krate,
                     krate.edition < self.target,
                 ) => {}
-                STATIC_MUT => _ = self.done.allowed.insert((draft.krate, STATIC_MUT.into())),
+                STATIC_MUT => _ = self.output.allowed.insert((draft.krate, STATIC_MUT.into())),
                 code if can_fix && code != IF_LET && fixes.add(diagnostic) => {
-                    self.done.fallbacks.insert(Policy::NoFixes);
+                    self.output.fallbacks.insert(Policy::NoFixes);
                 }
                 code => {
                     let (reason, changes_meaning) =
                         (diagnostic.message.clone(), OF_MEANING.contains(&code));
-                    self.done.differences.insert(Difference {
+                    self.output.differences.insert(Difference {
                         item,
                         origin,
                         reason,
@@ -148,22 +148,22 @@ impl Rewriter<'_> {
                 }
             }
         }
-        for item in fixes.apply(&mut self.done.tree) {
-            self.differs(item, None, "its fix does not apply");
+        for item in fixes.apply(&mut self.output.tree) {
+            self.report_difference(item, None, "its fix does not apply");
         }
     }
 
     /// Edition 2024 drops some temporaries earlier, which matters if one is a lock or a borrow.
-    fn keep_temporaries(&mut self, draft: &Draft) {
-        let is_own = !self.done.tree.crates[draft.krate].is_published;
+    fn preserve_drop_order(&mut self, draft: &Draft) {
+        let is_own = !self.output.tree.crates[draft.krate].is_published;
         for &(_, item) in &draft.items {
-            let tokens = self.done.tree.items[item].tokens.clone();
+            let tokens = self.output.tree.items[item].tokens.clone();
             if tokens.says("else") {
-                self.done.tree.items[item].tokens = self.if_lets(item, &tokens).into();
+                self.output.tree.items[item].tokens = self.rewrite_if_lets(item, &tokens).into();
             }
             if is_own {
-                let tokens = self.done.tree.items[item].tokens.clone();
-                self.done.tree.items[item].tokens = self.tails(item, &tokens).into();
+                let tokens = self.output.tree.items[item].tokens.clone();
+                self.output.tree.items[item].tokens = self.rewrite_tails(item, &tokens).into();
             }
         }
     }

@@ -24,7 +24,7 @@ pub fn without_unmatched_rules<'a>(
             names.get(name).is_some_and(|all| all.iter().any(|it| is_exported(it.item)))
         };
         let is_needed = |rule: &Rule| {
-            sure_call(rule.body(), &is_own).is_none_or(|call| expanded.contains(&call))
+            unconditional_call(rule.body(), &is_own).is_none_or(|call| expanded.contains(&call))
         };
         let (body, head) = tree.items[id].tokens.split_last()?;
         let rules: Vec<_> = Rule::all(body.inner())
@@ -43,12 +43,12 @@ pub fn without_unmatched_rules<'a>(
 
 /// The place of a `$crate::name!(…)` or a `compile_error!(…)` in a rule's body that is expanded
 /// whenever the rule is.
-fn sure_call(tokens: &[Token], is_own: &dyn Fn(&str) -> bool) -> Option<Origin> {
+fn unconditional_call(tokens: &[Token], is_own: &dyn Fn(&str) -> bool) -> Option<Origin> {
     // An attribute could switch off what follows it.
     let mut places = (0..tokens.len())
         .take_while(|&at| tokens.text(at) != "#" || tokens.inner(at + 1).text(0) == "allow");
     places.find_map(|at| match tokens.before(at, 1) {
-        _ if Call::from_home_at(tokens, at).is_some_and(|call| is_own(call.name)) => {
+        _ if Call::from_dollar_crate_at(tokens, at).is_some_and(|call| is_own(call.name)) => {
             tokens[at].origin
         }
         _ if tokens.has_at(at, &["compile_error", "!"]) && tokens.before(at, 1) != "$" => {
@@ -57,6 +57,6 @@ fn sure_call(tokens: &[Token], is_own: &dyn Fn(&str) -> bool) -> Option<Origin> 
         // A repetition may have no rounds, and a macro may ignore its arguments.
         "$" | "!" => None,
         _ if Definition::has_body_at(tokens, at) => None,
-        _ => sure_call(tokens.inner(at), is_own),
+        _ => unconditional_call(tokens.inner(at), is_own),
     })
 }

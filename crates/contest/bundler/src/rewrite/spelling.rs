@@ -12,15 +12,15 @@ use std::cell::LazyCell;
 
 /// What the bundle's macros may do with a word that they are given.
 #[derive(Default)]
-struct Macros {
-    print_it: bool,
-    match_it: bool,
+struct MacroBehaviour {
+    may_stringify: bool,
+    may_match_gen: bool,
 }
 
 impl Rewriter<'_> {
     /// Writes `r#gen` and `pat_param` where the bundle's edition needs them.
     pub(super) fn respell(&mut self) {
-        let tree = &self.done.tree;
+        let tree = &self.output.tree;
         let ids = tree.items.iter().map(|(id, _)| id);
         let older = ids.filter(|&id| {
             (self.kept.has(id) || self.kept.is_stub(id)) && tree.edition_of(id) < self.target
@@ -28,17 +28,17 @@ impl Rewriter<'_> {
         let older = older.map(|id| (id, tree.edition_of(id))).collect_vec();
         let code = self.kept.all_code(tree).map(|id| tree.items[id].tokens.clone()).collect_vec();
         let macros = LazyCell::new(|| {
-            code.iter().fold(Macros::default(), |macros, tokens| macros.and(tokens))
+            code.iter().fold(MacroBehaviour::default(), |macros, tokens| macros.and(tokens))
         });
         for (id, written) in older {
-            let mut tokens = self.done.tree.items[id].tokens.clone();
+            let mut tokens = self.output.tree.items[id].tokens.clone();
             if written < E2021 && self.target >= E2021 && tokens.says("pat") {
                 tokens = with_pat_param(&tokens).into();
             }
             if self.target >= E2024 && tokens.says("gen") {
                 tokens = self.with_raw_gen(id, &tokens, &macros).into();
             }
-            let item = &mut self.done.tree.items[id];
+            let item = &mut self.output.tree.items[id];
             item.tokens = tokens;
             if let (Kind::Import(leaf), E2024) = (&mut item.kind, self.target) {
                 let names = leaf.path.iter_mut().chain(&mut leaf.alias);
@@ -47,20 +47,26 @@ impl Rewriter<'_> {
         }
     }
 
-    fn with_raw_gen(&mut self, item: ItemId, tokens: &[Token], macros: &Macros) -> Vec<Token> {
+    fn with_raw_gen(
+        &mut self,
+        item: ItemId,
+        tokens: &[Token],
+        macros: &MacroBehaviour,
+    ) -> Vec<Token> {
         replace(tokens, &mut |tokens: &[Token], at| {
             let (token, call) = (&tokens[at], Call::with_arguments_at(tokens, at));
-            let is_seen = call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
+            let passes_gen =
+                call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
             let is_matcher = Rule::has_matcher_at(tokens, at);
-            let may_matter = (is_seen && (macros.print_it || macros.match_it))
-                || (is_matcher && macros.match_it);
+            let may_matter = (passes_gen && (macros.may_stringify || macros.may_match_gen))
+                || (is_matcher && macros.may_match_gen);
             if is_stringified(tokens, at) {
                 return Some((vec![token.clone()], 1));
             } else if may_matter && self.policy == Policy::Certain {
-                self.done.fallbacks.insert(Policy::AllKeywords);
+                self.output.fallbacks.insert(Policy::AllKeywords);
                 return Some((vec![token.clone()], 1));
-            } else if is_seen && macros.print_it {
-                self.differs(
+            } else if passes_gen && macros.may_stringify {
+                self.report_difference(
                     item,
                     token.origin,
                     "`gen` has become `r#gen`, which a macro may print",
@@ -72,13 +78,13 @@ impl Rewriter<'_> {
     }
 }
 
-impl Macros {
-    fn and(mut self, code: &[Token]) -> Macros {
+impl MacroBehaviour {
+    fn and(mut self, code: &[Token]) -> MacroBehaviour {
         code.each(&mut |tokens, at| {
             if let Some(definition) = Definition::at(tokens, at) {
                 let rules = definition.body.inner();
-                self.print_it |= rules.says("stringify");
-                self.match_it |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
+                self.may_stringify |= rules.says("stringify");
+                self.may_match_gen |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
             }
         });
         self
@@ -93,7 +99,7 @@ fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
 }
 
 /// Whether the token from this place is only text for `stringify!`.
-pub fn is_only_text(code: &[Token], origin: Option<Origin>) -> bool {
+pub fn is_only_stringified(code: &[Token], origin: Option<Origin>) -> bool {
     code.anywhere(&mut |tokens, at| {
         let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
         is_stringified(tokens, at) && tokens.inner(at).anywhere(is_it)

@@ -19,7 +19,7 @@ pub fn any<T: Parse>(input: ParseStream) -> syn::Result<()> {
 pub enum Misfit {
     /// The tokens ran out.
     Incomplete,
-    Refused,
+    Invalid,
     /// It ends in the middle of the token at this place, as a type may in `>>`.
     Inside(usize),
 }
@@ -28,7 +28,7 @@ pub enum Misfit {
 pub fn length(tokens: &[Token], production: Production) -> Result<usize, Misfit> {
     let end = tokens.iter().position(|token| &*token.text == ";");
     let tokens = &tokens[..end.map_or(tokens.len(), |end| end + 1)];
-    let trees: Vec<_> = (0..tokens.len()).map(|at| trees(tokens, at)).collect();
+    let trees: Vec<_> = (0..tokens.len()).map(|at| token_trees(tokens, at)).collect();
     let (mut fits, mut left) = (false, 0);
     let parser = |input: ParseStream| {
         fits = production(input).is_ok();
@@ -37,7 +37,7 @@ pub fn length(tokens: &[Token], production: Production) -> Result<usize, Misfit>
     };
     let parsed = parser.parse2(trees.iter().flatten().cloned().collect());
     if !fits || parsed.is_err() {
-        return Err(if left == 0 { Misfit::Incomplete } else { Misfit::Refused });
+        return Err(if left == 0 { Misfit::Incomplete } else { Misfit::Invalid });
     }
     let mut length = tokens.len();
     while left > 0 {
@@ -57,7 +57,7 @@ pub fn statement_length(tokens: &[Token]) -> Option<usize> {
 
 /// The token in the form that syn is given. The contents of brackets cannot change where the code
 /// around them ends, so they are left out. A macro's `$name` is given as a plain name.
-fn trees(tokens: &[Token], at: usize) -> Vec<TokenTree> {
+fn token_trees(tokens: &[Token], at: usize) -> Vec<TokenTree> {
     let word = |text: &str| match text.strip_prefix("r#") {
         Some(raw) => Ident::new_raw(raw, Span::call_site()).into(),
         None => Ident::new(text.trim_start_matches('$'), Span::call_site()).into(),
@@ -77,7 +77,7 @@ fn trees(tokens: &[Token], at: usize) -> Vec<TokenTree> {
             text.char_indices().map(|(at, c)| Punct::new(c, spacing(at)).into()).collect()
         }
         TokenKind::Group(inner, _) => {
-            let whole = || (0..inner.len()).flat_map(|at| trees(inner, at)).collect();
+            let whole = || (0..inner.len()).flat_map(|at| token_trees(inner, at)).collect();
             let (delimiter, inner) = match text {
                 "(" if tokens.before(at, 1) == "pub" => (Delimiter::Parenthesis, whole()),
                 "(" => (Delimiter::Parenthesis, Vec::new()),

@@ -1,7 +1,7 @@
 //! What an impl is about, read off its header.
 
 use super::item::{outside_angles, path_at};
-use super::token::leads_on;
+use super::token::is_prefix_keyword;
 use super::{Call, Name, Path, Token, Tokens, split_fields};
 
 /// `impl<…> Trait<Argument> for Type<Argument>`
@@ -55,7 +55,7 @@ impl ImplHeader {
     }
 
     /// Whether the two could be one impl, by the names in them.
-    pub fn may_be(&self, other: &ImplHeader) -> bool {
+    pub fn may_be_same_impl(&self, other: &ImplHeader) -> bool {
         let name = |header: &ImplHeader| header.of_trait.as_ref()?.last().cloned();
         let mut shapes = self.shape.iter().zip(&other.shape);
         name(self) == name(other) && shapes.all(|(a, b)| a == b || a.is_none() || b.is_none())
@@ -79,7 +79,7 @@ fn is_parameter(name: &Name, generics: &[Token]) -> bool {
 pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
     let mut paths = Vec::new();
     for at in (0..tokens.len()).take_while(|_| !tokens.iter().any(|token| &*token.text == "as")) {
-        let goes_on = tokens.before(at, 1) == "::" || leads_on(tokens.text(at));
+        let goes_on = tokens.before(at, 1) == "::" || is_prefix_keyword(tokens.text(at));
         if tokens[at].is_group() && tokens.before(at, 1) != "!" {
             paths.extend(type_paths(tokens.inner(at), generics));
         } else if !goes_on && (tokens.text(at) != "::" || tokens.starts_global_path(at)) {
@@ -127,7 +127,7 @@ mod tests {
             ("Sub for Int", false),
             ("<A, B> Add for (A, B)", false),
         ] {
-            assert_eq!(header(code).may_be(&wanted), expected, "{code}");
+            assert_eq!(header(code).may_be_same_impl(&wanted), expected, "{code}");
         }
     }
 }

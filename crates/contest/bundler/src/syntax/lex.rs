@@ -30,10 +30,10 @@ pub fn lex(
         lines: text.split('\n').map(|line| (line, line.is_ascii())).collect(),
         spacing,
         locate,
-        done: 0,
+        last_end: 0,
         indent: 0,
     };
-    let mut tokens = lexer.level(text.parse()?);
+    let mut tokens = lexer.lex_stream(text.parse()?);
     if spacing == Spacing::Verbatim {
         tokens.push(Token {
             kind: TokenKind::Symbol,
@@ -63,13 +63,13 @@ struct Lexer<'a> {
     spacing: Spacing,
     locate: &'a dyn Fn(u32, u32) -> Option<Origin>,
     /// Where the last token ended.
-    done: usize,
+    last_end: usize,
     /// The indentation of the current line.
     indent: i32,
 }
 
 impl Lexer<'_> {
-    fn level(&mut self, stream: TokenStream) -> Vec<Token> {
+    fn lex_stream(&mut self, stream: TokenStream) -> Vec<Token> {
         let (mut tokens, base) = (Vec::<Token>::new(), self.indent);
         for tree in stream {
             let start = tree.span().start();
@@ -79,15 +79,15 @@ impl Lexer<'_> {
             if is_comment && self.spacing == Spacing::Verbatim {
                 continue;
             }
-            let (gap, touches) = (self.gap(range.start, base), range.start == self.done);
+            let (gap, touches) = (self.gap(range.start, base), range.start == self.last_end);
             let (kind, text) = match &tree {
                 TokenTree::Ident(word) => (TokenKind::Word, word.to_string()),
                 TokenTree::Literal(literal) => (TokenKind::Literal, literal.to_string()),
                 TokenTree::Punct(symbol) => (TokenKind::Symbol, symbol.to_string()),
                 TokenTree::Group(group) => {
-                    self.done = self.done.max(range.start + 1);
+                    self.last_end = self.last_end.max(range.start + 1);
                     let opener_indent = self.indent;
-                    let inner = self.level(group.stream());
+                    let inner = self.lex_stream(group.stream());
                     let closing = self.gap(range.end - 1, opener_indent);
                     let bracket = match group.delimiter() {
                         Delimiter::Brace => "{",
@@ -97,9 +97,9 @@ impl Lexer<'_> {
                     (TokenKind::Group(inner.into(), closing), bracket.into())
                 }
             };
-            self.done = range.end;
+            self.last_end = range.end;
             let last = tokens.last_mut().filter(|_| touches);
-            match last.and_then(|last| Some((glued(last, &text)?, last))) {
+            match last.and_then(|last| Some((merged_kind(last, &text)?, last))) {
                 Some((kind, last)) => {
                     (last.kind, last.text) = (kind, format!("{}{text}", last.text).into());
                 }
@@ -124,7 +124,7 @@ impl Lexer<'_> {
 
     /// What stands between the last token and `end`.
     fn gap(&mut self, end: usize, base: i32) -> Gap {
-        let between = self.text.get(self.done..end).unwrap_or_default();
+        let between = self.text.get(self.last_end..end).unwrap_or_default();
         match (self.spacing, between.rsplit_once('\n')) {
             (Spacing::Verbatim, _) => Gap::Written(between.into()),
             (Spacing::Tidy, Some((_, line))) => {
@@ -140,7 +140,7 @@ impl Lexer<'_> {
 }
 
 /// The kind of the one token that these two make, if they make one.
-fn glued(first: &Token, second: &str) -> Option<TokenKind> {
+fn merged_kind(first: &Token, second: &str) -> Option<TokenKind> {
     let is_pair = |operator: &&str| operator.strip_prefix(&*first.text) == Some(second);
     match (&first.kind, &*first.text, second) {
         (TokenKind::Symbol, "'", _) => Some(TokenKind::Lifetime),

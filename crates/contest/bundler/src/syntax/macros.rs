@@ -1,6 +1,6 @@
 //! The shapes of macro calls, of `macro_rules!` definitions, and of what stands in their rules.
 
-use super::token::leads_on;
+use super::token::is_prefix_keyword;
 use super::{Token, Tokens};
 
 /// `name!(arguments)`
@@ -16,7 +16,7 @@ impl<'a> Call<'a> {
 
     /// The call whose name is at this place.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
-        let is_name = tokens.text(at + 1) == "!" && !leads_on(tokens.word(at)?);
+        let is_name = tokens.text(at + 1) == "!" && !is_prefix_keyword(tokens.word(at)?);
         let arguments = tokens.get(at + 2).filter(|next| is_name && next.is_group())?;
         Some(Call { name: tokens.text(at), arguments })
     }
@@ -37,7 +37,7 @@ impl<'a> Call<'a> {
     }
 
     /// The call that starts here as `$crate::name!`.
-    pub fn from_home_at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
+    pub fn from_dollar_crate_at(tokens: &'a [Token], at: usize) -> Option<Call<'a>> {
         Call::at(tokens, at + 2).filter(|_| tokens.has_at(at, &["$crate", "::"]))
     }
 

@@ -22,5 +22,5 @@ pub use lex::{Spacing, lex, made};
 pub use macros::*;
 pub use print::{Printed, Printer, Style};
 pub use token::{
-    File, FileId, Gap, Mark, Name, Origin, Token, TokenKind, Tokens, leads_on, replace,
+    File, FileId, Gap, Mark, Name, Origin, Token, TokenKind, Tokens, is_prefix_keyword, replace,
 };

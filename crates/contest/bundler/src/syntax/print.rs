@@ -96,7 +96,7 @@ impl Printer {
     /// Prints tokens where the last left off, and returns the bytes that they take.
     pub fn tokens(&mut self, tokens: &[Token]) -> Range<usize> {
         let start = self.len();
-        self.level(tokens, self.indent);
+        self.print_sequence(tokens, self.indent);
         start..self.len()
     }
 
@@ -122,8 +122,8 @@ impl Printer {
         }
         self.gap(&Gap::Line(0), self.margin);
         let (start, line) = (self.len(), self.line);
-        self.level(&[first.clone().after(Gap::None)], base);
-        self.level(rest, base);
+        self.print_sequence(&[first.clone().after(Gap::None)], base);
+        self.print_sequence(rest, base);
         self.was_long = self.line > line + 1;
         start..self.len()
     }
@@ -152,7 +152,7 @@ impl Printer {
         self.last = Last::Blank;
     }
 
-    fn level(&mut self, tokens: &[Token], base: i32) {
+    fn print_sequence(&mut self, tokens: &[Token], base: i32) {
         for (at, token) in tokens.iter().enumerate() {
             self.gap(&token.gap, base);
             if self.would_merge(token)
@@ -178,7 +178,7 @@ impl Printer {
                     if is_stringified(tokens, at) {
                         self.style = Style::Readable;
                     }
-                    self.level(inner, base);
+                    self.print_sequence(inner, base);
                     self.style = style;
                     self.gap(closing, base);
                     self.write(match &*token.text {

@@ -193,7 +193,7 @@ impl Tokens for [Token] {
             return false;
         }
         let previous = self.before(at, 1);
-        let after_segment = at > 0 && self.word(at - 1).is_some() && !leads_on(previous);
+        let after_segment = at > 0 && self.word(at - 1).is_some() && !is_prefix_keyword(previous);
         // `<T>::name` is a member, and `impl<T> ::name::Trait` is not.
         let goes_on = self.text(at + 2) == "::" && self.text(at + 3) != "<";
         !after_segment && (goes_on || !matches!(previous, ">" | ">>"))
@@ -201,7 +201,7 @@ impl Tokens for [Token] {
 }
 
 /// Whether this is a keyword that can stand before an expression, a pattern or a type.
-pub fn leads_on(word: &str) -> bool {
+pub fn is_prefix_keyword(word: &str) -> bool {
     const KEYWORDS: [&str; 18] = [
         "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move",
         "mut", "pub", "return", "use", "where", "while",

@@ -3,7 +3,7 @@
 
 use super::emit::{Program, emit};
 use super::load::Sources;
-use super::pipeline::read;
+use super::pipeline::load_reachable_crates;
 use super::probe::{Draft, Findings};
 use super::prune::{Kept, Trimming, Uses};
 use super::rewrite::{Policy, rewrite};
@@ -68,7 +68,8 @@ fn crates(editions: [Edition; 2]) -> Graph {
 }
 
 fn loaded<'a>(crates: &'a Graph, text: &'static str) -> (Tree<'a>, Kept) {
-    read(crates, Options::of_judge(["ONLINE_JUDGE"].into_iter()), &Files(text)).unwrap()
+    load_reachable_crates(crates, Options::of_judge(["ONLINE_JUDGE"].into_iter()), &Files(text))
+        .unwrap()
 }
 
 fn printed(tree: Tree, kept: Kept, style: Style) -> String {
@@ -103,34 +104,34 @@ fn load_expands_only_what_needs_no_hygiene() {
 #[test]
 fn prune_keeps_by_name_and_then_by_use() {
     let crates = crates([E2021; 2]);
-    let (tree, named) = loaded(&crates, include_str!("prune.case"));
+    let (tree, kept_by_name) = loaded(&crates, include_str!("prune.case"));
     let is_used = |id: &ItemId| matches!(tree.items[*id].name.as_deref(), Some("Used" | "len"));
-    let used = named.all_code(&tree).filter(is_used).map(|id| (id, true));
+    let used = kept_by_name.all_code(&tree).filter(is_used).map(|id| (id, true));
     let uses = Uses::from([(tree.solution(), used.collect())]);
     let names = |kept: Kept| kept.all_code(&tree).flat_map(|id| &tree.items[id].name).join(" ");
     let by_use = names(Kept::by_use(&tree, &uses, &Trimming::default()));
-    assert_snapshot!(format!("by name: {}\nby use: {by_use}", names(named)));
+    assert_snapshot!(format!("by name: {}\nby use: {by_use}", names(kept_by_name)));
 }
 
 #[test]
 fn probe_marks_each_item() {
     let crates = crates([E2021; 2]);
-    let (tree, named) = loaded(&crates, include_str!("prune.case"));
-    let library = named.crates(&tree).last().unwrap();
-    assert_snapshot!(Draft::new(&tree, &named, library, &[].into()).printed.text);
+    let (tree, kept_by_name) = loaded(&crates, include_str!("prune.case"));
+    let library = kept_by_name.crates(&tree).last().unwrap();
+    assert_snapshot!(Draft::new(&tree, &kept_by_name, library, &[].into()).printed.text);
 }
 
 #[test]
 fn rewrite_keeps_the_meaning_or_names_the_place() {
     for (name, written, target) in [("to_2024", E2021, E2024), ("to_2021", E2024, E2021)] {
         let crates = crates([target, written]);
-        let (tree, named) = loaded(&crates, include_str!("rewrite.case"));
-        let draft = |krate| (Draft::new(&tree, &named, krate, &[].into()), Vec::new());
-        let checked = named.crates(&tree).map(draft).collect();
+        let (tree, kept_by_name) = loaded(&crates, include_str!("rewrite.case"));
+        let draft = |krate| (Draft::new(&tree, &kept_by_name, krate, &[].into()), Vec::new());
+        let checked = kept_by_name.crates(&tree).map(draft).collect();
         let findings = Findings { checked, ..Findings::default() };
-        let done = rewrite(&tree, &named, &findings, target, Policy::Certain);
+        let done = rewrite(&tree, &kept_by_name, &findings, target, Policy::Certain);
         let places = done.differences.iter().map(|it| tree.place(it.origin.unwrap())).join(" ");
-        let bundle = printed(done.tree, named.clone(), Style::Readable);
+        let bundle = printed(done.tree, kept_by_name.clone(), Style::Readable);
         assert_snapshot!(name, format!("{bundle}differs at {places}"));
     }
 }
@@ -139,7 +140,7 @@ fn rewrite_keeps_the_meaning_or_names_the_place() {
 fn emit_moves_a_crate_into_a_module() {
     for (name, style) in [("readable", Style::Readable), ("minified", Style::Minified)] {
         let crates = crates([E2021; 2]);
-        let (tree, named) = loaded(&crates, include_str!("emit.case"));
-        assert_snapshot!(name, printed(tree, named, style));
+        let (tree, kept_by_name) = loaded(&crates, include_str!("emit.case"));
+        assert_snapshot!(name, printed(tree, kept_by_name, style));
     }
 }
