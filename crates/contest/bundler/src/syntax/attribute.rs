@@ -1,4 +1,4 @@
-//! The shapes of attributes, and of the three forms that hold a `cfg` predicate.
+//! Recognises attributes in a slice of tokens, and the predicates of `cfg`, `cfg_attr` and `cfg!`.
 
 use super::{Call, Token, Tokens};
 
@@ -9,10 +9,11 @@ pub struct Attribute<'a> {
 }
 
 impl<'a> Attribute<'a> {
+    /// The attribute whose `#` is at this place.
     pub fn at(tokens: &'a [Token], at: usize) -> Option<Attribute<'a>> {
         let last = at + if tokens.text(at + 1) == "!" { 2 } else { 1 };
-        let is_one = tokens.text(at) == "#" && tokens.text(last) == "[";
-        is_one.then(|| Attribute { tokens: &tokens[at..=last] })
+        let is_attribute = tokens.text(at) == "#" && tokens.text(last) == "[";
+        is_attribute.then(|| Attribute { tokens: &tokens[at..=last] })
     }
 
     /// The attributes that the tokens start with.
@@ -57,6 +58,7 @@ impl<'a> Attribute<'a> {
         self.contents().text(0)
     }
 
+    /// The attribute as `#[contents]`, without any `!`.
     pub fn as_outer(self) -> [Token; 2] {
         [self.tokens[0].clone(), self.brackets().clone()]
     }
@@ -69,7 +71,10 @@ pub fn attribute_value(contents: &[Token]) -> Option<String> {
 
 /// What is in the brackets of the `cfg(…)`, `cfg_attr(…)` or `cfg!(…)` whose word is at this place.
 pub fn predicate_at(tokens: &[Token], at: usize) -> Option<&[Token]> {
-    let arguments = Call::at(tokens, at).map_or(tokens.inner(at + 1), |it| it.arguments.inner());
+    let arguments = match Call::at(tokens, at) {
+        Some(call) => call.arguments.inner(),
+        None => tokens.inner(at + 1),
+    };
     matches!(tokens.text(at), "cfg" | "cfg_attr").then_some(arguments)
 }
 

@@ -1,4 +1,4 @@
-//! What an impl is about, read off its header.
+//! Parses an impl's header, to find the trait and the types that it names.
 
 use super::item::{outside_angles, path_at};
 use super::token::is_prefix_keyword;
@@ -6,12 +6,14 @@ use super::{Call, Name, Path, Token, Tokens, split_fields};
 
 /// `impl<…> Trait<Argument> for Type<Argument>`
 pub struct ImplHeader {
+    /// The trait, or `None` for an inherent impl.
     pub of_trait: Option<Path>,
     /// The trait and the type. No code can use the impl without using them.
     pub heads: Vec<Path>,
     /// The paths in the generic arguments of the trait and the type.
     pub arguments: Vec<Path>,
-    /// The outermost names of the type, and of the trait's first argument; `None` for any type.
+    /// The outermost names of the type and of the trait's first argument, such as `Vec` or `&Int`.
+    /// `None` stands for any type.
     shape: [Option<String>; 2],
 }
 
@@ -20,37 +22,44 @@ impl ImplHeader {
     pub fn of(tokens: &[Token]) -> ImplHeader {
         let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
         let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
-        let (generics, subject) = (&tokens[..start], &tokens[start..end.unwrap_or(tokens.len())]);
+        let generics = &tokens[..start];
+        let subject = &tokens[start..end.unwrap_or(tokens.len())];
         let (of_trait, of_type) = match outside_angles(subject, 1, |text| text == "for") {
             Some(at) => (&subject[..at], &subject[at + 1..]),
             None => (&[][..], subject),
         };
         let trait_path = path_at(of_trait, 0);
-        let after_trait = &of_trait[trait_path.as_ref().map_or(0, |path| path.1)..];
+        let after_trait = &of_trait[trait_path.as_ref().map_or(0, |(_, end)| *end)..];
         let of_trait = trait_path.map(|(path, _)| path);
 
-        let (mark, type_head) = head(of_type).unzip();
+        let (reference, type_head) = leading_path(of_type).unzip();
         let type_head = type_head.filter(|path| !is_parameter(&path[0], generics));
         let mut arguments =
             [type_paths(after_trait, generics), type_paths(of_type, generics)].concat();
         arguments.retain(|path| Some(path) != type_head.as_ref());
-        let shape = |mark: &str, path: &Path| Some(format!("{mark}{}", path.last()?));
-        let own = mark
-            .zip(type_head.as_ref())
-            .and_then(|(mark, path)| shape(mark, path))
-            .or(matches!(of_type, [only] if only.is_group()).then(|| of_type.text(0).into()));
-        let argument = match after_trait.get(1..).map(head) {
-            Some(Some((mark, path))) if &*path[0] != "Self" => {
-                shape(mark, &path).filter(|_| !is_parameter(&path[0], generics))
-            }
-            Some(Some(("", _))) | None => own.clone(),
-            Some(_) => None,
+
+        let shape = |reference: &str, path: &Path| Some(format!("{reference}{}", path.last()?));
+        let type_shape = match (reference, &type_head, of_type) {
+            (Some(reference), Some(path), _) => shape(reference, path),
+            // A tuple, an array or a slice is known by its opening bracket.
+            (_, _, [only]) if only.is_group() => Some(of_type.text(0).into()),
+            _ => None,
+        };
+        let argument_shape = match after_trait.get(1..) {
+            // A missing argument is taken to be `Self`, as it is for the operator traits.
+            None => type_shape.clone(),
+            Some(argument) => match leading_path(argument) {
+                Some(("", path)) if &*path[0] == "Self" => type_shape.clone(),
+                Some((_, path)) if &*path[0] == "Self" || is_parameter(&path[0], generics) => None,
+                Some((reference, path)) => shape(reference, &path),
+                None => None,
+            },
         };
         ImplHeader {
             heads: of_trait.iter().cloned().chain(type_head).collect(),
             of_trait,
             arguments,
-            shape: [own, argument],
+            shape: [type_shape, argument_shape],
         }
     }
 
@@ -62,31 +71,44 @@ impl ImplHeader {
     }
 }
 
-/// The path that a type starts with, after `&` if it is a reference.
-fn head(tokens: &[Token]) -> Option<(&'static str, Path)> {
+/// The path that a type starts with, together with `"&"` if the type is a reference and `""` if
+/// not. A macro call has no such path.
+fn leading_path(tokens: &[Token]) -> Option<(&'static str, Path)> {
     let is_prefix = |text: &str| matches!(text, "&" | "mut" | "dyn") || text.starts_with('\'');
-    let (path, end) = path_at(tokens, (0..).find(|&at| !is_prefix(tokens.text(at)))?)?;
-    (tokens.text(end) != "!").then_some((if tokens.text(0) == "&" { "&" } else { "" }, path))
+    let start = (0..).find(|&at| !is_prefix(tokens.text(at)))?;
+    let (path, end) = path_at(tokens, start)?;
+    let reference = if tokens.text(0) == "&" { "&" } else { "" };
+    (tokens.text(end) != "!").then_some((reference, path))
 }
 
+/// Whether `generics`, which starts with its `<`, declares a parameter with this name.
 fn is_parameter(name: &Name, generics: &[Token]) -> bool {
     let mut parameters = split_fields(generics.get(1..).unwrap_or_default());
-    parameters.any(|it| *it.text(usize::from(it.text(0) == "const")) == **name)
+    parameters.any(|parameter| {
+        let name_at = usize::from(parameter.text(0) == "const");
+        *parameter.text(name_at) == **name
+    })
 }
 
 /// The paths in a type. It leaves out those that start at one of these generic parameters, and
 /// those inside `<T as Trait>::Name` or a macro call, which may stand for quite another type.
 pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
     let mut paths = Vec::new();
-    for at in (0..tokens.len()).take_while(|_| !tokens.iter().any(|token| &*token.text == "as")) {
-        let goes_on = tokens.before(at, 1) == "::" || is_prefix_keyword(tokens.text(at));
+    if tokens.iter().any(|token| &*token.text == "as") {
+        return paths;
+    }
+    for at in 0..tokens.len() {
+        let may_start_path = tokens.before(at, 1) != "::"
+            && !is_prefix_keyword(tokens.text(at))
+            && (tokens.text(at) != "::" || tokens.starts_global_path(at));
         if tokens[at].is_group() && tokens.before(at, 1) != "!" {
             paths.extend(type_paths(tokens.inner(at), generics));
-        } else if !goes_on && (tokens.text(at) != "::" || tokens.starts_global_path(at)) {
-            let path = path_at(tokens, at).filter(|(_, end)| Call::at(tokens, end - 1).is_none());
-            paths.extend(
-                path.map(|(path, _)| path).filter(|path| !is_parameter(&path[0], generics)),
-            );
+        } else if may_start_path
+            && let Some((path, end)) = path_at(tokens, at)
+            && Call::at(tokens, end - 1).is_none()
+            && !is_parameter(&path[0], generics)
+        {
+            paths.push(path);
         }
     }
     paths

@@ -1,6 +1,7 @@
-//! `use` declarations, taken apart into single names, and `extern crate`.
+//! Parses `use` and `extern crate` declarations. A `use` is flattened into one [`Leaf`] for each
+//! name or glob that it imports.
 
-use super::{Header, Name, Token, Tokens, made, split_at_commas};
+use super::{Header, Name, Token, Tokens, made, split_at_commas, word_after};
 use itertools::Itertools;
 
 /// A path's segments, as they are written. The first is [`GLOBAL`] for `::name`.
@@ -18,7 +19,7 @@ impl Leaf {
     /// The leaves of what stands between `use` and `;`.
     pub fn all_of(tree: &[Token]) -> Vec<Leaf> {
         let mut leaves = Vec::new();
-        collect(tree, Path::new(), &mut leaves);
+        collect_leaves(tree, Path::new(), &mut leaves);
         leaves
     }
 
@@ -66,7 +67,8 @@ impl Leaf {
     }
 }
 
-fn collect(tree: &[Token], mut path: Path, leaves: &mut Vec<Leaf>) {
+/// Adds the leaves of a `use` tree. `path` has the segments that come before this tree.
+fn collect_leaves(tree: &[Token], mut path: Path, leaves: &mut Vec<Leaf>) {
     if path.is_empty() && tree.text(0) == "::" {
         path.push(GLOBAL.into());
     }
@@ -75,20 +77,25 @@ fn collect(tree: &[Token], mut path: Path, leaves: &mut Vec<Leaf>) {
         match &*token.text {
             "::" | "as" => {}
             "{" => {
-                let branches = split_at_commas(token.inner());
-                return branches.for_each(|branch| collect(branch, path.clone(), leaves));
+                for branch in split_at_commas(token.inner()) {
+                    collect_leaves(branch, path.clone(), leaves);
+                }
+                return;
             }
             _ if tree.before(at, 1) == "as" => alias = Some(token.text.clone()),
             _ => path.push(token.text.clone()),
         }
     }
-    leaves.extend((!path.is_empty()).then_some(Leaf { path, alias }));
+    if !path.is_empty() {
+        leaves.push(Leaf { path, alias });
+    }
 }
 
 /// `extern crate real as name;`
 #[derive(Clone)]
 pub struct ExternCrate {
     pub real: Name,
+    /// The alias, or the same as `real` if there is none.
     pub name: Name,
     pub macro_use: bool,
 }
@@ -98,8 +105,8 @@ impl ExternCrate {
     pub fn of(item: &[Token]) -> Option<ExternCrate> {
         let header = Header::of(item);
         let at = header.keyword_at;
-        let real = item.word(at + 2).filter(|_| item.has_at(at, &["extern", "crate"]))?;
-        let alias = item.word(at + 4).filter(|_| item.text(at + 3) == "as");
+        let real = word_after(item, at, &["extern", "crate"])?;
+        let alias = word_after(item, at + 3, &["as"]);
         Some(ExternCrate {
             real: real.into(),
             name: alias.unwrap_or(real).into(),

@@ -1,9 +1,11 @@
-//! The outline of items: where each ends, and what its first tokens say.
+//! Finds where an item ends and parses its header, without building a syntax tree. The rest of the
+//! file recognises other small patterns at an index `at` in a slice of tokens.
 
 use super::grammar::{self, Misfit};
 use super::{Attribute, Call, Definition, GLOBAL, Path, Token, Tokens};
 
-/// How an item starts.
+/// The start of an item: its attributes, its visibility, qualifiers such as `unsafe`, and its
+/// keyword.
 pub struct Header<'a> {
     pub tokens: &'a [Token],
     /// Where the visibility is, or would be: after the attributes.
@@ -21,12 +23,14 @@ impl<'a> Header<'a> {
             at += 1 + usize::from(tokens.text(at + 1) == "(");
         }
         let after_visibility = at;
-        while match (tokens.text(at), tokens.text(at + 1)) {
+        let is_qualifier = |at| match (tokens.text(at), tokens.text(at + 1)) {
             ("const", next) => matches!(next, "fn" | "unsafe" | "async" | "extern"),
             ("unsafe" | "async", next) => next != "!",
             ("extern", next) => next != "crate",
+            // An ABI, as in `extern "C"`.
             (text, _) => text.starts_with('"'),
-        } {
+        };
+        while is_qualifier(at) {
             at += 1;
         }
         Header { tokens, visibility_at, after_visibility, keyword_at: at }
@@ -38,6 +42,7 @@ impl<'a> Header<'a> {
         self.tokens.text(self.keyword_at)
     }
 
+    /// The word after the keyword, or after `static mut` or `macro_rules!`. `_` is not a name.
     pub fn name(&self) -> Option<&'a Token> {
         let skip = matches!(self.tokens.text(self.keyword_at + 1), "mut" | "!");
         let name = self.tokens.get(self.keyword_at + 1 + usize::from(skip));
@@ -99,8 +104,8 @@ pub(super) fn path_at(tokens: &[Token], mut at: usize) -> Option<(Path, usize)> 
     }
 }
 
-/// How many angle brackets a token opens.
-fn angles(token: &Token) -> i32 {
+/// How many angle brackets a token opens. The count is negative if it closes some.
+fn angle_depth_change(token: &Token) -> i32 {
     match &*token.text {
         "<" | "<-" => 1,
         "<<" => 2,
@@ -110,7 +115,7 @@ fn angles(token: &Token) -> i32 {
     }
 }
 
-/// The first place from `start` on where the test holds, outside angle brackets.
+/// The index of the first token from `start` on that is outside angle brackets and passes the test.
 pub(super) fn outside_angles(
     tokens: &[Token],
     start: usize,
@@ -119,7 +124,7 @@ pub(super) fn outside_angles(
     let mut depth = 0;
     (start..tokens.len()).find(|&at| {
         let found = depth <= 0 && test(tokens.text(at));
-        depth += angles(&tokens[at]);
+        depth += angle_depth_change(&tokens[at]);
         found
     })
 }
@@ -137,10 +142,8 @@ pub fn split_items(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
         };
         let is_last =
             |&at: &usize| tokens.text(at) == ";" || (tokens.text(at) == "{" && !wants_more(at));
-        let last = match tokens.has_at(0, &["#", "!"]) {
-            true => Some(2),
-            false => (start..tokens.len()).find(is_last),
-        };
+        let is_inner_attribute = tokens.has_at(0, &["#", "!"]);
+        let last = if is_inner_attribute { Some(2) } else { (start..tokens.len()).find(is_last) };
         let length = last.map_or(tokens.len(), |last| tokens.len().min(last + 1));
         tokens.split_off(..length).filter(|item| !item.is_empty())
     })
@@ -156,14 +159,14 @@ pub fn split_fields(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     })
 }
 
-/// The tree of the `use` that the tokens start with.
+/// The tokens between `use` and `;`, in the declaration that `tokens` starts with.
 pub fn use_tree(tokens: &[Token]) -> &[Token] {
     let item = split_items(tokens).next().unwrap_or_default();
     let end = item.len() - usize::from(item.before(item.len(), 1) == ";");
     item.get(1..end).unwrap_or_default()
 }
 
-/// The stretches between commas.
+/// The non-empty runs of tokens between commas.
 pub fn split_at_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let parts = tokens.split(|token| &*token.text == ",");
     parts.filter(|part| !part.is_empty())
@@ -189,12 +192,12 @@ pub fn is_value_of_let(tokens: &[Token], at: usize) -> bool {
 
 /// The word that follows `texts` if they stand at this place, as `T` follows `Drop for`.
 pub fn word_after<'a>(tokens: &'a [Token], at: usize, texts: &[&str]) -> Option<&'a str> {
-    tokens.word(at + texts.len()).filter(|_| tokens.has_at(at, texts))
+    if tokens.has_at(at, texts) { tokens.word(at + texts.len()) } else { None }
 }
 
 /// What follows the `::` after the word at this place: a word, braces, or generic arguments.
 pub fn next_segment(tokens: &[Token], at: usize) -> Option<&Token> {
-    tokens.get(at + 2).filter(|_| tokens.text(at + 1) == "::")
+    if tokens.text(at + 1) == "::" { tokens.get(at + 2) } else { None }
 }
 
 /// The word before the `::` that stands before this place.
@@ -204,7 +207,8 @@ pub fn previous_segment(tokens: &[Token], at: usize) -> Option<&str> {
 
 /// The name of the method whose call starts with the `.` at this place, and the call's length.
 pub fn method_call_at(tokens: &[Token], at: usize) -> Option<(&str, usize)> {
-    Some((word_after(tokens, at, &["."]).filter(|_| tokens.text(at + 2) == "(")?, 3))
+    let name = word_after(tokens, at, &["."])?;
+    (tokens.text(at + 2) == "(").then_some((name, 3))
 }
 
 /// Whether an impl starts here, as opposed to an `impl Trait` type.

@@ -1,4 +1,5 @@
-//! Text to tokens.
+//! Turns text into tokens. `proc_macro2` does the lexing, and this file adds each token's origin in
+//! the source and its `Gap`, which is the white space before it.
 
 use super::{Gap, Mark, Origin, Token, TokenKind, Tokens, replace};
 use proc_macro2::{Delimiter, LexError, LineColumn, TokenStream, TokenTree};
@@ -51,8 +52,10 @@ pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
     let tokens = lex(code, Spacing::Tidy, &|_, _| None).expect("the bundler's own code is valid");
     let mut parts = parts.iter();
     replace(&tokens, &mut |tokens: &[Token], at| {
-        let part = (tokens.text(at) == "@").then(|| parts.next())??;
-        Some((part.to_vec(), 1))
+        if tokens.text(at) != "@" {
+            return None;
+        }
+        Some((parts.next()?.to_vec(), 1))
     })
 }
 
@@ -62,24 +65,29 @@ struct Lexer<'a> {
     lines: Vec<(&'a str, bool)>,
     spacing: Spacing,
     locate: &'a dyn Fn(u32, u32) -> Option<Origin>,
-    /// Where the last token ended.
+    /// The byte at which the last token ended.
     last_end: usize,
     /// The indentation of the current line.
     indent: i32,
 }
 
 impl Lexer<'_> {
+    /// Converts the tokens of the whole text, or those inside one pair of brackets.
     fn lex_stream(&mut self, stream: TokenStream) -> Vec<Token> {
-        let (mut tokens, base) = (Vec::<Token>::new(), self.indent);
+        let mut tokens = Vec::<Token>::new();
+        let base = self.indent;
         for tree in stream {
             let start = tree.span().start();
             let range = self.byte(start)..self.byte(tree.span().end());
             let written = self.text.get(range.clone()).unwrap_or_default();
+            // A doc comment arrives as the tokens of an attribute. If they are skipped, the comment
+            // becomes part of the next token's gap.
             let is_comment = written.starts_with("//") || written.starts_with("/*");
             if is_comment && self.spacing == Spacing::Verbatim {
                 continue;
             }
-            let (gap, touches) = (self.gap(range.start, base), range.start == self.last_end);
+            let gap = self.gap(range.start, base);
+            let touches_previous = range.start == self.last_end;
             let (kind, text) = match &tree {
                 TokenTree::Ident(word) => (TokenKind::Word, word.to_string()),
                 TokenTree::Literal(literal) => (TokenKind::Literal, literal.to_string()),
@@ -98,18 +106,20 @@ impl Lexer<'_> {
                 }
             };
             self.last_end = range.end;
-            let last = tokens.last_mut().filter(|_| touches);
-            match last.and_then(|last| Some((merged_kind(last, &text)?, last))) {
-                Some((kind, last)) => {
-                    (last.kind, last.text) = (kind, format!("{}{text}", last.text).into());
-                }
-                None => tokens.push(Token {
+            if touches_previous
+                && let Some(last) = tokens.last_mut()
+                && let Some(merged) = merged_kind(last, &text)
+            {
+                last.kind = merged;
+                last.text = format!("{}{text}", last.text).into();
+            } else {
+                tokens.push(Token {
                     kind,
                     text: text.into(),
                     gap,
                     origin: (self.locate)(start.line as u32, start.column as u32 + 1),
                     mark: Mark::default(),
-                }),
+                });
             }
         }
         tokens
@@ -122,7 +132,8 @@ impl Lexer<'_> {
         start + if is_ascii { column } else { line.chars().take(column).map(char::len_utf8).sum() }
     }
 
-    /// What stands between the last token and `end`.
+    /// The gap between the last token and the byte `end`. `base` is the indentation of the line
+    /// with the enclosing bracket. In tidy spacing, a line break also updates `self.indent`.
     fn gap(&mut self, end: usize, base: i32) -> Gap {
         let between = self.text.get(self.last_end..end).unwrap_or_default();
         match (self.spacing, between.rsplit_once('\n')) {
@@ -139,7 +150,8 @@ impl Lexer<'_> {
     }
 }
 
-/// The kind of the one token that these two make, if they make one.
+/// The kind of the single token that two adjacent ones form, if they form one. `proc_macro2` splits
+/// lifetimes, `$crate` and operators into several tokens.
 fn merged_kind(first: &Token, second: &str) -> Option<TokenKind> {
     let is_pair = |operator: &&str| operator.strip_prefix(&*first.text) == Some(second);
     match (&first.kind, &*first.text, second) {

@@ -1,8 +1,11 @@
 //! Source code as tokens that remember where they came from and how they were laid out.
 //!
 //! A macro's body has no syntax tree, and every rule of bundling must hold there too, so the
-//! bundler works on tokens throughout. Each shape that takes several tokens has a name here, so
-//! that no other module counts them.
+//! bundler works on tokens throughout. Each pattern of several tokens, such as a macro call, has a
+//! type or a function here, so that no other module needs to count tokens.
+//!
+//! Most functions take a slice of `tokens` and an index `at` into it. A pair of brackets with its
+//! contents is one token, called a group.
 
 mod attribute;
 pub mod grammar;

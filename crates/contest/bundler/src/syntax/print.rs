@@ -1,4 +1,4 @@
-//! Tokens to text, with a record of where each came from.
+//! Prints tokens as text, readable or minified, and records where in the source each came from.
 
 use super::lex::OPERATORS;
 use super::{Gap, Origin, Token, TokenKind, Tokens, is_stringified};
@@ -17,6 +17,7 @@ pub enum Style {
     Minified,
 }
 
+/// The output of a [`Printer`].
 #[derive(Default)]
 pub struct Printed {
     pub text: String,
@@ -25,12 +26,16 @@ pub struct Printed {
 }
 
 impl Printed {
-    /// Where the token at this line and column came from, or else the nearest before it.
+    /// The origin of the token at this line and column, or else of the nearest before it on that
+    /// line. If there is none, the next token on the line is taken, or else the last of an earlier
+    /// line.
     pub fn origin(&self, line: u32, column: u32) -> Option<Origin> {
-        let after = self.origins.partition_point(|at| at.0 <= (line, column));
-        let starts_line = |at: &usize| self.origins.get(*at).is_some_and(|at| at.0.0 == line);
-        let near = [after.wrapping_sub(1), after].into_iter().find(starts_line);
-        Some(self.origins[near.or(after.checked_sub(1))?].1)
+        let after = self.origins.partition_point(|&(position, _)| position <= (line, column));
+        let is_on_line = |index: &usize| {
+            self.origins.get(*index).is_some_and(|&((token_line, _), _)| token_line == line)
+        };
+        let on_line = [after.wrapping_sub(1), after].into_iter().find(is_on_line);
+        Some(self.origins[on_line.or(after.checked_sub(1))?].1)
     }
 }
 
@@ -45,6 +50,7 @@ pub struct Printer {
     indent: i32,
     /// How far the items of the open block are indented.
     margin: i32,
+    /// The margins to return to as the open blocks are closed.
     outer_margins: Vec<i32>,
     last: Last,
     /// Whether the last item took several lines, and so wants a blank one after it.
@@ -52,10 +58,13 @@ pub struct Printer {
     last_start: usize,
 }
 
+/// What was printed last, which decides whether the next token needs a space before it.
 #[derive(Default)]
 enum Last {
+    /// White space, a bracket or nothing, which no token can merge with.
     #[default]
     Blank,
+    /// An identifier, a keyword, a lifetime or a literal.
     Word,
     Symbol(super::Name),
 }
@@ -90,7 +99,8 @@ impl Printer {
             self.write("\n");
         }
         self.write(text);
-        (self.last, self.was_long) = (Last::Blank, false);
+        self.last = Last::Blank;
+        self.was_long = false;
     }
 
     /// Prints tokens where the last left off, and returns the bytes that they take.
@@ -116,15 +126,17 @@ impl Printer {
             Gap::Line(indent) => Some(indent),
             _ => None,
         });
+        // The item's least indented line goes at the margin.
         let base = self.margin - indents.min().unwrap_or(0);
         if self.was_long && self.style == Style::Readable {
             self.write("\n");
         }
         self.gap(&Gap::Line(0), self.margin);
-        let (start, line) = (self.len(), self.line);
+        let start = self.len();
+        let first_line = self.line;
         self.print_sequence(&[first.clone().after(Gap::None)], base);
         self.print_sequence(rest, base);
-        self.was_long = self.line > line + 1;
+        self.was_long = self.line > first_line + 1;
         start..self.len()
     }
 
@@ -134,14 +146,16 @@ impl Printer {
         self.margin += INDENT;
     }
 
-    /// A module's items are not indented, just as in a file of its own.
+    /// As [`Printer::open`], but the items are not indented, just as in a module's own file.
     pub fn open_module(&mut self) {
         self.gap(&Gap::Space, 0);
         self.write("{");
-        (self.last, self.was_long) = (Last::Blank, false);
+        self.last = Last::Blank;
+        self.was_long = false;
         self.outer_margins.push(self.margin);
     }
 
+    /// Ends the innermost open block.
     pub fn close(&mut self) {
         self.margin = self.outer_margins.pop().unwrap_or(0);
         self.was_long = !self.printed.text.ends_with('{');
@@ -152,6 +166,8 @@ impl Printer {
         self.last = Last::Blank;
     }
 
+    /// Prints tokens with their gaps. `base` is the indentation that a [`Gap::Line`] is relative
+    /// to.
     fn print_sequence(&mut self, tokens: &[Token], base: i32) {
         for (at, token) in tokens.iter().enumerate() {
             self.gap(&token.gap, base);
@@ -162,9 +178,9 @@ impl Printer {
                 let wraps = self.style == Style::Minified && self.column > WIDTH;
                 self.write(if wraps { "\n" } else { " " });
             }
-            let place = (self.line + 1, self.column + 1);
-            let origin = token.origin.map(|origin| (place, origin));
-            self.printed.origins.extend(origin);
+            if let Some(origin) = token.origin {
+                self.printed.origins.push(((self.line + 1, self.column + 1), origin));
+            }
             let start = self.len();
             self.write(&token.text);
             self.last = match &token.kind {
@@ -194,6 +210,7 @@ impl Printer {
         }
     }
 
+    /// Prints the white space before a token. The minified style prints only a [`Gap::Written`].
     fn gap(&mut self, gap: &Gap, base: i32) {
         match (gap, self.style) {
             (Gap::Written(text), _) if !text.is_empty() => self.write(text),
@@ -201,9 +218,9 @@ impl Printer {
             (Gap::Line(indent), Style::Readable) => {
                 self.indent = (base + indent).max(0);
                 let start = if self.column > 0 { "\n" } else { "" };
-                // A tab takes a quarter of the bytes that a judge counts.
-                let (tabs, spaces) =
-                    ((self.indent / INDENT) as usize, (self.indent % INDENT) as usize);
+                // Tabs save bytes, which count towards the judge's size limit.
+                let tabs = (self.indent / INDENT) as usize;
+                let spaces = (self.indent % INDENT) as usize;
                 self.write(&[start, &"\t".repeat(tabs), &" ".repeat(spaces)].concat());
             }
             _ => return,
@@ -225,7 +242,9 @@ impl Printer {
             Last::Symbol(last) if &**last == "#" => matches!(first, '#' | '"'),
             Last::Symbol(last) => {
                 let mut longer = OPERATORS.iter().chain(&["//", "/*"]);
-                longer.any(|both| both.strip_prefix(&**last).is_some_and(|s| s.starts_with(first)))
+                longer.any(|symbol| {
+                    symbol.strip_prefix(&**last).is_some_and(|rest| rest.starts_with(first))
+                })
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Tokens, and small questions about a run of them.
+//! The [`Token`] type, the [`Tokens`] trait for looking into a slice of them, and [`replace`] for
+//! rewriting one. A pair of brackets with its contents is one token, called a group.
 
 use la_arena::Idx;
 use std::{path::PathBuf, rc::Rc};
@@ -9,7 +10,7 @@ pub type Name = Rc<str>;
 #[derive(Clone)]
 pub struct File {
     pub path: PathBuf,
-    /// For messages.
+    /// The file's name as messages show it.
     pub name: String,
 }
 
@@ -21,11 +22,12 @@ pub struct Origin {
     pub column: u32,
 }
 
-/// The macro expansion that wrote a token. Variables of different marks are different variables.
+/// Identifies the macro expansion that wrote a token, for hygiene. Two variables with the same name
+/// but different marks are different variables.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub u32);
 
-/// What stands before a token.
+/// The white space before a token.
 #[derive(Clone, Default, PartialEq)]
 pub enum Gap {
     #[default]
@@ -33,7 +35,7 @@ pub enum Gap {
     Space,
     /// A new line, indented this much more than the line of the enclosing bracket.
     Line(i32),
-    /// The author's own white space and comments.
+    /// White space and comments that are printed verbatim, even in a minified bundle.
     Written(Rc<str>),
 }
 
@@ -43,7 +45,7 @@ pub struct Token {
     /// For a group, its opening bracket; for a macro's fragment, a specifier such as `$expr`.
     pub text: Name,
     pub gap: Gap,
-    /// `None` if the bundler made it.
+    /// Where the token is in the source, or `None` if the bundler generated it.
     pub origin: Option<Origin>,
     pub mark: Mark,
 }
@@ -94,11 +96,12 @@ impl Token {
         Token { kind: TokenKind::Group(inner.into(), closing), ..self.clone() }
     }
 
+    /// The same token with another gap before it.
     pub fn after(self, gap: Gap) -> Token {
         Token { gap, ..self }
     }
 
-    /// The token with the mark of the expansion that writes it.
+    /// The same token, with the mark of the expansion that writes it hashed into its own mark.
     pub fn marked(self, by: Mark) -> Token {
         let mark = Mark(self.mark.0.wrapping_mul(1 << 16 | 1).wrapping_add(by.0));
         Token { mark, ..self }
@@ -109,6 +112,7 @@ impl Token {
         Token { kind: TokenKind::Symbol, text: "".into(), origin: None, ..self.clone() }
     }
 
+    /// Whether the token has a verbatim gap with a line break in it.
     pub fn breaks_line(&self) -> bool {
         matches!(&self.gap, Gap::Written(gap) if gap.contains('\n'))
     }
@@ -117,36 +121,40 @@ impl Token {
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         let text = if matches!(self.kind, TokenKind::Literal) { &self.text } else { "" };
         let inside = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-        let words = inside.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = inside.flat_map(|spec| spec.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
         names.filter(|name| !name.is_empty())
     }
 
     /// The value of a string literal.
     pub fn string(&self) -> Option<String> {
-        let is_literal = matches!(self.kind, TokenKind::Literal);
-        let literal = is_literal.then(|| self.text.parse().ok()).flatten()?;
-        match syn::Lit::new(literal) {
+        if !matches!(self.kind, TokenKind::Literal) {
+            return None;
+        }
+        match syn::Lit::new(self.text.parse().ok()?) {
             syn::Lit::Str(text) => Some(text.value()),
             _ => None,
         }
     }
 }
 
-/// Questions about the tokens within one pair of brackets. A place past either end gives an empty
-/// result.
+/// Lookups in a slice of tokens. An index past either end gives an empty result, and never panics.
 pub trait Tokens {
+    /// The text of the token at `at`. For a group, that is its opening bracket.
     fn text(&self, at: usize) -> &str;
     /// The text of the token that is `count` places before `at`.
     fn before(&self, at: usize, count: usize) -> &str;
+    /// The identifier or keyword at `at`, without any `r#`.
     fn word(&self, at: usize) -> Option<&str>;
+    /// The contents of the group at `at`.
     fn inner(&self, at: usize) -> &[Token];
+    /// Whether the tokens from `at` on start with these texts.
     fn has_at(&self, at: usize, texts: &[&str]) -> bool;
-    /// Whether the test holds at any place, at any depth.
+    /// Whether any token passes the test, at any depth. The test gets a slice and an index into it.
     fn anywhere(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> bool;
-    /// Whether this word or symbol stands anywhere.
+    /// Whether any token has this text, at any depth.
     fn says(&self, text: &str) -> bool;
-    /// Visits every place, at any depth.
+    /// Visits every token, at any depth. The visitor gets a slice and an index into it.
     fn each(&self, visit: &mut dyn FnMut(&[Token], usize));
     /// Whether a path such as `::std::mem` starts here, as opposed to the rest of a longer path.
     fn starts_global_path(&self, at: usize) -> bool;
@@ -195,8 +203,8 @@ impl Tokens for [Token] {
         let previous = self.before(at, 1);
         let after_segment = at > 0 && self.word(at - 1).is_some() && !is_prefix_keyword(previous);
         // `<T>::name` is a member, and `impl<T> ::name::Trait` is not.
-        let goes_on = self.text(at + 2) == "::" && self.text(at + 3) != "<";
-        !after_segment && (goes_on || !matches!(previous, ">" | ">>"))
+        let has_more_segments = self.text(at + 2) == "::" && self.text(at + 3) != "<";
+        !after_segment && (has_more_segments || !matches!(previous, ">" | ">>"))
     }
 }
 
@@ -209,13 +217,17 @@ pub fn is_prefix_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
-/// Copies tokens at every depth. At each place `change` may return new tokens and the number of old
-/// ones that they replace. The new tokens are not searched in their turn.
+/// Copies tokens, replacing some, at any depth. `change` is called with a slice and an index into
+/// it. It may return new tokens and the number of old ones that they replace. The new tokens are
+/// not searched again. The first of them takes the gap of the first old token, and also its origin
+/// if it has none.
 pub fn replace<F>(tokens: &[Token], change: &mut F) -> Vec<Token>
 where
     F: FnMut(&[Token], usize) -> Option<(Vec<Token>, usize)> + ?Sized,
 {
-    let (mut out, mut at, mut spare) = (Vec::with_capacity(tokens.len()), 0, None);
+    let mut out = Vec::with_capacity(tokens.len());
+    let mut at = 0;
+    let mut carried_gap = None;
     while let Some(token) = tokens.get(at) {
         let start = out.len();
         let length = match change(tokens, at) {
@@ -223,14 +235,17 @@ where
                 out.extend(new);
                 length
             }
+            None if token.is_group() => {
+                out.push(token.around(replace(token.inner(), change)));
+                1
+            }
             None => {
-                let inner = token.is_group().then(|| token.around(replace(token.inner(), change)));
-                out.push(inner.unwrap_or_else(|| token.clone()));
+                out.push(token.clone());
                 1
             }
         };
-        // The gap before a token that is gone passes to the next, so that lines stay in place.
-        let gap = match (spare.take(), &token.gap) {
+        // The gap before a deleted token is carried to the next token, so that lines stay in place.
+        let gap = match (carried_gap.take(), &token.gap) {
             (Some(Gap::Written(first)), Gap::Written(second)) => {
                 Gap::Written(format!("{first}{second}").into())
             }
@@ -238,8 +253,11 @@ where
             _ => token.gap.clone(),
         };
         match out.get_mut(start) {
-            Some(first) => (first.gap, first.origin) = (gap, first.origin.or(token.origin)),
-            None => spare = Some(gap),
+            Some(first) => {
+                first.gap = gap;
+                first.origin = first.origin.or(token.origin);
+            }
+            None => carried_gap = Some(gap),
         }
         at += length;
     }
