@@ -1,4 +1,5 @@
-//! Type-checking several crates that depend on each other.
+//! Type-checks several crates that depend on each other, in parallel, and collects their
+//! diagnostics.
 
 use super::{Compilation, Product, Project};
 use crate::report::Diagnostic;
@@ -8,7 +9,7 @@ use cargo_metadata::Edition;
 use itertools::Itertools;
 use std::{collections::BTreeMap, path::PathBuf, sync::OnceLock};
 
-/// One crate for the compiler to check.
+/// A request to type-check one crate.
 pub struct Question {
     pub krate: CrateId,
     pub text: String,
@@ -21,27 +22,30 @@ pub struct Question {
 }
 
 impl Project<'_> {
-    /// What the compiler says of each crate, which is checked as soon as its dependencies have been.
-    /// Nothing is said of one whose dependency has an error.
+    /// Returns the diagnostics of each crate, in the order of `questions`. Each crate has a thread,
+    /// which waits for the crate's dependencies. If a dependency has an error, the crate is skipped
+    /// and has no diagnostics.
     pub fn check(&self, questions: &[Question]) -> Result<Vec<Vec<Diagnostic>>> {
-        let asked = |krate| questions.iter().position(|question| question.krate == krate);
+        let index_of = |krate| questions.iter().position(|question| question.krate == krate);
+        // Each crate's metadata file, once it has been checked. `None` means that it failed.
         let libraries: Vec<OnceLock<Option<PathBuf>>> =
             questions.iter().map(|_| OnceLock::new()).collect();
-        let jobs: Vec<_> = questions.iter().map(|it| self.job(it, questions)).try_collect()?;
+        let jobs: Vec<_> =
+            questions.iter().map(|question| self.job(question, questions)).try_collect()?;
         // rustc also loads a dependency's own dependencies, so every job gets the search paths of
-        // all.
+        // all the jobs.
         let folders = jobs.iter().flat_map(|job| &job.flags).filter(|flag| flag.starts_with("-L"));
         let folders = &folders.unique().cloned().collect_vec();
-        let (compiler, libraries) = (self.host.compiler(), &libraries);
-        let ask = |(question, mut job): (&Question, Compilation)| {
+        let compiler = self.host.compiler();
+        let libraries = &libraries;
+        let check_one = |(question, mut job): (&Question, Compilation)| {
             for (name, &krate) in &question.dependencies {
-                match asked(krate).map(|at| libraries[at].wait()) {
-                    Some(Some(library)) => {
-                        job.flags.push(format!("--extern={name}={}", library.display()))
-                    }
-                    Some(None) => return Ok(Default::default()),
-                    None => {}
-                }
+                // A dependency that Cargo has built is in the job's flags already.
+                let Some(index) = index_of(krate) else { continue };
+                let Some(library) = libraries[index].wait() else {
+                    return Ok(Default::default());
+                };
+                job.flags.push(format!("--extern={name}={}", library.display()));
             }
             job.flags.extend_from_slice(folders);
             compiler.run(&job)
@@ -49,7 +53,7 @@ impl Project<'_> {
         std::thread::scope(|scope| {
             let threads = questions.iter().zip(jobs).zip(libraries).map(|(job, library)| {
                 scope.spawn(move || {
-                    let compiled = ask(job);
+                    let compiled = check_one(job);
                     _ = library.set(compiled.as_ref().ok().and_then(|done| done.output.clone()));
                     Ok(compiled?.diagnostics)
                 })
@@ -62,10 +66,10 @@ impl Project<'_> {
     /// the questions, once they have been checked.
     fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Compilation<'q>> {
         let name = &self.crates[question.krate].name;
-        let (kind, as_name) =
+        let (kind, crate_name) =
             if question.krate == SOLUTION { ("bin", "bundle") } else { ("lib", &**name) };
         let mut flags = self.flags(question.edition);
-        flags.extend([format!("--crate-type={kind}"), format!("--crate-name={as_name}")]);
+        flags.extend([format!("--crate-type={kind}"), format!("--crate-name={crate_name}")]);
         flags.extend(["--emit=metadata", "--cap-lints=allow"].map(String::from));
         flags.extend(question.lints.iter().map(|lint| format!("--force-warn={lint}")));
         for (name, &krate) in &question.dependencies {

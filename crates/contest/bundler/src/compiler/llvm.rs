@@ -1,4 +1,5 @@
-//! Reads what a bundle compiles to from LLVM's text.
+//! Lists the functions and constants in a bundle's LLVM IR. Trimming uses the list to see which
+//! functions are generated, and to check that two bundles compile to the same code.
 
 use crate::report::BUNDLE_FILE;
 use itertools::Itertools;
@@ -22,8 +23,9 @@ pub fn instances(code: &str) -> Vec<Instance> {
     // left out.
     let words = code.split([' ', ',', '(', ')', '\n']);
     let symbols = words.filter(|word| word.starts_with('@'));
-    let read: HashSet<_> = symbols.duplicates().collect();
-    let constants = constants.filter(|line| line.split(' ').take(1).any(|it| read.contains(it)));
+    let referenced: HashSet<_> = symbols.duplicates().collect();
+    let constants = constants
+        .filter(|line| line.split(' ').next().is_some_and(|symbol| referenced.contains(symbol)));
     let digests = bodies.chain(constants).map(|text| (digest(text), None));
     functions(code).into_iter().chain(digests).collect()
 }
@@ -41,13 +43,15 @@ fn digest(text: &str) -> String {
 /// `!7 = distinct !DISubprogram(name: "main", file: !2, line: 1, …)`.
 fn functions(code: &str) -> Vec<Instance> {
     let of_bundle = format!(" = !DIFile(filename: \"{BUNDLE_FILE}\"");
-    let bundle: Vec<_> =
+    // The references, such as `!2`, that stand for the bundle's file.
+    let bundle_ids: Vec<_> =
         code.lines().filter_map(|line| Some(line.split_once(&of_bundle)?.0)).collect();
     let function = |line: &str| {
         let (name, rest) = line.split_once("!DISubprogram(name: \"")?.1.split_once('"')?;
         let field = |key| rest.split_once(key)?.1.split(',').next();
-        let is_ours = field(" file: ").is_some_and(|file| bundle.contains(&file));
-        Some((name.into(), field(" line: ").filter(|_| is_ours).and_then(|line| line.parse().ok())))
+        let is_in_bundle = field(" file: ").is_some_and(|file| bundle_ids.contains(&file));
+        let line_number = if is_in_bundle { field(" line: ") } else { None };
+        Some((name.into(), line_number.and_then(|number| number.parse().ok())))
     };
     code.lines().filter(|line| line.starts_with('!')).filter_map(function).collect()
 }

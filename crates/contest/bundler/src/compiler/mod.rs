@@ -16,15 +16,15 @@ use cargo_metadata::Edition;
 use itertools::Itertools;
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
-/// All that bundling needs from outside.
+/// The bundler's access to the outside world: source files, rustc, and crates that Cargo builds.
 pub trait Host: Sources {
     fn compiler(&self) -> &dyn Compiler;
-    /// The flags that give rustc a crate as Cargo builds it, under this name.
+    /// The flags that make Cargo's build of a crate available to rustc under this name.
     fn link(&self, name: &str, krate: CrateId) -> Result<Vec<String>>;
 }
 
 pub trait Compiler: Sync {
-    /// Runs rustc. Code that does not compile is no error here: an error means that the machine
+    /// Runs rustc. Compile errors are returned in [`Compiled`]. An `Err` means that the machine
     /// failed.
     fn run(&self, job: &Compilation) -> Result<Compiled>;
 }
@@ -39,6 +39,7 @@ pub struct Compilation<'a> {
     pub product: Product<'a>,
 }
 
+/// What rustc is asked to produce.
 #[derive(Clone, Copy, Hash)]
 pub enum Product<'a> {
     Executable,
@@ -54,9 +55,10 @@ impl<'a> Compilation<'a> {
     }
 }
 
+/// The result of a [`Compilation`].
 #[derive(Default)]
 pub struct Compiled {
-    /// `None` if there are errors.
+    /// The file that rustc produced, or `None` if there are errors.
     pub output: Option<PathBuf>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -71,7 +73,7 @@ impl Compiled {
 /// What a bundle compiles to, or else the errors.
 pub type Generated = Result<Vec<Instance>, Vec<Diagnostic>>;
 
-/// What is being bundled, and for whom.
+/// The inputs that every stage shares: the crates, the judge and the host.
 #[derive(Clone, Copy)]
 pub struct Project<'a> {
     pub crates: &'a Graph,
@@ -88,7 +90,7 @@ impl Project<'_> {
         self.target.flags.iter().map(spelt_out).chain([edition]).collect()
     }
 
-    /// The flags that compile a bundle which uses these crates of the judge's.
+    /// The flags that compile a bundle which `uses` these of the judge's installed crates.
     pub fn bundle_flags(&self, edition: Edition, uses: &BTreeSet<CrateId>) -> Result<Vec<String>> {
         let links = uses.iter().map(|&krate| self.host.link(&self.crates[krate].name, krate));
         let links = links.flatten_ok().process_results(|flags| flags.unique().collect_vec())?;
@@ -103,11 +105,11 @@ pub fn generate(
     flags: &[String],
     debug_assertions: bool,
 ) -> Result<Generated> {
-    let own = format!(
+    let extra = format!(
         "--emit=llvm-ir --cap-lints=allow -Copt-level=0 -Cdebuginfo=line-tables-only \
          -Cno-prepopulate-passes -Ccodegen-units=1 -Cdebug-assertions={debug_assertions}"
     );
-    let flags = flags.iter().cloned().chain(own.split(' ').map(String::from)).collect();
+    let flags = flags.iter().cloned().chain(extra.split(' ').map(String::from)).collect();
     let compiled = compiler.run(&Compilation::of_bundle(text, flags, Product::Llvm))?;
     Ok(match compiled.output {
         Some(code) => Ok(llvm::instances(&fs::read_to_string(code)?)),
