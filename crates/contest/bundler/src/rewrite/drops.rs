@@ -1,5 +1,6 @@
-//! Whether any code could observe the change in drop order that the compiler's lint reports. The
-//! lint fires for every generic type, trait object and lock.
+//! Decides whether a program could observe the change in drop order that the compiler's lint
+//! `tail_expr_drop_order` reports. Most reports are harmless, because the lint fires for every
+//! generic type, trait object and lock.
 
 use super::guards::Guards;
 use crate::prune::Kept;
@@ -9,6 +10,7 @@ use crate::tree::{CrateId, SOLUTION, Tree};
 use std::collections::HashSet;
 use std::path::Path;
 
+/// The facts about a program that decide whether drop order matters to it.
 pub struct Drops {
     pub(super) guards: Guards,
     /// The crates that name a type whose destructor the user wrote, and which could therefore show
@@ -22,6 +24,7 @@ pub struct Drops {
 
 #[derive(PartialEq)]
 enum DestructorKind {
+    /// A destructor in the user's own code, which may do anything.
     User,
     /// The destructor of a `BufWriter`, which prints.
     BufWriter,
@@ -32,16 +35,13 @@ enum DestructorKind {
 
 impl Drops {
     pub fn of(tree: &Tree, kept: &Kept) -> Drops {
-        let mut tries_locks = false;
-        for id in kept.own_code(tree) {
-            let is_try = |name: &str| {
-                ["try_borrow", "try_lock", "try_read", "try_write"]
-                    .iter()
-                    .any(|it| name.starts_with(it))
-            };
-            tries_locks |=
-                tree.items[id].tokens.anywhere(&mut |tokens, at| is_try(tokens.text(at)));
-        }
+        let is_try = |name: &str| {
+            let methods = ["try_borrow", "try_lock", "try_read", "try_write"];
+            methods.iter().any(|method| name.starts_with(method))
+        };
+        let tries_locks = kept
+            .own_code(tree)
+            .any(|id| tree.items[id].tokens.anywhere(&mut |tokens, at| is_try(tokens.text(at))));
         let guards = Guards::of(tree, kept);
         let with_user_destructors = kept
             .own_code(tree)
@@ -55,41 +55,50 @@ impl Drops {
     /// Whether the program could act differently because of this lint's change in drop order.
     /// `drops_earlier` is whether the bundle drops the temporary earlier than Cargo's build does.
     pub fn is_observable(&self, lint: &Diagnostic, krate: CrateId, drops_earlier: bool) -> bool {
+        // The lint is about a temporary that changes places with some variables.
         let kinds = |of_temporary| {
+            let all = lint.destructors.iter();
             let destructors =
-                lint.destructors.iter().filter(move |it| it.is_of_temporary == of_temporary);
+                all.filter(move |destructor| destructor.is_of_temporary == of_temporary);
             destructors.map(|destructor| self.kind(destructor)).collect::<Vec<_>>()
         };
-        let (temporary, variables) = (kinds(true), kinds(false));
+        let temporary = kinds(true);
+        let variables = kinds(false);
         let has_user_destructor = self.with_user_destructors.contains(&krate)
             || self.with_user_destructors.contains(&SOLUTION);
-        let variable_may_observe = has_user_destructor
-            && (variables.is_empty() || variables.iter().any(|it| *it != DestructorKind::Harmless));
-        match () {
-            () if temporary.contains(&DestructorKind::User) => true,
-            () if temporary.contains(&DestructorKind::BufWriter) => {
-                variable_may_observe || variables.iter().any(|it| *it != DestructorKind::Harmless)
-            }
-            // The lint names no destructor, so the temporary is generic or a trait object.
-            () if temporary.is_empty() => variable_may_observe,
-            () => variable_may_observe && (!drops_earlier || self.tries_locks),
+        let variable_has_effect = variables.iter().any(|kind| *kind != DestructorKind::Harmless);
+        // If the lint names no destructor for a value, the value is generic or a trait object, and
+        // may have any destructor of the user's.
+        let variable_may_observe =
+            has_user_destructor && (variables.is_empty() || variable_has_effect);
+        if temporary.contains(&DestructorKind::User) {
+            true
+        } else if temporary.contains(&DestructorKind::BufWriter) {
+            variable_may_observe || variable_has_effect
+        } else if temporary.is_empty() {
+            variable_may_observe
+        } else {
+            // The temporary only frees memory or a lock. If it does so earlier, only a `try_lock`
+            // or the like can tell.
+            variable_may_observe && (!drops_earlier || self.tries_locks)
         }
     }
 
+    /// Classifies a destructor by the file that it is in.
     fn kind(&self, destructor: &Destructor) -> DestructorKind {
-        let (file, path) = (&destructor.file, Path::new(&destructor.file));
+        if destructor.file.ends_with("bufwriter.rs") {
+            return DestructorKind::BufWriter;
+        }
+        let path = Path::new(&destructor.file);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_std_or_registry =
-            ["library", "registry"].iter().any(|folder| path.iter().any(|it| it == *folder));
-        match () {
-            () if file.ends_with("bufwriter.rs") => DestructorKind::BufWriter,
-            () if self.published.iter().any(|start| name.starts_with(start)) => {
-                DestructorKind::Harmless
-            }
-            () if is_std_or_registry && !name.starts_with(|c: char| c.is_ascii_digit()) => {
-                DestructorKind::Harmless
-            }
-            () => DestructorKind::User,
+        let is_published = self.published.iter().any(|start| name.starts_with(start));
+        // A file whose name starts with a digit is one of the probe's, whatever folder it is in.
+        let is_std_or_registry = !name.starts_with(|c: char| c.is_ascii_digit())
+            && ["library", "registry"].iter().any(|folder| path.iter().any(|part| part == *folder));
+        if is_published || is_std_or_registry {
+            DestructorKind::Harmless
+        } else {
+            DestructorKind::User
         }
     }
 }

@@ -1,5 +1,7 @@
-//! Temporaries that hold a lock or a borrow. The compiler's lints overlook one that is used through
-//! `Deref`, as in `cell.borrow().len()`, so these are found by the names that give one.
+//! Finds temporaries that are *guards*: values that hold a lock or a borrow, or that have a
+//! destructor of the user's. The compiler's lints overlook a guard that is used through `Deref`, as
+//! in `cell.borrow().len()`. So guards are recognised by the names of the functions that return
+//! one.
 
 use crate::prune::Kept;
 use crate::syntax::{
@@ -9,30 +11,38 @@ use crate::syntax::{
 use crate::tree::Tree;
 use std::collections::HashSet;
 
-/// The standard library's methods that give a guard.
+/// The standard library's methods that return a guard.
 const METHODS: &str = "borrow borrow_mut try_borrow try_borrow_mut lock try_lock read try_read write try_write peek_mut";
+/// The standard library's names that show a type to be a guard.
 const TYPES: &str = "Deref Ref RefMut PeekMut MutexGuard RwLockReadGuard RwLockWriteGuard";
 
+/// The names by which a guard is recognised in one program.
 pub struct Guards {
     /// The types that are guards or hold one, and the user's functions that return one.
     names: HashSet<Name>,
-    /// The names among those that lead to a destructor of the user's, unless that only flushes a
-    /// buffer.
+    /// The subset of `names` whose values have a destructor that the user wrote. A destructor that
+    /// calls `flush` does not count, since it is taken only to flush a buffer.
     with_user_destructor: HashSet<Name>,
     /// The macros whose expansion leaves a guard as a temporary.
     macros: HashSet<Name>,
 }
 
 impl Guards {
+    /// Collects the names from the kept code of the user's own crates.
     pub fn of(tree: &Tree, kept: &Kept) -> Guards {
-        let (mut names, mut definitions, mut macros) = (HashSet::new(), Vec::new(), Vec::new());
+        let mut names = HashSet::new();
         let mut user_destructors = HashSet::new();
+        // Each type with its definition, and each function with its return type.
+        let mut definitions = Vec::new();
+        let mut macros = Vec::new();
         for id in kept.own_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
                 "Drop" => {
                     let name = word_after(tokens, at, &["Drop", "for"]).map(Name::from);
-                    let members =
-                        tree.items[id].members.iter().map(|&it| &tree.items[it].tokens[..]);
+                    // In a library, the impl's members are separate items. In the solution or a
+                    // macro, its body is among these tokens.
+                    let members = tree.items[id].members.iter();
+                    let members = members.map(|&member| &tree.items[member].tokens[..]);
                     let body =
                         tokens[at..].iter().find(|token| &*token.text == "{").map(Token::inner);
                     if !members.chain(body).any(|code| code.says("flush")) {
@@ -48,9 +58,11 @@ impl Guards {
                     }
                     definitions.push((tokens[at + 1].text.clone(), value.to_vec()));
                 }
-                _ => macros.extend(
-                    Definition::at(tokens, at).map(|it| (it.name().text.clone(), it.body.clone())),
-                ),
+                _ => {
+                    if let Some(definition) = Definition::at(tokens, at) {
+                        macros.push((definition.name().text.clone(), definition.body.clone()));
+                    }
+                }
             });
         }
         let with_user_destructor = with_dependents(user_destructors, definitions.clone());
@@ -60,6 +72,7 @@ impl Guards {
             with_user_destructor,
             macros: HashSet::new(),
         };
+        // Repeat to a fixpoint, since a macro may get its guard from another macro.
         while let Some(at) = macros.iter().position(|(_, rules)| {
             Rule::all(rules.inner()).any(|rule| guards.has_temporary_guard(rule.body()))
         }) {
@@ -72,22 +85,31 @@ impl Guards {
     /// guards, as `cell.borrow().len()` does.
     pub fn has_temporary_guard(&self, tokens: &[Token]) -> bool {
         (0..tokens.len()).any(|at| {
-            let is_standard = tokens.inner(at + 1).is_empty()
-                && METHODS.split(' ').any(|name| name == tokens.text(at));
-            let is_own = self.names.contains(tokens.text(at))
-                || previous_segment(tokens, at).is_some_and(|owner| self.names.contains(owner));
-            let mut end = at + ["name", "()"].len();
-            while let Some((name, length)) = method_call_at(tokens, end)
-                && (name.starts_with("unwrap") || name.starts_with("expect"))
-            {
-                end += length;
-            }
-            let is_borrowed = || (0..at).any(|at| matches!(tokens.text(at), "*" | "&"));
-            let is_call = tokens.text(at + 1) == "(" && (is_standard || is_own);
-            (is_call && (matches!(tokens.text(end), "." | "[" | "?") || is_borrowed()))
+            self.is_guard_used_at(tokens, at)
                 || Call::at(tokens, at).is_some_and(|call| self.macros.contains(call.name))
                 || (tokens.text(at) != "{" && self.has_temporary_guard(tokens.inner(at)))
         })
+    }
+
+    /// Whether the name at `at` starts a call that returns a guard, which is then only borrowed or
+    /// dereferenced, and so stays a temporary.
+    fn is_guard_used_at(&self, tokens: &[Token], at: usize) -> bool {
+        let is_standard = tokens.inner(at + 1).is_empty()
+            && METHODS.split(' ').any(|name| name == tokens.text(at));
+        let is_own = self.names.contains(tokens.text(at))
+            || previous_segment(tokens, at).is_some_and(|owner| self.names.contains(owner));
+        if tokens.text(at + 1) != "(" || !(is_standard || is_own) {
+            return false;
+        }
+        // Skip the name, its arguments, and any calls that unwrap the guard.
+        let mut end = at + 2;
+        while let Some((name, length)) = method_call_at(tokens, end)
+            && (name.starts_with("unwrap") || name.starts_with("expect"))
+        {
+            end += length;
+        }
+        matches!(tokens.text(end), "." | "[" | "?")
+            || (0..at).any(|before| matches!(tokens.text(before), "*" | "&"))
     }
 
     /// Whether this expression names a type whose destructor the user wrote, or a function that
@@ -97,14 +119,14 @@ impl Guards {
     }
 }
 
-/// Adds the name of each definition that mentions one of these names.
+/// Adds the name of each definition that mentions one of these names, directly or through others.
 fn with_dependents(
     mut names: HashSet<Name>,
     mut definitions: Vec<(Name, Vec<Token>)>,
 ) -> HashSet<Name> {
     while let Some(at) = definitions
         .iter()
-        .position(|(_, value)| value.anywhere(&mut |it, at| names.contains(it.text(at))))
+        .position(|(_, value)| value.anywhere(&mut |tokens, at| names.contains(tokens.text(at))))
     {
         names.insert(definitions.swap_remove(at).0);
     }

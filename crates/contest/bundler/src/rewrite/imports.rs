@@ -1,5 +1,6 @@
-//! The solution's imports from crates that cannot be inlined. Such a crate is not read, so there is
-//! nothing to point an import at. One that the compiler finds unused is left out instead.
+//! Finds the solution's unused imports from *obstacles*, which are crates that are too large to
+//! inline or that need a C library. An obstacle is never read, so the bundle has nothing to point
+//! such an import at. If the compiler finds the import unused, its fix removes it.
 
 use crate::probe::{Draft, lints};
 use crate::prune::Kept;
@@ -8,7 +9,7 @@ use crate::syntax::{Token, Tokens, split_items};
 use crate::tree::{SOLUTION, Tree};
 use itertools::Itertools;
 
-/// The compiler's warnings of unused imports, in each declaration that names such a crate.
+/// The compiler's warnings of unused imports that are in a declaration which names an obstacle.
 pub fn unused_obstacle_imports<'a>(
     tree: &Tree,
     kept: &Kept,
@@ -20,18 +21,17 @@ pub fn unused_obstacle_imports<'a>(
         .filter(|(_, id)| kept.obstacles(tree).contains(*id))
         .map(|(name, _)| name)
         .collect_vec();
-    let is_such = |diagnostic: &&Diagnostic| {
+    let is_about_obstacle = |diagnostic: &&Diagnostic| {
         let origin = diagnostic.place.and_then(|place| draft.origin(place));
         tree.items[tree.solution()].tokens.anywhere(&mut |tokens, at| {
-            let is_declaration =
-                tokens.text(at) == "use" || tokens.has_at(at, &["extern", "crate"]);
-            let declaration = is_declaration
-                .then(|| split_items(&tokens[at..]).next())
-                .flatten()
-                .unwrap_or_default();
-            let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
-            declaration.anywhere(is_it) && names.iter().any(|name| declaration.says(name))
+            if tokens.text(at) != "use" && !tokens.has_at(at, &["extern", "crate"]) {
+                return false;
+            }
+            let declaration = split_items(&tokens[at..]).next().unwrap_or_default();
+            let has_origin = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
+            declaration.anywhere(has_origin) && names.iter().any(|name| declaration.says(name))
         })
     };
-    diagnostics.iter().filter(|it| lints::UNUSED.contains(&&*it.code)).filter(is_such).collect()
+    let unused = diagnostics.iter().filter(|diagnostic| lints::UNUSED.contains(&&*diagnostic.code));
+    unused.filter(is_about_obstacle).collect()
 }

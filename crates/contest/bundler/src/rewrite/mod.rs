@@ -1,8 +1,12 @@
 //! Changes the code that could not go into the bundle as it is.
 //!
-//! One file has one edition, and its parts were written in several. The compiler's migration lints
-//! name each place that differs between two. Where one offers an exact fix, that is applied, as
-//! `cargo fix --edition` would. Any other place is reported.
+//! A bundle has one edition, but its crates may be written in several. The compiler's migration
+//! lints name each place that differs between two editions. If a lint offers an exact fix, that is
+//! applied, as `cargo fix --edition` would. A few other cases are rewritten here. Any place that is
+//! left is reported as a [`Difference`].
+//!
+//! The lints come from the `probe` stage, which compiles a `Draft` of each crate: the text of those
+//! of its items that may be needed.
 
 mod drops;
 mod fixes;
@@ -29,8 +33,8 @@ use std::collections::BTreeSet;
 /// How much is rewritten. If a bundle does not compile, it is made again with the next of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Policy {
-    /// Every rewriting that certainly keeps the meaning. A new keyword such as `gen` stays as it is
-    /// where a macro may see its spelling.
+    /// Applies every rewrite that certainly keeps the meaning. A new keyword such as `gen` stays as
+    /// it is where a macro may see its spelling.
     Certain,
     /// As `Certain`, and such keywords become raw everywhere, as in `r#gen`.
     AllKeywords,
@@ -51,6 +55,7 @@ pub struct Difference {
     pub changes_meaning: bool,
 }
 
+/// The result of [`rewrite`].
 pub struct Rewritten<'a> {
     pub tree: Tree<'a>,
     /// The lints that the bundle must allow in each crate.
@@ -63,11 +68,13 @@ pub struct Rewritten<'a> {
 struct Rewriter<'a> {
     output: Rewritten<'a>,
     kept: &'a Kept,
+    /// The bundle's edition.
     target: Edition,
     policy: Policy,
     drops: Drops,
 }
 
+/// Adapts the kept code, in a copy of the tree, to the edition `target`.
 pub fn rewrite<'a>(
     tree: &Tree<'a>,
     kept: &'a Kept,
@@ -93,31 +100,32 @@ pub fn rewrite<'a>(
 }
 
 impl Rewriter<'_> {
+    /// Records a place that may behave differently in the bundle's edition.
     fn report_difference(&mut self, item: ItemId, origin: Option<Origin>, reason: &str) {
-        let (reason, changes_meaning) = (reason.into(), true);
-        self.output.differences.insert(Difference { item, origin, reason, changes_meaning });
+        let difference = Difference { item, origin, reason: reason.into(), changes_meaning: true };
+        self.output.differences.insert(difference);
     }
 
-    /// Applies the fixes that the compiler offers, and notes each other lint as a difference.
+    /// Applies the fixes that the compiler offers, and records each other lint as a difference.
     fn apply_fixes(&mut self, draft: &Draft, diagnostics: &[Diagnostic]) {
-        let (tree, krate) = (&self.output.tree, &self.output.tree.crates[draft.krate]);
+        let tree = &self.output.tree;
+        let krate = &tree.crates[draft.krate];
         let mut fixes = Fixes::new(draft);
         for unused in imports::unused_obstacle_imports(tree, self.kept, draft, diagnostics) {
             fixes.add(unused);
         }
+        // The compiler's fixes only migrate code to a newer edition, never to an older one.
         let can_fix = krate.edition <= self.target && self.policy < Policy::NoFixes;
         let passes_new_expression =
             std::cell::LazyCell::new(|| passes_new_expression(tree, self.kept));
+        let drops_earlier = krate.edition < self.target;
         for diagnostic in diagnostics {
-            let Some((place, &(_, item))) =
-                diagnostic.place.and_then(|at| Some((at, draft.item_at(at.byte)?)))
-            else {
-                continue;
-            };
+            let Some(place) = diagnostic.place else { continue };
+            let Some(&(_, item)) = draft.item_at(place.byte) else { continue };
             let origin = draft.origin(place);
             match &*diagnostic.code {
-                // These are the probe's own marks, a lint that is only a warning in 2024, and one
-                // that `respell` deals with.
+                // `USE` is how the probe finds uses, E0133 is only a warning in 2024, and `respell`
+                // deals with the keywords of 2024.
                 lints::USE | "E0133" | "keyword_idents_2024" => {}
                 code if lints::UNUSED.contains(&code) => {}
                 "keyword_idents_2018"
@@ -127,23 +135,19 @@ impl Rewriter<'_> {
                 // In generic code this lint fires for every type, and the user cannot edit a
                 // published crate.
                 TAIL if krate.is_published => {}
-                TAIL if !self.drops.is_observable(
-                    diagnostic,
-                    draft.krate,
-                    krate.edition < self.target,
-                ) => {}
-                STATIC_MUT => _ = self.output.allowed.insert((draft.krate, STATIC_MUT.into())),
+                TAIL if !self.drops.is_observable(diagnostic, draft.krate, drops_earlier) => {}
+                STATIC_MUT => {
+                    self.output.allowed.insert((draft.krate, STATIC_MUT.into()));
+                }
                 code if can_fix && code != IF_LET && fixes.add(diagnostic) => {
                     self.output.fallbacks.insert(Policy::NoFixes);
                 }
                 code => {
-                    let (reason, changes_meaning) =
-                        (diagnostic.message.clone(), OF_MEANING.contains(&code));
                     self.output.differences.insert(Difference {
                         item,
                         origin,
-                        reason,
-                        changes_meaning,
+                        reason: diagnostic.message.clone(),
+                        changes_meaning: OF_MEANING.contains(&code),
                     });
                 }
             }
@@ -153,7 +157,8 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Edition 2024 drops some temporaries earlier, which matters if one is a lock or a borrow.
+    /// Rewrites a crate's `if let`s and tail expressions so that they keep their drop order.
+    /// Edition 2024 drops their temporaries earlier, which matters if one is a lock or a borrow.
     fn preserve_drop_order(&mut self, draft: &Draft) {
         let is_own = !self.output.tree.crates[draft.krate].is_published;
         for &(_, item) in &draft.items {
@@ -169,7 +174,7 @@ impl Rewriter<'_> {
     }
 }
 
-/// Whether some macro is given `_` or `const`, which only `$x:expr` of edition 2024 takes.
+/// Whether some macro is passed `_` or `const { … }`. `$x:expr` matches those only in edition 2024.
 fn passes_new_expression(tree: &Tree, kept: &Kept) -> bool {
     let is_new = |tokens: &[Token], at| {
         let is_alone = matches!(tokens.text(at + 1), "" | "," | ";" | "=>" | "=");

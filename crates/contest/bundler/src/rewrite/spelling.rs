@@ -8,12 +8,14 @@ use crate::syntax::{
 use crate::tree::{ItemId, Kind};
 use cargo_metadata::Edition::{E2021, E2024};
 use itertools::Itertools;
-use std::cell::LazyCell;
+use std::{cell::LazyCell, rc::Rc};
 
 /// What the bundle's macros may do with a word that they are given.
 #[derive(Default)]
 struct MacroBehaviour {
+    /// Some macro uses `stringify!`, which would print the `r#` too.
     may_stringify: bool,
+    /// Some rule's matcher has the word `gen`, which `r#gen` would not match.
     may_match_gen: bool,
 }
 
@@ -27,9 +29,7 @@ impl Rewriter<'_> {
         });
         let older = older.map(|id| (id, tree.edition_of(id))).collect_vec();
         let code = self.kept.all_code(tree).map(|id| tree.items[id].tokens.clone()).collect_vec();
-        let macros = LazyCell::new(|| {
-            code.iter().fold(MacroBehaviour::default(), |macros, tokens| macros.and(tokens))
-        });
+        let macros = LazyCell::new(|| MacroBehaviour::of(&code));
         for (id, written) in older {
             let mut tokens = self.output.tree.items[id].tokens.clone();
             if written < E2021 && self.target >= E2021 && tokens.says("pat") {
@@ -40,13 +40,21 @@ impl Rewriter<'_> {
             }
             let item = &mut self.output.tree.items[id];
             item.tokens = tokens;
-            if let (Kind::Import(leaf), E2024) = (&mut item.kind, self.target) {
-                let names = leaf.path.iter_mut().chain(&mut leaf.alias);
-                names.filter(|name| &***name == "gen").for_each(|name| *name = "r#gen".into());
+            // An import's path is not among its tokens.
+            if self.target == E2024
+                && let Kind::Import(leaf) = &mut item.kind
+            {
+                for name in leaf.path.iter_mut().chain(&mut leaf.alias) {
+                    if &**name == "gen" {
+                        *name = "r#gen".into();
+                    }
+                }
             }
         }
     }
 
+    /// Replaces `gen` with `r#gen`, except inside `stringify!`. Under [`Policy::Certain`], it also
+    /// stays wherever a macro could tell the two apart.
     fn with_raw_gen(
         &mut self,
         item: ItemId,
@@ -54,23 +62,24 @@ impl Rewriter<'_> {
         macros: &MacroBehaviour,
     ) -> Vec<Token> {
         replace(tokens, &mut |tokens: &[Token], at| {
-            let (token, call) = (&tokens[at], Call::with_arguments_at(tokens, at));
+            let token = &tokens[at];
+            let call = Call::with_arguments_at(tokens, at);
             let passes_gen =
                 call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
             let is_matcher = Rule::has_matcher_at(tokens, at);
             let may_matter = (passes_gen && (macros.may_stringify || macros.may_match_gen))
                 || (is_matcher && macros.may_match_gen);
+            // Replacing a group with itself keeps `replace` from looking inside it.
             if is_stringified(tokens, at) {
                 return Some((vec![token.clone()], 1));
-            } else if may_matter && self.policy == Policy::Certain {
+            }
+            if may_matter && self.policy == Policy::Certain {
                 self.output.fallbacks.insert(Policy::AllKeywords);
                 return Some((vec![token.clone()], 1));
-            } else if passes_gen && macros.may_stringify {
-                self.report_difference(
-                    item,
-                    token.origin,
-                    "`gen` has become `r#gen`, which a macro may print",
-                );
+            }
+            if passes_gen && macros.may_stringify {
+                let reason = "`gen` has become `r#gen`, which a macro may print";
+                self.report_difference(item, token.origin, reason);
             }
             (tokens.text(at) == "gen" && tokens.before(at, 1) != "$")
                 .then(|| (made("r#gen", &[]), 1))
@@ -79,15 +88,19 @@ impl Rewriter<'_> {
 }
 
 impl MacroBehaviour {
-    fn and(mut self, code: &[Token]) -> MacroBehaviour {
-        code.each(&mut |tokens, at| {
-            if let Some(definition) = Definition::at(tokens, at) {
-                let rules = definition.body.inner();
-                self.may_stringify |= rules.says("stringify");
-                self.may_match_gen |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
-            }
-        });
-        self
+    /// Looks at every macro definition in the tokens of these items.
+    fn of(items: &[Rc<[Token]>]) -> MacroBehaviour {
+        let mut macros = MacroBehaviour::default();
+        for code in items {
+            code.each(&mut |tokens, at| {
+                if let Some(definition) = Definition::at(tokens, at) {
+                    let rules = definition.body.inner();
+                    macros.may_stringify |= rules.says("stringify");
+                    macros.may_match_gen |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
+                }
+            });
+        }
+        macros
     }
 }
 
@@ -98,10 +111,10 @@ fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
     })
 }
 
-/// Whether the token from this place is only text for `stringify!`.
+/// Whether the token with this origin is inside a `stringify!`, where it is only text.
 pub fn is_only_stringified(code: &[Token], origin: Option<Origin>) -> bool {
     code.anywhere(&mut |tokens, at| {
-        let is_it = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
-        is_stringified(tokens, at) && tokens.inner(at).anywhere(is_it)
+        let has_origin = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
+        is_stringified(tokens, at) && tokens.inner(at).anywhere(has_origin)
     })
 }
