@@ -1,4 +1,5 @@
-//! Makes a bundle as small as its judge needs, and no smaller: first by trimming, then by minifying.
+//! Prints a bundle, and shrinks it only as far as the judge's size limit requires. The first step
+//! is trimming, which drops the impls that never run. The second is minifying.
 
 use super::compiler::Project;
 use super::diagnose::system_cfg;
@@ -14,30 +15,35 @@ use std::cmp::Reverse;
 /// tried if the minified bundle is this many times the judge's limit.
 const MAX_TRIM_FACTOR: usize = 8;
 
+/// A program after any trimming, with its text and the style that this was printed in.
 pub struct Fitted<'a> {
     pub program: Program<'a>,
     pub source: Source,
     pub style: Style,
-    /// Why the judge would refuse it for its size, if it would.
+    /// The error message, if the bundle is still over the judge's size limit.
     pub too_large: Option<String>,
     /// A note for the user, if the bundle had to be minified in order to fit.
     pub note: Option<String>,
 }
 
+/// Prints the program in `style`, or minified if it would not fit otherwise. Trimming is tried if
+/// the bundle is too large, and also if the caller asks for a minified one.
 pub fn fit<'a>(
     mut program: Program<'a>,
     uses: &Uses,
     mut style: Style,
     project: &Project,
 ) -> Result<Fitted<'a>> {
-    let (judge, limit) = (project.target, project.target.size_limit.unwrap_or(usize::MAX));
-    let (mut source, mut hindrance) = (emit(&program, style), String::new());
+    let judge = project.target;
+    let limit = judge.size_limit.unwrap_or(usize::MAX);
+    let mut source = emit(&program, style);
+    let mut why_untrimmed = String::new();
     if !uses.is_empty() && (style == Style::Minified || source.map.size() > limit) {
         // Trimming goes by what runs on this machine. Code with `#[cfg(windows)]` or the like may
         // run other impls on the judge.
         if let Some(origin) = system_cfg(&program.tree, &program.kept) {
             let place = program.tree.place(origin);
-            hindrance = format!(
+            why_untrimmed = format!(
                 "\nthe impls that never run were not trimmed, since {place} has a `cfg` for a system"
             );
         } else if emit(&program, Style::Minified).map.size() / MAX_TRIM_FACTOR < limit {
@@ -45,20 +51,20 @@ pub fn fit<'a>(
             source = emit(&program, style);
         }
     }
-    let wanted = source.map.size();
-    if wanted > limit {
+    let original_size = source.map.size();
+    if original_size > limit {
         style = Style::Minified;
         source = emit(&program, style);
     }
 
     let size = source.map.size();
-    let parts = source.parts.iter().sorted_by_key(|part| Reverse(part.1));
+    let parts = source.crate_sizes.iter().sorted_by_key(|(_, bytes)| Reverse(*bytes));
     let parts = parts.map(|(name, bytes)| format!("{bytes:>9}  {name}")).join("\n");
     let too_large = (size > limit).then(|| {
-        format!("the bundle is {size} bytes, counting a line end as two, and {judge} takes {limit}:\n{parts}{hindrance}")
+        format!("the bundle is {size} bytes, counting a line end as two, and {judge} takes {limit}:\n{parts}{why_untrimmed}")
     });
-    let note = (size <= limit && limit < wanted).then(|| {
-        format!("the libraries are minified, since in readable form the bundle is {wanted} bytes, and {judge} takes {limit}")
+    let note = (size <= limit && limit < original_size).then(|| {
+        format!("the libraries are minified, since in readable form the bundle is {original_size} bytes, and {judge} takes {limit}")
     });
     Ok(Fitted { program, source, style, too_large, note })
 }

@@ -1,4 +1,7 @@
-//! The names that libraries and their macros have in a bundle.
+//! Chooses the names and paths that libraries and their macros have in a bundle.
+//!
+//! A module's *prelude* is the crates and macros that Cargo would have put in its scope, and that a
+//! bundle must import. A *provided* crate is one that the judge has installed, and is not inlined.
 
 use super::Program;
 use super::spacing::StringifyingMacros;
@@ -12,9 +15,11 @@ use std::collections::BTreeSet;
 /// Each calling module imports its own crate under this name.
 pub const CALLER: &str = "__crate";
 
+/// A program as it is being printed. The other files of `emit` add their methods to this type.
 pub struct Layout<'a> {
     pub(super) tree: &'a Tree<'a>,
     pub(super) kept: &'a Kept,
+    /// The lints to allow, each with the crate that it is allowed in.
     allowed: &'a BTreeSet<(CrateId, String)>,
     pub(super) style: Style,
     pub(super) stringifying: StringifyingMacros,
@@ -24,7 +29,7 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(program: &'a Program, style: Style) -> Layout<'a> {
-        let (tree, kept) = (&program.tree, &program.kept);
+        let Program { tree, kept, .. } = program;
         let libraries = kept.crates(tree).filter(|&krate| krate != SOLUTION);
         let order = |&krate: &CrateId| (tree.crates[krate].is_published, &tree.crates[krate].name);
         Layout {
@@ -41,7 +46,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// A library's module, at the bundle's root. Two versions of a crate differ by a number.
+    /// The name of a library's module at the bundle's root, or `None` if the crate is not inlined.
+    /// Two versions of a crate are told apart by a number.
     pub(super) fn module(&self, krate: CrateId) -> Option<String> {
         let number = self.libraries.iter().position(|&other| other == krate)?;
         let name = &self.tree.crates[krate].name;
@@ -66,26 +72,28 @@ impl<'a> Layout<'a> {
         Some(made(&path, &[]))
     }
 
+    /// Whether the judge has this crate installed.
     pub(super) fn is_provided(&self, krate: CrateId) -> bool {
         self.tree.crates[krate].kind == CrateKind::Provided
     }
 
-    /// `#[macro_export]` puts a macro at the bundle's root, so it gets a name of its own there.
+    /// An exported macro's name in the bundle. `#[macro_export]` puts the macros of all libraries
+    /// at the bundle's root, so each name gets its library's module as a prefix.
     pub(super) fn macro_name(&self, item: ItemId) -> Vec<Token> {
         let module = self.module(self.tree.crate_of(item)).unwrap_or_default();
-        made(
-            &format!("{module}_{}", self.tree.items[item].name.as_deref().unwrap_or_default()),
-            &[],
-        )
+        let name = self.tree.items[item].name.as_deref().unwrap_or_default();
+        made(&format!("{module}_{name}"), &[])
     }
 
+    /// Whether this is an exported macro with a bare `crate` in its rules, and a library calls it.
     pub(super) fn is_called_by_a_library(&self, item: ItemId) -> bool {
         let mut callers = self.kept.callers.get(&item).into_iter().flatten();
         callers.any(|&module| self.tree.modules[module].krate != SOLUTION)
     }
 
+    /// The names of the lints that must be allowed in this crate.
     pub(super) fn allowed_in(&self, krate: CrateId) -> impl Iterator<Item = Vec<Token>> {
-        let lints = self.allowed.iter().filter(move |lint| lint.0 == krate);
+        let lints = self.allowed.iter().filter(move |(allowed_in, _)| *allowed_in == krate);
         lints.map(|(_, lint)| made(lint, &[]))
     }
 
@@ -105,11 +113,12 @@ impl<'a> Layout<'a> {
         let names = names
             .flat_map(|(name, meanings)| meanings.iter().map(move |&meaning| (&**name, meaning)));
         let mut callers = self.kept.callers.iter();
-        let calls = callers
+        let needs_caller = callers
             .any(|(&item, callers)| callers.contains(&module) && self.is_called_by_a_library(item));
-        let own = calls.then_some((CALLER, Prelude::Crate(Extern::Crate(krate))));
+        let own = needs_caller.then_some((CALLER, Prelude::Crate(Extern::Crate(krate))));
         let import = |(name, meaning): (&str, Prelude)| {
             let path = match meaning {
+                // A crate that the judge has is already in scope under its own name.
                 Prelude::Crate(Extern::Crate(id))
                     if self.is_provided(id) && self.tree.crates[id].name == name =>
                 {
@@ -124,7 +133,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// A name as it must be written.
+/// The name as an identifier, with `r#` before it if it is a keyword.
 pub fn identifier(name: &str) -> Vec<Token> {
     let is_plain = name != "gen" && syn::parse_str::<syn::Ident>(name).is_ok();
     made(&format!("{}{name}", if is_plain { "" } else { "r#" }), &[])

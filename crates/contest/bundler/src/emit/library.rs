@@ -1,4 +1,4 @@
-//! A library as a module of the bundle.
+//! Prints the kept items of a library as a module of the bundle.
 
 use super::layout::{Layout, identifier};
 use crate::prune::Piece;
@@ -12,9 +12,12 @@ impl Layout<'_> {
         krate: CrateId,
         printer: &mut Printer,
     ) -> Vec<(u32, ItemId)> {
-        let (tree, resolver) = (self.tree, Resolver::new(self.tree));
-        let (root, name) = (tree.roots[&krate].module, self.module(krate).unwrap_or_default());
+        let tree = self.tree;
+        let resolver = Resolver::new(tree);
+        let root = tree.roots[&krate].module;
+        let name = self.module(krate).unwrap_or_default();
         let attributes = tree.items[tree.root(krate).item].header();
+        // `allow(warnings)` does not cover a lint that is denied, so those are allowed by name.
         let mut lints = self.denied_lints();
         for allowed in attributes.attributes("allow") {
             lints.extend(made(", @", &[allowed.inner(1)]));
@@ -23,12 +26,12 @@ impl Layout<'_> {
             lints.extend(made(", @", &[&lint]));
         }
         printer.item(&made(&format!("#[allow(warnings @)]\npub mod {name}"), &[&lints]));
-        self.open(root, printer);
+        self.open_module(root, printer);
         let mut ends = Vec::new();
         for piece in self.kept.outline(tree, root) {
             match piece {
                 Piece::Open(id) => match tree.items[id].kind {
-                    Kind::Module(module) => self.open(module, printer),
+                    Kind::Module(module) => self.open_module(module, printer),
                     _ => printer.open(),
                 },
                 Piece::Close => printer.close(),
@@ -38,14 +41,13 @@ impl Layout<'_> {
                         .into_iter()
                         .map(|leaf| self.anchored(&resolver, module, leaf))
                         .collect();
-                    printer.item(
-                        &self.relocate(id, &Leaf::declaration(&tree.items[id].tokens, &leaves)),
-                    );
+                    let declaration = Leaf::declaration(&tree.items[id].tokens, &leaves);
+                    printer.item(&self.relocate(id, &declaration));
                 }
                 Piece::Item(id, tokens) => match tree.items[id].kind {
                     Kind::ExternCrate(_) if !self.kept.has(id) => {}
                     Kind::Macro { exported: true, .. } | Kind::ProcMacro => {
-                        self.export(id, &tokens, printer)
+                        self.print_exported_macro(id, &tokens, printer)
                     }
                     _ => {
                         let tokens =
@@ -63,50 +65,55 @@ impl Layout<'_> {
     /// Drops `#[inline]` from a published crate's item in a minified bundle. The attribute lets
     /// other crates inline a function, and a bundle is only one crate.
     fn without_inline(&self, krate: CrateId, item: Vec<Token>) -> Vec<Token> {
-        let is_spare = self.style == Style::Minified && self.tree.crates[krate].is_published;
-        let is_hint = |it: &Attribute| matches!(it.contents(), [only] if &*only.text == "inline");
-        if !is_spare {
+        if self.style != Style::Minified || !self.tree.crates[krate].is_published {
             return item;
         }
-        let kept = Attribute::leading(&item).filter(|attribute| !is_hint(attribute));
+        let is_inline = |attribute: &Attribute| matches!(attribute.contents(), [only] if &*only.text == "inline");
+        let kept = Attribute::leading(&item).filter(|attribute| !is_inline(attribute));
         let rest = &item[Header::of(&item).visibility_at..];
         kept.flat_map(|attribute| attribute.tokens).chain(rest).cloned().collect()
     }
 
-    fn open(&self, module: ModuleId, printer: &mut Printer) {
+    /// Starts a module's body, and imports the crates and macros that Cargo would have put in
+    /// scope.
+    fn open_module(&self, module: ModuleId, printer: &mut Printer) {
         printer.open_module();
         for (meaning, import) in self.prelude(module) {
             printer.item(&made("@ use @;", &[&self.conditions(meaning), &import]));
         }
     }
 
-    /// The import with a `::` before it, if it starts from another crate.
+    /// Puts `::` before an import that starts from another crate, so that [`Layout::relocate`]
+    /// points it at that crate's module.
     fn anchored(&self, resolver: &Resolver, module: ModuleId, mut leaf: Leaf) -> Leaf {
         let segments = leaf.target().iter().filter(|name| &***name != GLOBAL).count();
-        let is_the_crate = segments == 1 && !leaf.is_glob();
+        let imports_crate_itself = segments == 1 && !leaf.is_glob();
         let krate = self.tree.modules[module].krate;
         let first = leaf.path[0].clone();
-        let is_crate = match &*first {
-            "std" | "core" if !is_the_crate => false,
-            name if is_the_crate => self.tree.global(krate, name).is_some(),
+        let starts_at_crate = match &*first {
+            "std" | "core" if !imports_crate_itself => false,
+            name if imports_crate_itself => self.tree.global(krate, name).is_some(),
             name => resolver.crate_named(module, name).is_some(),
         };
-        if is_the_crate && (is_crate || &*first == GLOBAL) {
+        // The crate's module has another name, so an alias must keep the original one.
+        if imports_crate_itself && (starts_at_crate || &*first == GLOBAL) {
             leaf.alias.get_or_insert(leaf.name().into());
         }
-        if is_crate {
+        if starts_at_crate {
             leaf.path.insert(0, GLOBAL.into());
         }
         leaf
     }
 
-    /// An exported macro under its new name, and an import that gives it back its own.
-    fn export(&self, id: ItemId, tokens: &[Token], printer: &mut Printer) {
-        let (header, new_name) = (Header::of(tokens), self.macro_name(id));
-        let (conditions, at) = (header.conditions(), header.keyword_at);
+    /// Prints an exported macro under its new name, and a re-export under its original name.
+    fn print_exported_macro(&self, id: ItemId, tokens: &[Token], printer: &mut Printer) {
+        let header = Header::of(tokens);
+        let new_name = self.macro_name(id);
+        let conditions = header.conditions();
         let rules = self.stringifying.keep_spaces(self.relocate(id, &tokens[tokens.len() - 1..]));
         let mut definition = made("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
-        definition[2].gap = tokens[at].gap.clone();
+        // The word `macro_rules`, after the attribute's two tokens, keeps its original gap.
+        definition[2].gap = tokens[header.keyword_at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());
         let name = identifier(self.tree.items[id].name.as_deref().unwrap_or_default());
         printer.item(&made("@ pub use crate::@ as @;", &[&conditions, &new_name, &name]));

@@ -6,7 +6,8 @@ use itertools::Itertools;
 /// Writes notices, giving each licence text once.
 #[derive(Default)]
 pub struct Notices {
-    given: Vec<(String, String)>,
+    /// Each licence text that has been printed, and the name of the crate that it was printed for.
+    printed: Vec<(String, String)>,
 }
 
 impl Notices {
@@ -22,13 +23,13 @@ impl Notices {
         ];
         let mut notice = comment(&facts.iter().flatten().join(". "));
         for text in required(package, texts).map(|text| comment(text)) {
-            match self.given.iter().find(|given| given.0 == text) {
+            match self.printed.iter().find(|(printed, _)| *printed == text) {
                 Some((_, first)) => {
                     notice += &comment(&format!("The licence text is as for {first}."))
                 }
                 None => {
                     notice += &text;
-                    self.given.push((text, name.to_string()));
+                    self.printed.push((text, name.to_string()));
                 }
             }
         }
@@ -41,16 +42,18 @@ impl Notices {
 fn required<'a>(package: &Package, texts: &'a [String]) -> impl Iterator<Item = &'a String> {
     let terms = package.license.as_deref().unwrap_or_default();
     let is_free = |name| ["CC0-1.0", "Unlicense", "0BSD", "MIT-0"].contains(&name);
-    let count = match () {
-        () if terms.contains(" AND ") => usize::MAX,
-        () if terms.split([' ', '/']).any(is_free) => 0,
-        () if terms.contains(" OR ") || terms.contains('/') => 1,
-        () => usize::MAX,
+    let needs_all = terms.contains(" AND ");
+    let count = if !needs_all && terms.split([' ', '/']).any(is_free) {
+        0
+    } else if !needs_all && (terms.contains(" OR ") || terms.contains('/')) {
+        1
+    } else {
+        usize::MAX
     };
     texts.iter().sorted_by_key(|text| (text.len(), *text)).take(count)
 }
 
-/// The words as `//` lines, whatever line breaks they held.
+/// Wraps the text as `//` comment lines, ignoring its own line breaks.
 fn comment(text: &str) -> String {
     let mut lines = vec![String::from("//")];
     for word in

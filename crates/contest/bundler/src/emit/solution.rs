@@ -1,4 +1,7 @@
-//! The author's text, with the few changes that it needs in order to find its libraries.
+//! Prints the solution, with the few changes that it needs in order to find its libraries.
+//!
+//! The *prelude* is the crates and macros that Cargo would have put in every module's scope. The
+//! bundle re-exports them from a module `__prelude`, which the solution's modules import.
 
 use super::layout::Layout;
 use crate::prune::Prelude;
@@ -10,12 +13,12 @@ use crate::tree::{Extern, SOLUTION};
 use std::collections::BTreeSet;
 
 impl Layout<'_> {
+    /// The solution's tokens as they go into the bundle.
     pub(super) fn solution(&self) -> Vec<Token> {
         let id = self.tree.solution();
-        let written = self.import_prelude_in_modules(
-            &self.anchor_imports(&self.relocate(id, &self.tree.items[id].tokens)),
-        );
-        let (attributes, rest) = Attribute::split_inner(&written);
+        let relocated = self.relocate(id, &self.tree.items[id].tokens);
+        let with_imports = self.import_prelude_in_modules(&self.anchor_imports(&relocated));
+        let (attributes, rest) = Attribute::split_inner(&with_imports);
         // `forbid` becomes `deny`, since a forbidden lint could not be allowed again for the
         // libraries.
         let soften = |attribute: &Attribute| {
@@ -27,11 +30,14 @@ impl Layout<'_> {
         };
         let mut tokens: Vec<_> = attributes.iter().flat_map(soften).chain(rest.to_vec()).collect();
         // rustc obeys the first `recursion_limit`, so the greatest of all crates goes first.
-        let own = attributes.iter().filter_map(|it| recursion_limit(it.contents())).max();
+        let own =
+            attributes.iter().filter_map(|attribute| recursion_limit(attribute.contents())).max();
         let roots = self.libraries.iter().map(|&id| self.tree.root(id).item);
-        let attributes = roots.flat_map(|id| self.tree.items[id].tokens.iter());
-        let greatest = attributes.filter_map(|it| recursion_limit(it.inner())).max();
-        if let Some(limit) = greatest.filter(|_| greatest > own) {
+        let root_tokens = roots.flat_map(|id| self.tree.items[id].tokens.iter());
+        let greatest = root_tokens.filter_map(|token| recursion_limit(token.inner())).max();
+        if greatest > own
+            && let Some(limit) = greatest
+        {
             tokens.splice(0..0, made(&format!("#![recursion_limit = \"{limit}\"]"), &[]));
         }
         for lint in self.allowed_in(SOLUTION) {
@@ -49,7 +55,8 @@ impl Layout<'_> {
         lints.filter(|lint| lint.len() == 1).flat_map(|lint| made(", @", &[lint])).collect()
     }
 
-    /// What Cargo would have put in scope in all of the solution's modules.
+    /// The solution's prelude, without the standard library. Each entry has the tokens
+    /// `PATH as NAME`, whose last is the name.
     fn solution_prelude(&self) -> Vec<(Prelude, Vec<Token>)> {
         let mut prelude = self.prelude(self.tree.roots[&SOLUTION].module);
         prelude.retain(|(meaning, _)| *meaning != Prelude::Crate(Extern::Standard));
@@ -64,13 +71,13 @@ impl Layout<'_> {
         let mut names = Vec::new();
         for (meaning, import) in self.solution_prelude() {
             let name = &import[import.len() - 1..];
-            let is_named = match meaning {
+            let needs_own_import = match meaning {
                 Prelude::Macro(_) => is_standard_macro(name.text(0)),
                 Prelude::Crate(_) => {
                     !declares(items, name.text(0)) && !self.macro_may_declare(items, name.text(0))
                 }
             };
-            if is_named && !names.says(name.text(0)) {
+            if needs_own_import && !names.says(name.text(0)) {
                 names.extend(made(", @", &[name]));
             }
         }
@@ -78,20 +85,21 @@ impl Layout<'_> {
         made("#[allow(unused_imports)] use crate::__prelude::@;", &[&names])
     }
 
-    /// Whether a macro call among these items may declare this name.
+    /// Whether a macro call among these items may declare this name. It may if the name is among
+    /// its arguments, or if the rules of any kept macro declare the name.
     fn macro_may_declare(&self, items: &[Token], name: &str) -> bool {
         let calls = (0..items.len())
             .filter_map(|at| Call::at(items, at))
             .filter(|call| !call.is_standard());
-        let mut is_given =
+        let mut is_argument =
             |tokens: &[Token], at| tokens.text(at) == name && tokens.text(at + 1) != "::";
         let mut is_in_rules = |tokens: &[Token], at| {
-            let mut rules =
-                Definition::at(tokens, at).into_iter().flat_map(|it| Rule::all(it.body.inner()));
-            rules.any(|rule| declares(rule.body(), name))
+            Definition::at(tokens, at).is_some_and(|definition| {
+                Rule::all(definition.body.inner()).any(|rule| declares(rule.body(), name))
+            })
         };
         let mut code = self.kept.all_code(self.tree).map(|id| &self.tree.items[id].tokens);
-        calls.clone().any(|call| call.arguments.inner().anywhere(&mut is_given))
+        calls.clone().any(|call| call.arguments.inner().anywhere(&mut is_argument))
             || (calls.count() > 0 && code.any(|tokens| tokens.anywhere(&mut is_in_rules)))
     }
 
@@ -105,23 +113,27 @@ impl Layout<'_> {
             imports(items)
                 .any(|leaf| *leaf.path[0] == *name && leaf.name() == name && !leaf.is_glob())
         });
+        // Every token is replaced, if only by itself, so that `replace` does not enter inner
+        // modules.
         replace(items, &mut |tokens: &[Token], at| {
-            let (token, is_start) = (&tokens[at], tokens.before(at, 1) == "use");
-            let new = is_start && names.contains(&tokens.text(at));
-            let first = [token.clone().after(Gap::None)];
-            Some((if new { made("crate::__prelude::@", &[&first]) } else { first.into() }, 1))
+            let needs_anchor = tokens.before(at, 1) == "use" && names.contains(&tokens.text(at));
+            let token = [tokens[at].clone().after(Gap::None)];
+            let new =
+                if needs_anchor { made("crate::__prelude::@", &[&token]) } else { token.into() };
+            Some((new, 1))
         })
     }
 
+    /// Prints the module `__prelude` and the root's import of it. Before them come the
+    /// `#[macro_use]` declarations that libraries need for the judge's crates, which only work at
+    /// the crate's root.
     pub(super) fn print_prelude(&self, solution: &[Token], printer: &mut Printer) {
         let provided = self.libraries.iter().flat_map(|&krate| self.tree.macro_crates(krate));
         let provided =
             provided.filter(|&id| self.is_provided(id) && self.kept.outside.contains(&id));
         for name in provided.map(|id| &self.tree.crates[id].name).collect::<BTreeSet<_>>() {
-            printer.item(&made(
-                &format!("#[allow(unused_imports)] #[macro_use] extern crate {name} as _;"),
-                &[],
-            ));
+            let code = format!("#[allow(unused_imports)] #[macro_use] extern crate {name} as _;");
+            printer.item(&made(&code, &[]));
         }
         let prelude = self.solution_prelude();
         if prelude.is_empty() {
@@ -132,10 +144,8 @@ impl Layout<'_> {
         printer.open();
         for (meaning, import) in prelude {
             let is_own = meaning == Prelude::Crate(Extern::Crate(SOLUTION));
-            printer.item(&made(
-                if is_own { "@ pub(crate) use @;" } else { "@ pub use @;" },
-                &[&self.conditions(meaning), &import],
-            ));
+            let code = if is_own { "@ pub(crate) use @;" } else { "@ pub use @;" };
+            printer.item(&made(code, &[&self.conditions(meaning), &import]));
         }
         printer.close();
     }
@@ -143,7 +153,7 @@ impl Layout<'_> {
     /// Imports the prelude at the end of each inner module that may need it.
     fn import_prelude_in_modules(&self, tokens: &[Token]) -> Vec<Token> {
         let prelude = self.solution_prelude();
-        let mut may_need = |tokens: &[Token], at| {
+        let mut may_need_prelude = |tokens: &[Token], at| {
             let is_call = Call::at(tokens, at).is_some_and(|call| !call.is_standard());
             let is_named =
                 |(_, import): &(_, Vec<Token>)| import.text(import.len() - 1) == tokens.text(at);
@@ -153,7 +163,7 @@ impl Layout<'_> {
             let TokenKind::Group(inner, closing) = &tokens[at].kind else {
                 return None;
             };
-            if !is_module_body(tokens, at) || !inner.anywhere(&mut may_need) {
+            if !is_module_body(tokens, at) || !inner.anywhere(&mut may_need_prelude) {
                 return None;
             }
             // The import gets a line of its own if the closing brace has one, so that no line of
@@ -198,6 +208,8 @@ fn declares(items: &[Token], name: &str) -> bool {
 
 /// The limit, if these are the contents of the attribute that sets it.
 fn recursion_limit(attribute: &[Token]) -> Option<u32> {
-    let limit = attribute_value(attribute)?.parse().ok();
-    limit.filter(|_| attribute.text(0) == "recursion_limit")
+    if attribute.text(0) != "recursion_limit" {
+        return None;
+    }
+    attribute_value(attribute)?.parse().ok()
 }

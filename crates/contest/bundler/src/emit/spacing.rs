@@ -1,11 +1,12 @@
-//! Minifying must keep the spaces in whatever a macro passes on to `stringify!`.
+//! Protects the spaces in whatever a macro passes on to `stringify!`. They become part of a string,
+//! so minifying must not remove them.
 
 use crate::prune::Kept;
 use crate::syntax::{Call, Definition, Gap, Name, Token, TokenKind, Tokens, replace};
 use crate::tree::Tree;
 use std::collections::HashSet;
 
-/// The names of the macros that may make text of their arguments.
+/// The names of `stringify` itself, and of the macros that may pass their arguments on to it.
 #[derive(Default)]
 pub struct StringifyingMacros(HashSet<Name>);
 
@@ -14,42 +15,46 @@ impl StringifyingMacros {
         let mut definitions = Vec::new();
         for id in kept.all_code(tree) {
             tree.items[id].tokens.each(&mut |tokens, at| {
-                definitions.extend(
-                    Definition::at(tokens, at).map(|it| (it.name().text.clone(), it.body.clone())),
-                );
+                if let Some(definition) = Definition::at(tokens, at) {
+                    definitions.push((definition.name().text.clone(), definition.body.clone()));
+                }
             });
         }
         let mut names = HashSet::from([Name::from("stringify")]);
-        let quotes = |names: &HashSet<Name>, rules: &Token| {
+        let stringifies = |names: &HashSet<Name>, rules: &Token| {
             rules.inner().anywhere(&mut |tokens, at| {
                 Call::at(tokens, at).is_some_and(|call| {
                     names.contains(call.name) && call.arguments.inner().says("$")
                 })
             })
         };
-        while let Some(at) = definitions.iter().position(|(_, rules)| quotes(&names, rules)) {
+        // Repeat to a fixpoint, since the arguments may pass through several macros.
+        while let Some(at) = definitions.iter().position(|(_, rules)| stringifies(&names, rules)) {
             names.insert(definitions.swap_remove(at).0);
         }
         StringifyingMacros(names)
     }
 
+    /// Makes the spaces in the arguments of these macros verbatim, so that minifying keeps them.
     pub fn keep_spaces(&self, code: Vec<Token>) -> Vec<Token> {
+        // The printer takes care of `stringify!` itself.
         if self.0.len() < 2 {
             return code;
         }
         replace(&code, &mut |tokens: &[Token], at| {
-            let is_quoted =
+            let is_stringified =
                 Call::with_arguments_at(tokens, at).is_some_and(|call| self.0.contains(call.name));
-            is_quoted.then(|| (vec![spaced(&tokens[at])], 1))
+            is_stringified.then(|| (vec![with_verbatim_spaces(&tokens[at])], 1))
         })
     }
 }
 
-fn spaced(token: &Token) -> Token {
+/// Turns each gap before and inside this token into one verbatim space.
+fn with_verbatim_spaces(token: &Token) -> Token {
     let fixed = |gap: &Gap| if *gap == Gap::None { Gap::None } else { Gap::Written(" ".into()) };
     let kind = match &token.kind {
         TokenKind::Group(inner, closing) => {
-            TokenKind::Group(inner.iter().map(spaced).collect(), fixed(closing))
+            TokenKind::Group(inner.iter().map(with_verbatim_spaces).collect(), fixed(closing))
         }
         other => other.clone(),
     };
