@@ -1,4 +1,12 @@
-//! The stages in order: from a graph of crates to a bundle that has compiled.
+//! Runs the stages in order, from a graph of crates to a bundle that has compiled.
+//!
+//! 1. Load the crates into a `Tree`, and mark as `Kept` every item that a name could refer to.
+//! 2. `probe` asks the compiler which of those items are used, and what differs between editions.
+//! 3. `rewrite` adapts the code to the bundle's edition, and the unused items are dropped.
+//! 4. `fit` prints the bundle, and shrinks it if it is over the judge's size limit.
+//! 5. The bundle is compiled, and `diagnose` lists where it may differ from Cargo's build.
+//!
+//! Steps 2 to 5 may be repeated for another edition, and steps 3 to 5 with fewer rewrites.
 
 use super::compiler::{Compilation, Compiled, Host, Product, Project};
 use super::diagnose::{self, blame_obstacles, explain_editions, refuse_obstacles};
@@ -20,9 +28,9 @@ use std::{collections::BTreeSet, fmt, path::PathBuf, thread};
 /// What a bundle is for.
 #[derive(Clone, Copy, Hash)]
 pub enum Purpose {
-    /// It must fit its judge.
+    /// The bundle must be within the judge's size limit.
     Submitting(Style),
-    /// It is compiled even if it is too large.
+    /// The bundle is compiled even if it is too large.
     Running,
 }
 
@@ -30,15 +38,15 @@ pub enum Purpose {
 pub struct Bundle {
     pub source: SourceMap,
     pub edition: Edition,
-    /// What rustc was given, besides the file.
+    /// The arguments that rustc was given, besides the file.
     pub flags: Vec<String>,
     pub executable: PathBuf,
-    /// What the compiler says about the author's own file, a line each.
+    /// The compiler's warnings about the solution's own file, a line each.
     pub lints: Vec<String>,
-    /// Why the judge would refuse it for its size, if it would.
+    /// The error message, if the bundle is over the judge's size limit.
     pub too_large: Option<String>,
-    /// Where the user's own code is known or likely to act otherwise than in Cargo's build, each
-    /// with the edit that settles it. Such a bundle is not fit to submit.
+    /// The places where the user's own code may behave differently than in Cargo's build, each with
+    /// a suggested fix. A bundle that has any should not be submitted.
     pub doubts: Vec<String>,
     /// What else may go wrong on the judge.
     pub warnings: Vec<String>,
@@ -50,7 +58,7 @@ pub struct Bundle {
     pub features: Vec<String>,
 }
 
-/// Why a bundle does not fit its judge. Another edition would not change that.
+/// The error for a bundle that is over the judge's size limit. Another edition would not help.
 #[derive(Debug)]
 pub struct TooLarge(pub String);
 
@@ -78,10 +86,12 @@ pub fn bundle(
     let own = target.edition(crates[SOLUTION].edition);
     // The newest edition of the user's own crates is tried first. Another is taken only if that one
     // does not compile, or may change what the program does.
-    let others = [newest(&|krate| !krate.is_published), Some(own), newest(&|_| true)];
+    let editions = [newest(&|krate| !krate.is_published), Some(own), newest(&|_| true)];
     let mut best = None::<Result<Bundle>>;
-    for edition in others.into_iter().flatten().unique() {
-        best = match (best, bundle_for_edition(project, &tree, &kept_by_name, edition, purpose)) {
+    for edition in editions.into_iter().flatten().unique() {
+        let attempt = bundle_for_edition(project, &tree, &kept_by_name, edition, purpose);
+        best = match (best, attempt) {
+            // An earlier bundle with doubts is replaced only by one that has none.
             (Some(Ok(first)), Ok(next)) if !next.doubts.is_empty() => Some(Ok(first)),
             (Some(Ok(first)), Err(_)) => Some(Ok(first)),
             (Some(Err(first)), Err(next)) => {
@@ -89,10 +99,13 @@ pub fn bundle(
             }
             (_, next) => Some(next),
         };
-        match &best {
-            Some(Ok(bundle)) if !bundle.doubts.is_empty() => {}
-            Some(Err(error)) if error.is::<CompileError>() => {}
-            _ => break,
+        let should_try_next = match &best {
+            Some(Ok(bundle)) => !bundle.doubts.is_empty(),
+            Some(Err(error)) => error.is::<CompileError>(),
+            None => false,
+        };
+        if !should_try_next {
+            break;
         }
     }
     let mut bundle = best.expect("there is an edition")?;
@@ -105,6 +118,8 @@ pub fn bundle(
     Ok(bundle)
 }
 
+/// Makes the bundle in one edition. If it does not compile, it is made again under the next
+/// [`Policy`] that would give different code.
 fn bundle_for_edition(
     project: &Project,
     tree: &Tree,
@@ -115,7 +130,8 @@ fn bundle_for_edition(
     let blame = |error| blame_obstacles(error, tree, kept_by_name);
     let findings = probe(tree, kept_by_name, edition, project).map_err(blame)?;
 
-    let (mut policy, mut errors) = (Some(Policy::Certain), String::new());
+    let mut policy = Some(Policy::Certain);
+    let mut errors = String::new();
     while let Some(current) = policy {
         let rewritten = rewrite(tree, kept_by_name, &findings, edition, current);
         let kept = Kept::by_use(&rewritten.tree, &findings.uses, &Trimming::default());
@@ -144,13 +160,15 @@ fn bundle_for_edition(
     Err(blame(CompileError(errors).into()))
 }
 
-/// Loads the solution, and then each crate that the code kept so far may refer to.
+/// Loads the solution, and then each crate that the code kept so far may refer to, until there are
+/// no more. Also returns the items that are reachable by name.
 pub fn load_reachable_crates<'a>(
     crates: &'a Graph,
     options: Options,
     sources: &dyn Sources,
 ) -> Result<(Tree<'a>, Kept)> {
-    let (mut tree, mut unread) = (Tree::new(crates, options), vec![SOLUTION]);
+    let mut tree = Tree::new(crates, options);
+    let mut unread = vec![SOLUTION];
     loop {
         for krate in unread {
             // Reading one crate may have read another, for its macros.
@@ -167,14 +185,16 @@ pub fn load_reachable_crates<'a>(
     }
 }
 
-/// Compiles the bundle as the judge will, and meanwhile looks for anything to warn of.
+/// Compiles the bundle as the judge will, and in parallel looks for anything to warn about. The
+/// inner error means that the bundle does not compile. The outer one means that a tool failed.
 fn compile(
     fitted: Fitted,
     differences: &BTreeSet<Difference>,
     project: &Project,
 ) -> Result<Result<Bundle, CompileError>> {
     let Fitted { mut program, mut source, style, too_large, note } = fitted;
-    let (compiler, edition) = (project.host.compiler(), program.edition);
+    let compiler = project.host.compiler();
+    let edition = program.edition;
     let flags = project.bundle_flags(edition, &program.kept.outside)?;
     let compile = |text: &str| {
         compiler.run(&Compilation::of_bundle(text, flags.clone(), Product::Executable))
@@ -190,7 +210,8 @@ fn compile(
         source = emit(&program, style);
         compiled = compile(source.map.text())?;
     }
-    let (Source { map, .. }, Compiled { output, diagnostics }) = (source, compiled);
+    let Source { map, .. } = source;
+    let Compiled { output, diagnostics } = compiled;
     let Some(executable) = output else {
         let errors = map.errors(&diagnostics, edition) + &explain_editions(&program, differences);
         return Ok(Err(CompileError(errors)));
@@ -210,14 +231,17 @@ fn compile(
     }))
 }
 
-/// Adds an `allow` to every library for each lint among these errors, and says whether there was
-/// one. Bare rustc denies some lints that a manifest may allow, and that Cargo always allows in
+/// Allows, in every library, each lint that caused one of these errors. Returns whether any `allow`
+/// is new. Bare rustc denies some lints that a manifest may allow, and that Cargo always allows in
 /// published crates.
 fn allow_lints(program: &mut Program, errors: &[Diagnostic]) -> bool {
     let notes = errors.iter().flat_map(|error| &error.notes);
     let lints = notes.filter_map(|note| Some(note.strip_prefix("`#[deny(")?.split_once(')')?.0));
+    // The first crate is the solution.
     let libraries = program.kept.crates(&program.tree).skip(1).collect_vec();
-    let (before, pairs) = (program.allowed.len(), lints.cartesian_product(libraries));
-    program.allowed.extend(pairs.map(|(lint, krate)| (krate, lint.into())));
+    let before = program.allowed.len();
+    for (lint, krate) in lints.cartesian_product(libraries) {
+        program.allowed.insert((krate, lint.into()));
+    }
     program.allowed.len() > before
 }

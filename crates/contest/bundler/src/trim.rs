@@ -1,9 +1,10 @@
-//! For a bundle that must be smaller: drops the impls that never run.
+//! Shrinks a bundle by dropping the trait impls that never run.
 //!
 //! Type checking does not say which impls a program uses, but code generation does. So the bundle
-//! is compiled without optimisation, and the functions that come out are listed. An impl with none
-//! of them goes, and comes back with `loop {}` for its bodies if a bound still asks for it. The result
-//! counts only if it compiles to the very same functions, with the same bodies.
+//! is compiled without optimisation, and the generated functions are listed. Those are *live*. An
+//! impl with no live function is dropped. If a trait bound still needs the impl, it is restored
+//! with `loop {}` for its bodies. The result is accepted only if it compiles to the same functions,
+//! with the same bodies.
 
 use super::compiler::{self, Instance, Project};
 use super::emit::{Program, Source, emit};
@@ -16,6 +17,7 @@ use itertools::Itertools;
 use std::collections::{BTreeSet, HashSet};
 use std::thread;
 
+/// How many trimmed bundles are compiled before giving up. Each failure restores some impls.
 const MAX_ROUNDS: usize = 12;
 
 /// The program without the impls that never run, or `None` if they cannot be dropped safely. The
@@ -30,22 +32,29 @@ pub fn trim<'a>(
     // `debug_assertions`. Only then are both builds made.
     let source = emit(whole, Style::Readable);
     let needs_both_builds = source.map.text().contains("debug_assertions");
+    // The inner `Err` has the compiler's errors, if the program does not compile.
     let generate = |program: &Program, source: &Source| {
-        let (text, compiler) = (source.map.text(), project.host.compiler());
+        let text = source.map.text();
+        let compiler = project.host.compiler();
         let flags = &project.bundle_flags(program.edition, &program.kept.outside)?;
-        let generate = |assertions| compiler::generate(compiler, text, flags, assertions);
-        let (with, without) = thread::scope(|scope| {
-            let without = needs_both_builds.then(|| scope.spawn(move || generate(false)));
-            let with = generate(true);
-            (with, without.map(|thread| thread.join().unwrap()))
+        let build = |assertions| compiler::generate(compiler, text, flags, assertions);
+        let (debug, release) = thread::scope(|scope| {
+            let release = needs_both_builds.then(|| scope.spawn(move || build(false)));
+            let debug = build(true);
+            (debug, release.map(|thread| thread.join().unwrap()))
         });
-        let (with, without) = (with?, without.transpose()?.unwrap_or(Ok(Vec::new())));
-        anyhow::Ok(with.and_then(|with| Ok(with_items([with, without?].concat(), source))))
+        let debug = debug?;
+        let release = release.transpose()?.unwrap_or(Ok(Vec::new()));
+        anyhow::Ok(match (debug, release) {
+            (Ok(debug), Ok(release)) => Ok(with_items([debug, release].concat(), source)),
+            (Err(errors), _) | (_, Err(errors)) => Err(errors),
+        })
     };
     let Ok(original) = generate(whole, &source)? else {
         return Ok(None);
     };
-    let live: HashSet<_> = original.iter().filter_map(|instance| instance.1).collect();
+    let live: HashSet<_> = original.iter().filter_map(|(_, item)| *item).collect();
+    // `main` always runs. If it is not listed, the debug information cannot be relied on.
     if !live.contains(&whole.tree.solution()) {
         return Ok(None);
     }
@@ -63,41 +72,52 @@ pub fn trim<'a>(
     Ok(None)
 }
 
-/// Empties the functions of impls that are not `live`, and drops the impls that have no other.
+/// Empties each function of a trait impl that is not `live`, and drops the impls with no live
+/// member.
 fn without_dead_code<'a>(whole: &Program<'a>, live: &HashSet<ItemId>) -> (Program<'a>, Trimming) {
-    let (tree, kept) = (&whole.tree, &whole.kept);
+    let Program { tree, kept, .. } = whole;
     let traits = tree.items.values().filter(|item| matches!(item.kind, Kind::Trait));
     let traits = traits.flat_map(|item| &item.name).collect();
-    let (mut program, mut trimming) = (whole.clone(), Trimming::default());
+    let mut program = whole.clone();
+    let mut trimming = Trimming::default();
     for id in kept.all_code(tree).filter(|&id| can_trim(tree, id, &traits)) {
-        let members = tree.items[id].members.iter().filter(|&&it| kept.has(it));
-        let (running, dead): (Vec<ItemId>, Vec<_>) = members.partition(|it| live.contains(*it));
-        for (member, empty) in
-            dead.into_iter().filter_map(|it| Some((it, with_empty_body(tree, it)?)))
-        {
-            program.tree.items[member].tokens = empty.into();
-            trimming.emptied.insert(member);
+        let mut has_live_member = false;
+        for &member in tree.items[id].members.iter().filter(|&&member| kept.has(member)) {
+            if live.contains(&member) {
+                has_live_member = true;
+            } else if let Some(tokens) = with_empty_body(tree, member) {
+                program.tree.items[member].tokens = tokens.into();
+                trimming.emptied.insert(member);
+            }
         }
-        trimming.dropped.extend(running.is_empty().then_some(id));
+        if !has_live_member {
+            trimming.dropped.insert(id);
+        }
     }
     (program, trimming)
 }
 
+/// Replaces each instance's line with the item on that line, so that the instances of two different
+/// bundles can be compared.
 fn with_items(instances: Vec<Instance>, source: &Source) -> BTreeSet<(String, Option<ItemId>)> {
     // A closure's name, such as `{impl#3}::{closure#0}`, has the number of its impl, which trimming
     // changes. So the numbers are left out. MSVC writes `impl$3`.
-    let plain = |name: String| {
+    let unnumbered = |name: String| {
         name.replace("impl$", "{impl#")
             .split("{impl#")
             .map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()))
             .join("")
     };
-    let locate = |(name, line): Instance| (plain(name), line.and_then(|line| source.item_at(line)));
+    let locate =
+        |(name, line): Instance| (unnumbered(name), line.and_then(|line| source.item_at(line)));
     instances.into_iter().map(locate).collect()
 }
 
-/// Whether this is a trait's impl that matters only if its code runs or a bound asks for it. An
-/// impl of `Drop`, or of a standard marker such as `Copy`, changes a program even if neither is so.
+/// Whether this is a trait impl that matters only if its code runs or a bound needs it. That is not
+/// so for `Drop`, or for a standard marker such as `Copy`, which change a program just by existing.
+/// An impl under a `cfg` that only the judge can decide is never trimmed.
+///
+/// `traits` has the names of the traits that the loaded crates define.
 fn can_trim(tree: &Tree, id: ItemId, traits: &HashSet<&Name>) -> bool {
     let item = &tree.items[id];
     let has_implicit_effect =
@@ -110,10 +130,12 @@ fn can_trim(tree: &Tree, id: ItemId, traits: &HashSet<&Name>) -> bool {
             .is_some_and(|path| !path.last().is_some_and(has_implicit_effect))
 }
 
-/// The function with a body that fits any signature.
+/// The function with `loop {}` for its body, which fits any signature. Returns `None` if the member
+/// is not a function, or if it returns `impl Trait`, whose type is inferred from the body.
 fn with_empty_body(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
     let item = &tree.items[member];
-    let (header, (body, signature)) = (item.header(), item.tokens.split_last()?);
+    let header = item.header();
+    let (body, signature) = item.tokens.split_last()?;
     let result = signature.iter().skip_while(|token| &*token.text != "->");
     let hides_its_type = result.cloned().collect_vec().says("impl");
     let empty = made("{ loop {} }", &[]).pop()?.after(body.gap.clone());
@@ -128,22 +150,23 @@ fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     let missing = texts.iter().filter_map(|text| missing_impl(text)).collect_vec();
     let words: HashSet<_> =
         texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).collect();
-    let names = |path: &[Name]| path.iter().any(|name| words.contains(&**name));
-    let tests: [&dyn Fn(&ImplHeader) -> bool; 4] = [
+    let is_mentioned = |path: &[Name]| path.iter().any(|name| words.contains(&**name));
+    let criteria: [&dyn Fn(&ImplHeader) -> bool; 4] = [
         &|header| missing.iter().any(|missing| header.may_be_same_impl(missing)),
-        &|header| header.of_trait.iter().any(|path| names(&path[path.len() - 1..])),
-        &|header| header.heads.iter().any(|path| names(path)),
+        &|header| header.of_trait.iter().any(|path| is_mentioned(&path[path.len() - 1..])),
+        &|header| header.heads.iter().any(|path| is_mentioned(path)),
         &|_| true,
     ];
-    for test in tests {
+    for should_restore in criteria {
         let before = dropped.len();
-        dropped.retain(|&id| !test(&tree.items[id].impl_header()));
+        dropped.retain(|&id| !should_restore(&tree.items[id].impl_header()));
         if dropped.len() < before {
             return;
         }
     }
 }
 
+/// The header of the impl that a compiler message says is missing, if it is such a message.
 fn missing_impl(text: &str) -> Option<ImplHeader> {
     let code = match text.split('`').collect_vec()[..] {
         ["the trait ", of_trait, " is not implemented for ", of_type, ..] => {

@@ -1,5 +1,8 @@
-//! The places that differ between their own edition and the bundle's.
+//! Writes the messages for code that differs between its own edition and the bundle's. The
+//! `rewrite` stage finds most such places, as `Difference`s. Those inside exported macros are found
+//! here.
 
+use super::BehaviourChange;
 use crate::compiler::{Project, Question};
 use crate::emit::Program;
 use crate::probe::lints::{self, FRAGMENTS, OF_MEANING, TAIL};
@@ -12,21 +15,26 @@ use cargo_metadata::Edition::{self, E2021, E2024};
 use itertools::Itertools;
 use std::collections::BTreeSet;
 
-/// Each place that may act differently, with the item that it is in and the edit that settles it.
+/// Each place in kept code that may behave differently in the bundle's edition.
 pub fn changes(
     program: &Program,
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
-) -> Result<Vec<(ItemId, String, String)>> {
+) -> Result<Vec<BehaviourChange>> {
     let in_macros = in_exported_macros(program, bundle, project)?;
     let all = differences.iter().chain(&in_macros).filter(|it| it.changes_meaning);
-    let change = |it: &Difference| {
-        Some((it.item, describe(program, it, "act differently")?, suggested_fix(program, it)))
+    let change = |difference: &Difference| {
+        Some(BehaviourChange {
+            item: difference.item,
+            message: describe(program, difference, "act differently")?,
+            fix: suggested_fix(program, difference),
+        })
     };
     Ok(all.filter_map(change).unique().collect())
 }
 
+/// Advice on how to remove a difference, which is chosen by a keyword in its reason.
 fn suggested_fix(program: &Program, difference: &Difference) -> String {
     let edits = [
         ("closure", "start the closure with `let _ = &variable;`"),
@@ -45,12 +53,19 @@ fn suggested_fix(program: &Program, difference: &Difference) -> String {
 
 /// Lines to follow the errors of a bundle that does not compile.
 pub fn explain_editions(program: &Program, differences: &BTreeSet<Difference>) -> String {
-    let lines = differences.iter().filter_map(|it| describe(program, it, "not compile"));
+    let lines =
+        differences.iter().filter_map(|difference| describe(program, difference, "not compile"));
     lines.unique().map(|line| format!("\nnote: {line}")).collect()
 }
 
+/// The message for a difference, or `None` if its item is not in the bundle. `effect` completes the
+/// phrase "so it may".
 fn describe(program: &Program, difference: &Difference, effect: &str) -> Option<String> {
-    let (tree, item) = (&program.tree, Some(difference.item).filter(|&id| program.kept.has(id))?);
+    let tree = &program.tree;
+    let item = difference.item;
+    if !program.kept.has(item) {
+        return None;
+    }
     let start = || tree.items[item].tokens.iter().find_map(|token| token.origin);
     Some(format!(
         "{}: this is written in edition {} and bundled as edition {}, so it may {effect}: {}",
@@ -69,7 +84,8 @@ fn in_exported_macros(
     bundle: &SourceMap,
     project: &Project,
 ) -> Result<Vec<Difference>> {
-    let (tree, kept, target) = (&program.tree, &program.kept, program.edition);
+    let Program { tree, kept, .. } = program;
+    let target = program.edition;
     let edition = |id: &ItemId| tree.edition_of(*id);
     let macros = kept
         .own_code(tree)
@@ -87,30 +103,33 @@ fn in_exported_macros(
         let diagnostics = project.check(&[question])?.pop().unwrap_or_default();
         let has_errors = diagnostics.iter().any(|diagnostic| diagnostic.is_error);
         let drops = Drops::of(tree, kept);
-        let matters = |it: &&Diagnostic| match &*it.code {
+        let matters = |lint: &&Diagnostic| match &*lint.code {
             TAIL => macros
                 .iter()
-                .any(|&id| drops.is_observable(it, tree.crate_of(id), written < target)),
+                .any(|&id| drops.is_observable(lint, tree.crate_of(id), written < target)),
             code => OF_MEANING.contains(&code) && code != FRAGMENTS,
         };
-        let linted = diagnostics
+        // The lints' messages, by the place in a macro's rules that they point at.
+        let messages_at = diagnostics
             .iter()
             .filter(matters)
-            .filter_map(|it| Some((bundle.origin_at(it.in_macro?.1)?, &*it.message)));
-        let linted = linted.into_group_map();
+            .filter_map(|lint| {
+                let (_, place) = lint.in_macro?;
+                Some((bundle.origin_at(place)?, &*lint.message))
+            })
+            .into_group_map();
         for item in macros {
             tree.items[item].tokens.each(&mut |tokens, at| {
-                let (origin, changes_meaning) = (tokens[at].origin, true);
-                let reason = match has_errors {
-                    true => possible_difference(tokens.text(at), written, target),
-                    false => origin.and_then(|origin| linted.get(&origin)?.first().copied()),
+                let origin = tokens[at].origin;
+                let reason = if has_errors {
+                    possible_difference(tokens.text(at), written, target)
+                } else {
+                    origin.and_then(|origin| messages_at.get(&origin)?.first().copied())
                 };
-                differences.extend(reason.map(|reason| Difference {
-                    item,
-                    origin,
-                    reason: reason.into(),
-                    changes_meaning,
-                }));
+                if let Some(reason) = reason {
+                    let reason = reason.into();
+                    differences.push(Difference { item, origin, reason, changes_meaning: true });
+                }
             });
         }
     }

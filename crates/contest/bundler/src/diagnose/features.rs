@@ -1,4 +1,5 @@
-//! Cargo's features, which a bundle has settled once and for all.
+//! Messages about Cargo's features. A bundle has none: each `cfg(feature = …)` is evaluated when
+//! its crate is loaded.
 
 use crate::prune::Kept;
 use crate::syntax::{Call, Origin, Token, Tokens, predicate_at};
@@ -16,7 +17,8 @@ pub fn features_on(tree: &Tree, kept: &Kept) -> Vec<String> {
     features.map(|(name, package)| format!("with the feature `{name}` of {package}")).collect()
 }
 
-/// A line for each feature that is asked of one of the judge's crates, and is off there.
+/// A warning for each feature that a bundled crate requests of a crate installed on the judge, if
+/// the judge's copy has it off.
 pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String> {
     let users = tree.crates.values().filter(|krate| krate.kind == CrateKind::Inlined);
     let requests = users.flat_map(|user| &user.package.dependencies).collect_vec();
@@ -32,27 +34,30 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
 }
 
 /// The macro calls that are given the name of an enabled feature, if some macro builds a `cfg` from
-/// its arguments, as in `cfg!(feature = $name)`. Such a `cfg` cannot be settled while the code is
-/// read.
+/// its arguments, as in `cfg!(feature = $name)`. Such a `cfg` cannot be evaluated when the crate
+/// is loaded.
 pub fn features_passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
-    let mut makes_a_cfg = |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
+    let mut builds_a_cfg =
+        |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
+    if !code().any(|(_, tokens)| tokens.anywhere(&mut builds_a_cfg)) {
+        return Vec::new();
+    }
     let mut calls = Vec::new();
-    if code().any(|(_, tokens)| tokens.anywhere(&mut makes_a_cfg)) {
-        for (id, tokens) in code() {
-            let features = &tree.crates[tree.crate_of(id)].features;
-            let mut is_on = |tokens: &[Token], at: usize| {
-                tokens[at].string().is_some_and(|name| features.contains(&name))
-            };
-            tokens.each(&mut |tokens, at| {
-                if let Some(call) = Call::at(tokens, at)
-                    && !call.is_standard()
-                    && call.arguments.inner().anywhere(&mut is_on)
-                {
-                    calls.extend(tokens[at].origin.map(|origin| (id, origin)));
-                }
-            });
-        }
+    for (id, tokens) in code() {
+        let features = &tree.crates[tree.crate_of(id)].features;
+        let mut is_enabled_feature = |tokens: &[Token], at: usize| {
+            tokens[at].string().is_some_and(|name| features.contains(&name))
+        };
+        tokens.each(&mut |tokens, at| {
+            if let Some(call) = Call::at(tokens, at)
+                && !call.is_standard()
+                && call.arguments.inner().anywhere(&mut is_enabled_feature)
+                && let Some(origin) = tokens[at].origin
+            {
+                calls.push((id, origin));
+            }
+        });
     }
     calls
 }

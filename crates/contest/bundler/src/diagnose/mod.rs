@@ -1,5 +1,5 @@
-//! What the user must be told of a bundle: why there can be none, or where it may act otherwise
-//! than Cargo's build.
+//! Finds what the user must be told about a bundle: why it cannot be made, or where it may behave
+//! differently than Cargo's build.
 
 mod editions;
 mod features;
@@ -15,42 +15,60 @@ use super::compiler::Project;
 use super::emit::Program;
 use super::report::SourceMap;
 use super::rewrite::Difference;
+use super::tree::ItemId;
 use anyhow::Result;
 use std::collections::BTreeSet;
 
 pub struct Concerns {
-    /// Where the user's own code is known or likely to change its meaning.
+    /// The places where the user's own code is known or likely to change its meaning, each with a
+    /// suggested fix.
     pub doubts: Vec<String>,
+    /// Such places in published crates, and whatever else may fail on the judge.
     pub warnings: Vec<String>,
 }
 
+/// A place that may behave differently in the bundle than in Cargo's build.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct BehaviourChange {
+    item: ItemId,
+    message: String,
+    /// The edit that would remove the difference.
+    fix: String,
+}
+
+/// Looks for problems that compiling the bundle here would not show. `differences` are the places
+/// that `rewrite` could not adapt to the bundle's edition.
 pub fn find_concerns(
     program: &Program,
     bundle: &SourceMap,
     differences: &BTreeSet<Difference>,
     project: &Project,
 ) -> Result<Concerns> {
-    let (tree, kept, judge) = (&program.tree, &program.kept, project.target);
+    let Program { tree, kept, .. } = program;
+    let judge = project.target;
     let mut changes = editions::changes(program, bundle, differences, project)?;
     for (item, origin) in features::features_passed_to_macros(tree, kept) {
         let reason = "a `cfg` that a macro puts together cannot see Cargo's features in a bundle";
-        let remedy = "write the `cfg` out here, and give the macro its result";
-        changes.push((
+        changes.push(BehaviourChange {
             item,
-            format!("{}: {reason}, so this may act differently", tree.place(origin)),
-            remedy.into(),
-        ));
+            message: format!("{}: {reason}, so this may act differently", tree.place(origin)),
+            fix: "write the `cfg` out here, and give the macro its result".into(),
+        });
     }
-    let (mut doubts, mut warnings) = (Vec::new(), Vec::new());
-    for (item, change, remedy) in changes {
-        match tree.crates[tree.crate_of(item)].is_published {
-            true => warnings.push(change),
-            false => doubts.push(format!("{change}\n  To fix it, {remedy}.")),
+    let mut doubts = Vec::new();
+    let mut warnings = Vec::new();
+    for BehaviourChange { item, message, fix } in changes {
+        if tree.crates[tree.crate_of(item)].is_published {
+            warnings.push(message);
+        } else {
+            doubts.push(format!("{message}\n  To fix it, {fix}."));
         }
     }
-    for (origin, what) in portability::unix_only(tree, kept).into_iter().filter(|_| judge.windows) {
-        let place = tree.place(origin);
-        warnings.push(format!("{place}: {what} only on Unix, and {judge} runs Windows"));
+    if judge.windows {
+        for (origin, what) in portability::unix_only(tree, kept) {
+            let place = tree.place(origin);
+            warnings.push(format!("{place}: {what} only on Unix, and {judge} runs Windows"));
+        }
     }
     warnings.extend(features::off_on_the_judge(tree, kept, judge));
     Ok(Concerns { doubts, warnings })

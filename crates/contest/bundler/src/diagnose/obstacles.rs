@@ -1,4 +1,8 @@
-//! Kept code that cannot work in a single file, and why.
+//! The errors for crates that cannot be inlined into a single file.
+//!
+//! An *obstacle* is a crate that is too large or needs a C library, and is never read. Procedural
+//! macros, and crates whose build scripts link a library, are refused here too if their code is
+//! kept.
 
 use crate::prune::Kept;
 use crate::report::CompileError;
@@ -6,8 +10,8 @@ use crate::tree::{CrateId, CrateKind, LARGEST_CRATE, SOLUTION, Tree};
 use anyhow::{Error, Result, anyhow, ensure};
 use itertools::Itertools;
 
-/// The error for crates that cannot be inlined, when the compiler misses a method that one of them
-/// probably has.
+/// The error for a method that the compiler cannot find, and that is probably in a crate which was
+/// not read because it cannot be inlined.
 #[derive(Debug)]
 pub struct Unread(String);
 
@@ -17,6 +21,7 @@ impl std::fmt::Display for Unread {
     }
 }
 
+/// Fails if the kept code needs a crate that cannot be inlined.
 pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
     let refusals = refusals(tree, kept, kept.crates(tree).chain(kept.outside.iter().copied()));
     ensure!(refusals.is_empty(), "{refusals}");
@@ -28,11 +33,11 @@ pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
 pub fn blame_obstacles(error: Error, tree: &Tree, kept_by_name: &Kept) -> Error {
     let unread =
         kept_by_name.obstacles(tree).chain(kept_by_name.passed_over.iter().copied()).unique();
-    let (unread, macros) = (
-        refusals(tree, kept_by_name, unread),
-        refusals(tree, kept_by_name, kept_by_name.crates(tree)),
-    );
+    let unread = refusals(tree, kept_by_name, unread);
+    // These crates were read. They are procedural macros, or their build scripts link a library.
+    let macros = refusals(tree, kept_by_name, kept_by_name.crates(tree));
     match error.downcast_ref() {
+        // E0599 is "no method found".
         Some(CompileError(text)) if text.contains("error[E0599]") && !unread.is_empty() => {
             anyhow!(Unread(unread))
         }
@@ -47,12 +52,14 @@ pub fn blame_obstacles(error: Error, tree: &Tree, kept_by_name: &Kept) -> Error 
 /// A line for each of these crates that cannot be inlined, with the reason.
 fn refusals(tree: &Tree, kept: &Kept, crates: impl Iterator<Item = CrateId>) -> String {
     let refusal = |krate: CrateId| {
-        let (name, reason) = (&tree.crates[krate].package.name, reason(tree, kept, krate)?);
+        let name = &tree.crates[krate].package.name;
+        let reason = reason(tree, kept, krate)?;
         Some(format!("cannot inline {name}{}: {reason}", users_of(tree, kept, krate)))
     };
     crates.filter_map(refusal).join("\n")
 }
 
+/// Why a crate cannot be inlined, or `None` if it can.
 fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
     let code = kept.code(tree, krate).map(|id| &tree.items[id]).collect_vec();
     let needs_c = "it needs this system's C library, as a random generator without a seed does";

@@ -7,11 +7,13 @@ use crate::syntax::{
 };
 use crate::tree::{Kind, Tree, is_of_a_system};
 
+/// The Unix-only modules of `std::os`.
 const MODULES: [&str; 3] = ["unix", "fd", "linux"];
+/// C functions that Windows lacks.
 const FUNCTIONS: &str =
     "mmap munmap madvise mprotect fork sbrk syscall sysconf getrlimit setrlimit getrusage";
 
-/// The first `cfg` in the user's own kept code that asks which system it is on.
+/// The first `cfg` in the user's own kept code that tests which system it runs on.
 pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
     let mut found = None;
     for id in kept.own_code(tree) {
@@ -32,7 +34,7 @@ pub fn unix_only(tree: &Tree, kept: &Kept) -> Vec<(Origin, String)> {
         Kind::Import(leaf) => {
             let is_unix =
                 leaf.path.windows(2).any(|pair| &*pair[0] == "os" && MODULES.contains(&&*pair[1]));
-            item.tokens.last()?.origin.filter(|_| is_unix)
+            if is_unix { item.tokens.last()?.origin } else { None }
         }
         _ => search(&item.tokens, false, &is_unix_code)?.origin,
     });
@@ -46,12 +48,15 @@ pub fn unix_only(tree: &Tree, kept: &Kept) -> Vec<(Origin, String)> {
     code.map(|origin| (origin, "this builds".into())).into_iter().chain(device).collect()
 }
 
+/// Whether the token at `at` starts a path such as `os::unix`, or names a Unix-only C function.
+/// `is_foreign` is whether the token is in an `extern` block.
 fn is_unix_code(item: &[Token], at: usize, is_foreign: bool) -> bool {
     let is_module = |next: &Token| MODULES.iter().any(|name| [next.clone()].says(name));
     let name = item.text(at);
     (name == "os" && next_segment(item, at).is_some_and(is_module))
         || (is_foreign
-            && (FUNCTIONS.split(' ').any(|it| it == name) || name.ends_with("_unlocked")))
+            && (FUNCTIONS.split(' ').any(|function| function == name)
+                || name.ends_with("_unlocked")))
 }
 
 /// The first token outside any `cfg` that passes the test. The test is given the token's place, and
@@ -64,8 +69,10 @@ fn search<'a>(
     let mut unconditional = split_items(tokens).filter(|item| !Header::of(item).has("cfg"));
     unconditional.find_map(|item| {
         (0..item.len()).find_map(|at| {
-            let here = test(item, at, is_foreign).then_some(&item[at]);
-            here.or_else(|| search(item.inner(at), is_foreign_body(item, at), test))
+            if test(item, at, is_foreign) {
+                return Some(&item[at]);
+            }
+            search(item.inner(at), is_foreign_body(item, at), test)
         })
     })
 }

@@ -1,5 +1,6 @@
-//! The stages that need no compiler, each on a small file beside this one: a solution, and after
-//! a line `//-` a library named `toolbox`. Whole programs are tried in `cases/`.
+//! Snapshot tests of the stages that need no compiler. Each test reads a `.case` file in this
+//! folder, which holds a solution and then, after a line `//-`, a library named `toolbox`. Whole
+//! programs are tested in `cases/`.
 
 use super::emit::{Program, emit};
 use super::load::Sources;
@@ -15,6 +16,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use std::path::Path;
 
+/// Serves the two halves of a `.case` file as the source files.
 struct Files(&'static str);
 
 impl Sources for Files {
@@ -44,7 +46,7 @@ impl Sources for Files {
     }
 }
 
-/// The library has the feature `on`.
+/// The graph of the solution and its library, in these editions. Both have the feature `on`.
 fn crates(editions: [Edition; 2]) -> Graph {
     let mut crates = Graph::new();
     for (name, edition) in ["main", "toolbox"].into_iter().zip(editions) {
@@ -62,7 +64,9 @@ fn crates(editions: [Edition; 2]) -> Graph {
             kind: CrateKind::Inlined,
             is_published: false,
         });
-        crates[SOLUTION].dependencies.extend((id != SOLUTION).then(|| (name.into(), id)));
+        if id != SOLUTION {
+            crates[SOLUTION].dependencies.insert(name.into(), id);
+        }
     }
     crates
 }
@@ -129,9 +133,10 @@ fn rewrite_keeps_the_meaning_or_names_the_place() {
         let draft = |krate| (Draft::new(&tree, &kept_by_name, krate, &[].into()), Vec::new());
         let checked = kept_by_name.crates(&tree).map(draft).collect();
         let findings = Findings { checked, ..Findings::default() };
-        let done = rewrite(&tree, &kept_by_name, &findings, target, Policy::Certain);
-        let places = done.differences.iter().map(|it| tree.place(it.origin.unwrap())).join(" ");
-        let bundle = printed(done.tree, kept_by_name.clone(), Style::Readable);
+        let rewritten = rewrite(&tree, &kept_by_name, &findings, target, Policy::Certain);
+        let origins = rewritten.differences.iter().map(|difference| difference.origin.unwrap());
+        let places = origins.map(|origin| tree.place(origin)).join(" ");
+        let bundle = printed(rewritten.tree, kept_by_name.clone(), Style::Readable);
         assert_snapshot!(name, format!("{bundle}differs at {places}"));
     }
 }
