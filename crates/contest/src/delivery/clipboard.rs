@@ -46,8 +46,8 @@ fn put_on_display(text: &str) -> Result<()> {
     holder.stdin.take().context("no pipe")?.write_all(text.as_bytes())?;
     let reply = BufReader::new(holder.stdout.take().context("no pipe")?).lines().next();
     thread::spawn(move || holder.wait());
-    let complaint = reply.context("the process that holds the clipboard has stopped")??;
-    ensure!(complaint.is_empty(), "{complaint}");
+    let error_message = reply.context("the process that holds the clipboard has stopped")??;
+    ensure!(error_message.is_empty(), "{error_message}");
     Ok(())
 }
 

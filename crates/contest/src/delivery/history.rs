@@ -39,8 +39,8 @@ pub struct History(BTreeMap<String, Delivery>);
 impl History {
     pub fn of(target: &Path, problem: &str) -> History {
         let delivery = |entry: fs::DirEntry| {
-            let noted = fs::read(entry.path().join(DELIVERY_FILE)).ok()?;
-            Some((entry.file_name().into_string().ok()?, serde_json::from_slice(&noted).ok()?))
+            let json = fs::read(entry.path().join(DELIVERY_FILE)).ok()?;
+            Some((entry.file_name().into_string().ok()?, serde_json::from_slice(&json).ok()?))
         };
         History(files::entries(&folder(target, problem)).filter_map(delivery).collect())
     }
@@ -60,7 +60,7 @@ fn folder(target: &Path, problem: &str) -> PathBuf {
 }
 
 /// Makes a copy of the text, has `deliver` send that file, and only then notes what came of it.
-pub fn keep(
+pub fn track_delivery(
     target: &Path,
     submission: &Submission,
     deliver: impl FnOnce(&Path) -> Result<Option<Delivery>>,

@@ -18,11 +18,11 @@ use std::path::Path;
 pub fn deliver(root: &Path, target: &Path, submission: &Submission) -> Result<()> {
     if let Some(words) = &submission.recipient.command {
         // The command gets the copy, since a later save may replace the file in `target/submit`.
-        return history::keep(target, submission, |file| {
-            send(root, words, submission, file).map(Some)
+        return history::track_delivery(target, submission, |file| {
+            run_submit_command(root, words, submission, file).map(Some)
         });
     }
-    history::keep(target, submission, |_| Ok(copy(submission)))?;
+    history::track_delivery(target, submission, |_| Ok(copy(submission)))?;
     open_form(submission);
     Ok(())
 }
@@ -55,7 +55,12 @@ fn open_form(Submission { recipient, edition, .. }: &Submission) {
 }
 
 /// Runs the workspace's own command on the terminal.
-fn send(root: &Path, words: &[String], submission: &Submission, file: &Path) -> Result<Delivery> {
+fn run_submit_command(
+    root: &Path,
+    words: &[String],
+    submission: &Submission,
+    file: &Path,
+) -> Result<Delivery> {
     let (name, url) = (&submission.package, &submission.recipient.url);
     ensure!(
         !(url.is_empty() || url.starts_with('-'))

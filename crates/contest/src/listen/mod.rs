@@ -24,20 +24,20 @@ pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
 pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<ListeningServer> {
     let last_batch = Mutex::new(None);
     server::serve(port, move |task: ImportedProblem| {
-        let _alone = importing.lock();
+        let _one_at_a_time = importing.lock();
         let workspace = Workspace::around(&root)?;
         let (name, news) = task.start(&workspace)?;
         let batch = task.batch().map(String::from);
         let last = mem::replace(&mut *last_batch.lock().unwrap(), batch.clone());
         if batch.is_none() || batch != last {
-            open_meanwhile(workspace, &name);
+            open_in_editor(workspace, &name);
         }
         Ok(format!("{name}: {news}"))
     })
 }
 
 /// Opens the first problem of an import in the editor, if the workspace has the setting for that.
-fn open_meanwhile(workspace: Workspace, name: &str) {
+fn open_in_editor(workspace: Workspace, name: &str) {
     let Some(words) = workspace.config.open.clone() else { return };
     let file = workspace.member(name).and_then(|known| workspace.solution_of(known));
     let file = file.unwrap_or(workspace.folder_for(name).join("src/main.rs"));

@@ -8,32 +8,32 @@ use serde::Deserialize;
 use std::path::Path;
 
 /// An answer with fewer decimals may be meant exactly.
-const FEWEST_DECIMALS: usize = 6;
-const MOST_DECIMALS: usize = 9;
+const MIN_DECIMALS: usize = 6;
+const MAX_DECIMALS: usize = 9;
 
 #[derive(Deserialize)]
-pub struct Sample {
+pub struct SampleCase {
     pub input: String,
     pub output: String,
 }
 
 /// A tolerance for answers that have many decimals: one unit in the last place of the shortest such
 /// number.
-pub fn tolerance(samples: &[Sample]) -> Option<f64> {
+pub fn tolerance(samples: &[SampleCase]) -> Option<f64> {
     let decimals = |word: &str| {
         let (whole, part) = word.trim_start_matches('-').split_once('.')?;
         let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         (is_digits(whole) && is_digits(part)).then_some(part.len())
     };
     let words = samples.iter().flat_map(|sample| sample.output.split_whitespace());
-    let fewest = words.filter_map(decimals).filter(|&count| count >= FEWEST_DECIMALS).min()?;
-    format!("1e-{}", fewest.min(MOST_DECIMALS)).parse().ok()
+    let fewest = words.filter_map(decimals).filter(|&count| count >= MIN_DECIMALS).min()?;
+    format!("1e-{}", fewest.min(MAX_DECIMALS)).parse().ok()
 }
 
 /// Adds the sample files that are missing, and returns the number of samples that gained one. A
 /// file that is there and differs is left alone, with a note.
 pub fn add(
-    samples: &[Sample],
+    samples: &[SampleCase],
     folder: &Path,
     cases: &[Fixture],
     draft: &mut Draft,
@@ -76,7 +76,7 @@ pub fn add(
 
 /// Adds each sample that the folder lacks as an illustration, and returns how many those are. A page
 /// does not say how the two sides take turns, so the file has the judge's lines and then the solution's.
-pub fn add_dialogues(samples: &[Sample], folder: &Path, draft: &mut Draft) -> usize {
+pub fn add_dialogues(samples: &[SampleCase], folder: &Path, draft: &mut Draft) -> usize {
     let side = |mark: char, text: &str| {
         let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         lines.map(|line| format!("{mark}{line}\n")).collect::<String>()

@@ -9,9 +9,9 @@ use std::io::{self, Cursor, Read};
 use std::net::{Ipv4Addr, TcpListener};
 use std::{mem, time::Duration};
 
-const LARGEST_BODY: u64 = 16 << 20;
-const PATIENCE: Duration = Duration::from_secs(10);
-const EXTENSIONS: [&str; 3] =
+const MAX_BODY_BYTES: u64 = 16 << 20;
+const TIMEOUT: Duration = Duration::from_secs(10);
+const EXTENSION_SCHEMES: [&str; 3] =
     ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
 type Refusal = (StatusCode, String);
@@ -35,8 +35,7 @@ pub fn serve<T: DeserializeOwned>(
         let (status, text) = result.map_or_else(|refusal| refusal, |news| (StatusCode::OK, news));
         reply(request, status, text)
     });
-    let server =
-        server.bind(address).with_global_timeout(PATIENCE).spawn().with_context(context)?;
+    let server = server.bind(address).with_global_timeout(TIMEOUT).spawn().with_context(context)?;
     say!(
         "Listening on http://{address}/. Click Competitive Companion on a problem or a contest; Ctrl-C stops."
     );
@@ -52,7 +51,8 @@ fn receive<T: DeserializeOwned>(request: &mut Request<Body>) -> Result<T, Refusa
     };
     // A browser names the sender of every POST, and a page cannot forge that.
     let mut origins = request.headers().get_all(ORIGIN).iter();
-    let trusted = origins.all(|origin| EXTENSIONS.iter().any(|scheme| starts(origin, scheme)));
+    let trusted =
+        origins.all(|origin| EXTENSION_SCHEMES.iter().any(|scheme| starts(origin, scheme)));
     require(trusted, StatusCode::FORBIDDEN, "it comes from a web page, not from the extension")?;
     require(request.method() == Method::POST, StatusCode::METHOD_NOT_ALLOWED, "it is not a POST")?;
     let is_json =
@@ -60,11 +60,11 @@ fn receive<T: DeserializeOwned>(request: &mut Request<Body>) -> Result<T, Refusa
     require(is_json, StatusCode::UNSUPPORTED_MEDIA_TYPE, "it is not application/json")?;
 
     let fits = |length| {
-        require(length <= LARGEST_BODY, StatusCode::PAYLOAD_TOO_LARGE, "its body is over 16 MiB")
+        require(length <= MAX_BODY_BYTES, StatusCode::PAYLOAD_TOO_LARGE, "its body is over 16 MiB")
     };
     fits(request.body().len().unwrap_or(0))?;
     let mut body = Vec::new();
-    let read = request.body_mut().take(LARGEST_BODY + 1).read_to_end(&mut body);
+    let read = request.body_mut().take(MAX_BODY_BYTES + 1).read_to_end(&mut body);
     fits(
         read.map_err(|error| {
             (StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}"))
@@ -80,26 +80,26 @@ fn reply(request: &mut Request<Body>, status: StatusCode, text: String) -> Respo
     request.headers_mut().insert(CONNECTION, close.clone());
     let unread = mem::take(request.body_mut());
     let mut response =
-        Response::new(Body::from_read(Lingering { text: Cursor::new(text + "\n"), unread }));
+        Response::new(Body::from_read(ReplyBody { text: Cursor::new(text + "\n"), unread }));
     *response.status_mut() = status;
     response.headers_mut().insert(CONNECTION, close);
     response
 }
 
 /// A reply's text. Closing a socket with unread data would lose the reply, so that is read after.
-struct Lingering {
+struct ReplyBody {
     text: Cursor<String>,
     unread: Body,
 }
 
-impl Read for Lingering {
+impl Read for ReplyBody {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.text.read(buffer)
     }
 }
 
-impl Drop for Lingering {
+impl Drop for ReplyBody {
     fn drop(&mut self) {
-        _ = io::copy(&mut (&mut self.unread).take(4 * LARGEST_BODY), &mut io::sink());
+        _ = io::copy(&mut (&mut self.unread).take(4 * MAX_BODY_BYTES), &mut io::sink());
     }
 }

@@ -1,6 +1,6 @@
 //! A problem as Competitive Companion describes it, and the crate that it becomes.
 
-use super::samples::{self, Sample};
+use super::samples::{self, SampleCase};
 use crate::files::shown;
 use crate::scaffold::{self, Details, Draft, Templates, check_name, slug};
 use crate::workspace::address::{self, letter_and_name, on_codeforces};
@@ -29,22 +29,22 @@ pub struct ImportedProblem {
     memory_limit: Option<f64>,
     /// Milliseconds.
     time_limit: Option<f64>,
-    tests: Vec<Sample>,
-    input: Option<Stream>,
-    output: Option<Stream>,
-    batch: Option<Batch>,
+    tests: Vec<SampleCase>,
+    input: Option<StreamSpec>,
+    output: Option<StreamSpec>,
+    batch: Option<ImportBatch>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct StreamSpec {
     r#type: String,
     file_name: Option<String>,
     pattern: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Batch {
+struct ImportBatch {
     id: Option<String>,
     size: u64,
 }
@@ -60,12 +60,14 @@ impl ImportedProblem {
         ensure!(self.tests.len() <= MOST_SAMPLES, "it has over {MOST_SAMPLES} samples");
         let longest = self.name.len().max(self.group.len()).max(self.url.len());
         ensure!(longest <= LONGEST_TEXT, "its title, contest or URL is over {LONGEST_TEXT} bytes");
-        let (name, news) = match workspace.members.iter().find(|member| self.is(member)) {
-            Some(known) => {
-                (known.name.to_string(), self.complete(&workspace.problem(&known.name)?)?)
-            }
-            None => self.create(workspace)?,
-        };
+        let (name, news) =
+            match workspace.members.iter().find(|member| self.is_same_problem(member)) {
+                Some(known) => (
+                    known.name.to_string(),
+                    self.add_missing_samples(&workspace.problem(&known.name)?)?,
+                ),
+                None => self.create(workspace)?,
+            };
         workspace.note_import(&self.group, letter_and_name(&self.name).unzip().0, &name)?;
         Ok((name, news))
     }
@@ -103,7 +105,7 @@ impl ImportedProblem {
         draft.write(workspace, &name)?;
         scaffold::prepare_in_background(workspace, &name);
         notes.extend(workspace.install_hint(site));
-        let notes = as_lines(&notes);
+        let notes = format_notes(&notes);
         Ok((
             name,
             format!(
@@ -115,14 +117,14 @@ impl ImportedProblem {
     }
 
     /// Gives a problem that is already here the samples that it lacks.
-    fn complete(&self, problem: &Problem) -> Result<String> {
+    fn add_missing_samples(&self, problem: &Problem) -> Result<String> {
         let (mut draft, mut notes) = (Draft::default(), Vec::new());
         let cases = problem.fixtures().unwrap_or_default().cases;
         let added = self.add_samples(&problem.fixture_folder(), &cases, &mut draft, &mut notes);
         draft.write(problem.workspace, problem.name())?;
         Ok(match added {
-            0 => format!("already here, so nothing changed{}", as_lines(&notes)),
-            _ => format!("already here; added {added} sample(s){}", as_lines(&notes)),
+            0 => format!("already here, so nothing changed{}", format_notes(&notes)),
+            _ => format!("already here; added {added} sample(s){}", format_notes(&notes)),
         })
     }
 
@@ -149,7 +151,7 @@ impl ImportedProblem {
 
     /// Whether this package is the same problem. The URL decides, unless there is none or one page
     /// holds a whole contest.
-    fn is(&self, package: &Package) -> bool {
+    fn is_same_problem(&self, package: &Package) -> bool {
         let known = |key| package.metadata["problem"][key].as_str();
         if let Some(own) = on_codeforces(&self.url, &self.name) {
             return known("url")
@@ -214,7 +216,7 @@ impl ImportedProblem {
             );
             return settings;
         }
-        let mut adopt = |stream: &Option<Stream>,
+        let mut adopt = |stream: &Option<StreamSpec>,
                          what,
                          field: fn(&mut Settings) -> &mut Option<String>| {
             let Some(stream) = stream.as_ref().filter(|it| !it.r#type.starts_with("std")) else {
@@ -241,6 +243,6 @@ impl ImportedProblem {
     }
 }
 
-fn as_lines(notes: &[String]) -> String {
+fn format_notes(notes: &[String]) -> String {
     notes.iter().map(|note| format!("\n  note: {note}")).join("")
 }

@@ -12,7 +12,7 @@ const TO_BUILD: &str = "HOME USERPROFILE CARGO_HOME CARGO_REGISTR* CARGO_UNSTABL
     UNIVERSALCRTSDKDIR UCRTVERSION PROGRAMFILES* PROGRAMDATA SYSTEMDRIVE COMSPEC PATHEXT";
 
 pub fn clear_to_run(command: &mut Command) {
-    command.env_clear().envs(only(TO_RUN));
+    command.env_clear().envs(variables_matching(TO_RUN));
 }
 
 pub fn clear_to_build(command: &mut Command) {
@@ -26,11 +26,11 @@ pub fn without_colour(command: &mut Command) {
 }
 
 pub fn to_build() -> impl Iterator<Item = (OsString, OsString)> {
-    only(TO_RUN).chain(only(TO_BUILD))
+    variables_matching(TO_RUN).chain(variables_matching(TO_BUILD))
 }
 
 /// A pattern is a name, or the start of one and `*`.
-fn only(patterns: &'static str) -> impl Iterator<Item = (OsString, OsString)> {
+fn variables_matching(patterns: &'static str) -> impl Iterator<Item = (OsString, OsString)> {
     env::vars_os().filter(move |(name, _)| {
         let name = name.to_string_lossy();
         let name = if cfg!(windows) { name.to_uppercase().into() } else { name };

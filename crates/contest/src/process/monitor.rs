@@ -41,17 +41,17 @@ impl Monitor<'_> {
     pub fn until_done(
         &self,
         mut process: Process,
-        mut called_off: impl FnMut(Duration) -> bool,
+        mut should_stop: impl FnMut(Duration) -> bool,
     ) -> Result<Report> {
         let partner = self.partner.as_ref().map(|partner| partner.pid);
         let (mut peak, mut waits, mut stall) = (Usage::default(), Waits::default(), None);
         let (mut last, mut last_at) = (Sample::default(), Instant::now());
-        while stall.is_none() && !process.exits_within(TICK) && !called_off(waits.unbroken) {
+        while stall.is_none() && !process.exits_within(TICK) && !should_stop(waits.unbroken) {
             let sample = os::sample_descendants(partner);
             let passed = std::mem::replace(&mut last_at, Instant::now()).elapsed();
             match sample {
                 Some(sample) if sample.is_working => waits.unbroken = Duration::ZERO,
-                _ if partner.and_then(os::is_listening) == Some(false) => {
+                _ if partner.and_then(os::is_waiting_on_pipe) == Some(false) => {
                     waits.for_partner += passed
                 }
                 Some(sample) if sample.usage.cpu == last.usage.cpu => {
@@ -67,13 +67,13 @@ impl Monitor<'_> {
                 } else {
                     u64::MAX
                 });
-                (peak, last) = (greater(peak, Usage { memory, ..sample.usage }), sample);
+                (peak, last) = (max_usage(peak, Usage { memory, ..sample.usage }), sample);
             }
             stall = self.breach(peak).or(self.stall(&waits, peak.cpu));
         }
 
         let (status, usage) = process.finish()?;
-        let usage = greater(usage, peak);
+        let usage = max_usage(usage, peak);
         let written = self.output_file.clone().filter(|file| file.is_file());
         Ok(Report {
             exit: status.into(),
@@ -111,6 +111,6 @@ impl Monitor<'_> {
     }
 }
 
-fn greater(a: Usage, b: Usage) -> Usage {
+fn max_usage(a: Usage, b: Usage) -> Usage {
     Usage { cpu: a.cpu.max(b.cpu), memory: a.memory.max(b.memory) }
 }

@@ -29,14 +29,14 @@ pub fn in_parallel<T: Send, Found>(
         }
         drop(sender);
 
-        let (mut early, mut due) = (HashMap::new(), 0);
+        let (mut out_of_order, mut next_to_take) = (HashMap::new(), 0);
         for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                if let Some(found) = take(due, result)? {
+            out_of_order.insert(index, result);
+            while let Some(result) = out_of_order.remove(&next_to_take) {
+                if let Some(found) = take(next_to_take, result)? {
                     return Ok(Some(found));
                 }
-                due += 1;
+                next_to_take += 1;
             }
         }
         Ok(None)

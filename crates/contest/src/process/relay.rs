@@ -13,15 +13,15 @@ pub const JUDGE: char = '<';
 pub const SOLUTION: char = '>';
 
 pub struct Relay {
-    record: Arc<Mutex<Transcript>>,
-    carriers: [JoinHandle<io::Result<()>>; 2],
+    transcript: Arc<Mutex<Transcript>>,
+    threads: [JoinHandle<io::Result<()>>; 2],
 }
 
 struct Transcript {
     file: BufWriter<File>,
     /// Who is in the middle of a line.
     speaking: Option<char>,
-    first_to_leave: Option<char>,
+    first_to_close: Option<char>,
     bytes: HashMap<char, u64>,
 }
 
@@ -32,55 +32,55 @@ impl Relay {
         solution: &mut Child,
         file: File,
     ) -> Result<Relay> {
-        let record = Arc::new(Mutex::new(Transcript {
+        let transcript = Arc::new(Mutex::new(Transcript {
             file: BufWriter::new(file),
             speaking: None,
-            first_to_leave: None,
+            first_to_close: None,
             bytes: HashMap::new(),
         }));
         let (from, to) = solution.stdout.take().zip(solution.stdin.take()).context("no pipe")?;
-        let (first, second) = (Arc::clone(&record), Arc::clone(&record));
-        let carriers = [
-            thread::spawn(move || carry(JUDGE, judge.0, to, &first)),
-            thread::spawn(move || carry(SOLUTION, from, judge.1, &second)),
+        let (first, second) = (Arc::clone(&transcript), Arc::clone(&transcript));
+        let threads = [
+            thread::spawn(move || forward(JUDGE, judge.0, to, &first)),
+            thread::spawn(move || forward(SOLUTION, from, judge.1, &second)),
         ];
-        Ok(Relay { record, carriers })
+        Ok(Relay { transcript, threads })
     }
 
     pub fn bytes_from(&self, speaker: char) -> u64 {
-        self.record.lock().unwrap().bytes.get(&speaker).copied().unwrap_or(0)
+        self.transcript.lock().unwrap().bytes.get(&speaker).copied().unwrap_or(0)
     }
 
-    pub fn solution_left_first(&self) -> bool {
-        self.record.lock().unwrap().first_to_leave == Some(SOLUTION)
+    pub fn solution_closed_first(&self) -> bool {
+        self.transcript.lock().unwrap().first_to_close == Some(SOLUTION)
     }
 
     /// Waits for both to leave, and says whether the judge left first.
     pub fn finish(self) -> io::Result<bool> {
-        for carrier in self.carriers {
-            carrier.join().unwrap()?;
+        for thread in self.threads {
+            thread.join().unwrap()?;
         }
-        let mut record = self.record.lock().unwrap();
-        record.file.flush()?;
-        Ok(record.first_to_leave == Some(JUDGE))
+        let mut transcript = self.transcript.lock().unwrap();
+        transcript.file.flush()?;
+        Ok(transcript.first_to_close == Some(JUDGE))
     }
 }
 
 /// Copies one side's output to the other. Each piece, and the end of the output, is recorded before
 /// it is passed on, so in the record a reply never comes before its question.
-fn carry(
+fn forward(
     speaker: char,
     mut from: impl Read,
     mut to: impl Write,
-    record: &Mutex<Transcript>,
+    transcript: &Mutex<Transcript>,
 ) -> io::Result<()> {
     let mut buffer = [0; 1 << 14];
     while let length @ 1.. = from.read(&mut buffer)? {
-        record.lock().unwrap().add(speaker, &buffer[..length])?;
+        transcript.lock().unwrap().add(speaker, &buffer[..length])?;
         // If the listener has left, the speaker still gets to finish.
         _ = to.write_all(&buffer[..length]);
     }
-    record.lock().unwrap().first_to_leave.get_or_insert(speaker);
+    transcript.lock().unwrap().first_to_close.get_or_insert(speaker);
     Ok(())
 }
 

@@ -20,10 +20,10 @@ pub const FLAG: &str = "--supervise";
 
 /// The supervisor is smaller than this, so under a greater memory limit its own size cannot change
 /// a verdict.
-const LARGEST_SUPERVISOR: u64 = 64 << 20;
+const MAX_SUPERVISOR_MEMORY: u64 = 64 << 20;
 
 /// The most bytes that an interactor may send.
-const LONGEST_DIALOGUE: u64 = 1 << 30;
+const MAX_INTERACTOR_BYTES: u64 = 1 << 30;
 
 pub fn serve() -> Result<()> {
     os::adopt_orphans();
@@ -45,10 +45,10 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
     let start = |program: &Program, limits: &Limits, stdin: Stdio, stdout: Stdio, stderr: &Path| {
         let mut command = program.command();
         command.current_dir(&folder);
-        command.stdin(stdin).stdout(stdout).stderr(fresh(stderr)?);
+        command.stdin(stdin).stdout(stdout).stderr(recreate(stderr)?);
         os::grant_stack(limits.stack);
-        if job.exact_memory || limits.memory < LARGEST_SUPERVISOR {
-            os::start_small(&mut command);
+        if job.exact_memory || limits.memory < MAX_SUPERVISOR_MEMORY {
+            os::force_fork(&mut command);
         }
         Process::spawn(&mut command)
             .with_context(|| format!("cannot run {}", command.get_program().display()))
@@ -61,9 +61,9 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         partner: None,
     };
 
-    let (pipe, complaints) = (Stdio::piped, file("interactor"));
+    let (pipe, interactor_stderr) = (Stdio::piped, file("interactor"));
     if let Some(script) = &job.script {
-        return play(
+        return run_scripted(
             script,
             start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?,
             monitor,
@@ -72,25 +72,26 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
     let Some(interactor) = &job.interactor else {
         let stdin = job.stdin.as_ref().map(File::open).transpose()?;
         let stdin = stdin.map_or(Stdio::null(), Stdio::from);
-        let stdout = fresh(&monitor.stdout)?.into();
+        let stdout = recreate(&monitor.stdout)?.into();
         let process = start(&job.program, &job.limits, stdin, stdout, &monitor.stderr)?;
         return monitor.until_done(process, |_| abandoned());
     };
 
-    let record = fresh(&monitor.stdout)?;
-    let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &complaints)?;
+    let transcript = recreate(&monitor.stdout)?;
+    let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &interactor_stderr)?;
     let process = start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?;
-    let judge = StartedInteractor { process: judge, accepting: interactor.accepting, complaints };
-    converse(process, judge, monitor, record)
+    let judge =
+        StartedInteractor { process: judge, accepting: interactor.accepting, interactor_stderr };
+    run_interactive(process, judge, monitor, transcript)
 }
 
 /// Gives the program the script's next line each time that it waits.
-fn play(script: &[String], mut process: Process, monitor: Monitor) -> Result<Report> {
+fn run_scripted(script: &[String], mut process: Process, monitor: Monitor) -> Result<Report> {
     let ((reader, mut writer), (sender, due)) = (io::pipe()?, mpsc::channel());
     thread::spawn(move || {
         due.iter().try_for_each(|line: String| writer.write_all((line + "\n").as_bytes()))
     });
-    let relay = Relay::start((reader, io::sink()), &mut process.child, fresh(&monitor.stdout)?)?;
+    let relay = Relay::start((reader, io::sink()), &mut process.child, recreate(&monitor.stdout)?)?;
     let (mut lines, mut sender) = (script.iter().cloned(), Some(sender));
     let mut last = Instant::now();
     let report = monitor.until_done(process, |waiting| {
@@ -114,49 +115,49 @@ fn play(script: &[String], mut process: Process, monitor: Monitor) -> Result<Rep
 struct StartedInteractor {
     process: Process,
     accepting: i32,
-    complaints: PathBuf,
+    interactor_stderr: PathBuf,
 }
 
 /// Passes each program's output to the other until both have ended.
-fn converse(
+fn run_interactive(
     mut process: Process,
     judge: StartedInteractor,
     monitor: Monitor,
-    record: File,
+    transcript: File,
 ) -> Result<Report> {
-    let StartedInteractor { process: mut judge, accepting, complaints } = judge;
+    let StartedInteractor { process: mut judge, accepting, interactor_stderr } = judge;
     let pipes = judge.child.stdout.take().zip(judge.child.stdin.take()).context("no pipe")?;
-    let relay = Relay::start(pipes, &mut process.child, record)?;
+    let relay = Relay::start(pipes, &mut process.child, transcript)?;
 
     let judge_id = judge.child.id();
-    let (mut judge, mut ruling) = (Some(judge), None);
-    let mut has_ruled = |wait| {
+    let (mut judge, mut interactor_exit) = (Some(judge), None);
+    let mut poll_accepted = |wait| {
         if let Some(done) = judge.take_if(|judge| judge.exits_within(wait)) {
-            ruling = done.finish().ok();
+            interactor_exit = done.finish().ok();
         }
-        ruling.map(|(status, _)| status.code() == Some(accepting))
+        interactor_exit.map(|(status, _)| status.code() == Some(accepting))
     };
     let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
     let (mut left_first, mut flooded) = (false, false);
     let report = Monitor { partner, ..monitor }.until_done(process, |_| {
-        left_first = has_ruled(Duration::ZERO) == Some(false) && !relay.solution_left_first();
-        flooded = relay.bytes_from(JUDGE) > LONGEST_DIALOGUE;
+        left_first = poll_accepted(Duration::ZERO) == Some(false) && !relay.solution_closed_first();
+        flooded = relay.bytes_from(JUDGE) > MAX_INTERACTOR_BYTES;
         left_first || flooded || abandoned()
     })?;
     os::kill_descendants(Some(judge_id));
     let deadline = Instant::now() + Limits::HELPER.idle;
-    let patient =
+    let should_wait =
         || report.breach.is_none() && !flooded && Instant::now() < deadline && !abandoned();
-    while has_ruled(TICK).is_none() && patient() {}
+    while poll_accepted(TICK).is_none() && should_wait() {}
     judge.map(Process::finish).transpose()?;
     os::kill_descendants(None);
     left_first |= relay.finish().context("cannot record the dialogue")?;
 
     let interactor = Some(InteractorReport {
-        exit: ruling.map(|(status, _)| status.into()),
+        exit: interactor_exit.map(|(status, _)| status.into()),
         flooded,
         left_first,
-        stderr: complaints,
+        stderr: interactor_stderr,
     });
     Ok(Report { interactor, ..report })
 }
@@ -175,7 +176,7 @@ fn working_folder(job: &Job, scratch: &Path) -> io::Result<PathBuf> {
 }
 
 /// Creates a file anew: truncating one makes some file systems write it out on close.
-fn fresh(path: &Path) -> io::Result<File> {
+fn recreate(path: &Path) -> io::Result<File> {
     _ = fs::remove_file(path);
     File::create(path)
 }

@@ -18,9 +18,9 @@ pub enum Mode {
     #[default]
     Ready,
     /// A command waits for a current survey or result. Until then letters count for nothing.
-    Awaiting(KeyCommand),
+    Waiting(KeyCommand),
     /// `y` does this, and any other key cancels.
-    Asking(Action),
+    Confirming(Action),
     /// It is part of a case, which stays with its problem whatever is saved meanwhile.
     Typing { problem: String, text: String },
 }
@@ -40,16 +40,16 @@ pub enum Action {
 }
 
 impl Mode {
-    pub fn has_question(&self) -> bool {
-        matches!(self, Mode::Asking(_) | Mode::Typing { .. })
+    pub fn is_prompting(&self) -> bool {
+        matches!(self, Mode::Confirming(_) | Mode::Typing { .. })
     }
 
     /// The keys, as parts of the status line.
     pub fn keys(&self) -> Vec<String> {
         let keys = match self {
             Mode::Ready => "s submit  c loosen  e edit  a add  t stress  v view  ←→ pick",
-            Mode::Awaiting(_) => "judging it first; Esc cancels",
-            Mode::Asking(_) => "y confirms; any other key cancels",
+            Mode::Waiting(_) => "judging it first; Esc cancels",
+            Mode::Confirming(_) => "y confirms; any other key cancels",
             Mode::Typing { text, .. } => {
                 return vec![
                     "Ctrl-D ends, Esc cancels".into(),
@@ -67,18 +67,20 @@ fn last_line(text: &str) -> &str {
 
 impl Machine {
     pub(super) fn press(&mut self, key: Key) {
-        self.round.is_new = false;
+        self.round.is_just_imported = false;
         match (mem::take(&mut self.mode), key) {
             (_, Key::Quit) => self.effects.push(Effect::Quit),
-            (Mode::Asking(Action::Send), Key::Char('y' | 'Y')) => {
-                self.await_metadata(KeyCommand::Send)
+            (Mode::Confirming(Action::Send), Key::Char('y' | 'Y')) => {
+                self.reload_then(KeyCommand::Send)
             }
-            (Mode::Asking(Action::EditFiles(item)), Key::Char('y' | 'Y')) => self.put_first(item),
-            (Mode::Asking(_), _) | (Mode::Awaiting(_) | Mode::Typing { .. }, Key::Escape) => {
+            (Mode::Confirming(Action::EditFiles(item)), Key::Char('y' | 'Y')) => {
+                self.run_next(item)
+            }
+            (Mode::Confirming(_), _) | (Mode::Waiting(_) | Mode::Typing { .. }, Key::Escape) => {
                 self.say("Cancelled.")
             }
             (Mode::Typing { problem, text }, key) => self.type_case(problem, text, key),
-            (_, key @ (Key::Previous | Key::Next)) => self.pick(key == Key::Next),
+            (_, key @ (Key::Previous | Key::Next)) => self.move_focus(key == Key::Next),
             (Mode::Ready, Key::Char(letter)) => self.command(letter.to_ascii_lowercase()),
             (mode, _) => self.mode = mode,
         }
@@ -98,7 +100,7 @@ impl Machine {
                 self.effects.push(Effect::Edit(self.round.facts.problems[&problem].source.clone()))
             }
             'v' => match self.round.results.get(&problem) {
-                Some(standing) => self.effects.push(Effect::View(standing.examination.clone())),
+                Some(result) => self.effects.push(Effect::View(result.examination.clone())),
                 None => self.print_error(format!("{problem} has no result yet")),
             },
             'a' => {
@@ -108,9 +110,9 @@ impl Machine {
             _ if self.cargo_error.is_some() => {
                 self.print_error("this key does nothing while Cargo cannot read the workspace")
             }
-            's' => self.await_metadata(KeyCommand::Submit),
-            'c' => self.mode = Mode::Awaiting(KeyCommand::ChangeCheck),
-            _ => self.mode = Mode::Awaiting(KeyCommand::Stress),
+            's' => self.reload_then(KeyCommand::Submit),
+            'c' => self.mode = Mode::Waiting(KeyCommand::ChangeCheck),
+            _ => self.mode = Mode::Waiting(KeyCommand::Stress),
         }
     }
 
@@ -119,42 +121,42 @@ impl Machine {
     }
 
     /// Nothing goes out until Cargo has been asked again.
-    fn await_metadata(&mut self, command: KeyCommand) {
-        self.mode = Mode::Awaiting(command);
+    fn reload_then(&mut self, command: KeyCommand) {
+        self.mode = Mode::Waiting(command);
         self.reload_metadata();
     }
 
     /// Moves the focus, and judges the new problem if its verdict is not known.
-    fn pick(&mut self, is_forward: bool) {
+    fn move_focus(&mut self, is_forward: bool) {
         let before = self.round.focus.clone();
-        self.round.pick(is_forward);
+        self.round.move_focus(is_forward);
         if self.round.focus != before {
             self.stop_stress("another problem");
         }
         if let Some(problem) = self.round.focus.clone()
             && !self.round.results.contains_key(&problem)
         {
-            self.put_first(WorkItem::to_judge(&problem));
+            self.run_next(WorkItem::to_judge(&problem));
         }
     }
 
     /// Drops the command or the question that was about the problem as it was.
     pub(super) fn cancel(&mut self, cause: &str) {
-        if matches!(self.mode, Mode::Awaiting(_) | Mode::Asking(_)) {
+        if matches!(self.mode, Mode::Waiting(_) | Mode::Confirming(_)) {
             self.mode = Mode::Ready;
             self.say(format!("Cancelled, because {cause}."));
         }
     }
 
     /// Goes on with the command that waits, if all that it needs has come.
-    pub(super) fn resume(&mut self) {
-        let (&Mode::Awaiting(command), Some(problem)) = (&self.mode, self.round.focus.clone())
+    pub(super) fn resume_command(&mut self) {
+        let (&Mode::Waiting(command), Some(problem)) = (&self.mode, self.round.focus.clone())
         else {
             return;
         };
         let result = self.round.complete_result(&problem);
         if command != KeyCommand::Stress && result.is_none() {
-            return self.put_first(WorkItem::to_judge(&problem));
+            return self.run_next(WorkItem::to_judge(&problem));
         }
         // A result has been checked against Cargo only by the survey that follows its worker's end.
         let is_judged = self.running == Some(WorkItem::to_judge(&problem));
@@ -167,7 +169,7 @@ impl Machine {
             (KeyCommand::Send, Some(examination)) => self.deliver(examination),
             (KeyCommand::ChangeCheck, Some(examination)) => self.offer_check(&examination),
             _ if self.round.facts.problems[&problem].has_generator => {
-                self.put_first(WorkItem { task: Task::Stress, problem })
+                self.run_next(WorkItem { task: Task::Stress, problem })
             }
             _ => self.ask(
                 format!("{problem} has no generator. Add one, and a reference?"),
@@ -178,7 +180,7 @@ impl Machine {
 
     fn ask(&mut self, question: String, action: Action) {
         self.show();
-        self.mode = Mode::Asking(action);
+        self.mode = Mode::Confirming(action);
         self.effects
             .push(Effect::Ask(format!("{question}\nPress y to confirm. Any other key cancels.")));
     }
@@ -268,7 +270,7 @@ impl Machine {
             self.say(format!("  {}", crate::excerpt::line(line.as_bytes())));
         }
         match key {
-            Key::End => self.put_first(WorkItem { task: Task::AddCase(text), problem }),
+            Key::End => self.run_next(WorkItem { task: Task::AddCase(text), problem }),
             _ => self.mode = Mode::Typing { problem, text },
         }
     }

@@ -13,15 +13,15 @@ pub struct ChangeTracker {
     /// Of the last survey.
     layout: Fingerprint,
     /// `None` before the first survey that Cargo has answered.
-    problems: Option<BTreeMap<String, Watched>>,
+    problems: Option<BTreeMap<String, WatchedProblem>>,
     /// Of the programs of the stress test that is running.
     pub stress: Option<Fingerprint>,
 }
 
-struct Watched {
+struct WatchedProblem {
     source: PathBuf,
     /// Of that file alone, since a change to it moves the focus.
-    text: Fingerprint,
+    source_fingerprint: Fingerprint,
     fingerprint: Fingerprint,
 }
 
@@ -50,24 +50,26 @@ impl ChangeTracker {
     }
 
     /// Takes the record of a problem's latest examination.
-    pub fn note(&mut self, problem: &str, fingerprint: &Fingerprint) {
+    pub fn set_fingerprint(&mut self, problem: &str, fingerprint: &Fingerprint) {
         if let Some(watched) = self.problems.as_mut().and_then(|all| all.get_mut(problem)) {
             watched.fingerprint.clone_from(fingerprint);
         }
     }
 
     /// The problems whose records have ceased to hold since the last look.
-    pub fn look(&mut self) -> Vec<Change> {
+    pub fn poll_changes(&mut self) -> Vec<Change> {
         let (current, mut changes) = (&mut CurrentDigests::of_files(&self.target), Vec::new());
         for (name, watched) in self.problems.iter_mut().flatten() {
-            if !watched.text.is_fresh(current) || !watched.fingerprint.is_fresh(current) {
-                changes.push(watched.renew(name, current));
+            if !watched.source_fingerprint.is_fresh(current)
+                || !watched.fingerprint.is_fresh(current)
+            {
+                changes.push(watched.refresh(name, current));
             }
         }
         changes
     }
 
-    pub fn question(&self) -> MetadataRequest {
+    pub fn metadata_request(&self) -> MetadataRequest {
         let problems = self.problems.iter().flatten();
         MetadataRequest {
             target: self.target.clone(),
@@ -79,7 +81,7 @@ impl ChangeTracker {
     }
 
     /// Returns the changes that the survey has found.
-    pub fn take(&mut self, metadata: &Metadata) -> Vec<Change> {
+    pub fn apply_metadata(&mut self, metadata: &Metadata) -> Vec<Change> {
         self.layout.clone_from(&metadata.layout);
         if metadata.cargo_error.is_some() {
             return Vec::new();
@@ -89,16 +91,16 @@ impl ChangeTracker {
         let mut known = self.problems.take().unwrap_or_default();
         for (name, facts) in &metadata.facts.problems {
             let new_problem = metadata.new_problems.get(name);
-            let mut watched = known.remove(name).unwrap_or_else(|| Watched {
+            let mut watched = known.remove(name).unwrap_or_else(|| WatchedProblem {
                 source: facts.source.clone(),
-                text: Fingerprint::of([Input::File(facts.source.clone())], current),
+                source_fingerprint: Fingerprint::of([Input::File(facts.source.clone())], current),
                 fingerprint: new_problem.map(|it| it.fingerprint.clone()).unwrap_or_default(),
             });
             watched.source.clone_from(&facts.source);
             if metadata.stale.contains(name)
-                || (!is_first && new_problem.is_some_and(|it| it.is_begun))
+                || (!is_first && new_problem.is_some_and(|it| it.is_edited))
             {
-                changes.push(watched.renew(name, current));
+                changes.push(watched.refresh(name, current));
             }
             problems.insert(name.clone(), watched);
         }
@@ -107,11 +109,12 @@ impl ChangeTracker {
     }
 }
 
-impl Watched {
+impl WatchedProblem {
     /// Notes its files as they are now, so that the next change is found too.
-    fn renew(&mut self, name: &str, current: &mut CurrentDigests) -> Change {
-        let edited = if self.text.is_fresh(current) { None } else { modified(&self.source) };
-        self.text = Fingerprint::of([Input::File(self.source.clone())], current);
+    fn refresh(&mut self, name: &str, current: &mut CurrentDigests) -> Change {
+        let edited =
+            if self.source_fingerprint.is_fresh(current) { None } else { modified(&self.source) };
+        self.source_fingerprint = Fingerprint::of([Input::File(self.source.clone())], current);
         self.fingerprint = Fingerprint::of(self.fingerprint.inputs(), current);
         Change { problem: name.into(), edited }
     }

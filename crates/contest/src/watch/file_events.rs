@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 /// An editor takes up to this long between the steps of one save.
-const QUIET: Duration = Duration::from_millis(10);
+const DEBOUNCE: Duration = Duration::from_millis(10);
 /// How often to look without a notice, and the longest wait for quiet.
 pub const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -16,26 +16,26 @@ pub struct FileEvents {
     sender: Sender<()>,
     receiver: Receiver<()>,
     watcher: Option<RecommendedWatcher>,
-    last: Instant,
+    last_check: Instant,
 }
 
 impl FileEvents {
     pub fn new() -> FileEvents {
         let (sender, receiver) = mpsc::channel();
-        FileEvents { sender, receiver, watcher: None, last: Instant::now() }
+        FileEvents { sender, receiver, watcher: None, last_check: Instant::now() }
     }
 
     /// Waits this long at most for a notice, and says whether it is time to look.
-    pub fn is_time_to_look(&mut self, timeout: Duration) -> bool {
-        let has_notice = self.receiver.recv_timeout(timeout).is_ok();
+    pub fn should_check_files(&mut self, timeout: Duration) -> bool {
+        let has_event = self.receiver.recv_timeout(timeout).is_ok();
         let start = Instant::now();
-        while has_notice
-            && self.receiver.recv_timeout(QUIET).is_ok()
+        while has_event
+            && self.receiver.recv_timeout(DEBOUNCE).is_ok()
             && start.elapsed() < POLL_INTERVAL
         {}
-        let is_time = has_notice || self.last.elapsed() > POLL_INTERVAL;
+        let is_time = has_event || self.last_check.elapsed() > POLL_INTERVAL;
         if is_time {
-            self.last = Instant::now();
+            self.last_check = Instant::now();
         }
         is_time
     }

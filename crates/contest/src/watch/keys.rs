@@ -26,8 +26,8 @@ pub enum Key {
 }
 
 /// Keys that follow each other this quickly were pasted.
-const BURST: Duration = Duration::from_millis(20);
-const GLANCE: Duration = Duration::from_micros(200);
+const BURST_GAP: Duration = Duration::from_millis(20);
+const POLL_TIMEOUT: Duration = Duration::from_micros(200);
 
 pub struct Keys {
     /// Without one the terminal is read, which must be in raw mode. That happens only when a key is
@@ -50,7 +50,7 @@ impl Keys {
                 while let Ok(bytes @ [_, ..]) = stdin.fill_buf() {
                     let (text, length) = (String::from_utf8_lossy(bytes).into_owned(), bytes.len());
                     stdin.consume(length);
-                    keys_in(&text).into_iter().try_for_each(|key| sender.send(key))?;
+                    parse_keys(&text).into_iter().try_for_each(|key| sender.send(key))?;
                 }
                 sender.send(Key::End)
             });
@@ -61,21 +61,21 @@ impl Keys {
     /// The next key, if one has been pressed. A terminal that cannot be read gives `Quit`.
     pub fn next(&mut self) -> Option<Key> {
         if self.unread.is_empty() {
-            self.read(GLANCE);
+            self.read(POLL_TIMEOUT);
         }
         self.unread.pop_front()
     }
 
     /// Throws away all that has been typed, except for Ctrl-C.
     pub fn discard(&mut self) {
-        self.read(BURST);
+        self.read(BURST_GAP);
         self.unread.retain(|key| *key == Key::Quit);
     }
 
     fn read(&mut self, timeout: Duration) {
         match &self.stream {
             Some(keys) => self.unread.extend(keys.try_iter()),
-            None => self.unread.extend(burst(timeout).map_or(vec![Key::Quit], as_pasted)),
+            None => self.unread.extend(burst(timeout).map_or(vec![Key::Quit], merge_paste)),
         }
     }
 }
@@ -85,13 +85,13 @@ fn burst(mut timeout: Duration) -> io::Result<Vec<Key>> {
     let mut keys = Vec::new();
     while keys.last() != Some(&Key::Quit) && event::poll(timeout)? {
         keys.extend(key_of(event::read()?));
-        timeout = BURST;
+        timeout = BURST_GAP;
     }
     Ok(keys)
 }
 
 /// Windows and some terminals do not mark a paste, so several characters in one burst count as one.
-fn as_pasted(burst: Vec<Key>) -> Vec<Key> {
+fn merge_paste(burst: Vec<Key>) -> Vec<Key> {
     if burst.iter().filter(|key| matches!(key, Key::Char(_) | Key::Pasted(_))).count() < 2 {
         return burst;
     }
@@ -128,7 +128,7 @@ fn key_of(event: Event) -> Option<Key> {
 }
 
 /// The keys that a terminal would send as this text.
-fn keys_in(mut text: &str) -> Vec<Key> {
+fn parse_keys(mut text: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     while let Some(first) = text.chars().next() {
         let (key, length) = match (first, text.get(1..3)) {

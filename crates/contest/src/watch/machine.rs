@@ -6,7 +6,7 @@
 
 use super::actions::Mode;
 use super::keys::Key;
-use super::metadata::Facts;
+use super::metadata::WorkspaceFacts;
 use super::round::{ProblemResult, Round};
 use super::worker::{Task, WorkItem};
 use crate::examine::{Examination, Objection};
@@ -22,13 +22,13 @@ pub enum Event {
     /// The last survey may be out of date.
     LayoutChanged,
     /// The spare's answer, with the changes that only it could find.
-    MetadataLoaded(Facts, Vec<Change>),
+    MetadataLoaded(WorkspaceFacts, Vec<Change>),
     /// The spare's answer, if Cargo cannot read the workspace.
     CargoFailed(String),
     /// From the running worker.
     Examined(ProblemResult),
     /// The running worker has made these files for the user to fill in.
-    Made(Vec<PathBuf>),
+    FilesCreated(Vec<PathBuf>),
     WorkerEnded,
 }
 
@@ -64,8 +64,8 @@ pub enum Effect {
 #[derive(Clone, PartialEq)]
 pub struct Page {
     pub problem: String,
-    pub standing: Option<ProblemResult>,
-    pub is_due: bool,
+    pub result: Option<ProblemResult>,
+    pub is_pending: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -83,7 +83,7 @@ pub struct Machine {
     pub(super) mode: Mode,
     pub(super) idle_worker: IdleWorker,
     pub(super) running: Option<WorkItem>,
-    due: VecDeque<WorkItem>,
+    queue: VecDeque<WorkItem>,
     /// Why Cargo cannot read the workspace, if it cannot.
     pub(super) cargo_error: Option<String>,
     has_metadata: bool,
@@ -96,28 +96,28 @@ impl Machine {
     pub fn handle(&mut self, event: Event) -> Vec<Effect> {
         match event {
             Event::Key(key) => self.press(key),
-            Event::Changed(changes) => self.take_changes(changes),
+            Event::Changed(changes) => self.handle_changes(changes),
             Event::StressStale => self.stop_stress("a newer save"),
             Event::LayoutChanged => {
                 self.may_have_stale_files = true;
                 self.reload_metadata();
             }
-            Event::MetadataLoaded(facts, changes) => self.take_metadata(facts, changes),
-            Event::CargoFailed(cargo_error) => self.take_cargo_error(cargo_error),
-            Event::Examined(standing) => {
-                self.round.results.insert(standing.examination.problem.clone(), standing);
+            Event::MetadataLoaded(facts, changes) => self.handle_metadata(facts, changes),
+            Event::CargoFailed(cargo_error) => self.handle_cargo_error(cargo_error),
+            Event::Examined(result) => {
+                self.round.results.insert(result.examination.problem.clone(), result);
             }
-            Event::Made(files) if matches!(self.mode, Mode::Ready) => {
+            Event::FilesCreated(files) if matches!(self.mode, Mode::Ready) => {
                 self.effects.extend(files.into_iter().map(Effect::Edit));
             }
-            Event::Made(_) => {}
-            Event::WorkerEnded => self.take_end(),
+            Event::FilesCreated(_) => {}
+            Event::WorkerEnded => self.handle_worker_end(),
         }
-        self.resume();
+        self.resume_command();
         // A question stays the last thing on the screen until it has been answered.
-        if !self.mode.has_question() {
+        if !self.mode.is_prompting() {
             self.show();
-            self.go_on();
+            self.start_next();
         }
         mem::take(&mut self.effects)
     }
@@ -127,25 +127,25 @@ impl Machine {
         self.effects.push(Effect::LoadMetadata);
     }
 
-    fn take_metadata(&mut self, facts: Facts, changes: Vec<Change>) {
+    fn handle_metadata(&mut self, facts: WorkspaceFacts, changes: Vec<Change>) {
         let (is_first, focus) =
             (!mem::replace(&mut self.has_metadata, true), self.round.focus.clone());
         if is_first {
             self.say("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
         }
         (self.idle_worker, self.cargo_error) = (IdleWorker::Ready, None);
-        self.round.learn(facts, is_first, matches!(self.mode, Mode::Ready));
-        self.due.retain(|item| {
+        self.round.update_facts(facts, is_first, matches!(self.mode, Mode::Ready));
+        self.queue.retain(|item| {
             item.task != Task::Judge || self.round.facts.problems.contains_key(&item.problem)
         });
         if self.round.focus != focus {
             self.cancel("the problem is gone");
             self.stop_stress("another problem");
         }
-        self.take_changes(changes);
+        self.handle_changes(changes);
     }
 
-    fn take_cargo_error(&mut self, cargo_error: String) {
+    fn handle_cargo_error(&mut self, cargo_error: String) {
         self.idle_worker = IdleWorker::None;
         if self.cargo_error.as_ref() != Some(&cargo_error) {
             self.effects.push(Effect::PrintError(cargo_error.clone()));
@@ -156,14 +156,14 @@ impl Machine {
 
     /// Judges the changed problems that are in the round, the one in focus first. Any other is judged
     /// only if it alone has changed.
-    fn take_changes(&mut self, changes: Vec<Change>) {
+    fn handle_changes(&mut self, changes: Vec<Change>) {
         if changes.is_empty() {
             return;
         }
         self.may_have_stale_files = true;
         self.effects.extend(self.cargo_error.clone().map(Effect::PrintError));
         let focus = self.round.focus.clone();
-        self.round.follow(&changes);
+        self.round.apply_changes(&changes);
         if self.round.focus != focus {
             self.stop_stress("a newer save");
         }
@@ -175,20 +175,20 @@ impl Machine {
             let item = WorkItem::to_judge(problem);
             if self.running.as_ref() == Some(&item) {
                 self.stop();
-            } else if changes.len() > 1 && !self.round.has(problem) {
+            } else if changes.len() > 1 && !self.round.contains(problem) {
                 continue;
             }
             // A stress test has a record of its own, and goes on when it has saved a case.
             let is_stressed = self.running.as_ref().is_some_and(|it| it.task == Task::Stress);
             if Some(problem) == self.round.focus.as_ref() && !is_stressed {
-                self.put_first(item);
-            } else if !self.due.contains(&item) {
-                self.due.push_back(item);
+                self.run_next(item);
+            } else if !self.queue.contains(&item) {
+                self.queue.push_back(item);
             }
         }
     }
 
-    fn take_end(&mut self) {
+    fn handle_worker_end(&mut self) {
         let Some(WorkItem { task, problem }) = self.running.take() else { return };
         if task == Task::Judge && self.round.complete_result(&problem).is_none() {
             let objection = Some(Objection::NotJudged("the worker exited without a result".into()));
@@ -203,7 +203,7 @@ impl Machine {
     }
 
     /// Has this order carried out next. A judging that gives way to it is done again afterwards.
-    pub(super) fn put_first(&mut self, item: WorkItem) {
+    pub(super) fn run_next(&mut self, item: WorkItem) {
         if self.running.as_ref() == Some(&item) && item.task == Task::Judge {
             return;
         }
@@ -211,16 +211,16 @@ impl Machine {
         if let Some(judging) = self.running.clone().filter(|it| it.task == Task::Judge) {
             self.stop();
             if self.round.complete_result(&judging.problem).is_none() {
-                self.due.push_front(judging);
+                self.queue.push_front(judging);
             }
         }
-        self.due.retain(|other| *other != item || item.task.edits_files());
-        let errands = self.due.iter().take_while(|other| other.task.edits_files()).count();
-        self.due.insert(errands, item);
+        self.queue.retain(|other| *other != item || item.task.edits_files());
+        let file_edits = self.queue.iter().take_while(|other| other.task.edits_files()).count();
+        self.queue.insert(file_edits, item);
     }
 
     pub(super) fn stop_stress(&mut self, cause: &str) {
-        self.due.retain(|item| item.task != Task::Stress);
+        self.queue.retain(|item| item.task != Task::Stress);
         if self.running.as_ref().is_some_and(|item| item.task == Task::Stress) {
             self.stop();
             self.say(format!("The stress test was stopped for {cause}."));
@@ -234,11 +234,11 @@ impl Machine {
     }
 
     /// Starts the next order or, if there is none, has the files removed that are out of date.
-    fn go_on(&mut self) {
+    fn start_next(&mut self) {
         if self.idle_worker != IdleWorker::Ready || self.running.is_some() {
             return;
         }
-        if let Some(item) = self.due.pop_front() {
+        if let Some(item) = self.queue.pop_front() {
             self.idle_worker = IdleWorker::None;
             self.running = Some(item.clone());
             self.effects.push(Effect::Start(item));
@@ -249,8 +249,9 @@ impl Machine {
 
     pub(super) fn show(&mut self) {
         let Some(problem) = self.round.focus.clone() else { return };
-        let standing = self.round.results.get(&problem).cloned();
-        let page = Page { is_due: standing.is_none() && self.is_due(&problem), problem, standing };
+        let result = self.round.results.get(&problem).cloned();
+        let page =
+            Page { is_pending: result.is_none() && self.is_pending(&problem), problem, result };
         if self.shown.as_ref() != Some(&page) {
             self.effects.push(Effect::Show(page.clone()));
             self.shown = Some(page);
@@ -258,9 +259,9 @@ impl Machine {
     }
 
     /// Whether this problem is being judged, or soon will be.
-    pub(super) fn is_due(&self, problem: &str) -> bool {
-        let mut orders = self.running.iter().chain(&self.due);
-        orders.any(|item| item.task == Task::Judge && item.problem == problem)
+    pub(super) fn is_pending(&self, problem: &str) -> bool {
+        let mut items = self.running.iter().chain(&self.queue);
+        items.any(|item| item.task == Task::Judge && item.problem == problem)
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
@@ -288,6 +289,6 @@ impl Machine {
             parts.push("Cargo cannot read the workspace".into());
         }
         parts.extend(self.mode.keys());
-        [self.round.status(|problem| self.is_due(problem)), parts]
+        [self.round.status(|problem| self.is_pending(problem)), parts]
     }
 }

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Without an imported contest, the round starts with this many of the problems edited last.
-const RECENT: usize = 6;
+const RECENT_PROBLEMS: usize = 6;
 
 #[derive(Deserialize, Serialize)]
 pub struct MetadataRequest {
@@ -31,7 +31,7 @@ pub struct Metadata {
     pub layout: Fingerprint,
     /// Why Cargo cannot read the workspace, if it cannot. Then all that follows is empty.
     pub cargo_error: Option<String>,
-    pub facts: Facts,
+    pub facts: WorkspaceFacts,
     /// The folders of the user's packages, also of those outside the workspace.
     pub packages: Vec<PathBuf>,
     /// The problems whose records no longer hold.
@@ -40,7 +40,7 @@ pub struct Metadata {
 }
 
 #[derive(Clone, Default, Deserialize, Serialize)]
-pub struct Facts {
+pub struct WorkspaceFacts {
     pub problems: BTreeMap<String, ProblemFacts>,
     /// The name of the contest that was imported last.
     pub contest: Option<String>,
@@ -64,19 +64,17 @@ pub struct NewProblem {
     /// It stands in for the record of an examination, until there is one.
     pub fingerprint: Fingerprint,
     /// Whether its solution has been written to since it was made.
-    pub is_begun: bool,
+    pub is_edited: bool,
 }
 
 /// Also returns the workspace as the survey found it.
-pub fn load_metadata(root: &Path, question: MetadataRequest) -> (Metadata, Option<Workspace>) {
+pub fn load_metadata(root: &Path, request: MetadataRequest) -> (Metadata, Option<Workspace>) {
     // What Cargo reads is known only afterwards, but must be noted before. So it is asked again
     // until it reads nothing new.
-    let mut inputs = question.layout;
+    let mut inputs = request.layout;
     loop {
-        let layout = Fingerprint::of(
-            inputs.iter().cloned(),
-            &mut CurrentDigests::of_files(&question.target),
-        );
+        let layout =
+            Fingerprint::of(inputs.iter().cloned(), &mut CurrentDigests::of_files(&request.target));
         let (workspace, packages) = match read(root) {
             Ok(found) => found,
             Err(error) => {
@@ -90,10 +88,14 @@ pub fn load_metadata(root: &Path, question: MetadataRequest) -> (Metadata, Optio
                 );
             }
         };
-        let read = layout_of(&workspace, &packages);
+        let read = layout_inputs(&workspace, &packages);
         if read.is_subset(&inputs) {
             return (
-                Metadata { layout, packages, ..of_problems(&workspace, &question.fingerprints) },
+                Metadata {
+                    layout,
+                    packages,
+                    ..describe_problems(&workspace, &request.fingerprints)
+                },
                 Some(workspace),
             );
         }
@@ -111,7 +113,10 @@ fn read(root: &Path) -> Result<(Workspace, Vec<PathBuf>)> {
     Ok((workspace, packages))
 }
 
-fn of_problems(workspace: &Workspace, fingerprints: &BTreeMap<String, Fingerprint>) -> Metadata {
+fn describe_problems(
+    workspace: &Workspace,
+    fingerprints: &BTreeMap<String, Fingerprint>,
+) -> Metadata {
     let (mut metadata, current) = (Metadata::default(), &mut CurrentDigests::of(workspace));
     for package in workspace.problem_names().into_iter().filter_map(|name| workspace.member(name)) {
         let name = package.name.as_str();
@@ -137,8 +142,11 @@ fn of_problems(workspace: &Workspace, fingerprints: &BTreeMap<String, Fingerprin
     if metadata.facts.round.is_empty() {
         let by_age =
             metadata.facts.problems.iter().sorted_by_cached_key(|(_, it)| modified(&it.source));
-        metadata.facts.round =
-            by_age.tail(RECENT).map(|(name, _)| (name.clone(), name.clone())).sorted().collect();
+        metadata.facts.round = by_age
+            .tail(RECENT_PROBLEMS)
+            .map(|(name, _)| (name.clone(), name.clone()))
+            .sorted()
+            .collect();
     } else {
         metadata.facts.round.iter_mut().for_each(|(letter, _)| letter.make_ascii_uppercase());
         metadata.facts.contest = Some(workspace.last_contest_name());
@@ -157,12 +165,12 @@ fn new_problem(workspace: &Workspace, name: &str, facts: &ProblemFacts) -> NewPr
     NewProblem {
         fingerprint: Fingerprint::of(inputs, &mut CurrentDigests::of_files(&workspace.target)),
         // A new problem's manifest is written after its solution.
-        is_begun: modified(&facts.source) > modified(&facts.manifest),
+        is_edited: modified(&facts.source) > modified(&facts.manifest),
     }
 }
 
 /// What is read to learn a workspace's packages, their programs and features, its compiler and its round.
-fn layout_of(workspace: &Workspace, packages: &[PathBuf]) -> BTreeSet<Input> {
+fn layout_inputs(workspace: &Workspace, packages: &[PathBuf]) -> BTreeSet<Input> {
     let root = &workspace.root;
     let mut inputs =
         BTreeSet::from([root.join("Cargo.lock"), workspace.contest_file()].map(Input::File));

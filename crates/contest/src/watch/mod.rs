@@ -50,7 +50,7 @@ pub fn watch(root: &Path, target: &Path, port: Option<u16>) -> Result<Status> {
     let importing = Arc::new(Mutex::new(()));
     let _server =
         port.map(|port| listen::start(root.into(), port, importing.clone())).transpose()?;
-    let screen = Screen::take();
+    let screen = Screen::open();
     let mut watch = Watch {
         root,
         target,
@@ -62,13 +62,13 @@ pub fn watch(root: &Path, target: &Path, port: Option<u16>) -> Result<Status> {
         was_importing: false,
         idle_worker: None,
         running: None,
-        retry: None,
+        retry_at: None,
         keys: if screen.is_some() { Keys::of_terminal() } else { Keys::of_stream() },
         screen,
-        is_over: false,
+        should_quit: false,
     };
     watch.handle(Event::LayoutChanged);
-    while !watch.is_over {
+    while !watch.should_quit {
         watch.step();
     }
     Ok(Status::Interrupted)
@@ -88,10 +88,10 @@ struct Watch<'a> {
     idle_worker: Option<Worker>,
     running: Option<Worker>,
     /// When to make another survey, after one has failed.
-    retry: Option<Instant>,
+    retry_at: Option<Instant>,
     keys: Keys,
     screen: Option<Screen>,
-    is_over: bool,
+    should_quit: bool,
 }
 
 impl Watch<'_> {
@@ -102,11 +102,11 @@ impl Watch<'_> {
         let has_imported = self.was_importing && !self.is_importing();
         self.was_importing = self.is_importing();
         // A key may follow its save at once, so the files are looked at first.
-        if self.file_events.is_time_to_look(timeout) || key.is_some() || has_imported {
-            self.look();
+        if self.file_events.should_check_files(timeout) || key.is_some() || has_imported {
+            self.check_files();
         }
         if let Some(key) = key {
-            self.screen.iter().for_each(Screen::forget_what_was_said);
+            self.screen.iter().for_each(Screen::forget_messages);
             self.handle(Event::Key(key));
         }
         self.poll_running_worker();
@@ -122,8 +122,8 @@ impl Watch<'_> {
         self.screen.iter().for_each(|screen| screen.show_status(&self.machine.status()));
     }
 
-    fn look(&mut self) {
-        let is_retry_due = self.retry.is_some_and(|time| time < Instant::now());
+    fn check_files(&mut self) {
+        let is_retry_due = self.retry_at.is_some_and(|time| time < Instant::now());
         // Cargo cannot read a problem that is half written.
         if !self.is_importing() && (self.tracker.has_layout_changed() || is_retry_due) {
             self.must_subscribe = true;
@@ -137,31 +137,31 @@ impl Watch<'_> {
         {
             self.handle(Event::StressStale);
         }
-        let changes = self.tracker.look();
+        let changes = self.tracker.poll_changes();
         self.handle(Event::Changed(changes));
     }
 
     fn poll_running_worker(&mut self) {
         while let Some(worker) = &mut self.running {
-            match worker.message() {
+            match worker.try_receive() {
                 Ok(Message::Line(stream, text)) => output::print(stream, &text),
                 Ok(Message::Examined { examination, is_complete }) => {
-                    self.tracker.note(&examination.problem, &examination.fingerprint);
+                    self.tracker.set_fingerprint(&examination.problem, &examination.fingerprint);
                     if self.tracker.is_fresh(&examination.fingerprint) {
                         self.handle(Event::Examined(ProblemResult {
                             examination: examination.into(),
                             is_complete,
                         }));
                     } else {
-                        self.look();
+                        self.check_files();
                     }
                 }
-                Ok(Message::Built(fingerprint)) => self.tracker.stress = Some(fingerprint),
-                Ok(Message::Made(files)) => self.handle(Event::Made(files)),
+                Ok(Message::StressBuilt(fingerprint)) => self.tracker.stress = Some(fingerprint),
+                Ok(Message::FilesCreated(files)) => self.handle(Event::FilesCreated(files)),
                 Ok(Message::MetadataLoaded(_)) | Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => {
                     // A worker gives no result if a save has overtaken it.
-                    self.look();
+                    self.check_files();
                     if self.running.take().is_some() {
                         self.tracker.stress = None;
                         self.handle(Event::WorkerEnded);
@@ -173,25 +173,26 @@ impl Watch<'_> {
 
     fn poll_idle_worker(&mut self) {
         while let Some(worker) = &mut self.idle_worker {
-            match worker.message() {
+            match worker.try_receive() {
                 Ok(Message::Line(stream, text)) => output::print(stream, &text),
-                Ok(Message::MetadataLoaded(metadata)) => self.take_metadata(*metadata),
+                Ok(Message::MetadataLoaded(metadata)) => self.handle_metadata(*metadata),
                 Ok(_) | Err(TryRecvError::Empty) => return,
-                Err(TryRecvError::Disconnected) => self
-                    .fail("a worker has exited; if that keeps happening, restart `watch`".into()),
+                Err(TryRecvError::Disconnected) => self.handle_load_failure(
+                    "a worker has exited; if that keeps happening, restart `watch`".into(),
+                ),
             }
         }
     }
 
-    fn take_metadata(&mut self, metadata: Metadata) {
+    fn handle_metadata(&mut self, metadata: Metadata) {
         if !self.tracker.is_fresh(&metadata.layout)
             || (metadata.cargo_error.is_some() && self.is_importing())
         {
             return self.handle(Event::LayoutChanged);
         }
-        let changes = self.tracker.take(&metadata);
+        let changes = self.tracker.apply_metadata(&metadata);
         if let Some(cargo_error) = metadata.cargo_error {
-            return self.fail(cargo_error);
+            return self.handle_load_failure(cargo_error);
         }
         if std::mem::take(&mut self.must_subscribe) {
             self.file_events.subscribe(self.root, &metadata.packages);
@@ -200,9 +201,9 @@ impl Watch<'_> {
     }
 
     /// What Cargo has choked on may be in no record, so it is asked again in any case.
-    fn fail(&mut self, cargo_error: String) {
+    fn handle_load_failure(&mut self, cargo_error: String) {
         self.idle_worker = None;
-        self.retry = Some(Instant::now() + file_events::POLL_INTERVAL);
+        self.retry_at = Some(Instant::now() + file_events::POLL_INTERVAL);
         self.handle(Event::CargoFailed(cargo_error));
     }
 
@@ -220,44 +221,46 @@ impl Watch<'_> {
             Effect::Ask(question) => {
                 self.keys.discard();
                 say!("{question}");
-                self.screen.iter().for_each(Screen::forget_what_was_said);
+                self.screen.iter().for_each(Screen::forget_messages);
             }
             Effect::Show(page) => self.show(page),
             Effect::LoadMetadata => {
-                (self.idle_worker, self.retry) = (None, None);
-                match Worker::start(self.root, self.tracker.question()) {
+                (self.idle_worker, self.retry_at) = (None, None);
+                match Worker::start(self.root, self.tracker.metadata_request()) {
                     Ok(worker) => self.idle_worker = Some(worker),
-                    Err(error) => self.fail(format!("{error:#}")),
+                    Err(error) => self.handle_load_failure(format!("{error:#}")),
                 }
             }
-            Effect::RemoveStaleFiles => {
-                self.idle_worker.as_mut().context("no worker")?.ask(WorkerRequest::RemoveStaleFiles)
-            }
+            Effect::RemoveStaleFiles => self
+                .idle_worker
+                .as_mut()
+                .context("no worker")?
+                .request(WorkerRequest::RemoveStaleFiles),
             Effect::Start(item) => self.start(item)?,
             Effect::Stop => (self.running, self.tracker.stress) = (None, None),
             Effect::Send(examination) => self.deliver(&examination)?,
             Effect::Edit(file) => {
                 let setting = self.machine.round.facts.open.clone();
                 let root = self.root;
-                self.lend(|| edit::edit(root, setting.as_deref(), &file))?;
+                self.suspend(|| edit::edit(root, setting.as_deref(), &file))?;
             }
-            Effect::View(examination) => self.lend(|| pager::page(&examination))?,
-            Effect::Quit => self.is_over = true,
+            Effect::View(examination) => self.suspend(|| pager::page(&examination))?,
+            Effect::Quit => self.should_quit = true,
         }
         Ok(())
     }
 
-    fn show(&self, Page { problem, standing, is_due }: Page) {
+    fn show(&self, Page { problem, result, is_pending }: Page) {
         let Some(screen) = &self.screen else { return };
         self.show_status();
-        let is_final = standing.as_ref().is_some_and(|it| it.is_complete);
-        screen.turn_page(is_final, |view| match standing {
-            Some(standing) => {
+        let is_final = result.as_ref().is_some_and(|it| it.is_complete);
+        screen.turn_page(is_final, |view| match result {
+            Some(result) => {
                 let mut report = VerdictReport::new(View { must_fit: true, ..view }, false);
                 report.way_to_loosen = Some(worker::WAY_TO_LOOSEN);
-                report.page(&standing.examination)
+                report.page(&result.examination)
             }
-            None if is_due => format!("{problem}: judging…"),
+            None if is_pending => format!("{problem}: judging…"),
             None => format!("{problem} is judged when you save it."),
         });
     }
@@ -273,7 +276,7 @@ impl Watch<'_> {
         let pane: Option<View> = self.screen.as_ref().map(Screen::view);
         let terminal = Terminal { pane, has_colours: console::colors_enabled() };
         let worker = self.running.insert(self.idle_worker.take().context("no worker")?);
-        worker.ask(WorkerRequest::WorkItem(item, terminal));
+        worker.request(WorkerRequest::WorkItem(item, terminal));
         Ok(())
     }
 
@@ -285,13 +288,13 @@ impl Watch<'_> {
             "a file has been saved, so nothing was sent"
         );
         submit_folder::write(target, submission)?;
-        self.lend(|| delivery::deliver(root, target, submission))
+        self.suspend(|| delivery::deliver(root, target, submission))
     }
 
     /// What was typed for the other program, and has not been read by it, is no command.
-    fn lend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+    fn suspend<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let Some(screen) = &self.screen else { return work() };
-        let result = screen.lend(work);
+        let result = screen.suspend(work);
         self.keys.discard();
         result
     }

@@ -1,7 +1,7 @@
 //! The problems of the round, what is known of each, and which one is in focus.
 
 use super::machine::Change;
-use super::metadata::Facts;
+use super::metadata::WorkspaceFacts;
 use crate::examine::Examination;
 use console::style;
 use itertools::Itertools;
@@ -10,19 +10,19 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 /// Solutions that are written this close together were not each saved by hand.
-const TOGETHER: Duration = Duration::from_millis(100);
+const BATCH_WINDOW: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct Round {
-    pub facts: Facts,
+    pub facts: WorkspaceFacts,
     /// The problems that have had the focus since the round began.
     touched: BTreeSet<String>,
     /// Each stands for as long as its record holds.
     pub results: BTreeMap<String, ProblemResult>,
     pub focus: Option<String>,
     /// Whether a contest has just been imported, so that the focus is on its first problem.
-    pub is_new: bool,
-    last_edits: Option<Edits>,
+    pub is_just_imported: bool,
+    last_batch: Option<EditBatch>,
 }
 
 #[derive(Clone)]
@@ -39,7 +39,7 @@ impl PartialEq for ProblemResult {
 }
 
 /// Changes to solutions that were written close together, as by one save or by one run of Git.
-struct Edits {
+struct EditBatch {
     /// When the last of them was written.
     time: SystemTime,
     problems: BTreeSet<String>,
@@ -60,68 +60,69 @@ impl Round {
         all
     }
 
-    pub fn has(&self, problem: &str) -> bool {
+    pub fn contains(&self, problem: &str) -> bool {
         self.entries().iter().any(|(_, name)| *name == problem)
     }
 
     /// Another contest starts a new round, whose first problem gets the focus if that `may_move`.
-    pub fn learn(&mut self, facts: Facts, is_first: bool, may_move: bool) {
+    pub fn update_facts(&mut self, facts: WorkspaceFacts, is_first: bool, may_move_focus: bool) {
         if !is_first && facts.contest.is_some() && facts.contest != self.facts.contest {
             self.touched.clear();
-            self.is_new = true;
+            self.is_just_imported = true;
         }
-        self.is_new &= may_move;
-        let first = facts.round.first().filter(|_| self.is_new).map(|(_, name)| name.clone());
+        self.is_just_imported &= may_move_focus;
+        let first =
+            facts.round.first().filter(|_| self.is_just_imported).map(|(_, name)| name.clone());
         let focus = first.or(self.focus.take());
         self.facts = facts;
         self.results.retain(|name, _| self.facts.problems.contains_key(name));
         self.touched.retain(|name| self.facts.problems.contains_key(name));
-        self.put_in_focus(focus);
+        self.set_focus(focus);
     }
 
-    fn put_in_focus(&mut self, problem: Option<String>) {
+    fn set_focus(&mut self, problem: Option<String>) {
         self.focus = problem.filter(|name| self.facts.problems.contains_key(name));
         self.touched.extend(self.focus.clone());
     }
 
     pub fn complete_result(&self, problem: &str) -> Option<Rc<Examination>> {
-        let standing = self.results.get(problem).filter(|it| it.is_complete)?;
-        Some(standing.examination.clone())
+        let result = self.results.get(problem).filter(|it| it.is_complete)?;
+        Some(result.examination.clone())
     }
 
     /// Forgets the results that these changes outdate. The focus follows if the text of exactly one
     /// solution has changed. It goes back if another turns out to have been written along with that one.
-    pub fn follow(&mut self, changes: &[Change]) {
+    pub fn apply_changes(&mut self, changes: &[Change]) {
         for change in changes {
             self.results.remove(&change.problem);
         }
         if let (None, [only @ Change { edited: None, .. }]) = (&self.focus, changes) {
-            self.put_in_focus(Some(only.problem.clone()));
+            self.set_focus(Some(only.problem.clone()));
         }
         let Some(edited) = changes.iter().filter_map(|change| change.edited).max() else { return };
-        let is_with_last = |last: &Edits| {
-            edited.duration_since(last.time).unwrap_or_else(|early| early.duration()) < TOGETHER
+        let is_with_last = |last: &EditBatch| {
+            edited.duration_since(last.time).unwrap_or_else(|early| early.duration()) < BATCH_WINDOW
         };
         let fresh =
-            Edits { time: edited, problems: BTreeSet::new(), focus_before: self.focus.clone() };
-        let mut together = self.last_edits.take().filter(is_with_last).unwrap_or(fresh);
-        together.time = edited;
+            EditBatch { time: edited, problems: BTreeSet::new(), focus_before: self.focus.clone() };
+        let mut batch = self.last_batch.take().filter(is_with_last).unwrap_or(fresh);
+        batch.time = edited;
         let edits = changes.iter().filter(|change| change.edited.is_some());
-        together.problems.extend(edits.map(|edit| edit.problem.clone()));
-        let only = together.problems.iter().exactly_one().ok().cloned();
-        self.put_in_focus(only.or(together.focus_before.clone()));
-        self.last_edits = Some(together);
-        self.is_new = false;
+        batch.problems.extend(edits.map(|edit| edit.problem.clone()));
+        let only = batch.problems.iter().exactly_one().ok().cloned();
+        self.set_focus(only.or(batch.focus_before.clone()));
+        self.last_batch = Some(batch);
+        self.is_just_imported = false;
     }
 
     /// Moves the focus to the next problem or to the one before, as far as either end.
-    pub fn pick(&mut self, is_forward: bool) {
+    pub fn move_focus(&mut self, is_forward: bool) {
         let entries = self.entries();
         let at = entries.iter().position(|(_, name)| Some(*name) == self.focus.as_ref());
         let next = at.map_or(0, |at| at.saturating_add_signed(if is_forward { 1 } else { -1 }));
         if let Some((_, name)) = entries.get(next) {
-            self.put_in_focus(Some(name.to_string()));
-            self.last_edits = None;
+            self.set_focus(Some(name.to_string()));
+            self.last_batch = None;
         }
     }
 
@@ -140,14 +141,14 @@ impl Round {
     }
 
     /// A part of the status line for each problem.
-    pub fn status(&self, is_due: impl Fn(&str) -> bool) -> Vec<String> {
+    pub fn status(&self, is_pending: impl Fn(&str) -> bool) -> Vec<String> {
         let part = |(label, name): (&String, &String)| {
             let examination = self.results.get(name).map(|it| &it.examination);
             let verdict = match examination {
                 Some(examination) => {
                     examination.verdict().map_or("error".into(), |it| it.to_string())
                 }
-                None if is_due(name) => "…".into(),
+                None if is_pending(name) => "…".into(),
                 None => "-".into(),
             };
             let words = [verdict].into_iter().chain(self.status_word(name)).collect_vec();

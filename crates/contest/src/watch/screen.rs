@@ -19,17 +19,17 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 /// What was said this recently is repeated on a new page, since it has hardly been seen.
-const LATELY: Duration = Duration::from_secs(3);
+const REPEAT_WINDOW: Duration = Duration::from_secs(3);
 
 /// Other threads print too.
 static PANE: Mutex<Pane> =
-    Mutex::new(Pane { status: None, said: Vec::new(), is_replaceable: false });
+    Mutex::new(Pane { status: None, messages: Vec::new(), is_replaceable: false });
 
 struct Pane {
     /// The rows of the status line as they are drawn. `None` while another program has the terminal.
     status: Option<Vec<String>>,
     /// What has been said since the last key, and when.
-    said: Vec<(Instant, String)>,
+    messages: Vec<(Instant, String)>,
     /// Whether the screen holds only a page that is not final, and so need not be kept.
     is_replaceable: bool,
 }
@@ -39,19 +39,19 @@ pub struct Screen(());
 
 impl Screen {
     /// `None` unless this process has a terminal to itself.
-    pub fn take() -> Option<Screen> {
+    pub fn open() -> Option<Screen> {
         let is_ours = io::stdin().is_terminal() && io::stdout().is_terminal() && is_in_foreground();
         if !is_ours || std::env::var_os("TERM").is_some_and(|kind| kind == "dumb") {
             return None;
         }
         enter().ok()?;
         output::divert(print);
-        guard();
+        spawn_exit_watcher();
         Some(Screen(()))
     }
 
     /// Gives the terminal to another program for a while.
-    pub fn lend<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
         leave();
         let result = work();
         _ = enter();
@@ -70,10 +70,10 @@ impl Screen {
         let (view, mut pane) = (self.view(), pane());
         let Some(status) = pane.status.clone() else { return };
         if !pane.is_replaceable {
-            pane.said.retain(|(time, _)| time.elapsed() < LATELY);
+            pane.messages.retain(|(time, _)| time.elapsed() < REPEAT_WINDOW);
         }
         let mut repeated = String::new();
-        for (_, text) in pane.said.iter().rev() {
+        for (_, text) in pane.messages.iter().rev() {
             if view.height(&repeated) + view.height(text) > view.rows / 3 {
                 break;
             }
@@ -84,13 +84,13 @@ impl Screen {
         _ = redraw(&[], &format!("{repeated}{page}\n"), &status);
         pane.is_replaceable = !is_final;
         if is_final {
-            pane.said.clear();
+            pane.messages.clear();
         }
     }
 
     /// Keeps all that has been said so far from being repeated, as when a key shows that it was seen.
-    pub fn forget_what_was_said(&self) {
-        pane().said.clear();
+    pub fn forget_messages(&self) {
+        pane().messages.clear();
     }
 
     /// Shows each group of parts in the status line, on as few rows as it fits. They get no more than
@@ -125,11 +125,11 @@ fn pane() -> MutexGuard<'static, Pane> {
 
 /// Ends the process once its terminal is gone, or it is told to end. That needs a thread of its own,
 /// because crossterm never returns from reading a terminal that is gone.
-fn guard() {
-    let is_told = Arc::new(AtomicBool::new(false));
-    _ = signal_hook::flag::register(SIGTERM, is_told.clone());
+fn spawn_exit_watcher() {
+    let got_sigterm = Arc::new(AtomicBool::new(false));
+    _ = signal_hook::flag::register(SIGTERM, got_sigterm.clone());
     thread::spawn(move || {
-        while !is_told.load(Relaxed) && !is_terminal_gone() {
+        while !got_sigterm.load(Relaxed) && !is_terminal_gone() {
             thread::sleep(Duration::from_millis(50));
         }
         // The lock keeps any other thread from drawing again.
@@ -171,7 +171,7 @@ fn print(stream: Stream, text: &str) {
     match pane.status.clone() {
         Some(rows) if !is_redirected => {
             _ = redraw(&rows, &format!("{text}\n"), &rows);
-            pane.said.push((Instant::now(), text.into()));
+            pane.messages.push((Instant::now(), text.into()));
             pane.is_replaceable = false;
         }
         _ => output::print_directly(stream, text),

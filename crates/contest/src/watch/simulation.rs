@@ -2,7 +2,7 @@
 
 use super::keys::Key;
 use super::machine::{Change, Effect, Event, Machine};
-use super::metadata::{Facts, ProblemFacts};
+use super::metadata::{ProblemFacts, WorkspaceFacts};
 use super::round::ProblemResult;
 use super::worker::{Task, WorkItem};
 use crate::examine::{Examination, Objection, Submission};
@@ -23,7 +23,7 @@ impl Version {
         format!("{self:?}")
     }
 
-    fn is_right(self) -> bool {
+    fn is_correct(self) -> bool {
         !(self.files + self.cargo).is_multiple_of(3)
     }
 }
@@ -38,13 +38,13 @@ struct Running {
 #[derive(Default)]
 struct World {
     machine: Machine,
-    now: [Version; 3],
+    current: [Version; 3],
     /// What Cargo said for each problem's last examination, until that is outdated.
-    recorded: [Option<u32>; 3],
+    fingerprints: [Option<u32>; 3],
     /// The records that the spare was asked about, and whether it has answered.
     idle_worker: Option<([Option<u32>; 3], bool)>,
     /// What Cargo told the spare.
-    spare_read: [Version; 3],
+    loaded_versions: [Version; 3],
     running: Option<Running>,
     is_broken: bool,
     contest: u32,
@@ -54,7 +54,7 @@ struct World {
     is_asked: bool,
     cases_ended: usize,
     cases_added: usize,
-    handovers: usize,
+    deliveries: usize,
 }
 
 fn index(problem: &str) -> usize {
@@ -65,7 +65,7 @@ impl World {
     fn handle(&mut self, event: Event) {
         for effect in self.machine.handle(event) {
             match effect {
-                Effect::LoadMetadata => self.idle_worker = Some((self.recorded, false)),
+                Effect::LoadMetadata => self.idle_worker = Some((self.fingerprints, false)),
                 Effect::RemoveStaleFiles => assert!(matches!(self.idle_worker, Some((_, true)))),
                 Effect::Start(item) => {
                     assert!(
@@ -73,18 +73,20 @@ impl World {
                             && matches!(self.idle_worker.take(), Some((_, true)))
                     );
                     self.cases_added += usize::from(matches!(item.task, Task::AddCase(_)));
-                    let read = [0, 1, 2]
-                        .map(|at| Version { cargo: self.spare_read[at].cargo, ..self.now[at] });
+                    let read = [0, 1, 2].map(|at| Version {
+                        cargo: self.loaded_versions[at].cargo,
+                        ..self.current[at]
+                    });
                     self.running = Some(Running { item, read, messages_sent: 0 });
                 }
                 Effect::Stop => assert!(!self.running.take().unwrap().item.task.edits_files()),
                 Effect::Ask(_) => self.is_asked = true,
                 Effect::Send(examination) => {
-                    let version = self.now[index(&examination.problem)];
+                    let version = self.current[index(&examination.problem)];
                     assert_eq!(examination.submission.as_ref().unwrap().text, version.text());
                     assert_eq!(Some(&examination.problem), self.machine.round.focus.as_ref());
-                    assert!(version.is_right() || self.is_confirmed);
-                    self.handovers += 1;
+                    assert!(version.is_correct() || self.is_confirmed);
+                    self.deliveries += 1;
                 }
                 Effect::Show(page) => {
                     assert_eq!(Some(&page.problem), self.machine.round.focus.as_ref())
@@ -110,8 +112,8 @@ impl World {
         let edited = SystemTime::UNIX_EPOCH + Duration::from_millis(self.clock);
         let mut changes = Vec::new();
         for &at in problems {
-            self.now[at].files += 1;
-            self.recorded[at] = None;
+            self.current[at].files += 1;
+            self.fingerprints[at] = None;
             changes
                 .push(Change { problem: PROBLEMS[at].into(), edited: is_text.then_some(edited) });
         }
@@ -119,21 +121,22 @@ impl World {
     }
 
     /// Lets the spare answer, if it has not.
-    fn metadata(&mut self) -> bool {
+    fn step_idle_worker(&mut self) -> bool {
         let Some((asked, false)) = self.idle_worker else { return false };
         if self.is_broken {
             self.idle_worker = None;
             self.handle(Event::CargoFailed("broken".into()));
             return true;
         }
-        (self.idle_worker, self.spare_read) = (Some((asked, true)), self.now);
-        let stale = (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.now[at].cargo));
+        (self.idle_worker, self.loaded_versions) = (Some((asked, true)), self.current);
+        let stale =
+            (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.current[at].cargo));
         let changes: Vec<_> =
             stale.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
-        changes.iter().for_each(|change| self.recorded[index(&change.problem)] = None);
+        changes.iter().for_each(|change| self.fingerprints[index(&change.problem)] = None);
         let problem =
             |name: &str| ProblemFacts { has_generator: name != "c", ..ProblemFacts::default() };
-        let facts = Facts {
+        let facts = WorkspaceFacts {
             problems: PROBLEMS.map(|name| (name.into(), problem(name))).into(),
             contest: Some(self.contest.to_string()),
             round: PROBLEMS.map(|name| (name.into(), name.into())).into(),
@@ -144,7 +147,7 @@ impl World {
     }
 
     /// Lets the running worker send its next message, if there is one.
-    fn work(&mut self) -> bool {
+    fn step_running_worker(&mut self) -> bool {
         let Some(running) = &mut self.running else { return false };
         running.messages_sent += 1;
         if running.item.task != Task::Judge || running.messages_sent == 3 {
@@ -154,11 +157,11 @@ impl World {
         }
         let at = index(&running.item.problem);
         let (read, is_complete) = (running.read[at], running.messages_sent == 2);
-        assert_eq!(read.files, self.now[at].files, "a save has not stopped its judging");
-        self.recorded[at] = Some(read.cargo);
+        assert_eq!(read.files, self.current[at].files, "a save has not stopped its judging");
+        self.fingerprints[at] = Some(read.cargo);
         let examination = Examination {
             problem: PROBLEMS[at].into(),
-            objection: (!read.is_right()).then(|| Objection::Doubtful(String::new())),
+            objection: (!read.is_correct()).then(|| Objection::Doubtful(String::new())),
             submission: Some(Submission { text: read.text(), ..Submission::default() }),
             ..Examination::default()
         };
@@ -169,12 +172,12 @@ impl World {
         true
     }
 
-    fn act(&mut self, rng: &mut Rng) {
+    fn random_event(&mut self, rng: &mut Rng) {
         match rng.u8(..40) {
             0 | 1 => self.save(&[rng.usize(..3)], rng.bool()),
             2 => self.save(&[0, 1, 2][rng.usize(..2)..], rng.bool()),
             3 => {
-                self.now[rng.usize(..3)].cargo += 1;
+                self.current[rng.usize(..3)].cargo += 1;
                 self.contest += u32::from(rng.bool());
                 self.is_broken = rng.u8(..8) == 0;
                 self.handle(Event::LayoutChanged);
@@ -190,28 +193,30 @@ impl World {
                     [Key::Next, Key::Previous, Key::Escape, Key::End, Key::Pasted("sy".into())];
                 self.press(rng.choice(others).unwrap())
             }
-            15..27 => _ = self.metadata(),
-            _ => _ = self.work(),
+            15..27 => _ = self.step_idle_worker(),
+            _ => _ = self.step_running_worker(),
         }
     }
 }
 
 #[test]
-fn in_any_order_of_events_only_a_current_text_goes_out_and_all_falls_quiet() {
-    let mut handovers = 0;
+fn in_any_order_of_events_only_fresh_bundles_are_delivered_and_all_work_ends() {
+    let mut deliveries = 0;
     for seed in 0..1500 {
         let (mut world, rng) = (World::default(), &mut Rng::with_seed(seed));
         world.handle(Event::LayoutChanged);
-        world.metadata();
-        (0..rng.usize(..200)).for_each(|_| world.act(rng));
+        world.step_idle_worker();
+        (0..rng.usize(..200)).for_each(|_| world.random_event(rng));
 
         world.is_broken = false;
         world.handle(Event::LayoutChanged);
         world.press(Key::Escape);
-        let steps = (0..100).take_while(|_| world.metadata() || world.work()).count();
+        let steps = (0..100)
+            .take_while(|_| world.step_idle_worker() || world.step_running_worker())
+            .count();
         assert!(steps < 100 && !world.machine.is_busy(), "seed {seed} never falls quiet");
         assert_eq!(world.cases_added, world.cases_ended, "seed {seed} has lost a case");
-        for (name, version) in PROBLEMS.into_iter().zip(world.now) {
+        for (name, version) in PROBLEMS.into_iter().zip(world.current) {
             let result = world.machine.round.complete_result(name);
             let text = result.map(|it| it.submission.as_ref().unwrap().text.clone());
             assert!(text.is_some() || version.files == 0, "seed {seed} has not judged {name}");
@@ -220,7 +225,7 @@ fn in_any_order_of_events_only_a_current_text_goes_out_and_all_falls_quiet() {
                 "seed {seed} is stale on {name}"
             );
         }
-        handovers += world.handovers;
+        deliveries += world.deliveries;
     }
-    assert!(handovers > 500, "only {handovers} handovers were tried");
+    assert!(deliveries > 500, "only {deliveries} handovers were tried");
 }

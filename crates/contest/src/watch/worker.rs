@@ -83,8 +83,8 @@ pub enum Message {
         is_complete: bool,
     },
     /// The record of a stress test's programs.
-    Built(Fingerprint),
-    Made(Vec<PathBuf>),
+    StressBuilt(Fingerprint),
+    FilesCreated(Vec<PathBuf>),
 }
 
 pub struct Worker {
@@ -95,7 +95,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(root: &Path, question: MetadataRequest) -> Result<Worker> {
+    pub fn start(root: &Path, request: MetadataRequest) -> Result<Worker> {
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(this_tool());
         command.arg(FLAG).current_dir(root).stdin(Stdio::piped());
@@ -113,23 +113,23 @@ impl Worker {
         let (mut stdin, (requests, due)) =
             (child.stdin.take().context("no pipe")?, mpsc::channel());
         thread::spawn(move || {
-            due.iter().try_for_each(|it| stdin.write_all(line_of(&it).as_bytes()))
+            due.iter().try_for_each(|it| stdin.write_all(json_line(&it).as_bytes()))
         });
 
         let mut worker = Worker { child, requests, messages, is_editing_files: false };
-        worker.ask(WorkerRequest::LoadMetadata(question));
+        worker.request(WorkerRequest::LoadMetadata(request));
         Ok(worker)
     }
 
     /// If the worker has ended, that shows in its messages.
-    pub fn ask(&mut self, request: WorkerRequest) {
+    pub fn request(&mut self, request: WorkerRequest) {
         self.is_editing_files =
             matches!(&request, WorkerRequest::WorkItem(item, _) if item.task.edits_files());
         _ = self.requests.send(request);
     }
 
     /// The next message, if one has arrived. The channel is disconnected once the worker has ended.
-    pub fn message(&mut self) -> Result<Message, TryRecvError> {
+    pub fn try_receive(&mut self) -> Result<Message, TryRecvError> {
         let message = self.messages.try_recv();
         self.is_editing_files &= !matches!(message, Err(TryRecvError::Disconnected));
         message
@@ -145,34 +145,34 @@ impl Drop for Worker {
     }
 }
 
-fn line_of(value: &impl Serialize) -> String {
+fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("it is plain data") + "\n"
 }
 
 fn send(message: &Message) {
     // If `watch` is gone, the end of stdin says so.
-    _ = io::stdout().write_all(line_of(message).as_bytes());
+    _ = io::stdout().write_all(json_line(message).as_bytes());
 }
 
 /// The worker's own side.
 pub fn serve() -> Result<Status> {
     /// Held during an errand.
-    static ERRAND: Mutex<()> = Mutex::new(());
+    static EDITING_FILES: Mutex<()> = Mutex::new(());
     output::divert(|stream, text| send(&Message::Line(stream, text.into())));
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
         // Once `watch` is gone, nobody needs the result.
-        let _errand_done = ERRAND.lock();
+        let _edit_finished = EDITING_FILES.lock();
         std::process::exit(0)
     });
     let mut workspace = None;
     for line in requests {
         match (serde_json::from_str(&line)?, &workspace) {
-            (WorkerRequest::LoadMetadata(question), _) => {
-                let found;
-                (found, workspace) = load_metadata(&env::current_dir()?, question);
-                send(&Message::MetadataLoaded(found.into()));
+            (WorkerRequest::LoadMetadata(request), _) => {
+                let metadata;
+                (metadata, workspace) = load_metadata(&env::current_dir()?, request);
+                send(&Message::MetadataLoaded(metadata.into()));
             }
             (WorkerRequest::RemoveStaleFiles, Some(workspace)) => {
                 Cache::sweep(&workspace.target);
@@ -181,8 +181,8 @@ pub fn serve() -> Result<Status> {
                 );
             }
             (WorkerRequest::WorkItem(item, terminal), Some(workspace)) => {
-                let _errand = item.task.edits_files().then(|| ERRAND.lock());
-                let done = carry_out(workspace, item, &terminal);
+                let _editing = item.task.edits_files().then(|| EDITING_FILES.lock());
+                let done = run_item(workspace, item, &terminal);
                 Cache::make_room(&workspace.target, workspace.members.len());
                 return done.map(|()| Status::Fine);
             }
@@ -192,7 +192,7 @@ pub fn serve() -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn carry_out(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Result<()> {
+fn run_item(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Result<()> {
     console::set_colors_enabled(terminal.has_colours);
     console::set_colors_enabled_stderr(terminal.has_colours);
     terminal.pane.into_iter().for_each(report::set_terminal_size);
@@ -200,7 +200,8 @@ fn carry_out(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Resu
     match item.task {
         Task::Judge => judge(workspace, &item.problem, terminal.pane.is_none()),
         Task::Stress => {
-            let built = &|fingerprint: &Fingerprint| send(&Message::Built(fingerprint.clone()));
+            let built =
+                &|fingerprint: &Fingerprint| send(&Message::StressBuilt(fingerprint.clone()));
             stress(&problem()?, None, BuildKind::Judge, &StressOptions::USUAL, built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
@@ -208,31 +209,31 @@ fn carry_out(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Resu
         Task::AddGenerator => {
             let programs = scaffold::add_stress(&problem()?)?;
             say!("Write what is marked `todo!`, and press t again.");
-            send(&Message::Made(programs));
+            send(&Message::FilesCreated(programs));
             Ok(())
         }
     }
 }
 
-fn judge(workspace: &Workspace, problem: &str, prints: bool) -> Result<()> {
-    let examined = |examination: &Examination, is_complete| {
+fn judge(workspace: &Workspace, problem: &str, prints_report: bool) -> Result<()> {
+    let send_examination = |examination: &Examination, is_complete| {
         send(&Message::Examined { examination: examination.clone().into(), is_complete })
     };
     let mut report = VerdictReport::new(View::of_terminal(), false);
     report.way_to_loosen = Some(WAY_TO_LOOSEN);
-    let tell = &mut |progress: Progress| {
+    let on_progress = &mut |progress: Progress| {
         if let Progress::Settled(examination) | Progress::Narrowed(examination) = progress {
-            examined(examination, false);
+            send_examination(examination, false);
         }
-        if prints {
+        if prints_report {
             report.print_progress(progress);
         }
     };
-    let examination = examine_and_write(workspace, problem, Options::USUAL, false, tell)?;
-    if prints {
+    let examination = examine_and_write(workspace, problem, Options::USUAL, false, on_progress)?;
+    if prints_report {
         report.print_rest(&examination);
         report::why_no_verdict(&examination).inspect(|line| output::print(Stream::Err, line));
     }
-    examined(&examination, true);
+    send_examination(&examination, true);
     Ok(())
 }

@@ -7,7 +7,7 @@ use rustix::process::{getpid, kill_process, pidfd_open, set_child_subreaper, wai
 use std::{os::fd::OwnedFd, process::Child, time::Duration};
 
 /// A file that becomes readable when the child exits. Linux has had them since 5.3.
-pub fn exit_signal(child: &Child) -> Option<OwnedFd> {
+pub fn exit_fd(child: &Child) -> Option<OwnedFd> {
     pidfd_open(Pid::from_child(child), PidfdFlags::empty()).ok()
 }
 
@@ -30,7 +30,7 @@ fn own_children(except: Option<u32>) -> Vec<u32> {
 }
 
 /// These processes, and all below them.
-fn families(mut pids: Vec<u32>) -> Vec<Process> {
+fn with_descendants(mut pids: Vec<u32>) -> Vec<Process> {
     let mut all = Vec::new();
     while let Some(pid) = pids.pop() {
         if let Ok(process) = Process::new(pid as i32) {
@@ -58,14 +58,14 @@ pub fn kill_descendants(except: Option<u32>) {
 
 /// The totals of every descendant, except for one child and its own descendants.
 pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
-    let (processes, mut total) = (families(own_children(except)), None::<Sample>);
+    let (processes, mut total) = (with_descendants(own_children(except)), None::<Sample>);
     for (process, stat) in processes.iter().filter_map(|it| Some((it, it.stat().ok()?))) {
         let total = total.get_or_insert_default();
         let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
         total.usage.cpu += Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
         total.usage.memory += match processes.len() {
             1 => stat.rss * procfs::page_size(),
-            _ => own_share(process).unwrap_or(0),
+            _ => proportional_memory(process).unwrap_or(0),
         };
         total.is_working |= is_working(process);
         total.processes += 1;
@@ -74,7 +74,7 @@ pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
 }
 
 /// Resident bytes, with each shared page divided among those that share it. It is slow to read.
-fn own_share(process: &Process) -> Option<u64> {
+fn proportional_memory(process: &Process) -> Option<u64> {
     let rollup = process.smaps_rollup().ok()?.memory_map_rollup;
     rollup.iter().next()?.extension.map.get("Pss").copied()
 }
@@ -84,8 +84,8 @@ fn is_working(process: &Process) -> bool {
 }
 
 /// Whether a process and its descendants do nothing but wait at a pipe.
-pub fn is_listening(pid: u32) -> Option<bool> {
-    let processes = families(vec![pid]);
+pub fn is_waiting_on_pipe(pid: u32) -> Option<bool> {
+    let processes = with_descendants(vec![pid]);
     let place = |thread: Task| {
         std::fs::read_to_string(format!("/proc/{}/task/{}/wchan", thread.pid, thread.tid))
     };

@@ -4,13 +4,13 @@ use super::Sample;
 use mach2::mach_time::{mach_absolute_time, mach_timebase_info};
 use std::{mem, os::fd::OwnedFd, process::Child, time::Duration};
 
-const MOST_CHILDREN: usize = 256;
+const MAX_CHILDREN: usize = 256;
 /// The system scans a new program before its first instruction. Until then it has fewer resident
 /// bytes than this, and its waiting is not its own.
-const NOT_STARTED: u64 = 512 << 10;
-const LONGEST_SCAN: Duration = Duration::from_secs(30);
+const MIN_STARTED_MEMORY: u64 = 512 << 10;
+const MAX_SCAN_TIME: Duration = Duration::from_secs(30);
 
-pub fn exit_signal(_child: &Child) -> Option<OwnedFd> {
+pub fn exit_fd(_child: &Child) -> Option<OwnedFd> {
     None
 }
 
@@ -25,7 +25,7 @@ pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
 }
 
 /// macOS does not say what a thread waits for, so any wait counts as one at a pipe.
-pub fn is_listening(pid: u32) -> Option<bool> {
+pub fn is_waiting_on_pipe(pid: u32) -> Option<bool> {
     sample(vec![pid as i32]).map(|sample| !sample.is_working)
 }
 
@@ -43,15 +43,15 @@ fn sample(mut pids: Vec<i32>) -> Option<Sample> {
         // SAFETY: this only reads the clock.
         let age =
             duration(unsafe { mach_absolute_time() }.saturating_sub(used.ri_proc_start_abstime));
-        total.is_working |=
-            has_running_thread(pid) || (used.ri_resident_size < NOT_STARTED && age < LONGEST_SCAN);
+        total.is_working |= has_running_thread(pid)
+            || (used.ri_resident_size < MIN_STARTED_MEMORY && age < MAX_SCAN_TIME);
         total.processes += 1;
     }
     total
 }
 
 fn children(pid: i32) -> Vec<i32> {
-    let mut pids = [0; MOST_CHILDREN];
+    let mut pids = [0; MAX_CHILDREN];
     // SAFETY: the size is that of the buffer.
     unsafe { libc::proc_listchildpids(pid, pids.as_mut_ptr().cast(), size_of_val(&pids) as i32) };
     pids.into_iter().filter(|&pid| pid > 0).collect()

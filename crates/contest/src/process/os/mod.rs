@@ -17,13 +17,13 @@ mod terminal;
 mod tree;
 
 pub use child::{
-    Process, detach, end_on_closed_pipe, grant_stack, identity, is_executable, lower_priority,
-    quoted, stack_argument, start_small, stdin_has_closed, touch, users_program,
+    Process, detach, end_on_closed_pipe, force_fork, grant_stack, identity, is_executable,
+    lower_priority, quoted, stack_argument, stdin_has_closed, touch, users_program,
 };
 pub use terminal::{
     in_foreground, is_in_foreground, is_interruption, is_terminal_gone, waits_for_terminal,
 };
-pub use tree::{adopt_orphans, is_listening, kill_descendants, sample_descendants};
+pub use tree::{adopt_orphans, is_waiting_on_pipe, kill_descendants, sample_descendants};
 
 use std::time::Duration;
 

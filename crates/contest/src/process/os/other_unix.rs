@@ -3,7 +3,7 @@
 use super::Sample;
 use std::{os::fd::OwnedFd, process::Child};
 
-pub fn exit_signal(_child: &Child) -> Option<OwnedFd> {
+pub fn exit_fd(_child: &Child) -> Option<OwnedFd> {
     None
 }
 
@@ -15,6 +15,6 @@ pub fn sample_descendants(_except: Option<u32>) -> Option<Sample> {
     None
 }
 
-pub fn is_listening(_pid: u32) -> Option<bool> {
+pub fn is_waiting_on_pipe(_pid: u32) -> Option<bool> {
     None
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fs::File, io, mem, path::Path, thread};
 
 /// How often to look at a process, where the system cannot wake us when it exits.
-const GLANCE: Duration = Duration::from_micros(250);
+const POLL_INTERVAL: Duration = Duration::from_micros(250);
 
 /// Options that ask whether a child has exited without reaping it, so that no other process can get
 /// its id before it is signalled.
@@ -51,7 +51,7 @@ pub fn stack_argument(bytes: u64, _is_msvc: bool) -> Option<String> {
 
 /// Starts the program by `fork`. The usual way is faster, but borrows this process's memory,
 /// so the program's peak is never reported as less than ours.
-pub fn start_small(command: &mut Command) {
+pub fn force_fork(command: &mut Command) {
     // SAFETY: the hook does nothing; having one rules out `posix_spawn`.
     unsafe { command.pre_exec(|| Ok(())) };
 }
@@ -94,23 +94,23 @@ pub fn quoted(name: &str) -> String {
 
 pub struct Process {
     pub child: Child,
-    exit_signal: Option<OwnedFd>,
+    exit_fd: Option<OwnedFd>,
 }
 
 impl Process {
     pub fn spawn(command: &mut Command) -> io::Result<Process> {
         let child = detach(command).spawn()?;
-        let exit_signal = tree::exit_signal(&child);
-        Ok(Process { child, exit_signal })
+        let exit_fd = tree::exit_fd(&child);
+        Ok(Process { child, exit_fd })
     }
 
     pub fn exits_within(&mut self, time: Duration) -> bool {
         let (start, pid) = (Instant::now(), Pid::from_child(&self.child));
         loop {
             let left = time.saturating_sub(start.elapsed());
-            match &self.exit_signal {
+            match &self.exit_fd {
                 Some(signal) => _ = becomes_readable(signal, left),
-                None => thread::sleep(left.min(GLANCE)),
+                None => thread::sleep(left.min(POLL_INTERVAL)),
             }
             let exited = matches!(waitid(WaitId::Pid(pid), PEEK), Ok(Some(_)));
             if exited || start.elapsed() >= time {

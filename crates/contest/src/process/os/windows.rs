@@ -14,7 +14,7 @@ use windows_sys::Win32::System::Threading::{
     SetPriorityClass,
 };
 
-const RUNNABLE: [&str; 4] = ["exe", "com", "bat", "cmd"];
+const EXECUTABLE_EXTENSIONS: [&str; 4] = ["exe", "com", "bat", "cmd"];
 
 /// Gives the program a process group of its own, which ignores Ctrl-C.
 pub fn detach(command: &mut Command) -> &mut Command {
@@ -33,7 +33,8 @@ pub fn users_program(name: &Path) -> Command {
     let path = env::var_os("PATH").unwrap_or_default();
     // A name that is a whole path takes the place of the folder.
     let places = env::split_paths(&path).map(|folder| folder.join(name).display().to_string());
-    let mut files = places.flat_map(|place| RUNNABLE.map(|kind| format!("{place}.{kind}")));
+    let mut files =
+        places.flat_map(|place| EXECUTABLE_EXTENSIONS.map(|kind| format!("{place}.{kind}")));
     files.find(|file| Path::new(file).is_file()).map_or_else(|| Command::new(name), Command::new)
 }
 
@@ -47,7 +48,7 @@ pub fn stack_argument(bytes: u64, is_msvc: bool) -> Option<String> {
 }
 
 /// Nothing is needed here, since on Windows a child's memory never includes its parent's.
-pub fn start_small(_command: &mut Command) {}
+pub fn force_fork(_command: &mut Command) {}
 
 /// Ends this process quietly if its reader leaves, as `more` does. Rust would panic.
 pub fn end_on_closed_pipe() {
@@ -62,7 +63,7 @@ pub fn end_on_closed_pipe() {
 
 pub fn is_executable(file: &Path) -> bool {
     let is = |kind: &&str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
-    RUNNABLE.iter().any(is)
+    EXECUTABLE_EXTENSIONS.iter().any(is)
 }
 
 /// Whether the other end of stdin has been closed. Call it only while no input is expected.

@@ -25,8 +25,8 @@ unsafe extern "system" {
 }
 
 /// CPU time is counted in steps of 16 ms, so a job counts as working for this long after one.
-const LATELY: Duration = Duration::from_millis(100);
-const MOST_PROCESSES: usize = 256;
+const WORKING_WINDOW: Duration = Duration::from_millis(100);
+const MAX_PROCESSES: usize = 256;
 
 /// The jobs, each under the id of the child that it started with.
 static JOBS: Mutex<BTreeMap<u32, JobObject>> = Mutex::new(BTreeMap::new());
@@ -105,7 +105,7 @@ pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
 }
 
 /// Windows does not say what a thread waits for, so any wait counts as one at a pipe.
-pub fn is_listening(pid: u32) -> Option<bool> {
+pub fn is_waiting_on_pipe(pid: u32) -> Option<bool> {
     Some(!JOBS.lock().unwrap().get_mut(&pid)?.sample().is_working)
 }
 
@@ -136,7 +136,7 @@ impl JobObject {
         let memory = self.used.memory.max(resident);
         Sample {
             usage: Usage { cpu, memory },
-            is_working: self.last_worked.elapsed() < LATELY,
+            is_working: self.last_worked.elapsed() < WORKING_WINDOW,
             processes: running,
         }
     }
@@ -157,8 +157,8 @@ impl JobObject {
     fn open_processes(&mut self) {
         /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its list.
         #[repr(C)]
-        struct List([u32; 2], [usize; MOST_PROCESSES]);
-        let mut list = List([0; 2], [0; MOST_PROCESSES]);
+        struct List([u32; 2], [usize; MAX_PROCESSES]);
+        let mut list = List([0; 2], [0; MAX_PROCESSES]);
         // SAFETY: this is what the class gives.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut list) };
         let List([_, length], ids) = list;
