@@ -1,5 +1,6 @@
-//! The system's notices of saves. They only say when to look, so nothing that happens to a folder can
-//! hide a save for long.
+//! File events from the operating system. An event only says that it is time to check the files,
+//! and not what has changed. The files are also checked on a timer, so a lost event, as when a
+//! watched folder is replaced, cannot hide a save for long.
 
 use notify::RecursiveMode::{NonRecursive, Recursive};
 use notify::{RecommendedWatcher, Watcher};
@@ -9,12 +10,14 @@ use std::time::{Duration, Instant};
 
 /// An editor takes up to this long between the steps of one save.
 const DEBOUNCE: Duration = Duration::from_millis(10);
-/// How often to look without a notice, and the longest wait for quiet.
+/// How often to check the files without an event. It is also the longest wait for a burst of events
+/// to end.
 pub const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct FileEvents {
     sender: Sender<()>,
     receiver: Receiver<()>,
+    /// `None` before the first subscription, or if the system cannot provide events.
     watcher: Option<RecommendedWatcher>,
     last_check: Instant,
 }
@@ -25,9 +28,11 @@ impl FileEvents {
         FileEvents { sender, receiver, watcher: None, last_check: Instant::now() }
     }
 
-    /// Waits this long at most for a notice, and says whether it is time to look.
+    /// Waits up to `timeout` for an event. Returns whether one came, or [`POLL_INTERVAL`] has
+    /// passed since the last check.
     pub fn should_check_files(&mut self, timeout: Duration) -> bool {
         let has_event = self.receiver.recv_timeout(timeout).is_ok();
+        // Wait for the burst of events to end, so that a save is not seen half done.
         let start = Instant::now();
         while has_event
             && self.receiver.recv_timeout(DEBOUNCE).is_ok()
@@ -40,7 +45,8 @@ impl FileEvents {
         is_time
     }
 
-    /// Has a notice sent for each change to the root's own files, to a fixture or to a package's code.
+    /// Subscribes to changes in the fixtures, in the packages' code, and directly inside the root,
+    /// `crates` and each package's folder. This replaces any earlier subscription.
     pub fn subscribe(&mut self, root: &Path, packages: &[PathBuf]) {
         let sender = self.sender.clone();
         let forward = move |event: notify::Result<notify::Event>| {
@@ -57,7 +63,7 @@ impl FileEvents {
         for folder in code.chain([root.join("fixtures")]) {
             _ = watcher.watch(&folder, Recursive);
         }
-        // Whatever was saved meanwhile has sent no notice.
+        // Force a check, because a save made before this subscription may have sent no event.
         _ = self.sender.send(());
     }
 }

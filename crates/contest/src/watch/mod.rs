@@ -1,7 +1,15 @@
-//! `contest watch`: judges whatever is saved, and acts on the problem in focus at a key.
+//! `contest watch`: judges a problem whenever it is saved, and acts on key presses.
 //!
-//! There is one rule: a result stands for as long as its record holds. `machine` decides what to do.
-//! This file feeds it with events from the keys, the files and the workers, and does what it says.
+//! This file is the event loop. It turns keys, file changes and the workers' messages into
+//! [`Event`]s for the state machine in `machine`, and performs the [`Effect`]s that come back.
+//! There is one rule: a result is valid for as long as its fingerprint is fresh.
+//!
+//! - A *fingerprint* lists inputs with their digests. It is fresh until one of them changes.
+//! - An *examination* is the result of building and judging one problem.
+//! - The *layout* is the set of files and folders that Cargo's metadata depends on.
+//! - A *worker* is a child process that does one job. The *idle worker* loads the metadata in
+//!   advance, so that a save is judged at once. Given a job, it becomes the *running worker*.
+//! - The problem *in focus* is the one that is shown, and that the keys act on.
 
 // The logic.
 mod actions;
@@ -42,10 +50,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use worker::{Message, Task, Terminal, WorkItem, Worker, WorkerRequest};
 
-/// How soon a key or a worker's message is noticed: while no worker is busy, and while one is.
-const TICKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(3)];
+/// How long a step waits for a file event, and so how soon a key or a worker's message is noticed.
+const IDLE_TICK: Duration = Duration::from_millis(20);
+/// The same wait while a worker is busy.
+const BUSY_TICK: Duration = Duration::from_millis(3);
 
-/// With a port, also takes problems from the browser.
+/// Runs until the user quits. `root` and `target` are the workspace's folders. If there is a
+/// `port`, it also listens there for problems that the browser extension sends.
 pub fn watch(root: &Path, target: &Path, port: Option<u16>) -> Result<Status> {
     let importing = Arc::new(Mutex::new(()));
     let _server =
@@ -80,33 +91,45 @@ struct Watch<'a> {
     machine: Machine,
     tracker: ChangeTracker,
     file_events: FileEvents,
-    /// Whether the folders that send notices may have changed.
+    /// Whether the set of folders to watch may have changed since we subscribed to file events.
     must_subscribe: bool,
-    /// Held while an import writes a problem.
+    /// The listener's thread holds this lock while it writes an imported problem.
     importing: Arc<Mutex<()>>,
+    /// Whether an import was in progress at the previous step.
     was_importing: bool,
     idle_worker: Option<Worker>,
+    /// The worker that is doing a job.
     running: Option<Worker>,
-    /// When to make another survey, after one has failed.
+    /// When to load the metadata again, after loading it has failed.
     retry_at: Option<Instant>,
     keys: Keys,
+    /// `None` without an interactive terminal. Then the workers' reports are printed line by line.
     screen: Option<Screen>,
     should_quit: bool,
 }
 
 impl Watch<'_> {
+    /// One turn of the event loop: handles file changes, at most one key, and the workers'
+    /// messages.
     fn step(&mut self) {
         let key = self.keys.next();
-        let timeout =
-            if key.is_some() { Duration::ZERO } else { TICKS[usize::from(self.machine.is_busy())] };
-        let has_imported = self.was_importing && !self.is_importing();
+        let timeout = if key.is_some() {
+            Duration::ZERO
+        } else if self.machine.is_busy() {
+            BUSY_TICK
+        } else {
+            IDLE_TICK
+        };
+        let import_has_ended = self.was_importing && !self.is_importing();
         self.was_importing = self.is_importing();
-        // A key may follow its save at once, so the files are looked at first.
-        if self.file_events.should_check_files(timeout) || key.is_some() || has_imported {
+        // Check the files before handling a key, because the user may have saved just before it.
+        if self.file_events.should_check_files(timeout) || key.is_some() || import_has_ended {
             self.check_files();
         }
         if let Some(key) = key {
-            self.screen.iter().for_each(Screen::forget_messages);
+            if let Some(screen) = &self.screen {
+                screen.forget_messages();
+            }
             self.handle(Event::Key(key));
         }
         self.poll_running_worker();
@@ -119,9 +142,13 @@ impl Watch<'_> {
     }
 
     fn show_status(&self) {
-        self.screen.iter().for_each(|screen| screen.show_status(&self.machine.status()));
+        if let Some(screen) = &self.screen {
+            screen.show_status(&self.machine.status());
+        }
     }
 
+    /// Compares the files with every tracked fingerprint, and tells the machine which have gone
+    /// stale.
     fn check_files(&mut self) {
         let is_retry_due = self.retry_at.is_some_and(|time| time < Instant::now());
         // Cargo cannot read a problem that is half written.
@@ -129,11 +156,8 @@ impl Watch<'_> {
             self.must_subscribe = true;
             self.handle(Event::LayoutChanged);
         }
-        if self
-            .tracker
-            .stress
-            .as_ref()
-            .is_some_and(|fingerprint| !self.tracker.is_fresh(fingerprint))
+        if let Some(fingerprint) = &self.tracker.stress
+            && !self.tracker.is_fresh(fingerprint)
         {
             self.handle(Event::StressStale);
         }
@@ -141,6 +165,7 @@ impl Watch<'_> {
         self.handle(Event::Changed(changes));
     }
 
+    /// Handles all the messages that the running worker has sent, and its exit.
     fn poll_running_worker(&mut self) {
         while let Some(worker) = &mut self.running {
             match worker.try_receive() {
@@ -153,6 +178,7 @@ impl Watch<'_> {
                             is_complete,
                         }));
                     } else {
+                        // A file was saved during the judging, so report that and drop the result.
                         self.check_files();
                     }
                 }
@@ -160,7 +186,8 @@ impl Watch<'_> {
                 Ok(Message::FilesCreated(files)) => self.handle(Event::FilesCreated(files)),
                 Ok(Message::MetadataLoaded(_)) | Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => {
-                    // A worker gives no result if a save has overtaken it.
+                    // A save during the job can leave a worker without a result. Check the files
+                    // first, so that the machine restarts the job instead of reporting an error.
                     self.check_files();
                     if self.running.take().is_some() {
                         self.tracker.stress = None;
@@ -184,7 +211,10 @@ impl Watch<'_> {
         }
     }
 
+    /// Passes on the metadata that the idle worker has loaded, or has it loaded again if it cannot
+    /// be trusted.
     fn handle_metadata(&mut self, metadata: Metadata) {
+        // During an import, Cargo may have failed only because a problem was half written.
         if !self.tracker.is_fresh(&metadata.layout)
             || (metadata.cargo_error.is_some() && self.is_importing())
         {
@@ -200,7 +230,8 @@ impl Watch<'_> {
         self.handle(Event::MetadataLoaded(metadata.facts, changes));
     }
 
-    /// What Cargo has choked on may be in no record, so it is asked again in any case.
+    /// Reports that the metadata could not be loaded. Retries on a timer, because the broken file
+    /// may not be one that we watch.
     fn handle_load_failure(&mut self, cargo_error: String) {
         self.idle_worker = None;
         self.retry_at = Some(Instant::now() + file_events::POLL_INTERVAL);
@@ -221,11 +252,14 @@ impl Watch<'_> {
             Effect::Ask(question) => {
                 self.keys.discard();
                 say!("{question}");
-                self.screen.iter().for_each(Screen::forget_messages);
+                if let Some(screen) = &self.screen {
+                    screen.forget_messages();
+                }
             }
             Effect::Show(page) => self.show(page),
             Effect::LoadMetadata => {
-                (self.idle_worker, self.retry_at) = (None, None);
+                self.idle_worker = None;
+                self.retry_at = None;
                 match Worker::start(self.root, self.tracker.metadata_request()) {
                     Ok(worker) => self.idle_worker = Some(worker),
                     Err(error) => self.handle_load_failure(format!("{error:#}")),
@@ -237,7 +271,11 @@ impl Watch<'_> {
                 .context("no worker")?
                 .request(WorkerRequest::RemoveStaleFiles),
             Effect::Start(item) => self.start(item)?,
-            Effect::Stop => (self.running, self.tracker.stress) = (None, None),
+            Effect::Stop => {
+                // Dropping a worker kills its process.
+                self.running = None;
+                self.tracker.stress = None;
+            }
             Effect::Send(examination) => self.deliver(&examination)?,
             Effect::Edit(file) => {
                 let setting = self.machine.round.facts.open.clone();
@@ -250,10 +288,11 @@ impl Watch<'_> {
         Ok(())
     }
 
+    /// Draws the page of the problem in focus, if there is a screen.
     fn show(&self, Page { problem, result, is_pending }: Page) {
         let Some(screen) = &self.screen else { return };
         self.show_status();
-        let is_final = result.as_ref().is_some_and(|it| it.is_complete);
+        let is_final = result.as_ref().is_some_and(|result| result.is_complete);
         screen.turn_page(is_final, |view| match result {
             Some(result) => {
                 let mut report = VerdictReport::new(View { must_fit: true, ..view }, false);
@@ -265,6 +304,7 @@ impl Watch<'_> {
         });
     }
 
+    /// Gives a job to the idle worker, which becomes the running worker.
     fn start(&mut self, item: WorkItem) -> Result<()> {
         match &self.screen {
             Some(screen) if item.task == Task::Stress => {
@@ -280,8 +320,10 @@ impl Watch<'_> {
         Ok(())
     }
 
+    /// Copies or submits the examined bundle, unless one of its inputs has changed since.
     fn deliver(&mut self, examination: &Examination) -> Result<()> {
-        let (root, target) = (self.root, self.target);
+        let root = self.root;
+        let target = self.target;
         let submission = examination.submission.as_ref().context("there is no file to submit")?;
         ensure!(
             self.tracker.is_fresh(&examination.fingerprint),
@@ -291,7 +333,8 @@ impl Watch<'_> {
         self.suspend(|| delivery::deliver(root, target, submission))
     }
 
-    /// What was typed for the other program, and has not been read by it, is no command.
+    /// Gives the terminal to `work`, which runs another program such as an editor. Keys that the
+    /// program leaves unread are discarded, so that they are not taken for commands.
     fn suspend<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let Some(screen) = &self.screen else { return work() };
         let result = screen.suspend(work);

@@ -1,4 +1,4 @@
-//! Gives a whole result to the user's pager.
+//! Shows a problem's result in the user's pager, with nothing cut short.
 
 use crate::examine::Examination;
 use crate::process::{command_of, run_in_foreground};
@@ -7,6 +7,8 @@ use anyhow::Result;
 use std::env;
 use std::io::{self, Seek};
 
+/// Runs `PAGER` and waits for it. If that is not set, runs `less`, or `more` if `less` cannot be
+/// started.
 pub fn page(examination: &Examination) -> Result<()> {
     let mut text = tempfile::tempfile()?;
     report::write_full_text(examination, &mut text)?;

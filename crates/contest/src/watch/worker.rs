@@ -1,7 +1,10 @@
-//! The process that does one job for `watch`. As a process, a job can be stopped at any point.
+//! A worker is a child process that does one job for `watch`. Because it is a process, the job can
+//! be stopped at any point. [`Worker`] is the handle that `watch` has, and [`serve`] is what the
+//! child runs.
 //!
-//! A worker is started ahead of its job, and makes a survey. So it has asked Cargo and rustc all it
-//! needs by the time of a save. It reads [`WorkerRequest`]s and prints [`Message`]s, each as a line of JSON.
+//! A worker is started before its job is known, and loads the workspace's metadata at once. So by
+//! the time of a save, it has already asked Cargo and rustc all that it needs. It reads
+//! [`WorkerRequest`]s from stdin and prints [`Message`]s, each as a line of JSON.
 
 use super::metadata::{Metadata, MetadataRequest, load_metadata};
 use crate::build::BuildKind;
@@ -26,9 +29,12 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::{env, thread};
 
+/// The hidden flag that starts this tool as a worker.
 pub const FLAG: &str = "--work-for-watch";
+/// How a report under `watch` tells the user to switch to a looser comparison of outputs.
 pub const WAY_TO_LOOSEN: &str = "press c";
 
+/// A job for a worker.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
 pub struct WorkItem {
     pub task: Task,
@@ -39,9 +45,11 @@ pub struct WorkItem {
 pub enum Task {
     Judge,
     Stress,
+    /// Saves this text as a new case.
     AddCase(String),
-    /// `None` removes the setting.
+    /// Sets `check` in the problem's manifest. `None` removes the setting.
     SetCheck(Option<Check>),
+    /// Adds templates for the programs that a stress test needs.
     AddGenerator,
 }
 
@@ -52,7 +60,7 @@ impl WorkItem {
 }
 
 impl Task {
-    /// An errand changes the user's files, so it is never stopped.
+    /// Whether the task changes the user's files. Such a task is never stopped halfway.
     pub fn edits_files(&self) -> bool {
         !matches!(self, Task::Judge | Task::Stress)
     }
@@ -60,33 +68,41 @@ impl Task {
 
 #[derive(Deserialize, Serialize)]
 pub enum WorkerRequest {
+    /// Always the first request.
     LoadMetadata(MetadataRequest),
+    /// Delete the stale bundles in `target/submit`, and leftover scratch folders.
     RemoveStaleFiles,
-    /// The last request.
+    /// Do this job, and then exit.
     WorkItem(WorkItem, Terminal),
 }
 
 /// What a worker must know of the terminal of `watch`.
 #[derive(Deserialize, Serialize)]
 pub struct Terminal {
-    /// `None` if there is no pane, and so the worker prints its report as `judge` does.
+    /// The room above the status line. `None` if `watch` has no interactive screen, in which case
+    /// the worker prints its report as `contest judge` does.
     pub pane: Option<View>,
     pub has_colours: bool,
 }
 
 #[derive(Deserialize, Serialize)]
 pub enum Message {
+    /// Text for `watch` to print.
     Line(Stream, String),
     MetadataLoaded(Box<Metadata>),
+    /// The result of a judging. It is sent as soon as the verdict is final, and again as details
+    /// are added. Only the last one `is_complete`.
     Examined {
         examination: Box<Examination>,
         is_complete: bool,
     },
-    /// The record of a stress test's programs.
+    /// A stress test's programs have been built, from the inputs in this fingerprint.
     StressBuilt(Fingerprint),
+    /// These templates have been created for the user to fill in.
     FilesCreated(Vec<PathBuf>),
 }
 
+/// A handle to a worker process. Dropping it kills the process, unless that is editing files.
 pub struct Worker {
     child: Child,
     requests: Sender<WorkerRequest>,
@@ -95,13 +111,13 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// Starts a worker in the workspace at `root`, and has it load the metadata.
     pub fn start(root: &Path, request: MetadataRequest) -> Result<Worker> {
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(this_tool());
         command.arg(FLAG).current_dir(root).stdin(Stdio::piped());
         command.stdout(writer.try_clone()?).stderr(writer);
-        let child = command.spawn();
-        let mut child = child.context("cannot start the tool again; restart `watch`")?;
+        let mut child = command.spawn().context("cannot start the tool again; restart `watch`")?;
 
         // Threads read and write, so that `watch` never waits for a worker.
         let (sender, messages) = mpsc::channel();
@@ -110,10 +126,10 @@ impl Worker {
             |line: String| serde_json::from_str(&line).unwrap_or(Message::Line(Stream::Err, line));
         let lines = BufReader::new(reader).lines().map_while(Result::ok);
         thread::spawn(move || lines.map(parse).try_for_each(|message| sender.send(message).ok()));
-        let (mut stdin, (requests, due)) =
-            (child.stdin.take().context("no pipe")?, mpsc::channel());
+        let mut stdin = child.stdin.take().context("no pipe")?;
+        let (requests, unsent) = mpsc::channel();
         thread::spawn(move || {
-            due.iter().try_for_each(|it| stdin.write_all(json_line(&it).as_bytes()))
+            unsent.iter().try_for_each(|request| stdin.write_all(json_line(&request).as_bytes()))
         });
 
         let mut worker = Worker { child, requests, messages, is_editing_files: false };
@@ -121,7 +137,8 @@ impl Worker {
         Ok(worker)
     }
 
-    /// If the worker has ended, that shows in its messages.
+    /// Sends a request without waiting. If the worker has exited, [`Worker::try_receive`] reports
+    /// that.
     pub fn request(&mut self, request: WorkerRequest) {
         self.is_editing_files =
             matches!(&request, WorkerRequest::WorkItem(item, _) if item.task.edits_files());
@@ -131,14 +148,17 @@ impl Worker {
     /// The next message, if one has arrived. The channel is disconnected once the worker has ended.
     pub fn try_receive(&mut self) -> Result<Message, TryRecvError> {
         let message = self.messages.try_recv();
-        self.is_editing_files &= !matches!(message, Err(TryRecvError::Disconnected));
+        if matches!(message, Err(TryRecvError::Disconnected)) {
+            self.is_editing_files = false;
+        }
         message
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        // A Cargo that it has started is left to finish, since that may be writing `Cargo.lock`.
+        // Kill only the worker. A Cargo that it has started is left to finish, since that may be
+        // writing `Cargo.lock`.
         if !self.is_editing_files {
             _ = self.child.kill().and(self.child.wait());
         }
@@ -149,20 +169,26 @@ fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("it is plain data") + "\n"
 }
 
+/// Sends a message from the worker to `watch`.
 fn send(message: &Message) {
-    // If `watch` is gone, the end of stdin says so.
+    // Ignore an error: if `watch` is gone, stdin closes too, and that ends the worker.
     _ = io::stdout().write_all(json_line(message).as_bytes());
 }
 
-/// The worker's own side.
+/// The worker process's main function. It answers requests until it has done a job, or until
+/// `watch` is gone.
 pub fn serve() -> Result<Status> {
-    /// Held during an errand.
+    /// Locked during a job that edits files, so that the process does not exit halfway through.
     static EDITING_FILES: Mutex<()> = Mutex::new(());
     output::divert(|stream, text| send(&Message::Line(stream, text.into())));
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
-        _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
-        // Once `watch` is gone, nobody needs the result.
+        for line in io::stdin().lines().map_while(Result::ok) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
+        // Stdin has closed, so `watch` is gone and nobody needs the result.
         let _edit_finished = EDITING_FILES.lock();
         std::process::exit(0)
     });
@@ -186,6 +212,7 @@ pub fn serve() -> Result<Status> {
                 Cache::make_room(&workspace.target, workspace.members.len());
                 return done.map(|()| Status::Fine);
             }
+            // Cargo could not read the workspace, so no job can be done.
             (_, None) => break,
         }
     }
@@ -195,14 +222,16 @@ pub fn serve() -> Result<Status> {
 fn run_item(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Result<()> {
     console::set_colors_enabled(terminal.has_colours);
     console::set_colors_enabled_stderr(terminal.has_colours);
-    terminal.pane.into_iter().for_each(report::set_terminal_size);
+    if let Some(pane) = terminal.pane {
+        report::set_terminal_size(pane);
+    }
     let problem = || workspace.problem(&item.problem);
     match item.task {
         Task::Judge => judge(workspace, &item.problem, terminal.pane.is_none()),
         Task::Stress => {
-            let built =
+            let on_built =
                 &|fingerprint: &Fingerprint| send(&Message::StressBuilt(fingerprint.clone()));
-            stress(&problem()?, None, BuildKind::Judge, &StressOptions::USUAL, built).map(drop)
+            stress(&problem()?, None, BuildKind::Judge, &StressOptions::USUAL, on_built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
         Task::SetCheck(check) => scaffold::set_check(problem()?.package, check.as_ref()),
@@ -215,6 +244,8 @@ fn run_item(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Resul
     }
 }
 
+/// Judges a problem, updates its bundle in `target/submit`, and sends the results to `watch`. If
+/// `prints_report`, also prints the report as the judging goes on.
 fn judge(workspace: &Workspace, problem: &str, prints_report: bool) -> Result<()> {
     let send_examination = |examination: &Examination, is_complete| {
         send(&Message::Examined { examination: examination.clone().into(), is_complete })
@@ -232,7 +263,9 @@ fn judge(workspace: &Workspace, problem: &str, prints_report: bool) -> Result<()
     let examination = examine_and_write(workspace, problem, Options::USUAL, false, on_progress)?;
     if prints_report {
         report.print_rest(&examination);
-        report::why_no_verdict(&examination).inspect(|line| output::print(Stream::Err, line));
+        if let Some(reason) = report::why_no_verdict(&examination) {
+            output::print(Stream::Err, &reason);
+        }
     }
     send_examination(&examination, true);
     Ok(())
