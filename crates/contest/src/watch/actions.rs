@@ -1,4 +1,12 @@
-//! What the keys do to the problem in focus. This is part of the state machine.
+//! What the keys do to the problem in focus, which is the one on the screen. This is part of the
+//! state machine in `machine.rs`, so it acts only by pushing [`Effect`]s.
+//!
+//! A command that needs a result or fresh Cargo metadata goes through up to three steps. `command`
+//! sets [`Mode::Waiting`], `resume_command` continues once they have arrived, and `ask` has the
+//! user confirm.
+//!
+//! An [`Examination`] is the result of building and judging a problem. Its `submission` is the
+//! bundle to submit, and its `objection` is the most serious reason not to.
 
 use super::keys::Key;
 use super::machine::{Effect, IdleWorker, Machine};
@@ -11,40 +19,46 @@ use crate::workspace::Check;
 use itertools::Itertools;
 use std::{mem, rc::Rc};
 
-/// What the next key means.
+/// How the next key is interpreted.
 #[derive(Default)]
 pub enum Mode {
-    /// It is a command.
+    /// The next key is a command.
     #[default]
     Ready,
-    /// A command waits for a current survey or result. Until then letters count for nothing.
+    /// This command is waiting for fresh metadata or for a result. Until then, letters are ignored.
     Waiting(KeyCommand),
-    /// `y` does this, and any other key cancels.
+    /// A question has been asked. `y` performs this action, and any other key cancels it.
     Confirming(Action),
-    /// It is part of a case, which stays with its problem whatever is saved meanwhile.
+    /// The user is typing a new case. It belongs to `problem` even if a save moves the focus.
     Typing { problem: String, text: String },
 }
 
+/// A command that may have to wait for a worker.
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyCommand {
+    /// `s`: copy or submit the bundle, after a question if one is needed.
     Submit,
     /// The user has confirmed a submission.
     Send,
+    /// `c`: offer to change the problem's `check` setting, which says how outputs are compared.
     ChangeCheck,
+    /// `t`: run a stress test, or offer to add a generator for one.
     Stress,
 }
 
+/// What happens if the user answers a question with `y`.
 pub enum Action {
     Send,
     EditFiles(WorkItem),
 }
 
 impl Mode {
+    /// Whether the user is being asked for something: a confirmation, or the text of a case.
     pub fn is_prompting(&self) -> bool {
         matches!(self, Mode::Confirming(_) | Mode::Typing { .. })
     }
 
-    /// The keys, as parts of the status line.
+    /// The hints on what the keys do in this mode, as parts of the status line.
     pub fn keys(&self) -> Vec<String> {
         let keys = match self {
             Mode::Ready => "s submit  c loosen  e edit  a add  t stress  v view  ←→ pick",
@@ -61,11 +75,13 @@ impl Mode {
     }
 }
 
+/// The text after the last line break, which is the line still being typed.
 fn last_line(text: &str) -> &str {
     text.rsplit(['\r', '\n']).next().unwrap_or_default()
 }
 
 impl Machine {
+    /// Handles a key. The mode returns to `Ready` unless the key's handler sets another.
     pub(super) fn press(&mut self, key: Key) {
         self.round.is_just_imported = false;
         match (mem::take(&mut self.mode), key) {
@@ -86,6 +102,7 @@ impl Machine {
         }
     }
 
+    /// Runs or starts the command that a letter stands for. Other letters are ignored.
     fn command(&mut self, letter: char) {
         if !"sceatv".contains(letter) {
             return;
@@ -112,6 +129,7 @@ impl Machine {
             }
             's' => self.reload_then(KeyCommand::Submit),
             'c' => self.mode = Mode::Waiting(KeyCommand::ChangeCheck),
+            // Only 't' is left.
             _ => self.mode = Mode::Waiting(KeyCommand::Stress),
         }
     }
@@ -120,13 +138,14 @@ impl Machine {
         self.effects.push(Effect::PrintError(text.into()));
     }
 
-    /// Nothing goes out until Cargo has been asked again.
+    /// Reloads the metadata, and has `command` wait for it. Nothing may be submitted before that,
+    /// because only a worker can detect some changes, such as a new compiler.
     fn reload_then(&mut self, command: KeyCommand) {
         self.mode = Mode::Waiting(command);
         self.reload_metadata();
     }
 
-    /// Moves the focus, and judges the new problem if its verdict is not known.
+    /// Moves the focus to the next or the previous problem, and judges it if it has no result.
     fn move_focus(&mut self, is_forward: bool) {
         let before = self.round.focus.clone();
         self.round.move_focus(is_forward);
@@ -140,7 +159,8 @@ impl Machine {
         }
     }
 
-    /// Drops the command or the question that was about the problem as it was.
+    /// Cancels the waiting command or the open question, because what it was about has changed. A
+    /// case that is being typed is not affected.
     pub(super) fn cancel(&mut self, cause: &str) {
         if matches!(self.mode, Mode::Waiting(_) | Mode::Confirming(_)) {
             self.mode = Mode::Ready;
@@ -148,19 +168,21 @@ impl Machine {
         }
     }
 
-    /// Goes on with the command that waits, if all that it needs has come.
+    /// Continues the waiting command, if there is one and all that it needs has arrived. Every
+    /// command but a stress test needs a complete result, so this queues the judging if there is
+    /// none.
     pub(super) fn resume_command(&mut self) {
-        let (&Mode::Waiting(command), Some(problem)) = (&self.mode, self.round.focus.clone())
-        else {
-            return;
-        };
+        let Mode::Waiting(command) = self.mode else { return };
+        let Some(problem) = self.round.focus.clone() else { return };
+        let needs_result = command != KeyCommand::Stress;
         let result = self.round.complete_result(&problem);
-        if command != KeyCommand::Stress && result.is_none() {
+        if needs_result && result.is_none() {
             return self.run_next(WorkItem::to_judge(&problem));
         }
-        // A result has been checked against Cargo only by the survey that follows its worker's end.
-        let is_judged = self.running == Some(WorkItem::to_judge(&problem));
-        if self.idle_worker == IdleWorker::Loading || (is_judged && command != KeyCommand::Stress) {
+        // Even with a result, wait for its worker to exit and for the metadata to be reloaded.
+        // Only that reload checks the result against what Cargo says.
+        let is_being_judged = self.running == Some(WorkItem::to_judge(&problem));
+        if self.idle_worker == IdleWorker::Loading || (needs_result && is_being_judged) {
             return;
         }
         self.mode = Mode::Ready;
@@ -168,6 +190,7 @@ impl Machine {
             (KeyCommand::Submit, Some(examination)) => self.offer_submission(examination),
             (KeyCommand::Send, Some(examination)) => self.deliver(examination),
             (KeyCommand::ChangeCheck, Some(examination)) => self.offer_check(&examination),
+            // Only a stress test is left.
             _ if self.round.facts.problems[&problem].has_generator => {
                 self.run_next(WorkItem { task: Task::Stress, problem })
             }
@@ -178,6 +201,8 @@ impl Machine {
         }
     }
 
+    /// Asks the user to confirm `action`. The page is drawn first, so that the question comes below
+    /// it.
     fn ask(&mut self, question: String, action: Action) {
         self.show();
         self.mode = Mode::Confirming(action);
@@ -185,23 +210,28 @@ impl Machine {
             .push(Effect::Ask(format!("{question}\nPress y to confirm. Any other key cancels.")));
     }
 
-    /// What came of it is learnt from the next survey.
+    /// Copies or submits the bundle. The metadata is then reloaded, because it includes the
+    /// delivery history that the status line shows.
     fn deliver(&mut self, examination: Rc<Examination>) {
         self.show();
         self.effects.push(Effect::Send(examination));
         self.reload_metadata();
     }
 
+    /// Copies the bundle at once if nothing speaks against it and the workspace has no `submit`
+    /// command. Otherwise asks first, and shows the verdict, the address and any warnings.
     fn offer_submission(&mut self, examination: Rc<Examination>) {
         let Examination { problem, submission, objection, overflow, .. } = &*examination;
         let Some(submission) = submission else {
             return self.print_error(format!("{problem} has no file to submit"));
         };
         let is_in_doubt = objection.is_some() || overflow.is_some();
-        let question = match (
-            submission.recipient.command.as_ref().map(|it| it.iter().take(1).join("")),
-            is_in_doubt,
-        ) {
+        let submit_program = submission
+            .recipient
+            .command
+            .as_ref()
+            .map(|words| words.first().map_or("", String::as_str));
+        let question = match (submit_program, is_in_doubt) {
             (None, false) => return self.deliver(examination),
             (None, true) => format!("Copy {problem} anyway?"),
             (Some(program), false) => format!("Submit {problem} with {program}?"),
@@ -218,8 +248,8 @@ impl Machine {
         ];
         let warnings = overflow.clone().into_iter().chain(submission.edition_warning());
         lines.extend(warnings.map(|warning| format!("warning: {warning}")));
-        let before = self.round.facts.problems[problem].history.of_text(submission);
-        lines.extend(before.map(|delivery| match delivery {
+        let earlier_delivery = self.round.facts.problems[problem].history.of_text(submission);
+        lines.extend(earlier_delivery.map(|delivery| match delivery {
             Delivery::NotConfirmed => {
                 "This version may have been submitted already, but that was not confirmed.".into()
             }
@@ -228,6 +258,8 @@ impl Machine {
         self.ask(lines.join("\n  "), Action::Send);
     }
 
+    /// Asks whether to change the manifest's `check` setting to the one that the examination
+    /// suggests. If it suggests none, says why.
     fn offer_check(&mut self, examination: &Examination) {
         let Examination { problem, objection, other_check, .. } = examination;
         let (check, effect) = match (other_check.clone(), objection) {
@@ -249,24 +281,26 @@ impl Machine {
         };
         let change = check
             .as_ref()
-            .map_or("Remove `check = \"none\"`".into(), |it| format!("Set `check = {it}`"));
+            .map_or("Remove `check = \"none\"`".into(), |check| format!("Set `check = {check}`"));
         let manifest = shown(&self.round.facts.problems[problem].manifest);
         let item = WorkItem { task: Task::SetCheck(check), problem: problem.clone() };
         self.ask(format!("{change} in {manifest}? {effect}"), Action::EditFiles(item))
     }
 
-    /// Adds a key to the case that is being typed. Each finished line is shown.
+    /// Adds a key to the case that is being typed, and echoes each line once it is finished. Ctrl-D
+    /// ends the case, and queues the job that saves it.
     fn type_case(&mut self, problem: String, mut text: String, key: Key) {
-        let shown = text.len() - last_line(&text).len();
+        // The finished lines have been echoed, so Backspace cannot reach into them.
+        let echoed = text.len() - last_line(&text).len();
         match &key {
             Key::Char(letter) => text.push(*letter),
             Key::Pasted(more) => text += more,
-            Key::Backspace if text.len() > shown => _ = text.pop(),
+            Key::Backspace if text.len() > echoed => _ = text.pop(),
             _ => {}
         }
         let finished =
             if key == Key::End { text.len() } else { text.len() - last_line(&text).len() };
-        for line in text[shown..finished].split(['\r', '\n']).filter(|line| !line.is_empty()) {
+        for line in text[echoed..finished].split(['\r', '\n']).filter(|line| !line.is_empty()) {
             self.say(format!("  {}", crate::excerpt::line(line.as_bytes())));
         }
         match key {

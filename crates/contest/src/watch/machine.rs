@@ -1,8 +1,14 @@
-//! The logic of `watch`. It takes events and returns what to do. It has no clock, file or thread, so a
-//! test can drive it through any order of events.
+//! The logic of `watch`, as a state machine that takes [`Event`]s and returns [`Effect`]s. It has
+//! no clock, file or thread, so a test can drive it through any order of events. The part that
+//! handles keys is in `actions.rs`.
 //!
-//! One worker at a time carries out an order. Each has first made a survey, as the spare, and is
-//! replaced when that survey may be out of date.
+//! Jobs ([`WorkItem`]s) wait in a queue and run one at a time, each in a worker process of its own.
+//! The *idle worker* loads Cargo's metadata in advance, so that the next job starts at once. It is
+//! replaced whenever that metadata may be stale.
+//!
+//! The *round* is the set of problems in the status line. One of them is *in focus*: it is shown,
+//! and the keys act on it. A *fingerprint* lists the inputs of a build with their digests, and goes
+//! stale when one of them changes.
 
 use super::actions::Mode;
 use super::keys::Key;
@@ -16,61 +22,72 @@ use std::{mem, path::PathBuf, rc::Rc, time::SystemTime};
 
 pub enum Event {
     Key(Key),
+    /// The files have been checked, and these problems have changed. The list may be empty.
     Changed(Vec<Change>),
-    /// The record of the running stress test no longer holds.
+    /// An input of the running stress test's programs has changed.
     StressStale,
-    /// The last survey may be out of date.
+    /// A file that Cargo's metadata depends on may have changed, such as a manifest.
     LayoutChanged,
-    /// The spare's answer, with the changes that only it could find.
+    /// The idle worker has loaded the metadata. The changes are those that only it could detect,
+    /// such as a new compiler.
     MetadataLoaded(WorkspaceFacts, Vec<Change>),
-    /// The spare's answer, if Cargo cannot read the workspace.
+    /// The idle worker could not load the metadata, for this reason.
     CargoFailed(String),
-    /// From the running worker.
+    /// The running worker has a result. A more complete one may follow.
     Examined(ProblemResult),
     /// The running worker has made these files for the user to fill in.
     FilesCreated(Vec<PathBuf>),
+    /// The running worker has exited.
     WorkerEnded,
 }
 
-/// A problem whose record has ceased to hold.
+/// A problem whose fingerprint has gone stale.
 pub struct Change {
     pub problem: String,
-    /// When its solution was written, if the text of that has changed.
+    /// The modification time of the solution's source file, if the content of that file has
+    /// changed. `None` if only another input has, such as a fixture or a library.
     pub edited: Option<SystemTime>,
 }
 
+/// What the machine asks the event loop to do.
 pub enum Effect {
     Say(String),
     PrintError(String),
-    /// Throw away the keys that have been typed so far, and then say this.
+    /// Discard the keys typed so far, so that none is taken for the answer, and print this
+    /// question.
     Ask(String),
     Show(Page),
-    /// Replace the spare by a new worker, which makes a survey.
+    /// Replace the idle worker with a new one, which loads the metadata.
     LoadMetadata,
-    /// Have the spare remove the files that are out of date.
+    /// Have the idle worker delete the stale bundles in `target/submit`, and leftover scratch
+    /// folders.
     RemoveStaleFiles,
-    /// Give this order to the spare, which then is the running worker.
+    /// Give this job to the idle worker, which becomes the running worker.
     Start(WorkItem),
     /// Stop the running worker. It sends no further event.
     Stop,
+    /// Copy this result's bundle to the clipboard, or submit it with the user's command.
     Send(Rc<Examination>),
+    /// Open this file in the user's editor.
     Edit(PathBuf),
-    /// Give all of this to the pager.
+    /// Show this result in full in the user's pager.
     View(Rc<Examination>),
     Quit,
 }
 
-/// What the pane shows.
+/// What the screen shows about the problem in focus.
 #[derive(Clone, PartialEq)]
 pub struct Page {
     pub problem: String,
     pub result: Option<ProblemResult>,
+    /// Whether there is no result yet, but the problem is being judged or is queued for that.
     pub is_pending: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum IdleWorker {
-    /// It has been given an order, or has failed.
+    /// There is no idle worker: the last one was given a job or has failed, or none has started
+    /// yet.
     #[default]
     None,
     Loading,
@@ -82,13 +99,19 @@ pub struct Machine {
     pub(super) round: Round,
     pub(super) mode: Mode,
     pub(super) idle_worker: IdleWorker,
+    /// The running worker's job.
     pub(super) running: Option<WorkItem>,
+    /// The jobs that wait for a worker, the next one first.
     queue: VecDeque<WorkItem>,
     /// Why Cargo cannot read the workspace, if it cannot.
     pub(super) cargo_error: Option<String>,
+    /// Whether the metadata has been loaded at least once.
     has_metadata: bool,
+    /// Whether anything has changed since the last [`Effect::RemoveStaleFiles`].
     may_have_stale_files: bool,
+    /// The page that was shown last, so that it is not drawn twice.
     shown: Option<Page>,
+    /// The effects of the event that is being handled.
     pub(super) effects: Vec<Effect>,
 }
 
@@ -107,10 +130,12 @@ impl Machine {
             Event::Examined(result) => {
                 self.round.results.insert(result.examination.problem.clone(), result);
             }
-            Event::FilesCreated(files) if matches!(self.mode, Mode::Ready) => {
-                self.effects.extend(files.into_iter().map(Effect::Edit));
+            Event::FilesCreated(files) => {
+                // An editor must not interrupt a question or a waiting command.
+                if matches!(self.mode, Mode::Ready) {
+                    self.effects.extend(files.into_iter().map(Effect::Edit));
+                }
             }
-            Event::FilesCreated(_) => {}
             Event::WorkerEnded => self.handle_worker_end(),
         }
         self.resume_command();
@@ -128,23 +153,28 @@ impl Machine {
     }
 
     fn handle_metadata(&mut self, facts: WorkspaceFacts, changes: Vec<Change>) {
-        let (is_first, focus) =
-            (!mem::replace(&mut self.has_metadata, true), self.round.focus.clone());
+        let is_first = !self.has_metadata;
+        self.has_metadata = true;
+        let old_focus = self.round.focus.clone();
         if is_first {
             self.say("Watching. A save judges its problem and puts it in focus. Ctrl-C stops.");
         }
-        (self.idle_worker, self.cargo_error) = (IdleWorker::Ready, None);
-        self.round.update_facts(facts, is_first, matches!(self.mode, Mode::Ready));
+        self.idle_worker = IdleWorker::Ready;
+        self.cargo_error = None;
+        let may_move_focus = matches!(self.mode, Mode::Ready);
+        self.round.update_facts(facts, is_first, may_move_focus);
+        // Do not judge problems that have been deleted.
         self.queue.retain(|item| {
             item.task != Task::Judge || self.round.facts.problems.contains_key(&item.problem)
         });
-        if self.round.focus != focus {
+        if self.round.focus != old_focus {
             self.cancel("the problem is gone");
             self.stop_stress("another problem");
         }
         self.handle_changes(changes);
     }
 
+    /// Prints the error only if it is new, because loading is retried on a timer.
     fn handle_cargo_error(&mut self, cargo_error: String) {
         self.idle_worker = IdleWorker::None;
         if self.cargo_error.as_ref() != Some(&cargo_error) {
@@ -154,20 +184,25 @@ impl Machine {
         self.cancel("Cargo cannot read the workspace");
     }
 
-    /// Judges the changed problems that are in the round, the one in focus first. Any other is judged
-    /// only if it alone has changed.
+    /// Queues the changed problems for judging, the one in focus first. A problem outside the round
+    /// is judged only if it is the only one that has changed.
     fn handle_changes(&mut self, changes: Vec<Change>) {
         if changes.is_empty() {
             return;
         }
         self.may_have_stale_files = true;
-        self.effects.extend(self.cargo_error.clone().map(Effect::PrintError));
-        let focus = self.round.focus.clone();
+        if let Some(cargo_error) = &self.cargo_error {
+            // Remind the user why this save is not judged.
+            self.effects.push(Effect::PrintError(cargo_error.clone()));
+        }
+        let old_focus = self.round.focus.clone();
         self.round.apply_changes(&changes);
-        if self.round.focus != focus {
+        let focus_has_moved = self.round.focus != old_focus;
+        if focus_has_moved {
             self.stop_stress("a newer save");
         }
-        if self.round.focus != focus || changes.iter().any(|it| Some(&it.problem) == focus.as_ref())
+        if focus_has_moved
+            || changes.iter().any(|change| Some(&change.problem) == old_focus.as_ref())
         {
             self.cancel("a file has been saved");
         }
@@ -178,9 +213,9 @@ impl Machine {
             } else if changes.len() > 1 && !self.round.contains(problem) {
                 continue;
             }
-            // A stress test has a record of its own, and goes on when it has saved a case.
-            let is_stressed = self.running.as_ref().is_some_and(|it| it.task == Task::Stress);
-            if Some(problem) == self.round.focus.as_ref() && !is_stressed {
+            // Do not interrupt a stress test, which changes the problem itself when it saves a
+            // case. It has a fingerprint of its own, and `Event::StressStale` stops it.
+            if Some(problem) == self.round.focus.as_ref() && !self.is_stress_testing() {
                 self.run_next(item);
             } else if !self.queue.contains(&item) {
                 self.queue.push_back(item);
@@ -188,6 +223,8 @@ impl Machine {
         }
     }
 
+    /// Starts the next idle worker. If a judging ended without a complete result, as after a crash,
+    /// the problem gets an error as its result, so that no command waits for it for ever.
     fn handle_worker_end(&mut self) {
         let Some(WorkItem { task, problem }) = self.running.take() else { return };
         if task == Task::Judge && self.round.complete_result(&problem).is_none() {
@@ -202,38 +239,51 @@ impl Machine {
         self.reload_metadata();
     }
 
-    /// Has this order carried out next. A judging that gives way to it is done again afterwards.
+    /// Puts a job at the front of the queue, behind only the jobs that edit files.
+    ///
+    /// A running stress test is stopped for it. So is the judging of anything else, which is queued
+    /// again unless its result is complete. A running job that edits files is left to finish.
     pub(super) fn run_next(&mut self, item: WorkItem) {
         if self.running.as_ref() == Some(&item) && item.task == Task::Judge {
             return;
         }
         self.stop_stress("another job");
-        if let Some(judging) = self.running.clone().filter(|it| it.task == Task::Judge) {
+        if let Some(judging) = self.running.clone()
+            && judging.task == Task::Judge
+        {
             self.stop();
             if self.round.complete_result(&judging.problem).is_none() {
                 self.queue.push_front(judging);
             }
         }
+        // Drop duplicates, except of an edit: the user may add the same case twice.
         self.queue.retain(|other| *other != item || item.task.edits_files());
         let file_edits = self.queue.iter().take_while(|other| other.task.edits_files()).count();
         self.queue.insert(file_edits, item);
     }
 
+    fn is_stress_testing(&self) -> bool {
+        self.running.as_ref().is_some_and(|item| item.task == Task::Stress)
+    }
+
+    /// Stops the running stress test and drops any queued one. `cause` is for the message.
     pub(super) fn stop_stress(&mut self, cause: &str) {
         self.queue.retain(|item| item.task != Task::Stress);
-        if self.running.as_ref().is_some_and(|item| item.task == Task::Stress) {
+        if self.is_stress_testing() {
             self.stop();
             self.say(format!("The stress test was stopped for {cause}."));
         }
     }
 
+    /// Stops the running worker, and starts a new idle worker.
     fn stop(&mut self) {
         self.running = None;
         self.effects.push(Effect::Stop);
         self.reload_metadata();
     }
 
-    /// Starts the next order or, if there is none, has the files removed that are out of date.
+    /// Starts the next job, if the idle worker is ready and no job is running. If the queue is
+    /// empty, has the stale files removed instead.
     fn start_next(&mut self) {
         if self.idle_worker != IdleWorker::Ready || self.running.is_some() {
             return;
@@ -247,6 +297,7 @@ impl Machine {
         }
     }
 
+    /// Shows the page of the problem in focus, unless that page was the last one shown.
     pub(super) fn show(&mut self) {
         let Some(problem) = self.round.focus.clone() else { return };
         let result = self.round.results.get(&problem).cloned();
@@ -268,12 +319,13 @@ impl Machine {
         self.effects.push(Effect::Say(text.into()));
     }
 
-    /// Whether a worker may soon have news.
+    /// Whether a worker is running a job or loading the metadata, and so may soon send a message.
     pub fn is_busy(&self) -> bool {
         self.running.is_some() || self.idle_worker == IdleWorker::Loading
     }
 
-    /// The parts of the status line: the round's problems, and then the one in focus with the keys.
+    /// The status line, as two groups of parts: the round's problems, and then the problem in focus
+    /// with the keys that apply.
     pub fn status(&self) -> [Vec<String>; 2] {
         if !self.has_metadata && self.cargo_error.is_none() {
             return [Vec::new(), vec!["reading the workspace…".into()]];
@@ -282,7 +334,7 @@ impl Machine {
             Some(name) => format!("> {}", style(name).bold()),
             None => "> nothing in focus".into(),
         }];
-        if self.running.as_ref().is_some_and(|item| item.task == Task::Stress) {
+        if self.is_stress_testing() {
             parts.push("stress-testing…".into());
         }
         if self.cargo_error.is_some() {

@@ -1,4 +1,8 @@
-//! The problems of the round, what is known of each, and which one is in focus.
+//! The *round*: the problems that the status line lists, their results, and which one is *in
+//! focus*, that is, on the screen and the target of the keys.
+//!
+//! A round starts with the problems of the contest that was imported last or, without one, with
+//! those edited last. Any other problem joins it on getting the focus.
 
 use super::machine::Change;
 use super::metadata::WorkspaceFacts;
@@ -9,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
-/// Solutions that are written this close together were not each saved by hand.
+/// Solutions that are written this close together were not saved one by one by the user.
 const BATCH_WINDOW: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
@@ -17,18 +21,20 @@ pub struct Round {
     pub facts: WorkspaceFacts,
     /// The problems that have had the focus since the round began.
     touched: BTreeSet<String>,
-    /// Each stands for as long as its record holds.
+    /// The latest result of each problem. It is removed as soon as one of its inputs changes.
     pub results: BTreeMap<String, ProblemResult>,
     pub focus: Option<String>,
-    /// Whether a contest has just been imported, so that the focus is on its first problem.
+    /// Whether a contest has just been imported, and the user has not yet pressed a key or edited a
+    /// solution. While this is set, the focus follows the contest's first problem.
     pub is_just_imported: bool,
     last_batch: Option<EditBatch>,
 }
 
+/// The result of building and judging a problem.
 #[derive(Clone)]
 pub struct ProblemResult {
     pub examination: Rc<Examination>,
-    /// If not, only its verdict is settled.
+    /// Whether the worker has finished it. If not, the verdict is final, but details may be added.
     pub is_complete: bool,
 }
 
@@ -38,22 +44,22 @@ impl PartialEq for ProblemResult {
     }
 }
 
-/// Changes to solutions that were written close together, as by one save or by one run of Git.
+/// Edits to solutions that were written close together, as by one save or by one Git command.
 struct EditBatch {
-    /// When the last of them was written.
+    /// When the latest of these edits was written.
     time: SystemTime,
     problems: BTreeSet<String>,
+    /// The focus before the first of these edits. It is restored if they span several problems.
     focus_before: Option<String>,
 }
 
 impl Round {
-    /// The problems in the order in which they are shown, each as its label and its name.
+    /// The problems in the order in which they are shown, each as (label, name). The label is the
+    /// problem's letter in the contest, or else its name.
     fn entries(&self) -> Vec<(&String, &String)> {
-        let first = self.facts.round.iter().map(|(label, name)| (label, name));
-        let mut all = first
-            .chain(self.touched.iter().map(|name| (name, name)))
-            .unique_by(|it| it.1)
-            .collect_vec();
+        let initial = self.facts.round.iter().map(|(label, name)| (label, name));
+        let joined = self.touched.iter().map(|name| (name, name));
+        let mut all = initial.chain(joined).unique_by(|&(_, name)| name).collect_vec();
         if self.facts.contest.is_none() {
             all.sort();
         }
@@ -64,58 +70,76 @@ impl Round {
         self.entries().iter().any(|(_, name)| *name == problem)
     }
 
-    /// Another contest starts a new round, whose first problem gets the focus if that `may_move`.
+    /// Takes newly loaded metadata, and forgets the problems that have been deleted. `is_first`
+    /// says that it is the first since `watch` started.
+    ///
+    /// A newly imported contest starts a new round. Its first problem gets the focus, if
+    /// `may_move_focus`.
     pub fn update_facts(&mut self, facts: WorkspaceFacts, is_first: bool, may_move_focus: bool) {
         if !is_first && facts.contest.is_some() && facts.contest != self.facts.contest {
             self.touched.clear();
             self.is_just_imported = true;
         }
         self.is_just_imported &= may_move_focus;
-        let first =
-            facts.round.first().filter(|_| self.is_just_imported).map(|(_, name)| name.clone());
-        let focus = first.or(self.focus.take());
+        let focus = match facts.round.first() {
+            Some((_, first)) if self.is_just_imported => Some(first.clone()),
+            _ => self.focus.take(),
+        };
         self.facts = facts;
         self.results.retain(|name, _| self.facts.problems.contains_key(name));
         self.touched.retain(|name| self.facts.problems.contains_key(name));
         self.set_focus(focus);
     }
 
+    /// Sets the focus, and adds that problem to the round. An unknown problem leaves nothing in
+    /// focus.
     fn set_focus(&mut self, problem: Option<String>) {
         self.focus = problem.filter(|name| self.facts.problems.contains_key(name));
         self.touched.extend(self.focus.clone());
     }
 
     pub fn complete_result(&self, problem: &str) -> Option<Rc<Examination>> {
-        let result = self.results.get(problem).filter(|it| it.is_complete)?;
-        Some(result.examination.clone())
+        let result = self.results.get(problem)?;
+        result.is_complete.then(|| result.examination.clone())
     }
 
-    /// Forgets the results that these changes outdate. The focus follows if the text of exactly one
-    /// solution has changed. It goes back if another turns out to have been written along with that one.
+    /// Forgets the results of the changed problems, and moves the focus.
+    ///
+    /// The focus goes to a problem if its solution is the only one that was edited. If another
+    /// solution turns out to have been written at the same time, as by `git checkout`, the focus
+    /// goes back to where it was.
     pub fn apply_changes(&mut self, changes: &[Change]) {
         for change in changes {
             self.results.remove(&change.problem);
         }
-        if let (None, [only @ Change { edited: None, .. }]) = (&self.focus, changes) {
+        // With nothing in focus, a lone change to another file, such as a fixture, also sets it.
+        if self.focus.is_none()
+            && let [only] = changes
+            && only.edited.is_none()
+        {
             self.set_focus(Some(only.problem.clone()));
         }
         let Some(edited) = changes.iter().filter_map(|change| change.edited).max() else { return };
-        let is_with_last = |last: &EditBatch| {
-            edited.duration_since(last.time).unwrap_or_else(|early| early.duration()) < BATCH_WINDOW
+        let gap_to =
+            |time| edited.duration_since(time).unwrap_or_else(|negative| negative.duration());
+        let mut batch = match self.last_batch.take() {
+            Some(last) if gap_to(last.time) < BATCH_WINDOW => EditBatch { time: edited, ..last },
+            _ => EditBatch {
+                time: edited,
+                problems: BTreeSet::new(),
+                focus_before: self.focus.clone(),
+            },
         };
-        let fresh =
-            EditBatch { time: edited, problems: BTreeSet::new(), focus_before: self.focus.clone() };
-        let mut batch = self.last_batch.take().filter(is_with_last).unwrap_or(fresh);
-        batch.time = edited;
         let edits = changes.iter().filter(|change| change.edited.is_some());
         batch.problems.extend(edits.map(|edit| edit.problem.clone()));
-        let only = batch.problems.iter().exactly_one().ok().cloned();
-        self.set_focus(only.or(batch.focus_before.clone()));
+        let only_edited = batch.problems.iter().exactly_one().ok().cloned();
+        self.set_focus(only_edited.or(batch.focus_before.clone()));
         self.last_batch = Some(batch);
         self.is_just_imported = false;
     }
 
-    /// Moves the focus to the next problem or to the one before, as far as either end.
+    /// Moves the focus to the next or the previous problem, without wrapping around. If nothing is
+    /// in focus, the first problem gets it.
     pub fn move_focus(&mut self, is_forward: bool) {
         let entries = self.entries();
         let at = entries.iter().position(|(_, name)| Some(*name) == self.focus.as_ref());
@@ -126,27 +150,32 @@ impl Round {
         }
     }
 
-    /// The word that follows a problem's verdict. There is at most one, so that a round fits on a row.
+    /// The word that follows a problem's verdict in the status line. There is at most one, so that
+    /// a round fits on a row. It is the first of these that applies: how this version was delivered
+    /// (such as "copied"), "overflows", or "edited" if only other versions were delivered.
     fn status_word(&self, problem: &str) -> Option<String> {
         let history = &self.facts.problems.get(problem)?.history;
-        let examination = self.results.get(problem).map(|it| &it.examination);
-        if let Some(delivery) = examination.and_then(|it| history.of_text(it.submission.as_ref()?))
-        {
-            return Some(delivery.to_string());
-        }
-        if examination.is_some_and(|it| it.overflow.is_some()) {
-            return Some(style("overflows").red().to_string());
+        if let Some(ProblemResult { examination, .. }) = self.results.get(problem) {
+            if let Some(submission) = &examination.submission
+                && let Some(delivery) = history.of_text(submission)
+            {
+                return Some(delivery.to_string());
+            }
+            if examination.overflow.is_some() {
+                return Some(style("overflows").red().to_string());
+            }
         }
         if history.is_empty() { None } else { Some("edited".into()) }
     }
 
-    /// A part of the status line for each problem.
+    /// One part of the status line for each problem, such as `[A WA, copied]`. `is_pending` says
+    /// whether a problem is being judged or is queued for that.
     pub fn status(&self, is_pending: impl Fn(&str) -> bool) -> Vec<String> {
         let part = |(label, name): (&String, &String)| {
-            let examination = self.results.get(name).map(|it| &it.examination);
+            let examination = self.results.get(name).map(|result| &result.examination);
             let verdict = match examination {
                 Some(examination) => {
-                    examination.verdict().map_or("error".into(), |it| it.to_string())
+                    examination.verdict().map_or("error".into(), |verdict| verdict.to_string())
                 }
                 None if is_pending(name) => "…".into(),
                 None => "-".into(),
