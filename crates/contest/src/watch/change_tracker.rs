@@ -1,5 +1,9 @@
-//! The records that `watch` has been given, and which of them still hold. It looks only at files, and
-//! has no idea of its own of what a problem depends on.
+//! Finds out which problems have changed, by checking their fingerprints against the files.
+//!
+//! A [`Fingerprint`] lists the inputs of a build with their digests, and goes stale when one of
+//! them changes. The workers supply the fingerprints, so this file need not know what a problem
+//! depends on. It checks only the inputs that are files. A worker checks the others, such as the
+//! compiler, when it loads Cargo's metadata.
 
 use super::machine::Change;
 use super::metadata::{Metadata, MetadataRequest};
@@ -9,19 +13,23 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct ChangeTracker {
+    /// The workspace's `target` folder.
     target: PathBuf,
-    /// Of the last survey.
+    /// The fingerprint of the files that Cargo's metadata depends on, such as the manifests.
     layout: Fingerprint,
-    /// `None` before the first survey that Cargo has answered.
+    /// The problems, by name. `None` until the metadata has first been loaded without an error.
     problems: Option<BTreeMap<String, WatchedProblem>>,
-    /// Of the programs of the stress test that is running.
+    /// The fingerprint of the running stress test's programs.
     pub stress: Option<Fingerprint>,
 }
 
 struct WatchedProblem {
+    /// The solution's source file.
     source: PathBuf,
-    /// Of that file alone, since a change to it moves the focus.
+    /// The fingerprint of `source` alone. It is kept apart because an edit to that file moves the
+    /// focus to this problem.
     source_fingerprint: Fingerprint,
+    /// The fingerprint of all the problem's known inputs.
     fingerprint: Fingerprint,
 }
 
@@ -35,11 +43,13 @@ impl ChangeTracker {
         }
     }
 
+    /// Whether none of the files in a fingerprint has changed.
     pub fn is_fresh(&self, fingerprint: &Fingerprint) -> bool {
         fingerprint.is_fresh(&mut CurrentDigests::of_files(&self.target))
     }
 
-    /// Whether what Cargo reads has changed since the last survey, or since this was last asked.
+    /// Whether a file that Cargo's metadata depends on has changed. Each change is reported only
+    /// once.
     pub fn has_layout_changed(&mut self) -> bool {
         let current = &mut CurrentDigests::of_files(&self.target);
         let has_changed = !self.layout.is_fresh(current);
@@ -49,16 +59,17 @@ impl ChangeTracker {
         has_changed
     }
 
-    /// Takes the record of a problem's latest examination.
+    /// Tracks a problem by the fingerprint of its latest result.
     pub fn set_fingerprint(&mut self, problem: &str, fingerprint: &Fingerprint) {
         if let Some(watched) = self.problems.as_mut().and_then(|all| all.get_mut(problem)) {
             watched.fingerprint.clone_from(fingerprint);
         }
     }
 
-    /// The problems whose records have ceased to hold since the last look.
+    /// The problems whose fingerprints have gone stale since the last call.
     pub fn poll_changes(&mut self) -> Vec<Change> {
-        let (current, mut changes) = (&mut CurrentDigests::of_files(&self.target), Vec::new());
+        let current = &mut CurrentDigests::of_files(&self.target);
+        let mut changes = Vec::new();
         for (name, watched) in self.problems.iter_mut().flatten() {
             if !watched.source_fingerprint.is_fresh(current)
                 || !watched.fingerprint.is_fresh(current)
@@ -69,37 +80,42 @@ impl ChangeTracker {
         changes
     }
 
+    /// What a new worker needs in order to load the metadata, and to check the inputs that are not
+    /// files.
     pub fn metadata_request(&self) -> MetadataRequest {
         let problems = self.problems.iter().flatten();
         MetadataRequest {
             target: self.target.clone(),
             layout: self.layout.inputs().collect(),
             fingerprints: problems
-                .map(|(name, it)| (name.clone(), it.fingerprint.without_files()))
+                .map(|(name, watched)| (name.clone(), watched.fingerprint.without_files()))
                 .collect(),
         }
     }
 
-    /// Returns the changes that the survey has found.
+    /// Tracks exactly the problems in newly loaded metadata. Returns as changes those that the
+    /// worker found stale, and the new ones whose solutions have already been edited.
     pub fn apply_metadata(&mut self, metadata: &Metadata) -> Vec<Change> {
         self.layout.clone_from(&metadata.layout);
         if metadata.cargo_error.is_some() {
             return Vec::new();
         }
-        let (current, mut changes) = (&mut CurrentDigests::of_files(&self.target), Vec::new());
-        let (is_first, mut problems) = (self.problems.is_none(), BTreeMap::new());
+        let current = &mut CurrentDigests::of_files(&self.target);
+        let mut changes = Vec::new();
+        let is_first = self.problems.is_none();
+        let mut problems = BTreeMap::new();
         let mut known = self.problems.take().unwrap_or_default();
         for (name, facts) in &metadata.facts.problems {
             let new_problem = metadata.new_problems.get(name);
             let mut watched = known.remove(name).unwrap_or_else(|| WatchedProblem {
                 source: facts.source.clone(),
                 source_fingerprint: Fingerprint::of([Input::File(facts.source.clone())], current),
-                fingerprint: new_problem.map(|it| it.fingerprint.clone()).unwrap_or_default(),
+                fingerprint: new_problem.map(|new| new.fingerprint.clone()).unwrap_or_default(),
             });
             watched.source.clone_from(&facts.source);
-            if metadata.stale.contains(name)
-                || (!is_first && new_problem.is_some_and(|it| it.is_edited))
-            {
+            // At the first load every problem is new, and its edits predate `watch`.
+            let is_new_and_edited = !is_first && new_problem.is_some_and(|new| new.is_edited);
+            if metadata.stale.contains(name) || is_new_and_edited {
                 changes.push(watched.refresh(name, current));
             }
             problems.insert(name.clone(), watched);
@@ -110,7 +126,8 @@ impl ChangeTracker {
 }
 
 impl WatchedProblem {
-    /// Notes its files as they are now, so that the next change is found too.
+    /// Returns the change to report, and updates the fingerprints to the files as they are, so that
+    /// the next change is detected too.
     fn refresh(&mut self, name: &str, current: &mut CurrentDigests) -> Change {
         let edited =
             if self.source_fingerprint.is_fresh(current) { None } else { modified(&self.source) };

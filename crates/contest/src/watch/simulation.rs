@@ -1,4 +1,5 @@
-//! Drives the state machine through seeded random orders of events, against a model of the world.
+//! A randomised test of the state machine. [`World`] stands in for the files, Cargo, the workers
+//! and the user. It sends events in seeded random orders, and checks the effects that come back.
 
 use super::keys::Key;
 use super::machine::{Change, Effect, Event, Machine};
@@ -11,7 +12,8 @@ use std::time::{Duration, SystemTime};
 
 const PROBLEMS: [&str; 3] = ["a", "b", "c"];
 
-/// A problem's inputs are two counters: one for its files, and one for what only Cargo knows.
+/// The state of a problem's inputs, as two counters of changes: one for its files, and one for what
+/// only Cargo can see.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
 struct Version {
     files: u32,
@@ -19,40 +21,57 @@ struct Version {
 }
 
 impl Version {
+    /// The bundle that this version gives.
     fn text(self) -> String {
         format!("{self:?}")
     }
 
+    /// Whether this version passes its cases. An arbitrary third of all versions fail.
     fn is_correct(self) -> bool {
         !(self.files + self.cargo).is_multiple_of(3)
     }
 }
 
+/// The running worker.
 struct Running {
     item: WorkItem,
-    /// What the worker has read.
+    /// The version of each problem that the worker sees.
     read: [Version; 3],
     messages_sent: u32,
+}
+
+#[derive(Clone, Copy)]
+struct SimulatedIdleWorker {
+    /// [`World::fingerprints`] when the worker was started, which it is to check.
+    fingerprints: [Option<u32>; 3],
+    has_loaded: bool,
 }
 
 #[derive(Default)]
 struct World {
     machine: Machine,
+    /// The true version of each problem. Like the other arrays, it is in the order of [`PROBLEMS`].
     current: [Version; 3],
-    /// What Cargo said for each problem's last examination, until that is outdated.
+    /// The `cargo` counter that each problem's result was built from. `None` if it has no fresh
+    /// result.
     fingerprints: [Option<u32>; 3],
-    /// The records that the spare was asked about, and whether it has answered.
-    idle_worker: Option<([Option<u32>; 3], bool)>,
-    /// What Cargo told the spare.
+    idle_worker: Option<SimulatedIdleWorker>,
+    /// The versions at the time when the metadata was last loaded.
     loaded_versions: [Version; 3],
     running: Option<Running>,
+    /// Whether Cargo fails to read the workspace.
     is_broken: bool,
+    /// The name of the contest that was imported last.
     contest: u32,
+    /// The time of the last save, in milliseconds.
     clock: u64,
-    /// Whether the last key was a `y` to a question.
+    /// Whether the user has answered `y` to the question about the current command.
     is_confirmed: bool,
+    /// Whether a question has been asked since the last key.
     is_asked: bool,
+    /// How many cases the user has finished typing.
     cases_ended: usize,
+    /// How many jobs to add a case have been started.
     cases_added: usize,
     deliveries: usize,
 }
@@ -62,16 +81,23 @@ fn index(problem: &str) -> usize {
 }
 
 impl World {
+    /// Gives an event to the machine, then checks and simulates its effects.
     fn handle(&mut self, event: Event) {
         for effect in self.machine.handle(event) {
             match effect {
-                Effect::LoadMetadata => self.idle_worker = Some((self.fingerprints, false)),
-                Effect::RemoveStaleFiles => assert!(matches!(self.idle_worker, Some((_, true)))),
+                Effect::LoadMetadata => {
+                    self.idle_worker = Some(SimulatedIdleWorker {
+                        fingerprints: self.fingerprints,
+                        has_loaded: false,
+                    });
+                }
+                Effect::RemoveStaleFiles => {
+                    assert!(self.idle_worker.is_some_and(|idle| idle.has_loaded))
+                }
                 Effect::Start(item) => {
-                    assert!(
-                        self.running.is_none()
-                            && matches!(self.idle_worker.take(), Some((_, true)))
-                    );
+                    assert!(self.running.is_none());
+                    assert!(self.idle_worker.take().is_some_and(|idle| idle.has_loaded));
+                    // A worker reads the files as they are, but uses the metadata that it loaded.
                     self.cases_added += usize::from(matches!(item.task, Task::AddCase(_)));
                     let read = [0, 1, 2].map(|at| Version {
                         cargo: self.loaded_versions[at].cargo,
@@ -107,33 +133,42 @@ impl World {
         self.handle(Event::Key(key));
     }
 
-    fn save(&mut self, problems: &[usize], is_text: bool) {
+    /// Changes a file of each of these problems: its solution if `is_solution`, or else another
+    /// input.
+    fn save(&mut self, problems: &[usize], is_solution: bool) {
         self.clock += 70;
         let edited = SystemTime::UNIX_EPOCH + Duration::from_millis(self.clock);
         let mut changes = Vec::new();
         for &at in problems {
             self.current[at].files += 1;
             self.fingerprints[at] = None;
-            changes
-                .push(Change { problem: PROBLEMS[at].into(), edited: is_text.then_some(edited) });
+            changes.push(Change {
+                problem: PROBLEMS[at].into(),
+                edited: is_solution.then_some(edited),
+            });
         }
         self.handle(Event::Changed(changes));
     }
 
-    /// Lets the spare answer, if it has not.
+    /// Lets the idle worker finish loading the metadata. Returns false if none is loading.
     fn step_idle_worker(&mut self) -> bool {
-        let Some((asked, false)) = self.idle_worker else { return false };
+        let Some(SimulatedIdleWorker { fingerprints, has_loaded: false }) = self.idle_worker else {
+            return false;
+        };
         if self.is_broken {
             self.idle_worker = None;
             self.handle(Event::CargoFailed("broken".into()));
             return true;
         }
-        (self.idle_worker, self.loaded_versions) = (Some((asked, true)), self.current);
-        let stale =
-            (0..3).filter(|&at| asked[at].is_some_and(|then| then != self.current[at].cargo));
+        self.idle_worker = Some(SimulatedIdleWorker { fingerprints, has_loaded: true });
+        self.loaded_versions = self.current;
+        let stale = (0..3)
+            .filter(|&at| fingerprints[at].is_some_and(|cargo| cargo != self.current[at].cargo));
         let changes: Vec<_> =
             stale.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
-        changes.iter().for_each(|change| self.fingerprints[index(&change.problem)] = None);
+        for change in &changes {
+            self.fingerprints[index(&change.problem)] = None;
+        }
         let problem =
             |name: &str| ProblemFacts { has_generator: name != "c", ..ProblemFacts::default() };
         let facts = WorkspaceFacts {
@@ -146,7 +181,8 @@ impl World {
         true
     }
 
-    /// Lets the running worker send its next message, if there is one.
+    /// Lets the running worker take its next step. Returns false if none is running. A judging
+    /// sends a partial result, then a complete one, and then exits. Any other job just exits.
     fn step_running_worker(&mut self) -> bool {
         let Some(running) = &mut self.running else { return false };
         running.messages_sent += 1;
@@ -156,7 +192,8 @@ impl World {
             return true;
         }
         let at = index(&running.item.problem);
-        let (read, is_complete) = (running.read[at], running.messages_sent == 2);
+        let read = running.read[at];
+        let is_complete = running.messages_sent == 2;
         assert_eq!(read.files, self.current[at].files, "a save has not stopped its judging");
         self.fingerprints[at] = Some(read.cargo);
         let examination = Examination {
@@ -172,6 +209,8 @@ impl World {
         true
     }
 
+    /// Makes one random thing happen: a save, a change that only Cargo sees, a key or a worker's
+    /// step.
     fn random_event(&mut self, rng: &mut Rng) {
         match rng.u8(..40) {
             0 | 1 => self.save(&[rng.usize(..3)], rng.bool()),
@@ -182,7 +221,7 @@ impl World {
                 self.is_broken = rng.u8(..8) == 0;
                 self.handle(Event::LayoutChanged);
             }
-            4 if self.running.as_ref().is_some_and(|it| it.item.task == Task::Stress) => {
+            4 if self.running.as_ref().is_some_and(|running| running.item.task == Task::Stress) => {
                 self.handle(Event::StressStale)
             }
             4..12 => {
@@ -203,11 +242,15 @@ impl World {
 fn in_any_order_of_events_only_fresh_bundles_are_delivered_and_all_work_ends() {
     let mut deliveries = 0;
     for seed in 0..1500 {
-        let (mut world, rng) = (World::default(), &mut Rng::with_seed(seed));
+        let mut world = World::default();
+        let rng = &mut Rng::with_seed(seed);
         world.handle(Event::LayoutChanged);
         world.step_idle_worker();
-        (0..rng.usize(..200)).for_each(|_| world.random_event(rng));
+        for _ in 0..rng.usize(..200) {
+            world.random_event(rng);
+        }
 
+        // Repair the workspace, cancel any question, and let the workers finish.
         world.is_broken = false;
         world.handle(Event::LayoutChanged);
         world.press(Key::Escape);
@@ -218,7 +261,7 @@ fn in_any_order_of_events_only_fresh_bundles_are_delivered_and_all_work_ends() {
         assert_eq!(world.cases_added, world.cases_ended, "seed {seed} has lost a case");
         for (name, version) in PROBLEMS.into_iter().zip(world.current) {
             let result = world.machine.round.complete_result(name);
-            let text = result.map(|it| it.submission.as_ref().unwrap().text.clone());
+            let text = result.map(|result| result.submission.as_ref().unwrap().text.clone());
             assert!(text.is_some() || version.files == 0, "seed {seed} has not judged {name}");
             assert!(
                 text.is_none_or(|text| text == version.text()),
