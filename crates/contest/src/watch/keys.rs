@@ -1,4 +1,5 @@
-//! The keys that are pressed in `watch`: on a terminal, or else as the bytes of stdin.
+//! Reads the keys that are pressed in `watch`: from the terminal in raw mode, or else from the
+//! bytes of stdin.
 
 use crate::process::is_in_foreground;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
@@ -11,10 +12,12 @@ use std::{thread, time::Duration};
 pub enum Key {
     /// Enter is `\r`.
     Char(char),
-    /// Text that the terminal has marked as pasted, or that came faster than anyone types. It never
-    /// counts as keys.
+    /// Text that the terminal has marked as pasted, or that came faster than anyone types. Its
+    /// letters are never taken for commands.
     Pasted(String),
+    /// The left or the up arrow.
     Previous,
+    /// The right or the down arrow.
     Next,
     Backspace,
     Escape,
@@ -27,11 +30,13 @@ pub enum Key {
 
 /// Keys that follow each other this quickly were pasted.
 const BURST_GAP: Duration = Duration::from_millis(20);
+/// How long [`Keys::next`] waits for the terminal.
 const POLL_TIMEOUT: Duration = Duration::from_micros(200);
 
 pub struct Keys {
-    /// Without one the terminal is read, which must be in raw mode. That happens only when a key is
-    /// asked for, so in between another program can have it.
+    /// The keys that a thread reads from stdin. If `None`, the terminal is read instead, and must
+    /// be in raw mode. It is read only when a key is asked for, so another program can use it in
+    /// between.
     stream: Option<Receiver<Key>>,
     unread: VecDeque<Key>,
 }
@@ -41,6 +46,7 @@ impl Keys {
         Keys { stream: None, unread: VecDeque::new() }
     }
 
+    /// Reads stdin as plain bytes, on a thread of its own.
     pub fn of_stream() -> Keys {
         let (sender, keys) = mpsc::channel();
         // A process in the background would be stopped if it read its terminal.
@@ -48,9 +54,12 @@ impl Keys {
             thread::spawn(move || {
                 let mut stdin = io::stdin().lock();
                 while let Ok(bytes @ [_, ..]) = stdin.fill_buf() {
-                    let (text, length) = (String::from_utf8_lossy(bytes).into_owned(), bytes.len());
+                    let text = String::from_utf8_lossy(bytes).into_owned();
+                    let length = bytes.len();
                     stdin.consume(length);
-                    parse_keys(&text).into_iter().try_for_each(|key| sender.send(key))?;
+                    for key in parse_keys(&text) {
+                        sender.send(key)?;
+                    }
                 }
                 sender.send(Key::End)
             });
@@ -72,6 +81,7 @@ impl Keys {
         self.unread.retain(|key| *key == Key::Quit);
     }
 
+    /// Adds the keys that have arrived to `unread`. Only a terminal is waited for, up to `timeout`.
     fn read(&mut self, timeout: Duration) {
         match &self.stream {
             Some(keys) => self.unread.extend(keys.try_iter()),
@@ -80,7 +90,7 @@ impl Keys {
     }
 }
 
-/// The keys up to the next pause.
+/// Waits up to `timeout` for the terminal, and then reads keys until a pause or Ctrl-C.
 fn burst(mut timeout: Duration) -> io::Result<Vec<Key>> {
     let mut keys = Vec::new();
     while keys.last() != Some(&Key::Quit) && event::poll(timeout)? {
@@ -90,7 +100,8 @@ fn burst(mut timeout: Duration) -> io::Result<Vec<Key>> {
     Ok(keys)
 }
 
-/// Windows and some terminals do not mark a paste, so several characters in one burst count as one.
+/// If a burst has several characters, turns them into pasted text. Windows and some terminals do
+/// not mark a paste, so speed is the only sign of one.
 fn merge_paste(burst: Vec<Key>) -> Vec<Key> {
     if burst.iter().filter(|key| matches!(key, Key::Char(_) | Key::Pasted(_))).count() < 2 {
         return burst;
@@ -127,7 +138,8 @@ fn key_of(event: Event) -> Option<Key> {
     })
 }
 
-/// The keys that a terminal would send as this text.
+/// Parses the text that a terminal would send for some keys, including the arrows' escape
+/// sequences.
 fn parse_keys(mut text: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     while let Some(first) = text.chars().next() {

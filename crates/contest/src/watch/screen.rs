@@ -1,5 +1,6 @@
-//! The terminal under `watch`: a page, then whatever has been said since, and last a status line. A
-//! new page pushes all that into the terminal's history.
+//! Draws `watch` on the terminal. From the top, the screen has a *page* (such as the report on one
+//! problem), then the messages printed since, and last a status line. A new page scrolls the old
+//! content into the terminal's scrollback.
 
 use crate::output::{self, Stream};
 use crate::process::{is_in_foreground, is_terminal_gone};
@@ -18,19 +19,20 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-/// What was said this recently is repeated on a new page, since it has hardly been seen.
+/// A message that is this recent is repeated on a new page, since the user has hardly seen it.
 const REPEAT_WINDOW: Duration = Duration::from_secs(3);
 
-/// Other threads print too.
+/// This is global because other threads print too.
 static PANE: Mutex<Pane> =
     Mutex::new(Pane { status: None, messages: Vec::new(), is_replaceable: false });
 
+/// What is on the screen.
 struct Pane {
     /// The rows of the status line as they are drawn. `None` while another program has the terminal.
     status: Option<Vec<String>>,
-    /// What has been said since the last key, and when.
+    /// The messages that a new page may repeat, each with the time when it was printed.
     messages: Vec<(Instant, String)>,
-    /// Whether the screen holds only a page that is not final, and so need not be kept.
+    /// Whether the screen has only a provisional page, which need not be kept in the scrollback.
     is_replaceable: bool,
 }
 
@@ -38,7 +40,8 @@ struct Pane {
 pub struct Screen(());
 
 impl Screen {
-    /// `None` unless this process has a terminal to itself.
+    /// Takes over the terminal, and routes all of the tool's output through it. Returns `None`
+    /// unless this process is in the foreground of a capable terminal.
     pub fn open() -> Option<Screen> {
         let is_ours = io::stdin().is_terminal() && io::stdout().is_terminal() && is_in_foreground();
         if !is_ours || std::env::var_os("TERM").is_some_and(|kind| kind == "dumb") {
@@ -50,7 +53,7 @@ impl Screen {
         Some(Screen(()))
     }
 
-    /// Gives the terminal to another program for a while.
+    /// Restores the terminal while `work` runs, so that another program can use it.
     pub fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
         leave();
         let result = work();
@@ -58,20 +61,24 @@ impl Screen {
         result
     }
 
-    /// The room that a page has.
+    /// The room for a page: the terminal's size, less the status line.
     pub fn view(&self) -> View {
         let whole = View::of_terminal();
         let status_rows = pane().status.as_ref().map_or(0, Vec::len);
         View { rows: whole.rows.saturating_sub(status_rows), ..whole }
     }
 
-    /// Starts on a clear screen with the text that `page` lays out for the room that it is given.
+    /// Clears the screen and draws a new page, below any recent messages. `page` lays out the text
+    /// for the room that it is given. A page that is not final is overwritten by the next one,
+    /// unless something is printed in between.
     pub fn turn_page(&self, is_final: bool, page: impl FnOnce(View) -> String) {
-        let (view, mut pane) = (self.view(), pane());
+        let view = self.view();
+        let mut pane = pane();
         let Some(status) = pane.status.clone() else { return };
         if !pane.is_replaceable {
             pane.messages.retain(|(time, _)| time.elapsed() < REPEAT_WINDOW);
         }
+        // Repeat as many of the latest messages as fit in a third of the room.
         let mut repeated = String::new();
         for (_, text) in pane.messages.iter().rev() {
             if view.height(&repeated) + view.height(text) > view.rows / 3 {
@@ -88,25 +95,28 @@ impl Screen {
         }
     }
 
-    /// Keeps all that has been said so far from being repeated, as when a key shows that it was seen.
+    /// Stops the messages printed so far from being repeated on the next page, as when a key press
+    /// shows that the user has seen them.
     pub fn forget_messages(&self) {
         pane().messages.clear();
     }
 
-    /// Shows each group of parts in the status line, on as few rows as it fits. They get no more than
-    /// a third of the screen.
+    /// Draws the status line. Each group of parts starts a row, and wraps between parts. The status
+    /// line is cut off at a third of the screen.
     pub fn show_status(&self, groups: &[Vec<String>]) {
         let view = View::of_terminal();
         let room = view.columns.saturating_sub(1).max(1);
         let rows = groups.iter().flat_map(|parts| {
             let parts = parts.iter().map(|part| truncate_str(part, room, "…").into_owned());
-            parts.coalesce(|row, part| match format!("{row}  {part}") {
-                both if measure_text_width(&both) <= room => Ok(both),
-                _ => Err((row, part)),
+            parts.coalesce(|row, part| {
+                let joined = format!("{row}  {part}");
+                if measure_text_width(&joined) <= room { Ok(joined) } else { Err((row, part)) }
             })
         });
         let rows = rows.take(view.rows.div_ceil(3)).collect_vec();
-        if let Some(drawn) = pane().status.as_mut().filter(|drawn| **drawn != rows) {
+        if let Some(drawn) = &mut pane().status
+            && *drawn != rows
+        {
             _ = redraw(drawn, "", &rows);
             *drawn = rows;
         }
@@ -123,8 +133,8 @@ fn pane() -> MutexGuard<'static, Pane> {
     PANE.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
-/// Ends the process once its terminal is gone, or it is told to end. That needs a thread of its own,
-/// because crossterm never returns from reading a terminal that is gone.
+/// Restores the terminal and exits on SIGTERM, or once the terminal is gone. This needs a thread of
+/// its own, because crossterm never returns from reading a terminal that is gone.
 fn spawn_exit_watcher() {
     let got_sigterm = Arc::new(AtomicBool::new(false));
     _ = signal_hook::flag::register(SIGTERM, got_sigterm.clone());
@@ -139,13 +149,14 @@ fn spawn_exit_watcher() {
     });
 }
 
+/// Puts the terminal in raw mode, hides the cursor, and has pasted text marked.
 fn enter() -> io::Result<()> {
     let mut pane = pane();
     terminal::enable_raw_mode()?;
     _ = execute!(io::stdout(), EnableBracketedPaste);
     _ = execute!(io::stdout(), Hide);
-    // Another program may have left the cursor within a line, which the status line would erase.
-    // A row of spaces reaches the next line only then.
+    // Another program may have left the cursor in the middle of a line, which the status line would
+    // erase. A full row of spaces wraps to the next line in that case only.
     _ = write!(io::stdout(), "{}\r", " ".repeat(View::of_terminal().columns));
     pane.status = Some(Vec::new());
     Ok(())
@@ -156,6 +167,7 @@ fn leave() {
 }
 
 impl Pane {
+    /// Erases the status line, and undoes [`enter`].
     fn leave(&mut self) {
         let Some(drawn) = self.status.take() else { return };
         self.is_replaceable = false;
@@ -165,6 +177,8 @@ impl Pane {
     }
 }
 
+/// Prints a message above the status line. It is printed plainly if another program has the
+/// terminal, or if it is for a redirected stderr.
 fn print(stream: Stream, text: &str) {
     let is_redirected = matches!(stream, Stream::Err) && !io::stderr().is_terminal();
     let mut pane = pane();
@@ -178,13 +192,13 @@ fn print(stream: Stream, text: &str) {
     }
 }
 
-/// Empties the screen, and leaves the cursor at its top. What was there scrolls into the terminal's
-/// history, unless it `is_replaceable`.
+/// Clears the screen, and leaves the cursor at the top. The old content scrolls into the
+/// scrollback, unless it `is_replaceable`. `status` is the status line as it is drawn.
 fn clear(status: &[String], is_replaceable: bool) -> io::Result<()> {
     if !is_replaceable {
         redraw(status, &"\n".repeat(View::of_terminal().rows.saturating_sub(1)), &[])?;
     }
-    // tmux would keep a copy of a screen that is cleared in one go.
+    // Clear in two steps, because tmux copies a screen that is cleared at once to its scrollback.
     execute!(
         io::stdout(),
         MoveTo(0, 1),
@@ -194,9 +208,10 @@ fn clear(status: &[String], is_replaceable: bool) -> io::Result<()> {
     )
 }
 
-/// Erases the `old` status line, at whose end the cursor is. Then prints `lines` and the `new` one.
+/// Erases the `old` status line, then prints `lines` and the `new` status line. The cursor must be
+/// at the end of the old one.
 fn redraw(old: &[String], lines: &str, new: &[String]) -> io::Result<()> {
-    // A row takes more than one if the terminal has become narrower since it was drawn.
+    // A row of the old status line has wrapped if the terminal has become narrower since.
     let height = View::of_terminal().height(&old.join("\n"));
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     if height > 1 {
