@@ -1,8 +1,11 @@
 //! The files in `target/submit`, which are build output.
 //!
-//! `target/submit/P.rs` is P's bundle, made from P's sources as they are. A receipt in another folder
-//! has the record of its build, and the file goes once that record no longer holds. A file that is
-//! not as the tool wrote it may be the user's work, so it is only ever renamed.
+//! `target/submit/P.rs` is the bundle of problem P, made from its current sources. Each bundle has
+//! a [`Receipt`] in `target/contest/receipts`, with the fingerprint of its build: the inputs and
+//! their digests. The bundle is deleted once that fingerprint is stale. A file that differs from
+//! what the tool wrote may be the user's work, so it is renamed and never deleted.
+//!
+//! In this file, `target` is always the workspace's `target` folder.
 
 use crate::build::{CurrentDigests, Fingerprint};
 use crate::examine::Submission;
@@ -13,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// What the tool stores about a bundle that it has written.
 #[derive(Deserialize, Serialize)]
 pub struct Receipt {
     pub package: String,
@@ -21,8 +25,8 @@ pub struct Receipt {
     written: String,
 }
 
-/// Writes a file, unless something that went into it has changed by now. `target` is the
-/// workspace's folder of that name.
+/// Writes a bundle and its receipt, in place of the old ones. If an input has changed since the
+/// build read it, this removes the old bundle and fails.
 pub fn write(target: &Path, submission: &Submission) -> Result<()> {
     let Submission { package, text, fingerprint, file, .. } = submission;
     remove(target, file)?;
@@ -35,7 +39,8 @@ pub fn write(target: &Path, submission: &Submission) -> Result<()> {
     files::replace_read_only(file, text.as_bytes())
 }
 
-/// Frees a file's name.
+/// Deletes a bundle, if it exists. If the user may have edited it, renames it to `P.edited-N.rs`
+/// instead.
 pub fn remove(target: &Path, file: &Path) -> Result<()> {
     if file.symlink_metadata().is_err() {
         return Ok(());
@@ -50,9 +55,11 @@ pub fn remove(target: &Path, file: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Takes away each file of the chosen packages whose record does not hold or is missing.
+/// Removes each bundle whose fingerprint is stale or whose receipt is missing. `is_chosen` selects
+/// the packages to check, by name.
 pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> Result<()> {
-    let (mut current, mut removed) = (CurrentDigests::of(workspace), Vec::new());
+    let mut current = CurrentDigests::of(workspace);
+    let mut removed = Vec::new();
     for file in files::entries(&workspace.submit_folder()).map(|entry| entry.path()) {
         let is_stale = match receipt(&workspace.target, &file) {
             Some(receipt) => {
@@ -64,7 +71,10 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
             }
         };
         if is_stale {
-            removed.extend(is_as_written(&workspace.target, &file).then(|| shown(&file)));
+            // An edited file is only renamed, and `remove` prints its own note about that.
+            if is_as_written(&workspace.target, &file) {
+                removed.push(shown(&file));
+            }
             remove(&workspace.target, &file)?;
         }
     }
@@ -76,10 +86,12 @@ pub fn remove_stale(workspace: &Workspace, is_chosen: &dyn Fn(&str) -> bool) -> 
     Ok(())
 }
 
+/// Whether a file has exactly the content that the tool wrote, according to its receipt.
 fn is_as_written(target: &Path, file: &Path) -> bool {
     receipt(target, file).is_some_and(|receipt| receipt.written == files::digest(file))
 }
 
+/// The receipt of the bundle with this file name, if there is a readable one.
 pub fn receipt(target: &Path, file: &Path) -> Option<Receipt> {
     serde_json::from_slice(&fs::read(receipt_path(target, file)).ok()?).ok()
 }

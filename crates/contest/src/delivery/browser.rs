@@ -1,17 +1,19 @@
-//! Opening a page.
+//! Opens a web page in the user's browser.
 
 use crate::process::{launch, users_program, words_of};
 use std::{env, ffi::OsString};
 
-/// Tries each command in `BROWSER` or, if that is not set, the system's own. Says whether one worked.
+/// Tries each command in `BROWSER` or, if that is not set, the system's usual ones. Returns whether
+/// one of them worked.
 pub fn open(url: &str) -> bool {
-    let commands: Vec<_> = match env::var_os("BROWSER").filter(|list| !list.is_empty()) {
-        Some(list) => env::split_paths(&list).map(|it| words(&it.to_string_lossy(), url)).collect(),
-        None => {
-            return (0..open::commands(url).len())
-                .any(|at| launch(|| Ok(open::commands(url).remove(at)), true).is_ok());
-        }
+    let Some(browsers) = env::var_os("BROWSER").filter(|list| !list.is_empty()) else {
+        // `launch` may need a command twice, and a `Command` cannot be cloned.
+        return (0..open::commands(url).len())
+            .any(|index| launch(|| Ok(open::commands(url).remove(index)), true).is_ok());
     };
+    let commands: Vec<_> = env::split_paths(&browsers)
+        .map(|entry| command_line(&entry.to_string_lossy(), url))
+        .collect();
     let command = |words: &[OsString]| {
         let mut command = users_program(words[0].as_ref());
         command.args(&words[1..]);
@@ -20,8 +22,13 @@ pub fn open(url: &str) -> bool {
     commands.iter().any(|words| launch(|| command(words), true).is_ok())
 }
 
-/// An entry is a program, or words in which `%s` may stand for the address.
-fn words(entry: &str, url: &str) -> Vec<OsString> {
-    let words = words_of(entry).into_iter().map(|word| word.replace("%s", url));
-    words.chain((!entry.contains("%s")).then(|| url.into())).map(OsString::from).collect()
+/// The program and the arguments for one entry of `BROWSER`. The address replaces `%s`, or is the
+/// last argument if the entry has no `%s`.
+fn command_line(entry: &str, url: &str) -> Vec<OsString> {
+    let mut words: Vec<OsString> =
+        words_of(entry).into_iter().map(|word| word.replace("%s", url).into()).collect();
+    if !entry.contains("%s") {
+        words.push(url.into());
+    }
+    words
 }

@@ -1,4 +1,7 @@
-//! A copy of each text that has gone out, and how far it is known to have come.
+//! The history of each version of a solution that has been copied or submitted.
+//!
+//! A version has the folder `target/contest/submitted/PROBLEM/DIGEST`, with a copy of its bundle
+//! and a file that says how it was delivered.
 
 use crate::digest::digest;
 use crate::examine::Submission;
@@ -11,14 +14,14 @@ use std::{fmt, fs};
 
 const DELIVERY_FILE: &str = "delivery.json";
 
-/// From the least sure to the surest.
+/// How a bundle was delivered. The variants are ordered from the least certain to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Delivery {
     /// The terminal was asked to copy it, or the user's command was stopped with Ctrl-C.
     NotConfirmed,
     /// It was read back from the clipboard.
     Copied,
-    /// The user's command has ended well.
+    /// The user's `submit` command succeeded.
     Sent,
 }
 
@@ -32,11 +35,12 @@ impl fmt::Display for Delivery {
     }
 }
 
-/// What has become of one problem's texts, by their digests.
+/// How each version of one problem's bundle was delivered, by the digest of its text.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct History(BTreeMap<String, Delivery>);
 
 impl History {
+    /// Reads a problem's history. `target` is the workspace's `target` folder.
     pub fn of(target: &Path, problem: &str) -> History {
         let delivery = |entry: fs::DirEntry| {
             let json = fs::read(entry.path().join(DELIVERY_FILE)).ok()?;
@@ -45,6 +49,7 @@ impl History {
         History(files::entries(&folder(target, problem)).filter_map(delivery).collect())
     }
 
+    /// How this exact version was delivered, if it was.
     pub fn of_text(&self, submission: &Submission) -> Option<Delivery> {
         self.0.get(&digest(&submission.text)).copied()
     }
@@ -59,7 +64,11 @@ fn folder(target: &Path, problem: &str) -> PathBuf {
     target.join("contest/submitted").join(problem)
 }
 
-/// Makes a copy of the text, has `deliver` send that file, and only then notes what came of it.
+/// Saves a copy of the bundle, calls `deliver` with the copy's path, and only then stores the
+/// outcome. `deliver` returns `None` if nothing was delivered.
+///
+/// A version keeps the most certain outcome that it has ever had. If it has never been delivered,
+/// its copy is deleted again.
 pub fn track_delivery(
     target: &Path,
     submission: &Submission,
@@ -69,8 +78,9 @@ pub fn track_delivery(
     let copy = folder(target, package).join(digest(text)).join(format!("{package}.rs"));
     files::replace_read_only(&copy, text.as_bytes())?;
     let delivered = deliver(&copy);
-    let before = History::of(target, package).of_text(submission);
-    match before.max(*delivered.as_ref().unwrap_or(&None)) {
+    let earlier = History::of(target, package).of_text(submission);
+    let latest = *delivered.as_ref().unwrap_or(&None);
+    match earlier.max(latest) {
         Some(best) => {
             files::replace(&copy.with_file_name(DELIVERY_FILE), &serde_json::to_vec(&best)?)?
         }

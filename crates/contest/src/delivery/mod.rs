@@ -1,4 +1,8 @@
-//! Gives a file to the user's clipboard and browser, or to their own command.
+//! Delivers a bundle to the online judge: by copying it to the clipboard and opening the judge's
+//! page, or by running the user's own `submit` command.
+//!
+//! A [`Submission`] is the bundle's text with its `recipient`, which says where and how to submit
+//! it.
 
 mod browser;
 mod clipboard;
@@ -14,10 +18,13 @@ use crate::workspace::command_of_setting;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
-/// Hands over the very bytes that were judged. `root` and `target` are the workspace's folders.
+/// Submits exactly the bytes that were judged, with the workspace's `submit` command. Without such
+/// a command, copies them and opens the submission form. `root` and `target` are the workspace's
+/// folders.
 pub fn deliver(root: &Path, target: &Path, submission: &Submission) -> Result<()> {
     if let Some(words) = &submission.recipient.command {
-        // The command gets the copy, since a later save may replace the file in `target/submit`.
+        // The command gets the history's copy of the bundle, since a later save may replace the
+        // file in `target/submit`.
         return history::track_delivery(target, submission, |file| {
             run_submit_command(root, words, submission, file).map(Some)
         });
@@ -27,8 +34,11 @@ pub fn deliver(root: &Path, target: &Path, submission: &Submission) -> Result<()
     Ok(())
 }
 
+/// Copies the bundle to the clipboard, and tells the user how that went. Returns `None` if there is
+/// no clipboard.
 fn copy(submission: &Submission) -> Option<Delivery> {
-    let (name, file) = (&submission.package, shown(&submission.file));
+    let name = &submission.package;
+    let file = shown(&submission.file);
     let copied = clipboard::put(&submission.text);
     match &copied {
         Ok(Delivery::NotConfirmed) => say!(
@@ -43,9 +53,11 @@ fn copy(submission: &Submission) -> Option<Delivery> {
     copied.ok()
 }
 
+/// Says which language to pick, and opens the judge's submission form in the browser.
 fn open_form(Submission { recipient, edition, .. }: &Submission) {
-    let version = recipient.rust_version.as_ref().map(|it| format!(" {it}")).unwrap_or_default();
-    // A browser in the terminal keeps it until the user leaves, so this comes first.
+    let version =
+        recipient.rust_version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    // Print this first, because a text-mode browser keeps the terminal until the user quits it.
     say!("Pick the language Rust{version} ({edition}).");
     match &recipient.form {
         Some(form) if browser::open(form) => say!("Opened {form}"),
@@ -54,17 +66,21 @@ fn open_form(Submission { recipient, edition, .. }: &Submission) {
     }
 }
 
-/// Runs the workspace's own command on the terminal.
+/// Runs the workspace's `submit` command on the terminal. `words` are its program and arguments, in
+/// which `{url}`, `{file}` and `{edition}` are filled in.
 fn run_submit_command(
     root: &Path,
     words: &[String],
     submission: &Submission,
     file: &Path,
 ) -> Result<Delivery> {
-    let (name, url) = (&submission.package, &submission.recipient.url);
+    let name = &submission.package;
+    let url = &submission.recipient.url;
+    let needs_url = words.iter().any(|word| word.contains("{url}"));
+    // The command would take an address that starts with a dash for an option.
+    let has_usable_url = !url.is_empty() && !url.starts_with('-');
     ensure!(
-        !(url.is_empty() || url.starts_with('-'))
-            || !words.iter().any(|word| word.contains("{url}")),
+        has_usable_url || !needs_url,
         "`submit` needs the address of {name}; set `url` in its manifest"
     );
     let values = [
@@ -72,11 +88,11 @@ fn run_submit_command(
         ("file", &file.to_string_lossy()),
         ("edition", submission.edition.as_str()),
     ];
-    let (delivery, ending) =
-        match run_in_foreground(&mut command_of_setting(root, "submit", words, &values)?)? {
-            Ending::Finished => (Delivery::Sent, "has ended"),
-            Ending::Interrupted => (Delivery::NotConfirmed, "was stopped"),
-        };
+    let ending = run_in_foreground(&mut command_of_setting(root, "submit", words, &values)?)?;
+    let (delivery, ending) = match ending {
+        Ending::Finished => (Delivery::Sent, "has ended"),
+        Ending::Interrupted => (Delivery::NotConfirmed, "was stopped"),
+    };
     say!("{} {ending}. Only the judge's page can tell whether {name} arrived.", words[0]);
     Ok(delivery)
 }
