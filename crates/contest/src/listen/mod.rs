@@ -1,4 +1,5 @@
-//! `contest listen`
+//! `contest listen`: creates a crate for each problem that the Competitive Companion browser
+//! extension sends.
 
 mod samples;
 mod server;
@@ -14,34 +15,41 @@ use std::sync::{Arc, Mutex};
 use std::{mem, thread};
 use task::ImportedProblem;
 
+/// Imports problems into the workspace at `root`, until the process is stopped.
 pub fn listen(root: PathBuf, port: u16) -> Result<Status> {
     start(root, port, Arc::default())?.join()?;
     Ok(Status::Fine)
 }
 
-/// Listens on other threads. A contest's problems arrive together, and each must see the names that
-/// the last one took. So a thread holds `importing` while it writes a problem.
+/// Starts the server on other threads, and returns.
+///
+/// A thread locks `importing` while it writes a problem. A contest's problems arrive together, and
+/// each import must see the names that the earlier ones took.
 pub fn start(root: PathBuf, port: u16, importing: Arc<Mutex<()>>) -> Result<ListeningServer> {
     let last_batch = Mutex::new(None);
-    server::serve(port, move |task: ImportedProblem| {
+    server::serve(port, move |problem: ImportedProblem| {
         let _one_at_a_time = importing.lock();
         let workspace = Workspace::around(&root)?;
-        let (name, news) = task.start(&workspace)?;
-        let batch = task.batch().map(String::from);
-        let last = mem::replace(&mut *last_batch.lock().unwrap(), batch.clone());
-        if batch.is_none() || batch != last {
+        let (name, summary) = problem.import(&workspace)?;
+        // Of the problems that one click sends, open only the first.
+        let batch = problem.batch().map(String::from);
+        let previous_batch = mem::replace(&mut *last_batch.lock().unwrap(), batch.clone());
+        if batch.is_none() || batch != previous_batch {
             open_in_editor(workspace, &name);
         }
-        Ok(format!("{name}: {news}"))
+        Ok(format!("{name}: {summary}"))
     })
 }
 
-/// Opens the first problem of an import in the editor, if the workspace has the setting for that.
+/// Opens a problem's solution without waiting for the editor, if the workspace has the `open`
+/// setting.
 fn open_in_editor(workspace: Workspace, name: &str) {
     let Some(words) = workspace.config.open.clone() else { return };
+    // `workspace` was loaded before the import, so a new problem is not among its members.
     let file = workspace.member(name).and_then(|known| workspace.solution_of(known));
     let file = file.unwrap_or(workspace.folder_for(name).join("src/main.rs"));
     thread::spawn(move || {
-        edit::by_setting(&workspace.root, &words, &file, false).inspect_err(|it| warning!("{it:#}"))
+        edit::by_setting(&workspace.root, &words, &file, false)
+            .inspect_err(|error| warning!("{error:#}"))
     });
 }

@@ -1,4 +1,5 @@
-//! A page's samples.
+//! Turns the samples from a problem's page into fixture files. The files are added to a [`Draft`],
+//! which the caller then writes to disk.
 
 use crate::files::{self, shown};
 use crate::process::{JUDGE, SOLUTION};
@@ -7,58 +8,56 @@ use crate::workspace::Fixture;
 use serde::Deserialize;
 use std::path::Path;
 
-/// An answer with fewer decimals may be meant exactly.
+/// An answer with fewer decimals than this may be meant exactly, so it suggests no tolerance.
 const MIN_DECIMALS: usize = 6;
+/// A guessed tolerance is never stricter than this many decimals.
 const MAX_DECIMALS: usize = 9;
 
 #[derive(Deserialize)]
-pub struct SampleCase {
+pub struct Sample {
     pub input: String,
     pub output: String,
 }
 
-/// A tolerance for answers that have many decimals: one unit in the last place of the shortest such
-/// number.
-pub fn tolerance(samples: &[SampleCase]) -> Option<f64> {
+/// Guesses a tolerance from the numbers in the answers that have at least [`MIN_DECIMALS`]
+/// decimals: one unit in the last place of the least precise. `None` if there is no such number.
+pub fn tolerance(samples: &[Sample]) -> Option<f64> {
     let decimals = |word: &str| {
-        let (whole, part) = word.trim_start_matches('-').split_once('.')?;
+        let (whole, fraction) = word.trim_start_matches('-').split_once('.')?;
         let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-        (is_digits(whole) && is_digits(part)).then_some(part.len())
+        (is_digits(whole) && is_digits(fraction)).then_some(fraction.len())
     };
     let words = samples.iter().flat_map(|sample| sample.output.split_whitespace());
     let fewest = words.filter_map(decimals).filter(|&count| count >= MIN_DECIMALS).min()?;
     format!("1e-{}", fewest.min(MAX_DECIMALS)).parse().ok()
 }
 
-/// Adds the sample files that are missing, and returns the number of samples that gained one. A
-/// file that is there and differs is left alone, with a note.
+/// Adds the sample files that `folder` lacks, and returns the number of samples that gained one.
+/// `cases` are the problem's existing cases. If an existing file differs from its sample, that
+/// sample is skipped, with a line in `notes`.
 pub fn add(
-    samples: &[SampleCase],
+    samples: &[Sample],
     folder: &Path,
     cases: &[Fixture],
     draft: &mut Draft,
     notes: &mut Vec<String>,
 ) -> usize {
-    let holds = |file: &Path, text: &str| {
-        let is_near = file.metadata().is_ok_and(|it| it.len() <= 2 * text.len() as u64 + 1024);
-        is_near
-            && files::read_text(file)
-                .is_ok_and(|own| own.split_whitespace().eq(text.split_whitespace()))
-    };
     let mut added = 0;
     for (sample, number) in samples.iter().zip(1..) {
         let usual = folder.join(format!("sample-{number}.in"));
-        let mut known =
+        let mut existing =
             cases.iter().filter_map(|case| Some((case.input.clone()?, case.answer.clone())));
-        let known = match usual.exists() {
-            true => known.find(|(input, _)| *input == usual),
-            false => known.find(|(input, _)| holds(input, &sample.input)),
+        // The user may have renamed the sample, so without its usual file look for its content.
+        let same_case = if usual.exists() {
+            existing.find(|(input, _)| *input == usual)
+        } else {
+            existing.find(|(input, _)| has_same_tokens(input, &sample.input))
         };
-        let (input, answer) = known.unwrap_or((usual, None));
+        let (input, answer) = same_case.unwrap_or((usual, None));
         let answer = answer.unwrap_or(input.with_extension("ans"));
         let files = [(input, &sample.input), (answer, &sample.output)];
         if let Some((file, _)) =
-            files.iter().find(|(file, text)| file.exists() && !holds(file, text))
+            files.iter().find(|(file, text)| file.exists() && !has_same_tokens(file, text))
         {
             notes.push(format!(
                 "sample {number} differs from {}, which was left as it is",
@@ -74,17 +73,27 @@ pub fn add(
     added
 }
 
-/// Adds each sample that the folder lacks as an illustration, and returns how many those are. A page
-/// does not say how the two sides take turns, so the file has the judge's lines and then the solution's.
-pub fn add_dialogues(samples: &[SampleCase], folder: &Path, draft: &mut Draft) -> usize {
-    let side = |mark: char, text: &str| {
+/// Whether a file has this text, apart from whitespace. A much larger file is not even read.
+fn has_same_tokens(file: &Path, text: &str) -> bool {
+    let is_small_enough =
+        file.metadata().is_ok_and(|metadata| metadata.len() <= 2 * text.len() as u64 + 1024);
+    is_small_enough
+        && files::read_text(file)
+            .is_ok_and(|content| content.split_whitespace().eq(text.split_whitespace()))
+}
+
+/// Adds the samples of an interactive problem that `folder` lacks, as `.interaction` files under
+/// `page`, and returns how many it added. A page does not say how the two sides take turns, so a
+/// file has all of the judge's lines and then all of the solution's.
+pub fn add_dialogues(samples: &[Sample], folder: &Path, draft: &mut Draft) -> usize {
+    let marked_lines = |mark: char, text: &str| {
         let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         lines.map(|line| format!("{mark}{line}\n")).collect::<String>()
     };
     let mut added = 0;
     for (sample, number) in samples.iter().zip(1..) {
         let file = folder.join(format!("page/sample-{number}.interaction"));
-        let text = side(JUDGE, &sample.input) + &side(SOLUTION, &sample.output);
+        let text = marked_lines(JUDGE, &sample.input) + &marked_lines(SOLUTION, &sample.output);
         if !file.exists() && !text.is_empty() {
             draft.add(file, text);
             added += 1;

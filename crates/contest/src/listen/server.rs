@@ -14,9 +14,11 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const EXTENSION_SCHEMES: [&str; 3] =
     ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
+/// The status and the reason with which a request is refused.
 type Refusal = (StatusCode, String);
 
-/// Serves on other threads, until the process ends. What `handle` returns is printed, and is the reply.
+/// Serves on other threads, until the process ends. `handle` gets the parsed body of each valid
+/// request. The message that it returns is printed, and is also the reply.
 pub fn serve<T: DeserializeOwned>(
     port: u16,
     handle: impl Fn(T) -> Result<String> + Send + Sync + 'static,
@@ -29,10 +31,13 @@ pub fn serve<T: DeserializeOwned>(
         let failed = |error| (StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}"));
         let result = receive(request).and_then(|value| handle(value).map_err(failed));
         match &result {
-            Ok(news) => say!("{news}"),
+            Ok(message) => say!("{message}"),
             Err((_, reason)) => remark!("refused a request", "{reason}"),
         }
-        let (status, text) = result.map_or_else(|refusal| refusal, |news| (StatusCode::OK, news));
+        let (status, text) = match result {
+            Ok(message) => (StatusCode::OK, message),
+            Err(refusal) => refusal,
+        };
         reply(request, status, text)
     });
     let server = server.bind(address).with_global_timeout(TIMEOUT).spawn().with_context(context)?;
@@ -42,34 +47,37 @@ pub fn serve<T: DeserializeOwned>(
     Ok(server)
 }
 
+/// Parses a request's body. Refuses anything but a POST of JSON, and any request from a web page.
 fn receive<T: DeserializeOwned>(request: &mut Request<Body>) -> Result<T, Refusal> {
-    let require = |holds: bool, status, reason: &str| {
-        if holds { Ok(()) } else { Err((status, reason.into())) }
+    let require = |condition: bool, status, reason: &str| {
+        if condition { Ok(()) } else { Err((status, reason.into())) }
     };
-    let starts = |value: &HeaderValue, start: &str| {
+    let has_prefix = |value: &HeaderValue, start: &str| {
         value.as_bytes().to_ascii_lowercase().starts_with(start.as_bytes())
     };
-    // A browser names the sender of every POST, and a page cannot forge that.
+    // A browser sets `Origin` on every POST, and a page cannot forge it. A request without that
+    // header is not from a page, so it is allowed.
     let mut origins = request.headers().get_all(ORIGIN).iter();
     let trusted =
-        origins.all(|origin| EXTENSION_SCHEMES.iter().any(|scheme| starts(origin, scheme)));
+        origins.all(|origin| EXTENSION_SCHEMES.iter().any(|scheme| has_prefix(origin, scheme)));
     require(trusted, StatusCode::FORBIDDEN, "it comes from a web page, not from the extension")?;
     require(request.method() == Method::POST, StatusCode::METHOD_NOT_ALLOWED, "it is not a POST")?;
-    let is_json =
-        request.headers().get(CONTENT_TYPE).is_some_and(|kind| starts(kind, "application/json"));
+    let is_json = request
+        .headers()
+        .get(CONTENT_TYPE)
+        .is_some_and(|kind| has_prefix(kind, "application/json"));
     require(is_json, StatusCode::UNSUPPORTED_MEDIA_TYPE, "it is not application/json")?;
 
-    let fits = |length| {
+    let check_size = |length| {
         require(length <= MAX_BODY_BYTES, StatusCode::PAYLOAD_TOO_LARGE, "its body is over 16 MiB")
     };
-    fits(request.body().len().unwrap_or(0))?;
+    // Check the declared length first, and then the real one, since none may be declared.
+    check_size(request.body().len().unwrap_or(0))?;
     let mut body = Vec::new();
     let read = request.body_mut().take(MAX_BODY_BYTES + 1).read_to_end(&mut body);
-    fits(
-        read.map_err(|error| {
-            (StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}"))
-        })? as u64,
-    )?;
+    let length = read
+        .map_err(|error| (StatusCode::BAD_REQUEST, format!("its body did not arrive: {error}")))?;
+    check_size(length as u64)?;
     serde_json::from_slice(&body)
         .map_err(|error| (StatusCode::BAD_REQUEST, format!("it is not a problem: {error}")))
 }
@@ -86,7 +94,8 @@ fn reply(request: &mut Request<Body>, status: StatusCode, text: String) -> Respo
     response
 }
 
-/// A reply's text. Closing a socket with unread data would lose the reply, so that is read after.
+/// A reply's text, with the unread rest of the request. Closing a socket that has unread data would
+/// lose the reply, so the rest is drained when this is dropped, after the reply has been written.
 struct ReplyBody {
     text: Cursor<String>,
     unread: Body,
