@@ -1,12 +1,12 @@
-//! A process's descendants, as `/proc` shows them.
+//! Finds, measures and kills this process's descendants on Linux, through `/proc`.
 
-use super::{Sample, child::PEEK};
+use super::{UsageSample, child::PEEK};
 use procfs::process::{Process, Task};
 use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitOptions};
 use rustix::process::{getpid, kill_process, pidfd_open, set_child_subreaper, waitid, waitpid};
 use std::{os::fd::OwnedFd, process::Child, time::Duration};
 
-/// A file that becomes readable when the child exits. Linux has had them since 5.3.
+/// A pidfd, which becomes readable when the child exits. Linux has had them since 5.3.
 pub fn exit_fd(child: &Child) -> Option<OwnedFd> {
     pidfd_open(Pid::from_child(child), PidfdFlags::empty()).ok()
 }
@@ -29,7 +29,7 @@ fn own_children(except: Option<u32>) -> Vec<u32> {
     all.filter(|&child| Some(child) != except).collect()
 }
 
-/// These processes, and all below them.
+/// The processes with these ids, and all their descendants.
 fn with_descendants(mut pids: Vec<u32>) -> Vec<Process> {
     let mut all = Vec::new();
     while let Some(pid) = pids.pop() {
@@ -43,8 +43,8 @@ fn with_descendants(mut pids: Vec<u32>) -> Vec<Process> {
 
 /// Kills and reaps every descendant, except for one child and its own descendants.
 pub fn kill_descendants(except: Option<u32>) {
-    // Asking whether there are any children is far quicker than listing them. The children of each
-    // one that is killed become ours.
+    // `waitid` fails if there are no children, and is far quicker than listing them. Repeat,
+    // because this process adopts the children of each one that it kills.
     while waitid(WaitId::All, PEEK).is_ok()
         && let orphans = own_children(except)
         && !orphans.is_empty()
@@ -57,9 +57,11 @@ pub fn kill_descendants(except: Option<u32>) {
 }
 
 /// The totals of every descendant, except for one child and its own descendants.
-pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
-    let (processes, mut total) = (with_descendants(own_children(except)), None::<Sample>);
-    for (process, stat) in processes.iter().filter_map(|it| Some((it, it.stat().ok()?))) {
+pub fn sample_descendants(except: Option<u32>) -> Option<UsageSample> {
+    let processes = with_descendants(own_children(except));
+    let mut total: Option<UsageSample> = None;
+    for process in &processes {
+        let Ok(stat) = process.stat() else { continue };
         let total = total.get_or_insert_default();
         let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime) as u64;
         total.usage.cpu += Duration::from_secs(ticks) / procfs::ticks_per_second() as u32;
@@ -79,22 +81,28 @@ fn proportional_memory(process: &Process) -> Option<u64> {
     rollup.iter().next()?.extension.map.get("Pss").copied()
 }
 
+/// Whether one of the process's threads is runnable (`R`) or is waiting for the disk (`D`).
 fn is_working(process: &Process) -> bool {
     threads(process).flat_map(|thread| thread.stat()).any(|stat| matches!(stat.state, 'R' | 'D'))
 }
 
-/// Whether a process and its descendants do nothing but wait at a pipe.
+/// Whether a process and its descendants are all idle, with some thread waiting on a pipe. `None`
+/// if the kernel does not say.
 pub fn is_waiting_on_pipe(pid: u32) -> Option<bool> {
     let processes = with_descendants(vec![pid]);
-    let place = |thread: Task| {
+    // A thread's `wchan` names the kernel function in which it is blocked.
+    let read_wchan = |thread: Task| {
         std::fs::read_to_string(format!("/proc/{}/task/{}/wchan", thread.pid, thread.tid))
     };
-    let places: Vec<_> = processes.iter().flat_map(threads).flat_map(place).collect();
-    let at_pipe =
-        |place: &String| ["pipe", "poll", "select"].iter().any(|name| place.contains(name));
-    match processes.iter().any(is_working) {
-        true => Some(false),
-        // A kernel that hides where threads wait gives 0 for each.
-        false => places.iter().any(|place| place != "0").then(|| places.iter().any(at_pipe)),
+    let wchans: Vec<_> = processes.iter().flat_map(threads).flat_map(read_wchan).collect();
+    if processes.iter().any(is_working) {
+        return Some(false);
     }
+    // A kernel that hides where threads wait gives 0 for each.
+    if wchans.iter().all(|wchan| wchan == "0") {
+        return None;
+    }
+    let is_pipe_wait =
+        |wchan: &String| ["pipe", "poll", "select"].iter().any(|name| wchan.contains(name));
+    Some(wchans.iter().any(is_pipe_wait))
 }

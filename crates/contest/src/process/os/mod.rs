@@ -1,8 +1,10 @@
-//! Everything that depends on the operating system. `child` is about one process, `tree` about all
-//! that descend from this one, and `terminal` about who has the keyboard.
+//! Everything that depends on the operating system. Each module has one file for each system:
+//! `child` handles one process, `tree` handles all the descendants of this process, and `terminal`
+//! handles which process gets the keyboard.
 //!
-//! Unix systems other than Linux stop a program's children only if they stay in its process group.
-//! But for macOS, they also measure a program only once it has ended.
+//! On Unix systems other than Linux, a program's children are killed only if they stay in its
+//! process group. On those other than Linux and macOS, a program is measured only once it has
+//! ended.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -34,9 +36,9 @@ pub struct Usage {
     pub memory: u64,
 }
 
-/// A reading of the processes that are running now.
+/// The totals of a group of running processes, at one moment.
 #[derive(Clone, Copy, Default)]
-pub struct Sample {
+pub struct UsageSample {
     pub usage: Usage,
     /// Whether some thread is on a core, or is waiting for one or for the disk.
     pub is_working: bool,

@@ -1,6 +1,7 @@
-//! Unix systems on which a process's descendants cannot be found.
+//! Stubs for the Unix systems on which a process's descendants cannot be found. `linux.rs`
+//! documents what each function is for.
 
-use super::Sample;
+use super::UsageSample;
 use std::{os::fd::OwnedFd, process::Child};
 
 pub fn exit_fd(_child: &Child) -> Option<OwnedFd> {
@@ -11,7 +12,7 @@ pub fn adopt_orphans() {}
 
 pub fn kill_descendants(_except: Option<u32>) {}
 
-pub fn sample_descendants(_except: Option<u32>) -> Option<Sample> {
+pub fn sample_descendants(_except: Option<u32>) -> Option<UsageSample> {
     None
 }
 

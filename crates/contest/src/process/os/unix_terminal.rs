@@ -1,4 +1,5 @@
-//! Who has the terminal on Unix: one process group at a time, and only that one gets Ctrl-C.
+//! Job control on Unix. One process group at a time has the terminal, and only that group gets
+//! Ctrl-C.
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgrp, kill_process_group, waitid};
 use std::io;
@@ -42,11 +43,12 @@ pub fn in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
     status
 }
 
-/// When Ctrl-Z suspends the child, our own group follows, so that the user's shell gets the terminal.
+/// Waits for the child to exit. If Ctrl-Z suspends it, we suspend our own group too, so that the
+/// user's shell gets the terminal. When we are resumed, we resume the child.
 fn wait_through_suspensions(mut child: Child) -> io::Result<ExitStatus> {
     let group = Pid::from_child(&child);
-    let news = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
-    while waitid(WaitId::Pid(group), news)?.is_some_and(|status| status.stopped()) {
+    let exited_or_stopped = WaitIdOptions::EXITED | WaitIdOptions::STOPPED | WaitIdOptions::NOWAIT;
+    while waitid(WaitId::Pid(group), exited_or_stopped)?.is_some_and(|status| status.stopped()) {
         give_terminal(io::stdin(), getpgrp());
         kill_process_group(getpgrp(), Signal::TSTP)?;
         give_terminal(io::stdin(), group);
@@ -55,9 +57,10 @@ fn wait_through_suspensions(mut child: Child) -> io::Result<ExitStatus> {
     child.wait()
 }
 
+/// Makes `group` the terminal's foreground process group.
 fn give_terminal(terminal: impl AsFd, group: Pid) {
-    // SAFETY: no call takes a pointer. A process in the background may give the terminal away only
-    // while it ignores that signal.
+    // A process in the background may do this only while it ignores SIGTTOU.
+    // SAFETY: no call takes a pointer.
     unsafe {
         let before = libc::signal(libc::SIGTTOU, libc::SIG_IGN);
         libc::tcsetpgrp(terminal.as_fd().as_raw_fd(), group.as_raw_pid());

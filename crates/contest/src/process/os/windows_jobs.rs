@@ -1,7 +1,9 @@
-//! A process's descendants on Windows. Each child of ours is in a job object, which its own
-//! children join, and which kills them all when it is closed, however this process ends.
+//! Measures and kills this process's descendants on Windows.
+//!
+//! Each child of ours is put in a *job object*, which its own children join. Closing the job object
+//! kills them all, and Windows closes it however this process ends.
 
-use super::{Sample, Usage};
+use super::{Usage, UsageSample};
 use std::collections::BTreeMap;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
 use std::time::{Duration, Instant};
@@ -11,7 +13,8 @@ use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::*;
 
-// Windows has had this since Vista. Its documented way lists every thread of the system, which is slow.
+// Windows has had this undocumented call since Vista. The documented way to find a process's
+// threads lists every thread of the system, which is slow.
 #[link(name = "ntdll", kind = "raw-dylib")]
 unsafe extern "system" {
     fn NtGetNextThread(
@@ -24,7 +27,8 @@ unsafe extern "system" {
     ) -> i32;
 }
 
-/// CPU time is counted in steps of 16 ms, so a job counts as working for this long after one.
+/// Windows counts CPU time in steps of 16 ms, so a job counts as working for this long after its
+/// CPU time last grew.
 const WORKING_WINDOW: Duration = Duration::from_millis(100);
 const MAX_PROCESSES: usize = 256;
 
@@ -49,14 +53,15 @@ pub fn resume_in_job(child: &Child) -> io::Result<()> {
     // The second flag keeps a crash from opening a window.
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-    let (raw, class) = (handle.as_raw_handle(), JobObjectExtendedLimitInformation);
+    let raw = handle.as_raw_handle();
+    let class = JobObjectExtendedLimitInformation;
     let size = size_of_val(&limits) as u32;
     // SAFETY: both handles are open, and `limits` is what this class takes.
-    let is_in = unsafe {
+    let is_assigned = unsafe {
         SetInformationJobObject(raw, class, (&raw const limits).cast(), size) != 0
             && AssignProcessToJobObject(raw, child.as_raw_handle()) != 0
     };
-    if !is_in {
+    if !is_assigned {
         return Err(io::Error::last_os_error());
     }
     let mut job = JobObject {
@@ -81,12 +86,10 @@ pub fn resume_in_job(child: &Child) -> io::Result<()> {
 
 /// Kills what is left of a child's job, and says what the job used.
 pub fn end_job(child: &Child) -> Usage {
-    let job = JOBS.lock().unwrap().remove(&child.id());
-    job.map(|mut job| {
-        job.sample();
-        job.used
-    })
-    .unwrap_or_default()
+    let Some(mut job) = JOBS.lock().unwrap().remove(&child.id()) else { return Usage::default() };
+    job.sample();
+    // Dropping the job kills its processes.
+    job.used
 }
 
 /// Nothing is needed here, since a job keeps its processes when their parents end.
@@ -98,17 +101,19 @@ pub fn kill_descendants(except: Option<u32>) {
 }
 
 /// The totals of the child that is not `except`, and of its descendants.
-pub fn sample_descendants(except: Option<u32>) -> Option<Sample> {
+pub fn sample_descendants(except: Option<u32>) -> Option<UsageSample> {
     let mut jobs = JOBS.lock().unwrap();
     let (_, job) = jobs.iter_mut().find(|(id, _)| Some(**id) != except)?;
     Some(job.sample())
 }
 
-/// Windows does not say what a thread waits for, so any wait counts as one at a pipe.
+/// Whether a child and its descendants are all idle. Windows does not say what a thread waits for,
+/// so any wait counts as waiting on a pipe.
 pub fn is_waiting_on_pipe(pid: u32) -> Option<bool> {
     Some(!JOBS.lock().unwrap().get_mut(&pid)?.sample().is_working)
 }
 
+/// Waits up to `time` for a process to exit, and returns whether it has.
 pub fn ends_within(process: &impl AsRawHandle, time: Duration) -> bool {
     let milliseconds = time.as_millis() as u32;
     // SAFETY: the handle is open.
@@ -116,13 +121,16 @@ pub fn ends_within(process: &impl AsRawHandle, time: Duration) -> bool {
 }
 
 impl JobObject {
-    fn sample(&mut self) -> Sample {
+    /// Measures the job's processes, and updates `used`.
+    fn sample(&mut self) -> UsageSample {
         self.open_processes();
         let cpu = self.cpu();
         if cpu > self.used.cpu {
-            (self.used.cpu, self.last_worked) = (cpu, Instant::now());
+            self.used.cpu = cpu;
+            self.last_worked = Instant::now();
         }
-        let (mut resident, mut running) = (0, 0);
+        let mut resident = 0;
+        let mut running = 0;
         for process in self.processes.values() {
             let mut memory = PROCESS_MEMORY_COUNTERS::default();
             let size = size_of_val(&memory) as u32;
@@ -130,11 +138,12 @@ impl JobObject {
             unsafe { GetProcessMemoryInfo(process.as_raw_handle(), &mut memory, size) };
             self.used.memory = self.used.memory.max(memory.PeakWorkingSetSize as u64);
             if !ends_within(process, Duration::ZERO) {
-                (resident, running) = (resident + memory.WorkingSetSize as u64, running + 1);
+                resident += memory.WorkingSetSize as u64;
+                running += 1;
             }
         }
         let memory = self.used.memory.max(resident);
-        Sample {
+        UsageSample {
             usage: Usage { cpu, memory },
             is_working: self.last_worked.elapsed() < WORKING_WINDOW,
             processes: running,
@@ -143,7 +152,7 @@ impl JobObject {
 
     fn cpu(&mut self) -> Duration {
         let mut totals = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        // SAFETY: this is what the class gives.
+        // SAFETY: `totals` has the type that this class of information fills in.
         unsafe { self.query(JobObjectBasicAccountingInformation, &mut totals) };
         let mut ticks = (totals.TotalUserTime + totals.TotalKernelTime) as u64;
         // Wine keeps no totals for a job, and has only each thread's time.
@@ -154,12 +163,13 @@ impl JobObject {
         Duration::from_nanos(100 * ticks)
     }
 
+    /// Adds a handle to each of the job's current processes to `processes`.
     fn open_processes(&mut self) {
         /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for its list.
         #[repr(C)]
         struct List([u32; 2], [usize; MAX_PROCESSES]);
         let mut list = List([0; 2], [0; MAX_PROCESSES]);
-        // SAFETY: this is what the class gives.
+        // SAFETY: `List` has the layout that this class of information fills in.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut list) };
         let List([_, length], ids) = list;
         let rights = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
@@ -171,12 +181,13 @@ impl JobObject {
         }
     }
 
+    /// Adds a handle to each thread of the known processes to `threads`.
     fn open_threads(&mut self) {
         let rights = THREAD_QUERY_INFORMATION | THREAD_SUSPEND_RESUME;
         for process in self.processes.values() {
             let next = |last: Option<&OwnedHandle>| {
-                let (last, mut next) =
-                    (last.map_or(ptr::null_mut(), |it| it.as_raw_handle()), ptr::null_mut());
+                let last = last.map_or(ptr::null_mut(), |thread| thread.as_raw_handle());
+                let mut next = ptr::null_mut();
                 // SAFETY: the handles are open, and `next` stays null unless there is another thread.
                 unsafe { NtGetNextThread(process.as_raw_handle(), last, rights, 0, 0, &mut next) };
                 owned(next).ok()
@@ -188,11 +199,14 @@ impl JobObject {
         }
     }
 
+    /// Reads one class of information about the job into `answer`.
+    ///
     /// # Safety
     ///
     /// `T` must be the structure that this class of information comes in.
     unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, answer: &mut T) {
-        let (job, size) = (self.handle.as_raw_handle(), size_of::<T>() as u32);
+        let job = self.handle.as_raw_handle();
+        let size = size_of::<T>() as u32;
         let answer = ptr::from_mut(answer).cast();
         unsafe { QueryInformationJobObject(job, class, answer, size, ptr::null_mut()) };
     }
@@ -222,7 +236,7 @@ fn thread_ticks(thread: &OwnedHandle) -> u64 {
 
 /// Takes over a handle that a call has just opened, or gives that call's error.
 fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
-    // SAFETY: it is null, or nothing else has it.
+    // SAFETY: the handle is null, or has no other owner.
     let handle = unsafe { HandleOrNull::from_raw_handle(handle) };
     OwnedHandle::try_from(handle).map_err(|_| io::Error::last_os_error())
 }

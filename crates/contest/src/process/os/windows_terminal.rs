@@ -1,4 +1,5 @@
-//! Who has the console on Windows: every process that is attached to it, and each gets Ctrl-C.
+//! The console on Windows. It has no foreground process: every attached process can read it, and
+//! gets Ctrl-C.
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
@@ -18,7 +19,7 @@ pub fn waits_for_terminal(_child: &Child) -> bool {
     false
 }
 
-/// Runs a program, and meanwhile takes no notice of Ctrl-C.
+/// Runs a program, and ignores Ctrl-C in this process until the program ends.
 pub fn in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
     extern "system" fn is_handled(event: u32) -> i32 {
         (event == CTRL_C_EVENT).into()
