@@ -1,4 +1,7 @@
-//! A judge has none of the user's variables, which `option_env!` or `env::var` would find.
+//! Filters the environment variables of the programs that the tool starts.
+//!
+//! An online judge has none of the user's variables, so `option_env!` and `env::var` must not find
+//! them here either.
 
 use std::{env, ffi::OsString, process::Command};
 
@@ -11,10 +14,12 @@ const TO_BUILD: &str = "HOME USERPROFILE CARGO_HOME CARGO_REGISTR* CARGO_UNSTABL
     LIB LIBPATH INCLUDE VCINSTALLDIR VCTOOLS* VSINSTALLDIR VSCMD_* VISUALSTUDIOVERSION WINDOWSSDK* \
     UNIVERSALCRTSDKDIR UCRTVERSION PROGRAMFILES* PROGRAMDATA SYSTEMDRIVE COMSPEC PATHEXT";
 
+/// Removes all variables but those that a program needs in order to run.
 pub fn clear_to_run(command: &mut Command) {
     command.env_clear().envs(variables_matching(TO_RUN));
 }
 
+/// Removes all variables but those that rustc and Cargo need.
 pub fn clear_to_build(command: &mut Command) {
     command.env_clear().envs(to_build());
 }
@@ -25,17 +30,20 @@ pub fn without_colour(command: &mut Command) {
     command.env_remove("CLICOLOR_FORCE").env_remove("FORCE_COLOR");
 }
 
+/// The variables that rustc and Cargo need, with their current values.
 pub fn to_build() -> impl Iterator<Item = (OsString, OsString)> {
     variables_matching(TO_RUN).chain(variables_matching(TO_BUILD))
 }
 
-/// A pattern is a name, or the start of one and `*`.
+/// This process's variables whose names match one of the space-separated `patterns`. A pattern is a
+/// whole name, or a prefix followed by `*`.
 fn variables_matching(patterns: &'static str) -> impl Iterator<Item = (OsString, OsString)> {
     env::vars_os().filter(move |(name, _)| {
         let name = name.to_string_lossy();
         let name = if cfg!(windows) { name.to_uppercase().into() } else { name };
-        let fits =
-            |it: &str| it.strip_suffix('*').map_or(name == it, |start| name.starts_with(start));
-        patterns.split(' ').any(fits)
+        patterns.split(' ').any(|pattern| match pattern.strip_suffix('*') {
+            Some(prefix) => name.starts_with(prefix),
+            None => name == pattern,
+        })
     })
 }

@@ -1,4 +1,5 @@
-//! What the tool asks of a supervisor, and what it hears back.
+//! The messages between the tool and a supervisor, which is the process that runs programs under
+//! limits. The tool sends a [`Job`], and gets back a [`Report`].
 
 use serde::{Deserialize, Serialize};
 use std::{
@@ -11,13 +12,15 @@ use std::{
     time::Duration,
 };
 
+/// An executable with its arguments.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Program {
     path: OsString,
     args: Vec<OsString>,
-    /// Whether a panic prints a backtrace, which would push its message out of sight.
+    /// Whether a panic prints a backtrace. This is off by default, because a backtrace would push
+    /// the panic's message out of sight.
     pub backtraces: bool,
-    has_users_variables: bool,
+    inherits_environment: bool,
 }
 
 impl Program {
@@ -26,13 +29,13 @@ impl Program {
             path: path.into(),
             args: Vec::new(),
             backtraces: false,
-            has_users_variables: true,
+            inherits_environment: true,
         }
     }
 
     /// A program that gets none of the user's environment variables.
     pub fn as_on_a_judge(path: PathBuf) -> Program {
-        Program { has_users_variables: false, ..Program::new(path) }
+        Program { inherits_environment: false, ..Program::new(path) }
     }
 
     /// The same program with more arguments.
@@ -44,12 +47,15 @@ impl Program {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.path);
-        match self.has_users_variables {
-            true => super::environment::without_colour(&mut command),
-            false => super::environment::clear_to_run(&mut command),
+        if self.inherits_environment {
+            super::environment::without_colour(&mut command);
+        } else {
+            super::environment::clear_to_run(&mut command);
         }
         command.args(&self.args).env("RUST_BACKTRACE", if self.backtraces { "1" } else { "0" });
-        command.envs(LIBRARY_PATH.iter().map(|path| ("LD_LIBRARY_PATH", path)));
+        if let Some(path) = &*LIBRARY_PATH {
+            command.env("LD_LIBRARY_PATH", path);
+        }
         command
     }
 }
@@ -58,24 +64,25 @@ impl Program {
 /// judge has them, and looking through them slows the start of every program.
 static LIBRARY_PATH: LazyLock<Option<OsString>> = LazyLock::new(|| {
     let path = env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH"))?;
-    let is_the_users = |folder: &PathBuf| {
+    let is_from_user = |folder: &PathBuf| {
         let is_target = folder.ends_with("deps") || folder.join(".cargo-lock").exists();
         let is_toolchain = folder.join("rustlib").is_dir() || folder.iter().any(|f| f == "rustlib");
         !is_target && !is_toolchain
     };
-    env::join_paths(env::split_paths(&path).filter(is_the_users)).ok()
+    env::join_paths(env::split_paths(&path).filter(is_from_user)).ok()
 });
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 pub struct Limits {
-    /// CPU time. With the time spent asleep, it may be half a second more.
+    /// The limit on CPU time. CPU time and time spent asleep may together be half a second more.
     pub time: Duration,
     /// How long the program may go without using the CPU at all.
     pub idle: Duration,
     /// Resident bytes.
     pub memory: u64,
+    /// The size of the stack, in bytes.
     pub stack: u64,
-    /// Bytes on stdout, and on stderr.
+    /// The most bytes that may be written to stdout, and separately to stderr.
     pub output: u64,
 }
 
@@ -91,6 +98,7 @@ impl Limits {
     };
 }
 
+/// One run of a program.
 #[derive(Deserialize, Serialize)]
 pub struct Job {
     /// Names the output files, which last until the next job with this label.
@@ -98,12 +106,13 @@ pub struct Job {
     pub program: Program,
     pub limits: Limits,
     pub stdin: Option<PathBuf>,
-    /// The files that it reads and writes by name. If there are any, it runs in an empty folder of
-    /// its own.
+    /// The files that the program reads and writes by name. If there are any, it runs in an empty
+    /// folder of its own.
     pub files: NamedFiles,
-    /// Talks to the program, in place of `stdin`.
+    /// An interactor that talks to the program, in place of `stdin`.
     pub interactor: Option<Interactor>,
-    /// Lines to give it in place of `stdin`, one each time that it waits. Then its input ends.
+    /// Lines to send in place of `stdin`, one each time that the program waits. Its input is closed
+    /// after the last.
     pub script: Option<Vec<String>>,
     /// Whether to measure a small peak of memory exactly. Otherwise the program starts sooner, but
     /// is reported as at least as large as the supervisor.
@@ -112,16 +121,17 @@ pub struct Job {
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct NamedFiles {
-    /// The name under which the program finds its input, and the file that holds it.
+    /// The name under which the program opens its input, and the file to copy there.
     pub input: Option<(String, PathBuf)>,
-    /// The name of the file that stands for its stdout, if it writes that file.
+    /// The name of the file that the program writes in place of stdout.
     pub output: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]
 pub struct Interactor {
     pub program: Program,
-    /// After this exit status the program may run to its end. After any other it is stopped.
+    /// The exit code with which the interactor accepts. After that code, the solution may run to
+    /// its end. After any other, it is stopped.
     pub accepting: i32,
 }
 
@@ -140,6 +150,7 @@ impl Job {
     }
 }
 
+/// How a job went.
 #[derive(Deserialize, Serialize)]
 pub struct Report {
     pub exit: Exit,
@@ -147,11 +158,11 @@ pub struct Report {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// The file of its output. With an interactor or a script this is the dialogue, in the `.interaction`
-    /// format. If the program wrote its named output file, it is that file.
+    /// The file with the program's output. With an interactor or a script, it holds the dialogue in
+    /// the `.interaction` format. If the program wrote its named output file, it is that file.
     pub stdout: PathBuf,
     pub stderr: PathBuf,
-    /// Whether it has a named file to write, and did not.
+    /// Whether the program should have written a named output file, and did not.
     pub lacks_file: bool,
     pub interactor: Option<InteractorReport>,
 }
@@ -165,11 +176,11 @@ impl Report {
 
 #[derive(Deserialize, Serialize)]
 pub struct InteractorReport {
-    /// `None` if it had to be stopped.
+    /// `None` if the interactor had to be killed.
     pub exit: Option<Exit>,
-    /// Whether it had to be stopped for writing too much.
+    /// Whether the interactor had to be stopped for writing too much.
     pub flooded: bool,
-    /// Whether it left the dialogue before the program did.
+    /// Whether the interactor ended the dialogue before the solution did.
     pub left_first: bool,
     pub stderr: PathBuf,
 }
@@ -210,10 +221,10 @@ pub enum Exit {
 impl From<std::process::ExitStatus> for Exit {
     fn from(status: std::process::ExitStatus) -> Exit {
         // A crash on Windows leaves one of the system's own codes, which start with hexadecimal C.
-        status
-            .code()
-            .filter(|&code| code as u32 >> 28 != 0xc)
-            .map_or_else(|| Exit::Killed(status.to_string()), Exit::Code)
+        match status.code() {
+            Some(code) if code as u32 >> 28 != 0xc => Exit::Code(code),
+            _ => Exit::Killed(status.to_string()),
+        }
     }
 }
 

@@ -7,10 +7,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{thread, time::Duration};
 
-/// The program and its arguments in the value of a variable such as `EDITOR`.
+/// Splits the value of a variable such as `EDITOR` into a program and its arguments, as a shell
+/// would. A value that is the path of a file is not split, even if it has spaces.
 pub fn words_of(value: &str) -> Vec<String> {
-    let words = shlex::split(value).filter(|it| it.len() > 1 && !Path::new(value).is_file());
-    words.unwrap_or(vec![value.trim().into()])
+    match shlex::split(value) {
+        Some(words) if words.len() > 1 && !Path::new(value).is_file() => words,
+        _ => vec![value.trim().into()],
+    }
 }
 
 /// The command that the value of a variable such as `EDITOR` stands for.
@@ -29,8 +32,8 @@ pub enum Ending {
     Interrupted,
 }
 
-/// Runs a program on the terminal until it ends. Meanwhile Ctrl-C reaches only that program. It is
-/// an error if it fails in any other way.
+/// Runs a program on the terminal until it ends. While it runs, Ctrl-C stops only that program. Any
+/// failure other than Ctrl-C is an error.
 pub fn run_in_foreground(command: &mut Command) -> Result<Ending> {
     let program = command.get_program().display().to_string();
     let status = os::in_foreground(command).with_context(|| format!("cannot run {program}"))?;
@@ -41,8 +44,11 @@ pub fn run_in_foreground(command: &mut Command) -> Result<Ending> {
     Ok(Ending::Finished)
 }
 
-/// Starts a program that may open a window and never end, so one that is still there after a second
-/// counts as started. If it `may_use_terminal` and tries to, as `w3m` does, it is run in the foreground.
+/// Starts a program in the background. It may open a window and never exit, so if it is still
+/// running after a second, it counts as a success.
+///
+/// If it `may_use_terminal` and tries to, as `w3m` does, it is killed and run again in the
+/// foreground. That is why `command` is a function.
 pub fn launch(command: impl Fn() -> Result<Command>, may_use_terminal: bool) -> Result<()> {
     let has_terminal = may_use_terminal && io::stdin().is_terminal() && io::stdout().is_terminal();
     let stream = || if has_terminal { Stdio::inherit() } else { Stdio::null() };

@@ -1,8 +1,10 @@
-//! The one way of running a program under limits.
+//! Starts other programs: under limits with a [`Runner`], or on the user's terminal or desktop with
+//! [`run_in_foreground`] and [`launch()`].
 //!
-//! Programs are started by a supervisor: this same executable, run again in a small process of
-//! its own. A child's peak memory starts at its parent's size, so the parent must be small; and
-//! the supervisor outlives the tool however that ends, so it can always clean up.
+//! A program under limits is always started by a *supervisor*, which is this executable run again
+//! as a small process of its own. There are two reasons. A child's peak memory starts at its
+//! parent's size, so the parent must be small. And the supervisor outlives the tool however the
+//! tool ends, so it can always clean up.
 
 pub mod environment;
 mod job;
@@ -26,8 +28,8 @@ pub use runner::Runner;
 
 pub use supervisor::{FLAG as SUPERVISE, serve as supervise};
 
-/// This tool's executable. On Linux it can be started even after a new build or `cargo clean` has
-/// taken its file away.
+/// The path of this tool's executable. On Linux it can be started even after a rebuild or `cargo
+/// clean` has deleted the file.
 pub fn this_tool() -> std::path::PathBuf {
     let by_name = std::env::current_exe().unwrap_or_default();
     if cfg!(target_os = "linux") && !by_name.exists() { "/proc/self/exe".into() } else { by_name }

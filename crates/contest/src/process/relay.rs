@@ -1,4 +1,5 @@
-//! Carries a dialogue between an interactor and a solution, and writes it down.
+//! Forwards the output of an interactor (the judge's side) and of a solution to each other, and
+//! writes a transcript of their dialogue.
 
 use anyhow::{Context, Result};
 use std::collections::HashMap;
@@ -8,25 +9,30 @@ use std::process::Child;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-/// The marks of the `.interaction` format.
+/// The prefix of the judge's lines in the `.interaction` format. It also identifies that side.
 pub const JUDGE: char = '<';
+/// The same for the solution's lines.
 pub const SOLUTION: char = '>';
 
 pub struct Relay {
     transcript: Arc<Mutex<Transcript>>,
+    /// One thread for each direction.
     threads: [JoinHandle<io::Result<()>>; 2],
 }
 
 struct Transcript {
     file: BufWriter<File>,
-    /// Who is in the middle of a line.
+    /// The side that is in the middle of a line, if any.
     speaking: Option<char>,
+    /// The side whose output ended first.
     first_to_close: Option<char>,
+    /// How many bytes each side has sent.
     bytes: HashMap<char, u64>,
 }
 
 impl Relay {
-    /// `judge` is what the judge says, and where it listens.
+    /// Starts forwarding in both directions. `judge` is the judge's output and its input. The
+    /// transcript is written to `file`.
     pub fn start(
         judge: (impl Read + Send + 'static, impl Write + Send + 'static),
         solution: &mut Child,
@@ -38,15 +44,19 @@ impl Relay {
             first_to_close: None,
             bytes: HashMap::new(),
         }));
-        let (from, to) = solution.stdout.take().zip(solution.stdin.take()).context("no pipe")?;
-        let (first, second) = (Arc::clone(&transcript), Arc::clone(&transcript));
+        let (from_judge, to_judge) = judge;
+        let (from_solution, to_solution) =
+            solution.stdout.take().zip(solution.stdin.take()).context("no pipe")?;
+        let for_judge = Arc::clone(&transcript);
+        let for_solution = Arc::clone(&transcript);
         let threads = [
-            thread::spawn(move || forward(JUDGE, judge.0, to, &first)),
-            thread::spawn(move || forward(SOLUTION, from, judge.1, &second)),
+            thread::spawn(move || forward(JUDGE, from_judge, to_solution, &for_judge)),
+            thread::spawn(move || forward(SOLUTION, from_solution, to_judge, &for_solution)),
         ];
         Ok(Relay { transcript, threads })
     }
 
+    /// How many bytes [`JUDGE`] or [`SOLUTION`] has sent so far.
     pub fn bytes_from(&self, speaker: char) -> u64 {
         self.transcript.lock().unwrap().bytes.get(&speaker).copied().unwrap_or(0)
     }
@@ -55,7 +65,7 @@ impl Relay {
         self.transcript.lock().unwrap().first_to_close == Some(SOLUTION)
     }
 
-    /// Waits for both to leave, and says whether the judge left first.
+    /// Waits until both sides have closed their output. Returns whether the judge closed first.
     pub fn finish(self) -> io::Result<bool> {
         for thread in self.threads {
             thread.join().unwrap()?;
@@ -66,8 +76,8 @@ impl Relay {
     }
 }
 
-/// Copies one side's output to the other. Each piece, and the end of the output, is recorded before
-/// it is passed on, so in the record a reply never comes before its question.
+/// Copies one side's output to the other. Each chunk, and the end of the output, is recorded before
+/// it is passed on, so that in the transcript a reply never comes before its question.
 fn forward(
     speaker: char,
     mut from: impl Read,
@@ -77,7 +87,7 @@ fn forward(
     let mut buffer = [0; 1 << 14];
     while let length @ 1.. = from.read(&mut buffer)? {
         transcript.lock().unwrap().add(speaker, &buffer[..length])?;
-        // If the listener has left, the speaker still gets to finish.
+        // Ignore a closed pipe, so that the speaker can finish even if the other side has exited.
         _ = to.write_all(&buffer[..length]);
     }
     transcript.lock().unwrap().first_to_close.get_or_insert(speaker);
@@ -85,6 +95,8 @@ fn forward(
 }
 
 impl Transcript {
+    /// Appends a chunk, with the speaker's prefix on each line. If the other side is in the middle
+    /// of a line, that line is ended first.
     fn add(&mut self, speaker: char, bytes: &[u8]) -> io::Result<()> {
         *self.bytes.entry(speaker).or_default() += bytes.len() as u64;
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {

@@ -1,4 +1,5 @@
-//! The tool's end of the line to a supervisor.
+//! The tool's handle to a supervisor, which is the child process that runs programs under limits.
+//! The two exchange lines of JSON, as `supervisor.rs` describes.
 
 use super::{Job, Report, os, supervisor};
 use anyhow::{Context, Result, anyhow};
@@ -7,7 +8,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-/// Runs programs, one at a time.
+/// Runs programs under limits, one at a time.
 pub struct Runner {
     supervisor: Child,
     replies: BufReader<ChildStdout>,
@@ -29,6 +30,8 @@ impl Runner {
         &self.scratch
     }
 
+    /// Runs a job, and waits for it to end. A program that crashes or breaks a limit still gives a
+    /// report. An error means that the job could not be run.
     pub fn run(&mut self, job: &Job) -> Result<Report> {
         let jobs = self.supervisor.stdin.as_mut().context("no pipe")?;
         jobs.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
@@ -36,6 +39,7 @@ impl Runner {
     }
 }
 
+/// Reads and parses the supervisor's next line.
 fn receive<T: DeserializeOwned>(replies: &mut impl BufRead) -> Result<T> {
     let line = replies.lines().next().context("the supervisor has stopped")??;
     Ok(serde_json::from_str(&line)?)

@@ -1,11 +1,13 @@
-//! The process that starts programs, holds them to their limits and cleans up after them.
+//! The supervisor: the process that starts programs, enforces their limits and cleans up after
+//! them.
 //!
-//! It prints its scratch folder, then answers each line of stdin, a [`Job`], with a [`Report`],
-//! all in JSON. When stdin closes, the tool is gone: it stops everything and exits.
+//! It first prints the path of its scratch folder. Then it reads a [`Job`] from each line of stdin,
+//! and answers with a [`Report`], all in JSON. When stdin closes, the tool is gone, so the
+//! supervisor stops everything and exits.
 
 use super::job::{InteractorReport, Job, Limits, Program, Report};
 use super::monitor::{Monitor, Partner, TICK};
-use super::os::{self, Process, stdin_has_closed as abandoned};
+use super::os::{self, Process, stdin_has_closed};
 use super::relay::{JUDGE, Relay, SOLUTION};
 use anyhow::{Context, Result};
 use std::fs::{self, File};
@@ -16,15 +18,17 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// The hidden flag that starts this tool as a supervisor.
 pub const FLAG: &str = "--supervise";
 
-/// The supervisor is smaller than this, so under a greater memory limit its own size cannot change
-/// a verdict.
+/// An upper bound on the supervisor's own memory. A program's measured peak may include that
+/// memory, which can change a verdict only under a limit that is lower than this.
 const MAX_SUPERVISOR_MEMORY: u64 = 64 << 20;
 
 /// The most bytes that an interactor may send.
 const MAX_INTERACTOR_BYTES: u64 = 1 << 30;
 
+/// The supervisor's main function.
 pub fn serve() -> Result<()> {
     os::adopt_orphans();
     let scratch = tempfile::Builder::new().prefix("contest-").tempdir()?;
@@ -38,9 +42,12 @@ pub fn serve() -> Result<()> {
     Ok(())
 }
 
+/// Runs one job: with a script, with an interactor, or else with plain input. The output files go
+/// in `scratch`.
 fn run(job: &Job, scratch: &Path) -> Result<Report> {
     let file = |extension| scratch.join(&job.label).with_extension(extension);
-    let (stdout, stderr) = (file("out"), file("err"));
+    let stdout = file("out");
+    let stderr = file("err");
     let folder = working_folder(job, scratch).context("cannot make a folder to run in")?;
     let start = |program: &Program, limits: &Limits, stdin: Stdio, stdout: Stdio, stderr: &Path| {
         let mut command = program.command();
@@ -61,49 +68,55 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         partner: None,
     };
 
-    let (pipe, interactor_stderr) = (Stdio::piped, file("interactor"));
+    let pipe = Stdio::piped;
     if let Some(script) = &job.script {
-        return run_scripted(
-            script,
-            start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?,
-            monitor,
-        );
+        let process = start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?;
+        return run_scripted(script, process, monitor);
     }
     let Some(interactor) = &job.interactor else {
         let stdin = job.stdin.as_ref().map(File::open).transpose()?;
         let stdin = stdin.map_or(Stdio::null(), Stdio::from);
         let stdout = recreate(&monitor.stdout)?.into();
         let process = start(&job.program, &job.limits, stdin, stdout, &monitor.stderr)?;
-        return monitor.until_done(process, |_| abandoned());
+        return monitor.until_done(process, |_| stdin_has_closed());
     };
 
     let transcript = recreate(&monitor.stdout)?;
-    let judge = start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &interactor_stderr)?;
+    let interactor_stderr = file("interactor");
+    let interactor = StartedInteractor {
+        process: start(&interactor.program, &Limits::HELPER, pipe(), pipe(), &interactor_stderr)?,
+        accepting: interactor.accepting,
+        stderr: interactor_stderr,
+    };
     let process = start(&job.program, &job.limits, pipe(), pipe(), &monitor.stderr)?;
-    let judge =
-        StartedInteractor { process: judge, accepting: interactor.accepting, interactor_stderr };
-    run_interactive(process, judge, monitor, transcript)
+    run_interactive(process, interactor, monitor, transcript)
 }
 
-/// Gives the program the script's next line each time that it waits.
+/// Sends the program the script's next line each time that it waits, and closes its input after the
+/// last. The dialogue is written to the monitor's `stdout` file.
 fn run_scripted(script: &[String], mut process: Process, monitor: Monitor) -> Result<Report> {
-    let ((reader, mut writer), (sender, due)) = (io::pipe()?, mpsc::channel());
+    // The script takes the interactor's place in the relay. A thread writes it, so that a full
+    // pipe cannot block the monitoring.
+    let (reader, mut writer) = io::pipe()?;
+    let (sender, unsent) = mpsc::channel();
     thread::spawn(move || {
-        due.iter().try_for_each(|line: String| writer.write_all((line + "\n").as_bytes()))
+        unsent.iter().try_for_each(|line: String| writer.write_all((line + "\n").as_bytes()))
     });
     let relay = Relay::start((reader, io::sink()), &mut process.child, recreate(&monitor.stdout)?)?;
-    let (mut lines, mut sender) = (script.iter().cloned(), Some(sender));
-    let mut last = Instant::now();
+    let mut lines = script.iter().cloned();
+    // Dropping the sender closes the program's input.
+    let mut sender = Some(sender);
+    let mut last_sent = Instant::now();
     let report = monitor.until_done(process, |waiting| {
-        // By then the relay has noted all that the program said before it began to wait.
-        if waiting > 2 * TICK && last.elapsed() > 2 * TICK {
-            last = Instant::now();
+        // Within two ticks, the relay records all that the program wrote before it began to wait.
+        if waiting > 2 * TICK && last_sent.elapsed() > 2 * TICK {
+            last_sent = Instant::now();
             match (lines.next(), &sender) {
                 (Some(line), Some(sender)) => _ = sender.send(line),
                 _ => sender = None,
             }
         }
-        abandoned()
+        stdin_has_closed()
     })?;
     drop(sender);
     os::kill_descendants(None);
@@ -114,42 +127,56 @@ fn run_scripted(script: &[String], mut process: Process, monitor: Monitor) -> Re
 /// An interactor that has started.
 struct StartedInteractor {
     process: Process,
+    /// The exit code with which it accepts the solution.
     accepting: i32,
-    interactor_stderr: PathBuf,
+    stderr: PathBuf,
 }
 
-/// Passes each program's output to the other until both have ended.
+/// Passes the output of the solution (`process`) and of the interactor to each other, until both
+/// have ended. The dialogue is written to `transcript`.
+///
+/// The solution is stopped early if the interactor rejects it or sends too much.
 fn run_interactive(
     mut process: Process,
-    judge: StartedInteractor,
+    interactor: StartedInteractor,
     monitor: Monitor,
     transcript: File,
 ) -> Result<Report> {
-    let StartedInteractor { process: mut judge, accepting, interactor_stderr } = judge;
-    let pipes = judge.child.stdout.take().zip(judge.child.stdin.take()).context("no pipe")?;
+    let StartedInteractor { process: mut interactor, accepting, stderr } = interactor;
+    let pipes =
+        interactor.child.stdout.take().zip(interactor.child.stdin.take()).context("no pipe")?;
     let relay = Relay::start(pipes, &mut process.child, transcript)?;
 
-    let judge_id = judge.child.id();
-    let (mut judge, mut interactor_exit) = (Some(judge), None);
+    let interactor_id = interactor.child.id();
+    let mut running_interactor = Some(interactor);
+    let mut interactor_exit = None;
+    // Waits up to `wait` for the interactor to exit. Returns whether it has accepted the solution,
+    // or `None` if it is still running.
     let mut poll_accepted = |wait| {
-        if let Some(done) = judge.take_if(|judge| judge.exits_within(wait)) {
+        if let Some(done) = running_interactor.take_if(|interactor| interactor.exits_within(wait)) {
             interactor_exit = done.finish().ok();
         }
         interactor_exit.map(|(status, _)| status.code() == Some(accepting))
     };
-    let partner = Some(Partner { pid: judge_id, received: &|| relay.bytes_from(SOLUTION) });
-    let (mut left_first, mut flooded) = (false, false);
+    let partner = Some(Partner { pid: interactor_id, received: &|| relay.bytes_from(SOLUTION) });
+    let mut left_first = false;
+    let mut flooded = false;
     let report = Monitor { partner, ..monitor }.until_done(process, |_| {
-        left_first = poll_accepted(Duration::ZERO) == Some(false) && !relay.solution_closed_first();
+        let has_rejected = poll_accepted(Duration::ZERO) == Some(false);
+        left_first = has_rejected && !relay.solution_closed_first();
         flooded = relay.bytes_from(JUDGE) > MAX_INTERACTOR_BYTES;
-        left_first || flooded || abandoned()
+        left_first || flooded || stdin_has_closed()
     })?;
-    os::kill_descendants(Some(judge_id));
+
+    // The solution has ended. Kill what it left behind, and give the interactor time to decide.
+    os::kill_descendants(Some(interactor_id));
     let deadline = Instant::now() + Limits::HELPER.idle;
     let should_wait =
-        || report.breach.is_none() && !flooded && Instant::now() < deadline && !abandoned();
+        || report.breach.is_none() && !flooded && Instant::now() < deadline && !stdin_has_closed();
     while poll_accepted(TICK).is_none() && should_wait() {}
-    judge.map(Process::finish).transpose()?;
+    if let Some(interactor) = running_interactor {
+        interactor.finish()?;
+    }
     os::kill_descendants(None);
     left_first |= relay.finish().context("cannot record the dialogue")?;
 
@@ -157,11 +184,13 @@ fn run_interactive(
         exit: interactor_exit.map(|(status, _)| status.into()),
         flooded,
         left_first,
-        stderr: interactor_stderr,
+        stderr,
     });
     Ok(Report { interactor, ..report })
 }
 
+/// The folder to run a job in, which is usually `scratch`. A job that reads or writes named files
+/// gets an empty folder of its own, with a copy of its input file.
 fn working_folder(job: &Job, scratch: &Path) -> io::Result<PathBuf> {
     if job.files.input.is_none() && job.files.output.is_none() {
         return Ok(scratch.into());
@@ -175,7 +204,8 @@ fn working_folder(job: &Job, scratch: &Path) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// Creates a file anew: truncating one makes some file systems write it out on close.
+/// Deletes a file and creates it again. Truncating it would make some file systems flush it to disk
+/// on close.
 fn recreate(path: &Path) -> io::Result<File> {
     _ = fs::remove_file(path);
     File::create(path)
