@@ -2,7 +2,7 @@
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::validator::{Protocol, Validator, ValidatorFiles, ValidatorRole, overflow_hint};
-use super::{Outcome, Ruling, Verdict, illustration, replay};
+use super::{Outcome, Verdict, VerdictAndReason, illustration, replay};
 use crate::build::{Fingerprint, helper, tracked_helper};
 use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, time::Duration};
 
 /// A solution may print this much more than twice the answer.
-const SPARE_OUTPUT: u64 = 64 << 20;
+const OUTPUT_ALLOWANCE: u64 = 64 << 20;
 
 /// A problem's limits, and its way of checking an output.
 #[derive(Clone)]
 pub struct Judge {
-    method: Method,
+    method: CheckMethod,
     settings: Settings,
     pub limits: Limits,
     /// Whether the memory will be shown, and not just held to its limit.
@@ -27,7 +27,7 @@ pub struct Judge {
 }
 
 #[derive(Clone)]
-enum Method {
+enum CheckMethod {
     Nothing,
     Compare(Comparison),
     /// Compares as the package's flags for each case say.
@@ -89,18 +89,21 @@ impl Judge {
         };
         Ok(Judge {
             method: match &problem.settings.check {
-                Check::OfPackage => Method::CompareByFlags,
-                Check::Checker(call) => Method::Checker(build(call, Icpc, Checker)?),
-                Check::TestlibChecker(call) => Method::Checker(build(call, Testlib, Checker)?),
-                Check::Interactor(call) => Method::Interactor(build(call, Icpc, Interactor)?, None),
-                Check::TestlibInteractor(call) => {
-                    Method::Interactor(build(call, Testlib, Interactor)?, None)
+                Check::OfPackage => CheckMethod::CompareByFlags,
+                Check::Checker(call) => CheckMethod::Checker(build(call, Icpc, Checker)?),
+                Check::TestlibChecker(call) => CheckMethod::Checker(build(call, Testlib, Checker)?),
+                Check::Interactor(call) => {
+                    CheckMethod::Interactor(build(call, Icpc, Interactor)?, None)
                 }
-                Check::TestlibPair(first, then) => Method::Interactor(
+                Check::TestlibInteractor(call) => {
+                    CheckMethod::Interactor(build(call, Testlib, Interactor)?, None)
+                }
+                Check::TestlibPair(first, then) => CheckMethod::Interactor(
                     build(first, Testlib, Interactor)?,
                     Some(build(then, Testlib, Checker)?),
                 ),
-                other => comparison(other, problem.site).map_or(Method::Nothing, Method::Compare),
+                other => comparison(other, problem.site)
+                    .map_or(CheckMethod::Nothing, CheckMethod::Compare),
             },
             ..Judge::of_limits(problem)
         })
@@ -110,14 +113,14 @@ impl Judge {
     /// It can play recorded dialogues, and leaves every other output unchecked.
     pub fn of_limits(problem: &Problem) -> Judge {
         Judge {
-            method: Method::Nothing,
+            method: CheckMethod::Nothing,
             settings: problem.settings.clone(),
             limits: Limits {
                 time: Duration::from_millis(problem.settings.time_limit_ms),
                 idle: Duration::MAX,
                 memory: problem.settings.memory_limit_mb << 20,
                 stack: problem.stack(),
-                output: problem.settings.output_limit.unwrap_or(SPARE_OUTPUT),
+                output: problem.settings.output_limit.unwrap_or(OUTPUT_ALLOWANCE),
             },
             exact_memory: false,
         }
@@ -135,47 +138,54 @@ impl Judge {
     /// never the solution's fault.
     pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
-        let tidy = |path, name| files::normalised(path, &scratch.join(name));
+        let normalise = |path, name| files::normalised(path, &scratch.join(name));
         let (Case::Input { input: original, .. }
         | Case::Replay(original)
         | Case::Illustration(original)) = case;
         let (input, answer, method) = match case {
-            Case::Input { input, answer } => (tidy(input, "input")?, answer, &self.method),
-            Case::Illustration(script) => (std::path::absolute(script)?, None, &Method::Illustrate),
-            Case::Replay(script) => {
-                (std::path::absolute(script)?, None, &Method::Interactor(replay::validator(), None))
+            Case::Input { input, answer } => (normalise(input, "input")?, answer, &self.method),
+            Case::Illustration(script) => {
+                (std::path::absolute(script)?, None, &CheckMethod::Illustrate)
             }
+            Case::Replay(script) => (
+                std::path::absolute(script)?,
+                None,
+                &CheckMethod::Interactor(replay::validator(), None),
+            ),
         };
-        let answer = answer.map(|answer| tidy(answer, "answer")).transpose()?;
+        let answer = answer.map(|answer| normalise(answer, "answer")).transpose()?;
         let package = self.settings.package.as_ref().map(|package| (package, original));
         package.map_or(Ok(()), |(package, input)| package.ensure_can_judge(input))?;
         let feedback = scratch.join("feedback");
-        let brief = ValidatorFiles { input: &input, answer: answer.as_deref(), package, feedback };
-        if matches!(method, Method::Checker(_) | Method::Interactor(..)) {
-            _ = fs::remove_dir_all(&brief.feedback);
+        let validator_files =
+            ValidatorFiles { input: &input, answer: answer.as_deref(), package, feedback };
+        if matches!(method, CheckMethod::Checker(_) | CheckMethod::Interactor(..)) {
+            _ = fs::remove_dir_all(&validator_files.feedback);
         }
         let method = match (method, package) {
-            (Method::CompareByFlags, Some((package, _))) => {
-                &Method::Compare(package.comparison(original)?)
+            (CheckMethod::CompareByFlags, Some((package, _))) => {
+                &CheckMethod::Compare(package.comparison(original)?)
             }
             _ => method,
         };
 
         let mut job = self.job(solution, &input);
-        if let (None, Some(answer)) = (self.settings.output_limit, brief.answer) {
+        if let (None, Some(answer)) = (self.settings.output_limit, validator_files.answer) {
             job.limits.output += 2 * answer.metadata()?.len();
         }
         job.exact_memory = self.exact_memory;
-        if let Method::Illustrate = method {
-            job.script = Some(illustration::judges_lines(&input)?);
+        if let CheckMethod::Illustrate = method {
+            job.script = Some(illustration::judge_lines(&input)?);
         }
-        if let Method::Interactor(interactor, _) = method {
-            let program = interactor.called(&brief, &brief.transcript())?;
+        if let CheckMethod::Interactor(interactor, _) = method {
+            let program = interactor
+                .program_with_arguments(&validator_files, &validator_files.transcript())?;
             job.interactor = Some(Interactor { program, accepting: interactor.accepting_status() });
         }
         let report = runner.run(&job)?;
 
-        let ((verdict, reason), difference) = self.rule(runner, method, &report, &brief)?;
+        let ((verdict, reason), difference) =
+            self.decide_verdict(runner, method, &report, &validator_files)?;
         if verdict.is_rejection() {
             files::ensure_room(&scratch, 1)?;
         }
@@ -183,41 +193,44 @@ impl Judge {
     }
 
     /// The ruling on a run that has ended, and where its output first differs from the answer.
-    fn rule(
+    fn decide_verdict(
         &self,
         runner: &mut Runner,
-        method: &Method,
+        method: &CheckMethod,
         report: &Report,
-        brief: &ValidatorFiles,
-    ) -> Result<(Ruling, Option<Difference>)> {
-        let fault =
-            fault(report)?.map(|it| self.naming_input_file(it)).or(self.missing_file(report));
+        validator_files: &ValidatorFiles,
+    ) -> Result<(VerdictAndReason, Option<Difference>)> {
+        let run_failure = run_failure(report)?
+            .map(|it| self.with_input_file_hint(it))
+            .or(self.missing_output_file(report));
         let mut difference = None;
-        let ruling = match (method, fault, brief.answer) {
-            (Method::Interactor(interactor, checker), fault, _) => {
-                let ruling = rule_on_dialogue(interactor, report, fault, brief)?;
+        let ruling = match (method, run_failure, validator_files.answer) {
+            (CheckMethod::Interactor(interactor, checker), run_failure, _) => {
+                let ruling = interactive_verdict(interactor, report, run_failure, validator_files)?;
                 match (ruling.0, checker) {
                     (Verdict::Accepted, Some(checker)) => {
-                        checker.check(runner, brief, &brief.transcript())?
+                        checker.check(runner, validator_files, &validator_files.transcript())?
                     }
                     (Verdict::Accepted, None) => {
-                        interactor.unread_transcript(brief).unwrap_or(ruling)
+                        interactor.unread_transcript(validator_files).unwrap_or(ruling)
                     }
                     _ => ruling,
                 }
             }
-            (Method::Illustrate, fault, _) => {
-                return Ok((illustration::rule(report, fault)?, None));
+            (CheckMethod::Illustrate, run_failure, _) => {
+                return Ok((illustration::decide_verdict(report, run_failure)?, None));
             }
-            (_, Some(fault), _) => fault,
-            (Method::Checker(checker), ..) => checker.check(runner, brief, &report.stdout)?,
-            (Method::Nothing | Method::CompareByFlags, ..) | (_, _, None) => {
+            (_, Some(run_failure), _) => run_failure,
+            (CheckMethod::Checker(checker), ..) => {
+                checker.check(runner, validator_files, &report.stdout)?
+            }
+            (CheckMethod::Nothing | CheckMethod::CompareByFlags, ..) | (_, _, None) => {
                 (Verdict::Unchecked, String::new())
             }
-            (&Method::Compare(comparison), _, Some(answer)) => {
+            (&CheckMethod::Compare(comparison), _, Some(answer)) => {
                 difference = first_difference(answer, &report.stdout, comparison)?;
                 match &difference {
-                    Some(found) => (Verdict::WrongAnswer, describe(found)),
+                    Some(found) => (Verdict::WrongAnswer, describe_difference(found)),
                     None => (Verdict::Accepted, String::new()),
                 }
             }
@@ -229,7 +242,7 @@ impl Judge {
     }
 
     /// A solution that looks for its input on stdin fails, and cannot say why.
-    fn naming_input_file(&self, (verdict, reason): Ruling) -> Ruling {
+    fn with_input_file_hint(&self, (verdict, reason): VerdictAndReason) -> VerdictAndReason {
         match &self.settings.input_file {
             Some(name) if verdict == Verdict::RuntimeError => {
                 (verdict, format!("{reason}; its input is in the file {name}, and stdin is empty"))
@@ -239,7 +252,7 @@ impl Judge {
     }
 
     /// The rejection of a run that did not write the file that it had to.
-    fn missing_file(&self, report: &Report) -> Option<Ruling> {
+    fn missing_output_file(&self, report: &Report) -> Option<VerdictAndReason> {
         let name = self.settings.output_file.as_ref()?;
         report
             .lacks_file
@@ -247,7 +260,7 @@ impl Judge {
     }
 }
 
-fn describe([expected, found]: &Difference) -> String {
+fn describe_difference([expected, found]: &Difference) -> String {
     let name = |spot: &Spot| match &spot.token[..] {
         [] => "the end of the output".into(),
         token => format!("`{}`", excerpt::line(token)),
@@ -276,7 +289,7 @@ pub(super) fn comparison(check: &Check, site: &Site) -> Option<Comparison> {
 }
 
 /// What is wrong with a run, whatever it printed. An error if the program is not to blame.
-fn fault(report: &Report) -> Result<Option<Ruling>> {
+fn run_failure(report: &Report) -> Result<Option<VerdictAndReason>> {
     let verdict = match (report.breach, &report.exit) {
         (Some(Breach::KeptWaiting), _) => {
             bail!(
@@ -301,25 +314,28 @@ fn fault(report: &Report) -> Result<Option<Ruling>> {
 
 /// The ruling on an interactive run. When one side ends, the other tends to fail too, so the side
 /// that ended first decides.
-fn rule_on_dialogue(
+fn interactive_verdict(
     interactor: &Validator,
     report: &Report,
-    fault: Option<Ruling>,
-    brief: &ValidatorFiles,
-) -> Result<Ruling> {
+    run_failure: Option<VerdictAndReason>,
+    validator_files: &ValidatorFiles,
+) -> Result<VerdictAndReason> {
     let judge = report.interactor.as_ref().context("the interactor gave no result")?;
     ensure!(!judge.flooded, "the interactor wrote too much output");
-    let ruling = judge.exit.as_ref().map(|exit| interactor.ruling(exit, &judge.stderr, brief));
+    let ruling = judge
+        .exit
+        .as_ref()
+        .map(|exit| interactor.verdict_from_exit(exit, &judge.stderr, validator_files));
     let waiting = report.breach == Some(Breach::Waiting);
-    match (ruling, fault) {
-        (Some(Ok((Verdict::Accepted, _))), Some(fault)) => Ok(fault),
+    match (ruling, run_failure) {
+        (Some(Ok((Verdict::Accepted, _))), Some(run_failure)) => Ok(run_failure),
         (Some(ruling), _) if judge.left_first => ruling,
         (Some(ruling), None) => ruling,
         (None, None) => bail!("the interactor did not exit after the solution had"),
         (_, Some((verdict, reason))) if waiting => {
             Ok((verdict, reason + "; does it flush each line?"))
         }
-        (_, Some(fault)) => Ok(fault),
+        (_, Some(run_failure)) => Ok(run_failure),
     }
 }
 
@@ -351,7 +367,7 @@ pub fn run_as_helper(
 
 /// The file of a helper's output. It is an error if the helper failed.
 pub fn helper_output(runner: &Runner, role: &str, report: Report) -> Result<PathBuf> {
-    let ending = fault(&report)?.map(|(_, reason)| reason + overflow_hint(&report.exit));
+    let ending = run_failure(&report)?.map(|(_, reason)| reason + overflow_hint(&report.exit));
     if let Some(ending) = ending.or(has_thread_panic(&report.stderr).then(|| THREAD_PANIC.into())) {
         files::ensure_room(runner.scratch(), 1)?;
         bail!("the {role} failed: {ending}{}", tail("its stderr ends", &report.stderr));

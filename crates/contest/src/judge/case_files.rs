@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// Places in a bundle are translated in this many bytes at the end of stderr.
-const TRANSLATED: u64 = 1 << 20;
+const TRANSLATED_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct CaseFiles {
@@ -28,12 +28,12 @@ pub struct Panel {
     pub path: PathBuf,
     pub mark: Option<Mark>,
     /// What belongs to the failure, if that has been found out.
-    pub part: Option<Part>,
+    pub part: Option<FilePart>,
 }
 
 /// Some lines of a file, counted from 0, and their bytes.
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Part {
+pub struct FilePart {
     pub lines: Range<usize>,
     pub bytes: Range<u64>,
 }
@@ -107,7 +107,7 @@ impl CaseFiles {
 /// Replaces each place in the bundle that a run's stderr names by the one in the user's files.
 pub fn translate(stderr: &Path, solution: &Solution) {
     let rewrite = || {
-        let start = SeekFrom::Start(excerpt::size(stderr).saturating_sub(TRANSLATED));
+        let start = SeekFrom::Start(excerpt::size(stderr).saturating_sub(TRANSLATED_BYTES));
         let mut file = File::options().read(true).write(true).open(stderr)?;
         let (kept, mut end) = (file.seek(start)?, Vec::new());
         file.read_to_end(&mut end)?;

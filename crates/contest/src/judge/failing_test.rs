@@ -6,7 +6,7 @@
 //! failure, and another the fewest that give all that was printed before it.
 
 use super::panic::panic_in;
-use super::{CaseFiles, Content, Failure, Judge, Mark, Part, Verdict};
+use super::{CaseFiles, Content, Failure, FilePart, Judge, Mark, Verdict};
 use crate::build::Solution;
 use crate::excerpt;
 use crate::process::{Exit, Program, Runner};
@@ -15,10 +15,10 @@ use std::time::{Duration, Instant};
 use std::{fs, ops::Range, path::Path};
 
 /// The time for the whole search, and for one of its runs.
-const PATIENCE: Duration = Duration::from_secs(1);
-const ONE_RUN: Duration = Duration::from_millis(150);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(1);
+const RUN_TIMEOUT: Duration = Duration::from_millis(150);
 /// A larger file could not be searched in that time.
-const LARGEST_FILE: u64 = 8 << 20;
+const MAX_FILE_SIZE: u64 = 8 << 20;
 
 /// Lines, counted from 0.
 #[derive(Clone, Deserialize, Serialize)]
@@ -28,33 +28,33 @@ pub struct FailingTest {
     pub wrong_line: Option<usize>,
 }
 
-struct Text {
+struct IndexedText {
     bytes: Vec<u8>,
     /// Where each line ends.
-    ends: Vec<usize>,
+    line_ends: Vec<usize>,
 }
 
-impl Text {
-    fn read(file: &Path) -> Option<Text> {
-        if excerpt::size(file) > LARGEST_FILE {
+impl IndexedText {
+    fn read(file: &Path) -> Option<IndexedText> {
+        if excerpt::size(file) > MAX_FILE_SIZE {
             return None;
         }
         let bytes = fs::read(file).ok()?;
-        Some(Text { ends: contest_text::line_ends(&bytes), bytes })
+        Some(IndexedText { line_ends: contest_text::line_ends(&bytes), bytes })
     }
 
     /// Where this line starts, or else the end.
     fn start(&self, line: usize) -> usize {
-        self.ends[..line.min(self.ends.len())].last().copied().unwrap_or(0)
+        self.line_ends[..line.min(self.line_ends.len())].last().copied().unwrap_or(0)
     }
 
     /// How many of its first lines the other text has too.
-    fn lines_in(&self, other: &[u8]) -> usize {
-        self.ends.partition_point(|&end| other.starts_with(&self.bytes[..end]))
+    fn common_lines(&self, other: &[u8]) -> usize {
+        self.line_ends.partition_point(|&end| other.starts_with(&self.bytes[..end]))
     }
 
-    fn part(&self, lines: Range<usize>) -> Part {
-        Part { bytes: self.start(lines.start) as u64..self.start(lines.end) as u64, lines }
+    fn part(&self, lines: Range<usize>) -> FilePart {
+        FilePart { bytes: self.start(lines.start) as u64..self.start(lines.end) as u64, lines }
     }
 
     fn is_first_on_its_line(&self, mark: Mark) -> bool {
@@ -64,55 +64,67 @@ impl Text {
 }
 
 /// Runs of one program on the first lines of an input.
-struct Trials<'a> {
+struct PrefixRunner<'a> {
     judge: Judge,
     solution: &'a Solution,
     program: &'a Program,
     runner: Runner,
-    input: Text,
+    input: IndexedText,
     deadline: Instant,
 }
 
-struct Trial {
-    stdout: Text,
-    stderr: Text,
+struct PrefixRun {
+    stdout: IndexedText,
+    stderr: IndexedText,
     /// How it has ended, and at which panic.
     ending: (Exit, Option<String>),
 }
 
-impl<'a> Trials<'a> {
+impl<'a> PrefixRunner<'a> {
     fn new(
         judge: &Judge,
         solution: &'a Solution,
         program: &'a Program,
         case_files: &CaseFiles,
-    ) -> Option<Trials<'a>> {
-        let (mut judge, deadline) = (judge.clone(), Instant::now() + PATIENCE - ONE_RUN);
-        (judge.limits.time, judge.limits.idle, judge.exact_memory) = (ONE_RUN, ONE_RUN, false);
-        judge.limits.output = LARGEST_FILE;
-        let mut input = Text::read(&case_files.panel(Content::Input)?.path)?;
+    ) -> Option<PrefixRunner<'a>> {
+        let (mut judge, deadline) = (judge.clone(), Instant::now() + SEARCH_TIMEOUT - RUN_TIMEOUT);
+        (judge.limits.time, judge.limits.idle, judge.exact_memory) =
+            (RUN_TIMEOUT, RUN_TIMEOUT, false);
+        judge.limits.output = MAX_FILE_SIZE;
+        let mut input = IndexedText::read(&case_files.panel(Content::Input)?.path)?;
         let last_word = input.bytes.trim_ascii_end().len();
-        input.ends.truncate(input.ends.partition_point(|&end| end < last_word) + 1);
-        Some(Trials { judge, solution, program, runner: Runner::start().ok()?, input, deadline })
+        input.line_ends.truncate(input.line_ends.partition_point(|&end| end < last_word) + 1);
+        Some(PrefixRunner {
+            judge,
+            solution,
+            program,
+            runner: Runner::start().ok()?,
+            input,
+            deadline,
+        })
     }
 
     /// `None` once the time is up.
-    fn run(&mut self, lines: usize) -> Option<Trial> {
+    fn run(&mut self, lines: usize) -> Option<PrefixRun> {
         if Instant::now() > self.deadline {
             return None;
         }
         let file = self.runner.scratch().join("first-lines");
         fs::write(&file, &self.input.bytes[..self.input.start(lines)]).ok()?;
         let report = self.runner.run(&self.judge.job(self.program, &file)).ok()?;
-        Some(Trial {
-            stdout: Text::read(&report.stdout)?,
-            stderr: Text::read(&report.stderr)?,
+        Some(PrefixRun {
+            stdout: IndexedText::read(&report.stdout)?,
+            stderr: IndexedText::read(&report.stderr)?,
             ending: (report.exit.clone(), panic_in(&report, self.solution)),
         })
     }
 
     /// The fewest lines that are enough, if `most` are.
-    fn fewest(&mut self, most: usize, is_enough: impl Fn(&Trial) -> bool) -> Option<usize> {
+    fn shortest_prefix(
+        &mut self,
+        most: usize,
+        is_enough: impl Fn(&PrefixRun) -> bool,
+    ) -> Option<usize> {
         let (mut low, mut high) = (0, most);
         while low < high {
             let middle = (low + high) / 2;
@@ -125,20 +137,25 @@ impl<'a> Trials<'a> {
     }
 
     /// The lines of stdout and of stderr that these lines of the input add.
-    fn gain(&mut self, whole: &Trial, input: &Range<usize>) -> Option<[Range<usize>; 2]> {
+    fn lines_printed_for(
+        &mut self,
+        whole: &PrefixRun,
+        input: &Range<usize>,
+    ) -> Option<[Range<usize>; 2]> {
         let (before, after) = (self.run(input.start)?, self.run(input.end)?);
-        let gain = |of: fn(&Trial) -> &Text| {
+        let lines_printed_for = |of: fn(&PrefixRun) -> &IndexedText| {
             // What is printed before any input is read belongs to the first stretch.
-            let start = if input.start == 0 { 0 } else { of(whole).lines_in(&of(&before).bytes) };
+            let start =
+                if input.start == 0 { 0 } else { of(whole).common_lines(&of(&before).bytes) };
             let has_failed = after.ending == whole.ending && whole.ending.0 != Exit::Code(0);
             let end = if has_failed {
-                of(whole).ends.len()
+                of(whole).line_ends.len()
             } else {
-                of(whole).lines_in(&of(&after).bytes)
+                of(whole).common_lines(&of(&after).bytes)
             };
             start..end.max(start)
         };
-        Some([gain(|it| &it.stdout), gain(|it| &it.stderr)])
+        Some([lines_printed_for(|it| &it.stdout), lines_printed_for(|it| &it.stderr)])
     }
 }
 
@@ -146,31 +163,31 @@ impl Failure {
     /// Looks for the stretch, and marks the part of each file that belongs to it. Returns `None`, and
     /// changes nothing, if it finds none.
     pub fn find_failing_test(&mut self, judge: &Judge, solution: &Solution) -> Option<()> {
-        let output = Text::read(&self.case_files.panel(Content::Output)?.path)?;
+        let output = IndexedText::read(&self.case_files.panel(Content::Output)?.path)?;
         let wrong = match self.verdict {
             Verdict::WrongAnswer => Some(wrong_lines(&self.case_files, &output)?),
             Verdict::RuntimeError => None,
             _ => return None,
         };
-        let mut trials = Trials::new(judge, solution, &solution.program, &self.case_files)?;
-        let all = trials.input.ends.len();
-        let whole = trials.run(all)?;
-        let printed = |trial: &Trial| output.lines_in(&trial.stdout.bytes);
-        let fails = |trial: &Trial| match wrong {
-            Some([_, line]) => printed(trial) > line,
-            None => trial.ending == whole.ending && printed(trial) == output.ends.len(),
+        let mut prefixes = PrefixRunner::new(judge, solution, &solution.program, &self.case_files)?;
+        let all = prefixes.input.line_ends.len();
+        let whole = prefixes.run(all)?;
+        let printed = |run: &PrefixRun| output.common_lines(&run.stdout.bytes);
+        let fails = |run: &PrefixRun| match wrong {
+            Some([_, line]) => printed(run) > line,
+            None => run.ending == whole.ending && printed(run) == output.line_ends.len(),
         };
         if !fails(&whole) {
             return None;
         }
-        let end = trials.fewest(all, fails)?;
-        let earlier = printed(&trials.run(end.checked_sub(1)?)?);
-        let input = trials.fewest(end - 1, |trial| printed(trial) >= earlier)?..end;
+        let end = prefixes.shortest_prefix(all, fails)?;
+        let earlier = printed(&prefixes.run(end.checked_sub(1)?)?);
+        let input = prefixes.shortest_prefix(end - 1, |run| printed(run) >= earlier)?..end;
         if input == (0..all) {
             return None;
         }
 
-        let [stdout, stderr] = trials.gain(&whole, &input)?;
+        let [stdout, stderr] = prefixes.lines_printed_for(&whole, &input)?;
         if let Some([expected, found]) = wrong {
             let first = (expected + stdout.start).saturating_sub(found);
             self.case_files.mark_part(Content::Expected, first..first + stdout.len());
@@ -190,9 +207,9 @@ impl Failure {
         debug: &Program,
     ) -> Option<()> {
         let input = self.failing_test.as_ref()?.input.clone();
-        let mut trials = Trials::new(judge, solution, debug, &self.case_files)?;
-        let whole = trials.run(trials.input.ends.len())?;
-        let [stdout, stderr] = trials.gain(&whole, &input)?;
+        let mut prefixes = PrefixRunner::new(judge, solution, debug, &self.case_files)?;
+        let whole = prefixes.run(prefixes.input.line_ends.len())?;
+        let [stdout, stderr] = prefixes.lines_printed_for(&whole, &input)?;
         self.case_files.mark_part(Content::DebugOutput, stdout);
         self.case_files.mark_part(Content::DebugStderr, stderr);
         Some(())
@@ -206,18 +223,18 @@ impl CaseFiles {
         if let Some(line) = panel.mark.map(|mark| mark.line as usize) {
             lines = lines.start.min(line)..lines.end.max(line + 1);
         }
-        panel.part = Text::read(&panel.path).map(|text| text.part(lines));
+        panel.part = IndexedText::read(&panel.path).map(|text| text.part(lines));
     }
 }
 
 /// The first line that differs, in the answer and in the output.
-fn wrong_lines(case_files: &CaseFiles, output: &Text) -> Option<[usize; 2]> {
+fn wrong_lines(case_files: &CaseFiles, output: &IndexedText) -> Option<[usize; 2]> {
     let answer = case_files.panel(Content::Expected)?;
     let (expected, found) = (answer.mark?, case_files.panel(Content::Output)?.mark?);
     let (first, second) = (expected.line as usize, found.line as usize);
     // A token that starts a line on one side only shows that the line before it is too short there.
     match (
-        Text::read(&answer.path)?.is_first_on_its_line(expected),
+        IndexedText::read(&answer.path)?.is_first_on_its_line(expected),
         output.is_first_on_its_line(found),
     ) {
         (true, false) => Some([first.checked_sub(1)?, second]),

@@ -1,7 +1,7 @@
 //! All that is found out about the first case that fails.
 
 use super::case_files::translate;
-use super::panic::{PANIC, PATIENCE, panic_in};
+use super::panic::{CHECKED_TIME_FACTOR, PANIC_MARKER, panic_in};
 use super::{Case, CaseFiles, Content, FailingTest, Judge, Outcome, Verdict, looser_checks};
 use crate::build::{Checks, Solution};
 use crate::excerpt;
@@ -30,7 +30,7 @@ impl Failure {
     pub fn new(problem: &Problem, solution: &Solution, case: &str, outcome: &Outcome) -> Failure {
         let stderr = excerpt::last_window(&outcome.report.stderr);
         let has_own_panic =
-            String::from_utf8_lossy(&stderr).contains(&format!("{PANIC}{BUNDLE_FILE}"));
+            String::from_utf8_lossy(&stderr).contains(&format!("{PANIC_MARKER}{BUNDLE_FILE}"));
         translate(&outcome.report.stderr, solution);
         Failure {
             case: case.into(),
@@ -59,7 +59,7 @@ impl Failure {
         // A run that was too slow already gets no extra time, which would only keep the user waiting.
         let mut judge = judge.clone();
         if self.verdict == Verdict::TimeLimit {
-            judge.limits.time /= PATIENCE;
+            judge.limits.time /= CHECKED_TIME_FACTOR;
         }
         let Ok(mut runner) = Runner::start() else { return };
         let Some(report) = judge.checked_run(&mut runner, solution, Checks::All, case) else {

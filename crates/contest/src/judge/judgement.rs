@@ -14,8 +14,8 @@ use std::time::Duration;
 
 /// The files of this many cases are kept: of the newest that only the user can judge, and of the
 /// first, if those print no more than `SMALL` bytes.
-const MOST_OUTPUTS: usize = 20;
-const SMALL: u64 = 1 << 20;
+const MAX_SAVED_CASES: usize = 20;
+const MAX_SAVED_OUTPUT: u64 = 1 << 20;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Judgement {
@@ -33,7 +33,7 @@ pub struct CaseResult {
     /// Peak resident bytes.
     pub memory: u64,
     /// Whether only the user can judge it. Then its files are kept.
-    pub is_for_the_user: bool,
+    pub needs_manual_check: bool,
     pub files: Option<CaseFiles>,
     /// The comparisons that its output would pass, if it has an answer.
     passes_under: Option<Vec<Check>>,
@@ -48,9 +48,9 @@ impl Judge {
         problem: &Problem,
         solution: &Solution,
         cases: &[Fixture],
-        tell: &mut dyn FnMut(&CaseResult),
+        on_result: &mut dyn FnMut(&CaseResult),
     ) -> Result<Judgement> {
-        let (earliest, shown) = (AtomicU64::new(u64::MAX), for_the_user(problem, cases));
+        let (earliest, shown) = (AtomicU64::new(u64::MAX), cases_for_manual_check(problem, cases));
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
             let outcome = self.case(runner, &solution.program, Case::of(case)?)?;
@@ -59,11 +59,13 @@ impl Judge {
             if outcome.verdict.is_rejection() && index < earliest.fetch_min(index, Relaxed) {
                 failure = Some(Failure::new(problem, solution, &case.name, &outcome));
             }
-            result.is_for_the_user =
+            result.needs_manual_check =
                 outcome.verdict == Verdict::Unchecked && shown.contains(&&case.name);
             let printed =
                 excerpt::size(&outcome.report.stdout) + excerpt::size(&outcome.report.stderr);
-            if result.is_for_the_user || ((index as usize) < MOST_OUTPUTS && printed <= SMALL) {
+            if result.needs_manual_check
+                || ((index as usize) < MAX_SAVED_CASES && printed <= MAX_SAVED_OUTPUT)
+            {
                 translate(&outcome.report.stderr, solution);
                 result.files = Some(outcome.save_files(problem, &case.name));
             }
@@ -75,7 +77,7 @@ impl Judge {
                 let name = &cases[index as usize].name;
                 format!("cannot judge {name}, so it and any later cases were not checked")
             })?;
-            tell(&result);
+            on_result(&result);
             judgement.results.push(result);
             judgement.failure = judgement.failure.take().or(failure);
             Ok(None::<()>)
@@ -85,13 +87,13 @@ impl Judge {
 }
 
 /// The names of the newest cases on which nothing can rule.
-fn for_the_user<'a>(problem: &Problem, cases: &'a [Fixture]) -> Vec<&'a String> {
+fn cases_for_manual_check<'a>(problem: &Problem, cases: &'a [Fixture]) -> Vec<&'a String> {
     let is_left = |case: &&Fixture| {
         case.illustration.is_some() || !problem.settings.check.can_rule(case.answer.is_some())
     };
     let saved = |case: &&Fixture| case.input.as_deref().and_then(files::modified);
     let left = cases.iter().filter(is_left).sorted_by_cached_key(saved);
-    left.tail(MOST_OUTPUTS).map(|case| &case.name).collect()
+    left.tail(MAX_SAVED_CASES).map(|case| &case.name).collect()
 }
 
 impl CaseResult {
@@ -104,7 +106,7 @@ impl CaseResult {
             reason: outcome.reason.clone(),
             cpu: outcome.report.cpu,
             memory: outcome.report.memory,
-            is_for_the_user: false,
+            needs_manual_check: false,
             files: None,
             passes_under: looser_checks::checks_that_pass(problem, outcome),
             first_line_on_stderr: if stderr.is_empty() { None } else { first_line },

@@ -14,7 +14,7 @@ mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
-pub use case_files::{CaseFiles, Content, Mark, Panel, Part};
+pub use case_files::{CaseFiles, Content, FilePart, Mark, Panel};
 pub use failing_test::FailingTest;
 pub use failure::Failure;
 pub use judgement::{CaseResult, Judgement};
@@ -23,7 +23,7 @@ pub use verdict::{Outcome, Verdict};
 use crate::{process, status::Status};
 
 /// A verdict and its reason.
-type Ruling = (Verdict, String);
+type VerdictAndReason = (Verdict, String);
 
 /// If this process was started as a supervisor or to play a recorded dialogue, does that job and exits.
 /// Every `main` that judges calls it first.

@@ -7,10 +7,10 @@ use crate::process::{Exit, Report, Runner};
 use contest_bundler::BUNDLE_FILE;
 use std::path::Path;
 
-pub const PANIC: &str = " panicked at ";
+pub const PANIC_MARKER: &str = " panicked at ";
 /// A build with checks gets this many times the time limit. Checks slow it down, and its speed has
 /// been judged already.
-pub const PATIENCE: u32 = 3;
+pub const CHECKED_TIME_FACTOR: u32 = 3;
 
 pub const THREAD_PANIC: &str = "one of its threads panicked";
 
@@ -18,7 +18,9 @@ pub const THREAD_PANIC: &str = "one of its threads panicked";
 /// big stack, and its panic need not show in the exit status.
 pub fn has_thread_panic(stderr: &Path) -> bool {
     let is_panic = |line: &str| {
-        line.starts_with("thread '") && !line.starts_with("thread 'main'") && line.contains(PANIC)
+        line.starts_with("thread '")
+            && !line.starts_with("thread 'main'")
+            && line.contains(PANIC_MARKER)
     };
     excerpt::size(stderr) > 0
         && String::from_utf8_lossy(&excerpt::last_window(stderr)).lines().any(is_panic)
@@ -35,7 +37,7 @@ impl Judge {
     ) -> Option<Report> {
         let (mut checked, mut patient) = (solution.checked(checks)?.clone(), self.clone());
         checked.backtraces = true;
-        patient.limits.time *= PATIENCE;
+        patient.limits.time *= CHECKED_TIME_FACTOR;
         Some(patient.case(runner, &checked, case).ok()?.report)
     }
 
@@ -54,7 +56,7 @@ pub fn panic_in(report: &Report, solution: &Solution) -> Option<String> {
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
     let (_, panic) = stderr
-        .split_once(PANIC)
+        .split_once(PANIC_MARKER)
         .filter(|_| report.exit != Exit::Code(0) || has_thread_panic(&report.stderr))?;
     let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));

@@ -1,7 +1,7 @@
 //! Checkers and interactors: how each kind is called, and how it gives its ruling.
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
-use super::{Ruling, Verdict};
+use super::{Verdict, VerdictAndReason};
 use crate::excerpt::{size, tail};
 use crate::files::{self, shown};
 use crate::process::{Exit, Job, Limits, Program, Runner};
@@ -71,22 +71,28 @@ impl ValidatorFiles<'_> {
 impl Validator {
     /// The program with its arguments. A testlib checker reads the file `output`, and a testlib
     /// interactor writes it.
-    pub fn called(&self, brief: &ValidatorFiles, output: &Path) -> Result<Program> {
-        fs::create_dir_all(&brief.feedback)?;
+    pub fn program_with_arguments(
+        &self,
+        validator_files: &ValidatorFiles,
+        output: &Path,
+    ) -> Result<Program> {
+        fs::create_dir_all(&validator_files.feedback)?;
         // It gets copies, since one that is called by another protocol than its own writes over them.
         let copy = |file: Option<&Path>, name: &str| {
-            let copy = brief.feedback.with_file_name(name);
+            let copy = validator_files.feedback.with_file_name(name);
             let mut written = File::create(&copy)?;
             file.map(|file| io::copy(&mut File::open(file)?, &mut written)).transpose()?;
             io::Result::Ok(copy)
         };
-        let (input, answer) =
-            (copy(Some(brief.input), "its-input")?, copy(brief.answer, "its-answer")?);
+        let (input, answer) = (
+            copy(Some(validator_files.input), "its-input")?,
+            copy(validator_files.answer, "its-answer")?,
+        );
         let files = match self.protocol {
-            Protocol::Icpc => [input, answer, brief.feedback.join("")],
+            Protocol::Icpc => [input, answer, validator_files.feedback.join("")],
             Protocol::Testlib => [input, output.into(), answer],
         };
-        let arguments = match (&self.arguments, brief.package, self.protocol) {
+        let arguments = match (&self.arguments, validator_files.package, self.protocol) {
             (None, Some((package, input)), Protocol::Icpc) => package.flags(input)?,
             (own, ..) => own.clone().unwrap_or_default(),
         };
@@ -104,30 +110,35 @@ impl Validator {
     pub fn check(
         &self,
         runner: &mut Runner,
-        brief: &ValidatorFiles,
+        validator_files: &ValidatorFiles,
         output: &Path,
-    ) -> Result<Ruling> {
+    ) -> Result<VerdictAndReason> {
         // Most testlib checkers read the answer, and would take an empty one for the right one.
-        if self.protocol == Protocol::Testlib && brief.answer.is_none() {
+        if self.protocol == Protocol::Testlib && validator_files.answer.is_none() {
             return Ok((Verdict::Unchecked, String::new()));
         }
         let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
         let report = runner.run(&Job::new(
             self.role.name(),
-            self.called(brief, output)?,
+            self.program_with_arguments(validator_files, output)?,
             Limits::HELPER,
             stdin,
         ))?;
         ensure!(report.breach.is_none(), "the checker {}", report.ending());
-        self.ruling(&report.exit, &report.stderr, brief)
+        self.verdict_from_exit(&report.exit, &report.stderr, validator_files)
     }
 
     /// The ruling that the validator meant by this exit. It is an error if the validator itself
     /// failed.
-    pub fn ruling(&self, exit: &Exit, stderr: &Path, brief: &ValidatorFiles) -> Result<Ruling> {
+    pub fn verdict_from_exit(
+        &self,
+        exit: &Exit,
+        stderr: &Path,
+        validator_files: &ValidatorFiles,
+    ) -> Result<VerdictAndReason> {
         let role = self.role.name();
         ensure!(
-            !brief.feedback.join("nextpass.in").exists(),
+            !validator_files.feedback.join("nextpass.in").exists(),
             "the {role} asks for another pass, but a multi-pass problem cannot be judged here"
         );
         ensure!(
@@ -135,11 +146,11 @@ impl Validator {
             "the {role} failed: {THREAD_PANIC}{}",
             tail("its stderr ends", stderr)
         );
-        let message = || tail("it says", &brief.feedback.join(MESSAGE_FILE));
+        let message = || tail("it says", &validator_files.feedback.join(MESSAGE_FILE));
         let rejection = |message| match self.role {
             ValidatorRole::Recording => format!(
                 "it does not repeat the recording {}{message}\nIf that only illustrates a dialogue, move it to a subfolder.",
-                shown(brief.input)
+                shown(validator_files.input)
             ),
             _ => format!("the {role} rejects it{message}"),
         };
@@ -154,7 +165,9 @@ impl Validator {
             return Ok((Verdict::WrongAnswer, reason));
         }
         match (self.protocol, exit) {
-            (_, &Exit::Code(code)) if code == self.accepting_status() => self.by_score(brief),
+            (_, &Exit::Code(code)) if code == self.accepting_status() => {
+                self.verdict_from_score(validator_files)
+            }
             (Protocol::Icpc, Exit::Code(REJECT)) => {
                 Ok((Verdict::WrongAnswer, rejection(message())))
             }
@@ -165,7 +178,7 @@ impl Validator {
             }
             _ if self.role == ValidatorRole::Recording => bail!(
                 "the recording {} cannot be used{}",
-                shown(brief.input),
+                shown(validator_files.input),
                 tail("because", stderr)
             ),
             (protocol, _) => bail!(
@@ -174,23 +187,24 @@ impl Validator {
                 if protocol == Protocol::Icpc { ", not 42 or 43" } else { "" },
                 message(),
                 tail("its stderr ends", stderr),
-                self.other_protocol()
+                self.other_protocol_hint()
             ),
         }
     }
 
     /// The ruling of a validator that has accepted, and may have left a score in its feedback
     /// folder.
-    fn by_score(&self, brief: &ValidatorFiles) -> Result<Ruling> {
-        let mut files =
-            ["score_multiplier.txt", "score.txt"].into_iter().map(|name| brief.feedback.join(name));
+    fn verdict_from_score(&self, validator_files: &ValidatorFiles) -> Result<VerdictAndReason> {
+        let mut files = ["score_multiplier.txt", "score.txt"]
+            .into_iter()
+            .map(|name| validator_files.feedback.join(name));
         let Some(file) = files.find(|file| file.exists()) else {
             return Ok((Verdict::Accepted, String::new()));
         };
         let (role, score) = (self.role.name(), files::read_text(&file)?.trim().parse::<f64>());
         let score =
             score.with_context(|| format!("the {role} gave a score that is not a number"))?;
-        let full = match brief.package {
+        let full = match validator_files.package {
             _ if !file.ends_with("score.txt") => Some(1.0),
             Some((package, input)) => package.full_score(input)?,
             None => None,
@@ -215,7 +229,7 @@ impl Validator {
         })
     }
 
-    fn other_protocol(&self) -> String {
+    fn other_protocol_hint(&self) -> String {
         let role = self.role.name();
         match self.protocol {
             Protocol::Icpc => format!(
@@ -228,9 +242,10 @@ impl Validator {
     }
 
     /// `Unchecked`, if this testlib interactor wrote a file for a checker and the problem has none.
-    pub fn unread_transcript(&self, brief: &ValidatorFiles) -> Option<Ruling> {
+    pub fn unread_transcript(&self, validator_files: &ValidatorFiles) -> Option<VerdictAndReason> {
         let reason = "the interactor wrote an output file that nothing checks; add `testlib-checker` to `check`";
-        let is_unread = self.protocol == Protocol::Testlib && size(&brief.transcript()) > 0;
+        let is_unread =
+            self.protocol == Protocol::Testlib && size(&validator_files.transcript()) > 0;
         is_unread.then(|| (Verdict::Unchecked, reason.into()))
     }
 }

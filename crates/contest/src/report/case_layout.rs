@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 const GAP: &str = "    ";
 /// A case gets at least this many rows.
-const FEWEST_ROWS: usize = 7;
+const MIN_CASE_ROWS: usize = 7;
 
 type Rows = Vec<String>;
 
@@ -17,8 +17,8 @@ pub struct CaseLayout<'a>(Vec<(&'a Panel, Listing)>);
 
 /// How much of each file is shown.
 #[derive(Clone, Copy)]
-struct Cut {
-    most_lines: usize,
+struct LayoutOptions {
+    max_lines: usize,
     /// Whether a wide line goes on in the next row.
     wraps: bool,
     /// Whether the answer and the output get half of the width each, to stand side by side.
@@ -40,19 +40,20 @@ impl<'a> CaseLayout<'a> {
 
     /// The fullest layout that fits.
     pub fn show(&self, view: View) -> Rows {
-        self.fullest(view).rows
+        self.fullest_layout(view).rows
     }
 
-    fn fullest(&self, view: View) -> Block {
-        let wrapped = Cut { most_lines: view.rows, wraps: true, halves: false };
+    fn fullest_layout(&self, view: View) -> Block {
+        let wrapped = LayoutOptions { max_lines: view.rows, wraps: true, halves: false };
         let cuts = (1..=view.rows).rev().cartesian_product([false, true]);
-        let cuts = cuts.map(|(most_lines, halves)| Cut { most_lines, wraps: false, halves });
-        let layouts = [wrapped].into_iter().chain(cuts).map(|cut| self.layout(view, cut));
+        let cuts =
+            cuts.map(|(max_lines, halves)| LayoutOptions { max_lines, wraps: false, halves });
+        let layouts = [wrapped].into_iter().chain(cuts).map(|options| self.layout(view, options));
         let fitting = layouts.find_or_last(|it| view.height(&it.rows.join("\n")) <= view.rows);
         fitting.expect("there is a layout")
     }
 
-    fn layout(&self, view: View, cut: Cut) -> Block {
+    fn layout(&self, view: View, options: LayoutOptions) -> Block {
         let mut is_whole = true;
         let (mut blocks, mut paths) = (Vec::<Rows>::new(), Vec::new());
         let join = |left: Rows, right: Rows| match width(&left) + GAP.len() + width(&right)
@@ -66,8 +67,8 @@ impl<'a> CaseLayout<'a> {
             let is_of_pair =
                 is_compared && matches!(panel.content, Content::Expected | Content::Output);
             let half = view.columns.saturating_sub(GAP.len()) / 2;
-            let columns = if cut.halves && is_of_pair { half } else { view.columns };
-            let mut block = listing.block(cut.most_lines, columns, cut.wraps);
+            let columns = if options.halves && is_of_pair { half } else { view.columns };
+            let mut block = listing.block(options.max_lines, columns, options.wraps);
             is_whole &= block.is_whole;
             if !block.is_whole && !view.must_fit {
                 paths.push(format!(
@@ -93,9 +94,9 @@ impl<'a> CaseLayout<'a> {
 /// The files of the cases that only the user can judge, and then those of the failing case. They
 /// share the rows, and each gets what those before it have left.
 pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
-    let unchecked = judgement.results.iter().filter(|it| it.is_for_the_user).collect_vec();
+    let unchecked = judgement.results.iter().filter(|it| it.needs_manual_check).collect_vec();
     let share = if judgement.failure.is_some() { view.rows / 2 } else { view.rows };
-    let most = if view.must_fit { (share / FEWEST_ROWS).max(1) } else { unchecked.len() };
+    let most = if view.must_fit { (share / MIN_CASE_ROWS).max(1) } else { unchecked.len() };
     let unchecked = &unchecked[unchecked.len().saturating_sub(most)..];
     let title = |name: &str| match judgement.results.len() {
         1 => String::new(),
@@ -106,7 +107,7 @@ pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
     let used = |texts: &[String]| texts.iter().map(|text| view.height(text)).sum::<usize>();
     for (at, result) in unchecked.iter().enumerate() {
         let rows =
-            (share.saturating_sub(used(&texts)) / (unchecked.len() - at)).max(FEWEST_ROWS) - 1;
+            (share.saturating_sub(used(&texts)) / (unchecked.len() - at)).max(MIN_CASE_ROWS) - 1;
         let shown =
             result.files.iter().flat_map(|it| CaseLayout::of(it).show(View { rows, ..view }));
         texts.push([title(&result.name)].into_iter().chain(shown).join("\n"));
@@ -135,9 +136,9 @@ pub fn of_failure(failure: &Failure, view: View) -> Rows {
         _ => format!("{what} after reading input lines {} to {}.", input.start + 1, input.end),
     };
     let view = View { rows: view.rows.saturating_sub(view.height(&claim)), ..view };
-    let mut block = CaseLayout::of(&failure.case_files).fullest(view);
+    let mut block = CaseLayout::of(&failure.case_files).fullest_layout(view);
     if !block.is_whole {
-        block = CaseLayout::of_parts(&failure.case_files).fullest(view);
+        block = CaseLayout::of_parts(&failure.case_files).fullest_layout(view);
     }
     [claim].into_iter().chain(block.rows).collect()
 }

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 
 /// Of a larger file, only the start is given.
-const LARGEST_FILE: u64 = 16 << 20;
+const MAX_FILE_SIZE: u64 = 16 << 20;
 
 pub fn write_full_text(examination: &Examination, to: &mut impl Write) -> io::Result<()> {
     let summary = VerdictReport::new(View::of_terminal(), false).without_files(examination);
@@ -21,8 +21,8 @@ pub fn write_full_text(examination: &Examination, to: &mut impl Write) -> io::Re
     for (name, case_files) in failed.clone().chain(others) {
         for panel in &case_files.panels {
             writeln!(to, "\n== {name}: {} ({})", panel.content.name(), shown(&panel.path))?;
-            io::copy(&mut File::open(&panel.path)?.take(LARGEST_FILE), to)?;
-            if excerpt::size(&panel.path) > LARGEST_FILE {
+            io::copy(&mut File::open(&panel.path)?.take(MAX_FILE_SIZE), to)?;
+            if excerpt::size(&panel.path) > MAX_FILE_SIZE {
                 writeln!(to, "\n… the rest is in that file")?;
             }
         }

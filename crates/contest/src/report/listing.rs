@@ -1,13 +1,13 @@
 //! One file of a case, in as many rows and columns as it is given.
 
 use crate::excerpt::{WINDOW, lines, printable, size, window};
-use crate::judge::{Content, Mark, Panel, Part};
+use crate::judge::{Content, FilePart, Mark, Panel};
 use console::{measure_text_width, style, truncate_str};
 use itertools::Itertools;
 use std::ops::Range;
 
 /// No more characters than this are shown of one line.
-const LONGEST: usize = 2000;
+const MAX_LINE_LENGTH: usize = 2000;
 const MISSING: &str = "…";
 
 /// The lines of a small file. Of a large one it has those at its ends, or those around its mark.
@@ -15,13 +15,13 @@ pub struct Listing {
     lines: Vec<String>,
     /// The number of the first line, if the lines are numbered.
     first_number: Option<u64>,
-    marked: Option<Marked>,
+    marked: Option<MarkedToken>,
     /// The indices of the lines that are pointed out.
-    pointed: Range<usize>,
+    highlighted: Range<usize>,
     is_complete: bool,
 }
 
-struct Marked {
+struct MarkedToken {
     /// The index of its line.
     at: usize,
     /// How many characters of that line come before it.
@@ -40,12 +40,12 @@ impl Listing {
     pub fn of(panel: &Panel) -> Listing {
         let mut listing = Listing::of_bytes(panel, 0..size(&panel.path));
         if let Some(part) = panel.part.as_ref().filter(|_| listing.is_complete) {
-            listing.pointed = part.lines.clone();
+            listing.highlighted = part.lines.clone();
         }
         listing
     }
 
-    pub fn of_part(panel: &Panel, part: &Part) -> Listing {
+    pub fn of_part(panel: &Panel, part: &FilePart) -> Listing {
         let mut listing = Listing::of_bytes(panel, part.bytes.clone());
         if listing.is_complete && panel.content == Content::Input {
             listing.first_number = Some(part.lines.start as u64 + 1);
@@ -63,10 +63,10 @@ impl Listing {
 
     fn ends(panel: &Panel, bytes: Range<u64>) -> Listing {
         let is_complete = bytes.end - bytes.start <= WINDOW;
-        let mut shown = lines(&read(panel, bytes.clone())).map(visible).collect_vec();
+        let mut shown = lines(&read_window(panel, bytes.clone())).map(visible).collect_vec();
         if !is_complete {
             // Each window ends or starts within a line, which is kept only if there are few.
-            let end = read(panel, bytes.end - WINDOW..bytes.end);
+            let end = read_window(panel, bytes.end - WINDOW..bytes.end);
             let mut last = lines(&end).map(printable).collect_vec();
             last[0] = format!("{MISSING}{}", end_of(&last[0], 60));
             shown.push(MISSING.into());
@@ -75,22 +75,22 @@ impl Listing {
         if shown == [""] {
             shown = vec!["(nothing)".into()];
         }
-        Listing { lines: shown, first_number: None, marked: None, pointed: 0..0, is_complete }
+        Listing { lines: shown, first_number: None, marked: None, highlighted: 0..0, is_complete }
     }
 
     fn around(panel: &Panel, bytes: Range<u64>, mark: Mark) -> Listing {
         let from = mark.offset.saturating_sub(WINDOW / 2).max(bytes.start);
-        let text = read(panel, from..bytes.end);
+        let text = read_window(panel, from..bytes.end);
         let (before, after) = text.split_at(text.len().min((mark.offset - from) as usize));
         let mut above = before.split(|&byte| byte == b'\n').collect_vec();
-        let left = end_of(&printable(above.pop().unwrap_or_default()), LONGEST / 2);
+        let left = end_of(&printable(above.pop().unwrap_or_default()), MAX_LINE_LENGTH / 2);
         if from > bytes.start && !above.is_empty() {
             // The window may start in the middle of a line.
             above.remove(0);
         }
         let mut below = lines(after).map(visible);
         let token = visible(&after[..mark.length.min(after.len())]);
-        let marked = Marked {
+        let marked = MarkedToken {
             at: above.len(),
             column: left.chars().count(),
             width: measure_text_width(&token).max(1),
@@ -102,26 +102,27 @@ impl Listing {
             lines: shown,
             first_number: Some((mark.line + 1).saturating_sub(marked.at as u64)),
             marked: Some(marked),
-            pointed: 0..0,
+            highlighted: 0..0,
             is_complete: from == bytes.start && bytes.end - from <= WINDOW,
         }
     }
 
     /// At most `most` lines in this width. A line that is too wide `wraps`, or else is cut.
-    pub fn block(&self, most: usize, width: usize, wraps: bool) -> Block {
+    pub fn block(&self, max_lines: usize, width: usize, wraps: bool) -> Block {
         let last_number = self.first_number.unwrap_or(0) + self.lines.len() as u64;
         let digits = last_number.to_string().len().max(3);
         let margin = |at: Option<usize>| match (self.first_number, at) {
             (Some(first), Some(at)) => format!("{:>digits$} | ", first + at as u64),
             (Some(_), None) => format!("{:digits$} | ", ""),
-            (None, Some(at)) if self.pointed.contains(&at) => "  > ".into(),
+            (None, Some(at)) if self.highlighted.contains(&at) => "  > ".into(),
             (None, _) => "    ".into(),
         };
         let room = width.saturating_sub(margin(None).len()).max(8);
-        let chosen = self.chosen(most);
-        let is_whole = self.is_complete && chosen.iter().flatten().count() == self.lines.len();
+        let lines_to_show = self.lines_to_show(max_lines);
+        let is_whole =
+            self.is_complete && lines_to_show.iter().flatten().count() == self.lines.len();
         let mut block = Block { rows: Vec::new(), is_whole };
-        for at in chosen {
+        for at in lines_to_show {
             let line = at.map_or(MISSING, |at| &self.lines[at]);
             let fits = measure_text_width(line) <= room;
             if let Some(marked) = self.marked.as_ref().filter(|it| Some(it.at) == at) {
@@ -135,7 +136,7 @@ impl Listing {
                         margin(if index == 0 { at } else { None }) + &String::from_iter(piece),
                     );
                 }
-                block.is_whole &= pieces.len() < LONGEST;
+                block.is_whole &= pieces.len() < MAX_LINE_LENGTH;
             } else {
                 block.rows.push(margin(at) + &truncate_str(line, room, MISSING));
                 block.is_whole &= fits;
@@ -145,23 +146,23 @@ impl Listing {
     }
 
     /// The indices of the lines to show, with `None` for a run of lines that is left out.
-    fn chosen(&self, most: usize) -> Vec<Option<usize>> {
+    fn lines_to_show(&self, max_lines: usize) -> Vec<Option<usize>> {
         let count = self.lines.len();
         if let Some(marked) = &self.marked {
             // The mark takes a row too.
-            let shown = most.saturating_sub(1).clamp(1, count);
+            let shown = max_lines.saturating_sub(1).clamp(1, count);
             let first = marked.at.saturating_sub(shown / 2).min(count - shown);
             return (first..first + shown).map(Some).collect();
         }
-        if count <= most {
+        if count <= max_lines {
             return (0..count).map(Some).collect();
         }
-        let (first, last) = (most / 2, most.saturating_sub(1) / 2);
+        let (first, last) = (max_lines / 2, max_lines.saturating_sub(1) / 2);
         (0..first).map(Some).chain([None]).chain((count - last..count).map(Some)).collect()
     }
 }
 
-impl Marked {
+impl MarkedToken {
     /// As much of its line as fits around the token, and the marks to stand below that.
     fn rows(&self, line: &str, room: usize) -> (String, String) {
         let (left, right): (String, String) =
@@ -176,14 +177,14 @@ impl Marked {
 }
 
 /// The first window of these bytes.
-fn read(panel: &Panel, bytes: Range<u64>) -> Vec<u8> {
+fn read_window(panel: &Panel, bytes: Range<u64>) -> Vec<u8> {
     let mut text = window(&panel.path, bytes.start);
     text.truncate((bytes.end - bytes.start).min(WINDOW) as usize);
     text
 }
 
 fn visible(line: &[u8]) -> String {
-    printable(&line[..line.len().min(LONGEST)]).replace('\t', " ")
+    printable(&line[..line.len().min(MAX_LINE_LENGTH)]).replace('\t', " ")
 }
 
 /// The end of a line, in at most this many characters.

@@ -11,10 +11,10 @@ use itertools::Itertools;
 use std::{cmp::Reverse, time::Duration};
 
 /// A text that must fit has a row for this many cases at most.
-const MOST_CASES: usize = 5;
+const MAX_CASE_ROWS: usize = 5;
 
 /// Some lines, and where they go.
-type Passage = (Stream, String);
+type Message = (Stream, String);
 
 pub struct VerdictReport {
     view: View,
@@ -58,40 +58,40 @@ impl VerdictReport {
         self.text(examination, false)
     }
 
-    fn text(mut self, examination: &Examination, has_files: bool) -> String {
-        let mut passages = self.progress(Progress::Begun(examination));
-        for result in self.listed(&examination.judgement.results) {
-            passages.extend(self.progress(Progress::Case(result)));
+    fn text(mut self, examination: &Examination, with_files: bool) -> String {
+        let mut messages = self.progress(Progress::Begun(examination));
+        for result in self.listed_cases(&examination.judgement.results) {
+            messages.extend(self.progress(Progress::Case(result)));
         }
-        passages.extend(self.progress(Progress::Settled(examination)));
-        let last = self.folded(why_no_verdict(examination).map(said).into_iter().collect());
+        messages.extend(self.progress(Progress::Settled(examination)));
+        let last = self.wrapped(why_no_verdict(examination).map(on_stdout).into_iter().collect());
         self.rows_used += self.height(&last);
-        passages.extend(self.rest(examination, has_files));
-        passages.into_iter().chain(last).map(|(_, text)| text).join("\n")
+        messages.extend(self.rest(examination, with_files));
+        messages.into_iter().chain(last).map(|(_, text)| text).join("\n")
     }
 
     /// The cases that get a row. Where room is short, those are the first that are not accepted, and
     /// then the slowest.
-    fn listed<'a>(&self, results: &'a [CaseResult]) -> Vec<&'a CaseResult> {
+    fn listed_cases<'a>(&self, results: &'a [CaseResult]) -> Vec<&'a CaseResult> {
         let rank = |&at: &usize| match results[at].verdict {
             Verdict::Accepted => (2, Reverse(results[at].cpu)),
             verdict => (u8::from(!verdict.is_rejection()), Reverse(Duration::ZERO)),
         };
-        let most = if self.view.must_fit { MOST_CASES } else { results.len() };
+        let most = if self.view.must_fit { MAX_CASE_ROWS } else { results.len() };
         (0..results.len()).sorted_by_key(rank).take(most).sorted().map(|at| &results[at]).collect()
     }
 
-    fn progress(&mut self, progress: Progress) -> Vec<Passage> {
-        let passages = match progress {
+    fn progress(&mut self, progress: Progress) -> Vec<Message> {
+        let messages = match progress {
             Progress::Begun(Examination { problem, limits, cases, .. }) => {
                 self.width = cases.iter().map(|it| it.chars().count()).max().unwrap_or(0);
-                vec![said(format!("{problem}: {limits}"))]
+                vec![on_stdout(format!("{problem}: {limits}"))]
             }
-            Progress::Case(result) => vec![said(self.row(result))],
+            Progress::Case(result) => vec![on_stdout(self.row(result))],
             Progress::Settled(examination) => {
-                let remarks = examination.remarks.iter().map(remarked);
+                let remarks = examination.remarks.iter().map(on_stderr);
                 let file = examination.to_write(self.anyway).map(|it| file(it, self.view));
-                tally(examination)
+                verdict_counts(examination)
                     .into_iter()
                     .chain(remarks)
                     .chain(file.unwrap_or_default())
@@ -99,16 +99,18 @@ impl VerdictReport {
             }
             Progress::Narrowed(_) => Vec::new(),
         };
-        let passages = self.folded(passages);
-        self.rows_used += self.height(&passages);
-        passages
+        let messages = self.wrapped(messages);
+        self.rows_used += self.height(&messages);
+        messages
     }
 
-    fn folded(&self, mut passages: Vec<Passage>) -> Vec<Passage> {
+    fn wrapped(&self, mut messages: Vec<Message>) -> Vec<Message> {
         if self.view.must_fit {
-            passages.iter_mut().for_each(|(_, text)| *text = wrap::fold(text, self.view.columns));
+            messages
+                .iter_mut()
+                .for_each(|(_, text)| *text = wrap::wrap_lines(text, self.view.columns));
         }
-        passages
+        messages
     }
 
     /// Only the first rejection gets the whole of its reason.
@@ -125,13 +127,15 @@ impl VerdictReport {
         )
     }
 
-    fn rest(&self, examination: &Examination, has_files: bool) -> Vec<Passage> {
+    fn rest(&self, examination: &Examination, with_files: bool) -> Vec<Message> {
         let mut last = Vec::new();
-        last.extend(examination.judgement.failure.as_ref().and_then(|it| self.hint(it)).map(said));
-        last.extend(self.refusal(examination));
-        last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(remarked));
-        last.extend(examination.warnings.iter().map(remarked));
-        let last = self.folded(last);
+        last.extend(
+            examination.judgement.failure.as_ref().and_then(|it| self.hint(it)).map(on_stdout),
+        );
+        last.extend(self.objection_line(examination));
+        last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(on_stderr));
+        last.extend(examination.warnings.iter().map(on_stderr));
+        let last = self.wrapped(last);
 
         // One row is left for the user's prompt.
         let free = self.view.rows.saturating_sub(self.rows_used + self.height(&last) + 1);
@@ -145,12 +149,12 @@ impl VerdictReport {
             *errors = wrap::first_errors(errors, view);
             view.rows = view.rows.saturating_sub(view.height(errors));
         }
-        let files = if has_files {
+        let files = if with_files {
             case_layout::of_cases(&examination.judgement, view)
         } else {
             Vec::new()
         };
-        files.into_iter().chain(details).map(said).chain(last).collect()
+        files.into_iter().chain(details).map(on_stdout).chain(last).collect()
     }
 
     /// What a debug build did on the failing case, or else which looser check it would pass.
@@ -171,7 +175,7 @@ impl VerdictReport {
     }
 
     /// The line about a solution that does not pass. A failure to judge it is the command's error.
-    fn refusal(&self, examination: &Examination) -> Option<Passage> {
+    fn objection_line(&self, examination: &Examination) -> Option<Message> {
         let objection = examination.objection.as_ref()?;
         let fate = match objection {
             Objection::NotJudged(_) | Objection::Unchecked(_) => return None,
@@ -181,11 +185,11 @@ impl VerdictReport {
             Objection::Doubtful(_) => ", so there is no file to submit; `--anyway` overrides that",
             Objection::Rejected { .. } => ", so there is no file to submit",
         };
-        Some(said(format!("{}: {objection}{fate}", examination.problem)))
+        Some(on_stdout(format!("{}: {objection}{fate}", examination.problem)))
     }
 
-    fn height(&self, passages: &[Passage]) -> usize {
-        passages.iter().map(|(_, text)| self.view.height(text)).sum()
+    fn height(&self, messages: &[Message]) -> usize {
+        messages.iter().map(|(_, text)| self.view.height(text)).sum()
     }
 }
 
@@ -198,26 +202,26 @@ pub fn why_no_verdict(examination: &Examination) -> Option<String> {
     }
 }
 
-fn said(text: String) -> Passage {
+fn on_stdout(text: String) -> Message {
     (Stream::Out, text)
 }
 
-fn remarked(remark: &Remark) -> Passage {
+fn on_stderr(remark: &Remark) -> Message {
     (Stream::Err, remark.to_string())
 }
 
-fn print(passages: &[Passage]) {
-    passages.iter().for_each(|(stream, text)| output::print(*stream, text));
+fn print(messages: &[Message]) {
+    messages.iter().for_each(|(stream, text)| output::print(*stream, text));
 }
 
 /// How many cases got each verdict, if any was run.
-fn tally(examination: &Examination) -> Option<Passage> {
+fn verdict_counts(examination: &Examination) -> Option<Message> {
     let results = &examination.judgement.results;
     if results.is_empty() {
         return None;
     }
     let counts = results.iter().map(|result| result.verdict).sorted().dedup_with_count();
-    Some(said(format!(
+    Some(on_stdout(format!(
         "  {}",
         counts.map(|(count, verdict)| format!("{count} {verdict}")).join(", ")
     )))
@@ -228,7 +232,7 @@ pub fn print_file(submission: &Submission) {
     print(&file(submission, View::of_terminal()));
 }
 
-fn file(submission: &Submission, view: View) -> Vec<Passage> {
+fn file(submission: &Submission, view: View) -> Vec<Message> {
     let Submission { recipient: judge, edition, .. } = submission;
     let room = match judge.size_limit {
         Some(limit) => format!(
@@ -243,11 +247,11 @@ fn file(submission: &Submission, view: View) -> Vec<Passage> {
     if view.must_fit && view.height(&line) > 1 {
         line = line.replacen(".rs: ", ".rs:\n  ", 1);
     }
-    let mut passages = vec![said(line)];
-    passages.extend(submission.features.iter().map(|feature| said(format!("  {feature}"))));
-    passages.extend(judge.doubt.clone().map(Remark::Note).iter().map(remarked));
+    let mut messages = vec![on_stdout(line)];
+    messages.extend(submission.features.iter().map(|feature| on_stdout(format!("  {feature}"))));
+    messages.extend(judge.doubt.clone().map(Remark::Note).iter().map(on_stderr));
     if !judge.url.is_empty() && !view.must_fit {
-        passages.push(said(format!("  {}", judge.url.escape_debug())));
+        messages.push(on_stdout(format!("  {}", judge.url.escape_debug())));
     }
-    passages
+    messages
 }

@@ -5,8 +5,8 @@ use console::{measure_text_width, strip_ansi_codes};
 use itertools::Itertools;
 
 /// Breaks each line that is too wide between its words, and indents what follows.
-pub fn fold(text: &str, columns: usize) -> String {
-    let fold_line = |line: &str| {
+pub fn wrap_lines(text: &str, columns: usize) -> String {
+    let wrap_line = |line: &str| {
         let rows = line.split(' ').map(String::from).coalesce(|row, word| {
             let fits = measure_text_width(&row) + 1 + measure_text_width(&word) <= columns;
             if fits || row.trim().is_empty() {
@@ -17,7 +17,7 @@ pub fn fold(text: &str, columns: usize) -> String {
         });
         rows.collect_vec().join("\n")
     };
-    text.split('\n').map(fold_line).join("\n")
+    text.split('\n').map(wrap_line).join("\n")
 }
 
 /// The first error, as much of it as fits, and then as many of the others as fit whole.
@@ -44,7 +44,7 @@ pub fn first_errors(text: &str, view: View) -> String {
 
 #[test]
 fn a_folded_line_keeps_its_words_and_its_indentation() {
-    assert_eq!(fold("  one two three\n\nfour", 9), "  one two\n    three\n\nfour");
+    assert_eq!(wrap_lines("  one two three\n\nfour", 9), "  one two\n    three\n\nfour");
 }
 
 #[test]
