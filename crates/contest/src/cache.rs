@@ -9,10 +9,10 @@ use std::{fs, fs::File, io};
 use tempfile::TempDir;
 
 /// The cache may hold the first number of bytes, or the second for each package if that is more.
-const ROOM: u64 = 128 << 20;
-const ROOM_FOR_A_PACKAGE: u64 = 1 << 20;
+const MIN_CAPACITY: u64 = 128 << 20;
+const CAPACITY_PER_PACKAGE: u64 = 1 << 20;
 /// Another run of the tool may still need a file that was used this recently.
-const IN_USE: Duration = Duration::from_secs(600);
+const MIN_AGE_TO_EVICT: Duration = Duration::from_secs(600);
 
 const FOLDER: &str = "contest/cache";
 const SCRATCH: &str = "scratch";
@@ -98,7 +98,7 @@ impl Cache {
     }
 
     /// Moves a file from a scratch folder into the cache.
-    pub fn keep(&self, file: &Path) -> io::Result<PathBuf> {
+    pub fn store(&self, file: &Path) -> io::Result<PathBuf> {
         let path = self.0.join(file.file_name().unwrap_or_default());
         // Another run may have just made the same program, and Windows replaces none that is running.
         fs::rename(file, &path).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
@@ -112,7 +112,7 @@ impl Cache {
             return;
         }
         Cache::sweep(target);
-        let room = ROOM.max(packages as u64 * ROOM_FOR_A_PACKAGE);
+        let capacity = MIN_CAPACITY.max(packages as u64 * CAPACITY_PER_PACKAGE);
         let entries = crate::files::entries(&target.join(FOLDER));
         let aged = entries.filter_map(|entry| {
             let file = entry.metadata().ok()?;
@@ -121,7 +121,7 @@ impl Cache {
         let mut used = 0;
         for (age, size, path) in aged.sorted() {
             used += size;
-            if used > room && age > IN_USE {
+            if used > capacity && age > MIN_AGE_TO_EVICT {
                 _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
             }
         }

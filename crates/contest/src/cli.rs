@@ -225,10 +225,10 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
             submit_folder::remove_stale(workspace, &is_chosen)?;
         }
     }
-    let config = |debug| if debug { BuildKind::Local } else { BuildKind::Judge };
+    let build_kind = |debug| if debug { BuildKind::Local } else { BuildKind::Judge };
     match command {
         Cli::Run { problem, file, debug } => {
-            run::run(&workspace.problem(&problem)?, file.as_deref(), config(debug))
+            run::run(&workspace.problem(&problem)?, file.as_deref(), build_kind(debug))
         }
         Cli::Bundle { problem, judge, output, minify, anyway } => {
             let site = judge.map(|name| workspace.sites.named(&name)).transpose()?;
@@ -239,7 +239,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
                 Some(file) if file.ends_with(".rs") => {
                     bundle(&workspace.problem_at(file.as_ref())?)
                 }
-                name => each(workspace, &one_or_all(workspace, name)?, bundle),
+                name => for_each_problem(workspace, &one_or_all(workspace, name)?, bundle),
             }
         }
         Cli::Judge { problem, solution, debug, anyway } => {
@@ -249,9 +249,10 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
                 }
                 name => one_or_all(workspace, name)?,
             };
-            let options = Options { instead: solution.as_deref(), config: config(debug) };
+            let options =
+                Options { other_solution: solution.as_deref(), build_kind: build_kind(debug) };
             judge::build_validators(workspace, &names);
-            each(workspace, &names, |problem| {
+            for_each_problem(workspace, &names, |problem| {
                 judge::status(&judge::judge(problem, options, anyway)?, anyway)
             })
         }
@@ -265,7 +266,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
         Cli::Stress { problem, solution, debug, options } => stress::stress(
             &workspace.problem(&problem)?,
             solution.as_deref(),
-            config(debug),
+            build_kind(debug),
             &options,
             &|_| (),
         ),
@@ -282,7 +283,9 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
             testing::accept(workspace, problem.as_deref(), case.as_deref())
         }
         Cli::Listen { port } => listen::listen(workspace.root.clone(), port),
-        Cli::Bench { problem } => each(workspace, &one_or_all(workspace, problem)?, bench::bench),
+        Cli::Bench { problem } => {
+            for_each_problem(workspace, &one_or_all(workspace, problem)?, bench::bench)
+        }
     }
 }
 
@@ -294,7 +297,7 @@ fn one_or_all(workspace: &Workspace, name: Option<String>) -> Result<Vec<&str>> 
 }
 
 /// Does the job for each of these problems, whatever becomes of the others.
-fn each(
+fn for_each_problem(
     workspace: &Workspace,
     names: &[&str],
     job: impl Fn(&Problem) -> Result<Status>,

@@ -10,15 +10,15 @@ use std::time::SystemTime;
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-const LARGEST_FILE: u64 = 4 << 30;
-const BLOCK: usize = 1 << 16;
+const MAX_FILE_SIZE: u64 = 4 << 30;
+const BLOCK_SIZE: usize = 1 << 16;
 
 pub fn open(path: &Path) -> Result<BufReader<File>> {
     let context = || format!("cannot read {}", shown(path));
-    let facts = path.metadata().with_context(context)?;
-    ensure!(facts.is_file(), "{} is not a regular file", shown(path));
-    ensure!(facts.len() <= LARGEST_FILE, "{} is over 4 GiB", shown(path));
-    Ok(BufReader::with_capacity(BLOCK, File::open(path).with_context(context)?))
+    let metadata = path.metadata().with_context(context)?;
+    ensure!(metadata.is_file(), "{} is not a regular file", shown(path));
+    ensure!(metadata.len() <= MAX_FILE_SIZE, "{} is over 4 GiB", shown(path));
+    Ok(BufReader::with_capacity(BLOCK_SIZE, File::open(path).with_context(context)?))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -98,22 +98,24 @@ pub fn first_difference(
 /// Whether two of the user's files hold the same tokens.
 pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
     let scratch = tempfile::tempdir()?;
-    let tidy = |path, name| normalised(path, &scratch.path().join(name));
-    Ok(first_difference(&tidy(first, "1")?, &tidy(second, "2")?, Comparison::default())?.is_none())
+    let normalise = |path, name| normalised(path, &scratch.path().join(name));
+    Ok(first_difference(&normalise(first, "1")?, &normalise(second, "2")?, Comparison::default())?
+        .is_none())
 }
 
 /// Fails if the disk that holds this folder has no room for this many bytes. That tells a full disk
 /// from a program's own failure.
 pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
-    let blocks = bytes.div_ceil(BLOCK);
-    let fill = |mut file: File| (0..blocks).try_for_each(|_| file.write_all(&[1; BLOCK]));
+    let blocks = bytes.div_ceil(BLOCK_SIZE);
+    let fill = |mut file: File| (0..blocks).try_for_each(|_| file.write_all(&[1; BLOCK_SIZE]));
     let written = tempfile::tempfile_in(folder).and_then(fill);
     written.with_context(|| format!("the disk that holds {} is full", folder.display()))
 }
 
 /// Writes a file whole or not at all.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let written = staged(path, content).and_then(|file| Ok(file.persist(path).map(drop)?));
+    let written =
+        write_temporary(path, content).and_then(|file| Ok(file.persist(path).map(drop)?));
     written.with_context(|| format!("cannot write {}", shown(path)))
 }
 
@@ -138,11 +140,12 @@ fn set_read_only(path: &Path, is_read_only: bool) -> io::Result<()> {
 
 /// As [`replace`], but fails if the file exists.
 pub fn create(path: &Path, content: &[u8]) -> Result<()> {
-    let written = staged(path, content).and_then(|f| Ok(f.persist_noclobber(path).map(drop)?));
+    let written =
+        write_temporary(path, content).and_then(|f| Ok(f.persist_noclobber(path).map(drop)?));
     written.with_context(|| format!("cannot create {}", shown(path)))
 }
 
-fn staged(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
+fn write_temporary(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().context("it is not a file's name")?;
     fs::create_dir_all(folder)?;

@@ -32,15 +32,15 @@ impl Remark {
     }
 }
 
-static DIVERSION: OnceLock<fn(Stream, &str)> = OnceLock::new();
+static PRINTER: OnceLock<fn(Stream, &str)> = OnceLock::new();
 
 /// Hands every later line of this process to `take`.
-pub fn divert(take: fn(Stream, &str)) {
-    _ = DIVERSION.set(take);
+pub fn divert(printer: fn(Stream, &str)) {
+    _ = PRINTER.set(printer);
 }
 
 pub fn print(stream: Stream, text: &str) {
-    DIVERSION.get().copied().unwrap_or(print_directly)(stream, text)
+    PRINTER.get().copied().unwrap_or(print_directly)(stream, text)
 }
 
 pub fn print_directly(stream: Stream, text: &str) {

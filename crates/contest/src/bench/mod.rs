@@ -23,17 +23,17 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         .context("it is not in Rust")?;
     bundle.remarks().iter().for_each(Remark::print);
     say!("## {}\n", problem.name());
-    bundling(problem, &bundle, runner.scratch())?;
+    print_bundling_time(problem, &bundle, runner.scratch())?;
 
     if problem.examples_of_kind("worst").is_empty() {
         say!("No worst cases: add examples/{}-worst-SHAPE.rs.\n", problem.name());
     } else {
-        worst_cases(problem, &Program::new(bundle.executable.clone()), &mut runner)?;
+        print_worst_cases(problem, &Program::new(bundle.executable.clone()), &mut runner)?;
     }
     Ok(Status::Fine)
 }
 
-fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
+fn print_worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
     let build = |name: &str| helper(problem, name, Profile::Helper);
 
     let reference = problem.helper(HelperRole::Reference).as_deref().map(build).transpose()?;
@@ -52,7 +52,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
         let input = run_helper(runner, problem, HelperRole::Generator.name(), generator, None)?;
         if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
             let label = format!("{shape} x {scale}");
-            ensure_right(problem, &judge, solution, reference, &input, &label, runner)?;
+            ensure_correct(problem, &judge, solution, reference, &input, &label, runner)?;
         }
         let mut row =
             format!("| {shape} × {scale} | {} |", indicatif::HumanBytes(input.metadata()?.len()));
@@ -68,7 +68,7 @@ fn worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Re
 
 /// Fails unless the solution agrees with the reference, since the time of a wrong answer is worth
 /// nothing.
-fn ensure_right(
+fn ensure_correct(
     problem: &Problem,
     judge: &Judge,
     solution: &Program,
@@ -96,7 +96,7 @@ fn measure(runner: &mut Runner, program: &Program, input: &Path) -> Result<Strin
     Ok(format!("{time}, {}", mebibytes(report.memory)))
 }
 
-fn bundling(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
+fn print_bundling_time(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
     // The compile is cached by now, so this times the rest.
     let tool = Program::new(env::current_exe()?).with(["bundle", problem.name(), "-o", "-"]);
     let pruning = hyperfine::median(&tool, None, scratch)?;

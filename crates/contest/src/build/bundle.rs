@@ -23,7 +23,7 @@ pub enum Checks {
 
 /// A bundle, and the compiler that built it.
 pub struct Bundle {
-    made: contest_bundler::Bundle,
+    inner: contest_bundler::Bundle,
     pub(super) rustc: Rustc,
     /// The judge that it is for.
     pub site: Site,
@@ -36,7 +36,7 @@ impl Deref for Bundle {
     type Target = contest_bundler::Bundle;
 
     fn deref(&self) -> &Self::Target {
-        &self.made
+        &self.inner
     }
 }
 
@@ -46,16 +46,16 @@ impl Bundle {
         request: BuildRequest,
         fingerprint: &mut Fingerprint,
     ) -> Result<Bundle> {
-        let BuildRequest { source, site, purpose, config } = request;
+        let BuildRequest { source, site, purpose, build_kind } = request;
         let own = problem.program_at(source);
         let program = own.unwrap_or(problem.binary);
-        let target = match config {
+        let target = match build_kind {
             BuildKind::Judge => site.target(),
             BuildKind::Local => site.without_cfgs().target(),
         };
         let project = Project::new(problem, program, request, fingerprint)?;
-        let made = contest_bundler::bundle(&project.crates, &target, purpose, &project);
-        let mut made = made.or_else(|error| {
+        let inner = contest_bundler::bundle(&project.crates, &target, purpose, &project);
+        let mut inner = inner.or_else(|error| {
             if let Some(TooLarge(reason)) = error.downcast_ref() {
                 bail!(CompileError(reason.clone()));
             }
@@ -66,8 +66,8 @@ impl Bundle {
             Err(error)
         })?;
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
-        made.lints.splice(..0, output_lints::warnings(source));
-        Ok(Bundle { made, rustc: project.rustc, site: site.clone(), heap_limit })
+        inner.lints.splice(..0, output_lints::warnings(source));
+        Ok(Bundle { inner, rustc: project.rustc, site: site.clone(), heap_limit })
     }
 
     /// What the bundler has to say about it.
@@ -99,14 +99,14 @@ impl Bundle {
         let text = [self.source.text(), &meter.unwrap_or_default()].concat();
         let compiled = self
             .rustc
-            .run(&Compilation { text: &text, ..self.job(&flags, Product::Executable) })?;
+            .run(&Compilation { text: &text, ..self.compilation(&flags, Product::Executable) })?;
         let errors =
             || CompileError(self.source.errors(&compiled.diagnostics, self.edition)).into();
         compiled.output.clone().ok_or_else(errors)
     }
 
     /// A job that compiles the bundle again, with the words of `more` after its flags.
-    pub(super) fn job<'a>(&'a self, more: &str, product: Product<'a>) -> Compilation<'a> {
+    pub(super) fn compilation<'a>(&'a self, more: &str, product: Product<'a>) -> Compilation<'a> {
         let flags = self.flags.iter().cloned().chain(more.split(' ').map(String::from));
         Compilation::of_bundle(self.source.text(), flags.collect(), product)
     }

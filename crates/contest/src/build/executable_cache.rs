@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use std::{fs, hash::Hash, path::PathBuf};
 
 /// How often to build while an input keeps changing.
-pub const TRIES: usize = 3;
+pub const MAX_BUILD_ATTEMPTS: usize = 3;
 
 /// The executable that is kept under this key, or else the one that `make` puts in the cache.
 /// `make` is given an empty record to fill in. Either way `fingerprint` gains the inputs.
@@ -29,7 +29,7 @@ pub fn cached_executable(
         fingerprint.extend(inputs);
         return Ok(executable);
     }
-    for _ in 0..TRIES {
+    for _ in 0..MAX_BUILD_ATTEMPTS {
         let mut inputs = Fingerprint::default();
         let executable = make(&mut inputs).inspect_err(|_| fingerprint.extend(inputs.clone()))?;
         if inputs.is_fresh(&mut CurrentDigests::of(workspace)) {

@@ -111,16 +111,16 @@ impl<'a> CurrentDigests<'a> {
         if let Some(known) = self.digests.get(input) {
             return known.clone();
         }
-        let digest = self.look_at(input);
+        let digest = self.compute_digest(input);
         self.digests.insert(input.clone(), digest.clone());
         digest
     }
 
-    fn look_at(&self, input: &Input) -> Option<String> {
+    fn compute_digest(&self, input: &Input) -> Option<String> {
         Some(match input {
-            Input::Tool => self.workspace.map(|_| digest(stamp(&this_tool())))?,
+            Input::Tool => self.workspace.map(|_| digest(mtime_and_size(&this_tool())))?,
             Input::Rust => digest(self.workspace?.toolchain().ok()),
-            Input::Program(name) => self.workspace.map(|_| digest(stamp_of_program(name)))?,
+            Input::Program(name) => self.workspace.map(|_| digest(program_mtime_and_size(name)))?,
             Input::Resolution { package, source, site } => {
                 let workspace = self.workspace?;
                 let program =
@@ -134,7 +134,7 @@ impl<'a> CurrentDigests<'a> {
             Input::Saves(path) => {
                 let is_users =
                     |file: &PathBuf| !files::is_editor_file(file) || file.ends_with(".timelimit");
-                let save = |file: PathBuf| (stamp(&file), identity(&file), file);
+                let save = |file: PathBuf| (mtime_and_size(&file), identity(&file), file);
                 digest(files::all_under(path, self.target).filter(is_users).map(save).collect_vec())
             }
             Input::Tree(path) => {
@@ -169,14 +169,14 @@ impl fmt::Display for Input {
 }
 
 /// When a file was written, and its length.
-fn stamp(file: &Path) -> Option<(SystemTime, u64)> {
+fn mtime_and_size(file: &Path) -> Option<(SystemTime, u64)> {
     let facts = file.metadata().ok()?;
     Some((facts.modified().ok()?, facts.len()))
 }
 
-fn stamp_of_program(name: &Path) -> Option<(SystemTime, u64)> {
+fn program_mtime_and_size(name: &Path) -> Option<(SystemTime, u64)> {
     let path = env::var_os("PATH").unwrap_or_default();
     let places = env::split_paths(&path).map(|folder| folder.join(name));
     let places = [name.to_owned()].into_iter().chain(places);
-    places.flat_map(|it| [it.with_extension("exe"), it]).find_map(|file| stamp(&file))
+    places.flat_map(|it| [it.with_extension("exe"), it]).find_map(|file| mtime_and_size(&file))
 }

@@ -13,7 +13,7 @@ pub fn resolve(
     judge: &contest_bundler::Target,
 ) -> Result<Graph> {
     let (workspace, package) = (problem.workspace, problem.package);
-    let mut builder = Builder {
+    let mut builder = GraphBuilder {
         resolution: workspace.resolution()?,
         features: workspace.features(Unit { package, target: program })?,
         program: &package.id,
@@ -40,7 +40,7 @@ fn source_size(library: &Target) -> u64 {
     code.flat_map(|file| file.metadata()).map(|file| file.len()).sum()
 }
 
-struct Builder<'a> {
+struct GraphBuilder<'a> {
     resolution: &'a Resolution,
     program: &'a PackageId,
     features: Features,
@@ -48,7 +48,7 @@ struct Builder<'a> {
     crates: Graph,
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     fn add(&mut self, package: &Package, target: &Target) -> Result<CrateId> {
         let kind = match () {
             () if self.judge.provides(package) => CrateKind::Provided,

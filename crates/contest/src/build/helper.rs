@@ -1,7 +1,7 @@
 //! Checkers, interactors, generators and the like. Each is named by an example's name, or by a path
 //! from the problem's crate.
 
-use super::{CurrentDigests, Fingerprint, Input, executable_cache::TRIES, languages};
+use super::{CurrentDigests, Fingerprint, Input, executable_cache::MAX_BUILD_ATTEMPTS, languages};
 use crate::files;
 use crate::process::Program;
 use crate::workspace::{Problem, Profile, Unit};
@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 /// A file's date may be this much earlier than its save.
-const CLOCK_STEP: Duration = Duration::from_millis(20);
+const MTIME_TOLERANCE: Duration = Duration::from_millis(20);
 
 pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
-    no_verdict(program(problem, name, profile, &mut Fingerprint::default()))
+    as_plain_error(program(problem, name, profile, &mut Fingerprint::default()))
 }
 
 /// As [`helper`], and `fingerprint` gains all that went into it.
@@ -23,14 +23,14 @@ pub fn tracked_helper(
     profile: Profile,
     fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
-    no_verdict(match problem.example(name) {
+    as_plain_error(match problem.example(name) {
         Some(example) => tracked_example(problem, example, profile, fingerprint).map(Program::new),
         None => program(problem, name, profile, fingerprint),
     })
 }
 
 /// If a helper does not compile, that says nothing of the solution.
-fn no_verdict(built: Result<Program>) -> Result<Program> {
+fn as_plain_error(built: Result<Program>) -> Result<Program> {
     built.map_err(|error| anyhow!("{error:#}"))
 }
 
@@ -57,7 +57,7 @@ fn tracked_example(
     fingerprint.add([resolution], &mut CurrentDigests::of(workspace));
     let mut tries = 0;
     loop {
-        let start = SystemTime::now() - CLOCK_STEP;
+        let start = SystemTime::now() - MTIME_TOLERANCE;
         let executable = problem.build_helper(&example.target.name, profile)?;
         let listed = files::prerequisites(&files::read_text(&executable.with_extension("d"))?);
         let sources: Vec<_> = listed.iter().map(|name| workspace.root.join(name)).collect();
@@ -66,7 +66,9 @@ fn tracked_example(
             &mut CurrentDigests::of(workspace),
         );
         tries += 1;
-        if tries == TRIES || sources.iter().all(|file| files::modified(file) < Some(start)) {
+        if tries == MAX_BUILD_ATTEMPTS
+            || sources.iter().all(|file| files::modified(file) < Some(start))
+        {
             fingerprint.extend(noted);
             return Ok(executable);
         }

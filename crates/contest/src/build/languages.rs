@@ -25,7 +25,7 @@ pub fn program(
 ) -> Result<Program> {
     let checks = if is_checked { &OVERFLOW_CHECKS[..] } else { &[] };
     let mut compiled = |variable, usual: &str, standard| {
-        let compiler = chosen(variable).unwrap_or(vec![usual.into()]);
+        let compiler = command_in_variable(variable).unwrap_or(vec![usual.into()]);
         let words = command_line(problem, path, &compiler, &[&[standard], checks].concat());
         let make =
             |fingerprint: &mut Fingerprint| compile(problem, path, &words, variable, fingerprint);
@@ -57,7 +57,7 @@ pub fn program(
 }
 
 /// The program and the arguments in a variable such as `CXX`.
-fn chosen(variable: &str) -> Option<Vec<String>> {
+fn command_in_variable(variable: &str) -> Option<Vec<String>> {
     let value = env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
     Some(words_of(&value))
 }
@@ -69,7 +69,7 @@ fn python(script: &Path) -> Result<Program> {
         let question = ["-X", "utf8", "-c", "import sys; print(sys.executable)"];
         anyhow::Ok(Program::new(stdout_of(Command::new(name).args(question))?.trim_end().into()))
     };
-    let interpreter = match chosen("PYTHON") {
+    let interpreter = match command_in_variable("PYTHON") {
         Some(words) => ask(&words[0])?.with(&words[1..]),
         None => ask("python3").or_else(|_| ask("python")).or_else(|_| ask("py"))?,
     };
@@ -130,5 +130,5 @@ fn compile(
     run(&["-o".as_ref(), built.as_ref(), "-lm".as_ref()])?;
     let named = built.with_file_name(files::digest(&built) + env::consts::EXE_SUFFIX);
     fs::rename(built, &named)?;
-    Ok(cache.keep(&named)?)
+    Ok(cache.store(&named)?)
 }

@@ -30,7 +30,7 @@ pub struct BuildRequest<'a> {
     pub source: &'a Path,
     pub site: &'a Site,
     pub purpose: Purpose,
-    pub config: BuildKind,
+    pub build_kind: BuildKind,
 }
 
 /// Which of its two builds a solution gets.
@@ -46,7 +46,7 @@ impl<'a> BuildRequest<'a> {
     /// The problem's own solution, to be run as its own judge would run it.
     pub fn of(problem: &Problem<'a>) -> BuildRequest<'a> {
         let (source, site) = (problem.source(), problem.site);
-        BuildRequest { source, site, purpose: Purpose::Running, config: BuildKind::Judge }
+        BuildRequest { source, site, purpose: Purpose::Running, build_kind: BuildKind::Judge }
     }
 }
 
@@ -73,10 +73,13 @@ pub fn build(problem: &Problem, request: BuildRequest) -> Build {
 
 /// The program of the problem's own bundle, if `vet` lets that pass. It is not made again while its
 /// record holds.
-pub fn cached_program(problem: &Problem, vet: fn(&Bundle) -> Result<()>) -> Result<Program> {
+pub fn cached_program(
+    problem: &Problem,
+    check_bundle: fn(&Bundle) -> Result<()>,
+) -> Result<Program> {
     let make = |fingerprint: &mut Fingerprint| {
         let bundle = Bundle::new(problem, BuildRequest::of(problem), fingerprint)?;
-        vet(&bundle)?;
+        check_bundle(&bundle)?;
         Ok(bundle.executable.clone())
     };
     let executable = executable_cache::cached_executable(
@@ -101,7 +104,7 @@ impl Solution {
             return Ok(Solution { program, bundle: None, checked: Default::default() });
         }
         let bundle = Bundle::new(problem, BuildRequest { source, ..request }, fingerprint)?;
-        let program = Program::as_on_a_judge(match request.config {
+        let program = Program::as_on_a_judge(match request.build_kind {
             BuildKind::Judge => bundle.executable.clone(),
             BuildKind::Local => bundle.checked_executable(Checks::All)?,
         });

@@ -9,17 +9,18 @@ use itertools::Itertools;
 impl Bundle {
     /// The errors of the judge's own release of rustc, if that is older and rustup has it.
     pub fn errors_on_older_rust(&self) -> Option<String> {
-        let compiled = self.on_older_rust().ok()?.filter(|compiled| compiled.output.is_none())?;
+        let compiled =
+            self.compile_on_older_rust().ok()?.filter(|compiled| compiled.output.is_none())?;
         let errors = self.source.errors(&compiled.diagnostics, self.edition);
         Some(format!("with the Rust {} of {}, {errors}", self.site.rust_version?, self.site))
     }
 
-    fn on_older_rust(&self) -> Result<Option<Compiled>> {
+    fn compile_on_older_rust(&self) -> Result<Option<Compiled>> {
         // The judge's crates have been built by the compiler here, so no other can read them.
         let stands_alone = !self.flags.iter().any(|flag| flag.starts_with("--extern"));
-        let job = self.job("--emit=metadata", Product::Metadata("bundle"));
+        let compilation = self.compilation("--emit=metadata", Product::Metadata("bundle"));
         match self.rustc.toolchain.older_on(&self.site).filter(|_| stands_alone) {
-            Some(theirs) => self.rustc.of_release(&job, theirs),
+            Some(theirs) => self.rustc.of_release(&compilation, theirs),
             None => Ok(None),
         }
     }
@@ -27,20 +28,22 @@ impl Bundle {
     /// If the judge's Rust is older and is not at hand, a line from Clippy for each use of the standard
     /// library that is too new, or else a note of why this could not be checked.
     pub fn newer_apis(&self) -> Vec<Remark> {
-        match self.ask_clippy() {
+        match self.clippy_msrv_warnings() {
             Ok(lines) => lines.into_iter().map(Remark::Warning).collect(),
             Err(error) => vec![Remark::Note(format!("{error:#}"))],
         }
     }
 
-    fn ask_clippy(&self) -> Result<Vec<String>> {
+    fn clippy_msrv_warnings(&self) -> Result<Vec<String>> {
         const LINT: &str = "clippy::incompatible_msrv";
         let (site, theirs) = (&self.site, self.rustc.toolchain.older_on(&self.site));
-        let Some(theirs) = theirs.filter(|_| !matches!(self.on_older_rust(), Ok(Some(_)))) else {
+        let Some(theirs) = theirs.filter(|_| !matches!(self.compile_on_older_rust(), Ok(Some(_))))
+        else {
             return Ok(Vec::new());
         };
         let flags = format!("--emit=metadata --cap-lints=allow --force-warn={LINT}");
-        let compiled = self.rustc.clippy(&self.job(&flags, Product::Metadata("bundle")), theirs);
+        let compiled =
+            self.rustc.clippy(&self.compilation(&flags, Product::Metadata("bundle")), theirs);
         let compiled = compiled.with_context(|| {
             format!("this was not checked for APIs that are newer than the Rust {theirs} of {site}")
         })?;

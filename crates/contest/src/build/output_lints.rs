@@ -3,7 +3,7 @@
 use crate::files::{self, shown};
 use std::path::Path;
 
-const HABITS: [(&str, &str); 3] = [
+const PITFALLS: [(&str, &str); 3] = [
     (
         "exit(",
         "`process::exit` loses what is buffered in the `Output`; return, or call `flush` first",
@@ -38,7 +38,7 @@ fn find(source: &str) -> Vec<(usize, &'static str)> {
         };
         Some(((0..lines.len()).find(has_it)? + 1, what))
     };
-    HABITS.iter().filter_map(first).collect()
+    PITFALLS.iter().filter_map(first).collect()
 }
 
 #[test]

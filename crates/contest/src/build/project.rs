@@ -90,25 +90,27 @@ impl Host for Project<'_> {
     fn link(&self, name: &str, krate: CrateId) -> Result<Vec<String>> {
         let (details, build) = (&self.crates[krate], self.build()?);
 
-        let own = build
-            .compiled
-            .iter()
-            .filter(|made| made.package_id == details.package.id && !made.target.is_custom_build());
+        let own = build.compiled.iter().filter(|artifact| {
+            artifact.package_id == details.package.id && !artifact.target.is_custom_build()
+        });
         // A crate that a build script also uses is built twice; the program's is the optimised one.
-        let made = own.max_by_key(|made| made.profile.opt_level != "0");
-        let made = made.with_context(|| format!("Cargo did not build {}", details.name))?;
+        let artifact = own.max_by_key(|artifact| artifact.profile.opt_level != "0");
+        let artifact = artifact.with_context(|| format!("Cargo did not build {}", details.name))?;
         // A crate's metadata may be in an `.rmeta` file of its own.
         let kinds = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
-        let files = made
+        let files = artifact
             .filenames
             .iter()
             .filter(|file| kinds.contains(&file.extension().unwrap_or_default()));
         let externs = files.map(|file| format!("--extern={name}={file}"));
         // The crate's own dependencies may be in any folder that Cargo wrote a library to.
-        let libraries = build.compiled.iter().filter(|made| {
-            !(made.target.is_bin() || made.target.is_example() || made.target.is_custom_build())
+        let libraries = build.compiled.iter().filter(|artifact| {
+            !(artifact.target.is_bin()
+                || artifact.target.is_example()
+                || artifact.target.is_custom_build())
         });
-        let folders = libraries.flat_map(|made| &made.filenames).filter_map(|file| file.parent());
+        let folders =
+            libraries.flat_map(|artifact| &artifact.filenames).filter_map(|file| file.parent());
         let folders = folders.sorted().dedup().map(|folder| format!("-Ldependency={folder}"));
         Ok(externs.chain(folders).collect())
     }

@@ -19,8 +19,8 @@ pub struct Rustc {
 }
 
 impl Compiler for Rustc {
-    fn run(&self, job: &Compilation) -> Result<Compiled> {
-        self.run_as(self.toolchain.rustc(), (), job)
+    fn run(&self, compilation: &Compilation) -> Result<Compiled> {
+        self.compile_with(self.toolchain.rustc(), (), compilation)
     }
 }
 
@@ -37,11 +37,12 @@ impl Rustc {
 
     /// Has Clippy do the job, for code that must suit this Rust. If Clippy is not installed, that is
     /// an error the first time, and later it finds nothing.
-    pub fn clippy(&self, job: &Compilation, version: RustVersion) -> Result<Compiled> {
+    pub fn clippy(&self, compilation: &Compilation, version: RustVersion) -> Result<Compiled> {
         let Some(mut clippy) = self.toolchain.clippy() else {
-            let said = self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
+            let diagnostics =
+                self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
             ensure!(
-                files::create(&said, b"").is_err(),
+                files::create(&diagnostics, b"").is_err(),
                 "no bundle will be checked until Clippy is installed: rustup component add clippy"
             );
             return Ok(Compiled::default());
@@ -49,30 +50,37 @@ impl Rustc {
         let (settings, msrv) = (self.cache.scratch()?, format!("msrv = \"{version}\""));
         fs::write(settings.path().join("clippy.toml"), &msrv)?;
         clippy.env("CLIPPY_CONF_DIR", settings.path());
-        self.run_as(clippy, msrv, job)
+        self.compile_with(clippy, msrv, compilation)
     }
 
     /// Has this release of rustc do the job. `None` unless rustup has it.
-    pub fn of_release(&self, job: &Compilation, version: RustVersion) -> Result<Option<Compiled>> {
-        self.toolchain.of_release(version).map(|rustc| self.run_as(rustc, version, job)).transpose()
+    pub fn of_release(
+        &self,
+        compilation: &Compilation,
+        version: RustVersion,
+    ) -> Result<Option<Compiled>> {
+        self.toolchain
+            .of_release(version)
+            .map(|rustc| self.compile_with(rustc, version, compilation))
+            .transpose()
     }
 
     /// Does the job with this compiler. `identity` goes into the cache's key, to tell the compiler
     /// from the toolchain's own.
-    fn run_as(
+    fn compile_with(
         &self,
         mut rustc: Command,
         identity: impl Hash,
-        job: &Compilation,
+        compilation: &Compilation,
     ) -> Result<Compiled> {
         let linking =
-            if let Product::Executable = job.product { &self.link_flags[..] } else { &[] };
+            if let Product::Executable = compilation.product { &self.link_flags[..] } else { &[] };
         // An environment variable changes the result only if the code names it, as in
         // `env!("HOME")`.
-        let asked = |(name, _): &(OsString, _)| job.text.contains(&format!("{name:?}"));
+        let asked = |(name, _): &(OsString, _)| compilation.text.contains(&format!("{name:?}"));
         let variables = environment::to_build().filter(asked).sorted().collect_vec();
-        let key = digest((job, &self.toolchain.version, linking, identity, variables));
-        let (output, own) = match job.product {
+        let key = digest((compilation, &self.toolchain.version, linking, identity, variables));
+        let (output, own) = match compilation.product {
             Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),
             Product::Metadata(name) => {
@@ -82,16 +90,18 @@ impl Rustc {
         };
         let messages = format!("{output}.json");
         if let Some((output, messages)) = self.cache.find(&output).zip(self.cache.find(&messages)) {
-            return Ok(Compiled::new(job, Some(output), &files::read_text(&messages)?));
+            return Ok(Compiled::new(compilation, Some(output), &files::read_text(&messages)?));
         }
 
         let folder = self.cache.scratch()?;
         let write = |name: &str, text: &str| fs::write(folder.path().join(name), text);
         // The judge's crates can take more flags than a command on Windows holds.
-        let flags = own.iter().chain(linking).chain(&job.flags).join("\n");
-        write(&job.file, job.text).and(write("flags", &flags)).context("cannot write for rustc")?;
+        let flags = own.iter().chain(linking).chain(&compilation.flags).join("\n");
+        write(&compilation.file, compilation.text)
+            .and(write("flags", &flags))
+            .context("cannot write for rustc")?;
         rustc.current_dir(folder.path());
-        if let Product::Metadata(_) = job.product {
+        if let Product::Metadata(_) = compilation.product {
             // A crate's identity depends on the folder that it was compiled in. Without this, the
             // crates that use it could not be loaded once another run had compiled it again.
             let here = dunce::canonicalize(folder.path())?;
@@ -100,24 +110,25 @@ impl Rustc {
             }
         }
         rustc.args(["@flags", "--error-format=json", "--json=diagnostic-short"]);
-        let ran = rustc.args([&job.file, "-o", &output]).output().context("cannot run rustc")?;
-        let mut compiled = Compiled::new(job, None, &String::from_utf8_lossy(&ran.stderr));
+        let ran =
+            rustc.args([&compilation.file, "-o", &output]).output().context("cannot run rustc")?;
+        let mut compiled = Compiled::new(compilation, None, &String::from_utf8_lossy(&ran.stderr));
         if !ran.status.success() {
-            return self.ensure_code_is_at_fault(&ran, &compiled.diagnostics).map(|()| compiled);
+            return self.ensure_code_is_to_blame(&ran, &compiled.diagnostics).map(|()| compiled);
         }
         files::replace(&self.cache.folder().join(messages), &ran.stderr)?;
         let output = folder.path().join(output);
         // Windows and macOS keep the line tables for backtraces in a file beside the program.
         for lines in ["pdb", "dSYM"] {
-            _ = self.cache.keep(&output.with_extension(lines));
+            _ = self.cache.store(&output.with_extension(lines));
         }
-        compiled.output = Some(self.cache.keep(&output)?);
+        compiled.output = Some(self.cache.store(&output)?);
         Ok(compiled)
     }
 
     /// Fails if the compiler failed because of the machine, as on a full disk, and not the code.
-    fn ensure_code_is_at_fault(&self, ran: &Output, said: &[Diagnostic]) -> Result<()> {
-        let errors = said.iter().filter(|it| it.is_error).collect_vec();
+    fn ensure_code_is_to_blame(&self, ran: &Output, diagnostics: &[Diagnostic]) -> Result<()> {
+        let errors = diagnostics.iter().filter(|it| it.is_error).collect_vec();
         let stderr = String::from_utf8_lossy(ran.stderr.trim_ascii());
         ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);
         for error in errors.iter().filter(|error| error.place.is_none() && error.code.is_empty()) {

@@ -38,11 +38,11 @@ pub fn bundle(
     let workspace = problem.workspace;
     let path = match to {
         Some(Destination::Stdout) => None,
-        Some(Destination::File(path)) => Some(unless_precious(problem, path)?),
+        Some(Destination::File(path)) => Some(writable_path(problem, path)?),
         None => Some(problem.submission_path()),
     };
-    let is_in_outbox = |path: &&Path| path.parent() == Some(&workspace.submit_folder());
-    if let Some(path) = path.as_deref().filter(is_in_outbox) {
+    let is_in_submit_folder = |path: &&Path| path.parent() == Some(&workspace.submit_folder());
+    if let Some(path) = path.as_deref().filter(is_in_submit_folder) {
         submit_folder::remove(&workspace.target, path)?;
     }
 
@@ -68,7 +68,7 @@ pub fn bundle(
     }
     if let Some(path) = path {
         submission.file.clone_from(&path);
-        match is_in_outbox(&&*path) {
+        match is_in_submit_folder(&&*path) {
             true => submit_folder::write(&workspace.target, &submission)?,
             false => files::replace(&path, submission.text.as_bytes())?,
         }
@@ -82,7 +82,7 @@ pub fn bundle(
 }
 
 /// An earlier bundle may be replaced, unless Cargo builds it; no other file may.
-fn unless_precious(problem: &Problem, path: &Path) -> Result<PathBuf> {
+fn writable_path(problem: &Problem, path: &Path) -> Result<PathBuf> {
     let Ok(real) = dunce::canonicalize(path) else {
         return Ok(std::path::absolute(path)?);
     };

@@ -26,7 +26,7 @@ pub fn examine_and_write(
     name: &str,
     options: Options,
     anyway: bool,
-    tell: &mut dyn FnMut(Progress),
+    on_progress: &mut dyn FnMut(Progress),
 ) -> Result<Examination> {
     if options.is_for_the_judge() {
         submit_folder::remove(
@@ -42,7 +42,7 @@ pub fn examine_and_write(
             written = submit_folder::write(&workspace.target, submission);
         }
         if written.is_ok() {
-            tell(progress);
+            on_progress(progress);
         }
     });
     written.map(|()| examination)
@@ -51,10 +51,14 @@ pub fn examine_and_write(
 /// As [`examine_and_write`], and prints the report as it comes.
 pub fn judge(problem: &Problem, options: Options, anyway: bool) -> Result<Examination> {
     let mut report = VerdictReport::new(View::of_terminal(), anyway);
-    let tell = &mut |progress: Progress| report.print_progress(progress);
-    let examination = examine_and_write(problem.workspace, problem.name(), options, anyway, tell)?;
+    let on_progress = &mut |progress: Progress| report.print_progress(progress);
+    let examination =
+        examine_and_write(problem.workspace, problem.name(), options, anyway, on_progress)?;
     report.print_rest(&examination);
-    if options.instead.is_none() && options.config == BuildKind::Local && examination.passes() {
+    if options.other_solution.is_none()
+        && options.build_kind == BuildKind::Local
+        && examination.passes()
+    {
         note!("no file to submit was written, since the judge runs another build");
     }
     Ok(examination)

@@ -13,27 +13,27 @@ use std::path::{Path, PathBuf};
 use std::{fs::File, process::Stdio};
 
 /// Runs the solution on the user's own terminal: with the judge's stack, but no limits.
-pub fn run(problem: &Problem, file: Option<&Path>, config: BuildKind) -> Result<Status> {
-    let mut solution = Program::new(match config {
+pub fn run(problem: &Problem, file: Option<&Path>, build_kind: BuildKind) -> Result<Status> {
+    let mut solution = Program::new(match build_kind {
         BuildKind::Judge => problem.workspace.executable(problem.unit(), Profile::Judge)?,
         BuildKind::Local => problem.workspace.traceable_executable(problem.unit())?,
     });
-    solution.backtraces = config == BuildKind::Local;
+    solution.backtraces = build_kind == BuildKind::Local;
     let case = file.map(|file| case_named(problem, file)).transpose()?;
     if let Some(case) = case.as_ref().filter(|_| problem.settings.check.is_interactive()) {
-        return play(problem, &solution, Case::of(case)?);
+        return run_interactive(problem, &solution, Case::of(case)?);
     }
     let file = case.as_ref().and_then(|case| case.input.as_deref().or(case.dialogue.as_deref()));
 
     let (mut command, scratch) = (solution.command(), tempfile::tempdir()?);
-    let tidy = |file: &Path| match file.is_file() {
+    let normalise = |file: &Path| match file.is_file() {
         true => files::normalised(file, &scratch.path().join("input")),
         false => Ok(file.into()),
     };
     let open = |file: PathBuf| {
         File::open(&file).with_context(|| format!("cannot read {}", file.display()))
     };
-    let input = file.map(|file| open(tidy(file)?)).transpose()?;
+    let input = file.map(|file| open(normalise(file)?)).transpose()?;
     // The file is open, so Ctrl-C need leave nothing behind.
     drop(scratch);
 
@@ -90,7 +90,7 @@ fn case_named(problem: &Problem, name: &Path) -> Result<Fixture> {
 }
 
 /// Prints the dialogue with the interactor, or with a recording.
-fn play(problem: &Problem, solution: &Program, case: Case) -> Result<Status> {
+fn run_interactive(problem: &Problem, solution: &Program, case: Case) -> Result<Status> {
     let mut runner = Runner::start()?;
     let outcome = Judge::new(problem)?.case(&mut runner, solution, case)?;
     io::copy(&mut File::open(&outcome.report.stdout)?, &mut io::stdout())?;

@@ -16,25 +16,26 @@ use crate::output::Remark;
 use crate::workspace::{Check, Fixture, Problem, Workspace, short_list};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use policy::Flaws;
+use policy::BundleFlaws;
 use serde::{Deserialize, Serialize};
 use std::{path::Path, thread};
 
-const MOST_LINTS: usize = 5;
+const MAX_LINTS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     /// A file to judge in place of the problem's own solution.
-    pub instead: Option<&'a Path>,
-    pub config: BuildKind,
+    pub other_solution: Option<&'a Path>,
+    pub build_kind: BuildKind,
 }
 
 impl Options<'_> {
-    pub const USUAL: Options<'static> = Options { instead: None, config: BuildKind::Judge };
+    pub const USUAL: Options<'static> =
+        Options { other_solution: None, build_kind: BuildKind::Judge };
 
     /// Whether the program that is run is the one that the judge would run.
     pub fn is_for_the_judge(self) -> bool {
-        self.instead.is_none() && self.config == BuildKind::Judge
+        self.other_solution.is_none() && self.build_kind == BuildKind::Judge
     }
 }
 
@@ -115,14 +116,15 @@ pub fn examine(
     workspace: &Workspace,
     name: &str,
     options: Options,
-    tell: &mut dyn FnMut(Progress),
+    on_progress: &mut dyn FnMut(Progress),
 ) -> Examination {
     // A package's limits lie among the fixtures, so those are noted before the settings are read.
     let fingerprint =
         Fingerprint::of(first_inputs(workspace, name), &mut CurrentDigests::of(workspace));
     let mut examination =
         Examination { problem: name.into(), fingerprint, ..Examination::default() };
-    let examined = workspace.problem(name).and_then(|it| examination.run(&it, options, tell));
+    let examined =
+        workspace.problem(name).and_then(|it| examination.run(&it, options, on_progress));
     if let Err(error) = examined {
         examination.objection = Some(Objection::of_error(&error));
         // What is missing was never read, so any save in its crate may have mended it.
@@ -130,14 +132,14 @@ pub fn examine(
         let inputs = folder.map(Input::Saves).into_iter();
         let inputs = inputs.chain([Input::File(workspace.root.join("Cargo.toml"))]);
         examination.fingerprint.add(inputs, &mut CurrentDigests::of(workspace));
-        tell(Progress::Settled(&examination));
+        on_progress(Progress::Settled(&examination));
     }
     examination
 }
 
 /// What speaks against a bundle, whatever it prints.
 pub fn objection_to(bundle: &Bundle) -> Option<Objection> {
-    Objection::of_bundle(Flaws {
+    Objection::of_bundle(BundleFlaws {
         too_large: bundle.too_large.clone(),
         errors_on_older_rust: bundle.errors_on_older_rust(),
         doubts: bundle.doubts(),
@@ -150,28 +152,28 @@ impl Examination {
         &mut self,
         problem: &Problem,
         options: Options,
-        tell: &mut dyn FnMut(Progress),
+        on_progress: &mut dyn FnMut(Progress),
     ) -> Result<()> {
         let fixtures = problem.fixtures()?;
         let cases = &fixtures.cases;
-        self.limits = limits_of(problem);
+        self.limits = describe_limits(problem);
         self.cases = cases.iter().map(|case| case.name.clone()).collect();
         self.remarks.extend(fixtures.warning());
-        tell(Progress::Begun(self));
+        on_progress(Progress::Begun(self));
 
         let solution = self.build(problem, options)?;
-        let judge = self.judge_of(problem, cases)?;
+        let judge = self.make_judge(problem, cases)?;
         let (judgement, flaw) = thread::scope(|scope| {
             let flaw = scope.spawn(|| objection_to(solution.bundle.as_ref()?));
-            let tell = &mut |result: &CaseResult| tell(Progress::Case(result));
-            (judge.cases(problem, &solution, cases, tell), flaw.join().unwrap())
+            let on_progress = &mut |result: &CaseResult| on_progress(Progress::Case(result));
+            (judge.cases(problem, &solution, cases, on_progress), flaw.join().unwrap())
         });
         self.judgement = judgement?;
         let verdicts =
             self.judgement.results.iter().map(|it| (&*it.name, it.verdict)).collect_vec();
         self.objection = Objection::of_cases(&verdicts, why_unchecked(problem, cases)).max(flaw);
         self.other_check = other_check(&problem.settings.check, &self.judgement);
-        tell(Progress::Settled(self));
+        on_progress(Progress::Settled(self));
 
         if self
             .judgement
@@ -180,31 +182,31 @@ impl Examination {
             .and_then(|it| it.find_failing_test(&judge, &solution))
             .is_some()
         {
-            tell(Progress::Narrowed(self));
+            on_progress(Progress::Narrowed(self));
         }
         if let Some(failure) = &mut self.judgement.failure {
             let failed =
                 cases.iter().filter(|case| case.name == failure.case).flat_map(Case::of).next();
             failed.into_iter().for_each(|case| failure.add_debug_run(&judge, &solution, case));
         } else if self.passes() {
-            self.look_for_risks(problem, &judge, &solution, cases);
+            self.add_risk_warnings(problem, &judge, &solution, cases);
         }
         Ok(())
     }
 
     fn build(&mut self, problem: &Problem, options: Options) -> Result<Solution> {
-        let source = options.instead.unwrap_or(problem.source());
+        let source = options.other_solution.unwrap_or(problem.source());
         let Build { solution, fingerprint } = build(
             problem,
-            BuildRequest { source, config: options.config, ..BuildRequest::of(problem) },
+            BuildRequest { source, build_kind: options.build_kind, ..BuildRequest::of(problem) },
         );
         self.fingerprint.extend(fingerprint.clone());
         let solution = solution?;
         if let Some(bundle) = &solution.bundle {
             self.remarks.extend(bundle.remarks());
-            self.remarks.extend(bundle.lints.iter().take(MOST_LINTS).cloned().map(Remark::Warning));
-            if bundle.lints.len() > MOST_LINTS {
-                let more = bundle.lints.len() - MOST_LINTS;
+            self.remarks.extend(bundle.lints.iter().take(MAX_LINTS).cloned().map(Remark::Warning));
+            if bundle.lints.len() > MAX_LINTS {
+                let more = bundle.lints.len() - MAX_LINTS;
                 self.remarks
                     .push(Remark::Warning(format!("the compiler has {more} more warning(s)")));
             }
@@ -215,7 +217,7 @@ impl Examination {
         Ok(solution)
     }
 
-    fn judge_of(&mut self, problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
+    fn make_judge(&mut self, problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
         if cases.is_empty() {
             self.remarks.extend(problem.workspace.stray_fixtures());
             let lack = match problem.settings.check.is_interactive() {
@@ -232,7 +234,7 @@ impl Examination {
         Ok(judge)
     }
 
-    fn look_for_risks(
+    fn add_risk_warnings(
         &mut self,
         problem: &Problem,
         judge: &Judge,
@@ -272,7 +274,7 @@ fn other_check(now: &Check, judgement: &Judgement) -> Option<OtherCheck> {
     passing.or(Some(OtherCheck::None))
 }
 
-fn limits_of(problem: &Problem) -> String {
+fn describe_limits(problem: &Problem) -> String {
     let settings = &problem.settings;
     let source = match &settings.package {
         Some(package) if package.lacks_time_limit => {

@@ -24,7 +24,7 @@ pub enum Objection {
 
 /// What is wrong with a bundle that has compiled here.
 #[derive(Default)]
-pub struct Flaws {
+pub struct BundleFlaws {
     pub too_large: Option<String>,
     pub errors_on_older_rust: Option<String>,
     pub doubts: Option<String>,
@@ -39,21 +39,24 @@ impl Objection {
         }
     }
 
-    pub fn of_bundle(flaws: Flaws) -> Option<Objection> {
+    pub fn of_bundle(flaws: BundleFlaws) -> Option<Objection> {
         let fatal = flaws.too_large.or(flaws.errors_on_older_rust);
         fatal.map(Objection::CompileError).or(flaws.doubts.map(Objection::Doubtful))
     }
 
     /// For the verdicts of all cases. `lack` says why they may all be unchecked; there is none if
     /// the user has asked for that.
-    pub fn of_cases(verdicts: &[(&str, Verdict)], lack: Option<String>) -> Option<Objection> {
+    pub fn of_cases(
+        verdicts: &[(&str, Verdict)],
+        why_unchecked: Option<String>,
+    ) -> Option<Objection> {
         if let Some(&(case, verdict)) = verdicts.iter().find(|it| it.1.is_rejection()) {
             return Some(Objection::Rejected { verdict, case: case.into() });
         }
         if verdicts.iter().any(|it| it.1 == Verdict::Accepted) {
             return None;
         }
-        lack.map(Objection::Unchecked)
+        why_unchecked.map(Objection::Unchecked)
     }
 
     /// Whether the solution gets no file to submit, and is not kept under test.
@@ -95,13 +98,13 @@ impl fmt::Display for Objection {
 #[cfg(test)]
 mod tests {
     use super::Objection::{self, *};
-    use super::{Flaws, Verdict};
+    use super::{BundleFlaws, Verdict};
     use crate::judge::Verdict::{Accepted, TimeLimit, WrongAnswer};
     use anyhow::anyhow;
 
-    fn of_cases(verdicts: &[Verdict], lack: Option<&str>) -> Option<Objection> {
+    fn of_cases(verdicts: &[Verdict], why_unchecked: Option<&str>) -> Option<Objection> {
         let named: Vec<_> = ["a", "b", "c"].into_iter().zip(verdicts.iter().copied()).collect();
-        Objection::of_cases(&named, lack.map(String::from))
+        Objection::of_cases(&named, why_unchecked.map(String::from))
     }
 
     #[test]
@@ -124,15 +127,25 @@ mod tests {
     #[test]
     fn a_bundle_that_the_judge_would_refuse_outweighs_a_rejection_and_a_doubt_does_not() {
         let (rejected, text) = (of_cases(&[WrongAnswer], None), || Some("why".to_owned()));
-        let gravest = |flaws| Objection::of_bundle(flaws).max(rejected.clone());
+        let most_serious = |flaws| Objection::of_bundle(flaws).max(rejected.clone());
         let refused = Some(CompileError("why".into()));
         assert_eq!(
-            gravest(Flaws { too_large: text(), doubts: text(), ..Flaws::default() }),
+            most_serious(BundleFlaws {
+                too_large: text(),
+                doubts: text(),
+                ..BundleFlaws::default()
+            }),
             refused
         );
-        assert_eq!(gravest(Flaws { errors_on_older_rust: text(), ..Flaws::default() }), refused);
-        assert_eq!(gravest(Flaws { doubts: text(), ..Flaws::default() }), rejected);
-        assert_eq!(Objection::of_bundle(Flaws::default()), None);
+        assert_eq!(
+            most_serious(BundleFlaws { errors_on_older_rust: text(), ..BundleFlaws::default() }),
+            refused
+        );
+        assert_eq!(
+            most_serious(BundleFlaws { doubts: text(), ..BundleFlaws::default() }),
+            rejected
+        );
+        assert_eq!(Objection::of_bundle(BundleFlaws::default()), None);
     }
 
     #[test]

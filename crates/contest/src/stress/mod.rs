@@ -36,13 +36,13 @@ impl StressOptions {
 /// `built` gets the record of the programs before they are run.
 pub fn stress(
     problem: &Problem,
-    instead: Option<&Path>,
-    config: BuildKind,
+    other_solution: Option<&Path>,
+    build_kind: BuildKind,
     options: &StressOptions,
-    built: &dyn Fn(&Fingerprint),
+    on_built: &dyn Fn(&Fingerprint),
 ) -> Result<Status> {
-    let stress_test = StressTest::new(problem, instead, config, options.runs)?;
-    built(&stress_test.fingerprint);
+    let stress_test = StressTest::new(problem, other_solution, build_kind, options.runs)?;
+    on_built(&stress_test.fingerprint);
     let first_seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let args = |run: u64| GeneratorArgs {
         seed: first_seed.wrapping_add(run),
@@ -93,10 +93,10 @@ pub fn stress(
     let found = stress_test.shrink(found);
     report::print_failure(&found.failure);
     let GeneratorArgs { seed, size } = found.args;
-    let solution = instead.map(|path| format!(" --solution {}", quoted(&shown(path))));
+    let solution = other_solution.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
     let (tool, debug) =
-        (crate::invocation(), if config == BuildKind::Local { " --debug" } else { "" });
+        (crate::invocation(), if build_kind == BuildKind::Local { " --debug" } else { "" });
     say!("reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1");
     save(problem, &found)?;
     Ok(Status::Rejected)

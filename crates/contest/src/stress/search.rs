@@ -58,7 +58,7 @@ pub struct StressTest<'a> {
     reference_timeout: ReferenceTimeout,
     judge: Judge,
     solution: Solution,
-    config: BuildKind,
+    build_kind: BuildKind,
     /// Of all its programs.
     pub fingerprint: Fingerprint,
     pub counts: Mutex<RunCounts>,
@@ -80,8 +80,8 @@ pub struct RunCounts {
 impl<'a> StressTest<'a> {
     pub fn new(
         problem: &'a Problem,
-        instead: Option<&Path>,
-        config: BuildKind,
+        other_solution: Option<&Path>,
+        build_kind: BuildKind,
         runs: u64,
     ) -> Result<StressTest<'a>> {
         let name = problem.name();
@@ -104,9 +104,9 @@ impl<'a> StressTest<'a> {
         let mut fingerprint = Fingerprint::default();
         let (helpers, built) = thread::scope(|scope| {
             let helpers = scope.spawn(|| build_helpers(&mut fingerprint));
-            let source = instead.unwrap_or(problem.source());
+            let source = other_solution.unwrap_or(problem.source());
             let built =
-                build(problem, BuildRequest { source, config, ..BuildRequest::of(problem) });
+                build(problem, BuildRequest { source, build_kind, ..BuildRequest::of(problem) });
             (helpers.join().unwrap(), built)
         });
         fingerprint.extend(built.fingerprint);
@@ -122,7 +122,7 @@ impl<'a> StressTest<'a> {
             reference_timeout: ReferenceTimeout::new(runs),
             judge,
             solution,
-            config,
+            build_kind,
             fingerprint,
             counts: Mutex::default(),
         })
@@ -134,9 +134,9 @@ impl<'a> StressTest<'a> {
         runs: u64,
         args: impl Fn(u64) -> GeneratorArgs + Sync,
     ) -> Result<Option<Counterexample>> {
-        let bar = progress(runs);
-        let play = |runner: &mut Runner, run| self.play(runner, args(run), u64::MAX);
-        in_parallel(runs, play, |_, failure| failure.inspect(|_| bar.inc(1)))
+        let bar = progress_bar(runs);
+        let try_input = |runner: &mut Runner, run| self.try_input(runner, args(run), u64::MAX);
+        in_parallel(runs, try_input, |_, failure| failure.inspect(|_| bar.inc(1)))
     }
 
     /// Asks the generator again, from the smallest size up, and stops after the first size that
@@ -158,18 +158,18 @@ impl<'a> StressTest<'a> {
             Verdict::TimeLimit | Verdict::MemoryLimit => SHRINK_TIME_AT_A_LIMIT,
             _ => SHRINK_TIME,
         };
-        let to_beat = AtomicU64::new(best.input.len() as u64);
+        let length_to_beat = AtomicU64::new(best.input.len() as u64);
         for size in iter::successors(Some(1), next) {
-            let (bar, before) = (progress(SHRINK_SEEDS), best.input.len());
-            let play = |runner: &mut Runner, seed| {
-                self.play(runner, GeneratorArgs { seed, size }, to_beat.load(Relaxed))
+            let (bar, before) = (progress_bar(SHRINK_SEEDS), best.input.len());
+            let try_input = |runner: &mut Runner, seed| {
+                self.try_input(runner, GeneratorArgs { seed, size }, length_to_beat.load(Relaxed))
             };
-            let out_of_time = in_parallel(SHRINK_SEEDS, play, |_, failure| {
+            let out_of_time = in_parallel(SHRINK_SEEDS, try_input, |_, failure| {
                 bar.inc(1);
                 if let Some(failure) =
                     failure?.filter(|failure| failure.input.len() < best.input.len())
                 {
-                    to_beat.store(failure.input.len() as u64, Relaxed);
+                    length_to_beat.store(failure.input.len() as u64, Relaxed);
                     *best = failure;
                 }
                 Ok((start.elapsed() > time).then_some(()))
@@ -182,11 +182,11 @@ impl<'a> StressTest<'a> {
     }
 
     /// Judges the draw's input, if it has fewer bytes than `to_beat`.
-    fn play(
+    fn try_input(
         &self,
         runner: &mut Runner,
         args: GeneratorArgs,
-        to_beat: u64,
+        length_to_beat: u64,
     ) -> Result<Option<Counterexample>> {
         let mut attempt = || -> Result<Option<Counterexample>> {
             let generator = self.generator.with([args.seed.to_string(), args.size.to_string()]);
@@ -195,7 +195,7 @@ impl<'a> StressTest<'a> {
             // Every program gets the same text, which is also what is saved.
             let input = files::normalised(&input, &runner.scratch().join("generated"))?;
             let text = files::read(&input)?;
-            if text.len() as u64 >= to_beat {
+            if text.len() as u64 >= length_to_beat {
                 return Ok(None);
             }
             self.counts.lock().unwrap().inputs.insert(digest(&text));
@@ -224,7 +224,8 @@ impl<'a> StressTest<'a> {
             };
             ensure!(!text.trim_ascii().is_empty(), "the generator printed nothing");
             let case = Case::Input { input: &input, answer: answer.as_deref() };
-            let Some(failure) = self.fault(runner, judge, args, case).map_err(with_input)? else {
+            let Some(failure) = self.judge_case(runner, judge, args, case).map_err(with_input)?
+            else {
                 return Ok(None);
             };
             let answer = answer.as_deref().map(files::read).transpose()?;
@@ -234,7 +235,7 @@ impl<'a> StressTest<'a> {
     }
 
     /// How the solution fails on this case, if it does.
-    fn fault(
+    fn judge_case(
         &self,
         runner: &mut Runner,
         judge: &Judge,
@@ -252,7 +253,7 @@ impl<'a> StressTest<'a> {
         drop(counts);
         // Without an answer an overflow would go unnoticed, so the input is run again with overflow
         // checks.
-        if outcome.verdict == Verdict::Accepted || self.config == BuildKind::Local {
+        if outcome.verdict == Verdict::Accepted || self.build_kind == BuildKind::Local {
             return Ok(None);
         }
         let Some(panic) = judge.overflow(runner, &self.solution, case) else { return Ok(None) };
@@ -265,6 +266,6 @@ impl<'a> StressTest<'a> {
 }
 
 /// A progress bar, which is drawn only on a terminal.
-fn progress(length: u64) -> ProgressBar {
+fn progress_bar(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_finish(ProgressFinish::AndClear)
 }
