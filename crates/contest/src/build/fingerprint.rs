@@ -1,4 +1,5 @@
-//! What went into a build, and whether all of that is still the same.
+//! Fingerprints: the inputs of a build, each with a digest. A fingerprint is fresh while every
+//! input still has that digest, and stale otherwise.
 
 use crate::digest::digest;
 use crate::files::{self, shown};
@@ -15,42 +16,43 @@ use std::{env, fmt};
 /// Something that a build depends on. Files come last, so that they are the last to be checked.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Input {
-    /// This tool, of which another version may bundle differently.
+    /// This tool's executable, since another version may bundle differently.
     Tool,
     /// The rustc and the linker that Cargo uses in the workspace.
     Rust,
     /// Another compiler, by a path or by a name that is looked up in `PATH`.
     Program(PathBuf),
-    /// What Cargo and the manifests say about one program's bundle for one judge.
-    Resolution {
-        package: String,
-        source: PathBuf,
-        site: String,
-    },
-    /// Only the names in a folder. Cargo finds members and examples by those.
+    /// What Cargo and the manifests say about bundling one program for one online judge.
+    Resolution { package: String, source: PathBuf, site: String },
+    /// The names in a folder, but not the contents. Cargo discovers members and examples by name.
     Names(PathBuf),
-    /// When each file at or below a path was saved, which is quick to look at however large they are.
+    /// The modification time, size and identity of each file at or below a path. These are quick to
+    /// check however large the files are.
     Saves(PathBuf),
     /// The content of every file at or below a path.
     Tree(PathBuf),
+    /// The content of one file, or its absence.
     File(PathBuf),
 }
 
-/// Inputs, each with the digest that it had when it was used. An input that was used twice and
-/// changed in between is there with both, so the record can never hold.
+/// Inputs, each with the digest that it had when it was used. An input that changed between two
+/// uses appears with both digests, so the fingerprint can never be fresh.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Fingerprint(BTreeSet<(Input, String)>);
 
-/// The digests that inputs have at present. Records that share an input then look at it only once.
+/// Computes the current digests of inputs. It caches them, so an input that several fingerprints
+/// share is read only once.
 pub struct CurrentDigests<'a> {
-    /// Without it only files are looked at, and every other input is taken to be what it was.
+    /// If this is `None`, only files are checked, and all other inputs are assumed to be unchanged.
     workspace: Option<&'a Workspace>,
+    /// The target folder, which is skipped when a tree is walked.
     target: &'a Path,
     digests: BTreeMap<Input, Option<String>>,
 }
 
 impl Fingerprint {
-    /// A record of these inputs as they are at present. It is to be taken before they are used.
+    /// A fingerprint of these inputs in their current state. Take it before using them, so that a
+    /// change during their use makes it stale.
     pub fn of(
         inputs: impl IntoIterator<Item = Input>,
         current: &mut CurrentDigests,
@@ -60,12 +62,17 @@ impl Fingerprint {
         fingerprint
     }
 
-    /// Adds these inputs as they are at present.
+    /// Adds these inputs in their current state.
     pub fn add(&mut self, inputs: impl IntoIterator<Item = Input>, current: &mut CurrentDigests) {
-        self.0.extend(inputs.into_iter().filter_map(|it| Some((it.clone(), current.digest(&it)?))));
+        for input in inputs {
+            if let Some(digest) = current.digest(&input) {
+                self.0.insert((input, digest));
+            }
+        }
     }
 
-    /// Notes the very bytes that were read from a file, or that it was missing.
+    /// Adds a file by the bytes that the caller read from it. `None` means that it could not be
+    /// read.
     pub fn add_file(&mut self, file: &Path, content: Option<&[u8]>) {
         self.0.insert((Input::File(file.into()), files::digest_of(content)));
     }
@@ -74,10 +81,10 @@ impl Fingerprint {
         self.0.extend(other.0);
     }
 
-    /// The first input that is no longer what it was. If there is none, the record holds.
+    /// The first input that has changed, or `None` if the fingerprint is fresh.
     pub fn first_change(&self, current: &mut CurrentDigests) -> Option<&Input> {
         let changed =
-            self.0.iter().find(|(it, then)| current.digest(it).is_some_and(|now| now != *then));
+            self.0.iter().find(|(input, old)| current.digest(input).is_some_and(|new| new != *old));
         changed.map(|(input, _)| input)
     }
 
@@ -85,7 +92,7 @@ impl Fingerprint {
         self.first_change(current).is_none()
     }
 
-    /// The part that [`CurrentDigests::of_files`] does not look at.
+    /// Only the inputs that [`CurrentDigests::of_files`] does not check.
     pub fn without_files(&self) -> Fingerprint {
         use Input::{Program, Resolution, Rust, Tool};
         let is_kept = |input: &Input| matches!(input, Tool | Rust | Program(_) | Resolution { .. });
@@ -102,11 +109,13 @@ impl<'a> CurrentDigests<'a> {
         CurrentDigests { workspace: Some(workspace), ..CurrentDigests::of_files(&workspace.target) }
     }
 
-    /// One that never starts Cargo or a compiler. `target` is the workspace's folder of that name.
+    /// Checks only files, and so never starts Cargo or a compiler. `target` is the workspace's
+    /// target folder.
     pub fn of_files(target: &'a Path) -> CurrentDigests<'a> {
         CurrentDigests { workspace: None, target, digests: BTreeMap::new() }
     }
 
+    /// The input's current digest. `None` if that needs the workspace, and there is none.
     fn digest(&mut self, input: &Input) -> Option<String> {
         if let Some(known) = self.digests.get(input) {
             return known.clone();
@@ -125,21 +134,29 @@ impl<'a> CurrentDigests<'a> {
                 let workspace = self.workspace?;
                 let program =
                     workspace.program(package, source).zip(workspace.sites.named(site).ok());
-                program.and_then(|(it, site)| it.resolution_digest(site).ok()).unwrap_or_default()
+                program
+                    .and_then(|(problem, site)| problem.resolution_digest(site).ok())
+                    .unwrap_or_default()
             }
             Input::Names(folder) => {
                 let names = files::entries(folder).map(|entry| entry.path());
                 digest(names.filter(|path| !files::is_editor_file(path)).sorted().collect_vec())
             }
             Input::Saves(path) => {
-                let is_users =
+                // A problem package's `.timelimit` is hidden, but is not an editor's file.
+                let is_relevant =
                     |file: &PathBuf| !files::is_editor_file(file) || file.ends_with(".timelimit");
-                let save = |file: PathBuf| (mtime_and_size(&file), identity(&file), file);
-                digest(files::all_under(path, self.target).filter(is_users).map(save).collect_vec())
+                let metadata = |file: PathBuf| (mtime_and_size(&file), identity(&file), file);
+                digest(
+                    files::all_under(path, self.target)
+                        .filter(is_relevant)
+                        .map(metadata)
+                        .collect_vec(),
+                )
             }
             Input::Tree(path) => {
                 let all = files::all_under(path, self.target);
-                digest(all.map(|it| (files::digest(&it), it)).collect_vec())
+                digest(all.map(|file| (files::digest(&file), file)).collect_vec())
             }
             Input::File(file) => files::digest(file),
         })
@@ -168,15 +185,17 @@ impl fmt::Display for Input {
     }
 }
 
-/// When a file was written, and its length.
 fn mtime_and_size(file: &Path) -> Option<(SystemTime, u64)> {
-    let facts = file.metadata().ok()?;
-    Some((facts.modified().ok()?, facts.len()))
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }
 
+/// As [`mtime_and_size`], for a program given by its path or by a name in `PATH`.
 fn program_mtime_and_size(name: &Path) -> Option<(SystemTime, u64)> {
     let path = env::var_os("PATH").unwrap_or_default();
     let places = env::split_paths(&path).map(|folder| folder.join(name));
     let places = [name.to_owned()].into_iter().chain(places);
-    places.flat_map(|it| [it.with_extension("exe"), it]).find_map(|file| mtime_and_size(&file))
+    places
+        .flat_map(|file| [file.with_extension("exe"), file])
+        .find_map(|file| mtime_and_size(&file))
 }

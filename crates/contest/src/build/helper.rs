@@ -1,5 +1,5 @@
-//! Checkers, interactors, generators and the like. Each is named by an example's name, or by a path
-//! from the problem's crate.
+//! Builds helpers: a problem's checker, interactor, generators and reference solution. A helper's
+//! name is either that of a Cargo example, or a path relative to the problem's crate.
 
 use super::{CurrentDigests, Fingerprint, Input, executable_cache::MAX_BUILD_ATTEMPTS, languages};
 use crate::files;
@@ -9,14 +9,15 @@ use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-/// A file's date may be this much earlier than its save.
+/// A file's modification time may be this much earlier than the moment when it was saved.
 const MTIME_TOLERANCE: Duration = Duration::from_millis(20);
 
+/// Builds the helper with this name.
 pub fn helper(problem: &Problem, name: &str, profile: Profile) -> Result<Program> {
     as_plain_error(program(problem, name, profile, &mut Fingerprint::default()))
 }
 
-/// As [`helper`], and `fingerprint` gains all that went into it.
+/// As [`helper`], and adds the helper's inputs to `fingerprint`.
 pub fn tracked_helper(
     problem: &Problem,
     name: &str,
@@ -29,7 +30,8 @@ pub fn tracked_helper(
     })
 }
 
-/// If a helper does not compile, that says nothing of the solution.
+/// Turns a `CompileError` into a plain error, so that a helper that does not compile is not
+/// reported as the solution's verdict.
 fn as_plain_error(built: Result<Program>) -> Result<Program> {
     built.map_err(|error| anyhow!("{error:#}"))
 }
@@ -41,11 +43,14 @@ fn program(
     fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
     let file = problem.build_helper(name, profile)?;
-    languages::program(problem, &file, profile != Profile::Helper, fingerprint)
+    let trap_overflow = profile != Profile::Helper;
+    languages::program(problem, &file, trap_overflow, fingerprint)
 }
 
-/// Cargo lists an example's files only once it has built it. So it builds again if one of them has
-/// been saved in the meantime.
+/// Builds an example, and adds its inputs to `fingerprint`.
+///
+/// Cargo lists an example's source files, in a `.d` file, only after building it. They are
+/// therefore fingerprinted after the build, which is repeated if one was saved while it ran.
 fn tracked_example(
     problem: &Problem,
     example: Unit,
@@ -61,7 +66,7 @@ fn tracked_example(
         let executable = problem.build_helper(&example.target.name, profile)?;
         let listed = files::prerequisites(&files::read_text(&executable.with_extension("d"))?);
         let sources: Vec<_> = listed.iter().map(|name| workspace.root.join(name)).collect();
-        let noted = Fingerprint::of(
+        let inputs = Fingerprint::of(
             sources.iter().cloned().map(Input::Tree),
             &mut CurrentDigests::of(workspace),
         );
@@ -69,7 +74,7 @@ fn tracked_example(
         if tries == MAX_BUILD_ATTEMPTS
             || sources.iter().all(|file| files::modified(file) < Some(start))
         {
-            fingerprint.extend(noted);
+            fingerprint.extend(inputs);
             return Ok(executable);
         }
         workspace.forget_executable(example, profile);

@@ -1,4 +1,4 @@
-//! Programs in C, C++ and Python, and executables.
+//! Makes a runnable program from a file that is not Rust: C, C++, Python, or an executable.
 
 use super::{CurrentDigests, Fingerprint, Input, executable_cache::cached_executable};
 use crate::cache::Cache;
@@ -16,16 +16,17 @@ use std::{env, fs, process::Command};
 const OVERFLOW_CHECKS: [&str; 2] =
     ["-fsanitize=signed-integer-overflow", "-fsanitize-undefined-trap-on-error"];
 
-/// The program for a file. If it `is_checked`, a compiled one ends at a signed overflow.
+/// The program for a file, whose language is told by its extension. With `trap_overflow`, a C or
+/// C++ program crashes at a signed overflow.
 pub fn program(
     problem: &Problem,
     path: &Path,
-    is_checked: bool,
+    trap_overflow: bool,
     fingerprint: &mut Fingerprint,
 ) -> Result<Program> {
-    let checks = if is_checked { &OVERFLOW_CHECKS[..] } else { &[] };
-    let mut compiled = |variable, usual: &str, standard| {
-        let compiler = command_in_variable(variable).unwrap_or(vec![usual.into()]);
+    let checks = if trap_overflow { &OVERFLOW_CHECKS[..] } else { &[] };
+    let mut compiled = |variable, default_compiler: &str, standard| {
+        let compiler = command_in_variable(variable).unwrap_or(vec![default_compiler.into()]);
         let words = command_line(problem, path, &compiler, &[&[standard], checks].concat());
         let make =
             |fingerprint: &mut Fingerprint| compile(problem, path, &words, variable, fingerprint);
@@ -35,7 +36,7 @@ pub fn program(
         "c" => compiled("CC", "gcc", "-std=gnu17"),
         "cpp" | "cc" | "cxx" => compiled("CXX", "g++", "-std=gnu++20"),
         "py" => {
-            // A script may import those beside it.
+            // A script may import the other scripts in its folder, so all of them are inputs.
             let beside = files::entries(&path.with_file_name("")).map(|entry| entry.path());
             let scripts =
                 beside.filter(|file| extension(file) == "py" && !files::is_editor_file(file));
@@ -56,14 +57,15 @@ pub fn program(
     }
 }
 
-/// The program and the arguments in a variable such as `CXX`.
+/// The program and arguments in an environment variable such as `CXX`, unless it is unset or blank.
 fn command_in_variable(variable: &str) -> Option<Vec<String>> {
     let value = env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
     Some(words_of(&value))
 }
 
-/// Finds the interpreter's own executable. A name such as `python3` often stands for a slow script
-/// that looks for it, and on Windows for a stub that only offers to install it.
+/// The command that runs a Python script. It asks the interpreter for the path of its real
+/// executable, because a name such as `python3` is often a slow wrapper script, and on Windows may
+/// be a stub that only offers to install Python.
 fn python(script: &Path) -> Result<Program> {
     let ask = |name: &str| {
         let question = ["-X", "utf8", "-c", "import sys; print(sys.executable)"];
@@ -73,29 +75,32 @@ fn python(script: &Path) -> Result<Program> {
         Some(words) => ask(&words[0])?.with(&words[1..]),
         None => ask("python3").or_else(|_| ask("python")).or_else(|_| ask("py"))?,
     };
-    // With this flag it leaves no compiled files among the user's.
+    // `-B` stops Python from writing bytecode files among the user's files.
     Ok(interpreter.with(["-B"]).with([script]))
 }
 
-/// The compiler and its arguments, apart from those that say what to write.
+/// The compiler and its arguments, apart from those that choose the output.
 fn command_line(
     problem: &Problem,
     source: &Path,
     compiler: &[String],
     flags: &[&str],
 ) -> Vec<OsString> {
+    // The command may start with several words that are not flags, as in `ccache g++`.
+    let first_flag = 1 + compiler[1..].iter().take_while(|word| !word.starts_with('-')).count();
+    let (programs, user_flags) = compiler.split_at(first_flag);
+    let our_flags = ["-O2"].iter().chain(flags).map(|flag| flag.to_string()).collect();
     // When two flags conflict the later one counts, so the user's go after ours.
-    let programs = 1 + compiler[1..].iter().take_while(|word| !word.starts_with('-')).count();
-    let (programs, users) = compiler.split_at(programs);
-    let ours = ["-O2"].iter().chain(flags).map(|flag| flag.to_string()).collect();
-    let words = [programs.to_vec(), ours, users.to_vec()].concat().into_iter();
+    let words = [programs.to_vec(), our_flags, user_flags.to_vec()].concat().into_iter();
     let words = words.chain(stack_argument(problem.stack(), false)).map(OsString::from);
     let paths =
         [Path::new("-I"), problem.folder(), Path::new("-I"), &problem.workspace.root, source];
     words.chain(paths.map(OsString::from)).collect()
 }
 
-/// Puts the executable in the cache. Its inputs are noted before the compiler reads them.
+/// Compiles `source` with the command line `words`, and puts the executable in the cache. The
+/// source and its headers are fingerprinted before they are compiled. `variable` is the environment
+/// variable that chooses the compiler, for the error message.
 fn compile(
     problem: &Problem,
     source: &Path,
@@ -122,6 +127,7 @@ fn compile(
     };
     let current = &mut CurrentDigests::of(problem.workspace);
     fingerprint.add([Input::Program((&words[0]).into()), Input::File(source.into())], current);
+    // `-MM` prints a Make rule that lists the headers, apart from the system's.
     let headers = files::prerequisites(&run(&["-MM", "-MT", "built"].map(OsStr::new))?);
     fingerprint.add(headers.iter().flat_map(std::path::absolute).map(Input::File), current);
 

@@ -1,4 +1,8 @@
-//! From a source file to a program that can be run, with a record of all that went into it.
+//! Builds a source file into a program that can be run.
+//!
+//! A Rust solution is first bundled: it and its libraries become the one file that is submitted.
+//! Each build also gives a `Fingerprint`, which has a digest of every input, and so tells later
+//! whether the build is stale.
 
 mod bundle;
 mod executable_cache;
@@ -23,12 +27,14 @@ use anyhow::{Result, ensure};
 use std::path::{self, Path};
 use std::sync::OnceLock;
 
-/// What to build, and for whom.
+/// What to build, and for which online judge.
 #[derive(Clone, Copy)]
 pub struct BuildRequest<'a> {
-    /// A solution in any language. One in Rust gets the problem's dependencies.
+    /// A solution in any language. A Rust solution gets the problem's dependencies.
     pub source: &'a Path,
+    /// The online judge to build for.
     pub site: &'a Site,
+    /// Whether the bundle is made to be run or to be submitted.
     pub purpose: Purpose,
     pub build_kind: BuildKind,
 }
@@ -43,26 +49,31 @@ pub enum BuildKind {
 }
 
 impl<'a> BuildRequest<'a> {
-    /// The problem's own solution, to be run as its own judge would run it.
+    /// The usual request: the problem's own solution, built to run as it would on its online judge.
     pub fn of(problem: &Problem<'a>) -> BuildRequest<'a> {
-        let (source, site) = (problem.source(), problem.site);
-        BuildRequest { source, site, purpose: Purpose::Running, build_kind: BuildKind::Judge }
+        BuildRequest {
+            source: problem.source(),
+            site: problem.site,
+            purpose: Purpose::Running,
+            build_kind: BuildKind::Judge,
+        }
     }
 }
 
+/// The result of a build, successful or not.
 pub struct Build {
-    /// An error is a `CompileError` if the code is at fault.
+    /// The error is a `CompileError` if the user's code is to blame.
     pub solution: Result<Solution>,
-    /// Of a build that failed, it has what had been read by then.
+    /// The build's inputs. If the build failed, these are the inputs read up to that point.
     pub fingerprint: Fingerprint,
 }
 
-/// What is judged.
+/// A built solution, ready to be judged.
 pub struct Solution {
     pub program: Program,
-    /// If it is written in Rust.
+    /// `None` unless the solution is written in Rust.
     pub bundle: Option<Bundle>,
-    /// The same program with each kind of [`Checks`], once that has been asked for.
+    /// The program rebuilt with each kind of [`Checks`], on first use.
     checked: [OnceLock<Option<Program>>; 3],
 }
 
@@ -71,8 +82,8 @@ pub fn build(problem: &Problem, request: BuildRequest) -> Build {
     Build { solution: Solution::new(problem, request, &mut fingerprint), fingerprint }
 }
 
-/// The program of the problem's own bundle, if `vet` lets that pass. It is not made again while its
-/// record holds.
+/// Builds the problem's own bundle, and returns its program if `check_bundle` accepts the bundle.
+/// While the cached program is fresh, both the build and the check are skipped.
 pub fn cached_program(
     problem: &Problem,
     check_bundle: fn(&Bundle) -> Result<()>,
@@ -111,15 +122,16 @@ impl Solution {
         Ok(Solution { program, bundle: Some(bundle), checked: Default::default() })
     }
 
-    /// The same with more checks, if it is in Rust. Code that only such builds have may not compile,
-    /// and that changes no verdict.
+    /// The solution rebuilt with extra run-time checks. `None` if it is not in Rust, or if that
+    /// build fails. Such a failure changes no verdict, since it may be in code that the judge's
+    /// build leaves out.
     pub fn checked(&self, checks: Checks) -> Option<&Program> {
         let build =
             || self.bundle.as_ref()?.checked_executable(checks).ok().map(Program::as_on_a_judge);
         self.checked[checks as usize].get_or_init(build).as_ref()
     }
 
-    /// The text, with each place in the bundle replaced by the one in the user's files.
+    /// Replaces each bundle location in `text` with the matching location in the user's files.
     pub fn translate(&self, text: &str) -> String {
         self.bundle.as_ref().map_or_else(|| text.into(), |bundle| bundle.source.translate(text))
     }

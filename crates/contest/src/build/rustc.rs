@@ -1,4 +1,5 @@
-//! Running bare rustc, as a judge does. What compiles is kept, by its text, compiler and flags.
+//! Runs rustc directly, without Cargo, as an online judge does. Successful compilations are cached
+//! by their source text, compiler and flags.
 
 use crate::cache::Cache;
 use crate::digest::digest;
@@ -13,7 +14,7 @@ use std::{env, ffi::OsString, fs, hash::Hash};
 
 pub struct Rustc {
     pub toolchain: Toolchain,
-    /// These name the user's linker, and give a program the judge's stack.
+    /// Flags that choose the user's linker, and give a program the judge's stack size.
     link_flags: Vec<String>,
     cache: Cache,
 }
@@ -35,25 +36,27 @@ impl Rustc {
         })
     }
 
-    /// Has Clippy do the job, for code that must suit this Rust. If Clippy is not installed, that is
-    /// an error the first time, and later it finds nothing.
+    /// Runs the compilation through Clippy, with `version` as the minimum supported Rust version.
+    ///
+    /// If Clippy is not installed, the first call fails, so that the user is told once. Later calls
+    /// succeed with no diagnostics.
     pub fn clippy(&self, compilation: &Compilation, version: RustVersion) -> Result<Compiled> {
         let Some(mut clippy) = self.toolchain.clippy() else {
-            let diagnostics =
-                self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
+            let marker = self.cache.folder().join(format!("no-clippy-{}", self.toolchain.release));
             ensure!(
-                files::create(&diagnostics, b"").is_err(),
+                files::create(&marker, b"").is_err(),
                 "no bundle will be checked until Clippy is installed: rustup component add clippy"
             );
             return Ok(Compiled::default());
         };
-        let (settings, msrv) = (self.cache.scratch()?, format!("msrv = \"{version}\""));
+        let settings = self.cache.scratch()?;
+        let msrv = format!("msrv = \"{version}\"");
         fs::write(settings.path().join("clippy.toml"), &msrv)?;
         clippy.env("CLIPPY_CONF_DIR", settings.path());
         self.compile_with(clippy, msrv, compilation)
     }
 
-    /// Has this release of rustc do the job. `None` unless rustup has it.
+    /// Compiles with another release of rustc. `None` if rustup does not have that release.
     pub fn of_release(
         &self,
         compilation: &Compilation,
@@ -65,8 +68,10 @@ impl Rustc {
             .transpose()
     }
 
-    /// Does the job with this compiler. `identity` goes into the cache's key, to tell the compiler
-    /// from the toolchain's own.
+    /// Compiles with the command `rustc`, unless the result is cached. `identity` goes into the
+    /// cache key, to tell this compiler from the toolchain's own.
+    ///
+    /// Errors in the code give an `Ok` with diagnostics and no output.
     fn compile_with(
         &self,
         mut rustc: Command,
@@ -77,10 +82,10 @@ impl Rustc {
             if let Product::Executable = compilation.product { &self.link_flags[..] } else { &[] };
         // An environment variable changes the result only if the code names it, as in
         // `env!("HOME")`.
-        let asked = |(name, _): &(OsString, _)| compilation.text.contains(&format!("{name:?}"));
-        let variables = environment::to_build().filter(asked).sorted().collect_vec();
+        let is_named = |(name, _): &(OsString, _)| compilation.text.contains(&format!("{name:?}"));
+        let variables = environment::to_build().filter(is_named).sorted().collect_vec();
         let key = digest((compilation, &self.toolchain.version, linking, identity, variables));
-        let (output, own) = match compilation.product {
+        let (output, product_flags) = match compilation.product {
             Product::Executable => (key + env::consts::EXE_SUFFIX, vec!["-Cstrip=symbols".into()]),
             Product::Llvm => (key + ".ll", Vec::new()),
             Product::Metadata(name) => {
@@ -95,8 +100,9 @@ impl Rustc {
 
         let folder = self.cache.scratch()?;
         let write = |name: &str, text: &str| fs::write(folder.path().join(name), text);
-        // The judge's crates can take more flags than a command on Windows holds.
-        let flags = own.iter().chain(linking).chain(&compilation.flags).join("\n");
+        // The flags go in a file, since with the judge's crates they can exceed Windows' limit on
+        // the length of a command line.
+        let flags = product_flags.iter().chain(linking).chain(&compilation.flags).join("\n");
         write(&compilation.file, compilation.text)
             .and(write("flags", &flags))
             .context("cannot write for rustc")?;
@@ -114,21 +120,23 @@ impl Rustc {
             rustc.args([&compilation.file, "-o", &output]).output().context("cannot run rustc")?;
         let mut compiled = Compiled::new(compilation, None, &String::from_utf8_lossy(&ran.stderr));
         if !ran.status.success() {
-            return self.ensure_code_is_to_blame(&ran, &compiled.diagnostics).map(|()| compiled);
+            self.ensure_code_is_to_blame(&ran, &compiled.diagnostics)?;
+            return Ok(compiled);
         }
         files::replace(&self.cache.folder().join(messages), &ran.stderr)?;
         let output = folder.path().join(output);
         // Windows and macOS keep the line tables for backtraces in a file beside the program.
-        for lines in ["pdb", "dSYM"] {
-            _ = self.cache.store(&output.with_extension(lines));
+        for extension in ["pdb", "dSYM"] {
+            _ = self.cache.store(&output.with_extension(extension));
         }
         compiled.output = Some(self.cache.store(&output)?);
         Ok(compiled)
     }
 
-    /// Fails if the compiler failed because of the machine, as on a full disk, and not the code.
+    /// Returns an error if rustc failed because of the machine, as on a full disk, and not because
+    /// of the code.
     fn ensure_code_is_to_blame(&self, ran: &Output, diagnostics: &[Diagnostic]) -> Result<()> {
-        let errors = diagnostics.iter().filter(|it| it.is_error).collect_vec();
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error).collect_vec();
         let stderr = String::from_utf8_lossy(ran.stderr.trim_ascii());
         ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);
         for error in errors.iter().filter(|error| error.place.is_none() && error.code.is_empty()) {
