@@ -1,4 +1,4 @@
-//! Gives the bundler a problem's crates, files and compiler.
+//! Runs the bundler on a solution, and rebuilds the resulting bundle with extra run-time checks.
 
 use super::{BuildKind, BuildRequest, Fingerprint, output_lints, project::Project, rustc::Rustc};
 use crate::output::Remark;
@@ -11,13 +11,15 @@ use std::{ops::Deref, path::PathBuf};
 const HEAP_METER: &str = include_str!("heap_meter.rs");
 pub const OVER_THE_HEAP_LIMIT: &str = "[over the heap limit]";
 
+/// The run-time checks that a bundle can be rebuilt with.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Checks {
-    /// Overflow checks alone. Under debug assertions many solutions print, or read files of their own.
+    /// Overflow checks only. Debug assertions stay off, because with them many solutions print
+    /// more, or read local files.
     Overflow,
-    /// The same with lines in its backtraces, which makes it ten times as large.
+    /// Overflow checks, with line numbers in backtraces. The executable is ten times as large.
     TracedOverflow,
-    /// Overflow checks and debug assertions, with lines in backtraces.
+    /// Overflow checks and debug assertions, with line numbers in backtraces.
     All,
 }
 
@@ -25,7 +27,7 @@ pub enum Checks {
 pub struct Bundle {
     inner: contest_bundler::Bundle,
     pub(super) rustc: Rustc,
-    /// The judge that it is for.
+    /// The online judge that the bundle is for.
     pub site: Site,
     /// The memory limit in bytes, if the judge may count memory that is allocated and never
     /// touched.
@@ -47,8 +49,9 @@ impl Bundle {
         fingerprint: &mut Fingerprint,
     ) -> Result<Bundle> {
         let BuildRequest { source, site, purpose, build_kind } = request;
-        let own = problem.program_at(source);
-        let program = own.unwrap_or(problem.binary);
+        // A file that is not a Cargo target gets the dependencies of the problem's binary.
+        let cargo_target = problem.program_at(source);
+        let program = cargo_target.unwrap_or(problem.binary);
         let target = match build_kind {
             BuildKind::Judge => site.target(),
             BuildKind::Local => site.without_cfgs().target(),
@@ -59,8 +62,8 @@ impl Bundle {
             if let Some(TooLarge(reason)) = error.downcast_ref() {
                 bail!(CompileError(reason.clone()));
             }
-            // If Cargo cannot build it either, its errors say why best.
-            if own.is_some() && (error.is::<CompileError>() || error.is::<Unread>()) {
+            // If Cargo cannot build the solution either, its errors are the clearest.
+            if cargo_target.is_some() && (error.is::<CompileError>() || error.is::<Unread>()) {
                 problem.workspace.check(Unit { package: problem.package, target: program })?;
             }
             Err(error)
@@ -70,7 +73,7 @@ impl Bundle {
         Ok(Bundle { inner, rustc: project.rustc, site: site.clone(), heap_limit })
     }
 
-    /// What the bundler has to say about it.
+    /// The bundler's warnings and notes.
     pub fn remarks(&self) -> Vec<Remark> {
         let warnings = self.warnings.iter().cloned().map(Remark::Warning);
         warnings.chain(self.notes.iter().cloned().map(Remark::Note)).collect()
@@ -82,21 +85,24 @@ impl Bundle {
         (!self.doubts.is_empty()).then(|| self.doubts.join("\n"))
     }
 
-    /// The same program with more checks.
+    /// Compiles the bundle with these checks, and returns the executable's path.
     pub fn checked_executable(&self, checks: Checks) -> Result<PathBuf> {
-        let more = match checks {
+        let extra_flags = match checks {
             Checks::Overflow => "-Cdebug-assertions=off",
             Checks::TracedOverflow => {
                 "-Cdebug-assertions=off -Cdebuginfo=line-tables-only -Cstrip=none"
             }
             Checks::All => "-Cdebug-assertions=on -Cdebuginfo=line-tables-only -Cstrip=none",
         };
-        let flags = format!("-Coverflow-checks=on --cap-lints=allow {more}");
-        let meter = self.heap_limit.filter(|_| {
-            checks == Checks::Overflow && !self.source.text().contains("global_allocator")
-        });
-        let meter = meter.map(|bytes| format!("const __HEAP_LIMIT: u64 = {bytes};\n{HEAP_METER}"));
-        let text = [self.source.text(), &meter.unwrap_or_default()].concat();
+        let flags = format!("-Coverflow-checks=on --cap-lints=allow {extra_flags}");
+        let mut text = self.source.text().to_owned();
+        // A program can have only one global allocator.
+        if let Some(bytes) = self.heap_limit
+            && checks == Checks::Overflow
+            && !text.contains("global_allocator")
+        {
+            text += &format!("const __HEAP_LIMIT: u64 = {bytes};\n{HEAP_METER}");
+        }
         let compiled = self
             .rustc
             .run(&Compilation { text: &text, ..self.compilation(&flags, Product::Executable) })?;
@@ -105,9 +111,13 @@ impl Bundle {
         compiled.output.clone().ok_or_else(errors)
     }
 
-    /// A job that compiles the bundle again, with the words of `more` after its flags.
-    pub(super) fn compilation<'a>(&'a self, more: &str, product: Product<'a>) -> Compilation<'a> {
-        let flags = self.flags.iter().cloned().chain(more.split(' ').map(String::from));
+    /// Another compilation of the bundle, with the space-separated `extra_flags` after its own.
+    pub(super) fn compilation<'a>(
+        &'a self,
+        extra_flags: &str,
+        product: Product<'a>,
+    ) -> Compilation<'a> {
+        let flags = self.flags.iter().cloned().chain(extra_flags.split(' ').map(String::from));
         Compilation::of_bundle(self.source.text(), flags.collect(), product)
     }
 }

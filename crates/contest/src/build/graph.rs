@@ -1,4 +1,4 @@
-//! The crates that a solution depends on, as Cargo resolved them.
+//! Builds the bundler's graph of the crates that a solution depends on, from Cargo's resolution.
 
 use crate::workspace::{Features, Problem, Resolution, Unit, is_published};
 use anyhow::Result;
@@ -6,13 +6,14 @@ use cargo_metadata::{DependencyKind, Package, PackageId, Target};
 use contest_bundler::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION};
 use std::collections::BTreeMap;
 
-/// The program, then everything that it depends on.
+/// The graph of `program`, which is the crate `SOLUTION`, and of everything that it depends on.
 pub fn resolve(
     problem: &Problem,
     program: &Target,
     judge: &contest_bundler::Target,
 ) -> Result<Graph> {
-    let (workspace, package) = (problem.workspace, problem.package);
+    let workspace = problem.workspace;
+    let package = problem.package;
     let mut builder = GraphBuilder {
         resolution: workspace.resolution()?,
         features: workspace.features(Unit { package, target: program })?,
@@ -21,6 +22,7 @@ pub fn resolve(
         crates: Graph::new(),
     };
     builder.add(package, program)?;
+    // A binary or an example may also use the library of its own package.
     if let Some(own) = library(package) {
         let id = builder.add(package, own)?;
         builder.crates[SOLUTION].dependencies.insert(own.name.clone(), id);
@@ -33,6 +35,7 @@ fn library(package: &Package) -> Option<&Target> {
     targets.find(|target| target.is_lib() || target.is_rlib() || target.is_proc_macro())
 }
 
+/// The total bytes of the `.rs` files in and below the folder of the library's root file.
 fn source_size(library: &Target) -> u64 {
     let files = walkdir::WalkDir::new(library.src_path.with_file_name("")).into_iter().flatten();
     let code =
@@ -42,6 +45,7 @@ fn source_size(library: &Target) -> u64 {
 
 struct GraphBuilder<'a> {
     resolution: &'a Resolution,
+    /// The solution's package.
     program: &'a PackageId,
     features: Features,
     judge: &'a contest_bundler::Target,
@@ -49,24 +53,28 @@ struct GraphBuilder<'a> {
 }
 
 impl GraphBuilder<'_> {
+    /// Adds a crate to the graph. If it is to be inlined, its dependencies are added too.
     fn add(&mut self, package: &Package, target: &Target) -> Result<CrateId> {
-        let kind = match () {
-            () if self.judge.provides(package) => CrateKind::Provided,
-            () if target.is_proc_macro() => CrateKind::ProcMacro,
-            () if *package.name == "libc" => CrateKind::Native,
-            () if is_published(package) && source_size(target) > LARGEST_CRATE => {
-                CrateKind::TooLarge
-            }
-            () => CrateKind::Inlined,
+        let kind = if self.judge.provides(package) {
+            CrateKind::Provided
+        } else if target.is_proc_macro() {
+            CrateKind::ProcMacro
+        } else if *package.name == "libc" {
+            CrateKind::Native
+        } else if is_published(package) && source_size(target) > LARGEST_CRATE {
+            CrateKind::TooLarge
+        } else {
+            CrateKind::Inlined
         };
-        let none = Default::default();
-        let own = if package.id == *self.program { &self.features.of_program } else { &none };
+        let no_features = Default::default();
+        let fallback_features =
+            if package.id == *self.program { &self.features.of_program } else { &no_features };
         let id = self.crates.alloc(Crate {
             package: package.clone(),
             name: target.name.replace('-', "_"),
             root_file: target.src_path.clone().into(),
             edition: target.edition,
-            features: self.features.of(package).unwrap_or(own).clone(),
+            features: self.features.of(package).unwrap_or(fallback_features).clone(),
             dependencies: BTreeMap::new(),
             kind,
             is_published: is_published(package),
@@ -75,12 +83,12 @@ impl GraphBuilder<'_> {
             return Ok(id);
         }
         let (_, node) = self.resolution.package(&package.id)?;
-        let counts = |kind| {
+        let is_usable = |kind| {
             kind == DependencyKind::Normal
                 || (kind == DependencyKind::Development && target.is_example())
         };
         for dependency in &node.deps {
-            if dependency.dep_kinds.iter().any(|kind| counts(kind.kind))
+            if dependency.dep_kinds.iter().any(|info| is_usable(info.kind))
                 && let Some(found) = self.find_or_add(&dependency.pkg)?
             {
                 self.crates[id].dependencies.insert(dependency.name.clone(), found);
@@ -89,7 +97,10 @@ impl GraphBuilder<'_> {
         Ok(id)
     }
 
+    /// The ID of a package's library, which is added on first use. `None` if the package has no
+    /// library, or if Cargo does not build it for this program.
     fn find_or_add(&mut self, id: &PackageId) -> Result<Option<CrateId>> {
+        // Skip the first crate: it is the solution, not a library.
         if let Some((known, _)) =
             self.crates.iter().skip(1).find(|(_, krate)| krate.package.id == *id)
         {

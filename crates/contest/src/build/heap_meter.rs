@@ -1,8 +1,10 @@
-// This is no module of the tool. It is appended to a bundle, after `__HEAP_LIMIT`.
+// An allocator that reports when the heap first exceeds `__HEAP_LIMIT` bytes. This file is not a
+// module of the tool: `bundle.rs` appends it to a bundle as text, after defining that constant.
 mod __heap_meter {
     use ::std::alloc::{GlobalAlloc, Layout, System};
     use ::std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
+    // The number of bytes allocated, and whether the limit has been reported.
     struct Meter(AtomicI64, AtomicBool);
 
     #[global_allocator]

@@ -1,4 +1,5 @@
-//! One solution's files, and what Cargo builds for it.
+//! Gives the bundler what it needs to know about one solution: its crates, their source files, and
+//! what Cargo builds for them. The files that the bundler reads are added to the fingerprint.
 
 use super::{BuildRequest, CurrentDigests, Fingerprint, Input, graph, rustc::Rustc};
 use crate::files;
@@ -12,15 +13,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{cell::RefCell, sync::Arc};
 
+/// A solution and its dependencies. It implements the bundler's `Host` and `Sources`.
 pub struct Project<'a> {
     pub crates: Graph,
     problem: &'a Problem<'a>,
-    /// The target whose dependencies the solution has.
+    /// The Cargo target whose dependencies the solution may use.
     program: &'a Target,
     pub rustc: Rustc,
     fingerprint: RefCell<&'a mut Fingerprint>,
-    /// What Cargo builds for it. That is done only if a build script, or a crate that is not
-    /// inlined, is needed.
+    /// Cargo's build of the dependencies. It is run only when a build script's output, or a crate
+    /// that is not inlined, is needed.
     build: Lazy<Arc<Artifacts>>,
 }
 
@@ -35,45 +37,52 @@ impl<'a> Project<'a> {
         fingerprint.add(inputs, &mut CurrentDigests::of(problem.workspace));
         let mut crates = graph::resolve(problem, program, &site.target())?;
         crates[SOLUTION].root_file = entry.into();
-        // A source that is already a bundle holds its libraries, so it depends only on the judge's
-        // crates.
+        // A source that is already a bundle contains its libraries, so it depends only on the
+        // crates that the judge provides.
         if let Some(text) =
             files::read_text(entry).ok().filter(|text| contest_bundler::is_bundle(text))
         {
-            let mut outside = crates[SOLUTION].dependencies.clone();
-            outside.retain(|_, krate| crates[*krate].kind == CrateKind::Provided);
+            let mut provided = crates[SOLUTION].dependencies.clone();
+            provided.retain(|_, krate| crates[*krate].kind == CrateKind::Provided);
             let solution = &mut crates[SOLUTION];
-            solution.dependencies = outside;
+            solution.dependencies = provided;
             solution.edition = contest_bundler::edition_of(&text).unwrap_or(solution.edition);
         }
-        let (rustc, fingerprint) = (Rustc::new(problem)?, RefCell::new(fingerprint));
+        let rustc = Rustc::new(problem)?;
+        let fingerprint = RefCell::new(fingerprint);
         Ok(Project { crates, problem, program, rustc, fingerprint, build: Lazy::default() })
     }
 
-    /// Reads a file and notes what it held, unless it belongs to a crate that Cargo fetched.
+    /// Reads a file and adds it to the fingerprint. Files of registry and Git dependencies are not
+    /// added, since they do not change.
     fn read(&self, file: &Path) -> Result<Vec<u8>> {
-        let (content, mut packages) =
-            (files::read(file), self.crates.values().map(|it| &it.package));
-        let holds = |package: &Package| file.starts_with(package.manifest_path.with_file_name(""));
-        if !packages.any(|package| package.source.is_some() && holds(package)) {
+        let content = files::read(file);
+        let mut packages = self.crates.values().map(|krate| &krate.package);
+        let contains_file =
+            |package: &Package| file.starts_with(package.manifest_path.with_file_name(""));
+        let is_downloaded =
+            packages.any(|package| package.source.is_some() && contains_file(package));
+        if !is_downloaded {
             self.fingerprint.borrow_mut().add_file(file, content.as_deref().ok());
         }
         content
     }
 
+    /// Has Cargo build the dependencies, on first use.
     fn build(&self) -> Result<&Artifacts> {
         let workspace = self.problem.workspace;
         let unit = Unit { package: self.problem.package, target: self.program };
         let build = || {
-            // Only a run of the user's build scripts tells what they read. So Cargo runs again once
-            // those inputs have been noted, until it names no others.
-            let (mut built, mut noted) = (workspace.dependencies(unit)?, BTreeSet::new());
+            // A build script's inputs are known only after it has run, but must be fingerprinted
+            // before they are read. So fingerprint them and rebuild, until no new input appears.
+            let mut built = workspace.dependencies(unit)?;
+            let mut fingerprinted = BTreeSet::new();
             while let inputs = built.script_inputs()
-                && !inputs.is_subset(&noted)
+                && !inputs.is_subset(&fingerprinted)
             {
                 let trees = inputs.iter().cloned().map(Input::Tree);
                 self.fingerprint.borrow_mut().add(trees, &mut CurrentDigests::of(workspace));
-                noted.extend(inputs);
+                fingerprinted.extend(inputs);
                 built = workspace.rebuild_dependencies(unit)?;
             }
             Ok(built)
@@ -87,14 +96,16 @@ impl Host for Project<'_> {
         &self.rustc
     }
 
+    /// The rustc flags that link Cargo's build of `krate` under this name.
     fn link(&self, name: &str, krate: CrateId) -> Result<Vec<String>> {
-        let (details, build) = (&self.crates[krate], self.build()?);
+        let details = &self.crates[krate];
+        let build = self.build()?;
 
-        let own = build.compiled.iter().filter(|artifact| {
+        let candidates = build.compiled.iter().filter(|artifact| {
             artifact.package_id == details.package.id && !artifact.target.is_custom_build()
         });
         // A crate that a build script also uses is built twice; the program's is the optimised one.
-        let artifact = own.max_by_key(|artifact| artifact.profile.opt_level != "0");
+        let artifact = candidates.max_by_key(|artifact| artifact.profile.opt_level != "0");
         let artifact = artifact.with_context(|| format!("Cargo did not build {}", details.name))?;
         // A crate's metadata may be in an `.rmeta` file of its own.
         let kinds = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
@@ -133,8 +144,10 @@ impl Sources for Project<'_> {
         self.read(file)
     }
 
+    /// The `cfg`s and environment variables that Cargo and the crate's build script give the crate.
     fn script(&self, krate: CrateId) -> Result<Script> {
-        let (krate, mut script) = (&self.crates[krate], Script::default());
+        let krate = &self.crates[krate];
+        let mut script = Script::default();
         let package = &krate.package;
         script.variables = cargo_variables(package, &krate.name);
         if krate.kind == CrateKind::Inlined && package.targets.iter().any(Target::is_custom_build) {
@@ -151,6 +164,7 @@ impl Sources for Project<'_> {
         Ok(script)
     }
 
+    /// The texts of the crate's licence files, or `None` if it is a member of the user's workspace.
     fn licence(&self, krate: CrateId) -> Option<Vec<String>> {
         let package = &self.crates[krate].package;
         let members = &self.problem.workspace.members;
@@ -169,10 +183,11 @@ impl Sources for Project<'_> {
     }
 }
 
-/// What Cargo gives `env!`.
+/// The `CARGO_*` variables that Cargo sets for a crate, which it can read with `env!`.
 fn cargo_variables(package: &Package, crate_name: &str) -> BTreeMap<String, String> {
     let given = |text: &Option<String>| text.clone().unwrap_or_default();
-    let (version, folder) = (&package.version, package.manifest_path.parent());
+    let version = &package.version;
+    let folder = package.manifest_path.parent();
     let variables = [
         ("CRATE_NAME", crate_name.into()),
         ("MANIFEST_DIR", folder.iter().join("")),
