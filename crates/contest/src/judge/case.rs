@@ -1,4 +1,8 @@
 //! Runs a solution on one case and decides the verdict.
+//!
+//! A validator is a checker or an interactor. A helper is any program of a problem other than its
+//! solution, such as a generator or a reference solution. A package is a problem in the ICPC
+//! package format. A `Runner` runs programs under limits, and gives a `Report` of each run.
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::validator::{Protocol, Validator, ValidatorFiles, ValidatorRole, overflow_hint};
@@ -13,7 +17,8 @@ use contest_text::{Comparison, Difference, Spacing, Spot, Tolerance};
 use std::path::{Path, PathBuf};
 use std::{fs, time::Duration};
 
-/// A solution may print this much more than twice the answer.
+/// Unless the problem sets an output limit, a solution may print this many bytes plus twice the
+/// size of the answer.
 const OUTPUT_ALLOWANCE: u64 = 64 << 20;
 
 /// A problem's limits, and its way of checking an output.
@@ -22,19 +27,22 @@ pub struct Judge {
     method: CheckMethod,
     settings: Settings,
     pub limits: Limits,
-    /// Whether the memory will be shown, and not just held to its limit.
+    /// Whether to measure memory exactly, because it will be shown and not just checked against the
+    /// limit.
     pub exact_memory: bool,
 }
 
 #[derive(Clone)]
 enum CheckMethod {
+    /// Leaves the output unchecked.
     Nothing,
     Compare(Comparison),
-    /// Compares as the package's flags for each case say.
+    /// Compares with the answer, under the flags that the package gives for each case.
     CompareByFlags,
     Checker(Validator),
     /// An interactor, and the checker of the file that it writes, if there is one.
     Interactor(Validator, Option<Validator>),
+    /// Feeds the solution the judge's lines from a sample dialogue. See [`Case::Illustration`].
     Illustrate,
 }
 
@@ -44,15 +52,15 @@ pub enum Case<'a> {
         input: &'a Path,
         answer: Option<&'a Path>,
     },
-    /// A recorded dialogue, to be repeated exactly.
+    /// A recorded dialogue, which the solution must repeat exactly.
     Replay(&'a Path),
-    /// A dialogue whose judge's lines are played, whatever the solution asks.
+    /// A sample dialogue. Its judge's lines are fed to the solution, whatever the solution asks.
     Illustration(&'a Path),
 }
 
 impl<'a> Case<'a> {
-    /// The case for a fixture. Its input is preferred to its recording, since a right solution need
-    /// not repeat a recording.
+    /// The case for a fixture. An input is preferred to a recorded dialogue, since a correct
+    /// solution need not repeat the recording.
     pub fn of(fixture: &'a Fixture) -> Result<Case<'a>> {
         let answer = fixture.answer.as_deref();
         let input = fixture.input.as_deref().map(|input| Case::Input { input, answer });
@@ -63,25 +71,30 @@ impl<'a> Case<'a> {
 }
 
 impl Judge {
+    /// The judge for a problem. Builds its checker and interactor, if it has them.
     pub fn new(problem: &Problem) -> Result<Judge> {
         Judge::with(problem, &mut |name| helper(problem, name, Profile::CheckedHelper))
     }
 
-    /// As [`Judge::new`], and `fingerprint` gains all that its checker and interactor are made of.
+    /// As [`Judge::new`], and adds the inputs of the checker and interactor to `fingerprint`.
     pub fn tracked(problem: &Problem, fingerprint: &mut Fingerprint) -> Result<Judge> {
         Judge::with(problem, &mut |name| {
             tracked_helper(problem, name, Profile::CheckedHelper, fingerprint)
         })
     }
 
-    fn with(problem: &Problem, helper: &mut dyn FnMut(&str) -> Result<Program>) -> Result<Judge> {
+    /// `build_helper` builds a checker or an interactor, given its name.
+    fn with(
+        problem: &Problem,
+        build_helper: &mut dyn FnMut(&str) -> Result<Program>,
+    ) -> Result<Judge> {
         use Protocol::{Icpc, Testlib};
         use ValidatorRole::{Checker, Interactor};
         problem.refuse_polygon_package()?;
         let mut build = |call: &Call, protocol, role| {
             let (name, arguments) = call.name_and_arguments()?;
             anyhow::Ok(Validator {
-                program: helper(name)?,
+                program: build_helper(name)?,
                 protocol,
                 role,
                 arguments: matches!(call, Call::WithArguments(_)).then(|| arguments.into()),
@@ -109,8 +122,8 @@ impl Judge {
         })
     }
 
-    /// A judge that holds a solution to the problem's limits, and builds no checker or interactor.
-    /// It can play recorded dialogues, and leaves every other output unchecked.
+    /// A judge that only enforces the problem's limits, and builds no checker or interactor. It can
+    /// replay recorded dialogues, and leaves every other output unchecked.
     pub fn of_limits(problem: &Problem) -> Judge {
         Judge {
             method: CheckMethod::Nothing,
@@ -126,11 +139,11 @@ impl Judge {
         }
     }
 
-    /// The job that runs a solution on an input. As on the judge, one that must read a named file
-    /// has nothing on stdin.
+    /// The job that runs a solution on an input. If the problem names an input file, stdin is
+    /// empty, as on the online judge.
     pub fn job(&self, solution: &Program, input: &Path) -> Job {
         let files = self.settings.named_files(input);
-        let stdin = Some(input).filter(|_| files.input.is_none());
+        let stdin = if files.input.is_none() { Some(input) } else { None };
         Job { files, ..Job::new("solution", solution.clone(), self.limits, stdin) }
     }
 
@@ -139,9 +152,10 @@ impl Judge {
     pub fn case(&self, runner: &mut Runner, solution: &Program, case: Case) -> Result<Outcome> {
         let scratch = runner.scratch().to_owned();
         let normalise = |path, name| files::normalised(path, &scratch.join(name));
-        let (Case::Input { input: original, .. }
-        | Case::Replay(original)
-        | Case::Illustration(original)) = case;
+        let (Case::Input { input: original_path, .. }
+        | Case::Replay(original_path)
+        | Case::Illustration(original_path)) = case;
+        // A dialogue is checked in its own way, whatever the problem's method is.
         let (input, answer, method) = match case {
             Case::Input { input, answer } => (normalise(input, "input")?, answer, &self.method),
             Case::Illustration(script) => {
@@ -154,17 +168,21 @@ impl Judge {
             ),
         };
         let answer = answer.map(|answer| normalise(answer, "answer")).transpose()?;
-        let package = self.settings.package.as_ref().map(|package| (package, original));
-        package.map_or(Ok(()), |(package, input)| package.ensure_can_judge(input))?;
+        // The package finds a case's test group from the input's original path.
+        let package = self.settings.package.as_ref().map(|package| (package, original_path));
+        if let Some((package, input)) = package {
+            package.ensure_can_judge(input)?;
+        }
         let feedback = scratch.join("feedback");
         let validator_files =
             ValidatorFiles { input: &input, answer: answer.as_deref(), package, feedback };
         if matches!(method, CheckMethod::Checker(_) | CheckMethod::Interactor(..)) {
+            // Clear the previous case's feedback.
             _ = fs::remove_dir_all(&validator_files.feedback);
         }
         let method = match (method, package) {
             (CheckMethod::CompareByFlags, Some((package, _))) => {
-                &CheckMethod::Compare(package.comparison(original)?)
+                &CheckMethod::Compare(package.comparison(original_path)?)
             }
             _ => method,
         };
@@ -187,12 +205,14 @@ impl Judge {
         let ((verdict, reason), difference) =
             self.decide_verdict(runner, method, &report, &validator_files)?;
         if verdict.is_rejection() {
+            // A full disk can make a correct solution fail, and must not give a verdict.
             files::ensure_room(&scratch, 1)?;
         }
         Ok(Outcome { verdict, reason, input, answer, difference, report })
     }
 
-    /// The ruling on a run that has ended, and where its output first differs from the answer.
+    /// Decides the verdict of a finished run. Also returns where the output first differs from the
+    /// answer, if they were compared.
     fn decide_verdict(
         &self,
         runner: &mut Runner,
@@ -201,20 +221,21 @@ impl Judge {
         validator_files: &ValidatorFiles,
     ) -> Result<(VerdictAndReason, Option<Difference>)> {
         let run_failure = run_failure(report)?
-            .map(|it| self.with_input_file_hint(it))
+            .map(|failure| self.with_input_file_hint(failure))
             .or(self.missing_output_file(report));
         let mut difference = None;
-        let ruling = match (method, run_failure, validator_files.answer) {
+        let (verdict, reason) = match (method, run_failure, validator_files.answer) {
             (CheckMethod::Interactor(interactor, checker), run_failure, _) => {
-                let ruling = interactive_verdict(interactor, report, run_failure, validator_files)?;
-                match (ruling.0, checker) {
+                let (verdict, reason) =
+                    interactive_verdict(interactor, report, run_failure, validator_files)?;
+                match (verdict, checker) {
                     (Verdict::Accepted, Some(checker)) => {
                         checker.check(runner, validator_files, &validator_files.transcript())?
                     }
                     (Verdict::Accepted, None) => {
-                        interactor.unread_transcript(validator_files).unwrap_or(ruling)
+                        interactor.unread_transcript(validator_files).unwrap_or((verdict, reason))
                     }
-                    _ => ruling,
+                    _ => (verdict, reason),
                 }
             }
             (CheckMethod::Illustrate, run_failure, _) => {
@@ -235,13 +256,14 @@ impl Judge {
                 }
             }
         };
-        if ruling.0 == Verdict::Unchecked && has_thread_panic(&report.stderr) {
+        if verdict == Verdict::Unchecked && has_thread_panic(&report.stderr) {
             return Ok(((Verdict::RuntimeError, THREAD_PANIC.into()), None));
         }
-        Ok((ruling, difference))
+        Ok(((verdict, reason), difference))
     }
 
-    /// A solution that looks for its input on stdin fails, and cannot say why.
+    /// Adds the name of the problem's input file to the reason for a runtime error. A solution that
+    /// reads stdin by mistake crashes, and its own message does not say why.
     fn with_input_file_hint(&self, (verdict, reason): VerdictAndReason) -> VerdictAndReason {
         match &self.settings.input_file {
             Some(name) if verdict == Verdict::RuntimeError => {
@@ -251,7 +273,7 @@ impl Judge {
         }
     }
 
-    /// The rejection of a run that did not write the file that it had to.
+    /// A wrong answer, if the problem names an output file and the run did not write it.
     fn missing_output_file(&self, report: &Report) -> Option<VerdictAndReason> {
         let name = self.settings.output_file.as_ref()?;
         report
@@ -272,7 +294,8 @@ fn describe_difference([expected, found]: &Difference) -> String {
     format!("line {line}: expected {}, found {}", name(expected), name(found))
 }
 
-/// How this `check` compares an output with its answer, if it does.
+/// How the setting `check` compares an output with its answer. `None` if it is not a plain
+/// comparison.
 pub(super) fn comparison(check: &Check, site: &Site) -> Option<Comparison> {
     let plain = Comparison::default();
     Some(match *check {
@@ -288,7 +311,8 @@ pub(super) fn comparison(check: &Check, site: &Site) -> Option<Comparison> {
     })
 }
 
-/// What is wrong with a run, whatever it printed. An error if the program is not to blame.
+/// The verdict for a run that broke a limit or crashed, whatever it printed. `None` if it exited
+/// normally. An error means that the program is not to blame.
 fn run_failure(report: &Report) -> Result<Option<VerdictAndReason>> {
     let verdict = match (report.breach, &report.exit) {
         (Some(Breach::KeptWaiting), _) => {
@@ -312,25 +336,25 @@ fn run_failure(report: &Report) -> Result<Option<VerdictAndReason>> {
     Ok(Some((verdict, format!("it {}", report.ending()))))
 }
 
-/// The ruling on an interactive run. When one side ends, the other tends to fail too, so the side
-/// that ended first decides.
+/// The verdict of an interactive run. When one side exits, the other tends to fail too, so the side
+/// that exited first decides. `run_failure` is the solution's crash or broken limit, if any.
 fn interactive_verdict(
     interactor: &Validator,
     report: &Report,
     run_failure: Option<VerdictAndReason>,
     validator_files: &ValidatorFiles,
 ) -> Result<VerdictAndReason> {
-    let judge = report.interactor.as_ref().context("the interactor gave no result")?;
-    ensure!(!judge.flooded, "the interactor wrote too much output");
-    let ruling = judge
+    let interactor_run = report.interactor.as_ref().context("the interactor gave no result")?;
+    ensure!(!interactor_run.flooded, "the interactor wrote too much output");
+    let interactor_verdict = interactor_run
         .exit
         .as_ref()
-        .map(|exit| interactor.verdict_from_exit(exit, &judge.stderr, validator_files));
+        .map(|exit| interactor.verdict_from_exit(exit, &interactor_run.stderr, validator_files));
     let waiting = report.breach == Some(Breach::Waiting);
-    match (ruling, run_failure) {
+    match (interactor_verdict, run_failure) {
         (Some(Ok((Verdict::Accepted, _))), Some(run_failure)) => Ok(run_failure),
-        (Some(ruling), _) if judge.left_first => ruling,
-        (Some(ruling), None) => ruling,
+        (Some(verdict), _) if interactor_run.left_first => verdict,
+        (Some(verdict), None) => verdict,
         (None, None) => bail!("the interactor did not exit after the solution had"),
         (_, Some((verdict, reason))) if waiting => {
             Ok((verdict, reason + "; does it flush each line?"))
@@ -339,8 +363,9 @@ fn interactive_verdict(
     }
 }
 
-/// Runs a generator or a reference, which must succeed, and returns the file of its output. A
-/// reference may use either the problem's named files or the standard streams.
+/// Runs a generator or a reference, which must succeed, and returns the path of its output. A
+/// reference may use either the problem's named files or the standard streams. `role` names the
+/// helper in error messages.
 pub fn run_helper(
     runner: &mut Runner,
     problem: &Problem,
@@ -352,7 +377,8 @@ pub fn run_helper(
     helper_output(runner, role, report)
 }
 
-/// The first half of [`run_helper`], with other limits.
+/// Runs a helper under these limits, and does not check whether it succeeded. [`helper_output`]
+/// does that.
 pub fn run_as_helper(
     runner: &mut Runner,
     problem: &Problem,
@@ -365,7 +391,7 @@ pub fn run_as_helper(
     runner.run(&Job { files, ..Job::new(role, program, limits, input) })
 }
 
-/// The file of a helper's output. It is an error if the helper failed.
+/// The path of a helper's output, or an error if the helper failed.
 pub fn helper_output(runner: &Runner, role: &str, report: Report) -> Result<PathBuf> {
     let ending = run_failure(&report)?.map(|(_, reason)| reason + overflow_hint(&report.exit));
     if let Some(ending) = ending.or(has_thread_panic(&report.stderr).then(|| THREAD_PANIC.into())) {

@@ -1,7 +1,8 @@
-//! A sample dialogue that is played to a solution, for a problem that has no interactor.
+//! Runs a solution against an illustration: a sample dialogue of an interactive problem that has no
+//! interactor. The judge's lines are fed to the solution one at a time.
 //!
-//! The solution may ask other questions than the sample does, so the replies need not fit. Once it
-//! has said anything, nothing that it does can therefore be held against it.
+//! The solution may ask different questions from the sample, so the replies need not fit. It is
+//! therefore never rejected once it has printed something.
 
 use super::replay::turns;
 use super::{Verdict, VerdictAndReason};
@@ -10,34 +11,39 @@ use crate::process::{JUDGE, Report, SOLUTION};
 use anyhow::{Context, Result};
 use std::path::Path;
 
+/// The lines that the judge says in a sample dialogue.
 pub fn judge_lines(sample: &Path) -> Result<Vec<String>> {
     let text = files::read_text(sample)?;
     let turns = turns(&text).with_context(|| format!("{} cannot be used", shown(sample)))?;
-    Ok(turns.into_iter().filter(|turn| turn.0 == JUDGE).map(|turn| turn.1.into()).collect())
+    let of_judge = turns.into_iter().filter(|&(speaker, _)| speaker == JUDGE);
+    Ok(of_judge.map(|(_, line)| line.into()).collect())
 }
 
-/// `fault` is what is wrong with the run itself.
+/// The verdict of a run against a sample dialogue. `run_failure` is the solution's crash or broken
+/// limit, if any.
 pub fn decide_verdict(
     report: &Report,
     run_failure: Option<VerdictAndReason>,
 ) -> Result<VerdictAndReason> {
     let dialogue = files::read(&report.stdout)?;
     let marks = dialogue.split(|&byte| byte == b'\n').filter_map(|line| line.first());
+    // One character for each line of the dialogue, which says who wrote it.
     let speakers: String = marks.map(|&mark| char::from(mark)).collect();
     if !speakers.contains(SOLUTION) {
         return Ok(run_failure
             .unwrap_or((Verdict::WrongAnswer, "it ended without printing anything".into())));
     }
-    let reason = match run_failure {
-        _ if !speakers.split(JUDGE).rev().skip(1).any(|its_lines| its_lines.len() == 1) => {
-            "it never sent one line and then waited; does it flush each line?\n\
-             `#[fastout]`, `BufWriter` and `Output` hold lines back."
-                .into()
-        }
-        Some((_, ending)) => {
-            format!("{ending}, perhaps because the sample's replies do not fit its questions")
-        }
-        None => String::new(),
+    // A solution that flushes sends a single line before some reply. The lines after the judge's
+    // last reply are skipped, since they may have arrived only at exit.
+    let seems_to_flush = speakers.split(JUDGE).rev().skip(1).any(|lines| lines.len() == 1);
+    let reason = if !seems_to_flush {
+        "it never sent one line and then waited; does it flush each line?\n\
+         `#[fastout]`, `BufWriter` and `Output` hold lines back."
+            .into()
+    } else if let Some((_, ending)) = run_failure {
+        format!("{ending}, perhaps because the sample's replies do not fit its questions")
+    } else {
+        String::new()
     };
     Ok((Verdict::Unchecked, reason))
 }

@@ -1,4 +1,5 @@
-//! The local judge. It runs a built solution on cases and returns what it found, and prints nothing.
+//! The local judge. It runs a built solution on test cases and returns the results. It prints
+//! nothing.
 
 mod case;
 mod case_files;
@@ -22,11 +23,11 @@ pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};
 
-/// A verdict and its reason.
+/// A verdict, and the text that explains it to the user, which may be empty.
 type VerdictAndReason = (Verdict, String);
 
-/// If this process was started as a supervisor or to play a recorded dialogue, does that job and exits.
-/// Every `main` that judges calls it first.
+/// If this process was started with `--supervise` or `--replay`, does that job and exits. Every
+/// `main` that uses the judge must call this first.
 pub fn serve_if_asked() {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     let status = match &args[..] {

@@ -1,4 +1,5 @@
-//! An interactor that holds a solution to a recorded dialogue, given in place of its input.
+//! An interactor that makes a solution repeat a recorded dialogue. It is this tool, started with
+//! `--replay`, and it gets the recording in place of an input file.
 
 use super::validator::{ACCEPT, MESSAGE_FILE, Protocol, REJECT, Validator, ValidatorRole};
 use crate::files;
@@ -20,7 +21,7 @@ pub fn validator() -> Validator {
     }
 }
 
-/// The lines of an `.interaction` file, each with the mark of who says it.
+/// Parses an `.interaction` file into its lines, each with its speaker: `JUDGE` or `SOLUTION`.
 pub fn turns(text: &str) -> Result<Vec<(char, &str)>> {
     let mut turns = Vec::new();
     for (line, number) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
@@ -34,13 +35,15 @@ pub fn turns(text: &str) -> Result<Vec<(char, &str)>> {
     Ok(turns)
 }
 
+/// Plays the judge's side of the recording `script` on stdin and stdout, and returns the exit
+/// status. A mismatch is described in a file in the `feedback` folder.
 pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
     let text = files::read_text(script)?;
     let turns = turns(&text)?;
     let words = |line: &str| line.split_whitespace().join(" ");
     let lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
     let lines = lines.map(|line| words(&String::from_utf8_lossy(&line)));
-    let mut said = lines.filter(|line| !line.is_empty());
+    let mut solution_lines = lines.filter(|line| !line.is_empty());
     // After the recording, one more empty turn checks that the solution says nothing else.
     for (speaker, line) in
         turns.into_iter().filter(|turn| turn != &(SOLUTION, "")).chain([(SOLUTION, "")])
@@ -49,7 +52,8 @@ pub fn serve(script: &Path, feedback: &Path) -> Result<i32> {
             writeln!(io::stdout(), "{line}")?;
             continue;
         }
-        let (expected, found) = (words(line), said.next().unwrap_or_default());
+        let expected = words(line);
+        let found = solution_lines.next().unwrap_or_default();
         if found != expected {
             let shown = |line: String| {
                 if line.is_empty() { "the end".into() } else { format!("{line:?}") }

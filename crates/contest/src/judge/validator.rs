@@ -1,4 +1,8 @@
-//! Checkers and interactors: how each kind is called, and how it gives its ruling.
+//! Validators, which are checkers and interactors: how each kind is called, and how its exit status
+//! and feedback become a verdict.
+//!
+//! A validator follows either testlib's protocol, or that of the ICPC problem package format. "The
+//! package" is the problem's ICPC package, if it has one.
 
 use super::panic::{THREAD_PANIC, has_thread_panic};
 use super::{Verdict, VerdictAndReason};
@@ -11,9 +15,10 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::{fs, fs::File, io};
 
-/// The rulings of the ICPC problem package format.
+/// The exit statuses with which an ICPC validator accepts and rejects.
 pub const ACCEPT: i32 = 42;
 pub const REJECT: i32 = 43;
+/// The file in the feedback folder where an ICPC validator explains its verdict.
 pub const MESSAGE_FILE: &str = "judgemessage.txt";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,24 +50,23 @@ pub struct Validator {
     pub program: Program,
     pub protocol: Protocol,
     pub role: ValidatorRole,
-    /// The manifest's arguments, which follow those of the protocol. With `None`, the package's are
-    /// used.
+    /// Extra arguments from the manifest, which follow the protocol's own. If this is `None`, an
+    /// ICPC validator gets the package's flags.
     pub arguments: Option<Vec<String>>,
 }
 
-/// What a validator is told about one case.
+/// The files that a validator is given for one case.
 pub struct ValidatorFiles<'a> {
     pub input: &'a Path,
     pub answer: Option<&'a Path>,
-    /// The problem's package, and the input's original path, from which its group of tests is
-    /// known.
+    /// The problem's package, and the input's original path, which identifies its test group.
     pub package: Option<(&'a IcpcPackage, &'a Path)>,
     /// A folder for the validator to write in.
     pub feedback: PathBuf,
 }
 
 impl ValidatorFiles<'_> {
-    /// What a testlib interactor writes for a checker.
+    /// The file that a testlib interactor writes for a checker.
     pub fn transcript(&self) -> PathBuf {
         self.feedback.join("output")
     }
@@ -77,17 +81,18 @@ impl Validator {
         output: &Path,
     ) -> Result<Program> {
         fs::create_dir_all(&validator_files.feedback)?;
-        // It gets copies, since one that is called by another protocol than its own writes over them.
+        // The validator gets copies of the input and the answer, because it may overwrite them if
+        // it is called with the wrong protocol. A missing answer becomes an empty file.
         let copy = |file: Option<&Path>, name: &str| {
             let copy = validator_files.feedback.with_file_name(name);
             let mut written = File::create(&copy)?;
-            file.map(|file| io::copy(&mut File::open(file)?, &mut written)).transpose()?;
+            if let Some(file) = file {
+                io::copy(&mut File::open(file)?, &mut written)?;
+            }
             io::Result::Ok(copy)
         };
-        let (input, answer) = (
-            copy(Some(validator_files.input), "its-input")?,
-            copy(validator_files.answer, "its-answer")?,
-        );
+        let input = copy(Some(validator_files.input), "its-input")?;
+        let answer = copy(validator_files.answer, "its-answer")?;
         let files = match self.protocol {
             Protocol::Icpc => [input, answer, validator_files.feedback.join("")],
             Protocol::Testlib => [input, output.into(), answer],
@@ -117,7 +122,7 @@ impl Validator {
         if self.protocol == Protocol::Testlib && validator_files.answer.is_none() {
             return Ok((Verdict::Unchecked, String::new()));
         }
-        let stdin = Some(output).filter(|_| self.protocol == Protocol::Icpc);
+        let stdin = if self.protocol == Protocol::Icpc { Some(output) } else { None };
         let report = runner.run(&Job::new(
             self.role.name(),
             self.program_with_arguments(validator_files, output)?,
@@ -128,8 +133,8 @@ impl Validator {
         self.verdict_from_exit(&report.exit, &report.stderr, validator_files)
     }
 
-    /// The ruling that the validator meant by this exit. It is an error if the validator itself
-    /// failed.
+    /// The verdict that the validator gave by exiting in this way. An error means that the
+    /// validator itself failed.
     pub fn verdict_from_exit(
         &self,
         exit: &Exit,
@@ -156,8 +161,8 @@ impl Validator {
         };
         // Python exits with 1 after an exception, which to testlib is a rejection.
         let has_crashed = || {
-            let said = tail("", stderr);
-            said.contains("File \"") && said.contains("Error")
+            let text = tail("", stderr);
+            text.contains("File \"") && text.contains("Error")
         };
         if let Some(score) = self.partial_score(stderr) {
             let reason =
@@ -192,8 +197,8 @@ impl Validator {
         }
     }
 
-    /// The ruling of a validator that has accepted, and may have left a score in its feedback
-    /// folder.
+    /// The verdict after the validator has accepted. If it left a score in its feedback folder,
+    /// only the full score counts as accepted.
     fn verdict_from_score(&self, validator_files: &ValidatorFiles) -> Result<VerdictAndReason> {
         let mut files = ["score_multiplier.txt", "score.txt"]
             .into_iter()
@@ -201,13 +206,17 @@ impl Validator {
         let Some(file) = files.find(|file| file.exists()) else {
             return Ok((Verdict::Accepted, String::new()));
         };
-        let (role, score) = (self.role.name(), files::read_text(&file)?.trim().parse::<f64>());
+        let role = self.role.name();
+        let score = files::read_text(&file)?.trim().parse::<f64>();
         let score =
             score.with_context(|| format!("the {role} gave a score that is not a number"))?;
-        let full = match validator_files.package {
-            _ if !file.ends_with("score.txt") => Some(1.0),
-            Some((package, input)) => package.full_score(input)?,
-            None => None,
+        let is_multiplier = !file.ends_with("score.txt");
+        let full = if is_multiplier {
+            Some(1.0)
+        } else if let Some((package, input)) = validator_files.package {
+            package.full_score(input)?
+        } else {
+            None
         };
         let given = format!("the {role} gives it a score of {score}");
         Ok(match full {
@@ -220,8 +229,10 @@ impl Validator {
     /// The partial score from testlib's `quitp` or `_pc`. It is read from the message, since
     /// `_pc(n)` exits with n, which may be 0.
     fn partial_score(&self, stderr: &Path) -> Option<String> {
-        let said = files::open(stderr).ok().filter(|_| self.protocol == Protocol::Testlib)?;
-        said.split(b'\n').map_while(Result::ok).find_map(|line| {
+        if self.protocol != Protocol::Testlib {
+            return None;
+        }
+        files::open(stderr).ok()?.split(b'\n').map_while(Result::ok).find_map(|line| {
             let line = String::from_utf8_lossy(&line);
             let rest = line.strip_prefix("points ").or(line.strip_prefix("partially correct ("))?;
             let score = rest.split([' ', ')', '\r']).next()?;
@@ -229,6 +240,7 @@ impl Validator {
         })
     }
 
+    /// Advice for a validator that failed, perhaps because it follows the other protocol.
     fn other_protocol_hint(&self) -> String {
         let role = self.role.name();
         match self.protocol {
@@ -250,8 +262,8 @@ impl Validator {
     }
 }
 
-/// Words to add to a helper's failure if it was a trap, which is how a signed overflow ends one in
-/// C or C++.
+/// A hint to append to a helper's failure if it ended in a trap, as a checked C or C++ helper does
+/// at a signed overflow. Otherwise an empty string.
 pub fn overflow_hint(exit: &Exit) -> &'static str {
     let is_trap =
         ["SIGILL", "SIGTRAP", "0xc000001d"].iter().any(|name| exit.to_string().contains(name));

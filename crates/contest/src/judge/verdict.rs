@@ -1,4 +1,4 @@
-//! What the judge says about one run.
+//! The verdict of one run, and the outcome that goes with it.
 
 use super::{CaseFiles, Content};
 use crate::excerpt;
@@ -12,7 +12,7 @@ use std::{fmt, path::PathBuf};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub enum Verdict {
     Accepted,
-    /// It ran within the limits, and there was nothing to check its output against.
+    /// The run stayed within the limits, and there was nothing to check its output against.
     Unchecked,
     WrongAnswer,
     TimeLimit,
@@ -44,13 +44,14 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// The result of judging one case. Its files last only until the runner's next run.
 pub struct Outcome {
     pub verdict: Verdict,
-    /// Why, in a few lines; empty for an accepted run.
+    /// The reason for the verdict, in a few lines. It is empty for an accepted run.
     pub reason: String,
-    /// The input. This file and all the others last only until the runner's next run.
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Where the output first differs from the answer, if they were compared.
     pub difference: Option<Difference>,
     pub report: Report,
 }
@@ -58,26 +59,26 @@ pub struct Outcome {
 impl Outcome {
     /// Copies the input, the answer, the output and stderr to a folder where they outlast the run.
     pub fn save_files(&self, problem: &Problem, case: &str) -> CaseFiles {
-        let (mut show, report) = (CaseFiles::of(problem, case), &self.report);
+        let report = &self.report;
         let [expected, found] = match &self.difference {
             Some(spots) => spots.each_ref().map(Some),
             None => [None; 2],
         };
         let is_dialogue = crate::files::extension(&self.input) == "interaction";
-        show = show.with(
-            if is_dialogue { Content::Sample } else { Content::Input },
-            &self.input,
-            None,
-        );
+        let input_content = if is_dialogue { Content::Sample } else { Content::Input };
+        let mut saved = CaseFiles::of(problem, case).with(input_content, &self.input, None);
         if is_dialogue || report.interactor.is_some() {
-            show = show.with(Content::Dialogue, &report.stdout, None);
+            saved = saved.with(Content::Dialogue, &report.stdout, None);
         } else {
             if let Some(answer) = &self.answer {
-                show = show.with(Content::Expected, answer, expected);
+                saved = saved.with(Content::Expected, answer, expected);
             }
-            show = show.with(Content::Output, &report.stdout, found);
+            saved = saved.with(Content::Output, &report.stdout, found);
         }
-        if self.wrote_to_stderr() { show.with(Content::Stderr, &report.stderr, None) } else { show }
+        if self.wrote_to_stderr() {
+            saved = saved.with(Content::Stderr, &report.stderr, None);
+        }
+        saved
     }
 
     pub fn wrote_to_stderr(&self) -> bool {
