@@ -1,4 +1,4 @@
-//! The files that show what happened on a case.
+//! The saved files of a judged case, such as its input, output and stderr, for the report to show.
 
 use crate::build::Solution;
 use crate::excerpt;
@@ -11,39 +11,44 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// Places in a bundle are translated in this many bytes at the end of stderr.
+/// Bundle locations are translated only in this many bytes at the end of stderr.
 const TRANSLATED_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct CaseFiles {
     pub panels: Vec<Panel>,
+    /// The problem's fixture folder. Files in it are permanent, so they are not copied.
     fixtures: PathBuf,
     /// A run's files last only until the next run, so they are copied to this folder.
     folder: PathBuf,
 }
 
+/// One file of a case, which the report shows under its own heading.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Panel {
     pub content: Content,
     pub path: PathBuf,
     pub mark: Option<Mark>,
-    /// What belongs to the failure, if that has been found out.
+    /// The part of the file that belongs to the failing test, if that has been found.
     pub part: Option<FilePart>,
 }
 
-/// Some lines of a file, counted from 0, and their bytes.
+/// A range of a file, both as lines counted from 0 and as bytes.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct FilePart {
     pub lines: Range<usize>,
     pub bytes: Range<u64>,
 }
 
+/// What a panel's file contains.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 pub enum Content {
     Input,
+    /// A dialogue from the fixtures, which takes the place of an input.
     Sample,
     Expected,
     Output,
+    /// What the solution and the interactor said to each other in this run.
     Dialogue,
     Stderr,
     DebugOutput,
@@ -75,6 +80,7 @@ pub struct Mark {
 }
 
 impl CaseFiles {
+    /// An empty set of files for the case with this name.
     pub fn of(problem: &Problem, case: &str) -> CaseFiles {
         let folder = problem.workspace.target.join("contest/failures").join(problem.name());
         CaseFiles {
@@ -84,17 +90,23 @@ impl CaseFiles {
         }
     }
 
-    /// Deletes what earlier runs kept.
+    /// Deletes the files that earlier runs saved for this case.
     pub fn clear(&self) {
         _ = fs::remove_dir_all(&self.folder);
     }
 
+    /// Adds a file, and copies it unless it is a fixture. If the copy fails, the original path is
+    /// used. `spot` is the token to mark as the first difference.
     pub fn with(mut self, content: Content, path: &Path, spot: Option<&Spot>) -> CaseFiles {
         let copy = self.folder.join(content.name().replace(' ', "-")).with_extension("txt");
-        let keep = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
-        let is_copied = !path.starts_with(&self.fixtures) && keep().is_ok();
+        let save = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
+        let is_copied = !path.starts_with(&self.fixtures) && save().is_ok();
         let path = if is_copied { copy } else { path.into() };
-        let mark = spot.map(|it| Mark { line: it.line, offset: it.offset, length: it.token.len() });
+        let mark = spot.map(|spot| Mark {
+            line: spot.line,
+            offset: spot.offset,
+            length: spot.token.len(),
+        });
         self.panels.push(Panel { content, path, mark, part: None });
         self
     }
@@ -104,21 +116,22 @@ impl CaseFiles {
     }
 }
 
-/// Replaces each place in the bundle that a run's stderr names by the one in the user's files.
-pub fn translate(stderr: &Path, solution: &Solution) {
+/// Rewrites a run's stderr file, replacing each bundle location with the one in the user's files.
+pub fn translate_stderr(stderr: &Path, solution: &Solution) {
     let rewrite = || {
         let start = SeekFrom::Start(excerpt::size(stderr).saturating_sub(TRANSLATED_BYTES));
         let mut file = File::options().read(true).write(true).open(stderr)?;
-        let (kept, mut end) = (file.seek(start)?, Vec::new());
+        let unchanged_length = file.seek(start)?;
+        let mut end = Vec::new();
         file.read_to_end(&mut end)?;
         let end = String::from_utf8_lossy(&end);
         if end.contains(BUNDLE_FILE) {
-            file.set_len(kept)?;
+            file.set_len(unchanged_length)?;
             file.seek(start)?;
             file.write_all(solution.translate(&end).as_bytes())?;
         }
         io::Result::Ok(())
     };
-    // The text is still of use as it was.
+    // An error is ignored, since the untranslated text is still useful.
     _ = rewrite();
 }

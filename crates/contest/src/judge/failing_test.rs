@@ -1,9 +1,10 @@
-//! Finds the stretch of the input that belongs to a wrong line or to a panic, with no knowledge of its
-//! format.
+//! Finds the failing test in an input that has many tests: the input lines that cause a wrong
+//! output line or a panic. It needs no knowledge of the input's format.
 //!
-//! A solution that is given only the first lines of its input prints the answers to the tests in
-//! those lines, and then fails to read on. So one bisection finds the fewest lines that give the
-//! failure, and another the fewest that give all that was printed before it.
+//! A solution that is given only a prefix of its input prints the answers to the tests in that
+//! prefix, and then fails to read on. So one binary search finds the shortest prefix that gives the
+//! failure, which is where the test ends. Another finds the shortest prefix that gives all the
+//! output before the failure, which is where the test starts.
 
 use super::panic::panic_in;
 use super::{CaseFiles, Content, Failure, FilePart, Judge, Mark, Verdict};
@@ -14,27 +15,31 @@ use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 use std::{fs, ops::Range, path::Path};
 
-/// The time for the whole search, and for one of its runs.
+/// The time limit for the whole search.
 const SEARCH_TIMEOUT: Duration = Duration::from_secs(1);
+/// The time limit for one run of the solution.
 const RUN_TIMEOUT: Duration = Duration::from_millis(150);
 /// A larger file could not be searched in that time.
 const MAX_FILE_SIZE: u64 = 8 << 20;
 
-/// Lines, counted from 0.
+/// The location of the failing test. Lines are counted from 0.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct FailingTest {
+    /// The test's lines in the input.
     pub input: Range<usize>,
-    /// The first wrong line of the output, unless the run has failed.
+    /// The first wrong line of the output. `None` if the failure is a runtime error.
     pub wrong_line: Option<usize>,
 }
 
+/// A file's content, indexed by line.
 struct IndexedText {
     bytes: Vec<u8>,
-    /// Where each line ends.
+    /// The byte offset at which each line ends.
     line_ends: Vec<usize>,
 }
 
 impl IndexedText {
+    /// `None` if the file is too large or cannot be read.
     fn read(file: &Path) -> Option<IndexedText> {
         if excerpt::size(file) > MAX_FILE_SIZE {
             return None;
@@ -43,12 +48,13 @@ impl IndexedText {
         Some(IndexedText { line_ends: contest_text::line_ends(&bytes), bytes })
     }
 
-    /// Where this line starts, or else the end.
+    /// The byte offset at which this line starts. For a line past the last, the end of the last
+    /// line.
     fn start(&self, line: usize) -> usize {
         self.line_ends[..line.min(self.line_ends.len())].last().copied().unwrap_or(0)
     }
 
-    /// How many of its first lines the other text has too.
+    /// How many lines at the start of this text are also at the start of `other`.
     fn common_lines(&self, other: &[u8]) -> usize {
         self.line_ends.partition_point(|&end| other.starts_with(&self.bytes[..end]))
     }
@@ -63,7 +69,7 @@ impl IndexedText {
     }
 }
 
-/// Runs of one program on the first lines of an input.
+/// Runs one program on prefixes of an input.
 struct PrefixRunner<'a> {
     judge: Judge,
     solution: &'a Solution,
@@ -73,10 +79,11 @@ struct PrefixRunner<'a> {
     deadline: Instant,
 }
 
+/// The result of a run on a prefix of the input.
 struct PrefixRun {
     stdout: IndexedText,
     stderr: IndexedText,
-    /// How it has ended, and at which panic.
+    /// The exit status, and the panic if there was one.
     ending: (Exit, Option<String>),
 }
 
@@ -87,11 +94,15 @@ impl<'a> PrefixRunner<'a> {
         program: &'a Program,
         case_files: &CaseFiles,
     ) -> Option<PrefixRunner<'a>> {
-        let (mut judge, deadline) = (judge.clone(), Instant::now() + SEARCH_TIMEOUT - RUN_TIMEOUT);
-        (judge.limits.time, judge.limits.idle, judge.exact_memory) =
-            (RUN_TIMEOUT, RUN_TIMEOUT, false);
+        let mut judge = judge.clone();
+        // The last run must start early enough to end within the timeout.
+        let deadline = Instant::now() + SEARCH_TIMEOUT - RUN_TIMEOUT;
+        judge.exact_memory = false;
+        judge.limits.time = RUN_TIMEOUT;
+        judge.limits.idle = RUN_TIMEOUT;
         judge.limits.output = MAX_FILE_SIZE;
         let mut input = IndexedText::read(&case_files.panel(Content::Input)?.path)?;
+        // Ignore blank lines at the end of the input.
         let last_word = input.bytes.trim_ascii_end().len();
         input.line_ends.truncate(input.line_ends.partition_point(|&end| end < last_word) + 1);
         Some(PrefixRunner {
@@ -104,7 +115,7 @@ impl<'a> PrefixRunner<'a> {
         })
     }
 
-    /// `None` once the time is up.
+    /// Runs the program on the first `lines` lines. `None` if the time is up, or on an error.
     fn run(&mut self, lines: usize) -> Option<PrefixRun> {
         if Instant::now() > self.deadline {
             return None;
@@ -119,51 +130,56 @@ impl<'a> PrefixRunner<'a> {
         })
     }
 
-    /// The fewest lines that are enough, if `most` are.
+    /// Binary searches for the fewest input lines whose run satisfies `is_enough`. The caller knows
+    /// that `most` lines do.
     fn shortest_prefix(
         &mut self,
         most: usize,
         is_enough: impl Fn(&PrefixRun) -> bool,
     ) -> Option<usize> {
-        let (mut low, mut high) = (0, most);
+        let mut low = 0;
+        let mut high = most;
         while low < high {
             let middle = (low + high) / 2;
-            match is_enough(&self.run(middle)?) {
-                true => high = middle,
-                false => low = middle + 1,
+            if is_enough(&self.run(middle)?) {
+                high = middle;
+            } else {
+                low = middle + 1;
             }
         }
         Some(high)
     }
 
-    /// The lines of stdout and of stderr that these lines of the input add.
+    /// The lines of stdout and of stderr that the program prints for these lines of the input.
+    /// `whole` is its run on the whole input.
     fn lines_printed_for(
         &mut self,
         whole: &PrefixRun,
         input: &Range<usize>,
     ) -> Option<[Range<usize>; 2]> {
-        let (before, after) = (self.run(input.start)?, self.run(input.end)?);
-        let lines_printed_for = |of: fn(&PrefixRun) -> &IndexedText| {
-            // What is printed before any input is read belongs to the first stretch.
-            let start =
-                if input.start == 0 { 0 } else { of(whole).common_lines(&of(&before).bytes) };
-            let has_failed = after.ending == whole.ending && whole.ending.0 != Exit::Code(0);
-            let end = if has_failed {
-                of(whole).line_ends.len()
-            } else {
-                of(whole).common_lines(&of(&after).bytes)
-            };
+        let before = self.run(input.start)?;
+        let after = self.run(input.end)?;
+        let has_crashed = after.ending == whole.ending && whole.ending.0 != Exit::Code(0);
+        let new_lines = |whole: &IndexedText, before: &IndexedText, after: &IndexedText| {
+            // Output that is printed before any input is read belongs to the first test.
+            let start = if input.start == 0 { 0 } else { whole.common_lines(&before.bytes) };
+            let end =
+                if has_crashed { whole.line_ends.len() } else { whole.common_lines(&after.bytes) };
             start..end.max(start)
         };
-        Some([lines_printed_for(|it| &it.stdout), lines_printed_for(|it| &it.stderr)])
+        Some([
+            new_lines(&whole.stdout, &before.stdout, &after.stdout),
+            new_lines(&whole.stderr, &before.stderr, &after.stderr),
+        ])
     }
 }
 
 impl Failure {
-    /// Looks for the stretch, and marks the part of each file that belongs to it. Returns `None`, and
-    /// changes nothing, if it finds none.
+    /// Looks for the failing test, and marks the part of each file that belongs to it. If the test
+    /// is not found, returns `None` and changes nothing.
     pub fn find_failing_test(&mut self, judge: &Judge, solution: &Solution) -> Option<()> {
         let output = IndexedText::read(&self.case_files.panel(Content::Output)?.path)?;
+        // For a wrong answer, the first differing line of the answer and of the output.
         let wrong = match self.verdict {
             Verdict::WrongAnswer => Some(wrong_lines(&self.case_files, &output)?),
             Verdict::RuntimeError => None,
@@ -172,6 +188,7 @@ impl Failure {
         let mut prefixes = PrefixRunner::new(judge, solution, &solution.program, &self.case_files)?;
         let all = prefixes.input.line_ends.len();
         let whole = prefixes.run(all)?;
+        // How many lines of the original output a run reproduces.
         let printed = |run: &PrefixRun| output.common_lines(&run.stdout.bytes);
         let fails = |run: &PrefixRun| match wrong {
             Some([_, line]) => printed(run) > line,
@@ -180,6 +197,8 @@ impl Failure {
         if !fails(&whole) {
             return None;
         }
+        // The test ends with the first line that brings on the failure. It starts after the
+        // shortest prefix that prints as much as all the lines before that one do.
         let end = prefixes.shortest_prefix(all, fails)?;
         let earlier = printed(&prefixes.run(end.checked_sub(1)?)?);
         let input = prefixes.shortest_prefix(end - 1, |run| printed(run) >= earlier)?..end;
@@ -189,6 +208,7 @@ impl Failure {
 
         let [stdout, stderr] = prefixes.lines_printed_for(&whole, &input)?;
         if let Some([expected, found]) = wrong {
+            // The same test may be at different line numbers in the answer and the output.
             let first = (expected + stdout.start).saturating_sub(found);
             self.case_files.mark_part(Content::Expected, first..first + stdout.len());
         }
@@ -199,7 +219,8 @@ impl Failure {
         Some(())
     }
 
-    /// Marks what this debug build prints for the stretch that has been found.
+    /// Marks the parts of the debug build's output that belong to the failing test, if that has
+    /// been found.
     pub(super) fn mark_debug_parts(
         &mut self,
         judge: &Judge,
@@ -217,9 +238,12 @@ impl Failure {
 }
 
 impl CaseFiles {
-    /// The part is widened to hold the file's mark.
+    /// Marks these lines of a file as the failing test's. The range is widened to include the first
+    /// differing token.
     fn mark_part(&mut self, content: Content, mut lines: Range<usize>) {
-        let Some(panel) = self.panels.iter_mut().find(|it| it.content == content) else { return };
+        let Some(panel) = self.panels.iter_mut().find(|panel| panel.content == content) else {
+            return;
+        };
         if let Some(line) = panel.mark.map(|mark| mark.line as usize) {
             lines = lines.start.min(line)..lines.end.max(line + 1);
         }
@@ -227,18 +251,19 @@ impl CaseFiles {
     }
 }
 
-/// The first line that differs, in the answer and in the output.
+/// The index of the first line that differs, in the answer and in the output.
 fn wrong_lines(case_files: &CaseFiles, output: &IndexedText) -> Option<[usize; 2]> {
     let answer = case_files.panel(Content::Expected)?;
-    let (expected, found) = (answer.mark?, case_files.panel(Content::Output)?.mark?);
-    let (first, second) = (expected.line as usize, found.line as usize);
-    // A token that starts a line on one side only shows that the line before it is too short there.
-    match (
-        IndexedText::read(&answer.path)?.is_first_on_its_line(expected),
-        output.is_first_on_its_line(found),
-    ) {
-        (true, false) => Some([first.checked_sub(1)?, second]),
-        (false, true) => Some([first, second.checked_sub(1)?]),
-        _ => Some([first, second]),
+    let expected = answer.mark?;
+    let found = case_files.panel(Content::Output)?.mark?;
+    let answer_line = expected.line as usize;
+    let output_line = found.line as usize;
+    let starts_answer_line = IndexedText::read(&answer.path)?.is_first_on_its_line(expected);
+    // If the differing token starts a line in only one file, then the previous line of that file
+    // ended early, and is the first line that differs.
+    match (starts_answer_line, output.is_first_on_its_line(found)) {
+        (true, false) => Some([answer_line.checked_sub(1)?, output_line]),
+        (false, true) => Some([answer_line, output_line.checked_sub(1)?]),
+        _ => Some([answer_line, output_line]),
     }
 }

@@ -1,6 +1,6 @@
-//! All that is found out about the first case that fails.
+//! The details of the first case that rejects a solution, including what a debug build does on it.
 
-use super::case_files::translate;
+use super::case_files::translate_stderr;
 use super::panic::{CHECKED_TIME_FACTOR, PANIC_MARKER, panic_in};
 use super::{Case, CaseFiles, Content, FailingTest, Judge, Outcome, Verdict, looser_checks};
 use crate::build::{Checks, Solution};
@@ -13,25 +13,28 @@ use std::{fs, path::Path};
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Failure {
+    /// The case's name.
     pub case: String,
     pub verdict: Verdict,
     pub reason: String,
     pub case_files: CaseFiles,
-    /// The strictest other comparison with the answer that this output would pass.
+    /// The strictest value of the setting `check` under which this output would match the answer.
     pub passes_under: Option<Check>,
+    /// The input lines of the test that fails, if the case has many tests and the search found it.
     pub failing_test: Option<FailingTest>,
-    /// Where only a debug build panics on it, as at an overflow.
+    /// The location and message of a panic that only the debug build has, such as an overflow.
     pub debug_panic: Option<String>,
+    /// Whether the judged build already panicked at a location in the bundle.
     has_own_panic: bool,
 }
 
 impl Failure {
-    /// The failure as one run shows it.
+    /// Describes a rejected run, and saves its files.
     pub fn new(problem: &Problem, solution: &Solution, case: &str, outcome: &Outcome) -> Failure {
         let stderr = excerpt::last_window(&outcome.report.stderr);
         let has_own_panic =
             String::from_utf8_lossy(&stderr).contains(&format!("{PANIC_MARKER}{BUNDLE_FILE}"));
-        translate(&outcome.report.stderr, solution);
+        translate_stderr(&outcome.report.stderr, solution);
         Failure {
             case: case.into(),
             verdict: outcome.verdict,
@@ -47,16 +50,17 @@ impl Failure {
         }
     }
 
-    /// Adds what a debug build does on the same case: where it panics, and what more it prints.
+    /// Runs a debug build on the same case, and adds where it panics and any extra output.
     pub fn add_debug_run(&mut self, judge: &Judge, solution: &Solution, case: Case) {
         let has_debug_code = solution
             .bundle
             .as_ref()
-            .is_some_and(|it| it.source.text().contains("debug_assertions"));
+            .is_some_and(|bundle| bundle.source.text().contains("debug_assertions"));
         if self.has_own_panic && !has_debug_code {
             return;
         }
-        // A run that was too slow already gets no extra time, which would only keep the user waiting.
+        // `checked_run` multiplies the time limit. Cancel that for a run that was already too slow,
+        // since more time would only keep the user waiting.
         let mut judge = judge.clone();
         if self.verdict == Verdict::TimeLimit {
             judge.limits.time /= CHECKED_TIME_FACTOR;
@@ -70,20 +74,21 @@ impl Failure {
         }
         if has_debug_code {
             cut_off_panic(&report.stderr);
-            translate(&report.stderr, solution);
+            translate_stderr(&report.stderr, solution);
             self.add_if_new(
                 Content::DebugOutput,
                 &report.stdout,
                 [Content::Output, Content::Dialogue],
             );
             self.add_if_new(Content::DebugStderr, &report.stderr, [Content::Stderr]);
-            solution
-                .checked(Checks::All)
-                .and_then(|it| self.mark_debug_parts(&judge, solution, it));
+            if let Some(debug_build) = solution.checked(Checks::All) {
+                self.mark_debug_parts(&judge, solution, debug_build);
+            }
         }
     }
 
-    /// Adds a file to the evidence, unless it only repeats the start of one of these.
+    /// Adds `file` to the case's files, unless it only repeats the start of a file that is already
+    /// there. It is compared with the first of `others` that the case has.
     fn add_if_new<const N: usize>(&mut self, content: Content, file: &Path, others: [Content; N]) {
         let known = others.into_iter().find_map(|other| self.case_files.panel(other));
         let known = known.map(|panel| excerpt::window(&panel.path, 0)).unwrap_or_default();

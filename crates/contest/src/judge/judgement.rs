@@ -1,6 +1,6 @@
-//! One solution on all the cases of its problem.
+//! Judges one solution on all the cases of its problem.
 
-use super::case_files::translate;
+use super::case_files::translate_stderr;
 use super::{Case, CaseFiles, Failure, Judge, Outcome, Verdict, looser_checks};
 use crate::build::Solution;
 use crate::process::{Runner, in_parallel};
@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// The files of this many cases are kept: of the newest that only the user can judge, and of the
-/// first, if those print no more than `SMALL` bytes.
+/// Files are saved for this many of the newest cases that need a manual check, and for this many of
+/// the first cases.
 const MAX_SAVED_CASES: usize = 20;
+/// The files of one of the first cases are saved only if its run prints at most this many bytes.
 const MAX_SAVED_OUTPUT: u64 = 1 << 20;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -32,17 +33,18 @@ pub struct CaseResult {
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
-    /// Whether only the user can judge it. Then its files are kept.
+    /// Whether only the user can judge this case. If so, its files are saved.
     pub needs_manual_check: bool,
     pub files: Option<CaseFiles>,
-    /// The comparisons that its output would pass, if it has an answer.
+    /// The values of `check` that the output would pass, strictest first. `None` if there is no
+    /// answer.
     passes_under: Option<Vec<Check>>,
     pub(super) first_line_on_stderr: Option<String>,
 }
 
 impl Judge {
-    /// Runs the cases on all cores, and hands each result to `tell` in their order. An error means
-    /// that one of them could not be judged.
+    /// Runs the cases on all cores, and passes each result to `on_result` in the order of the
+    /// cases. An error means that a case could not be judged.
     pub fn cases(
         &self,
         problem: &Problem,
@@ -50,23 +52,25 @@ impl Judge {
         cases: &[Fixture],
         on_result: &mut dyn FnMut(&CaseResult),
     ) -> Result<Judgement> {
-        let (earliest, shown) = (AtomicU64::new(u64::MAX), cases_for_manual_check(problem, cases));
+        let first_rejected = AtomicU64::new(u64::MAX);
+        let manual_cases = cases_for_manual_check(problem, cases);
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
             let outcome = self.case(runner, &solution.program, Case::of(case)?)?;
             let mut result = CaseResult::new(problem, case, &outcome);
             let mut failure = None;
-            if outcome.verdict.is_rejection() && index < earliest.fetch_min(index, Relaxed) {
+            // Only the first failure is reported, so skip this work if an earlier case has failed.
+            if outcome.verdict.is_rejection() && index < first_rejected.fetch_min(index, Relaxed) {
                 failure = Some(Failure::new(problem, solution, &case.name, &outcome));
             }
             result.needs_manual_check =
-                outcome.verdict == Verdict::Unchecked && shown.contains(&&case.name);
+                outcome.verdict == Verdict::Unchecked && manual_cases.contains(&&case.name);
             let printed =
                 excerpt::size(&outcome.report.stdout) + excerpt::size(&outcome.report.stderr);
             if result.needs_manual_check
                 || ((index as usize) < MAX_SAVED_CASES && printed <= MAX_SAVED_OUTPUT)
             {
-                translate(&outcome.report.stderr, solution);
+                translate_stderr(&outcome.report.stderr, solution);
                 result.files = Some(outcome.save_files(problem, &case.name));
             }
             anyhow::Ok((result, failure))
@@ -86,14 +90,14 @@ impl Judge {
     }
 }
 
-/// The names of the newest cases on which nothing can rule.
+/// The names of the newest cases that cannot be checked automatically.
 fn cases_for_manual_check<'a>(problem: &Problem, cases: &'a [Fixture]) -> Vec<&'a String> {
-    let is_left = |case: &&Fixture| {
+    let is_uncheckable = |case: &&Fixture| {
         case.illustration.is_some() || !problem.settings.check.can_rule(case.answer.is_some())
     };
-    let saved = |case: &&Fixture| case.input.as_deref().and_then(files::modified);
-    let left = cases.iter().filter(is_left).sorted_by_cached_key(saved);
-    left.tail(MAX_SAVED_CASES).map(|case| &case.name).collect()
+    let modified = |case: &&Fixture| case.input.as_deref().and_then(files::modified);
+    let oldest_first = cases.iter().filter(is_uncheckable).sorted_by_cached_key(modified);
+    oldest_first.tail(MAX_SAVED_CASES).map(|case| &case.name).collect()
 }
 
 impl CaseResult {
@@ -117,7 +121,10 @@ impl CaseResult {
 impl Judgement {
     /// The strictest comparison under which every output that has an answer would pass.
     pub fn strictest_check_that_passes(&self) -> Option<Check> {
-        let all = self.results.iter().filter_map(|it| it.passes_under.as_ref()).collect_vec();
-        all.first()?.iter().find(|check| all.iter().all(|passes| passes.contains(check))).cloned()
+        let per_case =
+            self.results.iter().filter_map(|result| result.passes_under.as_ref()).collect_vec();
+        let passes_everywhere =
+            |check: &&Check| per_case.iter().all(|checks| checks.contains(check));
+        per_case.first()?.iter().find(passes_everywhere).cloned()
     }
 }

@@ -1,4 +1,4 @@
-//! What a build with more checks does on a case.
+//! Runs a solution that is built with extra checks, and finds panics in its stderr.
 
 use super::{Case, Judge};
 use crate::build::{Checks, Solution};
@@ -7,9 +7,10 @@ use crate::process::{Exit, Report, Runner};
 use contest_bundler::BUNDLE_FILE;
 use std::path::Path;
 
+/// The text that precedes the location in Rust's panic message.
 pub const PANIC_MARKER: &str = " panicked at ";
-/// A build with checks gets this many times the time limit. Checks slow it down, and its speed has
-/// been judged already.
+/// A build with checks gets this many times the time limit. Checks slow it down, and the solution's
+/// speed has been judged already.
 pub const CHECKED_TIME_FACTOR: u32 = 3;
 
 pub const THREAD_PANIC: &str = "one of its threads panicked";
@@ -27,7 +28,8 @@ pub fn has_thread_panic(stderr: &Path) -> bool {
 }
 
 impl Judge {
-    /// A run of the solution as it is built with these checks, if there is such a build.
+    /// Runs a case on the solution as built with these checks. `None` if there is no such build, or
+    /// if the case cannot be judged.
     pub(super) fn checked_run(
         &self,
         runner: &mut Runner,
@@ -35,10 +37,11 @@ impl Judge {
         checks: Checks,
         case: Case,
     ) -> Option<Report> {
-        let (mut checked, mut patient) = (solution.checked(checks)?.clone(), self.clone());
+        let mut checked = solution.checked(checks)?.clone();
         checked.backtraces = true;
-        patient.limits.time *= CHECKED_TIME_FACTOR;
-        Some(patient.case(runner, &checked, case).ok()?.report)
+        let mut judge = self.clone();
+        judge.limits.time *= CHECKED_TIME_FACTOR;
+        Some(judge.case(runner, &checked, case).ok()?.report)
     }
 
     /// Where in the user's files the solution panics with overflow checks, if it does. The lines
@@ -47,25 +50,31 @@ impl Judge {
         let mut panic =
             |checks| panic_in(&self.checked_run(runner, solution, checks, case)?, solution);
         let plain = panic(Checks::Overflow)?;
+        // The build with line numbers is much larger, so it is made only once there is a panic.
         panic(Checks::TracedOverflow).or(Some(plain))
     }
 }
 
-/// Where this run panicked, and what it said.
+/// The location of this run's panic in the user's files, and then its message, indented. `None` if
+/// the run did not panic.
 pub fn panic_in(report: &Report, solution: &Solution) -> Option<String> {
     let stderr = excerpt::last_window(&report.stderr);
     let stderr = String::from_utf8_lossy(&stderr);
-    let (_, panic) = stderr
-        .split_once(PANIC_MARKER)
-        .filter(|_| report.exit != Exit::Code(0) || has_thread_panic(&report.stderr))?;
+    let (_, panic) = stderr.split_once(PANIC_MARKER)?;
+    // A successful exit means that the program caught the panic, unless it was in another thread.
+    if report.exit == Exit::Code(0) && !has_thread_panic(&report.stderr) {
+        return None;
+    }
     let (what, frames) = panic.split_once("\nstack backtrace:").unwrap_or((panic, ""));
     let (place, message) = what.split_once('\n').unwrap_or((what, ""));
     // For a panic inside the standard library, as in `sum`, the user's call is the more useful
     // place.
-    let is_inside = !place.starts_with(BUNDLE_FILE);
-    let call =
+    let user_call =
         frames.lines().find_map(|line| Some(format!("{}:", &line[line.find(BUNDLE_FILE)?..])));
-    let place = call.as_deref().filter(|_| is_inside).unwrap_or(place);
+    let place = match &user_call {
+        Some(call) if !place.starts_with(BUNDLE_FILE) => call,
+        _ => place,
+    };
     let message = indented(&excerpt::head(message.as_bytes()));
     Some(format!("{}\n{message}", solution.translate(place)))
 }

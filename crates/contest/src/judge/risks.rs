@@ -1,4 +1,5 @@
-//! What may still fail on the judge although no case is rejected.
+//! Looks for ways in which a solution may fail on the online judge although no local case rejects
+//! it.
 
 use super::panic::panic_in;
 use super::{Case, Judge, Judgement};
@@ -8,18 +9,22 @@ use crate::process::{Runner, in_parallel};
 use crate::workspace::Fixture;
 use itertools::Itertools;
 
-/// Each names the first case that shows it.
+/// A warning for each risk that was found. Each names the first case that shows the risk.
 #[derive(Default)]
 pub struct Risks {
+    /// The solution writes to stderr, which costs time.
     pub stderr: Option<String>,
+    /// The solution allocates more than the memory limit, even if it does not touch it all.
     pub heap: Option<String>,
+    /// The solution panics when it is built with overflow checks.
     pub overflow: Option<String>,
 }
 
 impl Judge {
-    /// This takes another build, and another run of each case.
+    /// Finds the risks by rebuilding the solution with overflow checks, and running each case
+    /// again.
     pub fn risks(&self, solution: &Solution, cases: &[Fixture], judgement: &Judgement) -> Risks {
-        // A solution may well panic when an illustration's replies run out.
+        // Skip sample dialogues, since a correct solution may panic when their replies run out.
         let judged = cases.iter().zip(&judgement.results);
         let judged = judged.filter(|(case, _)| case.illustration.is_none()).collect_vec();
         let stderr = judged.iter().find_map(|(case, result)| {
@@ -36,18 +41,21 @@ impl Judge {
             let found = found.unwrap_or_default();
             risks.heap = risks.heap.take().or(found.heap);
             risks.overflow = found.overflow;
+            // `Some` stops the remaining runs, at the first overflow.
             Ok(risks.overflow.as_ref().map(drop))
         });
         risks
     }
 
+    /// The heap and overflow risks that one case shows. `None` if it cannot be run with checks.
     fn risks_on(
         &self,
         runner: &mut Runner,
         solution: &Solution,
         fixture: &Fixture,
     ) -> Option<Risks> {
-        let (name, case) = (&fixture.name, Case::of(fixture).ok()?);
+        let name = &fixture.name;
+        let case = Case::of(fixture).ok()?;
         let report = self.checked_run(runner, solution, Checks::Overflow, case)?;
         let mut risks = Risks::default();
         let ends = [excerpt::window(&report.stderr, 0), excerpt::last_window(&report.stderr)];
