@@ -1,5 +1,7 @@
-//! Builds a problem, judges it, and decides whether it is fit to send. This prints nothing and writes
-//! no file to submit: the commands and `watch` show the [`Examination`], and act on it.
+//! Examines a problem: builds its solution, judges it, and decides whether it can be submitted.
+//!
+//! This prints nothing and writes no file to submit. The commands and `watch` show the resulting
+//! [`Examination`], and act on it.
 
 mod policy;
 mod submission;
@@ -20,6 +22,7 @@ use policy::BundleFlaws;
 use serde::{Deserialize, Serialize};
 use std::{path::Path, thread};
 
+/// At most this many of the compiler's warnings are shown.
 const MAX_LINTS: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -30,63 +33,66 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
+    /// The problem's own solution, built as the online judge builds it.
     pub const USUAL: Options<'static> =
         Options { other_solution: None, build_kind: BuildKind::Judge };
 
-    /// Whether the program that is run is the one that the judge would run.
+    /// Whether the program that is run is the one that the online judge would run.
     pub fn is_for_the_judge(self) -> bool {
         self.other_solution.is_none() && self.build_kind == BuildKind::Judge
     }
 }
 
+/// Everything that was found by building and judging one problem.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Examination {
     pub problem: String,
-    /// Its limits, and where they come from. This is empty if its settings cannot be read.
+    /// The limits and where they come from, as text. Empty if the settings cannot be read.
     pub limits: String,
-    /// The names of its cases.
+    /// The names of the problem's cases.
     pub cases: Vec<String>,
-    /// What was noticed on the way to the verdict.
+    /// Warnings and notes from before the verdict, such as the compiler's.
     pub remarks: Vec<Remark>,
     pub judgement: Judgement,
-    /// The gravest thing that speaks against the solution.
+    /// The most serious reason not to submit the solution, if there is one.
     pub objection: Option<Objection>,
-    /// The bundle, if the very program that the judge would run has been built.
+    /// The bundle to submit. `None` unless the program that the online judge would run was built.
     pub submission: Option<Submission>,
-    /// The `check` that the user may want instead.
+    /// A value of the setting `check` that the user may want instead of the current one.
     pub other_check: Option<OtherCheck>,
-    /// Where a solution that passes panics once it has overflow checks.
+    /// A warning that the solution passes, but panics when it is built with overflow checks.
     pub overflow: Option<String>,
-    /// What else may still fail on the judge.
+    /// Other ways in which a passing solution may still fail on the online judge.
     pub warnings: Vec<Remark>,
-    /// Of all that was read. The examination stands for as long as this holds.
+    /// Every input that was read. The examination is valid while this is fresh.
     pub fingerprint: Fingerprint,
 }
 
+/// A suggested change to the setting `check`.
 #[derive(Clone, Deserialize, Serialize)]
 pub enum OtherCheck {
-    /// Every output that has an answer passes it.
+    /// Use this comparison, under which every output that has an answer passes.
     Passing(Check),
-    /// No comparison passes, so the outputs could be left to the user.
+    /// Turn checks off and leave the outputs to the user, since no comparison passes.
     None,
-    /// Checks are off, and no comparison passes. They could be turned on all the same.
+    /// Turn checks back on with the default comparison, although no comparison passes.
     Default,
 }
 
-/// How far an examination has come.
+/// An event that is reported while an examination runs.
 pub enum Progress<'a> {
-    /// Its limits and its cases are known.
+    /// The limits and the cases are known.
     Begun(&'a Examination),
-    /// These come in the order of the cases.
+    /// A case has been judged. These events come in the order of the cases.
     Case(&'a CaseResult),
-    /// Its verdict and its record are final. What takes another build is still to come.
+    /// The verdict and the fingerprint are final. Checks that need another build are still to come.
     Settled(&'a Examination),
-    /// The stretch of the input has been found that belongs to its failure.
+    /// The input lines of the failing test have been found.
     Narrowed(&'a Examination),
 }
 
 impl Examination {
-    /// `None` if it could not be judged.
+    /// The overall verdict, or `None` if the solution could not be judged.
     pub fn verdict(&self) -> Option<Verdict> {
         match &self.objection {
             Some(objection) => objection.verdict(),
@@ -94,41 +100,46 @@ impl Examination {
         }
     }
 
-    /// Whether it deserves a file to submit, and may be kept under test.
+    /// Whether the solution gets a file to submit, and may be marked as solved.
     pub fn passes(&self) -> bool {
         !self.objection.as_ref().is_some_and(Objection::is_blocking)
     }
 
-    /// What belongs in `target/submit`, if anything. The user may want it `anyway`.
+    /// The submission to write to `target/submit`, if any. With `anyway`, it need not pass.
     pub fn to_write(&self, anyway: bool) -> Option<&Submission> {
         if anyway || self.passes() { self.submission.as_ref() } else { None }
     }
 }
 
-/// What is known of a problem's inputs before it has been examined. `name` is a package's.
+/// The inputs of a problem that are known before it is examined: its solution's source file and its
+/// fixtures. `name` is the problem's package name.
 pub fn first_inputs(workspace: &Workspace, name: &str) -> Vec<Input> {
     let source = workspace.member(name).and_then(|package| workspace.solution_of(package));
     source.map(Input::File).into_iter().chain([Input::Saves(workspace.fixtures_of(name))]).collect()
 }
 
-/// `tell` hears exactly once that the verdict is settled.
+/// Examines the problem called `name`. An error becomes the examination's `objection`.
+/// `on_progress` gets `Progress::Settled` exactly once.
 pub fn examine(
     workspace: &Workspace,
     name: &str,
     options: Options,
     on_progress: &mut dyn FnMut(Progress),
 ) -> Examination {
-    // A package's limits lie among the fixtures, so those are noted before the settings are read.
+    // An ICPC package keeps its limits among the fixtures, so fingerprint the fixtures before the
+    // settings are read.
     let fingerprint =
         Fingerprint::of(first_inputs(workspace, name), &mut CurrentDigests::of(workspace));
     let mut examination =
         Examination { problem: name.into(), fingerprint, ..Examination::default() };
     let examined =
-        workspace.problem(name).and_then(|it| examination.run(&it, options, on_progress));
+        workspace.problem(name).and_then(|problem| examination.run(&problem, options, on_progress));
     if let Err(error) = examined {
         examination.objection = Some(Objection::of_error(&error));
-        // What is missing was never read, so any save in its crate may have mended it.
-        let folder = workspace.member(name).map(|it| it.manifest_path.with_file_name("").into());
+        // The fix may be in a file that was never read, so any save in the crate or of the
+        // workspace's manifest makes this result stale.
+        let folder =
+            workspace.member(name).map(|package| package.manifest_path.with_file_name("").into());
         let inputs = folder.map(Input::Saves).into_iter();
         let inputs = inputs.chain([Input::File(workspace.root.join("Cargo.toml"))]);
         examination.fingerprint.add(inputs, &mut CurrentDigests::of(workspace));
@@ -137,7 +148,7 @@ pub fn examine(
     examination
 }
 
-/// What speaks against a bundle, whatever it prints.
+/// The reason not to submit a bundle, whatever its output, if there is one.
 pub fn objection_to(bundle: &Bundle) -> Option<Objection> {
     Objection::of_bundle(BundleFlaws {
         too_large: bundle.too_large.clone(),
@@ -147,7 +158,8 @@ pub fn objection_to(bundle: &Bundle) -> Option<Objection> {
 }
 
 impl Examination {
-    /// An error comes only before the verdict is settled.
+    /// Fills in the examination. It returns an error only before it has reported
+    /// `Progress::Settled`.
     fn run(
         &mut self,
         problem: &Problem,
@@ -163,37 +175,42 @@ impl Examination {
 
         let solution = self.build(problem, options)?;
         let judge = self.make_judge(problem, cases)?;
-        let (judgement, flaw) = thread::scope(|scope| {
-            let flaw = scope.spawn(|| objection_to(solution.bundle.as_ref()?));
-            let on_progress = &mut |result: &CaseResult| on_progress(Progress::Case(result));
-            (judge.cases(problem, &solution, cases, on_progress), flaw.join().unwrap())
+        let (judgement, bundle_objection) = thread::scope(|scope| {
+            let bundle_objection = scope.spawn(|| objection_to(solution.bundle.as_ref()?));
+            let on_result = &mut |result: &CaseResult| on_progress(Progress::Case(result));
+            let judgement = judge.cases(problem, &solution, cases, on_result);
+            (judgement, bundle_objection.join().unwrap())
         });
         self.judgement = judgement?;
-        let verdicts =
-            self.judgement.results.iter().map(|it| (&*it.name, it.verdict)).collect_vec();
-        self.objection = Objection::of_cases(&verdicts, why_unchecked(problem, cases)).max(flaw);
+        let verdicts = self
+            .judgement
+            .results
+            .iter()
+            .map(|result| (&*result.name, result.verdict))
+            .collect_vec();
+        let case_objection = Objection::of_cases(&verdicts, why_unchecked(problem, cases));
+        self.objection = case_objection.max(bundle_objection);
         self.other_check = other_check(&problem.settings.check, &self.judgement);
         on_progress(Progress::Settled(self));
 
-        if self
-            .judgement
-            .failure
-            .as_mut()
-            .and_then(|it| it.find_failing_test(&judge, &solution))
-            .is_some()
+        if let Some(failure) = &mut self.judgement.failure
+            && failure.find_failing_test(&judge, &solution).is_some()
         {
             on_progress(Progress::Narrowed(self));
         }
         if let Some(failure) = &mut self.judgement.failure {
             let failed =
                 cases.iter().filter(|case| case.name == failure.case).flat_map(Case::of).next();
-            failed.into_iter().for_each(|case| failure.add_debug_run(&judge, &solution, case));
+            if let Some(case) = failed {
+                failure.add_debug_run(&judge, &solution, case);
+            }
         } else if self.passes() {
             self.add_risk_warnings(problem, &judge, &solution, cases);
         }
         Ok(())
     }
 
+    /// Builds the solution, and adds its fingerprint, warnings and submission to the examination.
     fn build(&mut self, problem: &Problem, options: Options) -> Result<Solution> {
         let source = options.other_solution.unwrap_or(problem.source());
         let Build { solution, fingerprint } = build(
@@ -217,23 +234,28 @@ impl Examination {
         Ok(solution)
     }
 
+    /// The judge for these cases. Fails if there are none.
     fn make_judge(&mut self, problem: &Problem, cases: &[Fixture]) -> Result<Judge> {
         if cases.is_empty() {
             self.remarks.extend(problem.workspace.stray_fixtures());
-            let lack = match problem.settings.check.is_interactive() {
-                true => "no sample's dialogue, and no .in file for an interactor",
-                false => "no .in files",
+            let missing = if problem.settings.check.is_interactive() {
+                "no sample's dialogue, and no .in file for an interactor"
+            } else {
+                "no .in files"
             };
-            bail!("nothing was checked: {} has {lack}", shown(&problem.fixture_folder()));
+            bail!("nothing was checked: {} has {missing}", shown(&problem.fixture_folder()));
         }
-        let mut judge = match cases.iter().any(|case| case.input.is_some()) {
-            true => Judge::tracked(problem, &mut self.fingerprint).context("no case was run")?,
-            false => Judge::of_limits(problem),
+        // If every case is a dialogue, there is no need to build a checker or an interactor.
+        let mut judge = if cases.iter().any(|case| case.input.is_some()) {
+            Judge::tracked(problem, &mut self.fingerprint).context("no case was run")?
+        } else {
+            Judge::of_limits(problem)
         };
         judge.exact_memory = true;
         Ok(judge)
     }
 
+    /// Adds warnings of how a solution that passes here may still fail on the online judge.
     fn add_risk_warnings(
         &mut self,
         problem: &Problem,
@@ -249,8 +271,8 @@ impl Examination {
         self.warnings.extend(risks.stderr.into_iter().chain(risks.heap).map(Remark::Warning));
         self.warnings.extend(newer_apis.unwrap_or_default());
         let judged = cases.iter().zip(&self.judgement.results);
-        let unanswered =
-            judged.filter(|(case, it)| it.verdict == Verdict::Unchecked && case.answer.is_none());
+        let unanswered = judged
+            .filter(|(case, result)| result.verdict == Verdict::Unchecked && case.answer.is_none());
         let names = short_list(unanswered.map(|(case, _)| &case.name));
         if self.objection.is_none() && problem.settings.check != Check::None && !names.is_empty() {
             self.warnings
@@ -259,16 +281,19 @@ impl Examination {
     }
 }
 
-fn other_check(now: &Check, judgement: &Judgement) -> Option<OtherCheck> {
+/// Suggests another `check` if checks are off, or if every rejection is a wrong answer from a plain
+/// comparison.
+fn other_check(current: &Check, judgement: &Judgement) -> Option<OtherCheck> {
     let passing = judgement.strictest_check_that_passes().map(OtherCheck::Passing);
-    if *now == Check::None {
+    if *current == Check::None {
         return passing.or(Some(OtherCheck::Default));
     }
-    let mut rejections =
-        judgement.results.iter().map(|it| it.verdict).filter(|it| it.is_rejection());
-    let is_only_wrong =
-        judgement.failure.is_some() && rejections.all(|it| it == Verdict::WrongAnswer);
-    if !is_only_wrong || !now.calls().is_empty() {
+    let verdicts = judgement.results.iter().map(|result| result.verdict);
+    let mut rejections = verdicts.filter(|verdict| verdict.is_rejection());
+    let has_only_wrong_answers =
+        judgement.failure.is_some() && rejections.all(|verdict| verdict == Verdict::WrongAnswer);
+    let has_validator = !current.calls().is_empty();
+    if !has_only_wrong_answers || has_validator {
         return None;
     }
     passing.or(Some(OtherCheck::None))
@@ -286,7 +311,8 @@ fn describe_limits(problem: &Problem) -> String {
     format!("{} ms, {} MB{source}", settings.time_limit_ms, settings.memory_limit_mb)
 }
 
-/// What is missing if no case is confirmed, unless the user has turned checks off.
+/// The explanation to give if no case turns out to be accepted or rejected. `None` if the user has
+/// turned checks off.
 fn why_unchecked(problem: &Problem, cases: &[Fixture]) -> Option<String> {
     if problem.settings.check == Check::None {
         return None;

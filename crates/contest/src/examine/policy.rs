@@ -1,41 +1,45 @@
-//! The one answer to "is this fit to send?". It starts no process and reads no file.
+//! Decides whether a solution can be submitted. This starts no process and reads no file.
 
 use crate::judge::Verdict;
 use contest_bundler::CompileError;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Why a solution is handed over only if the user insists. They are in order of gravity.
+/// A reason not to submit a solution unless the user insists. The variants go from the least
+/// serious to the most.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Objection {
-    /// Its cases ran and none rejects it, but nothing confirms it either.
+    /// The cases ran and none was rejected, but none was accepted either. The text says why.
     Unchecked(String),
-    /// Its bundle may act differently from Cargo's build, in these places.
+    /// The bundle may act differently from Cargo's build. The text lists the places.
     Doubtful(String),
     Rejected {
         verdict: Verdict,
         case: String,
     },
-    /// The judge would get no program out of it, for this reason.
+    /// The online judge would refuse the file or fail to compile it. The text says why.
     CompileError(String),
     /// Something other than the solution failed, such as its checker.
     NotJudged(String),
 }
 
-/// What is wrong with a bundle that has compiled here.
+/// What is wrong with a bundle that compiles locally. Each field is a message for the user.
 #[derive(Default)]
 pub struct BundleFlaws {
     pub too_large: Option<String>,
     pub errors_on_older_rust: Option<String>,
+    /// The places where the bundle may act differently from Cargo's build.
     pub doubts: Option<String>,
 }
 
 impl Objection {
-    /// For an error that kept a solution from being built or run.
+    /// The objection for an error that stopped a solution from being built or run.
     pub fn of_error(error: &anyhow::Error) -> Objection {
-        match error.is::<CompileError>() {
-            true => Objection::CompileError(format!("{error:#}")),
-            false => Objection::NotJudged(format!("{error:#}")),
+        let message = format!("{error:#}");
+        if error.is::<CompileError>() {
+            Objection::CompileError(message)
+        } else {
+            Objection::NotJudged(message)
         }
     }
 
@@ -44,22 +48,24 @@ impl Objection {
         fatal.map(Objection::CompileError).or(flaws.doubts.map(Objection::Doubtful))
     }
 
-    /// For the verdicts of all cases. `lack` says why they may all be unchecked; there is none if
-    /// the user has asked for that.
+    /// The objection for the names and verdicts of all cases. `why_unchecked` is the explanation to
+    /// give if every case is unchecked. It is `None` if the user has turned checks off, and then
+    /// that is no objection.
     pub fn of_cases(
         verdicts: &[(&str, Verdict)],
         why_unchecked: Option<String>,
     ) -> Option<Objection> {
-        if let Some(&(case, verdict)) = verdicts.iter().find(|it| it.1.is_rejection()) {
+        if let Some(&(case, verdict)) = verdicts.iter().find(|(_, verdict)| verdict.is_rejection())
+        {
             return Some(Objection::Rejected { verdict, case: case.into() });
         }
-        if verdicts.iter().any(|it| it.1 == Verdict::Accepted) {
+        if verdicts.iter().any(|&(_, verdict)| verdict == Verdict::Accepted) {
             return None;
         }
         why_unchecked.map(Objection::Unchecked)
     }
 
-    /// Whether the solution gets no file to submit, and is not kept under test.
+    /// Whether the solution gets no file to submit, and cannot be marked as solved.
     pub fn is_blocking(&self) -> bool {
         !matches!(self, Objection::Unchecked(_))
     }
@@ -74,7 +80,7 @@ impl Objection {
         }
     }
 
-    /// What is wrong with the code itself, in as many lines as it takes.
+    /// The full text of what is wrong with the code itself, such as the compiler's errors.
     pub fn details(&self) -> Option<&str> {
         match self {
             Objection::CompileError(text) | Objection::Doubtful(text) => Some(text),
@@ -126,7 +132,8 @@ mod tests {
 
     #[test]
     fn a_bundle_that_the_judge_would_refuse_outweighs_a_rejection_and_a_doubt_does_not() {
-        let (rejected, text) = (of_cases(&[WrongAnswer], None), || Some("why".to_owned()));
+        let rejected = of_cases(&[WrongAnswer], None);
+        let text = || Some("why".to_owned());
         let most_serious = |flaws| Objection::of_bundle(flaws).max(rejected.clone());
         let refused = Some(CompileError("why".into()));
         assert_eq!(

@@ -1,4 +1,5 @@
-//! A bundle with all that is needed to write it and to hand it over, so that neither asks Cargo.
+//! A bundle with everything that is needed to write it and to submit it, so that neither step has
+//! to run Cargo.
 
 use crate::build::{Bundle, Fingerprint};
 use crate::workspace::{Problem, address};
@@ -9,31 +10,32 @@ use std::path::PathBuf;
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Submission {
     pub package: String,
+    /// The bundle's source code.
     pub text: String,
     pub edition: Edition,
-    /// In bytes, as the judge counts them.
+    /// The size in bytes, as the online judge counts them.
     pub size: usize,
     /// A phrase for each feature of the user's own crates that is on.
     pub features: Vec<String>,
-    /// Of its build.
+    /// The inputs of the bundle's build.
     pub fingerprint: Fingerprint,
-    /// Its place in `target/submit`.
+    /// The path to write it to, which is usually in `target/submit`.
     pub file: PathBuf,
     pub recipient: Recipient,
 }
 
-/// The online judge, and the way to it.
+/// The online judge, and how to submit to it.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Recipient {
     pub name: String,
-    /// Why it may be the wrong judge.
+    /// A warning that this may be the wrong judge for the problem.
     pub doubt: Option<String>,
     pub size_limit: Option<usize>,
     pub rust_version: Option<String>,
     pub newest_edition: Edition,
-    /// The problem's address, which may be empty.
+    /// The problem's URL, which may be empty.
     pub url: String,
-    /// The page to open.
+    /// The URL of the page to open for submitting.
     pub form: Option<String>,
     /// The workspace's setting `submit`.
     pub command: Option<Vec<String>>,
@@ -71,10 +73,10 @@ impl Submission {
     /// A warning if the user's command cannot know that this file needs an older edition than the
     /// judge's newest.
     pub fn edition_warning(&self) -> Option<String> {
-        let (own, newest) = (self.edition, self.recipient.newest_edition);
-        if own == newest
-            || self.recipient.command.as_ref()?.iter().any(|it| it.contains("{edition}"))
-        {
+        let own = self.edition;
+        let newest = self.recipient.newest_edition;
+        let command = self.recipient.command.as_ref()?;
+        if own == newest || command.iter().any(|word| word.contains("{edition}")) {
             return None;
         }
         Some(format!(
