@@ -1,4 +1,8 @@
-//! The files of a case, laid out to fit: side by side where there is room, and cut as little as can be.
+//! Lays out the files of a case to fit a view: side by side where there is room, and cut as little
+//! as possible.
+//!
+//! A `Panel` is one saved file of a case, such as its input. A `Listing` is the text read from a
+//! panel, ready to be shown at any size.
 
 use super::View;
 use super::listing::{Block, Listing};
@@ -15,11 +19,12 @@ type Rows = Vec<String>;
 
 pub struct CaseLayout<'a>(Vec<(&'a Panel, Listing)>);
 
-/// How much of each file is shown.
+/// One way to lay out the files. Several are tried until one fits.
 #[derive(Clone, Copy)]
 struct LayoutOptions {
+    /// The most lines to show of each file.
     max_lines: usize,
-    /// Whether a wide line goes on in the next row.
+    /// Whether a long line continues on the next row, instead of being cut.
     wraps: bool,
     /// Whether the answer and the output get half of the width each, to stand side by side.
     halves: bool,
@@ -30,7 +35,7 @@ impl<'a> CaseLayout<'a> {
         CaseLayout(case_files.panels.iter().map(|panel| (panel, Listing::of(panel))).collect())
     }
 
-    /// Only the parts that belong to the failure.
+    /// A layout of only the part of each file that belongs to the failing test.
     fn of_parts(case_files: &'a CaseFiles) -> CaseLayout<'a> {
         let parts =
             case_files.panels.iter().filter_map(|panel| Some((panel, panel.part.as_ref()?)));
@@ -38,36 +43,41 @@ impl<'a> CaseLayout<'a> {
         CaseLayout(parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect())
     }
 
-    /// The fullest layout that fits.
+    /// The rows of the fullest layout that fits.
     pub fn show(&self, view: View) -> Rows {
         self.fullest_layout(view).rows
     }
 
+    /// Tries layouts from the fullest to the shortest, and returns the first that fits. If none
+    /// does, returns the last.
     fn fullest_layout(&self, view: View) -> Block {
         let wrapped = LayoutOptions { max_lines: view.rows, wraps: true, halves: false };
-        let cuts = (1..=view.rows).rev().cartesian_product([false, true]);
-        let cuts =
-            cuts.map(|(max_lines, halves)| LayoutOptions { max_lines, wraps: false, halves });
-        let layouts = [wrapped].into_iter().chain(cuts).map(|options| self.layout(view, options));
-        let fitting = layouts.find_or_last(|it| view.height(&it.rows.join("\n")) <= view.rows);
+        let sizes = (1..=view.rows).rev().cartesian_product([false, true]);
+        let truncated =
+            sizes.map(|(max_lines, halves)| LayoutOptions { max_lines, wraps: false, halves });
+        let layouts =
+            [wrapped].into_iter().chain(truncated).map(|options| self.layout(view, options));
+        let fitting =
+            layouts.find_or_last(|block| view.height(&block.rows.join("\n")) <= view.rows);
         fitting.expect("there is a layout")
     }
 
+    /// Shows each file under its heading, and puts neighbours side by side where they fit.
     fn layout(&self, view: View, options: LayoutOptions) -> Block {
         let mut is_whole = true;
-        let (mut blocks, mut paths) = (Vec::<Rows>::new(), Vec::new());
-        let join = |left: Rows, right: Rows| match width(&left) + GAP.len() + width(&right)
-            <= view.columns
-        {
-            true => Ok(beside(&left, &right)),
-            false => Err((left, right)),
+        let mut blocks = Vec::<Rows>::new();
+        let mut paths = Vec::new();
+        // Joins two blocks side by side, or gives both back if they do not fit, as `coalesce` expects.
+        let join = |left: Rows, right: Rows| {
+            let fits = width(&left) + GAP.len() + width(&right) <= view.columns;
+            if fits { Ok(beside(&left, &right)) } else { Err((left, right)) }
         };
-        let is_compared = self.0.iter().any(|(panel, _)| panel.content == Content::Expected);
+        let has_answer = self.0.iter().any(|(panel, _)| panel.content == Content::Expected);
         for (panel, listing) in &self.0 {
-            let is_of_pair =
-                is_compared && matches!(panel.content, Content::Expected | Content::Output);
+            let is_compared =
+                has_answer && matches!(panel.content, Content::Expected | Content::Output);
             let half = view.columns.saturating_sub(GAP.len()) / 2;
-            let columns = if options.halves && is_of_pair { half } else { view.columns };
+            let columns = if options.halves && is_compared { half } else { view.columns };
             let mut block = listing.block(options.max_lines, columns, options.wraps);
             is_whole &= block.is_whole;
             if !block.is_whole && !view.must_fit {
@@ -78,53 +88,55 @@ impl<'a> CaseLayout<'a> {
                 ));
             }
             block.rows.insert(0, heading(panel.content));
-            // The output stands beside its answer sooner than that stands beside the input.
-            match blocks.pop_if(|_| is_of_pair && panel.content == Content::Output) {
-                Some(answer) => match join(answer, block.rows) {
+            // Join the output to its answer first, before the answer can be joined to the input.
+            if is_compared
+                && panel.content == Content::Output
+                && let Some(answer) = blocks.pop()
+            {
+                match join(answer, block.rows) {
                     Ok(both) => blocks.push(both),
                     Err((answer, output)) => blocks.extend([answer, output]),
-                },
-                None => blocks.push(block.rows),
+                }
+            } else {
+                blocks.push(block.rows);
             }
         }
         Block { rows: blocks.into_iter().coalesce(join).flatten().chain(paths).collect(), is_whole }
     }
 }
 
-/// The files of the cases that only the user can judge, and then those of the failing case. They
-/// share the rows, and each gets what those before it have left.
+/// Lays out the cases that need a manual check, and then the failing case, as one text each. They
+/// share the view's rows: a case may use the rows that earlier ones left free.
 pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
-    let unchecked = judgement.results.iter().filter(|it| it.needs_manual_check).collect_vec();
-    let share = if judgement.failure.is_some() { view.rows / 2 } else { view.rows };
-    let most = if view.must_fit { (share / MIN_CASE_ROWS).max(1) } else { unchecked.len() };
-    let unchecked = &unchecked[unchecked.len().saturating_sub(most)..];
-    let title = |name: &str| match judgement.results.len() {
-        1 => String::new(),
-        _ if unchecked.is_empty() => String::new(),
-        _ => format!("== {name}"),
-    };
-    let mut texts = Vec::new();
+    let unchecked =
+        judgement.results.iter().filter(|result| result.needs_manual_check).collect_vec();
+    let unchecked_rows = if judgement.failure.is_some() { view.rows / 2 } else { view.rows };
+    let max_cases =
+        if view.must_fit { (unchecked_rows / MIN_CASE_ROWS).max(1) } else { unchecked.len() };
+    let unchecked = &unchecked[unchecked.len().saturating_sub(max_cases)..];
+    let needs_titles = judgement.results.len() != 1 && !unchecked.is_empty();
+    let title = |name: &str| if needs_titles { format!("== {name}") } else { String::new() };
     let used = |texts: &[String]| texts.iter().map(|text| view.height(text)).sum::<usize>();
-    for (at, result) in unchecked.iter().enumerate() {
-        let rows =
-            (share.saturating_sub(used(&texts)) / (unchecked.len() - at)).max(MIN_CASE_ROWS) - 1;
-        let shown =
-            result.files.iter().flat_map(|it| CaseLayout::of(it).show(View { rows, ..view }));
-        texts.push([title(&result.name)].into_iter().chain(shown).join("\n"));
+
+    let mut texts = Vec::new();
+    for (index, result) in unchecked.iter().enumerate() {
+        let share = unchecked_rows.saturating_sub(used(&texts)) / (unchecked.len() - index);
+        // The title takes one row.
+        let rows = share.max(MIN_CASE_ROWS) - 1;
+        let body =
+            result.files.iter().flat_map(|files| CaseLayout::of(files).show(View { rows, ..view }));
+        texts.push([title(&result.name)].into_iter().chain(body).join("\n"));
     }
     if let Some(failure) = &judgement.failure {
         let rows = view.rows.saturating_sub(used(&texts)).max(view.rows / 2).saturating_sub(1);
-        texts.push(
-            [title(&failure.case)]
-                .into_iter()
-                .chain(of_failure(failure, View { rows, ..view }))
-                .join("\n"),
-        );
+        let body = of_failure(failure, View { rows, ..view });
+        texts.push([title(&failure.case)].into_iter().chain(body).join("\n"));
     }
     texts
 }
 
-/// A failing case whole if that fits, and otherwise the stretch of it that has failed, if that is known.
+/// Lays out a failing case. If its files do not fit whole and the failing test within them is
+/// known, only that test is shown.
 pub fn of_failure(failure: &Failure, view: View) -> Rows {
     let Some(FailingTest { input, wrong_line }) = &failure.failing_test else {
         return CaseLayout::of(&failure.case_files).show(view);
@@ -154,6 +166,7 @@ fn width(rows: &Rows) -> usize {
     rows.iter().map(|row| measure_text_width(row)).max().unwrap_or(0)
 }
 
+/// Puts two blocks of rows side by side.
 fn beside(left: &Rows, right: &Rows) -> Rows {
     let rows = left.iter().map(|row| &**row).zip_longest(right.iter().map(|row| &**row));
     let width = width(left);

@@ -1,4 +1,8 @@
-//! One file of a case, in as many rows and columns as it is given.
+//! Shows one file of a case in a given number of rows and columns.
+//!
+//! A `Panel` is the saved file. Its mark, if any, is the token at which the output and the answer
+//! first differ. Its part, if any, is the range that belongs to the failing test. A file is read in
+//! windows of at most `WINDOW` bytes, so a large file is never read whole.
 
 use crate::excerpt::{WINDOW, lines, printable, size, window};
 use crate::judge::{Content, FilePart, Mark, Panel};
@@ -6,45 +10,52 @@ use console::{measure_text_width, style, truncate_str};
 use itertools::Itertools;
 use std::ops::Range;
 
-/// No more characters than this are shown of one line.
+/// At most this many bytes of a line are shown.
 const MAX_LINE_LENGTH: usize = 2000;
+/// Stands for text that is left out.
 const MISSING: &str = "…";
 
-/// The lines of a small file. Of a large one it has those at its ends, or those around its mark.
+/// The lines read from a file. A small file is read whole. Of a large file, this has the lines
+/// around its mark, or its first and last lines if it has no mark.
 pub struct Listing {
     lines: Vec<String>,
     /// The number of the first line, if the lines are numbered.
     first_number: Option<u64>,
     marked: Option<MarkedToken>,
-    /// The indices of the lines that are pointed out.
+    /// The indices of the lines that get a `>` in the margin.
     highlighted: Range<usize>,
+    /// Whether `lines` has the whole file.
     is_complete: bool,
 }
 
+/// The position of the token to underline.
 struct MarkedToken {
-    /// The index of its line.
+    /// The index of the token's line in `Listing::lines`.
     at: usize,
-    /// How many characters of that line come before it.
+    /// How many characters of that line come before the token.
     column: usize,
     width: usize,
 }
 
-/// Rows of text, and whether they hold all of their file.
+/// Rows of text, and whether they show the whole of their file or files.
 pub struct Block {
     pub rows: Vec<String>,
     pub is_whole: bool,
 }
 
 impl Listing {
-    /// The whole file, with its part pointed out.
+    /// A listing of the whole file, with the failing test's lines highlighted.
     pub fn of(panel: &Panel) -> Listing {
         let mut listing = Listing::of_bytes(panel, 0..size(&panel.path));
-        if let Some(part) = panel.part.as_ref().filter(|_| listing.is_complete) {
+        if listing.is_complete
+            && let Some(part) = &panel.part
+        {
             listing.highlighted = part.lines.clone();
         }
         listing
     }
 
+    /// A listing of only this part of the file.
     pub fn of_part(panel: &Panel, part: &FilePart) -> Listing {
         let mut listing = Listing::of_bytes(panel, part.bytes.clone());
         if listing.is_complete && panel.content == Content::Input {
@@ -61,11 +72,12 @@ impl Listing {
         }
     }
 
+    /// A listing of this byte range, or of its first and last windows if it is larger than one.
     fn ends(panel: &Panel, bytes: Range<u64>) -> Listing {
         let is_complete = bytes.end - bytes.start <= WINDOW;
         let mut shown = lines(&read_window(panel, bytes.clone())).map(visible).collect_vec();
         if !is_complete {
-            // Each window ends or starts within a line, which is kept only if there are few.
+            // The last window may start within a line, so only the end of that line is shown.
             let end = read_window(panel, bytes.end - WINDOW..bytes.end);
             let mut last = lines(&end).map(printable).collect_vec();
             last[0] = format!("{MISSING}{}", end_of(&last[0], 60));
@@ -78,6 +90,7 @@ impl Listing {
         Listing { lines: shown, first_number: None, marked: None, highlighted: 0..0, is_complete }
     }
 
+    /// A numbered listing of one window of this byte range, centred on the mark.
     fn around(panel: &Panel, bytes: Range<u64>, mark: Mark) -> Listing {
         let from = mark.offset.saturating_sub(WINDOW / 2).max(bytes.start);
         let text = read_window(panel, from..bytes.end);
@@ -107,10 +120,12 @@ impl Listing {
         }
     }
 
-    /// At most `most` lines in this width. A line that is too wide `wraps`, or else is cut.
+    /// Renders at most `max_lines` lines in `width` columns. A long line continues on further rows
+    /// if `wraps` is set, and is otherwise cut.
     pub fn block(&self, max_lines: usize, width: usize, wraps: bool) -> Block {
         let last_number = self.first_number.unwrap_or(0) + self.lines.len() as u64;
         let digits = last_number.to_string().len().max(3);
+        // The margin for the line with this index. `None` is for a row that starts no line.
         let margin = |at: Option<usize>| match (self.first_number, at) {
             (Some(first), Some(at)) => format!("{:>digits$} | ", first + at as u64),
             (Some(_), None) => format!("{:digits$} | ", ""),
@@ -125,7 +140,7 @@ impl Listing {
         for at in lines_to_show {
             let line = at.map_or(MISSING, |at| &self.lines[at]);
             let fits = measure_text_width(line) <= room;
-            if let Some(marked) = self.marked.as_ref().filter(|it| Some(it.at) == at) {
+            if let Some(marked) = self.marked.as_ref().filter(|marked| Some(marked.at) == at) {
                 let (text, marks) = marked.rows(line, room);
                 block.rows.extend([margin(at) + &text, margin(None) + &marks]);
                 block.is_whole &= fits;
@@ -149,7 +164,7 @@ impl Listing {
     fn lines_to_show(&self, max_lines: usize) -> Vec<Option<usize>> {
         let count = self.lines.len();
         if let Some(marked) = &self.marked {
-            // The mark takes a row too.
+            // The underline takes a row too.
             let shown = max_lines.saturating_sub(1).clamp(1, count);
             let first = marked.at.saturating_sub(shown / 2).min(count - shown);
             return (first..first + shown).map(Some).collect();
@@ -157,16 +172,18 @@ impl Listing {
         if count <= max_lines {
             return (0..count).map(Some).collect();
         }
-        let (first, last) = (max_lines / 2, max_lines.saturating_sub(1) / 2);
+        let first = max_lines / 2;
+        let last = max_lines.saturating_sub(1) / 2;
         (0..first).map(Some).chain([None]).chain((count - last..count).map(Some)).collect()
     }
 }
 
 impl MarkedToken {
-    /// As much of its line as fits around the token, and the marks to stand below that.
+    /// Two rows of at most `room` columns: as much of the line as fits around the token, and the
+    /// `^` underline to go below it.
     fn rows(&self, line: &str, room: usize) -> (String, String) {
-        let (left, right): (String, String) =
-            (line.chars().take(self.column).collect(), line.chars().skip(self.column).collect());
+        let left: String = line.chars().take(self.column).collect();
+        let right: String = line.chars().skip(self.column).collect();
         let lead = room - measure_text_width(&right).clamp(1, room / 2);
         let left = end_of(&left, lead);
         let indent = measure_text_width(&left);
@@ -176,13 +193,14 @@ impl MarkedToken {
     }
 }
 
-/// The first window of these bytes.
+/// Reads the start of this byte range, up to `WINDOW` bytes.
 fn read_window(panel: &Panel, bytes: Range<u64>) -> Vec<u8> {
     let mut text = window(&panel.path, bytes.start);
     text.truncate((bytes.end - bytes.start).min(WINDOW) as usize);
     text
 }
 
+/// A line as printable text, cut to `MAX_LINE_LENGTH`, with a space for each tab.
 fn visible(line: &[u8]) -> String {
     printable(&line[..line.len().min(MAX_LINE_LENGTH)]).replace('\t', " ")
 }

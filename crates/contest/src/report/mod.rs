@@ -1,4 +1,4 @@
-//! Turns what was examined into text.
+//! Turns examinations and the files of judged cases into text that fits the terminal.
 
 mod case_layout;
 mod full_text;
@@ -14,7 +14,7 @@ use console::{Term, measure_text_width};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
-/// The room that a text has.
+/// The space that is available for some text.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 pub struct View {
     pub rows: usize,
@@ -25,13 +25,14 @@ pub struct View {
 
 static TERMINAL_SIZE: OnceLock<View> = OnceLock::new();
 
-/// For a process whose lines reach a terminal through another process.
+/// Overrides [`View::of_terminal`], for a process whose output reaches a terminal through another
+/// process.
 pub fn set_terminal_size(view: View) {
     _ = TERMINAL_SIZE.set(view);
 }
 
 impl View {
-    /// That of the terminal, or else of a usual pane.
+    /// The terminal's size, or a typical size if stdout is not a terminal.
     pub fn of_terminal() -> View {
         if let Some(&view) = TERMINAL_SIZE.get() {
             return view;
@@ -40,7 +41,7 @@ impl View {
         View { rows: rows.into(), columns: columns.into(), must_fit: false }
     }
 
-    /// How many rows a text takes.
+    /// How many rows `text` takes once the terminal has wrapped its long lines.
     pub fn height(self, text: &str) -> usize {
         text.lines().map(|line| measure_text_width(line).div_ceil(self.columns.max(1)).max(1)).sum()
     }
@@ -51,13 +52,14 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / (1 << 20) as f64)
 }
 
-/// A case's files in the usual number of rows, starting on a new line.
+/// A case's files laid out in 36 rows. The text starts with a newline, so that it can be appended
+/// to a message.
 pub fn files(case_files: &CaseFiles) -> String {
     let view = View { rows: 36, ..View::of_terminal() };
     format!("\n{}", case_layout::CaseLayout::of(case_files).show(view).join("\n"))
 }
 
-/// Prints a failure that no row has announced.
+/// Prints a failure's verdict, reason and files, for a command that prints no row for each case.
 pub fn print_failure(failure: &Failure) {
     let whole = View::of_terminal();
     let view = View { rows: whole.rows.saturating_sub(9), ..whole };

@@ -10,21 +10,25 @@ use crate::workspace::Check;
 use itertools::Itertools;
 use std::{cmp::Reverse, time::Duration};
 
-/// A text that must fit has a row for this many cases at most.
+/// A report that must fit its view has a row for at most this many cases.
 const MAX_CASE_ROWS: usize = 5;
 
-/// Some lines, and where they go.
+/// Some lines of text, and the stream to print them on.
 type Message = (Stream, String);
 
+/// Formats one examination, either piece by piece as it runs, or all at once.
 pub struct VerdictReport {
     view: View,
-    /// Whether a file has been written even if the solution does not pass.
+    /// Whether the user passed `--anyway`, so that the file to submit is written even if the
+    /// solution does not pass.
     anyway: bool,
     /// How the user can loosen `check`, if there is a quicker way than to edit the manifest.
     pub way_to_loosen: Option<&'static str>,
-    /// The length of the longest name of a case.
+    /// The length of the longest case name.
     width: usize,
+    /// Whether a rejected case has had its row.
     has_rejection: bool,
+    /// How many terminal rows the report has taken so far.
     rows_used: usize,
 }
 
@@ -44,12 +48,12 @@ impl VerdictReport {
         print(&self.progress(progress));
     }
 
-    /// Prints what follows the verdict.
+    /// Prints what follows the verdict: the files of the cases, any errors, hints and warnings.
     pub fn print_rest(&self, examination: &Examination) {
         print(&self.rest(examination, true));
     }
 
-    /// All of it at once.
+    /// The whole report as one string.
     pub fn page(self, examination: &Examination) -> String {
         self.text(examination, true)
     }
@@ -70,8 +74,8 @@ impl VerdictReport {
         messages.into_iter().chain(last).map(|(_, text)| text).join("\n")
     }
 
-    /// The cases that get a row. Where room is short, those are the first that are not accepted, and
-    /// then the slowest.
+    /// The cases that get a row, in their original order. If not all can, rejected cases are
+    /// preferred, then unchecked ones, and then the slowest of the accepted.
     fn listed_cases<'a>(&self, results: &'a [CaseResult]) -> Vec<&'a CaseResult> {
         let rank = |&at: &usize| match results[at].verdict {
             Verdict::Accepted => (2, Reverse(results[at].cpu)),
@@ -81,16 +85,19 @@ impl VerdictReport {
         (0..results.len()).sorted_by_key(rank).take(most).sorted().map(|at| &results[at]).collect()
     }
 
+    /// The messages for one progress event. Their height is added to `rows_used`.
     fn progress(&mut self, progress: Progress) -> Vec<Message> {
         let messages = match progress {
             Progress::Begun(Examination { problem, limits, cases, .. }) => {
-                self.width = cases.iter().map(|it| it.chars().count()).max().unwrap_or(0);
+                self.width = cases.iter().map(|name| name.chars().count()).max().unwrap_or(0);
                 vec![on_stdout(format!("{problem}: {limits}"))]
             }
             Progress::Case(result) => vec![on_stdout(self.row(result))],
             Progress::Settled(examination) => {
                 let remarks = examination.remarks.iter().map(on_stderr);
-                let file = examination.to_write(self.anyway).map(|it| file(it, self.view));
+                let file = examination
+                    .to_write(self.anyway)
+                    .map(|submission| describe_submission(submission, self.view));
                 verdict_counts(examination)
                     .into_iter()
                     .chain(remarks)
@@ -104,16 +111,17 @@ impl VerdictReport {
         messages
     }
 
+    /// Wraps long lines between words, if the report must fit its view.
     fn wrapped(&self, mut messages: Vec<Message>) -> Vec<Message> {
         if self.view.must_fit {
-            messages
-                .iter_mut()
-                .for_each(|(_, text)| *text = wrap::wrap_lines(text, self.view.columns));
+            for (_, text) in &mut messages {
+                *text = wrap::wrap_lines(text, self.view.columns);
+            }
         }
         messages
     }
 
-    /// Only the first rejection gets the whole of its reason.
+    /// The row for one case. After the first rejection, a reason is cut to three lines.
     fn row(&mut self, result: &CaseResult) -> String {
         let CaseResult { name, verdict, .. } = result;
         let time = format!("{:.0} ms", result.cpu.as_secs_f64() * 1e3);
@@ -127,10 +135,17 @@ impl VerdictReport {
         )
     }
 
+    /// The messages that follow the verdict. The cases' files and the compiler's errors come first,
+    /// and get the rows that the closing hints and warnings leave free.
     fn rest(&self, examination: &Examination, with_files: bool) -> Vec<Message> {
         let mut last = Vec::new();
         last.extend(
-            examination.judgement.failure.as_ref().and_then(|it| self.hint(it)).map(on_stdout),
+            examination
+                .judgement
+                .failure
+                .as_ref()
+                .and_then(|failure| self.hint(failure))
+                .map(on_stdout),
         );
         last.extend(self.objection_line(examination));
         last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(on_stderr));
@@ -144,8 +159,10 @@ impl VerdictReport {
             .objection
             .as_ref()
             .and_then(Objection::details)
-            .map(|it| it.trim_end().to_owned());
-        if let Some(errors) = details.as_mut().filter(|_| view.must_fit) {
+            .map(|details| details.trim_end().to_owned());
+        if view.must_fit
+            && let Some(errors) = &mut details
+        {
             *errors = wrap::first_errors(errors, view);
             view.rows = view.rows.saturating_sub(view.height(errors));
         }
@@ -174,10 +191,11 @@ impl VerdictReport {
         Some(format!("It differs only in {what}. If the judge allows that, {remedy}."))
     }
 
-    /// The line about a solution that does not pass. A failure to judge it is the command's error.
+    /// The line that says why a solution does not pass, and whether it has a file to submit. An
+    /// objection that is not a verdict gets no line here: see [`why_no_verdict`].
     fn objection_line(&self, examination: &Examination) -> Option<Message> {
         let objection = examination.objection.as_ref()?;
-        let fate = match objection {
+        let consequence = match objection {
             Objection::NotJudged(_) | Objection::Unchecked(_) => return None,
             _ if examination.to_write(self.anyway).is_some() => "",
             Objection::CompileError(_) => ", so there is no file to submit",
@@ -185,7 +203,7 @@ impl VerdictReport {
             Objection::Doubtful(_) => ", so there is no file to submit; `--anyway` overrides that",
             Objection::Rejected { .. } => ", so there is no file to submit",
         };
-        Some(on_stdout(format!("{}: {objection}{fate}", examination.problem)))
+        Some(on_stdout(format!("{}: {objection}{consequence}", examination.problem)))
     }
 
     fn height(&self, messages: &[Message]) -> usize {
@@ -211,7 +229,9 @@ fn on_stderr(remark: &Remark) -> Message {
 }
 
 fn print(messages: &[Message]) {
-    messages.iter().for_each(|(stream, text)| output::print(*stream, text));
+    for (stream, text) in messages {
+        output::print(*stream, text);
+    }
 }
 
 /// How many cases got each verdict, if any was run.
@@ -229,10 +249,11 @@ fn verdict_counts(examination: &Examination) -> Option<Message> {
 
 /// Says where a bundle has been written, and which judge it is for.
 pub fn print_file(submission: &Submission) {
-    print(&file(submission, View::of_terminal()));
+    print(&describe_submission(submission, View::of_terminal()));
 }
 
-fn file(submission: &Submission, view: View) -> Vec<Message> {
+/// The path, size, edition and features of the file to submit, and the problem's URL.
+fn describe_submission(submission: &Submission, view: View) -> Vec<Message> {
     let Submission { recipient: judge, edition, .. } = submission;
     let room = match judge.size_limit {
         Some(limit) => format!(
@@ -242,7 +263,8 @@ fn file(submission: &Submission, view: View) -> Vec<Message> {
         ),
         None => format!("for {}, whose limit is unknown", judge.name),
     };
-    let (path, size) = (shown(&submission.file), submission.size as f64 / 1024.0);
+    let path = shown(&submission.file);
+    let size = submission.size as f64 / 1024.0;
     let mut line = format!("{path}: {size:.1} KiB {room}, edition {edition}");
     if view.must_fit && view.height(&line) > 1 {
         line = line.replacen(".rs: ", ".rs:\n  ", 1);

@@ -1,10 +1,10 @@
-//! Fitting sentences and a compiler's errors into a pane.
+//! Fits sentences and compiler errors into a view.
 
 use super::View;
 use console::{measure_text_width, strip_ansi_codes};
 use itertools::Itertools;
 
-/// Breaks each line that is too wide between its words, and indents what follows.
+/// Wraps each long line between words, and indents its continuation rows.
 pub fn wrap_lines(text: &str, columns: usize) -> String {
     let wrap_line = |line: &str| {
         let rows = line.split(' ').map(String::from).coalesce(|row, word| {
@@ -20,7 +20,8 @@ pub fn wrap_lines(text: &str, columns: usize) -> String {
     text.split('\n').map(wrap_line).join("\n")
 }
 
-/// The first error, as much of it as fits, and then as many of the others as fit whole.
+/// Cuts compiler output to fit the view. It keeps as much of the first error as fits, and then as
+/// many of the others as fit whole.
 pub fn first_errors(text: &str, view: View) -> String {
     if view.height(text) <= view.rows {
         return text.into();
