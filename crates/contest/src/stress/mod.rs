@@ -1,4 +1,8 @@
-//! `contest stress`
+//! `contest stress`: runs a solution on generated inputs until one fails, shrinks that input, and
+//! saves it as a fixture.
+//!
+//! The generator takes a seed and a size. The reference, if there is one, is a trusted solution
+//! that gives the answers.
 
 mod reference_timeout;
 mod search;
@@ -12,9 +16,9 @@ use crate::status::Status;
 use crate::workspace::{Check, Problem};
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
-use search::{Counterexample, GeneratorArgs, StressTest};
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use search::{Counterexample, GeneratorArgs, MissedInput, StressTest};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct StressOptions {
@@ -33,7 +37,8 @@ impl StressOptions {
     pub const USUAL: StressOptions = StressOptions { seed: None, runs: 1000, size: 100 };
 }
 
-/// `built` gets the record of the programs before they are run.
+/// Stress-tests the problem's solution, or `other_solution` if that is given. `on_built` gets the
+/// fingerprint of the programs before they are run.
 pub fn stress(
     problem: &Problem,
     other_solution: Option<&Path>,
@@ -46,46 +51,13 @@ pub fn stress(
     let first_seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let args = |run: u64| GeneratorArgs {
         seed: first_seed.wrapping_add(run),
-        // Geometric, so that each order of magnitude gets as many runs.
+        // Sizes grow geometrically, so that each order of magnitude gets as many runs.
         size: f64::from(options.size).powf((run + 1) as f64 / options.runs as f64).round() as u32,
     };
-    let (name, start) = (problem.name(), Instant::now());
+    let name = problem.name();
+    let start = Instant::now();
     let Some(found) = stress_test.search(options.runs, args)? else {
-        let (runs, size, seconds) = (options.runs, options.size, start.elapsed().as_secs_f64());
-        if let Some(input) =
-            stress_test.fingerprint.first_change(&mut CurrentDigests::of(problem.workspace))
-        {
-            bail!("{input} changed during the stress test, so the result is stale");
-        }
-        let counts = stress_test.counts.lock().unwrap();
-        let different = counts.inputs.len();
-        ensure!(
-            different > 1 || runs < 3,
-            "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
-        );
-        say!(
-            "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
-        );
-        if let Some((time, args)) = counts.slowest {
-            say!(
-                "  the slowest took {} ms of {}, with {args}",
-                time.as_millis(),
-                problem.settings.time_limit_ms
-            );
-        }
-        if counts.confirmed < runs {
-            let why = match problem.settings.check {
-                Check::None => "`check` is \"none\", so no reference was used",
-                _ if counts.smallest_missed.is_some() => {
-                    "the reference did not answer the others within its limits"
-                }
-                _ => "no reference or checker judged the others",
-            };
-            say!("  answers were compared in {} of those runs, since {why}", counts.confirmed);
-        }
-        if let Some((_, args, input)) = &counts.smallest_missed {
-            say!("  the smallest input that it did not answer has {args}{}", report::files(input));
-        }
+        report_success(problem, &stress_test, options, first_seed, start.elapsed())?;
         return Ok(Status::Fine);
     };
     say!("{name}: {} with {}; shrinking", found.failure.verdict, found.args);
@@ -95,26 +67,78 @@ pub fn stress(
     let GeneratorArgs { seed, size } = found.args;
     let solution = other_solution.map(|path| format!(" --solution {}", quoted(&shown(path))));
     let solution = solution.unwrap_or_default();
-    let (tool, debug) =
-        (crate::invocation(), if build_kind == BuildKind::Local { " --debug" } else { "" });
+    let tool = crate::invocation();
+    let debug = if build_kind == BuildKind::Local { " --debug" } else { "" };
     say!("reproduce: {tool} stress {name}{solution}{debug} --seed {seed} --size {size} --runs 1");
     save(problem, &found)?;
     Ok(Status::Rejected)
 }
 
-/// Keeps the failure as a new fixture, unless one has this input.
+/// Prints the summary of a stress test in which no run failed. Returns an error if the result means
+/// nothing, because a program has changed or the generator always printed the same input.
+fn report_success(
+    problem: &Problem,
+    stress_test: &StressTest,
+    options: &StressOptions,
+    first_seed: u64,
+    elapsed: Duration,
+) -> Result<()> {
+    let name = problem.name();
+    let StressOptions { runs, size, .. } = *options;
+    let seconds = elapsed.as_secs_f64();
+    if let Some(input) =
+        stress_test.fingerprint.first_change(&mut CurrentDigests::of(problem.workspace))
+    {
+        bail!("{input} changed during the stress test, so the result is stale");
+    }
+    let counts = stress_test.counts.lock().unwrap();
+    let different = counts.inputs.len();
+    ensure!(
+        different > 1 || runs < 3,
+        "the generator printed the same input in all {runs} runs; it must depend on its arguments, SEED and SIZE"
+    );
+    say!(
+        "{name}: {runs} runs passed in {seconds:.1} s, on {different} different inputs (--seed {first_seed}, sizes up to {size})"
+    );
+    if let Some((time, args)) = counts.slowest {
+        say!(
+            "  the slowest took {} ms of {}, with {args}",
+            time.as_millis(),
+            problem.settings.time_limit_ms
+        );
+    }
+    if counts.confirmed < runs {
+        let why = match problem.settings.check {
+            Check::None => "`check` is \"none\", so no reference was used",
+            _ if counts.smallest_missed.is_some() => {
+                "the reference did not answer the others within its limits"
+            }
+            _ => "no reference or checker judged the others",
+        };
+        say!("  answers were compared in {} of those runs, since {why}", counts.confirmed);
+    }
+    if let Some(MissedInput { args, case_files, .. }) = &counts.smallest_missed {
+        say!("  the smallest input that it did not answer has {args}{}", report::files(case_files));
+    }
+    Ok(())
+}
+
+/// Saves the failing input as a new fixture. If a fixture already has this input, only its missing
+/// answer is added.
 fn save(problem: &Problem, found: &Counterexample) -> Result<()> {
     let fixtures = problem.fixtures()?.cases;
-    let is_same = |path: &&PathBuf| {
-        // CRLF can make a file twice as long, and a byte-order mark three bytes longer.
-        let may_be =
+    let has_same_input = |path: &Path| {
+        // Skip reading a file that is too large to match. CRLF can make a file twice as long, and a
+        // byte-order mark three bytes longer.
+        let may_match =
             path.metadata().is_ok_and(|file| file.len() <= 2 * found.input.len() as u64 + 3);
-        may_be && files::read_text(path).is_ok_and(|input| input.as_bytes() == found.input)
+        may_match && files::read_text(path).is_ok_and(|input| input.as_bytes() == found.input)
     };
-    let mut known = fixtures
-        .iter()
-        .filter_map(|case| Some((case.input.as_ref().filter(is_same)?, &case.answer)));
-    if let Some((input, answer)) = known.next() {
+    let existing = fixtures.iter().find_map(|case| {
+        let input = case.input.as_deref()?;
+        has_same_input(input).then_some((input, &case.answer))
+    });
+    if let Some((input, answer)) = existing {
         say!("already saved as {}", shown(input));
         match (answer, &found.answer) {
             (None, Some(answer)) => {

@@ -1,4 +1,5 @@
-//! Keeps a slow reference from holding up a stress test.
+//! Runs the reference solution under a timeout, so that a slow one does not hold up a stress test.
+//! A miss is a run in which the reference exceeds its time or memory limit.
 
 use crate::judge::{helper_output, run_as_helper};
 use crate::process::{Breach, Limits, Program, Runner};
@@ -8,13 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-/// The CPU time that the reference may take over all runs.
+/// The CPU time that is divided equally among all runs of the reference.
 const TOTAL_BUDGET: Duration = Duration::from_secs(20);
-/// One run may always take this long.
+/// The least time that one run is allowed, however many runs share the budget.
 const MIN_ALLOWANCE: Duration = Duration::from_millis(100);
-/// The time that it may need to start, until it has been seen to do so.
+/// The reference's assumed start-up time, until one of its runs has been measured.
 const ASSUMED_STARTUP: Duration = Duration::from_secs(1);
-/// After this many inputs in a row that it has not answered, it is given no larger ones.
+/// After this many misses at or below some size, the reference is skipped for inputs of that size
+/// or larger.
 const MAX_MISSES: usize = 5;
 
 pub struct ReferenceTimeout {
@@ -25,15 +27,19 @@ pub struct ReferenceTimeout {
 
 #[derive(Default)]
 struct ReferenceHistory {
+    /// The CPU time of the fastest run, which is the estimate of the start-up time.
     fastest: Option<Duration>,
-    /// The sizes of the inputs that it has not answered, unless it has since answered one as large.
+    /// The generator's size for each miss. A miss is forgotten when the reference answers an input
+    /// of at least that size.
     misses: Vec<u32>,
 }
 
+/// The result of asking the reference for an answer.
 pub enum Answer {
     File(PathBuf),
-    /// It was stopped at a limit.
+    /// The reference was stopped at a limit.
     Missed,
+    /// The reference was skipped, because it has missed too many inputs of this size or smaller.
     NotAsked,
 }
 
@@ -45,6 +51,8 @@ impl ReferenceTimeout {
         }
     }
 
+    /// Runs the reference on `input`, which the generator made with this `size`. An error means
+    /// that the reference failed in some other way than by a miss.
     pub fn answer(
         &self,
         runner: &mut Runner,
@@ -59,7 +67,8 @@ impl ReferenceTimeout {
         }
         let time = 2 * history.fastest.unwrap_or(ASSUMED_STARTUP) + self.allowance;
         drop(history);
-        let (role, limits) = (HelperRole::Reference.name(), Limits { time, ..Limits::HELPER });
+        let role = HelperRole::Reference.name();
+        let limits = Limits { time, ..Limits::HELPER };
         let report = run_as_helper(runner, problem, role, reference.clone(), Some(input), limits)?;
         let mut history = self.history.lock().unwrap();
         if matches!(report.breach, Some(Breach::Cpu | Breach::Memory | Breach::Waiting)) {

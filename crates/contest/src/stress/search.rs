@@ -1,4 +1,7 @@
-//! Finding an input that fails, then a shorter one.
+//! Searches for a generated input on which the solution fails, and then for a shorter one.
+//!
+//! The generator prints an input for a seed and a size. The reference, if there is one, is a
+//! trusted solution that gives the answers.
 
 use super::reference_timeout::{Answer, ReferenceTimeout};
 use crate::build::{BuildKind, BuildRequest, Fingerprint, Solution, build, tracked_helper};
@@ -6,7 +9,6 @@ use crate::digest::digest;
 use crate::examine::objection_to;
 use crate::files;
 use crate::judge::{Case, CaseFiles, Content, Failure, Judge, Verdict, run_helper};
-use crate::output::Remark;
 use crate::process::{Program, Runner, in_parallel};
 use crate::report;
 use crate::workspace::{Check, HelperRole, Problem, Profile};
@@ -18,6 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, iter, path::Path, thread};
 
+/// How many seeds are tried at each size while shrinking.
 const SHRINK_SEEDS: u64 = 1000;
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// The time for shrinking after a `TLE` or an `MLE`. A much smaller input seldom breaks the same
@@ -32,7 +35,7 @@ pub struct GeneratorArgs {
 }
 
 impl GeneratorArgs {
-    /// The name under which this draw's evidence is kept.
+    /// The case name under which this run's files are saved.
     fn label(self) -> String {
         format!("stress/seed-{}-size-{}", self.seed, self.size)
     }
@@ -44,13 +47,16 @@ impl fmt::Display for GeneratorArgs {
     }
 }
 
+/// A generated input on which the solution fails.
 pub struct Counterexample {
     pub args: GeneratorArgs,
     pub input: Vec<u8>,
+    /// The reference's answer, if it gave one.
     pub answer: Option<Vec<u8>>,
     pub failure: Failure,
 }
 
+/// The built programs of a stress test, and its statistics.
 pub struct StressTest<'a> {
     problem: &'a Problem<'a>,
     generator: Program,
@@ -59,25 +65,35 @@ pub struct StressTest<'a> {
     judge: Judge,
     solution: Solution,
     build_kind: BuildKind,
-    /// Of all its programs.
+    /// The inputs of the builds of all these programs.
     pub fingerprint: Fingerprint,
     pub counts: Mutex<RunCounts>,
 }
 
-/// What the runs that passed have shown.
+/// Statistics for the summary that is printed if every run passes.
 #[derive(Default)]
 pub struct RunCounts {
     /// Digests of the inputs that have been generated.
     pub inputs: HashSet<String>,
     /// How many outputs an answer or a checker has confirmed.
     pub confirmed: u64,
-    /// The most CPU time that the solution has taken, and when.
+    /// The most CPU time that the solution has taken, and on which input.
     pub slowest: Option<(Duration, GeneratorArgs)>,
-    /// The length, the draw and the file of the smallest input that the reference did not answer.
-    pub smallest_missed: Option<(usize, GeneratorArgs, CaseFiles)>,
+    /// The smallest input on which the reference exceeded its limits.
+    pub smallest_missed: Option<MissedInput>,
+}
+
+/// An input on which the reference exceeded its limits.
+pub struct MissedInput {
+    /// The input's length in bytes.
+    length: usize,
+    pub args: GeneratorArgs,
+    pub case_files: CaseFiles,
 }
 
 impl<'a> StressTest<'a> {
+    /// Builds the solution, the generator, the reference and any checker or interactor.
+    /// `other_solution` replaces the problem's own. `runs` sets the reference's timeout.
     pub fn new(
         problem: &'a Problem,
         other_solution: Option<&Path>,
@@ -93,12 +109,13 @@ impl<'a> StressTest<'a> {
         CaseFiles::of(problem, "stress").clear();
         let build_helpers = |fingerprint: &mut Fingerprint| {
             let generator = tracked_helper(problem, &generator, Profile::Helper, fingerprint)?;
-            let reference = problem
-                .helper(HelperRole::Reference)
-                .filter(|_| problem.settings.check != Check::None);
-            let reference = reference
-                .map(|name| tracked_helper(problem, &name, Profile::CheckedHelper, fingerprint));
-            anyhow::Ok((generator, reference.transpose()?, Judge::tracked(problem, fingerprint)?))
+            let reference = match problem.helper(HelperRole::Reference) {
+                Some(name) if problem.settings.check != Check::None => {
+                    Some(tracked_helper(problem, &name, Profile::CheckedHelper, fingerprint)?)
+                }
+                _ => None,
+            };
+            anyhow::Ok((generator, reference, Judge::tracked(problem, fingerprint)?))
         };
         // Cargo builds the helpers while the solution is bundled.
         let mut fingerprint = Fingerprint::default();
@@ -110,10 +127,15 @@ impl<'a> StressTest<'a> {
             (helpers.join().unwrap(), built)
         });
         fingerprint.extend(built.fingerprint);
-        let ((generator, reference, judge), solution) = (helpers?, built.solution?);
+        let (generator, reference, judge) = helpers?;
+        let solution = built.solution?;
         if let Some(bundle) = &solution.bundle {
-            bundle.remarks().iter().for_each(Remark::print);
-            objection_to(bundle).inspect(|it| warning!("{}", it.details().unwrap_or_default()));
+            for remark in bundle.remarks() {
+                remark.print();
+            }
+            if let Some(objection) = objection_to(bundle) {
+                warning!("{}", objection.details().unwrap_or_default());
+            }
         }
         Ok(StressTest {
             problem,
@@ -128,7 +150,8 @@ impl<'a> StressTest<'a> {
         })
     }
 
-    /// The first of these draws that fails.
+    /// Tries `runs` inputs, and returns the first that fails. `args` gives the generator's
+    /// arguments for each run number.
     pub fn search(
         &self,
         runs: u64,
@@ -139,8 +162,9 @@ impl<'a> StressTest<'a> {
         in_parallel(runs, try_input, |_, failure| failure.inspect(|_| bar.inc(1)))
     }
 
-    /// Asks the generator again, from the smallest size up, and stops after the first size that
-    /// gives a shorter failing input. Every input is the generator's, so it stays valid.
+    /// Looks for a shorter failing input. It runs the generator again from the smallest size up,
+    /// and stops after the first size that gives one. Every input comes from the generator, so it
+    /// is valid.
     pub fn shrink(&self, mut best: Counterexample) -> Counterexample {
         if let Err(error) = self.try_to_shrink(&mut best) {
             warning!("shrinking stopped early: {error:#}");
@@ -149,9 +173,12 @@ impl<'a> StressTest<'a> {
         best
     }
 
+    /// Replaces `best` with each shorter counterexample that is found.
     fn try_to_shrink(&self, best: &mut Counterexample) -> Result<()> {
-        let (largest, start) = (best.args.size, Instant::now());
-        let next = |&size: &u32| {
+        let largest = best.args.size;
+        let start = Instant::now();
+        // Each size is about a third larger than the last.
+        let next_size = |&size: &u32| {
             (size < largest).then(|| size.saturating_add(size.div_ceil(3)).min(largest))
         };
         let time = match best.failure.verdict {
@@ -159,29 +186,32 @@ impl<'a> StressTest<'a> {
             _ => SHRINK_TIME,
         };
         let length_to_beat = AtomicU64::new(best.input.len() as u64);
-        for size in iter::successors(Some(1), next) {
-            let (bar, before) = (progress_bar(SHRINK_SEEDS), best.input.len());
+        for size in iter::successors(Some(1), next_size) {
+            let bar = progress_bar(SHRINK_SEEDS);
+            let length_before = best.input.len();
             let try_input = |runner: &mut Runner, seed| {
                 self.try_input(runner, GeneratorArgs { seed, size }, length_to_beat.load(Relaxed))
             };
             let out_of_time = in_parallel(SHRINK_SEEDS, try_input, |_, failure| {
                 bar.inc(1);
-                if let Some(failure) =
-                    failure?.filter(|failure| failure.input.len() < best.input.len())
+                if let Some(failure) = failure?
+                    && failure.input.len() < best.input.len()
                 {
                     length_to_beat.store(failure.input.len() as u64, Relaxed);
                     *best = failure;
                 }
+                // `Some` stops the remaining runs.
                 Ok((start.elapsed() > time).then_some(()))
             })?;
-            if best.input.len() < before || out_of_time.is_some() {
+            if best.input.len() < length_before || out_of_time.is_some() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Judges the draw's input, if it has fewer bytes than `to_beat`.
+    /// Generates an input and judges the solution on it. Returns `None` if the solution passes. An
+    /// input of `length_to_beat` bytes or more is skipped.
     fn try_input(
         &self,
         runner: &mut Runner,
@@ -202,6 +232,7 @@ impl<'a> StressTest<'a> {
 
             let case_files =
                 || CaseFiles::of(self.problem, &args.label()).with(Content::Input, &input, None);
+            // An error is shown with the input that caused it.
             let with_input =
                 |error: anyhow::Error| anyhow!("{error:#}{}", report::files(&case_files()));
             let solve = |reference| {
@@ -210,8 +241,10 @@ impl<'a> StressTest<'a> {
             let answer = self.reference.as_ref().map(solve).transpose().map_err(with_input)?;
             if let Some(Answer::Missed) = answer {
                 let smallest = &mut self.counts.lock().unwrap().smallest_missed;
-                if smallest.as_ref().is_none_or(|other| (text.len(), args) < (other.0, other.1)) {
-                    *smallest = Some((text.len(), args, case_files()));
+                let length = text.len();
+                if smallest.as_ref().is_none_or(|other| (length, args) < (other.length, other.args))
+                {
+                    *smallest = Some(MissedInput { length, args, case_files: case_files() });
                 }
             }
             let (judge, answer) = match answer {
@@ -234,7 +267,8 @@ impl<'a> StressTest<'a> {
         attempt().with_context(|| format!("with {args}"))
     }
 
-    /// How the solution fails on this case, if it does.
+    /// Judges the solution on a case and returns its failure, if any. A run that is not rejected is
+    /// added to the statistics.
     fn judge_case(
         &self,
         runner: &mut Runner,
