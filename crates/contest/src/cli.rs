@@ -1,4 +1,4 @@
-//! The command line.
+//! The command line: parses the arguments, and calls the command.
 
 use crate::build::{BuildKind, Style};
 use crate::cache::Cache;
@@ -148,7 +148,9 @@ pub fn main() -> ExitCode {
     match &env::args_os().skip(1).collect_vec()[..] {
         [flag, package, arguments @ ..] if flag == "--fixtures" => {
             let package = package.to_string_lossy();
-            return in_workspace(|it| testing::run_as_libtest(it, &package, arguments));
+            return in_workspace(|workspace| {
+                testing::run_as_libtest(workspace, &package, arguments)
+            });
         }
         [flag, problem] if flag == scaffold::PREPARE => {
             return in_workspace(|workspace| {
@@ -166,18 +168,18 @@ pub fn main() -> ExitCode {
         _ => {}
     }
     let command = Cli::parse();
-    // `watch` writes to workers, and must outlive them.
+    // A closed pipe must not end `watch`, which writes to workers that may have exited.
     if !matches!(command, Cli::Watch { .. }) {
         process::end_on_closed_pipe();
     }
     in_workspace(|workspace| execute(command, workspace))
 }
 
+/// Loads the workspace around the current folder, runs `job` in it, and then trims the cache.
 fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitCode {
     let run = || {
-        let workspace = &*Box::leak(Box::new(Workspace::around(
-            &env::current_dir().context("no current folder")?,
-        )?));
+        let folder = env::current_dir().context("no current folder")?;
+        let workspace = &*Box::leak(Box::new(Workspace::around(&folder)?));
         let status = job(workspace);
         Cache::make_room(&workspace.target, workspace.members.len());
         status
@@ -221,7 +223,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
         Cleanup::Named(name) => {
             // If the name matches no problem, the command itself reports that.
             let chosen = workspace.packages_quietly(name).unwrap_or_default();
-            let is_chosen = |package: &str| chosen.iter().any(|it| *it.name == package);
+            let is_chosen = |package: &str| chosen.iter().any(|member| *member.name == package);
             submit_folder::remove_stale(workspace, &is_chosen)?;
         }
     }
@@ -245,7 +247,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
         Cli::Judge { problem, solution, debug, anyway } => {
             let names = match problem {
                 Some(name) if solution.is_none() => {
-                    workspace.packages(&name)?.iter().map(|it| it.name.as_str()).collect()
+                    workspace.packages(&name)?.iter().map(|package| package.name.as_str()).collect()
                 }
                 name => one_or_all(workspace, name)?,
             };
@@ -274,6 +276,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
             scaffold::new(workspace, &problem, judge.as_deref(), extras)
         }
         Cli::Test { mut problem, mut filter } => {
+            // In `test --nocapture`, clap takes the flag for the problem's name.
             filter.splice(..0, problem.take_if(|word| word.starts_with('-')));
             filter.retain(|word| word != "--");
             testing::test(workspace, problem.as_deref().filter(|name| !name.is_empty()), &filter)
@@ -289,6 +292,7 @@ fn execute(command: Cli, workspace: &Workspace) -> Result<Status> {
     }
 }
 
+/// The full name of the problem that `name` selects, or all problems if there is no `name`.
 fn one_or_all(workspace: &Workspace, name: Option<String>) -> Result<Vec<&str>> {
     match name {
         Some(name) => Ok(vec![&workspace.package(&name)?.name]),
@@ -296,7 +300,8 @@ fn one_or_all(workspace: &Workspace, name: Option<String>) -> Result<Vec<&str>> 
     }
 }
 
-/// Does the job for each of these problems, whatever becomes of the others.
+/// Runs `job` on each of these problems, even if an earlier one fails, and returns the worst
+/// status.
 fn for_each_problem(
     workspace: &Workspace,
     names: &[&str],

@@ -5,6 +5,7 @@ use crate::workspace::stdout_of;
 use anyhow::{Context, Result};
 use std::{fs, path::Path, process::Command};
 
+/// Fails, with advice on installing it, if hyperfine cannot be run.
 pub fn require() -> Result<()> {
     let version = stdout_of(Command::new("hyperfine").arg("--version"));
     version
@@ -12,7 +13,8 @@ pub fn require() -> Result<()> {
         .context("benchmarks need hyperfine 1.16 or later: cargo install --locked hyperfine")
 }
 
-/// The median time by the clock, as text.
+/// The program's median wall-clock time, formatted in milliseconds. `input` is its stdin, and
+/// `scratch` is a folder for hyperfine's results.
 pub fn median(program: &Program, input: Option<&Path>, scratch: &Path) -> Result<String> {
     let command = program.command();
     let words: Vec<_> = [command.get_program()]

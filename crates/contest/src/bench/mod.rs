@@ -1,10 +1,12 @@
-//! `contest bench`: each solution on its worst cases, and the cost of bundling it.
+//! `contest bench`: times a solution on its worst cases, and times bundling it. The results are
+//! printed as Markdown.
+//!
+//! A worst case is an input from a generator named `examples/PROBLEM-worst-SHAPE.rs`.
 
 mod hyperfine;
 
 use crate::build::{self, BuildRequest, Bundle, helper};
 use crate::judge::{Case, Judge, run_helper};
-use crate::output::Remark;
 use crate::process::{Job, Limits, Program, Runner};
 use crate::report::{self, mebibytes};
 use crate::status::Status;
@@ -12,6 +14,7 @@ use crate::workspace::{HelperRole, Problem, Profile};
 use anyhow::{Context, Result, bail};
 use std::{env, fs, path::Path};
 
+/// The sizes that each worst-case generator is run with. Its seed is always 1.
 const SCALES: [u32; 2] = [1, 10];
 
 pub fn bench(problem: &Problem) -> Result<Status> {
@@ -21,7 +24,9 @@ pub fn bench(problem: &Problem) -> Result<Status> {
         .solution?
         .bundle
         .context("it is not in Rust")?;
-    bundle.remarks().iter().for_each(Remark::print);
+    for remark in bundle.remarks() {
+        remark.print();
+    }
     say!("## {}\n", problem.name());
     print_bundling_time(problem, &bundle, runner.scratch())?;
 
@@ -33,6 +38,8 @@ pub fn bench(problem: &Problem) -> Result<Status> {
     Ok(Status::Fine)
 }
 
+/// Prints a table of time and memory with a row for each worst case. An empty program is measured
+/// too, as the baseline.
 fn print_worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner) -> Result<()> {
     let build = |name: &str| helper(problem, name, Profile::Helper);
 
@@ -50,7 +57,9 @@ fn print_worst_cases(problem: &Problem, solution: &Program, runner: &mut Runner)
     {
         let generator = build(example)?.with(["1", &scale.to_string()]);
         let input = run_helper(runner, problem, HelperRole::Generator.name(), generator, None)?;
-        if let (Some(reference), false) = (&reference, problem.settings.check.is_interactive()) {
+        if let Some(reference) = &reference
+            && !problem.settings.check.is_interactive()
+        {
             let label = format!("{shape} x {scale}");
             ensure_correct(problem, &judge, solution, reference, &input, &label, runner)?;
         }
@@ -87,6 +96,7 @@ fn ensure_correct(
     Ok(())
 }
 
+/// The time and peak memory of a program on an input, as a table cell.
 fn measure(runner: &mut Runner, program: &Program, input: &Path) -> Result<String> {
     let report = runner.run(&Job {
         exact_memory: true,
@@ -96,8 +106,9 @@ fn measure(runner: &mut Runner, program: &Program, input: &Path) -> Result<Strin
     Ok(format!("{time}, {}", mebibytes(report.memory)))
 }
 
+/// Prints the bundle's size, and how long it takes to make and to compile.
 fn print_bundling_time(problem: &Problem, bundle: &Bundle, scratch: &Path) -> Result<()> {
-    // The compile is cached by now, so this times the rest.
+    // The compilation is cached by this point, so this times only the bundling.
     let tool = Program::new(env::current_exe()?).with(["bundle", problem.name(), "-o", "-"]);
     let pruning = hyperfine::median(&tool, None, scratch)?;
     let source = scratch.join("main.rs");

@@ -1,4 +1,4 @@
-//! New cases: `contest add`, and what `stress` saves.
+//! Creates fixtures, for `contest add` and for the failing inputs that `stress` saves.
 
 use crate::files::{self, shown};
 use crate::status::Status;
@@ -21,8 +21,8 @@ pub fn text_from_stdin() -> Result<String> {
     io::read_to_string(io::stdin()).context("cannot read the case")
 }
 
-/// Makes a case of a text: the input and, after a divider, the answer. The text is asked for only
-/// once the name is known to be free.
+/// Saves a new case. `text` gives the input, optionally followed by a `---` line and the answer. It
+/// is called only once the name is known to be free, so that the user does not type in vain.
 pub fn add(
     problem: &Problem,
     name: Option<&str>,
@@ -40,8 +40,10 @@ pub fn add(
     );
     let text = text()?.replace("\r\n", "\n").replace('\r', "\n");
     let lines = text.trim_start_matches('\u{feff}').lines().collect_vec();
-    let joined =
-        |lines: &[&str]| Some(lines.join("\n") + "\n").filter(|text| !text.trim().is_empty());
+    let joined = |lines: &[&str]| {
+        let text = lines.join("\n") + "\n";
+        if text.trim().is_empty() { None } else { Some(text) }
+    };
     let (input, answer) = match lines.split(|line| line.trim() == DIVIDER).collect_vec()[..] {
         [input] => (joined(input), None),
         [input, answer] => (joined(input), joined(answer)),
@@ -65,7 +67,7 @@ pub fn add(
     Ok(Status::Fine)
 }
 
-/// The first of `stem-1`, `stem-2` and so on that nothing has.
+/// The first of `stem-1`, `stem-2` and so on that no case or file uses.
 pub fn free_name(problem: &Problem, stem: &str) -> Result<String> {
     let taken = taken_names(problem);
     let mut names = (1..).map(|number| format!("{stem}-{number}"));
@@ -83,7 +85,8 @@ fn taken_names(problem: &Problem) -> HashSet<String> {
     names.map(|name| name.to_lowercase()).collect()
 }
 
-/// Writes both files or neither, and returns the input's.
+/// Writes a case's `.in` file, and its `.ans` file if it has an answer. If either fails, neither is
+/// left. Returns the path of the `.in` file.
 pub fn create(
     problem: &Problem,
     name: &str,

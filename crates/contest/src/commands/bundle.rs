@@ -1,9 +1,8 @@
-//! `contest bundle`
+//! `contest bundle`: writes a solution and its libraries as one file, without judging it.
 
 use crate::build::{Build, BuildRequest, Purpose, Style, build};
 use crate::examine::{Submission, objection_to};
 use crate::files::{self, shown};
-use crate::output::Remark;
 use crate::status::Status;
 use crate::workspace::{Problem, Site};
 use crate::{report, submit_folder};
@@ -27,7 +26,8 @@ impl From<&str> for Destination {
     }
 }
 
-/// `site` stands in for the problem's own judge.
+/// Bundles a problem. `site` overrides the problem's online judge, and `to` overrides its file in
+/// `target/submit`. With `anyway`, the bundle is written even if there is an objection to it.
 pub fn bundle(
     problem: &Problem,
     site: Option<&Site>,
@@ -42,16 +42,20 @@ pub fn bundle(
         None => Some(problem.submission_path()),
     };
     let is_in_submit_folder = |path: &&Path| path.parent() == Some(&workspace.submit_folder());
+    // Remove the old bundle first, so that a failed build leaves no stale file to submit.
     if let Some(path) = path.as_deref().filter(is_in_submit_folder) {
         submit_folder::remove(&workspace.target, path)?;
     }
 
     let is_judge_chosen = site.is_some();
-    let (site, purpose) = (site.unwrap_or(problem.site), Purpose::Submitting(style));
+    let site = site.unwrap_or(problem.site);
+    let purpose = Purpose::Submitting(style);
     let Build { solution, fingerprint } =
         build(problem, BuildRequest { site, purpose, ..BuildRequest::of(problem) });
     let bundle = solution?.bundle.context("only Rust can be bundled")?;
-    bundle.remarks().iter().for_each(Remark::print);
+    for remark in bundle.remarks() {
+        remark.print();
+    }
     if let Some(objection) = objection_to(&bundle) {
         let details = objection.details().unwrap_or_default();
         if !anyway {
@@ -68,20 +72,27 @@ pub fn bundle(
     }
     if let Some(path) = path {
         submission.file.clone_from(&path);
-        match is_in_submit_folder(&&*path) {
-            true => submit_folder::write(&workspace.target, &submission)?,
-            false => files::replace(&path, submission.text.as_bytes())?,
+        if is_in_submit_folder(&path.as_path()) {
+            submit_folder::write(&workspace.target, &submission)?;
+        } else {
+            files::replace(&path, submission.text.as_bytes())?;
         }
         report::print_file(&submission);
     } else {
         io::stdout().write_all(submission.text.as_bytes())?;
-        bundle.features.iter().for_each(|feature| note!("this is bundled {feature}"));
+        for feature in &bundle.features {
+            note!("this is bundled {feature}");
+        }
     }
-    bundle.newer_apis().iter().for_each(Remark::print);
+    for remark in bundle.newer_apis() {
+        remark.print();
+    }
     Ok(Status::Fine)
 }
 
-/// An earlier bundle may be replaced, unless Cargo builds it; no other file may.
+/// The absolute form of `path`, or an error if writing there would destroy the user's work. An
+/// existing file may be replaced only if it is empty or an earlier bundle, and is not the root file
+/// of a Cargo target.
 fn writable_path(problem: &Problem, path: &Path) -> Result<PathBuf> {
     let Ok(real) = dunce::canonicalize(path) else {
         return Ok(std::path::absolute(path)?);

@@ -5,7 +5,8 @@ use crate::workspace::command_of_setting;
 use anyhow::{Context, Result};
 use std::{env, path::Path};
 
-/// Opens a file by these words of the setting `open`.
+/// Opens a file with the command in the setting `open`, whose words are `words`. `root` is the
+/// workspace's folder. With `may_use_terminal`, the command may take over the terminal.
 pub fn by_setting(
     root: &Path,
     words: &[String],
@@ -16,7 +17,8 @@ pub fn by_setting(
     launch(|| command_of_setting(root, "open", words, &[("file", &file)]), may_use_terminal)
 }
 
-/// Opens a file by that setting, or else by `VISUAL` or `EDITOR`, which get the terminal until they end.
+/// Opens a file with the setting `open` if there is one. Otherwise runs `VISUAL` or `EDITOR`, which
+/// has the terminal until it exits.
 pub fn edit(root: &Path, setting: Option<&[String]>, file: &Path) -> Result<()> {
     if let Some(words) = setting {
         return by_setting(root, words, file, true);

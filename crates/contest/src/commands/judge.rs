@@ -1,4 +1,5 @@
-//! `contest judge`, which keeps `target/submit` in step with an examination.
+//! `contest judge`: examines a problem, prints the report, and writes or removes its file in
+//! `target/submit` to match the verdict.
 
 use crate::build::BuildKind;
 use crate::examine::{Examination, Objection, Options, Progress, examine};
@@ -9,7 +10,8 @@ use crate::workspace::{Problem, Profile, Workspace};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-/// Spares each of these problems a run of Cargo. What goes wrong shows when its problem is judged.
+/// Builds the checkers and interactors of several problems together, which saves running Cargo for
+/// each. Errors are ignored here, since they appear again when the problem is judged.
 pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
     if problems.len() > 1 {
         let problems = problems.iter().flat_map(|name| workspace.problem(name)).collect_vec();
@@ -18,9 +20,9 @@ pub fn build_validators(workspace: &Workspace, problems: &[&str]) {
     }
 }
 
-/// Examines a problem. As soon as its verdict is settled, its file is written if it passes or if the
-/// user wants it `anyway`; otherwise it has none. An error means that the file could not be written
-/// or removed.
+/// Examines a problem, and updates its file to submit. The old file is removed first. As soon as
+/// the verdict is settled, a new one is written if the solution passes, or if `anyway` is set. An
+/// error means that the file could not be written or removed.
 pub fn examine_and_write(
     workspace: &Workspace,
     name: &str,
@@ -48,7 +50,7 @@ pub fn examine_and_write(
     written.map(|()| examination)
 }
 
-/// As [`examine_and_write`], and prints the report as it comes.
+/// As [`examine_and_write`], and prints the report as the results arrive.
 pub fn judge(problem: &Problem, options: Options, anyway: bool) -> Result<Examination> {
     let mut report = VerdictReport::new(View::of_terminal(), anyway);
     let on_progress = &mut |progress: Progress| report.print_progress(progress);
@@ -64,12 +66,14 @@ pub fn judge(problem: &Problem, options: Options, anyway: bool) -> Result<Examin
     Ok(examination)
 }
 
-/// An error if the solution could not be judged, or if nothing was checked.
+/// The exit status for an examination. It is an error if the solution could not be judged, or if
+/// nothing was checked.
 pub fn status(examination: &Examination, anyway: bool) -> Result<Status> {
     match &examination.objection {
         None => Ok(Status::Fine),
         Some(why @ (Objection::NotJudged(_) | Objection::Unchecked(_))) => bail!("{why}"),
-        // A doubt is no verdict. It only keeps a file from being written.
+        // A bundle that may act differently is a failure only if that stopped a file from being
+        // written.
         Some(Objection::Doubtful(_)) if anyway || examination.submission.is_none() => {
             Ok(Status::Fine)
         }

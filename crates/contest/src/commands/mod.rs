@@ -1,4 +1,5 @@
-//! The commands that take one problem through the steps. Larger ones have folders of their own.
+//! The smaller commands, each of which works on one problem. Larger commands, such as `stress` and
+//! `watch`, have folders of their own.
 
 pub mod add;
 pub mod bundle;

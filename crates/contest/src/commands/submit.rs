@@ -1,4 +1,5 @@
-//! `contest submit`
+//! `contest submit`: judges a problem, and then copies its bundle or runs the user's submit
+//! command.
 
 use super::judge::{judge, status};
 use crate::build::CurrentDigests;
@@ -9,6 +10,7 @@ use crate::submit_folder;
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Result, bail};
 
+/// With `anyway`, the bundle is submitted even if there is an objection to it.
 pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
     let name = problem.name();
     let examination = judge(problem, Options::USUAL, anyway)?;
@@ -18,10 +20,15 @@ pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
         note!("{name} was not submitted; `--anyway` overrides that");
         return status;
     }
-    _ = status.inspect_err(|error| warning!("{error:#}"));
-    submission.edition_warning().inspect(|doubt| warning!("{doubt}"));
+    if let Err(error) = status {
+        warning!("{error:#}");
+    }
+    if let Some(warning) = submission.edition_warning() {
+        warning!("{warning}");
+    }
 
-    // Cargo is asked again, since a manifest may have been saved too.
+    // Check that nothing changed while the solution was judged. The workspace is loaded again,
+    // since the change may be in a manifest.
     let workspace = &Workspace::around(&problem.workspace.root)?;
     if let Some(input) = examination.fingerprint.first_change(&mut CurrentDigests::of(workspace)) {
         submit_folder::remove_stale(workspace, &|package| package == name)?;
