@@ -1,4 +1,5 @@
-//! What the tool has compiled, kept in the target folder under a digest of all that went into it.
+//! The cache of what the tool has compiled. It is in the target folder, and each file is named by a
+//! digest. The least recently used files are evicted first.
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -8,7 +9,8 @@ use std::time::{Duration, SystemTime};
 use std::{fs, fs::File, io};
 use tempfile::TempDir;
 
-/// The cache may hold the first number of bytes, or the second for each package if that is more.
+/// The cache's capacity in bytes is the greater of this and `CAPACITY_PER_PACKAGE` for each
+/// package.
 const MIN_CAPACITY: u64 = 128 << 20;
 const CAPACITY_PER_PACKAGE: u64 = 1 << 20;
 /// Another run of the tool may still need a file that was used this recently.
@@ -16,15 +18,16 @@ const MIN_AGE_TO_EVICT: Duration = Duration::from_secs(600);
 
 const FOLDER: &str = "contest/cache";
 const SCRATCH: &str = "scratch";
-/// Whoever has a scratch folder shares the lock on this file.
+/// Each user of a scratch folder holds a shared lock on this file.
 const SCRATCH_LOCK: &str = "scratch.lock";
 
+/// Whether this process has moved a file into the cache.
 static HAS_GROWN: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Cache(PathBuf);
 
-/// An empty folder to work in.
+/// A temporary folder inside the cache, which is deleted when this is dropped.
 pub struct Scratch {
     folder: TempDir,
     _lock: File,
@@ -48,13 +51,15 @@ impl Cache {
         &self.0
     }
 
+    /// The path of the cached file with this name, if there is one. Marks the file as recently
+    /// used.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let path = self.0.join(name);
         _ = crate::process::touch(&path, SystemTime::now());
         path.exists().then_some(path)
     }
 
-    /// The text that is kept under this name, or else what `make` gives.
+    /// The text cached under this name. On a miss, calls `make` and caches its result.
     pub fn get_or_insert_with(
         &self,
         name: &str,
@@ -67,8 +72,9 @@ impl Cache {
         crate::files::replace(&self.0.join(name), text.as_bytes()).map(|()| text)
     }
 
-    /// Fails if the disk is full. Call it when a compiler has failed, since by then that has
-    /// deleted what it wrote.
+    /// Fails if the disk is full or nearly so. Call it after a compiler has failed: the compiler
+    /// has deleted its partial output by then, so a little space is free even if the disk was the
+    /// cause.
     pub fn ensure_room(&self) -> Result<()> {
         crate::files::ensure_room(&self.0, 8 << 20)
     }
@@ -87,7 +93,7 @@ impl Cache {
         make().with_context(|| format!("cannot write in {}", self.0.display()))
     }
 
-    /// Deletes the scratch folders of runs that were stopped, unless another run is at work.
+    /// Deletes the scratch folders left by interrupted runs, unless a scratch folder is in use.
     pub fn sweep(target: &Path) {
         let folder = target.join(FOLDER);
         if let Ok(lock) = File::open(folder.join(SCRATCH_LOCK))
@@ -100,13 +106,15 @@ impl Cache {
     /// Moves a file from a scratch folder into the cache.
     pub fn store(&self, file: &Path) -> io::Result<PathBuf> {
         let path = self.0.join(file.file_name().unwrap_or_default());
-        // Another run may have just made the same program, and Windows replaces none that is running.
+        // Another run may have just stored the same program, and Windows cannot replace a running
+        // one.
         fs::rename(file, &path).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
         HAS_GROWN.store(true, Relaxed);
         Ok(path)
     }
 
-    /// Deletes the files that have gone unused the longest, if this run has added too many.
+    /// Evicts the least recently used files if the cache is over capacity. Does nothing unless this
+    /// process has added to the cache.
     pub fn make_room(target: &Path, packages: usize) {
         if !HAS_GROWN.load(Relaxed) {
             return;

@@ -1,11 +1,13 @@
-//! Short, printable pieces of what programs wrote.
+//! Short, printable excerpts of what programs wrote.
 
 use itertools::Itertools;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+/// The number of lines in a [`tail`]. A [`head`] has twice as many.
 pub const LINES: usize = 12;
+/// The most columns that a [`line()`] takes.
 pub const WIDTH: usize = 160;
 /// No more bytes than this are read from one place in a file.
 pub const WINDOW: u64 = 1 << 14;
@@ -20,24 +22,26 @@ pub fn printable(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_end_matches('\r').chars().map(visible).collect()
 }
 
-/// The start of one line.
+/// One printable line, truncated to [`WIDTH`] columns.
 pub fn line(bytes: &[u8]) -> String {
     console::truncate_str(&printable(&bytes[..bytes.len().min(4 * WIDTH + 1)]), WIDTH, "…").into()
 }
 
+/// Splits output into lines, leaving out trailing whitespace and Rust's hint about backtraces.
 pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    // The tool sets that variable itself, so following this advice would change nothing.
-    let is_news = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE");
-    bytes.trim_ascii_end().split(|&byte| byte == b'\n').filter(is_news)
+    // The tool sets `RUST_BACKTRACE` itself, so following the hint would change nothing.
+    let is_useful = |line: &&[u8]| !line.starts_with(b"note: run with `RUST_BACKTRACE");
+    bytes.trim_ascii_end().split(|&byte| byte == b'\n').filter(is_useful)
 }
 
-/// The first lines.
+/// The first lines of some output, followed by an ellipsis if there are more.
 pub fn head(bytes: &[u8]) -> String {
     let more = lines(bytes).nth(2 * LINES).map(|_| "…".into());
     lines(bytes).take(2 * LINES).map(line).chain(more).join("\n")
 }
 
-/// The last lines of a file under a heading, on a new line; nothing if the file is empty or missing.
+/// The last lines of a file, indented under a heading. The text starts with a newline, so that it
+/// can be appended to a message. It is empty if the file is empty or missing.
 pub fn tail(heading: &str, path: &Path) -> String {
     let bytes = last_window(path);
     let last = lines(bytes.trim_ascii_start()).map(line).tail(LINES).join("\n");
@@ -48,20 +52,23 @@ pub fn indented(text: &str) -> String {
     text.lines().map(|line| format!("    {line}")).join("\n")
 }
 
+/// A file's size in bytes, or 0 if it is missing.
 pub fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-/// Some bytes of a file. A file that is missing has none.
+/// Up to [`WINDOW`] bytes of a file, starting at the offset `from`. Empty if the file is missing.
 pub fn window(path: &Path, from: u64) -> Vec<u8> {
     let read = || -> io::Result<_> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(from))?;
         file.take(WINDOW).read_to_end(&mut bytes).map(|_| bytes)
     };
     read().unwrap_or_default()
 }
 
+/// The last [`WINDOW`] bytes of a file.
 pub fn last_window(path: &Path) -> Vec<u8> {
     window(path, size(path).saturating_sub(WINDOW))
 }

@@ -1,4 +1,4 @@
-//! Reading and writing users' files.
+//! Reading, writing, comparing and naming files, with errors that say which file failed.
 
 use anyhow::{Context, Result, bail, ensure};
 use contest_text::{Comparison, Difference};
@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 const MAX_FILE_SIZE: u64 = 4 << 30;
 const BLOCK_SIZE: usize = 1 << 16;
 
+/// Opens a regular file of at most 4 GiB.
 pub fn open(path: &Path) -> Result<BufReader<File>> {
     let context = || format!("cannot read {}", shown(path));
     let metadata = path.metadata().with_context(context)?;
@@ -27,7 +28,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A UTF-8 file without its byte-order mark, and with LF for CRLF.
+/// Reads a UTF-8 file, dropping its byte-order mark and turning CRLF into LF.
 pub fn read_text(path: &Path) -> Result<String> {
     decode(path, &read(path)?)
 }
@@ -42,7 +43,7 @@ pub fn decode(path: &Path, mut bytes: &[u8]) -> Result<String> {
     Ok(text)
 }
 
-/// A digest of what a file holds, or of its absence.
+/// A digest of a file's content, or of its absence.
 pub fn digest(path: &Path) -> String {
     digest_of(read(path).ok().as_deref())
 }
@@ -51,15 +52,18 @@ pub fn digest_of(content: Option<&[u8]>) -> String {
     crate::digest::digest(content)
 }
 
-/// Test data as a judge would have it: the file itself or, if it has a byte-order mark or lines
-/// that end in CRLF or in CR, a `copy` with LF.
+/// The path of test data in the form that a judge would have it. That is usually `data` itself. If
+/// `data` has a byte-order mark, or CRLF or CR line endings, a clean version with LF is written to
+/// `copy`, and that path is returned.
 pub fn normalised(data: &Path, copy: &Path) -> Result<PathBuf> {
-    let (mut size, mut has_returns) = (0, false);
+    let mut size = 0;
+    let mut has_returns = false;
     each_block(data, &mut open(data)?, &mut |block| {
-        (size, has_returns) =
-            (size + block.len() as u64, has_returns || block.as_bytes().contains(&b'\r'));
+        size += block.len() as u64;
+        has_returns = has_returns || block.as_bytes().contains(&b'\r');
         Ok(())
     })?;
+    // The decoded text is shorter than the file if that has a byte-order mark or a CRLF.
     if size == data.metadata()?.len() && !has_returns {
         return Ok(std::path::absolute(data)?);
     }
@@ -72,7 +76,8 @@ pub fn normalised(data: &Path, copy: &Path) -> Result<PathBuf> {
     Ok(copy.into())
 }
 
-/// Hands over a file's text as [`read_text`] gives it, a block at a time.
+/// Decodes a file as [`read_text`] does, and passes the text to `take` a block at a time. `path` is
+/// only for error messages.
 fn each_block(
     path: &Path,
     file: &mut dyn Read,
@@ -86,6 +91,7 @@ fn each_block(
     }
 }
 
+/// Where `output` first differs from `answer`, or `None` if they match under `comparison`.
 pub fn first_difference(
     answer: &Path,
     output: &Path,
@@ -95,7 +101,7 @@ pub fn first_difference(
     compared.with_context(|| format!("cannot read {} or {}", shown(answer), shown(output)))
 }
 
-/// Whether two of the user's files hold the same tokens.
+/// Whether two of the user's files contain the same tokens.
 pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
     let scratch = tempfile::tempdir()?;
     let normalise = |path, name| normalised(path, &scratch.path().join(name));
@@ -103,7 +109,7 @@ pub fn are_the_same(first: &Path, second: &Path) -> Result<bool> {
         .is_none())
 }
 
-/// Fails if the disk that holds this folder has no room for this many bytes. That tells a full disk
+/// Fails if this many bytes cannot be written in this folder. Callers use it to tell a full disk
 /// from a program's own failure.
 pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
     let blocks = bytes.div_ceil(BLOCK_SIZE);
@@ -112,7 +118,7 @@ pub fn ensure_room(folder: &Path, bytes: usize) -> Result<()> {
     written.with_context(|| format!("the disk that holds {} is full", folder.display()))
 }
 
-/// Writes a file whole or not at all.
+/// Writes a file atomically, creating its folder if necessary.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let written =
         write_temporary(path, content).and_then(|file| Ok(file.persist(path).map(drop)?));
@@ -126,7 +132,7 @@ pub fn replace_read_only(path: &Path, content: &[u8]) -> Result<()> {
     Ok(set_read_only(path, true)?)
 }
 
-/// Windows may refuse to remove a file while it is read-only.
+/// Removes a file even if it is read-only, which Windows may otherwise refuse to do.
 pub fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path)
         .or_else(|_| set_read_only(path, false).and_then(|()| fs::remove_file(path)))
@@ -145,6 +151,7 @@ pub fn create(path: &Path, content: &[u8]) -> Result<()> {
     written.with_context(|| format!("cannot create {}", shown(path)))
 }
 
+/// Writes `content` to a temporary file in the folder of `path`, ready to be renamed to `path`.
 fn write_temporary(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
     let folder = path.parent().context("it is not a file's name")?;
@@ -155,8 +162,8 @@ fn write_temporary(path: &Path, content: &[u8]) -> Result<NamedTempFile> {
     Ok(file)
 }
 
-/// The path as a message gives it: relative to the current folder if it is inside, and with `/`
-/// between its parts on every system.
+/// A path as messages show it: relative to the current folder if it is inside that folder, and with
+/// `/` as the separator on every system.
 pub fn shown(path: &Path) -> String {
     let path = dunce::simplified(path);
     let inside = env::current_dir().ok().and_then(|here| {
@@ -172,12 +179,12 @@ pub fn shown(path: &Path) -> String {
     inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
-/// The path's extension in lower case, or an empty text if it has none.
+/// The path's extension in lower case, or an empty string if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Whether every system takes this for the name of a visible file in the folder at hand.
+/// Whether `name` is, on every system, the name of a visible file with no folder part.
 pub fn is_plain_name(name: &str) -> bool {
     let is_special = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     !name.is_empty() && !name.starts_with('.') && !name.contains(is_special)
@@ -194,25 +201,29 @@ pub fn modified(file: &Path) -> Option<SystemTime> {
     file.metadata().ok()?.modified().ok()
 }
 
-/// What is in a folder. One that cannot be read holds nothing.
+/// The entries of a folder. A folder that cannot be read has none.
 pub fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
     folder.read_dir().into_iter().flatten().flatten()
 }
 
-/// Every file at or below a path, in order, except for Git's own and for those in a `target` folder.
+/// Every file at or below a path, sorted by name. Skips `.git`, the `target` folder, and any other
+/// build folder that has a `CACHEDIR.TAG`.
 pub fn all_under(path: &Path, target: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_users = move |entry: &walkdir::DirEntry| {
+    let is_wanted = move |entry: &walkdir::DirEntry| {
         let is_build = || entry.path() == target || entry.path().join("CACHEDIR.TAG").exists();
         entry.file_name() != ".git" && !(entry.file_type().is_dir() && is_build())
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let files = entries.filter_entry(is_users).flatten().filter(|it| !it.file_type().is_dir());
+    let files =
+        entries.filter_entry(is_wanted).flatten().filter(|entry| !entry.file_type().is_dir());
     files.map(walkdir::DirEntry::into_path)
 }
 
-/// The files that the first rule for Make depends on. A backslash escapes only a space, a `#` or a line's
-/// end; any other is part of a Windows path.
+/// Parses the prerequisites of the first rule in a Makefile, such as a compiler's `.d` file. A
+/// backslash escapes only a space, a `#` or a newline. Any other backslash is part of a Windows
+/// path.
 pub fn prerequisites(rule: &str) -> Vec<String> {
+    // An escaped space becomes NUL until the rule has been split into words.
     let rule = rule.replace("\\\n", " ").replace("\\ ", "\0");
     let name = |word: &str| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$");
     rule.lines().take(1).flat_map(str::split_ascii_whitespace).skip(1).map(name).collect()

@@ -1,10 +1,10 @@
-//! What is slow to make, may fail, and is wanted by several threads.
+//! A lazily computed value whose computation may fail, and which threads can share.
 
 use anyhow::{Result, anyhow};
 use contest_bundler::CompileError;
 use std::sync::OnceLock;
 
-/// Made once, when it is first needed.
+/// A value that is computed once, on first use. An error is cached too.
 pub struct Lazy<T>(OnceLock<Result<T>>);
 
 impl<T> Default for Lazy<T> {
@@ -21,8 +21,9 @@ impl<T> Lazy<T> {
 
 /// A copy of an error's message, which is still a `CompileError` if the original is one.
 pub fn copy(error: &anyhow::Error) -> anyhow::Error {
-    match error.is::<CompileError>() {
-        true => anyhow!(CompileError(format!("{error:#}"))),
-        false => anyhow!("{error:#}"),
+    if error.is::<CompileError>() {
+        anyhow!(CompileError(format!("{error:#}")))
+    } else {
+        anyhow!("{error:#}")
     }
 }

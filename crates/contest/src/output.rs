@@ -10,7 +10,7 @@ pub enum Stream {
     Err,
 }
 
-/// Something to say beside a result.
+/// A warning or a note, which is printed on stderr alongside a result.
 #[derive(Clone, Deserialize, Serialize)]
 pub enum Remark {
     Warning(String),
@@ -34,7 +34,7 @@ impl Remark {
 
 static PRINTER: OnceLock<fn(Stream, &str)> = OnceLock::new();
 
-/// Hands every later line of this process to `take`.
+/// Sends every line that this process prints afterwards to `printer`.
 pub fn divert(printer: fn(Stream, &str)) {
     _ = PRINTER.set(printer);
 }
@@ -43,13 +43,14 @@ pub fn print(stream: Stream, text: &str) {
     PRINTER.get().copied().unwrap_or(print_directly)(stream, text)
 }
 
+/// Prints to the real stream, even after [`divert`].
 pub fn print_directly(stream: Stream, text: &str) {
     let printed = match stream {
         Stream::Out => writeln!(io::stdout(), "{text}"),
         Stream::Err => writeln!(io::stderr(), "{text}"),
     };
     if printed.is_err() {
-        // Nobody is left to tell.
+        // The stream cannot be written to, so there is nowhere to report the error.
         std::process::exit(2);
     }
 }

@@ -1,41 +1,44 @@
-//! Showing, on a terminal, that long work goes on.
+//! Shows a spinner or a note when work takes more than a second.
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{sync::Mutex, thread, time::Duration};
 
-/// The work whose progress is shown holds this lock, so that work nested in it shows none.
+/// Locked while a spinner is in use, so that nested work does not show a second one.
 static SCREEN: Mutex<()> = Mutex::new(());
 
-/// Does work of this many steps. Its count is shown once it has taken a second.
+/// Runs `work`, which advances the bar up to `steps`. After a second, a terminal shows a spinner
+/// with the message and the count.
 pub fn shown<T>(message: &'static str, steps: usize, work: impl FnOnce(&ProgressBar) -> T) -> T {
     let bar = &ProgressBar::hidden().with_message(message);
-    let Ok(_alone) = SCREEN.try_lock() else {
+    let Ok(_guard) = SCREEN.try_lock() else {
         return work(bar);
     };
     let count = if steps > 1 { format!(" {{pos}}/{steps}") } else { String::new() };
     let style = ProgressStyle::with_template(&format!("{{spinner}} {{msg}}{count}"));
     bar.set_style(style.expect("the template is valid"));
-    let (done, wait) = mpsc::channel::<()>();
-    let is_busy = move |milliseconds| {
-        wait.recv_timeout(Duration::from_millis(milliseconds)) == Err(RecvTimeoutError::Timeout)
+    // Nothing is sent on this channel. Dropping the sender signals that the work has ended.
+    let (sender, receiver) = mpsc::channel::<()>();
+    let is_busy_after = move |milliseconds| {
+        receiver.recv_timeout(Duration::from_millis(milliseconds)) == Err(RecvTimeoutError::Timeout)
     };
     thread::scope(|scope| {
         scope.spawn(move || {
-            if is_busy(1000) {
+            if is_busy_after(1000) {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
-                while is_busy(100) {
+                while is_busy_after(100) {
                     bar.tick();
                 }
                 bar.finish_and_clear();
             }
         });
-        let _done = done;
+        let _dropped_after_work = sender;
         work(bar)
     })
 }
 
-/// A wait for another process. If it has not been dropped after a second, a note says what it is for.
+/// A guard to keep while waiting for another process. If it is still alive after a second, a note
+/// tells the user what the wait is for.
 pub struct Wait(#[expect(dead_code, reason = "dropping it ends the wait")] mpsc::Sender<()>);
 
 impl Wait {
@@ -43,9 +46,11 @@ impl Wait {
         let (waiting, end) = mpsc::channel();
         thread::spawn(move || {
             if end.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
-                // This clears a progress bar that stands on the line.
+                // Clear any progress bar from the line.
                 let terminal = console::Term::stderr();
-                _ = terminal.is_term().then(|| terminal.clear_line());
+                if terminal.is_term() {
+                    _ = terminal.clear_line();
+                }
                 note!("{note}");
             }
         });

@@ -1,4 +1,4 @@
-//! How a command ends.
+//! The exit status of a command.
 
 use contest_bundler::CompileError;
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ pub enum Status {
     Rejected = 1,
     /// The command could not do its job.
     Failed = 2,
-    /// As `cargo test` ends.
+    /// The status of `cargo test` when a test fails.
     TestsFailed = 101,
     /// As shells report Ctrl-C.
     Interrupted = 130,
@@ -24,7 +24,7 @@ impl Status {
         if all_pass { Status::Fine } else { Status::TestsFailed }
     }
 
-    /// Prints the error, if there is one.
+    /// The status for a command's result. Prints the error, if there is one.
     pub fn of(result: anyhow::Result<Status>) -> Status {
         result.unwrap_or_else(|error| {
             remark!(console::style("error").for_stderr().red(), "{error:#}");
