@@ -40,8 +40,8 @@ pub use walk::Ray;
 /// What the macros expand to. It is no part of the interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::io::read::{ByProconio, Of, RowsByProconio};
+    pub use crate::io::read::{Dispatch, ReadFallback, ReadRowsFallback};
     pub use crate::io::shared::lock;
-    pub use crate::io::show::{has_placeholder, Shown, Value};
+    pub use crate::io::show::{has_placeholder, DisplayFallback, Value};
     pub use proconio::source::RuntimeReadable;
 }

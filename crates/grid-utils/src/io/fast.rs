@@ -2,7 +2,7 @@
 //! a `&str`, and then makes the same checks. Without this, Coil Judge is a third slower.
 
 use super::integer::integer;
-use super::read::{Of, Read};
+use super::read::{Dispatch, Read};
 use super::reject::ended;
 use super::rows::{allocate, checked, decode};
 use crate::{Cell, Grid, Input, Pos, Size};
@@ -29,11 +29,11 @@ impl<T: Cell> Read for Grid<T> {
     #[inline(always)]
     fn read<R: BufRead>(input: &mut Input<R>) -> Grid<T> {
         let size = <Size as Read>::read(input);
-        Of::<Grid<T>>::read_rows(input, size)
+        Dispatch::<Grid<T>>::read_rows(input, size)
     }
 }
 
-impl<T: Cell> Of<Grid<T>> {
+impl<T: Cell> Dispatch<Grid<T>> {
     /// Reads `Grid<T>[rows, cols]`.
     #[inline(always)]
     pub fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T> {

@@ -27,26 +27,26 @@ use std::{collections::VecDeque, mem, str};
 pub struct Input<R = BufReader<Stdin>> {
     pub(super) reader: R,
     /// How many bytes of the reader's buffer have been read.
-    pub(super) used: usize,
+    pub(super) cursor: usize,
     /// A terminal would wait again if it were asked after its end.
     pub(super) has_ended: bool,
     /// The last token, if it could not be lent from the buffer.
-    pub(super) copy: String,
-    pub(super) past: Past,
+    pub(super) token_copy: String,
+    pub(super) state: ScanState,
 }
 
 /// What an [`Input`] knows of the text that has left its reader.
 #[derive(Default)]
-pub struct Past {
+pub struct ScanState {
     /// Whether a token of the current line has been read.
     pub is_after_token: bool,
     /// What is still to be read: the white space that `has_more` has passed, and any character that
     /// arrived in two pieces.
-    pub held: VecDeque<char>,
+    pub pending: VecDeque<char>,
     /// The reader's `bookmark` at the last pause. If another reader has moved it
     /// since, the fields above are stale.
-    pub left_at: Option<u64>,
-    /// What the reader's buffer held at that pause. It is compared only while `held` has text: the
+    pub paused_at: Option<u64>,
+    /// What the reader's buffer held at that pause. It is compared only while `pending` has text: the
     /// reader may then be at the start of its buffer, where it is again after every refill.
     pub buffered: Box<[u8]>,
 }
@@ -68,7 +68,13 @@ impl<'a> From<&'a str> for Input<&'a [u8]> {
 impl<R: BufRead> Input<R> {
     /// Reads from `reader`.
     pub fn new(reader: R) -> Input<R> {
-        Input { reader, used: 0, has_ended: false, copy: String::new(), past: Past::default() }
+        Input {
+            reader,
+            cursor: 0,
+            has_ended: false,
+            token_copy: String::new(),
+            state: ScanState::default(),
+        }
     }
 
     /// Whether another token follows. Waits for it, or for the end of the input. A
@@ -76,9 +82,9 @@ impl<R: BufRead> Input<R> {
     #[inline(always)]
     pub fn has_more(&mut self) -> bool {
         loop {
-            match self.hold_spaces() {
+            match self.queue_spaces() {
                 Some(has_more) => return has_more,
-                None => self.hold_split_character(),
+                None => self.queue_split_character(),
             }
         }
     }
@@ -97,30 +103,30 @@ impl<R: BufRead> Input<R> {
     /// Takes what has been read out of the reader, and no more, so that others can go on from there.
     pub(super) fn pause(&mut self) {
         // Otherwise there is nothing to go stale, and asking the reader might wait for a new line.
-        let has_past = self.past.is_after_token || !self.past.held.is_empty();
-        if has_past && self.past.left_at.is_none() {
-            self.past.left_at = Some(self.bookmark());
-            if !self.past.held.is_empty() {
-                self.past.buffered = self.arrived().into();
+        let has_state = self.state.is_after_token || !self.state.pending.is_empty();
+        if has_state && self.state.paused_at.is_none() {
+            self.state.paused_at = Some(self.bookmark());
+            if !self.state.pending.is_empty() {
+                self.state.buffered = self.unread().into();
             }
         }
-        self.reader.consume(self.used);
+        self.reader.consume(self.cursor);
     }
 
     /// Forgets the past if another reader has read since the pause.
     fn resume(&mut self) {
-        let Some(left_at) = self.past.left_at.take() else { return };
-        let buffered = mem::take(&mut self.past.buffered);
-        if left_at != self.bookmark()
-            || (!self.past.held.is_empty() && *buffered != *self.arrived())
+        let Some(paused_at) = self.state.paused_at.take() else { return };
+        let buffered = mem::take(&mut self.state.buffered);
+        if paused_at != self.bookmark()
+            || (!self.state.pending.is_empty() && *buffered != *self.unread())
         {
-            self.past = Past::default();
+            self.state = ScanState::default();
         }
     }
 
     /// Tells places in a reader apart, by the next byte's address and up to eight bytes from there.
     fn bookmark(&mut self) -> u64 {
-        match self.arrived() {
+        match self.unread() {
             [] => u64::MAX,
             bytes => {
                 let fewer = || bytes.iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
@@ -133,7 +139,7 @@ impl<R: BufRead> Input<R> {
     pub(super) fn line(&mut self) -> Option<String> {
         self.resume();
         let line = self.rest_of_line()?;
-        match mem::take(&mut self.past.is_after_token) {
+        match mem::take(&mut self.state.is_after_token) {
             true if line.trim().is_empty() => self.rest_of_line(),
             true => Some(line.strip_prefix([' ', '\t']).unwrap_or(&line).into()),
             false => Some(line),
@@ -145,130 +151,131 @@ impl<R: BufRead> Input<R> {
         let line = self.take_while(|c| c != '\r' && c != '\n');
         let ends = [self.take_if(|c| c == '\r'), self.take_if(|c| c == '\n')];
         let exists = !line.is_empty() || ends != [None; 2];
-        exists.then(|| text(line.as_bytes()).trim_start_matches(BYTE_ORDER_MARK).into())
+        exists.then(|| as_text(line.as_bytes()).trim_start_matches(BYTE_ORDER_MARK).into())
     }
 
     /// Holds the white space before the next token, and says whether there is a token. It stops
     /// with `None` before a character of which only a piece has arrived.
     #[inline(always)]
-    pub(super) fn hold_spaces(&mut self) -> Option<bool> {
+    pub(super) fn queue_spaces(&mut self) -> Option<bool> {
         self.resume();
         // A line that follows would drop such a gap anyway, so it need not be held.
         if let (true, [b' ' | b'\n', b'!'..=b'~', ..]) =
-            (self.past.is_after_token && self.past.held.is_empty(), self.arrived())
+            (self.state.is_after_token && self.state.pending.is_empty(), self.unread())
         {
-            (self.used, self.past.is_after_token) = (self.used + 1, false);
+            (self.cursor, self.state.is_after_token) = (self.cursor + 1, false);
             return Some(true);
         }
-        while self.holds_only_spaces() {
-            if self.wait().is_empty() {
+        while self.only_spaces_pending() {
+            if self.refill().is_empty() {
                 return Some(false);
             }
             let next = self.peek_reader()?;
             if !is_space(next) {
                 break;
             }
-            self.used += next.len_utf8();
-            self.past.held.push_back(next);
-            ensure_short(self.past.held.len());
+            self.cursor += next.len_utf8();
+            self.state.pending.push_back(next);
+            check_length(self.state.pending.len());
         }
         Some(true)
     }
 
-    fn holds_only_spaces(&self) -> bool {
-        self.past.held.back().map_or(true, |&last| is_space(last))
+    fn only_spaces_pending(&self) -> bool {
+        self.state.pending.back().map_or(true, |&last| is_space(last))
     }
 
     /// Reads the next token into a copy, however far off and long it is.
     #[cold]
-    fn any_token(&mut self) -> Option<&str> {
+    fn next_token_slow(&mut self) -> Option<&str> {
         while self.take_if(is_space).is_some() {}
-        self.copy = self.take_while(|c| !is_space(c));
-        if self.copy.is_empty() {
+        self.token_copy = self.take_while(|c| !is_space(c));
+        if self.token_copy.is_empty() {
             return None;
         }
-        Some(&self.copy)
+        Some(&self.token_copy)
     }
 
     fn take_while(&mut self, is_wanted: impl Fn(char) -> bool) -> String {
         let mut taken = String::new();
         while let Some(first) = self.take_if(&is_wanted) {
             taken.push(first);
-            if self.past.held.is_empty() {
+            if self.state.pending.is_empty() {
                 // Any ASCII that follows is taken at once.
-                let bytes = self.arrived();
+                let bytes = self.unread();
                 let run = bytes.iter().take_while(|&&it| it < 128 && is_wanted(it.into())).count();
-                taken.push_str(text(&bytes[..run]));
-                self.used += run;
+                taken.push_str(as_text(&bytes[..run]));
+                self.cursor += run;
             }
-            ensure_short(taken.len());
+            check_length(taken.len());
         }
         taken
     }
 
     /// Waits for the next character, and reads it if it is wanted.
     fn take_if(&mut self, is_wanted: impl Fn(char) -> bool) -> Option<char> {
-        if self.past.held.is_empty() {
+        if self.state.pending.is_empty() {
             if let Some(next) = self.peek_reader() {
                 return is_wanted(next).then(|| {
-                    self.used += next.len_utf8();
+                    self.cursor += next.len_utf8();
                     next
                 });
             }
-            self.hold_split_character();
+            self.queue_split_character();
         }
-        self.past.held.front().filter(|&&next| is_wanted(next))?;
-        self.past.held.pop_front()
+        self.state.pending.front().filter(|&&next| is_wanted(next))?;
+        self.state.pending.pop_front()
     }
 
     /// Waits for a byte, and returns the character that starts there if all of it has arrived.
     fn peek_reader(&mut self) -> Option<char> {
-        let bytes = self.wait();
+        let bytes = self.refill();
         match *bytes.first()? {
             ascii @ 1..=127 => Some(ascii.into()),
-            first => text(bytes.get(..utf8_length(first))?).chars().next(),
+            first => as_text(bytes.get(..utf8_length(first))?).chars().next(),
         }
     }
 
     /// Takes a character out of the reader, which shows its next piece only once it is empty.
-    fn hold_split_character(&mut self) {
+    fn queue_split_character(&mut self) {
         let mut bytes = Vec::new();
         while bytes.first().map_or(true, |&first| bytes.len() < utf8_length(first)) {
-            let Some(&byte) = self.wait().first() else { break };
+            let Some(&byte) = self.refill().first() else { break };
             bytes.push(byte);
-            self.used += 1;
+            self.cursor += 1;
         }
-        if let Some(whole) = text(&bytes).chars().next() {
-            self.past.held.push_back(whole);
+        if let Some(whole) = as_text(&bytes).chars().next() {
+            self.state.pending.push_back(whole);
         }
     }
 
     /// Waits for unread bytes. There are none at the end of the input.
-    fn wait(&mut self) -> &[u8] {
-        self.reader.consume(mem::take(&mut self.used));
-        self.arrived()
+    fn refill(&mut self) -> &[u8] {
+        self.reader.consume(mem::take(&mut self.cursor));
+        self.unread()
     }
 
     /// The unread bytes in the reader's buffer. It waits only if the buffer is empty.
     #[inline(always)]
-    fn arrived(&mut self) -> &[u8] {
+    fn unread(&mut self) -> &[u8] {
         if self.has_ended {
             return &[];
         }
         let buffer = self.reader.fill_buf().unwrap_or_else(|error| reject(error));
         self.has_ended = buffer.is_empty();
-        &buffer[self.used..]
+        &buffer[self.cursor..]
     }
 
     /// The next token as bytes, which spares the check that `next_token` makes of them. The bytes are
     /// still text.
     #[inline(always)]
     pub(super) fn next_bytes(&mut self) -> Option<&[u8]> {
-        let Some(length) = self.fast_path(|bytes| Some(plain_length(bytes)).map(|it| (it, it)))
+        let Some(length) =
+            self.fast_path(|bytes| Some(visible_ascii_length(bytes)).map(|it| (it, it)))
         else {
-            return self.any_token().map(str::as_bytes);
+            return self.next_token_slow().map(str::as_bytes);
         };
-        Some(&self.reader.fill_buf().ok()?[self.used - length..self.used])
+        Some(&self.reader.fill_buf().ok()?[self.cursor - length..self.cursor])
     }
 
     /// Lets `read` try the bytes that have arrived, from the next token on. `read` returns a value and
@@ -279,11 +286,11 @@ impl<R: BufRead> Input<R> {
         read: impl FnOnce(&[u8]) -> Option<(T, usize)>,
     ) -> Option<T> {
         let is_gap = |byte: &u8| matches!(byte, 1..=b' ');
-        (self.past.is_after_token, self.past.left_at) = (true, None);
-        if !self.past.held.is_empty() {
+        (self.state.is_after_token, self.state.paused_at) = (true, None);
+        if !self.state.pending.is_empty() {
             return None;
         }
-        let bytes = self.arrived();
+        let bytes = self.unread();
         // Guessing at a single space gains a twentieth on Coil Judge.
         let start = match bytes {
             [1..=b' ', b'!'..=255, ..] => 1,
@@ -291,14 +298,14 @@ impl<R: BufRead> Input<R> {
         };
         let (value, length) = read(&bytes[start..])?;
         bytes.get(start + length).filter(|byte| is_gap(byte))?;
-        self.used += start + length;
+        self.cursor += start + length;
         Some(value)
     }
 }
 
 impl<R: BufRead> Source<R> for Input<R> {
     fn next_token(&mut self) -> Option<&str> {
-        self.next_bytes().map(text)
+        self.next_bytes().map(as_text)
     }
 
     fn is_empty(&mut self) -> bool {
@@ -312,7 +319,7 @@ fn is_space(c: char) -> bool {
 
 /// How many bytes of visible ASCII come first. It looks at eight at a time, so it may miss the last
 /// seven of all.
-fn plain_length(bytes: &[u8]) -> usize {
+fn visible_ascii_length(bytes: &[u8]) -> usize {
     let mut length = 0;
     while let Some(eight) = eight_bytes(&bytes[length..]) {
         // A byte beyond ASCII has its top bit set, and a space gets it when 33 is taken away.
@@ -337,12 +344,12 @@ fn utf8_length(first: u8) -> usize {
     first.leading_ones().clamp(1, 4) as usize
 }
 
-fn ensure_short(length: usize) {
+fn check_length(length: usize) {
     require!(length <= 1 << 28, "a token, a line or the space between them is over 256 MiB");
 }
 
 /// A zero byte is valid UTF-8, but it means UTF-16 or a binary file.
-fn text(bytes: &[u8]) -> &str {
+fn as_text(bytes: &[u8]) -> &str {
     let text = str::from_utf8(bytes).ok().filter(|_| !bytes.contains(&0));
     text.unwrap_or_else(|| reject("the input is not UTF-8 text"))
 }

@@ -60,7 +60,7 @@ impl Read for Isize1 {
 pub fn integer<R: BufRead, T: FromStr + TryFrom<i64>>(input: &mut Input<R>, wanted: &str) -> T {
     let integer = input.fast_path(
         #[inline(always)]
-        |bytes| leading(bytes),
+        |bytes| parse_prefix(bytes),
     );
     integer.unwrap_or_else(|| slow_path(input, wanted))
 }
@@ -73,7 +73,7 @@ fn slow_path<R: BufRead, T: FromStr>(input: &mut Input<R>, wanted: &str) -> T {
 /// The integer that the bytes start with, and its length, if it has at most 19 digits. It takes eight
 /// digits at a time, without which `grid-sums` is about a third slower.
 #[inline(always)]
-fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
+fn parse_prefix<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
     const POWERS: [u64; 9] =
         [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
     let bytes = bytes.get(..24)?;
@@ -84,14 +84,14 @@ fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
         let minus_as_zero = if block == 0 { sign as u64 * u64::from(b'-' ^ b'0') } else { 0 };
         let digits = eight_bytes(&bytes[8 * block..])? ^ (48 * ONES) ^ minus_as_zero;
         // A digit is now its value. Any other byte has one of its top bits set, now or plus 6.
-        let others = (digits | digits.wrapping_add(6 * ONES)) & (0xf0 * ONES);
-        if others == 0 {
+        let non_digits = (digits | digits.wrapping_add(6 * ONES)) & (0xf0 * ONES);
+        if non_digits == 0 {
             (value, length) =
-                (value.wrapping_mul(POWERS[8]).wrapping_add(eight(digits)), length + 8);
+                (value.wrapping_mul(POWERS[8]).wrapping_add(combine_digits(digits)), length + 8);
             continue;
         }
-        let count = others.trailing_zeros() as usize / 8;
-        let last = eight(digits << 8 << (56 - 8 * count));
+        let count = non_digits.trailing_zeros() as usize / 8;
+        let last = combine_digits(digits << 8 << (56 - 8 * count));
         (value, length) = (value.wrapping_mul(POWERS[count]).wrapping_add(last), length + count);
         break;
     }
@@ -103,7 +103,7 @@ fn leading<T: TryFrom<i64>>(bytes: &[u8]) -> Option<(T, usize)> {
 
 /// The value of eight digits, one per byte and the first in the lowest. Each step joins every pair
 /// of neighbouring groups at once.
-fn eight(digits: u64) -> u64 {
+fn combine_digits(digits: u64) -> u64 {
     let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
     let fours = twos.wrapping_mul(100 << 16 | 1);
     u64::from(fours as u32 >> 16) * 10_000 + (fours >> 48)

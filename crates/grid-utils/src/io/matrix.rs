@@ -1,6 +1,6 @@
 //! Reading a [`Grid`] that has a token for each cell.
 
-use super::read::{Of, Read, RowsByProconio};
+use super::read::{Dispatch, Read, ReadRowsFallback};
 use super::rows::allocate;
 use super::tokens::BYTE_ORDER_MARK;
 use crate::{Grid, Input, Size};
@@ -52,19 +52,19 @@ impl<T: Readable> Readable for Matrix<T> {
 impl<T: Readable> RuntimeReadable for Matrix<T> {
     type Output = Grid<T::Output>;
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output {
-        let mut source = Unmarked { source, first: String::new() };
+        let mut source = WithoutBom { source, first: String::new() };
         read_cells(self.0, || T::read(&mut source))
     }
 }
 
 /// A source without its leading byte-order mark, which proconio's own types would refuse.
-struct Unmarked<S> {
+struct WithoutBom<S> {
     source: S,
     /// The first token, once it has been read.
     first: String,
 }
 
-impl<R: BufRead, S: Source<R>> Source<R> for Unmarked<S> {
+impl<R: BufRead, S: Source<R>> Source<R> for WithoutBom<S> {
     fn next_token(&mut self) -> Option<&str> {
         if !self.first.is_empty() {
             return self.source.next_token();
@@ -84,18 +84,18 @@ impl<T: Read> Read for Matrix<T> {
     type Output = Grid<T::Output>;
     fn read<R: BufRead>(input: &mut Input<R>) -> Self::Output {
         let size = <Size as Read>::read(input);
-        Of::<Self>::read_rows(input, size)
+        Dispatch::<Self>::read_rows(input, size)
     }
 }
 
-impl<T: Read> Of<Matrix<T>> {
+impl<T: Read> Dispatch<Matrix<T>> {
     /// Reads integers by the fast path.
     pub fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {
         read_cells(size, || T::read(input))
     }
 }
 
-impl<T: Readable> RowsByProconio for Of<Matrix<T>> {
+impl<T: Readable> ReadRowsFallback for Dispatch<Matrix<T>> {
     type Cell = T::Output;
     fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {
         Matrix::<T>::sized(size).read(input)

@@ -2,7 +2,7 @@ use super::{reject, Print};
 use std::fmt;
 use std::io::{self, Write};
 
-const BLOCK: usize = 1 << 16;
+const BUFFER_SIZE: usize = 1 << 16;
 
 /// Standard output, written in large blocks and when dropped. A failed write is [`reject`]ed.
 ///
@@ -32,7 +32,7 @@ impl Output {
     #[inline(always)]
     pub fn put(&mut self, value: impl Print) -> &mut Output {
         value.print(&mut self.bytes);
-        if self.bytes.len() >= BLOCK {
+        if self.bytes.len() >= BUFFER_SIZE {
             self.flush();
         }
         self
@@ -49,9 +49,9 @@ impl Output {
     /// Sends what has been printed so far. O(bytes).
     pub fn flush(&mut self) {
         let mut stdout = io::stdout();
-        let sent = stdout.write_all(&self.bytes).and(stdout.flush());
+        let written = stdout.write_all(&self.bytes).and(stdout.flush());
         self.bytes.clear();
-        if let (Err(error), false) = (sent, std::thread::panicking()) {
+        if let (Err(error), false) = (written, std::thread::panicking()) {
             reject(format_args!("cannot write the output: {error}"));
         }
     }
@@ -84,7 +84,7 @@ macro_rules! outln {
     (@check $other:expr) => {};
     ($out:expr $(, $value:expr)* $(,)?) => {{
         #[allow(unused_imports)]
-        use $crate::__private::Shown as _;
+        use $crate::__private::DisplayFallback as _;
         $($crate::outln!(@check $value);)*
         $out$(.put($crate::__private::Value(&$value).printable()))*.put("\n");
     }};

@@ -158,37 +158,37 @@ fn print_integer(value: i128, bytes: &mut Vec<u8>) {
         bytes.push(b'-');
     }
     match value.unsigned_abs() as u64 {
-        value @ 0..=99_999_999 => print_short(eight_digits(value), bytes),
+        value @ 0..=99_999_999 => print_unpadded(eight_digits(value), bytes),
         value => print_long(value, bytes),
     }
 }
 
-fn print_short(digits: u64, bytes: &mut Vec<u8>) {
+fn print_unpadded(digits: u64, bytes: &mut Vec<u8>) {
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
     // Growing by a constant and cutting back needs no call of `memcpy`, which gains on every number.
-    bytes.extend(&((digits | ASCII) >> (8 * zeros)).to_le_bytes());
+    bytes.extend(&((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes());
     bytes.truncate(bytes.len() - zeros as usize);
 }
 
 fn print_long(value: u64, bytes: &mut Vec<u8>) {
-    let (high, low) = (value / EIGHT, eight_digits(value % EIGHT) | ASCII);
-    if high < EIGHT {
-        print_short(eight_digits(high), bytes);
+    let (high, low) = (value / TEN_POW_8, eight_digits(value % TEN_POW_8) | ASCII_ZEROS);
+    if high < TEN_POW_8 {
+        print_unpadded(eight_digits(high), bytes);
         bytes.extend(&low.to_le_bytes());
     } else {
-        print_short(eight_digits(high / EIGHT), bytes);
-        let middle = eight_digits(high % EIGHT) | ASCII;
+        print_unpadded(eight_digits(high / TEN_POW_8), bytes);
+        let middle = eight_digits(high % TEN_POW_8) | ASCII_ZEROS;
         bytes.extend(&(u128::from(low) << 64 | u128::from(middle)).to_le_bytes());
     }
 }
 
-const EIGHT: u64 = 100_000_000;
-const ASCII: u64 = u64::MAX / 255 * b'0' as u64;
+const TEN_POW_8: u64 = 100_000_000;
+const ASCII_ZEROS: u64 = u64::MAX / 255 * b'0' as u64;
 
 /// The digits of `n < 10^8`, one per byte, the first in the lowest.
 fn eight_digits(n: u64) -> u64 {
     // The table gains about a tenth on `grid-sums`.
-    static FOURS: [u32; 10_000] = {
+    static FOUR_DIGITS: [u32; 10_000] = {
         let (mut table, mut n) = ([0; 10_000], 0);
         while n < 10_000 {
             table[n as usize] =
@@ -197,6 +197,6 @@ fn eight_digits(n: u64) -> u64 {
         }
         table
     };
-    let four = |n: u32| u64::from(FOURS[n as usize]);
+    let four = |n: u32| u64::from(FOUR_DIGITS[n as usize]);
     four(n as u32 / 10_000) | four(n as u32 % 10_000) << 32
 }

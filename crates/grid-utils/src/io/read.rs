@@ -12,18 +12,18 @@ pub trait Read {
     fn read<R: BufRead>(input: &mut Input<R>) -> Self::Output;
 }
 
-/// `read!` calls `Of::<T>::read`. Rust prefers an inherent function to a trait's, so that is the
-/// one below if `T` implements `Read`, and otherwise the one of `ByProconio`.
-pub struct Of<T>(T);
+/// `read!` calls `Dispatch::<T>::read`. Rust prefers an inherent function to a trait's, so that is the
+/// one below if `T` implements `Read`, and otherwise the one of `ReadFallback`.
+pub struct Dispatch<T>(T);
 
-impl<T: Read> Of<T> {
+impl<T: Read> Dispatch<T> {
     pub fn read<R: BufRead>(input: &mut Input<R>) -> T::Output {
         T::read(input)
     }
 }
 
-/// What `Of::read` falls back on.
-pub trait ByProconio<T> {
+/// What `Dispatch::read` falls back on.
+pub trait ReadFallback<T> {
     #[inline(always)]
     fn read<R: BufRead>(input: &mut Input<R>) -> T::Output
     where
@@ -33,10 +33,10 @@ pub trait ByProconio<T> {
     }
 }
 
-impl<T> ByProconio<T> for Of<T> {}
+impl<T> ReadFallback<T> for Dispatch<T> {}
 
-/// `read!` calls `Of::<T>::read_rows` for `T[rows, cols]`, which falls back on this in the same way.
-pub trait RowsByProconio {
+/// `read!` calls `Dispatch::<T>::read_rows` for `T[rows, cols]`, which falls back on this in the same way.
+pub trait ReadRowsFallback {
     type Cell;
     fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<Self::Cell>;
 }

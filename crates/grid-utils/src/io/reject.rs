@@ -18,8 +18,8 @@ pub fn reject(message: impl Display) -> ! {
 /// ```
 #[macro_export]
 macro_rules! require {
-    ($holds:expr, $($message:tt)+) => {
-        if !$holds {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
             $crate::reject(format_args!($($message)+))
         }
     };

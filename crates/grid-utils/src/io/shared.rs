@@ -1,6 +1,6 @@
 //! Standard input, without a variable to pass around.
 
-use super::input::{Input, Past};
+use super::input::{Input, ScanState};
 use crate::require;
 use std::cell::Cell;
 use std::io::{stdin, StdinLock};
@@ -11,36 +11,36 @@ use std::sync::Mutex;
 thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
 
 /// What one `read!` leaves for the next.
-static PAST: Mutex<Option<Past>> = Mutex::new(None);
+static SAVED_STATE: Mutex<Option<ScanState>> = Mutex::new(None);
 /// Most end after a token, with nothing held. They leave just their bookmark here in place of that,
 /// since a second lock makes `grid-sums` a third slower. The others leave 0.
-static TOKEN_END: AtomicU64 = AtomicU64::new(0);
+static SAVED_BOOKMARK: AtomicU64 = AtomicU64::new(0);
 
 /// Standard input for the length of one `read!`. It reads from std's own buffer.
-pub struct Shared(pub Input<StdinLock<'static>>);
+pub struct LockedStdin(pub Input<StdinLock<'static>>);
 
 #[inline(always)]
 #[track_caller]
-pub fn lock() -> Shared {
+pub fn lock() -> LockedStdin {
     require!(proconio::STDIN_SOURCE.get().is_none(), "read! cannot come after input!");
     assert!(!IS_READING.replace(true), "a read! is inside another read!");
     let reader = stdin().lock();
-    let past = match TOKEN_END.load(Relaxed) {
-        0 => PAST.lock().unwrap().take().unwrap_or_default(),
-        end => Past { is_after_token: true, left_at: Some(end), ..Past::default() },
+    let state = match SAVED_BOOKMARK.load(Relaxed) {
+        0 => SAVED_STATE.lock().unwrap().take().unwrap_or_default(),
+        end => ScanState { is_after_token: true, paused_at: Some(end), ..ScanState::default() },
     };
-    Shared(Input { past, ..Input::new(reader) })
+    LockedStdin(Input { state, ..Input::new(reader) })
 }
 
-impl Drop for Shared {
+impl Drop for LockedStdin {
     #[inline(always)]
     fn drop(&mut self) {
         self.0.pause();
-        let past = &mut self.0.past;
-        let end = past.left_at.filter(|_| past.held.is_empty());
-        TOKEN_END.store(end.unwrap_or(0), Relaxed);
+        let state = &mut self.0.state;
+        let end = state.paused_at.filter(|_| state.pending.is_empty());
+        SAVED_BOOKMARK.store(end.unwrap_or(0), Relaxed);
         if end.is_none() {
-            *PAST.lock().unwrap() = Some(std::mem::take(past));
+            *SAVED_STATE.lock().unwrap() = Some(std::mem::take(state));
         }
         IS_READING.set(false);
     }
@@ -54,7 +54,7 @@ impl Drop for Shared {
 #[track_caller]
 pub fn has_more() -> bool {
     // A character that has come in part is left for the next reader, and counts as a token.
-    lock().0.hold_spaces().unwrap_or(true)
+    lock().0.queue_spaces().unwrap_or(true)
 }
 
 /// Waits for the end of what [`read!`](crate::read) reads, and [`reject`](crate::reject)s any token

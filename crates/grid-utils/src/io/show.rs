@@ -5,7 +5,7 @@ use crate::Grid;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Display;
 
-/// `Value(x).printable()` is the method below if `x` has [`Print`], and otherwise that of [`Shown`].
+/// `Value(x).printable()` is the method below if `x` has [`Print`], and otherwise that of [`DisplayFallback`].
 pub struct Value<'a, T: ?Sized>(pub &'a T);
 
 impl<'a, T: Print + ?Sized> Value<'a, T> {
@@ -17,11 +17,11 @@ impl<'a, T: Print + ?Sized> Value<'a, T> {
 /// A value of the same shape that holds strings, which [`Print`] then lays out.
 type Text = Box<dyn Print>;
 
-pub trait Shown<Way> {
+pub trait DisplayFallback<Shape> {
     fn printable(self) -> Text;
 }
 
-impl<Way, T: Show<Way> + ?Sized> Shown<Way> for Value<'_, T> {
+impl<Shape, T: Show<Shape> + ?Sized> DisplayFallback<Shape> for Value<'_, T> {
     fn printable(self) -> Text {
         self.0.show()
     }
@@ -30,8 +30,8 @@ impl<Way, T: Show<Way> + ?Sized> Shown<Way> for Value<'_, T> {
 /// Makes a [`Text`].
 ///
 /// Rust refuses impls for both "any type with `Display`" and a list, since a list might get `Display`
-/// one day. So they differ in `Way`, which is `()` for the first kind, and which Rust infers.
-pub trait Show<Way> {
+/// one day. So they differ in `Shape`, which is `()` for the first kind, and which Rust infers.
+pub trait Show<Shape> {
     fn show(&self) -> Text;
 }
 
@@ -43,7 +43,7 @@ impl<T: Display + ?Sized> Show<()> for T {
 
 macro_rules! lists {
     ($($list:ty $(where $length:ident)?),*) => {$(
-        impl<Way, T: Show<Way> $(, const $length: usize)?> Show<[Way; 1]> for $list {
+        impl<Shape, T: Show<Shape> $(, const $length: usize)?> Show<[Shape; 1]> for $list {
             fn show(&self) -> Text { Box::new(Vec::from_iter(self.iter().map(T::show))) }
         }
     )*};
@@ -52,22 +52,22 @@ lists!([T], [T; N] where N, Vec<T>, VecDeque<T>, BTreeSet<T>);
 
 macro_rules! references {
     ($($reference:ty),*) => {$(
-        impl<Way, T: Show<[Way; 1]> + ?Sized> Show<[Way; 1]> for $reference {
+        impl<Shape, T: Show<[Shape; 1]> + ?Sized> Show<[Shape; 1]> for $reference {
             fn show(&self) -> Text { T::show(self) }
         }
     )*};
 }
 references!(&T, &mut T);
 
-impl<Way, T: Show<Way>> Show<[Way; 1]> for Grid<T> {
+impl<Shape, T: Show<Shape>> Show<[Shape; 1]> for Grid<T> {
     fn show(&self) -> Text {
-        Box::new(Vec::from_iter(self.rows().map(<[T] as Show<[Way; 1]>>::show)))
+        Box::new(Vec::from_iter(self.rows().map(<[T] as Show<[Shape; 1]>>::show)))
     }
 }
 
 macro_rules! tuples {
-    ($(($($part:ident $way:ident $at:tt),*))*) => {$(
-        impl<$($way, $part: Show<$way>),*> Show<[($($way,)*); 1]> for ($($part,)*) {
+    ($(($($part:ident $shape:ident $at:tt),*))*) => {$(
+        impl<$($shape, $part: Show<$shape>),*> Show<[($($shape,)*); 1]> for ($($part,)*) {
             fn show(&self) -> Text { Box::new(($(self.$at.show(),)*)) }
         }
     )*};

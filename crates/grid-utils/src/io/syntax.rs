@@ -18,57 +18,57 @@
 macro_rules! read {
     // `@let` takes the next name, and `@kind` binds it. `$i` is the `Input`.
     (@let $i:ident) => {};
-    (@let $i:ident mut $v:tt: $($r:tt)*) => { $crate::read!(@kind $i [mut $v] $($r)*) };
-    (@let $i:ident $v:tt: $($r:tt)*) => { $crate::read!(@kind $i [$v] $($r)*) };
+    (@let $i:ident mut $name:tt: $($rest:tt)*) => { $crate::read!(@kind $i [mut $name] $($rest)*) };
+    (@let $i:ident $name:tt: $($rest:tt)*) => { $crate::read!(@kind $i [$name] $($rest)*) };
 
-    (@kind $i:ident [$($v:tt)*] with $e:expr $(, $($r:tt)*)?) => {
-        let $($v)* = $crate::read!(@one $i with $e);
-        $crate::read!(@let $i $($($r)*)?)
+    (@kind $i:ident [$($name:tt)*] with $reader:expr $(, $($rest:tt)*)?) => {
+        let $($name)* = $crate::read!(@one $i with $reader);
+        $crate::read!(@let $i $($($rest)*)?)
     };
-    (@kind $i:ident [$($v:tt)*] $k:tt $(, $($r:tt)*)?) => {
-        let $($v)* = $crate::read!(@one $i $k);
-        $crate::read!(@let $i $($($r)*)?)
+    (@kind $i:ident [$($name:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = $crate::read!(@one $i $kind);
+        $crate::read!(@let $i $($($rest)*)?)
     };
-    (@kind $i:ident [$($v:tt)*] $t:ty $([$($s:tt)*])? $(, $($r:tt)*)?) => {
-        let $($v)* = $crate::read!(@one $i $t $([$($s)*])?);
-        $crate::read!(@let $i $($($r)*)?)
+    (@kind $i:ident [$($name:tt)*] $t:ty $([$($size:tt)*])? $(, $($rest:tt)*)?) => {
+        let $($name)* = $crate::read!(@one $i $t $([$($size)*])?);
+        $crate::read!(@let $i $($($rest)*)?)
     };
 
     // `@one` reads one value. A list and a tuple come back here for each of their parts.
-    (@one $i:ident with $e:expr) => { $crate::__private::RuntimeReadable::read($e, $i) };
-    (@one $i:ident [$($k:tt)*]) => { $crate::read!(@list $i [] $($k)*) };
-    (@one $i:ident ($($k:tt)*)) => { $crate::read!(@tuple $i [] [] $($k)*) };
+    (@one $i:ident with $reader:expr) => { $crate::__private::RuntimeReadable::read($reader, $i) };
+    (@one $i:ident [$($kind:tt)*]) => { $crate::read!(@list $i [] $($kind)*) };
+    (@one $i:ident ($($kind:tt)*)) => { $crate::read!(@tuple $i [] [] $($kind)*) };
     (@one $i:ident $t:ty [$h:expr, $w:expr]) => {{
         #[allow(unused_imports)]
-        use $crate::__private::RowsByProconio as _;
-        $crate::__private::Of::<$t>::read_rows(&mut *$i, $crate::Size::new($h, $w))
+        use $crate::__private::ReadRowsFallback as _;
+        $crate::__private::Dispatch::<$t>::read_rows(&mut *$i, $crate::Size::new($h, $w))
     }};
     (@one $i:ident $t:ty) => {{
         #[allow(unused_imports)]
-        use $crate::__private::ByProconio as _;
-        $crate::__private::Of::<$t>::read(&mut *$i)
+        use $crate::__private::ReadFallback as _;
+        $crate::__private::Dispatch::<$t>::read(&mut *$i)
     }};
 
     // `@list` gathers the tokens of the kind, up to the `;` before the length.
-    (@list $i:ident $k:tt) => { $crate::read!(@list $i $k; $crate::read!(@one $i usize)) };
-    (@list $i:ident [$($k:tt)*]; $n:expr) => {
-        (0..$n).map(|_| $crate::read!(@one $i $($k)*)).collect::<::std::vec::Vec<_>>()
+    (@list $i:ident $kind:tt) => { $crate::read!(@list $i $kind; $crate::read!(@one $i usize)) };
+    (@list $i:ident [$($kind:tt)*]; $n:expr) => {
+        (0..$n).map(|_| $crate::read!(@one $i $($kind)*)).collect::<::std::vec::Vec<_>>()
     };
-    (@list $i:ident [$($k:tt)*] $t:tt $($r:tt)*) => { $crate::read!(@list $i [$($k)* $t] $($r)*) };
+    (@list $i:ident [$($kind:tt)*] $t:tt $($rest:tt)*) => { $crate::read!(@list $i [$($kind)* $t] $($rest)*) };
 
     // `@tuple` gathers the tokens of each part, up to its comma.
-    (@tuple $i:ident [$([$($k:tt)*])*] []) => { ($($crate::read!(@one $i $($k)*),)*) };
-    (@tuple $i:ident [$($done:tt)*] $k:tt $(, $($r:tt)*)?) => { $crate::read!(@tuple $i [$($done)* $k] [] $($($r)*)?) };
-    (@tuple $i:ident $done:tt [$($k:tt)*] $t:tt $($r:tt)*) => { $crate::read!(@tuple $i $done [$($k)* $t] $($r)*) };
+    (@tuple $i:ident [$([$($kind:tt)*])*] []) => { ($($crate::read!(@one $i $($kind)*),)*) };
+    (@tuple $i:ident [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => { $crate::read!(@tuple $i [$($done)* $kind] [] $($($rest)*)?) };
+    (@tuple $i:ident $done:tt [$($kind:tt)*] $t:tt $($rest:tt)*) => { $crate::read!(@tuple $i $done [$($kind)* $t] $($rest)*) };
 
-    (from $input:expr, $($r:tt)*) => {
+    (from $input:expr, $($rest:tt)*) => {
         let _input: &mut $crate::Input<_> = $input;
-        $crate::read!(@let _input $($r)*);
+        $crate::read!(@let _input $($rest)*);
     };
-    ($($r:tt)*) => {
+    ($($rest:tt)*) => {
         let mut shared = $crate::__private::lock();
         let _input = &mut shared.0;
-        $crate::read!(@let _input $($r)*);
+        $crate::read!(@let _input $($rest)*);
         ::std::mem::drop(shared);
     };
 }
