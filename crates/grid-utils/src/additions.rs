@@ -14,14 +14,14 @@ use crate::{Area, Grid, Pos, Size};
 #[derive(Clone, Debug)]
 pub struct Additions {
     /// What is added from each cell on, downwards and rightwards.
-    changes: Grid<i64>,
+    differences: Grid<i64>,
 }
 
 impl Additions {
     /// With nothing added yet. O(cells).
     pub fn new(size: Size) -> Additions {
-        let changes = Grid::filled(size, 0);
-        Additions { changes }
+        let differences = Grid::filled(size, 0);
+        Additions { differences }
     }
 
     /// Adds `amount` to each cell in `area`. O(1).
@@ -30,10 +30,10 @@ impl Additions {
     /// If it is not wholly inside the grid.
     #[track_caller]
     pub fn add(&mut self, area: impl Area, amount: i64) {
-        let (start, end) = area.corners(self.changes.size());
+        let (start, end) = area.corners(self.differences.size());
         for (row, amount) in [(start.row, amount), (end.row, -amount)] {
             for (col, amount) in [(start.col, amount), (end.col, -amount)] {
-                if let Some(change) = self.changes.get_mut(Pos::new(row, col)) {
+                if let Some(change) = self.differences.get_mut(Pos::new(row, col)) {
                     *change += amount;
                 }
             }
@@ -43,15 +43,15 @@ impl Additions {
     /// All that was added to each cell. O(cells).
     #[must_use]
     pub fn totals(mut self) -> Grid<i64> {
-        let mut above = vec![0; self.changes.size().cols];
-        for row in self.changes.cells_mut().chunks_mut(above.len().max(1)) {
-            let mut so_far = 0;
+        let mut above = vec![0; self.differences.size().cols];
+        for row in self.differences.cells_mut().chunks_mut(above.len().max(1)) {
+            let mut row_sum = 0;
             for (cell, above) in row.iter_mut().zip(&mut above) {
-                so_far += *cell;
-                *above += so_far;
+                row_sum += *cell;
+                *above += row_sum;
                 *cell = *above;
             }
         }
-        self.changes
+        self.differences
     }
 }

@@ -58,8 +58,8 @@ impl<T: Legend> Cell for T {
         let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
             // A legend may give the two cases of a letter different meanings.
-            let is_exact = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
-            let hit = (symbol == byte) | (!is_exact & same_letter(symbol, byte));
+            let lists_both_cases = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
+            let hit = (symbol == byte) | (!lists_both_cases & same_letter(symbol, byte));
             found = if hit { cell } else { found };
         }
         found

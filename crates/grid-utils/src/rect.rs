@@ -103,14 +103,15 @@ impl Area for Rect {
 impl<Rows: RangeBounds<usize>, Cols: RangeBounds<usize>> Area for (Rows, Cols) {
     #[track_caller]
     fn corners(self, grid: Size) -> (Pos, Pos) {
-        let ((top, bottom), (left, right)) = (ends(self.0, grid.rows), ends(self.1, grid.cols));
+        let ((top, bottom), (left, right)) =
+            (half_open(self.0, grid.rows), half_open(self.1, grid.cols));
         let is_inside = bottom <= grid.rows && right <= grid.cols;
         assert!(is_inside, "({top}..{bottom}, {left}..{right}) is outside the {grid} grid");
         ((top.min(bottom), left.min(right)).into(), (bottom, right).into())
     }
 }
 
-fn ends(range: impl RangeBounds<usize>, length: usize) -> (usize, usize) {
+fn half_open(range: impl RangeBounds<usize>, length: usize) -> (usize, usize) {
     let start = match range.start_bound() {
         Included(&first) => first,
         Excluded(&before) => before.saturating_add(1),

@@ -6,33 +6,37 @@ impl<T: Clone> Grid<T> {
     /// The grid with its rows as columns.
     #[must_use]
     pub fn transpose(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(pos.col, pos.row))
+        self.remap_with_sides_swapped(|pos| Pos::new(pos.col, pos.row))
     }
 
     /// The grid after a quarter turn clockwise.
     #[must_use]
     pub fn rotate_right(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(self.size().rows as i64 - 1 - pos.col, pos.row))
+        self.remap_with_sides_swapped(|pos| {
+            Pos::new(self.size().rows as i64 - 1 - pos.col, pos.row)
+        })
     }
 
     /// The grid after a quarter turn anticlockwise.
     #[must_use]
     pub fn rotate_left(&self) -> Grid<T> {
-        self.turned(|pos| Pos::new(pos.col, self.size().cols as i64 - 1 - pos.row))
+        self.remap_with_sides_swapped(|pos| {
+            Pos::new(pos.col, self.size().cols as i64 - 1 - pos.row)
+        })
     }
 
     /// The grid with its top row at the bottom.
     #[must_use]
     pub fn flip_up_down(&self) -> Grid<T> {
         let last = self.size().rows as i64 - 1;
-        self.moved(self.size(), |pos| Pos::new(last - pos.row, pos.col))
+        self.remap(self.size(), |pos| Pos::new(last - pos.row, pos.col))
     }
 
     /// The grid with each row reversed.
     #[must_use]
     pub fn flip_left_right(&self) -> Grid<T> {
         let last = self.size().cols as i64 - 1;
-        self.moved(self.size(), |pos| Pos::new(pos.row, last - pos.col))
+        self.remap(self.size(), |pos| Pos::new(pos.row, last - pos.col))
     }
 
     /// The grid inside a border of `width` cells on every side.
@@ -50,14 +54,14 @@ impl<T: Clone> Grid<T> {
     #[track_caller]
     pub fn crop(&self, rect: Rect) -> Grid<T> {
         rect.assert_inside(self.size());
-        self.moved(rect.size(), |pos| pos + rect.top_left())
+        self.remap(rect.size(), |pos| pos + rect.top_left())
     }
 
-    fn turned(&self, source: impl Fn(Pos) -> Pos) -> Grid<T> {
-        self.moved(Size::new(self.size().cols, self.size().rows), source)
+    fn remap_with_sides_swapped(&self, source: impl Fn(Pos) -> Pos) -> Grid<T> {
+        self.remap(Size::new(self.size().cols, self.size().rows), source)
     }
 
-    fn moved(&self, size: Size, source: impl Fn(Pos) -> Pos) -> Grid<T> {
+    fn remap(&self, size: Size, source: impl Fn(Pos) -> Pos) -> Grid<T> {
         Grid::from_fn(size, |pos| self[source(pos)].clone())
     }
 }

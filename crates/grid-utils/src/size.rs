@@ -50,7 +50,7 @@ impl Size {
     pub fn index(self, place: impl Place) -> usize {
         let pos = place.into();
         if !self.contains(pos) {
-            outside(pos, self);
+            panic_outside(pos, self);
         }
         pos.row as usize * self.cols + pos.col as usize
     }
@@ -75,13 +75,13 @@ impl Size {
     /// # Panics
     /// As [`Size::area`].
     pub fn positions(self) -> Positions {
-        Positions { next: Pos::ORIGIN, left: self.area(), cols: self.cols as i64 }
+        Positions { next: Pos::ORIGIN, remaining: self.area(), cols: self.cols as i64 }
     }
 }
 
 #[cold]
 #[track_caller]
-fn outside(pos: Pos, size: Size) -> ! {
+fn panic_outside(pos: Pos, size: Size) -> ! {
     panic!("{pos} is outside the {size} grid")
 }
 
@@ -96,7 +96,7 @@ impl fmt::Display for Size {
 #[derive(Clone, Debug)]
 pub struct Positions {
     next: Pos,
-    left: usize,
+    remaining: usize,
     cols: i64,
 }
 
@@ -104,7 +104,7 @@ impl Iterator for Positions {
     type Item = Pos;
 
     fn next(&mut self) -> Option<Pos> {
-        self.left = self.left.checked_sub(1)?;
+        self.remaining = self.remaining.checked_sub(1)?;
         let pos = self.next;
         self.next.col += 1;
         if self.next.col == self.cols {
@@ -114,14 +114,14 @@ impl Iterator for Positions {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
+        (self.remaining, Some(self.remaining))
     }
 }
 
 impl DoubleEndedIterator for Positions {
     fn next_back(&mut self) -> Option<Pos> {
-        self.left = self.left.checked_sub(1)?;
-        let ahead = self.next.col + self.left as i64;
+        self.remaining = self.remaining.checked_sub(1)?;
+        let ahead = self.next.col + self.remaining as i64;
         Some(Pos::new(self.next.row + ahead / self.cols, ahead % self.cols))
     }
 }

@@ -4,12 +4,12 @@ use std::ops::{Add, Sub};
 
 /// The sums of a grid's rectangles, each in O(1). It is made by [`Grid::sums`].
 #[derive(Clone, Debug)]
-pub struct Sums<T>(Corners<T>);
+pub struct Sums<T>(PrefixSums<T>);
 
 /// The sum of all that is above and to the left of each corner between cells.
 #[derive(Clone, Debug)]
-enum Corners<T> {
-    Own(Grid<T>),
+enum PrefixSums<T> {
+    Plain(Grid<T>),
     /// For integers of which some sum may not fit.
     Wide(Grid<i128>, Narrow<T>),
 }
@@ -50,29 +50,29 @@ impl<T> Grid<T> {
     {
         if let Some((widen, narrow)) = T::WIDE {
             if narrow(self.cells().iter().map(|&n| widen(n).abs()).sum()).is_none() {
-                return Sums(Corners::Wide(corners(self, widen), narrow));
+                return Sums(PrefixSums::Wide(prefix_sums(self, widen), narrow));
             }
         }
-        Sums(Corners::Own(corners(self, |cell| cell)))
+        Sums(PrefixSums::Plain(prefix_sums(self, |cell| cell)))
     }
 }
 
-fn corners<T: Copy, U: Copy + Default + Add<Output = U>>(
+fn prefix_sums<T: Copy, U: Copy + Default + Add<Output = U>>(
     grid: &Grid<T>,
     value: impl Fn(T) -> U,
 ) -> Grid<U> {
     let size = Size::new(grid.size().rows + 1, grid.size().cols + 1);
-    let mut corners = Vec::with_capacity(size.area());
-    corners.resize(size.cols, U::default());
+    let mut table = Vec::with_capacity(size.area());
+    table.resize(size.cols, U::default());
     for row in grid.rows() {
-        let mut so_far = U::default();
-        corners.push(so_far);
+        let mut row_sum = U::default();
+        table.push(row_sum);
         for &cell in row {
-            so_far = so_far + value(cell);
-            corners.push(corners[corners.len() - size.cols] + so_far);
+            row_sum = row_sum + value(cell);
+            table.push(table[table.len() - size.cols] + row_sum);
         }
     }
-    Grid::from_vec(size, corners)
+    Grid::from_vec(size, table)
 }
 
 impl<T: Copy + Sub<Output = T>> Sums<T> {
@@ -83,9 +83,9 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
     #[track_caller]
     pub fn over(&self, area: impl Area) -> T {
         match &self.0 {
-            Corners::Own(corners) => within(corners, area),
-            Corners::Wide(corners, narrow) => {
-                let (sum, kind) = (within(corners, area), type_name::<T>());
+            PrefixSums::Plain(table) => rectangle_sum(table, area),
+            PrefixSums::Wide(table, narrow) => {
+                let (sum, kind) = (rectangle_sum(table, area), type_name::<T>());
                 let Some(sum) = narrow(sum) else {
                     panic!("the sum {sum} overflows {kind}; map the grid to a wider type first")
                 };
@@ -96,8 +96,8 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
 }
 
 #[track_caller]
-fn within<T: Copy + Sub<Output = T>>(corners: &Grid<T>, area: impl Area) -> T {
-    let (start, end) = area.corners(Size::new(corners.size().rows - 1, corners.size().cols - 1));
-    let left_of = |col| corners[Pos::new(end.row, col)] - corners[Pos::new(start.row, col)];
+fn rectangle_sum<T: Copy + Sub<Output = T>>(table: &Grid<T>, area: impl Area) -> T {
+    let (start, end) = area.corners(Size::new(table.size().rows - 1, table.size().cols - 1));
+    let left_of = |col| table[Pos::new(end.row, col)] - table[Pos::new(start.row, col)];
     left_of(end.col) - left_of(start.col)
 }

@@ -31,7 +31,7 @@ impl<S: Located> Space for Dense<S> {
     }
 
     #[inline(always)]
-    fn peek(&self, state: &S) -> Option<usize> {
+    fn try_number(&self, state: &S) -> Option<usize> {
         let (pos, copy) = state.split(self.cells);
         let is_valid = self.cells.size.contains(pos) && copy < 1 << 16;
         is_valid.then(|| copy * self.area + self.cells.size.index(pos))
@@ -71,7 +71,7 @@ impl Located for Pos {
     }
 }
 
-impl<T: Small> Located for (Pos, T) {
+impl<T: Extra> Located for (Pos, T) {
     fn split(self, cells: Cells) -> (Pos, usize) {
         match self.1.index(cells) {
             Ok(copy) => (self.0, copy),
@@ -79,59 +79,59 @@ impl<T: Small> Located for (Pos, T) {
         }
     }
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self {
-        (pos, T::at(copy, cells))
+        (pos, T::from_index(copy, cells))
     }
 }
 
-impl<T: Small> Located for (Pos, Dir, T) {
+impl<T: Extra> Located for (Pos, Dir, T) {
     fn split(self, cells: Cells) -> (Pos, usize) {
         let (pos, copy) = (self.0, self.2).split(cells);
         (pos, copy.saturating_mul(4) | self.1 as usize)
     }
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self {
-        (pos, Dir::ALL[copy % 4], T::at(copy / 4, cells))
+        (pos, Dir::ALL[copy % 4], T::from_index(copy / 4, cells))
     }
 }
 
-pub trait Small: Copy {
+pub trait Extra: Copy {
     /// The error is a cell outside the grid.
     fn index(self, cells: Cells) -> Result<usize, Pos>;
-    fn at(index: usize, cells: Cells) -> Self;
+    fn from_index(index: usize, cells: Cells) -> Self;
 }
 
-impl Small for Dir {
+impl Extra for Dir {
     fn index(self, _: Cells) -> Result<usize, Pos> {
         Ok(self as usize)
     }
-    fn at(index: usize, _: Cells) -> Dir {
+    fn from_index(index: usize, _: Cells) -> Dir {
         Dir::ALL[index % 4]
     }
 }
 
-impl Small for bool {
+impl Extra for bool {
     fn index(self, _: Cells) -> Result<usize, Pos> {
         Ok(self.into())
     }
-    fn at(index: usize, _: Cells) -> bool {
+    fn from_index(index: usize, _: Cells) -> bool {
         index > 0
     }
 }
 
-impl Small for Pos {
+impl Extra for Pos {
     fn index(self, cells: Cells) -> Result<usize, Pos> {
         cells.size.contains(self).then(|| cells.size.index(self)).ok_or(self)
     }
-    fn at(index: usize, cells: Cells) -> Pos {
+    fn from_index(index: usize, cells: Cells) -> Pos {
         cells.state(index)
     }
 }
 
-macro_rules! small_integers {
+macro_rules! integer_extras {
     ($($integer:ty)*) => {$(
-        impl Small for $integer {
+        impl Extra for $integer {
             fn index(self, _: Cells) -> Result<usize, Pos> { Ok(self.try_into().unwrap_or(usize::MAX)) }
-            fn at(index: usize, _: Cells) -> Self { index as Self }
+            fn from_index(index: usize, _: Cells) -> Self { index as Self }
         }
     )*};
 }
-small_integers!(u8 u16 u32 u64 usize i32 i64);
+integer_extras!(u8 u16 u32 u64 usize i32 i64);

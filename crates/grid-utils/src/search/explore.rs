@@ -6,7 +6,7 @@ use std::mem::{self, ManuallyDrop};
 
 impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
     /// Visits each state that can be reached, the cheapest first, until `visit` returns true. Returns
-    /// that state's number and cost, and the space with all the states that were met. `improved` is
+    /// that state's number and cost, and the space with all the states that were met. `on_relax` is
     /// told where each step starts and ends that is the best to its state so far.
     #[inline(always)]
     #[track_caller]
@@ -14,26 +14,29 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         &mut self,
         space: States,
         starts: impl IntoIterator<Item = States::State>,
-        mut improved: impl FnMut(usize, usize),
+        mut on_relax: impl FnMut(usize, usize),
         mut visit: impl FnMut(&States, usize, i64) -> bool,
     ) -> (Option<(usize, i64)>, States) {
         // Code to drop it after a panic would keep it out of registers, which costs `grid-keys` a sixth.
         let mut next = ManuallyDrop::new(Next::new(space));
         // Cells have their bits from the start. So that a small question does not pay for them all, it
         // notes the states that it meets, clears their bits, and leaves those to the next.
-        let words = if R::Cost::IS_UNIT { next.space.prepared().div_ceil(64) } else { 0 };
-        next.seen.near =
-            if self.spare.is_empty() { vec![0; words] } else { mem::take(&mut self.spare) };
+        let words = if R::Cost::IS_UNIT { next.space.preallocated().div_ceil(64) } else { 0 };
+        next.seen.dense = if self.cached_bits.is_empty() {
+            vec![0; words]
+        } else {
+            mem::take(&mut self.cached_bits)
+        };
         for start in starts {
             let number = next.space.number(start);
-            next.offer(number, Some(0));
+            next.relax(number, Some(0));
         }
         next.queue.oldest_first();
 
-        let (mut buffer, mut first_met, mut found) = (Vec::new(), Vec::new(), None);
-        'search: while let layer @ [_, ..] = next.advance(&mut buffer) {
-            if first_met.len() < words {
-                first_met.extend_from_slice(layer);
+        let (mut buffer, mut touched, mut found) = (Vec::new(), Vec::new(), None);
+        'search: while let layer @ [_, ..] = next.next_batch(&mut buffer) {
+            if touched.len() < words {
+                touched.extend_from_slice(layer);
             }
             for &from in layer {
                 if visit(&next.space, from, next.cost()) {
@@ -41,16 +44,16 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
                     break 'search;
                 }
                 let before = next.reached.length;
-                self.rule.leave(next.space.state(from), self.steps, &mut next);
-                next.reached.since(before).iter().for_each(|&to| improved(from, to));
+                self.rule.expand(next.space.state(from), self.steps, &mut next);
+                next.reached.since(before).iter().for_each(|&to| on_relax(from, to));
             }
         }
 
         let next = ManuallyDrop::into_inner(next);
-        if first_met.len() < words {
-            self.spare = next.seen.near;
-            for state in first_met.iter().chain(next.reached.since(0)) {
-                self.spare[state / 64] = 0;
+        if touched.len() < words {
+            self.cached_bits = next.seen.dense;
+            for state in touched.iter().chain(next.reached.since(0)) {
+                self.cached_bits[state / 64] = 0;
             }
         }
         (found, next.space)

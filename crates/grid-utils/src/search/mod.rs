@@ -58,7 +58,7 @@ pub struct Search<'a, Rule, States = Cells, Step = Pos> {
     steps: &'a [Step],
     rule: Rule,
     /// The cleared bits of the last question, if that was too small to pay for new ones.
-    spare: Vec<u64>,
+    cached_bits: Vec<u64>,
 }
 
 /// Says what leads on from a state.
@@ -66,7 +66,7 @@ pub trait Rule<States: Space> {
     /// What a step costs.
     type Cost: Cost;
     #[doc(hidden)]
-    fn leave(
+    fn expand(
         &mut self,
         from: States::State,
         steps: &[impl Offset + Copy],
@@ -79,12 +79,12 @@ impl<C: Cost, F: FnMut(Pos, Pos) -> C> Rule<Cells> for F {
 
     #[track_caller]
     #[inline(always)]
-    fn leave(&mut self, from: Pos, steps: &[impl Offset + Copy], next: &mut Next<Cells, C>) {
+    fn expand(&mut self, from: Pos, steps: &[impl Offset + Copy], next: &mut Next<Cells, C>) {
         next.reached.reserve(steps.len());
         for &step in steps {
             let to = from + step;
             if next.space.size.contains(to) {
-                next.offer_cell(next.space.size.index(to), self(from, to).amount());
+                next.relax_cell(next.space.size.index(to), self(from, to).amount());
             }
         }
     }
@@ -104,7 +104,7 @@ impl Size {
         rule: Rule,
     ) -> Search<'_, Rule, Cells, Step> {
         let space = Cells::new(self);
-        Search { space, steps, rule, spare: Vec::new() }
+        Search { space, steps, rule, cached_bits: Vec::new() }
     }
 }
 

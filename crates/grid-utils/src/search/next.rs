@@ -9,7 +9,7 @@ pub struct Next<States, C> {
     /// The states to which a better way has been found. With unit costs they are the next layer.
     pub(super) reached: Stack<usize>,
     /// The least cost of the states that are being left.
-    paid: i64,
+    distance: i64,
     /// With unit costs, a bit for each state that has been reached.
     pub(super) seen: Store<u64>,
     /// With other costs, this takes the place of the layers and the bits.
@@ -21,7 +21,7 @@ impl<States: Space, C: Cost> Next<States, C> {
     #[inline(always)]
     pub(super) fn new(space: States) -> Self {
         let (reached, seen, queue) = Default::default();
-        Next { space, reached, paid: -1, seen, queue, costs: PhantomData }
+        Next { space, reached, distance: -1, seen, queue, costs: PhantomData }
     }
 
     /// The least cost of the state that is being left, for a rule that depends on the time. O(1).
@@ -29,7 +29,7 @@ impl<States: Space, C: Cost> Next<States, C> {
     /// A state is left only at that cost, so it must never do harm to arrive early. To wait before
     /// a step, add the wait to the step's cost.
     pub fn cost(&self) -> i64 {
-        self.paid
+        self.distance
     }
 
     /// Offers a step to `state`. A step that is not allowed may lead anywhere. O(1).
@@ -38,32 +38,32 @@ impl<States: Space, C: Cost> Next<States, C> {
     pub fn to(&mut self, state: States::State, cost: C) {
         let amount = cost.amount();
         // A state that has its bit needs no branch on whether the step is allowed.
-        let has_bit = |number: &usize| C::IS_UNIT && number / 64 < self.seen.near.len();
-        let number = match self.space.peek(&state).filter(has_bit) {
+        let has_bit = |number: &usize| C::IS_UNIT && number / 64 < self.seen.dense.len();
+        let number = match self.space.try_number(&state).filter(has_bit) {
             Some(number) => number,
             None if amount.is_some() => self.space.number(state),
             None => return,
         };
-        self.offer(number, amount);
+        self.relax(number, amount);
     }
 
     #[inline(always)]
-    pub(super) fn offer(&mut self, number: usize, amount: Option<u64>) {
+    pub(super) fn relax(&mut self, number: usize, amount: Option<u64>) {
         let is_best = match C::IS_UNIT {
-            true => set_bit(self.seen.at(number / 64), number, amount.is_some()),
-            false => amount.is_some_and(|amount| self.queue.offer(number, amount)),
+            true => set_bit(self.seen.slot(number / 64), number, amount.is_some()),
+            false => amount.is_some_and(|amount| self.queue.relax(number, amount)),
         };
         self.reached.reserve(1);
         self.reached.push_if(is_best, number);
     }
 
-    /// As `offer`, where the state has its bit and room is reserved. So nothing has to grow here,
+    /// As `relax`, where the state has its bit and room is reserved. So nothing has to grow here,
     /// which gains up to a fifth on `grid-maze`.
     #[inline(always)]
-    pub(super) fn offer_cell(&mut self, number: usize, amount: Option<u64>) {
+    pub(super) fn relax_cell(&mut self, number: usize, amount: Option<u64>) {
         let is_best = match C::IS_UNIT {
-            true => set_bit(&mut self.seen.near[number / 64], number, amount.is_some()),
-            false => amount.is_some_and(|amount| self.queue.offer(number, amount)),
+            true => set_bit(&mut self.seen.dense[number / 64], number, amount.is_some()),
+            false => amount.is_some_and(|amount| self.queue.relax(number, amount)),
         };
         self.reached.push_if(is_best, number);
     }
@@ -72,15 +72,15 @@ impl<States: Space, C: Cost> Next<States, C> {
     /// than unit costs that is a single state. There are none at the end of the search.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn advance<'a>(&mut self, buffer: &'a mut Vec<usize>) -> &'a [usize] {
+    pub(super) fn next_batch<'a>(&mut self, buffer: &'a mut Vec<usize>) -> &'a [usize] {
         if C::IS_UNIT {
-            self.paid += 1;
+            self.distance += 1;
             return self.reached.take(buffer);
         }
         self.reached.length = 0;
         buffer.clear();
         if let Some((total, state)) = self.queue.pop() {
-            self.paid = total.try_into().expect("the total cost overflows");
+            self.distance = total.try_into().expect("the total cost overflows");
             buffer.push(state);
         }
         buffer

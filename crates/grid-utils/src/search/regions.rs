@@ -44,10 +44,10 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
     pub fn regions(&mut self, starts: impl IntoIterator<Item = Pos>) -> Regions {
         let mut numbers = Grid::filled(self.space.size, 0);
         let (mut sizes, mut stack) = (Vec::new(), Stack::default());
-        let (mut firsts, mut last) = (Vec::new(), None);
+        let (mut seeds, mut last_skipped) = (Vec::new(), None);
         for start in starts {
             if numbers[start] != 0 {
-                last = Some(start);
+                last_skipped = Some(start);
                 continue;
             }
             let number = u32::try_from(sizes.len() + 1).expect("too many regions");
@@ -67,10 +67,11 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
                 }
             }
             sizes.push(size);
-            firsts.push(start);
+            seeds.push(start);
         }
-        if let Some(wall) = firsts.iter().copied().find(|&start| self.is_wall(start)) {
-            let has_floor = firsts.into_iter().chain(last).any(|start| self.allows(start, start));
+        if let Some(wall) = seeds.iter().copied().find(|&start| self.is_wall(start)) {
+            let has_floor =
+                seeds.into_iter().chain(last_skipped).any(|start| self.allows(start, start));
             assert!(!has_floor, "the start {wall} is a wall by the rule, and would join rooms; start only from the floor");
         }
         Regions { numbers, sizes }

@@ -35,7 +35,7 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> Option<Route<States::State>> {
         let mut space = self.space.clone();
         let goal = space.number(goal);
-        self.trace(space, starts, |_, at, _| at == goal)
+        self.find_route(space, starts, |_, at, _| at == goal)
     }
 
     /// As [`Search::route`], to the goal that [`Search::nearest`] finds.
@@ -45,11 +45,11 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<Route<States::State>> {
-        self.trace(self.space.clone(), starts, |space, at, _| is_goal(space.state(at)))
+        self.find_route(self.space.clone(), starts, |space, at, _| is_goal(space.state(at)))
     }
 
     #[track_caller]
-    fn trace(
+    fn find_route(
         &mut self,
         space: States,
         starts: impl IntoIterator<Item = States::State>,
@@ -57,12 +57,12 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> Option<Route<States::State>> {
         // The number of the state before each, plus 1. A start has 0.
         let mut parents = Store::<u32>::default();
-        let improved =
-            |from: usize, to| *parents.at(to) = (from + 1).try_into().expect("too many states");
-        let (found, space) = self.explore(space, starts, improved, is_goal);
+        let set_parent =
+            |from: usize, to| *parents.slot(to) = (from + 1).try_into().expect("too many states");
+        let (found, space) = self.explore(space, starts, set_parent, is_goal);
         let (goal, cost) = found?;
-        let back = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
-        let numbers = std::iter::successors(Some(goal), back);
+        let parent_of = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
+        let numbers = std::iter::successors(Some(goal), parent_of);
         let mut positions: Vec<_> = numbers.map(|at| space.state(at)).collect();
         positions.reverse();
         Some(Route { cost, positions })

@@ -14,13 +14,13 @@ pub trait Space: Clone {
 
     /// Its number, if that is valid and quick to tell.
     #[doc(hidden)]
-    fn peek(&self, _: &Self::State) -> Option<usize> {
+    fn try_number(&self, _: &Self::State) -> Option<usize> {
         None
     }
 
     /// How many states get their bits before a search starts.
     #[doc(hidden)]
-    fn prepared(&self) -> usize {
+    fn preallocated(&self) -> usize {
         0
     }
 }
@@ -47,7 +47,7 @@ impl Space for Cells {
         self.size.index(pos)
     }
 
-    fn prepared(&self) -> usize {
+    fn preallocated(&self) -> usize {
         self.size.area()
     }
 

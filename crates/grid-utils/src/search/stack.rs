@@ -13,7 +13,7 @@ impl<T: Copy + Default> Stack<T> {
     #[inline(always)]
     pub fn reserve(&mut self, more: usize) {
         if self.length + more > self.slots.len() {
-            self.slots = longer(mem::take(&mut self.slots), more);
+            self.slots = grown(mem::take(&mut self.slots), more);
         }
     }
 
@@ -45,7 +45,7 @@ impl<T: Copy + Default> Stack<T> {
 
 /// The vector is passed by value, so that the caller can keep it in registers.
 #[cold]
-fn longer<T: Copy + Default>(mut slots: Vec<T>, more: usize) -> Vec<T> {
+fn grown<T: Copy + Default>(mut slots: Vec<T>, more: usize) -> Vec<T> {
     slots.resize(2 * slots.len() + more + 32, T::default());
     slots
 }

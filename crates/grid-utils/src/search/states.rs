@@ -17,14 +17,22 @@ where
     type Cost = C;
 
     #[inline(always)]
-    fn leave(&mut self, from: States::State, _: &[impl Offset + Copy], next: &mut Next<States, C>) {
+    fn expand(
+        &mut self,
+        from: States::State,
+        _: &[impl Offset + Copy],
+        next: &mut Next<States, C>,
+    ) {
         self.0(from, next);
     }
 }
 
-fn over<States, F, C>(space: States, successors: F) -> Search<'static, Successors<F, C>, States> {
+fn new_search<States, F, C>(
+    space: States,
+    successors: F,
+) -> Search<'static, Successors<F, C>, States> {
     let rule = Successors(successors, PhantomData);
-    Search { space, steps: &[], rule, spare: Vec::new() }
+    Search { space, steps: &[], rule, cached_bits: Vec::new() }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.
@@ -45,7 +53,7 @@ where
     S: Clone + Eq + Hash,
     F: FnMut(S, &mut Next<Hashed<S>, C>),
 {
-    over(Hashed { states: Vec::new(), numbers: HashMap::new() }, successors)
+    new_search(Hashed { states: Vec::new(), numbers: HashMap::new() }, successors)
 }
 
 impl Size {
@@ -66,7 +74,7 @@ impl Size {
     where
         F: FnMut(S, &mut Next<Dense<S>, C>),
     {
-        over(Dense::new(self), successors)
+        new_search(Dense::new(self), successors)
     }
 }
 
@@ -104,7 +112,7 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
             starts,
             |_, _| (),
             |_, at, cost| {
-                *costs.at(at) = Some(cost);
+                *costs.slot(at) = Some(cost);
                 false
             },
         );
