@@ -22,14 +22,14 @@ macro_rules! test_fixtures {
 #[doc(hidden)]
 pub fn launch(arguments: Vec<OsString>) -> ExitCode {
     match Tool::find().as_ref().map(Tool::build).transpose() {
-        Ok(tool) => hand_over(Command::new(tool.unwrap_or("contest".into())).args(arguments)),
+        Ok(tool) => exec_or_wait(Command::new(tool.unwrap_or("contest".into())).args(arguments)),
         Err(error) => fail(error),
     }
 }
 
 /// Runs the command in place of this process, or else ends with its exit status.
 #[doc(hidden)]
-pub fn hand_over(command: &mut Command) -> ExitCode {
+pub fn exec_or_wait(command: &mut Command) -> ExitCode {
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(command);
     #[cfg(windows)]

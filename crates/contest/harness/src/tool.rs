@@ -56,11 +56,11 @@ impl Tool {
             .spawn()?;
         let stdout = cargo.stdout.take().expect("it is piped");
         let messages = thread::spawn(|| io::read_to_string(stdout));
-        let said = show_progress(cargo.stderr.take().expect("it is piped"));
+        let diagnostics = show_progress(cargo.stderr.take().expect("it is piped"));
         let messages = messages.join().expect("reading does not panic")?;
         match (cargo.wait()?.success(), last_executable(&messages)) {
-            (true, Some(tool)) => replaceable(tool),
-            _ => Err(io::Error::other(said)),
+            (true, Some(tool)) => runnable_copy(tool),
+            _ => Err(io::Error::other(diagnostics)),
         }
     }
 }
@@ -114,7 +114,7 @@ fn last_executable(messages: &str) -> Option<PathBuf> {
 
 /// The file to run. Windows cannot replace a program that is running, as the tool is under `watch`,
 /// so there it is a copy.
-fn replaceable(tool: PathBuf) -> io::Result<PathBuf> {
+fn runnable_copy(tool: PathBuf) -> io::Result<PathBuf> {
     use std::{fs, time::UNIX_EPOCH};
     if cfg!(unix) {
         return Ok(tool);

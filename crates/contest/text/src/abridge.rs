@@ -6,11 +6,11 @@ use std::fs::File;
 use std::hash::Hasher;
 use std::io::{BufRead, BufReader, Result, Seek};
 
-const LINES: usize = 40;
-const WIDTH: usize = 160;
+const KEPT_LINES: usize = 40;
+const MAX_WIDTH: usize = 160;
 /// At most this many digests. A digest covers a power of ten of lines, so that an output which
 /// only grows a little keeps its other digests.
-const DIGESTS: u64 = 500;
+const MAX_DIGESTS: u64 = 500;
 
 pub struct Abridged {
     pub text: String,
@@ -22,25 +22,25 @@ pub fn abridge(mut output: BufReader<File>) -> Result<Abridged> {
     let (mut first, mut last, mut count) = (Vec::new(), VecDeque::new(), 0);
     let mut start = Vec::new();
     each_piece(&mut output, |piece, ends_line| {
-        start.extend(piece.iter().take(WIDTH + 1 - start.len()));
+        start.extend(piece.iter().take(MAX_WIDTH + 1 - start.len()));
         if ends_line {
-            let more = if start.len() > WIDTH { "…" } else { "" };
+            let more = if start.len() > MAX_WIDTH { "…" } else { "" };
             let line =
-                String::from_utf8_lossy(&start[..start.len().min(WIDTH)]).trim_end().to_owned()
+                String::from_utf8_lossy(&start[..start.len().min(MAX_WIDTH)]).trim_end().to_owned()
                     + more;
-            if first.len() < LINES {
+            if first.len() < KEPT_LINES {
                 first.push(line)
             } else {
                 last.push_back(line)
             }
-            last.drain(..last.len().saturating_sub(LINES));
+            last.drain(..last.len().saturating_sub(KEPT_LINES));
             start.clear();
             count += 1;
         }
     })?;
 
     let step =
-        (0..).map(|power| 10u64.pow(power)).find(|step| count <= step * DIGESTS).unwrap_or(1);
+        (0..).map(|power| 10u64.pow(power)).find(|step| count <= step * MAX_DIGESTS).unwrap_or(1);
     let (mut digests, mut hasher, mut line) = (Vec::new(), FnvHasher::default(), 0);
     let lacks_line_end = each_piece(&mut output, |piece, ends_line| {
         hasher.write(piece);
@@ -59,18 +59,18 @@ pub fn abridge(mut output: BufReader<File>) -> Result<Abridged> {
 /// Hands over a file in pieces, none of which runs past the end of a line. Says whether
 /// the last line had to be given its end.
 fn each_piece(file: &mut BufReader<File>, mut take: impl FnMut(&[u8], bool)) -> Result<bool> {
-    let mut is_open = false;
+    let mut is_mid_line = false;
     file.rewind()?;
     while let block @ [.., _] = file.fill_buf()? {
         for piece in block.split_inclusive(|&byte| byte == b'\n') {
-            is_open = !piece.ends_with(b"\n");
-            take(piece, !is_open);
+            is_mid_line = !piece.ends_with(b"\n");
+            take(piece, !is_mid_line);
         }
         let length = block.len();
         file.consume(length);
     }
-    if is_open {
+    if is_mid_line {
         take(b"\n", true);
     }
-    Ok(is_open)
+    Ok(is_mid_line)
 }

@@ -69,25 +69,26 @@ fn compare(
     output: impl BufRead,
     comparison: Comparison,
 ) -> io::Result<Option<Difference>> {
-    let (mut a, mut b) = (Reader::new(answer), Reader::new(output));
+    let (mut a, mut b) = (TokenReader::new(answer), TokenReader::new(output));
     loop {
         // Most of a right output is the answer byte for byte, and need not be taken apart.
         let (left, right) = (a.source.fill_buf()?, b.source.fill_buf()?);
         let same = left.iter().zip(right).take_while(|(x, y)| x == y).count();
-        let whole = left[..same].iter().rposition(is_space).filter(|_| !a.goes_on);
+        let whole = left[..same].iter().rposition(is_space).filter(|_| !a.is_cut_off);
         a.skip(whole.unwrap_or(0))?;
         b.skip(whole.unwrap_or(0))?;
 
-        let is_whole = !a.goes_on;
+        let is_whole = !a.is_cut_off;
         let gaps = [a.advance(comparison.spacing)?, b.advance(comparison.spacing)?];
         let (expected, found) = (&a.spot.token, &b.spot.token);
-        let is_close = |tolerance| is_whole && !a.goes_on && close(expected, found, tolerance);
+        let is_close =
+            |tolerance| is_whole && !a.is_cut_off && within_tolerance(expected, found, tolerance);
         let is_last_gap = comparison.spacing == Spacing::Lines && expected.is_empty();
         let is_equal = (gaps[0] == gaps[1] || is_last_gap)
             && (expected == found
                 || (comparison.any_case && expected.eq_ignore_ascii_case(found))
                 || comparison.tolerance.is_some_and(is_close));
-        if !is_equal || a.goes_on != b.goes_on {
+        if !is_equal || a.is_cut_off != b.is_cut_off {
             return Ok(Some([a.spot, b.spot]));
         }
         if expected.is_empty() && is_whole {
@@ -96,18 +97,18 @@ fn compare(
     }
 }
 
-struct Reader<R> {
+struct TokenReader<R> {
     source: R,
     line: u64,
     offset: u64,
     spot: Spot,
     /// Whether the last token was cut off at the length of a piece.
-    goes_on: bool,
+    is_cut_off: bool,
 }
 
-impl<R: BufRead> Reader<R> {
-    fn new(source: R) -> Reader<R> {
-        Reader { source, line: 0, offset: 0, spot: Spot::default(), goes_on: false }
+impl<R: BufRead> TokenReader<R> {
+    fn new(source: R) -> TokenReader<R> {
+        TokenReader { source, line: 0, offset: 0, spot: Spot::default(), is_cut_off: false }
     }
 
     fn skip(&mut self, length: usize) -> io::Result<()> {
@@ -123,7 +124,7 @@ impl<R: BufRead> Reader<R> {
         let (mut breaks, mut digest) = (0, FnvHasher::default());
         while let block = self.source.fill_buf()?
             && let spaces @ 1.. = block.iter().take_while(|byte| is_space(byte)).count()
-            && !self.goes_on
+            && !self.is_cut_off
         {
             for &byte in block[..spaces].iter().filter(|_| spacing != Spacing::Any) {
                 match (spacing, byte) {
@@ -141,7 +142,7 @@ impl<R: BufRead> Reader<R> {
             let (block, room) = (self.source.fill_buf()?, PIECE - self.spot.token.len());
             let length = block.iter().take(room).take_while(|byte| !is_space(byte)).count();
             if length == 0 {
-                self.goes_on = room == 0;
+                self.is_cut_off = room == 0;
                 return Ok((breaks, digest.finish()));
             }
             self.spot.token.extend(&block[..length]);
@@ -155,9 +156,9 @@ fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-fn close(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
+fn within_tolerance(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
-    let (Some(a), Some(b)) = (number(expected), number(found)) else {
+    let (Some(a), Some(b)) = (parse_number(expected), parse_number(found)) else {
         return false;
     };
     match tolerance.of_integers || !(is_integer(expected) && is_integer(found)) {
@@ -167,7 +168,7 @@ fn close(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
 }
 
 /// A finite number as C reads one, which may be hexadecimal.
-fn number(token: &[u8]) -> Option<f64> {
+fn parse_number(token: &[u8]) -> Option<f64> {
     unsafe extern "C" {
         fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
     }
