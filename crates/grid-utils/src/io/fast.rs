@@ -1,5 +1,6 @@
-//! How `read!` reads sizes, positions and grids. It takes the bytes of each token, where `input!` takes
-//! a `&str`, and then makes the same checks. Without this, Coil Judge is a third slower.
+//! The fast path of `read!` for sizes, positions and grids. It works on the bytes of each token and
+//! not on a `&str`, but makes the same checks as `input!`. Without it, the Coil Judge solution is a
+//! third slower.
 
 use super::integer::integer;
 use super::read::{Dispatch, Read};
@@ -34,7 +35,7 @@ impl<T: Cell> Read for Grid<T> {
 }
 
 impl<T: Cell> Dispatch<Grid<T>> {
-    /// Reads `Grid<T>[rows, cols]`.
+    /// Reads the rows of a grid whose size is known, for `Grid<T>[rows, cols]` in `read!`.
     #[inline(always)]
     pub fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T> {
         let mut text = allocate(size);

@@ -1,14 +1,18 @@
 //! Reading a problem's input and writing its answers.
 //!
-//! `input!` needs only plain code on proconio's tokens. `tokens`, `rows`, `matrix` and `moves` each
-//! read some of this crate's types.
+//! There are two macros for reading. proconio's `input!` gives each token as a `&str`. The modules
+//! `tokens`, `rows`, `matrix` and `moves` implement its `Readable` trait for this crate's types.
 //!
-//! `read!` uses that code too, and adds a faster source of tokens:
+//! This crate's `read!` accepts the same types, and parses the common ones straight from the bytes:
 //!
-//! 1. `syntax` takes the macro's arguments apart, down to single types.
-//! 2. `shared` locks standard input for one `read!`, and makes an `Input` of it.
-//! 3. `read` chooses how a type is read: from tokens, or by `integer`, `fast` or `lines` from the bytes.
+//! 1. `syntax` defines the macro, which splits its arguments into single types.
+//! 2. `shared` locks standard input for one `read!`, and wraps it in an `Input`.
+//! 3. `read` chooses each type's parser: one in `integer`, `fast`, `lines` or `matrix`, or else
+//!    proconio's `Readable`.
 //! 4. `input` finds the tokens and lines in a reader's bytes.
+//!
+//! For writing, `output` has the buffer and `outln!`, `print` turns values into bytes, and `show`
+//! falls back on `Display`. `reject` stops the program when its input is bad.
 
 mod fast;
 mod input;
