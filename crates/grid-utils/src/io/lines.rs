@@ -1,4 +1,4 @@
-//! Reading where line breaks matter.
+//! `Line` and `Picture`, the types for `read!` whose input depends on line breaks.
 
 use super::read::Read;
 use super::reject::ended;
@@ -7,8 +7,8 @@ use super::Input;
 use crate::{require, Cell, Grid, Size};
 use std::{io::BufRead, iter, marker::PhantomData};
 
-/// Reads a line as a `String`, with its spaces and without its end. After a token it reads the rest
-/// of that line, less one space, or the next line if that rest is blank.
+/// Reads a line as a `String`, with its spaces and without its line break. After a token, it reads
+/// the rest of that line without one leading space. If that rest is blank, it reads the next line.
 ///
 /// ```
 /// use grid_utils::{read, Input, Line};
@@ -25,11 +25,13 @@ impl Read for Line {
     }
 }
 
-/// Reads a [`Grid`] that has no sizes: the lines up to a blank one or the end, after any that are
-/// blank. If a space is a cell, short rows are filled up with spaces.
+/// Reads a [`Grid`] whose size is not given. It skips blank lines, and then reads rows up to the
+/// next blank line or the end of the input. If a space is a valid cell, short rows are padded with
+/// spaces.
 ///
-/// Spaces at the end of a row make the grid no wider. If all rows are equally long and end in a
-/// space, that may be a blank column or a slip, so it is rejected; read such rows with [`Line`].
+/// Trailing spaces do not make the grid wider. A picture whose rows are all equally long and end in
+/// a space is rejected, since its last column may or may not be meant. Read such rows with
+/// [`Line`].
 pub struct Picture<T>(PhantomData<T>);
 
 impl<T: Cell> Read for Picture<T> {
@@ -37,6 +39,7 @@ impl<T: Cell> Read for Picture<T> {
     fn read<R: BufRead>(input: &mut Input<R>) -> Grid<T> {
         let lines = iter::from_fn(|| input.line()).skip_while(|line| line.trim().is_empty());
         let rows: Vec<String> = lines.take_while(|line| !line.trim().is_empty()).collect();
+        // Whether a space is a valid cell.
         let has_spaces = T::accepts(b' ');
         let is_padded = |row: &String| row.ends_with(' ') && row.len() == rows[0].len();
         require!(
@@ -49,6 +52,7 @@ impl<T: Cell> Read for Picture<T> {
         let size = Size::new(rows.len(), cols);
         let mut text = allocate(size);
         for row in rows {
+            // A short row is padded if spaces are cells. Otherwise `checked` rejects it.
             let width = if has_spaces { row.len() } else { cols };
             text.extend(checked::<T>(row.as_bytes(), width, "cell"));
             text.resize(text.len() + cols - width, b' ');

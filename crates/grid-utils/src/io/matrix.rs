@@ -1,4 +1,4 @@
-//! Reading a [`Grid`] that has a token for each cell.
+//! `Matrix`, which reads a [`Grid`] that has a token for each cell, in `input!` and in `read!`.
 
 use super::read::{Dispatch, Read, ReadRowsFallback};
 use super::rows::allocate;
@@ -57,7 +57,8 @@ impl<T: Readable> RuntimeReadable for Matrix<T> {
     }
 }
 
-/// A source without its leading byte-order mark, which proconio's own types would refuse.
+/// Wraps a source of tokens and strips its leading byte-order mark, which proconio's own types
+/// would fail to parse.
 struct WithoutBom<S> {
     source: S,
     /// The first token, once it has been read.
@@ -89,12 +90,13 @@ impl<T: Read> Read for Matrix<T> {
 }
 
 impl<T: Read> Dispatch<Matrix<T>> {
-    /// Reads integers by the fast path.
+    /// Reads `Matrix<T>[rows, cols]` in `read!`, where `T` has a fast parser, as integers do.
     pub fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {
         read_cells(size, || T::read(input))
     }
 }
 
+/// Reads `Matrix<T>[rows, cols]` in `read!` for any other `T`.
 impl<T: Readable> ReadRowsFallback for Dispatch<Matrix<T>> {
     type Cell = T::Output;
     fn read_rows<R: BufRead>(input: &mut Input<R>, size: Size) -> Grid<T::Output> {

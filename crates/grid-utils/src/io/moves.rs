@@ -1,3 +1,5 @@
+//! `Moves`, a word such as `UULDR` that is read as a list of directions.
+
 use super::rows::checked;
 use super::{reject::unexpected, tokens::with_token};
 use crate::Dir::{Down, Left, Right, Up};
@@ -5,7 +7,7 @@ use crate::{Cell, Dir, Legend};
 use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{fmt, io::BufRead, ops::Deref, slice, vec};
 
-/// A direction by its first letter alone.
+/// A direction that is read only from `UDLR`. A plain `Dir` also accepts `NSWE` and `^v<>`.
 #[derive(Clone, Copy, PartialEq)]
 struct Letter(Dir);
 
@@ -40,6 +42,7 @@ impl Moves {
         Spelt(letters)
     }
 
+    /// Parses a word over `UDLR`. Rejects it if it has another letter, or is not `length` long.
     fn decode(word: &str, length: usize) -> Moves {
         let letters = checked::<Letter>(word.as_bytes(), length, "move");
         letters.iter().map(|&letter| Letter::from_byte(letter).0).collect()
@@ -88,6 +91,7 @@ impl Readable for Moves {
     }
 }
 
+/// The reader that [`Moves::exactly`] returns.
 struct Exactly(usize);
 
 impl RuntimeReadable for Exactly {
@@ -100,6 +104,7 @@ impl RuntimeReadable for Exactly {
     }
 }
 
+/// The reader that [`Moves::spelt`] returns.
 struct Spelt<'a>(&'a str);
 
 impl RuntimeReadable for Spelt<'_> {
@@ -107,8 +112,8 @@ impl RuntimeReadable for Spelt<'_> {
     fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Moves {
         let Spelt(letters) = self;
         let dir = |symbol: char| {
-            let mut known = letters.chars().zip(Dir::ALL);
-            known.find(|known| known.0.eq_ignore_ascii_case(&symbol)).map(|known| known.1)
+            let mut legend = letters.chars().zip(Dir::ALL);
+            legend.find(|(letter, _)| letter.eq_ignore_ascii_case(&symbol)).map(|(_, dir)| dir)
         };
         with_token(source, "moves", |word| {
             let moves: Option<Moves> = word.chars().map(dir).collect();

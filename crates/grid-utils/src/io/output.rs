@@ -1,14 +1,20 @@
+//! `Output`, a buffered standard output, and the `outln!` macro that prints to it.
+
 use super::{reject, Print};
 use std::fmt;
 use std::io::{self, Write};
 
+/// The buffer is flushed once it holds this many bytes.
 const BUFFER_SIZE: usize = 1 << 16;
 
-/// Standard output, written in large blocks and when dropped. A failed write is [`reject`]ed.
+/// Buffered standard output, which is flushed in large blocks and when it is dropped. A failed
+/// write is [`reject`]ed.
 ///
-/// [`outln!`](crate::outln) is the fast way to print a line. `write!` and `writeln!` work too,
-/// with no result to handle. In a dialogue use `println!`, which sends each line at once.
-/// `process::exit` loses what has not been sent, and `println!` overtakes it.
+/// [`outln!`](crate::outln) is the fast way to print a line. `write!` and `writeln!` work too, with
+/// no result to handle. In an interactive problem use `println!`, which flushes each line.
+///
+/// `process::exit` loses whatever is still buffered. Text from `println!` appears before whatever
+/// is still buffered.
 ///
 /// ```
 /// use grid_utils::{outln, Fixed, Output};
@@ -46,11 +52,12 @@ impl Output {
         self.put(text);
     }
 
-    /// Sends what has been printed so far. O(bytes).
+    /// Writes the buffer to standard output, and flushes that. O(bytes).
     pub fn flush(&mut self) {
         let mut stdout = io::stdout();
         let written = stdout.write_all(&self.bytes).and(stdout.flush());
         self.bytes.clear();
+        // `reject` unwinds, and unwinding during a panic would abort the process.
         if let (Err(error), false) = (written, std::thread::panicking()) {
             reject(format_args!("cannot write the output: {error}"));
         }
@@ -65,8 +72,9 @@ impl Drop for Output {
 
 /// Prints each value to an [`Output`], with nothing between them, and ends the line.
 ///
-/// A value is anything that has [`Print`] or `Display`. A slice, an array, a `Vec`, a `VecDeque`, a
-/// `BTreeSet` or a tuple of up to five prints with spaces. A list of those, or a [`Grid`](crate::Grid), prints as rows.
+/// A value is anything that implements [`Print`] or `Display`. A slice, an array, a `Vec`, a
+/// `VecDeque`, a `BTreeSet` or a tuple of up to five prints with spaces. A list of those, or a
+/// [`Grid`](crate::Grid), prints as rows.
 ///
 /// It does not format, so a literal with a placeholder does not compile:
 ///
@@ -75,6 +83,7 @@ impl Drop for Output {
 /// ```
 #[macro_export]
 macro_rules! outln {
+    // `@check` fails at compile time for a literal that looks like a format string.
     (@check $text:literal) => {
         const _: () = assert!(
             !$crate::__private::has_placeholder(concat!($text).as_bytes()),

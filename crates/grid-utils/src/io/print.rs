@@ -1,4 +1,4 @@
-//! Turning values into text, mostly without `std::fmt`.
+//! The `Print` trait, which turns values into bytes. It avoids `std::fmt` where it can, for speed.
 
 use crate::{Cell, Grid, Pos};
 use std::collections::{BTreeSet, VecDeque};
@@ -11,7 +11,7 @@ pub trait Print {
     /// Appends the value's text.
     fn print(&self, bytes: &mut Vec<u8>);
 
-    /// The byte that stands before it, in a list.
+    /// The byte that goes before this value in a list, unless it is the first.
     fn separator(&self) -> u8 {
         b' '
     }
@@ -53,8 +53,8 @@ impl Print for fmt::Arguments<'_> {
 }
 
 fn print_list<T: Print>(values: impl Iterator<Item = T>, bytes: &mut Vec<u8>) {
-    for (at, value) in values.enumerate() {
-        if at > 0 {
+    for (index, value) in values.enumerate() {
+        if index > 0 {
             bytes.push(value.separator());
         }
         value.print(bytes);
@@ -107,7 +107,7 @@ macro_rules! print_grids {
         }
     )*};
 }
-// A `u8` is a `Cell`, so its grid is text.
+// `u8` is left out because it is a `Cell`, so a `Grid<u8>` prints as characters.
 print_grids!(i8 i16 i32 i64 isize u16 u32 u64 usize);
 
 /// A float, or a reference to a list of them, with this many decimals.
@@ -163,15 +163,19 @@ fn print_integer(value: i128, bytes: &mut Vec<u8>) {
     }
 }
 
+/// Appends the result of [`eight_digits`] without its leading zeros.
 fn print_unpadded(digits: u64, bytes: &mut Vec<u8>) {
+    // Setting a bit in the last digit keeps that digit, so that 0 prints as "0".
     let zeros = (digits | 1 << 56).trailing_zeros() / 8;
-    // Growing by a constant and cutting back needs no call of `memcpy`, which gains on every number.
+    // Appending exactly eight bytes and then truncating avoids a call to `memcpy` for each number.
     bytes.extend(&((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes());
     bytes.truncate(bytes.len() - zeros as usize);
 }
 
+/// Appends a number of 9 to 20 digits, in groups of eight.
 fn print_long(value: u64, bytes: &mut Vec<u8>) {
-    let (high, low) = (value / TEN_POW_8, eight_digits(value % TEN_POW_8) | ASCII_ZEROS);
+    let high = value / TEN_POW_8;
+    let low = eight_digits(value % TEN_POW_8) | ASCII_ZEROS;
     if high < TEN_POW_8 {
         print_unpadded(eight_digits(high), bytes);
         bytes.extend(&low.to_le_bytes());
@@ -183,13 +187,15 @@ fn print_long(value: u64, bytes: &mut Vec<u8>) {
 }
 
 const TEN_POW_8: u64 = 100_000_000;
+/// `b'0'` in each byte. ORing it with eight digit values gives their characters.
 const ASCII_ZEROS: u64 = u64::MAX / 255 * b'0' as u64;
 
-/// The digits of `n < 10^8`, one per byte, the first in the lowest.
+/// The decimal digits of `n < 10^8`, padded with zeros: one per byte, the first in the lowest byte.
 fn eight_digits(n: u64) -> u64 {
-    // The table gains about a tenth on `grid-sums`.
+    // The digits of each number below 10,000. This table makes `grid-sums` about 10% faster.
     static FOUR_DIGITS: [u32; 10_000] = {
-        let (mut table, mut n) = ([0; 10_000], 0);
+        let mut table = [0; 10_000];
+        let mut n = 0;
         while n < 10_000 {
             table[n as usize] =
                 (n / 1000) | (n / 100 % 10) << 8 | (n / 10 % 10) << 16 | (n % 10) << 24;

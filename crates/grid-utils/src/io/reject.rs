@@ -1,9 +1,12 @@
+//! Stopping the program with a short error message when its input is bad.
+
 use std::fmt::Display;
 
-/// Stops the program over bad input: `error: {message}` on stderr, no backtrace, exit status 101.
+/// Stops the program because of bad input. It prints `error: {message}` to stderr, with no
+/// backtrace, and the exit status is 101.
 ///
-/// It unwinds, so an [`Output`](crate::Output) still prints the answers it holds. The payload is
-/// the message, as a `String`.
+/// It unwinds, so an [`Output`](crate::Output) still prints its buffered answers. The panic's
+/// payload is the message, as a `String`.
 #[cold]
 pub fn reject(message: impl Display) -> ! {
     eprintln!("error: {message}");
@@ -25,12 +28,12 @@ macro_rules! require {
     };
 }
 
-/// Rejects an input that ends too early.
+/// Rejects an input that ends too early. `wanted` says what was expected next.
 pub fn ended(wanted: impl Display) -> ! {
     reject(format_args!("expected {wanted}, but the input ended"))
 }
 
-/// Rejects a token, and shows at most its first 40 characters.
+/// Rejects a token that is not what was `wanted`, and shows at most its first 40 characters.
 pub fn unexpected(wanted: impl Display, token: &str) -> ! {
     let start: String = token.chars().take(40).collect();
     let more = if start.len() < token.len() { "..." } else { "" };

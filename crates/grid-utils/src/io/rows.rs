@@ -1,4 +1,5 @@
-//! Reading a [`Grid`] of characters.
+//! Reading a [`Grid`] of characters, with a token for each row, in `input!`. `read!` shares the
+//! helpers `allocate`, `checked` and `decode`.
 
 use super::{reject::unexpected, tokens::with_token};
 use crate::{require, Cell, Grid, Size};
@@ -45,6 +46,7 @@ impl<T: Cell> Readable for Grid<T> {
     }
 }
 
+/// The reader that [`Grid::sized`] returns.
 struct Rows<T>(Size, PhantomData<T>);
 
 impl<T: Cell> RuntimeReadable for Rows<T> {
@@ -64,9 +66,10 @@ fn read_rows<R: BufRead, T: Cell>(source: &mut impl Source<R>, size: Size) -> Gr
     decode(size, text)
 }
 
-/// The bytes of a word of `width` cells. Any other word is rejected. `what` names a cell in messages.
+/// Returns `word` if it has exactly `width` bytes and each is a valid `T`. Otherwise rejects it.
+/// `what` is the error message's word for a `T`, such as "cell" or "move".
 pub fn checked<'a, T: Cell>(word: &'a [u8], width: usize, what: &str) -> &'a [u8] {
-    // Without an early exit, the compiler checks many bytes at once.
+    // Unlike `all`, `fold` has no early exit, so the compiler can vectorise it.
     if word.len() == width && word.iter().fold(true, |all, &byte| all & T::accepts(byte)) {
         return word;
     }
@@ -77,14 +80,14 @@ pub fn checked<'a, T: Cell>(word: &'a [u8], width: usize, what: &str) -> &'a [u8
     }
 }
 
-/// The grid of rows that have been [`checked`].
+/// Makes a grid from the concatenated bytes of its rows, each of which has passed [`checked`].
 pub fn decode<T: Cell>(size: Size, text: Vec<u8>) -> Grid<T> {
     T::check(&text);
     Grid::from_vec(size, text.into_iter().map(T::from_byte).collect())
 }
 
-/// An empty vector for a grid's cells. It has room for at most 2²⁰ of them, since the size may be
-/// wrong. A grid that is too large is rejected.
+/// An empty vector for a grid's cells. It reserves at most 2²⁰ of them, since the input may claim a
+/// wrong size. Rejects a grid of over 2³⁰ cells.
 pub fn allocate<T>(size: Size) -> Vec<T> {
     let area = size.rows.saturating_mul(size.cols);
     require!(area <= 1 << 30, "a {size} grid has over 2^30 cells");

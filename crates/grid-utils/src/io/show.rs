@@ -1,11 +1,14 @@
-//! What `outln!` does with a value that has `Display` and not [`Print`], or holds such values.
+//! The fallback of `outln!` for a value that implements `Display` but not [`Print`], and for lists,
+//! grids and tuples of such values. Also the macro's compile-time check for format placeholders.
 
 use super::Print;
 use crate::Grid;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt::Display;
 
-/// `Value(x).printable()` is the method below if `x` has [`Print`], and otherwise that of [`DisplayFallback`].
+/// `outln!` calls `Value(&x).printable()`. As in autoref specialisation, that resolves to the
+/// inherent method below if `x` implements [`Print`], and otherwise to
+/// [`DisplayFallback::printable`].
 pub struct Value<'a, T: ?Sized>(pub &'a T);
 
 impl<'a, T: Print + ?Sized> Value<'a, T> {
@@ -14,9 +17,11 @@ impl<'a, T: Print + ?Sized> Value<'a, T> {
     }
 }
 
-/// A value of the same shape that holds strings, which [`Print`] then lays out.
+/// A copy of a value with each `Display` element replaced by its string. It keeps the nesting of
+/// lists and tuples, so [`Print`] lays it out as usual.
 type Text = Box<dyn Print>;
 
+/// The fallback for `Value::printable`. See `Show` for `Shape`.
 pub trait DisplayFallback<Shape> {
     fn printable(self) -> Text;
 }
@@ -27,10 +32,12 @@ impl<Shape, T: Show<Shape> + ?Sized> DisplayFallback<Shape> for Value<'_, T> {
     }
 }
 
-/// Makes a [`Text`].
+/// Converts a value to a [`Text`].
 ///
-/// Rust refuses impls for both "any type with `Display`" and a list, since a list might get `Display`
-/// one day. So they differ in `Shape`, which is `()` for the first kind, and which Rust infers.
+/// An impl for every `T: Display` would conflict with one for lists, since std might one day
+/// implement `Display` for them. The marker `Shape`, which the compiler infers, keeps the impls
+/// apart. It is `()` for a `Display` type, and `[S; 1]` for a container whose elements have the
+/// shape `S`.
 pub trait Show<Shape> {
     fn show(&self) -> Text;
 }
@@ -74,9 +81,10 @@ macro_rules! tuples {
 }
 tuples!((A U 0, B V 1) (A U 0, B V 1, C W 2) (A U 0, B V 1, C W 2, D X 3) (A U 0, B V 1, C W 2, D X 3, E Y 4));
 
-/// Whether `println!` would put a value somewhere in this text.
+/// Whether `text` has something that `println!` would treat as a placeholder, such as `{}`,
+/// `{name}` or `{:>5}`.
 pub const fn has_placeholder(mut text: &[u8]) -> bool {
-    // The last mark of what may be a placeholder, or else 0.
+    // The scanner's state: `{` in an argument's name, `:` in a format spec, or 0 outside braces.
     let mut mark = 0;
     while let [byte, rest @ ..] = text {
         mark = match (*byte, mark) {

@@ -1,10 +1,12 @@
+//! The `read!` macro. It is a token muncher, whose internal rules start with `@`.
+
 /// Reads standard input in the syntax of proconio's `input!`, with any of its markers or ours.
 /// After `from &mut input,` it reads that [`Input`](crate::Input) instead.
 ///
-/// It takes no more from standard input than it uses, so it is safe in a dialogue, and any other
-/// reader finds all that follows its last token. It cannot come after `input!`, which reads ahead.
-/// A `read!` inside another, as in a length or in a `Readable`, panics. `[T; n]` allocates for `n` at
-/// once.
+/// It consumes no more of standard input than it uses. So it is safe in an interactive problem, and
+/// any other reader finds all that follows its last token. It cannot come after `input!`, which
+/// reads ahead. A `read!` inside another, such as in a length or in a `Readable`, panics. `[T; n]`
+/// allocates for all `n` values at once.
 ///
 /// ```no_run
 /// use grid_utils::*;
@@ -16,11 +18,15 @@
 /// ```
 #[macro_export]
 macro_rules! read {
-    // `@let` takes the next name, and `@kind` binds it. `$i` is the `Input`.
+    // In every rule, `$i` is the `Input`, and a "kind" is what follows the colon, such as `[u8;
+    // n]`.
+    //
+    // `@let` takes the next variable's name, with any `mut`, and passes it to `@kind` in brackets.
     (@let $i:ident) => {};
     (@let $i:ident mut $name:tt: $($rest:tt)*) => { $crate::read!(@kind $i [mut $name] $($rest)*) };
     (@let $i:ident $name:tt: $($rest:tt)*) => { $crate::read!(@kind $i [$name] $($rest)*) };
 
+    // `@kind` reads that variable's value and binds it, and then returns to `@let` for the rest.
     (@kind $i:ident [$($name:tt)*] with $reader:expr $(, $($rest:tt)*)?) => {
         let $($name)* = $crate::read!(@one $i with $reader);
         $crate::read!(@let $i $($($rest)*)?)
@@ -49,18 +55,23 @@ macro_rules! read {
         $crate::__private::Dispatch::<$t>::read(&mut *$i)
     }};
 
-    // `@list` gathers the tokens of the kind, up to the `;` before the length.
+    // `@list` gathers the tokens of the element's kind in brackets, up to the `;` before the
+    // length. A list with no `;` reads its length from the input first.
     (@list $i:ident $kind:tt) => { $crate::read!(@list $i $kind; $crate::read!(@one $i usize)) };
     (@list $i:ident [$($kind:tt)*]; $n:expr) => {
         (0..$n).map(|_| $crate::read!(@one $i $($kind)*)).collect::<::std::vec::Vec<_>>()
     };
     (@list $i:ident [$($kind:tt)*] $t:tt $($rest:tt)*) => { $crate::read!(@list $i [$($kind)* $t] $($rest)*) };
 
-    // `@tuple` gathers the tokens of each part, up to its comma.
+    // `@tuple` has the finished parts in its first brackets. It gathers the tokens of the current
+    // part in the second, up to a comma.
     (@tuple $i:ident [$([$($kind:tt)*])*] []) => { ($($crate::read!(@one $i $($kind)*),)*) };
-    (@tuple $i:ident [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => { $crate::read!(@tuple $i [$($done)* $kind] [] $($($rest)*)?) };
+    (@tuple $i:ident [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+        $crate::read!(@tuple $i [$($done)* $kind] [] $($($rest)*)?)
+    };
     (@tuple $i:ident $done:tt [$($kind:tt)*] $t:tt $($rest:tt)*) => { $crate::read!(@tuple $i $done [$($kind)* $t] $($rest)*) };
 
+    // The entry points.
     (from $input:expr, $($rest:tt)*) => {
         let _input: &mut $crate::Input<_> = $input;
         $crate::read!(@let _input $($rest)*);

@@ -1,17 +1,20 @@
-//! Reading integers, sizes, positions and keywords from any source of proconio's. Each reader is
-//! O(bytes), and rejects what it does not expect.
+//! Readers of integers, sizes, positions and keywords, for any proconio `Source`. Each is O(bytes),
+//! and rejects a token that it does not expect.
 //!
-//! `input!` reads through this file, so it must not use `Input`: a bundle would hold that reader too.
+//! `input!` uses this file, so nothing here may use `Input`. Otherwise the bundle of every solution
+//! that uses `input!` would include that tokeniser too.
 
 use super::reject::{ended, unexpected};
 use crate::{require, Pos, Size};
 use proconio::source::{Readable, RuntimeReadable, Source};
 use std::{fmt::Display, io::BufRead, str::FromStr};
 
-/// proconio takes this for a part of the first token, or for a token of its own.
+/// proconio does not skip this mark, so it arrives at the start of the first token, or as a token
+/// of its own.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Passes the next token to `read`. `wanted` names the token in the message if the input has ended.
+/// Passes the next token to `read`, without any byte-order mark. `wanted` says what was expected,
+/// for the error message if the input has ended.
 pub fn with_token<R: BufRead, T>(
     source: &mut impl Source<R>,
     wanted: impl Display,
@@ -24,7 +27,7 @@ pub fn with_token<R: BufRead, T>(
     }
 }
 
-/// Parses the next token. `wanted` names the token in messages.
+/// Parses the next token. `wanted` says what was expected, for an error message.
 pub fn parse<R: BufRead, T: FromStr>(source: &mut impl Source<R>, wanted: &str) -> T {
     with_token(source, wanted, |token| token.parse().unwrap_or_else(|_| unexpected(wanted, token)))
 }
@@ -91,6 +94,7 @@ impl Readable for Pos1 {
     }
 }
 
+/// The reader that [`Pos1::within`] returns.
 struct Within(Size);
 
 impl RuntimeReadable for Within {
