@@ -1,12 +1,16 @@
-/// What a step costs: a `bool` if each that is allowed costs 1, or else an `Option` of an integer.
+//! The types that a search's rule may return as the cost of a step.
+
+/// What a step costs. A `bool` says whether the step is allowed, at a cost of 1. An `Option` of an
+/// integer gives any cost, or `None` if the step is not allowed.
 pub trait Cost: Amount {}
 
 impl<C: Amount> Cost for C {}
 
-/// This trait is not exported, so no other type can be a cost.
+/// The implementation of [`Cost`]. It is not exported, which seals that trait.
 pub trait Amount {
+    /// Whether every allowed step costs 1, so that a breadth-first search is enough.
     const IS_UNIT: bool;
-    /// `None` if the step is not allowed.
+    /// The step's cost, or `None` if the step is not allowed.
     fn amount(self) -> Option<u64>;
 }
 

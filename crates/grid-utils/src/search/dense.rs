@@ -1,10 +1,14 @@
-//! States on a grid: a cell, perhaps with something small.
+//! Search states that are a cell and perhaps a small extra value, such as a direction or a key
+//! mask.
+//!
+//! These states are numbered without hashing. Each extra value has its own copy of the grid, and a
+//! state's number is `copy * area + the cell's index`.
 
 use super::{Cells, Lookup, Space};
 use crate::{Dir, Pos, Size};
 use std::marker::PhantomData;
 
-/// A copy of the grid for each value that goes with a cell.
+/// The states of [`Size::search_states`]: a copy of the grid for each value that goes with a cell.
 #[derive(Clone)]
 pub struct Dense<S> {
     pub(super) cells: Cells,
@@ -33,6 +37,7 @@ impl<S: Located> Space for Dense<S> {
     #[inline(always)]
     fn try_number(&self, state: &S) -> Option<usize> {
         let (pos, copy) = state.split(self.cells);
+        // The low limit on `copy` keeps this cheap. A larger one is left to `number`.
         let is_valid = self.cells.size.contains(pos) && copy < 1 << 16;
         is_valid.then(|| copy * self.area + self.cells.size.index(pos))
     }
@@ -49,14 +54,16 @@ impl<S: Located> Lookup for Dense<S> {
     }
 }
 
-/// A cell, perhaps with something small.
+/// A state on a grid: a `Pos`, a `(Pos, T)` or a `(Pos, Dir, T)`. See [`Size::search_states`].
 pub trait Located: Copy {
     /// Whether the state is only a position.
     #[doc(hidden)]
     const IS_POS: bool = false;
-    /// Its cell and its copy of the grid. If its second cell is outside, that takes the first's place.
+    /// The state's cell, and which copy of the grid it is in. If the extra value is a cell outside
+    /// the grid, that cell is returned instead, so that the caller's bounds check reports it.
     #[doc(hidden)]
     fn split(self, cells: Cells) -> (Pos, usize);
+    /// The inverse of `split`.
     #[doc(hidden)]
     fn join(pos: Pos, copy: usize, cells: Cells) -> Self;
 }
@@ -93,8 +100,10 @@ impl<T: Extra> Located for (Pos, Dir, T) {
     }
 }
 
+/// A value that goes with a cell in a state, and that maps to a small index.
 pub trait Extra: Copy {
-    /// The error is a cell outside the grid.
+    /// The value's index. The error is for a value that is a cell outside the grid, and is that
+    /// cell.
     fn index(self, cells: Cells) -> Result<usize, Pos>;
     fn from_index(index: usize, cells: Cells) -> Self;
 }
@@ -119,13 +128,18 @@ impl Extra for bool {
 
 impl Extra for Pos {
     fn index(self, cells: Cells) -> Result<usize, Pos> {
-        cells.size.contains(self).then(|| cells.size.index(self)).ok_or(self)
+        if cells.size.contains(self) {
+            Ok(cells.size.index(self))
+        } else {
+            Err(self)
+        }
     }
     fn from_index(index: usize, cells: Cells) -> Pos {
         cells.state(index)
     }
 }
 
+// A negative integer gets the index `usize::MAX`, for which `Dense::number` panics.
 macro_rules! integer_extras {
     ($($integer:ty)*) => {$(
         impl Extra for $integer {

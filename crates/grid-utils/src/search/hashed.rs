@@ -1,4 +1,4 @@
-//! States that are any values.
+//! Search states of any hashable type, which a hash map numbers.
 
 use super::{Lookup, Space};
 use std::{collections::HashMap, hash::Hash};

@@ -1,4 +1,9 @@
-//! Cheapest ways across a grid or between any states, and a grid's connected regions.
+//! Shortest paths across a grid or between any states, and a grid's connected regions.
+//!
+//! A `Search` combines a `Space`, which numbers the states, with a `Rule`, which expands a state by
+//! listing the steps from it. It then answers queries such as `distance` and `route`. Each of those
+//! runs the loop in `explore`, which is a breadth-first search if every step costs 1 ("unit
+//! costs"), and Dijkstra's algorithm otherwise.
 
 mod cost;
 mod dense;
@@ -26,14 +31,14 @@ pub use {
 
 use crate::{Grid, Offset, Pos, Size};
 
-/// A way of moving, of which one can ask distances and routes. [`Grid::search`] moves from cell to
+/// A graph that answers queries about distances and routes. [`Grid::search`] moves from cell to
 /// cell by fixed steps. [`Grid::search_states`] and [`search_states`] move between any states.
 ///
-/// Costs must not be negative. Each that the search meets is checked, but it stops at its goal, and
-/// cannot know of a negative cost beyond that.
+/// Costs must not be negative. The search checks each cost that it meets, but it stops at its goal,
+/// so it cannot detect a negative cost beyond that.
 ///
 /// With costs of 0 and 1, a search is O(steps between states). Other costs add a factor of log
-/// states. A question with a goal costs only what it visits. Nothing recurses.
+/// states. A query with a goal costs only as much as it visits. Nothing recurses.
 ///
 /// ```
 /// use grid_utils::{Grid, Pos};
@@ -55,16 +60,19 @@ use crate::{Grid, Offset, Pos, Size};
 #[must_use]
 pub struct Search<'a, Rule, States = Cells, Step = Pos> {
     space: States,
+    /// The offsets of a search from cell to cell. Empty if the rule lists the successors itself.
     steps: &'a [Step],
     rule: Rule,
-    /// The cleared bits of the last question, if that was too small to pay for new ones.
-    cached_bits: Vec<u64>,
+    /// An all-zero bitset of visited cells, left by a small query so that the next need not
+    /// allocate one. It may be empty.
+    cached: Vec<u64>,
 }
 
-/// Says what leads on from a state.
+/// Gives the steps that lead from a state, with their costs.
 pub trait Rule<States: Space> {
     /// What a step costs.
     type Cost: Cost;
+    /// Passes each step from the state `from` to `next`.
     #[doc(hidden)]
     fn expand(
         &mut self,
@@ -94,17 +102,16 @@ impl Size {
     /// A [`Search`] from cell to cell of a grid of this size. `steps` is [`Pos::SIDES`],
     /// [`Pos::KING`], [`Pos::KNIGHT`] or any other offsets, such as `&[(1, 1), (-1, 1)]`.
     ///
-    /// The rule is given the cell that a step leaves and the one that it enters, both inside the
-    /// grid, and returns the step's [`Cost`]. It may be asked about any step, more than once. A start
-    /// need not pass it.
+    /// `rule` is given the cell that a step leaves and the one that it enters, both inside the
+    /// grid, and returns the step's [`Cost`]. It may be called for any step, and more than once. It
+    /// is not used to check the starts.
     #[track_caller]
     pub fn search<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy>(
         self,
         steps: &[Step],
         rule: Rule,
     ) -> Search<'_, Rule, Cells, Step> {
-        let space = Cells::new(self);
-        Search { space, steps, rule, cached_bits: Vec::new() }
+        Search { space: Cells::new(self), steps, rule, cached: Vec::new() }
     }
 }
 
@@ -120,7 +127,8 @@ impl<T> Grid<T> {
 }
 
 impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, Step> {
-    /// The least cost from any of `starts` to `goal`, if there is a way. It stops at the goal.
+    /// The least cost from any of `starts` to `goal`, or `None` if it is unreachable. The search
+    /// stops at the goal.
     #[track_caller]
     #[inline(always)]
     pub fn distance(
@@ -130,7 +138,8 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> Option<i64> {
         let mut space = self.space.clone();
         let goal = space.number(goal);
-        Some(self.explore(space, starts, |_, _| (), |_, at, _| at == goal).0?.1)
+        let (found, _) = self.explore(space, starts, |_, _| (), |_, number, _| number == goal);
+        found.map(|(_, cost)| cost)
     }
 
     /// The goal that costs the least to reach from any of `starts`, and that cost.
@@ -145,14 +154,14 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
             self.space.clone(),
             starts,
             |_, _| (),
-            |space, at, _| is_goal(space.state(at)),
+            |space, number, _| is_goal(space.state(number)),
         );
         found.map(|(goal, cost)| (space.state(goal), cost))
     }
 }
 
 impl<R: Rule<Cells>, Step: Offset + Copy> Search<'_, R, Cells, Step> {
-    /// The least cost from any of `starts` to each cell; `None` where there is no way.
+    /// The least cost from any of `starts` to each cell, or `None` for an unreachable cell.
     #[must_use]
     #[track_caller]
     pub fn distances(&mut self, starts: impl IntoIterator<Item = Pos>) -> Grid<Option<i64>> {
@@ -161,8 +170,8 @@ impl<R: Rule<Cells>, Step: Offset + Copy> Search<'_, R, Cells, Step> {
             self.space,
             starts,
             |_, _| (),
-            |_, at, cost| {
-                costs.cells_mut()[at] = Some(cost);
+            |_, number, cost| {
+                costs.cells_mut()[number] = Some(cost);
                 false
             },
         );

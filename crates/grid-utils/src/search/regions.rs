@@ -1,10 +1,12 @@
+//! The connected regions of a grid, which are found by flood fill.
+
 use super::{stack::Stack, Cells, Cost, Search};
 use crate::{Grid, Offset, Pos};
 
 /// The connected regions of a grid, numbered from 0 in the order of their first starts.
 #[derive(Clone, Debug)]
 pub struct Regions {
-    /// Counted from 1, with 0 for a cell in none.
+    /// Each cell's region number plus 1, or 0 for a cell that is in no region.
     numbers: Grid<u32>,
     sizes: Vec<usize>,
 }
@@ -32,19 +34,23 @@ impl Regions {
 }
 
 impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, Cells, Step> {
-    /// Each of `starts` that is in no region yet makes a new one, of all the other such cells that
-    /// it can reach. Costs play no part. O(cells × steps + starts).
+    /// Flood-fills from each of `starts` in turn. A start that is in no region yet begins a new
+    /// one, which takes every reachable cell that is in no region either. Costs play no part.
+    /// O(cells × steps + starts).
     ///
     /// # Panics
-    /// If the starts are both floor and walls, since a start is not tested by the rule, and a wall
-    /// would join the rooms beside it. A wall is a cell that the rule lets one leave but not enter,
-    /// not even from itself.
+    /// If the starts include both floor and walls. The rule does not check a start, so starting on
+    /// a wall would join the rooms beside it. A wall is a cell that the rule lets one leave but not
+    /// enter, not even from itself.
     #[must_use]
     #[track_caller]
     pub fn regions(&mut self, starts: impl IntoIterator<Item = Pos>) -> Regions {
         let mut numbers = Grid::filled(self.space.size, 0);
-        let (mut sizes, mut stack) = (Vec::new(), Stack::default());
-        let (mut seeds, mut last_skipped) = (Vec::new(), None);
+        let mut sizes = Vec::new();
+        let mut stack = Stack::default();
+        // For the check at the end: the start of each region, and one start that began no region.
+        let mut seeds = Vec::new();
+        let mut last_skipped = None;
         for start in starts {
             if numbers[start] != 0 {
                 last_skipped = Some(start);
@@ -61,6 +67,7 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
                 for &step in self.steps {
                     let to = from + step;
                     let Some(cell) = numbers.get_mut(to) else { continue };
+                    // Branchless, because the processor cannot predict whether a cell is new.
                     let is_new = (*cell == 0) & self.allows(from, to);
                     *cell |= number * u32::from(is_new);
                     stack.push_if(is_new, to);
@@ -81,6 +88,8 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
         (self.rule)(from, to).amount().is_some()
     }
 
+    /// Whether the rule allows some step out of `pos` but not the same step back, and also forbids
+    /// a step from `pos` to itself.
     fn is_wall(&mut self, pos: Pos) -> bool {
         let steps = self.steps.iter().map(|step| step.to_pos());
         let is_one_way = |step: Pos| {

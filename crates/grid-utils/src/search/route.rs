@@ -1,7 +1,9 @@
+//! Queries that return a shortest path itself, and not only its cost.
+
 use super::{space::Space, store::Store, Rule, Search};
 use crate::{Dir, Moves, Offset, Pos};
 
-/// A cheapest way from a start to a goal.
+/// A cheapest path from a start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Route<State = Pos> {
@@ -35,7 +37,7 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
     ) -> Option<Route<States::State>> {
         let mut space = self.space.clone();
         let goal = space.number(goal);
-        self.find_route(space, starts, |_, at, _| at == goal)
+        self.find_route(space, starts, |_, number, _| number == goal)
     }
 
     /// As [`Search::route`], to the goal that [`Search::nearest`] finds.
@@ -45,9 +47,11 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         starts: impl IntoIterator<Item = States::State>,
         mut is_goal: impl FnMut(States::State) -> bool,
     ) -> Option<Route<States::State>> {
-        self.find_route(self.space.clone(), starts, |space, at, _| is_goal(space.state(at)))
+        self.find_route(self.space.clone(), starts, |space, number, _| is_goal(space.state(number)))
     }
 
+    /// Searches until `is_goal(space, number, cost)` is true, and then follows the parent links
+    /// back to a start.
     #[track_caller]
     fn find_route(
         &mut self,
@@ -55,15 +59,15 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         starts: impl IntoIterator<Item = States::State>,
         is_goal: impl FnMut(&States, usize, i64) -> bool,
     ) -> Option<Route<States::State>> {
-        // The number of the state before each, plus 1. A start has 0.
+        // For each state, the number of its parent plus 1. A start has 0.
         let mut parents = Store::<u32>::default();
         let set_parent =
             |from: usize, to| *parents.slot(to) = (from + 1).try_into().expect("too many states");
         let (found, space) = self.explore(space, starts, set_parent, is_goal);
         let (goal, cost) = found?;
-        let parent_of = |&at: &usize| (*parents.get(at)? as usize).checked_sub(1);
+        let parent_of = |&number: &usize| (*parents.get(number)? as usize).checked_sub(1);
         let numbers = std::iter::successors(Some(goal), parent_of);
-        let mut positions: Vec<_> = numbers.map(|at| space.state(at)).collect();
+        let mut positions: Vec<_> = numbers.map(|number| space.state(number)).collect();
         positions.reverse();
         Some(Route { cost, positions })
     }

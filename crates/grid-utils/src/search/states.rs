@@ -1,4 +1,5 @@
-//! Searches in which the caller gives each state's successors.
+//! `search_states`, a search in which the caller lists each state's successors, and `Distances`,
+//! which holds the cost of every state that such a search reaches.
 
 use super::dense::{Dense, Located};
 use super::{hashed::Hashed, space::Space, store::Store};
@@ -7,7 +8,7 @@ use crate::{table::aligned, Grid, Offset, Size};
 use std::collections::HashMap;
 use std::{fmt::Debug, hash::Hash, marker::PhantomData, ops::Index};
 
-/// The [`Rule`] of `search_states`.
+/// The [`Rule`] of `search_states`, which wraps the caller's closure.
 pub struct Successors<F, C>(F, PhantomData<C>);
 
 impl<States: Space, C: Cost, F> Rule<States> for Successors<F, C>
@@ -17,29 +18,21 @@ where
     type Cost = C;
 
     #[inline(always)]
-    fn expand(
-        &mut self,
-        from: States::State,
-        _: &[impl Offset + Copy],
-        next: &mut Next<States, C>,
-    ) {
-        self.0(from, next);
+    fn expand(&mut self, from: States::State, _: &[impl Offset + Copy], out: &mut Next<States, C>) {
+        self.0(from, out);
     }
 }
 
-fn new_search<States, F, C>(
-    space: States,
-    successors: F,
-) -> Search<'static, Successors<F, C>, States> {
+fn new_search<S, F, C>(space: S, successors: F) -> Search<'static, Successors<F, C>, S> {
     let rule = Successors(successors, PhantomData);
-    Search { space, steps: &[], rule, cached_bits: Vec::new() }
+    Search { space, steps: &[], rule, cached: Vec::new() }
 }
 
 /// A [`Search`] between any values that can be hashed, such as whole grids.
 ///
-/// `successors` is given a state, and calls [`Next::to`] for each step from it. For each question it
-/// is called at most once for each state, the cheapest first. The next question calls it again, so it
-/// must not remove what it has used, as by draining a list of portals.
+/// `successors` is given a state, and calls [`Next::to`] for each step from it. A query calls it at
+/// most once for each state, the cheapest first. The next query calls it again, so it must not
+/// destroy data that it needs, such as by draining a list of portals.
 ///
 /// ```
 /// let mut game = grid_utils::search_states(|n: u32, next| {
@@ -61,8 +54,9 @@ impl Size {
     /// a `(Pos, T)` or a `(Pos, Dir, T)`, where `T` is a `Dir`, a `bool`, a second `Pos`, or an
     /// integer from 0 such as a mask or a count.
     ///
-    /// A large search takes a bit for each cell and each value up to the greatest met. With costs
-    /// it takes two bits, and 8 bytes more if any is over 1. A small one takes only what it visits.
+    /// A large search uses one bit for each pair of a cell and a value, up to the greatest value
+    /// that it meets. With integer costs it uses two bits, and 8 bytes more if any cost is over 1.
+    /// A small search uses memory only for the states that it visits.
     ///
     /// # Panics
     /// If an allowed step leaves the grid, or has an integer that is negative, or so large that there
@@ -91,9 +85,10 @@ impl<T> Grid<T> {
     }
 }
 
-/// The states of `search_states`, whose distances a [`Grid`] cannot hold.
+/// A [`Space`] of `search_states`. Its distances do not fit in a [`Grid`], so they are looked up in
+/// [`Distances`].
 pub trait Lookup: Space {
-    /// Its number, if it has one.
+    /// The state's number, if it has one. Unlike `Space::number`, this never assigns one.
     #[doc(hidden)]
     fn find(&self, state: Self::State) -> Option<usize>;
 }
@@ -111,8 +106,8 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
             self.space.clone(),
             starts,
             |_, _| (),
-            |_, at, cost| {
-                *costs.slot(at) = Some(cost);
+            |_, number, cost| {
+                *costs.slot(number) = Some(cost);
                 false
             },
         );
@@ -120,7 +115,8 @@ impl<R: Rule<States>, States: Lookup> Search<'_, R, States> {
     }
 }
 
-/// The least cost to each state: `distances[state]` is `None` where there is no way. O(1).
+/// The least cost to each state. `distances[state]` is O(1), and is `None` for an unreachable
+/// state.
 pub struct Distances<States> {
     space: States,
     costs: Store<Option<i64>>,
@@ -129,7 +125,8 @@ pub struct Distances<States> {
 impl<States: Space> Distances<States> {
     /// Each state that can be reached, with its cost.
     pub fn iter(&self) -> impl Iterator<Item = (States::State, i64)> + '_ {
-        self.costs.entries().filter_map(|(at, cost)| cost.map(|cost| (self.space.state(at), cost)))
+        let entries = self.costs.entries();
+        entries.filter_map(|(number, cost)| cost.map(|cost| (self.space.state(number), cost)))
     }
 }
 
@@ -139,20 +136,23 @@ impl<States: Lookup> Index<States::State> for Distances<States> {
     #[track_caller]
     fn index(&self, state: States::State) -> &Option<i64> {
         let number = self.space.find(state);
-        number.and_then(|at| self.costs.get(at)).unwrap_or(&None)
+        number.and_then(|number| self.costs.get(number)).unwrap_or(&None)
     }
 }
 
 impl<S: Located + Debug> Distances<Dense<S>> {
-    /// As [`Grid::table`], with a table for each value that goes with a cell, under one of its states.
+    /// As [`Grid::table`], with one table for each value that goes with a cell. Each table is
+    /// headed by its first reachable state.
     #[must_use]
     pub fn table(&self) -> String {
         let size = self.space.cells.size;
-        let mut firsts =
-            Vec::from_iter(self.costs.entries().filter_map(|(at, cost)| cost.and(Some(at))));
-        firsts.dedup_by_key(|at| *at / size.area());
+        // Each value has its own copy of the grid. Find the first reachable state in each copy.
+        let reachable = self.costs.entries().filter(|(_, cost)| cost.is_some());
+        let mut firsts = Vec::from_iter(reachable.map(|(number, _)| number));
+        firsts.dedup_by_key(|number| *number / size.area());
         let table = |first: usize| {
-            let (state, start) = (self.space.state(first), first - first % size.area());
+            let state = self.space.state(first);
+            let start = first - first % size.area();
             let table =
                 Grid::from_fn(size, |pos| *self.costs.get(start + size.index(pos))?).table();
             if S::IS_POS {

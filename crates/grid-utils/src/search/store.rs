@@ -1,31 +1,36 @@
-//! A value for each state of a search, in memory that grows with the work done.
+//! `Store`, a map from state numbers to values, whose memory grows only with the work done.
 
 use std::{collections::BTreeMap, mem};
 
-/// This many values fit into the vector from the start.
+/// The vector may always grow to this length.
 const FREE_SLOTS: usize = 4096;
-/// A look-up in the map takes about as long as clearing this many values of a vector.
+/// One look-up in the map takes about as long as clearing this many slots of a vector.
 const SLOTS_PER_LOOK_UP: usize = 128;
 
-/// Values by number, each of which starts as the default.
+/// A value for each number, which is `T::default()` until it is set.
 ///
 /// A vector is quickest, but a search that visits a few states with large numbers must not pay for
-/// all the numbers below them. So those are kept in a map, until their look-ups have cost as
-/// much as a longer vector would.
+/// all the numbers below them. So numbers beyond the vector go into a map, until the look-ups in
+/// the map have cost as much as growing the vector would.
 #[derive(Default)]
 pub struct Store<T> {
+    /// The values of the numbers below its length.
     pub dense: Vec<T>,
     sparse: Box<Sparse<T>>,
 }
 
+/// The values of the numbers beyond the vector.
 #[derive(Default)]
 struct Sparse<T> {
     values: BTreeMap<usize, T>,
+    /// The largest number that has missed the vector.
     largest: usize,
+    /// How many look-ups have missed the vector.
     look_ups: usize,
 }
 
 impl<T: Copy + Default> Store<T> {
+    /// The value of `number`, for reading or writing.
     #[inline(always)]
     pub fn slot(&mut self, number: usize) -> &mut T {
         if number >= self.dense.len() {
@@ -50,10 +55,13 @@ impl<T: Copy + Default> Store<T> {
 }
 
 impl<T: Copy + Default> Sparse<T> {
-    /// Returns the vector, which holds all values from now on if that has been paid for.
+    /// Counts a look-up of `number` that missed the vector `dense`, and returns the vector. If
+    /// there have been enough misses to pay for it, first grows the vector and moves the whole map
+    /// into it.
     #[cold]
     fn grow(&mut self, mut dense: Vec<T>, number: usize) -> Vec<T> {
-        (self.largest, self.look_ups) = (self.largest.max(number), self.look_ups + 1);
+        self.largest = self.largest.max(number);
+        self.look_ups += 1;
         let affordable = FREE_SLOTS + SLOTS_PER_LOOK_UP * self.look_ups;
         if self.largest < affordable {
             dense.resize(affordable.min(self.largest + self.largest / 8 + 16), T::default());
@@ -72,7 +80,8 @@ impl<T: Copy + Default> Sparse<T> {
 
 #[test]
 fn a_store_keeps_its_values_and_grows_only_with_its_use() {
-    let (mut store, mut plain) = (Store::<u32>::default(), BTreeMap::new());
+    let mut store = Store::<u32>::default();
+    let mut plain = BTreeMap::new();
     let rng = &mut fastrand::Rng::with_seed(1);
     for step in 1..20_000 {
         let number = rng.usize(..300_000);
