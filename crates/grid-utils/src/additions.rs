@@ -1,6 +1,8 @@
+//! `Additions`, a two-dimensional difference array.
+
 use crate::{Area, Grid, Pos, Size};
 
-/// Additions to whole rectangles of a grid of zeros, each in O(1): the mirror of [`Grid::sums`].
+/// Additions to whole rectangles of a grid of zeros, each in O(1): the inverse of [`Grid::sums`].
 /// The totals overflow as `i64` does.
 ///
 /// ```
@@ -13,12 +15,12 @@ use crate::{Area, Grid, Pos, Size};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Additions {
-    /// What is added from each cell on, downwards and rightwards.
+    /// Each entry is added to its own cell, and to every cell that is neither above nor left of it.
     differences: Grid<i64>,
 }
 
 impl Additions {
-    /// With nothing added yet. O(cells).
+    /// A grid of zeros of this size. O(cells).
     pub fn new(size: Size) -> Additions {
         let differences = Grid::filled(size, 0);
         Additions { differences }
@@ -27,10 +29,11 @@ impl Additions {
     /// Adds `amount` to each cell in `area`. O(1).
     ///
     /// # Panics
-    /// If it is not wholly inside the grid.
+    /// If `area` is not wholly inside the grid.
     #[track_caller]
     pub fn add(&mut self, area: impl Area, amount: i64) {
         let (start, end) = area.corners(self.differences.size());
+        // Inclusion-exclusion on the four corners. A corner outside the grid would affect no cell.
         for (row, amount) in [(start.row, amount), (end.row, -amount)] {
             for (col, amount) in [(start.col, amount), (end.col, -amount)] {
                 if let Some(change) = self.differences.get_mut(Pos::new(row, col)) {
@@ -40,9 +43,10 @@ impl Additions {
         }
     }
 
-    /// All that was added to each cell. O(cells).
+    /// The sum of all that was added to each cell. O(cells).
     #[must_use]
     pub fn totals(mut self) -> Grid<i64> {
+        // The totals are the prefix sums of the differences. `above` has the previous row's totals.
         let mut above = vec![0; self.differences.size().cols];
         for row in self.differences.cells_mut().chunks_mut(above.len().max(1)) {
             let mut row_sum = 0;

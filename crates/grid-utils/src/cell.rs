@@ -1,3 +1,5 @@
+//! `Cell` and `Legend`, which map the characters of a grid to values and back.
+
 /// A value that is written as one ASCII character, so that a [`Grid`] of it can be read and
 /// printed. `char` and `u8` are cells as they stand; for a type of your own, see [`Legend`].
 ///
@@ -12,13 +14,14 @@ pub trait Cell: Copy {
     /// The character that stands for this cell.
     fn to_byte(self) -> u8;
 
-    /// What is printed for it. Only a `char` may go beyond ASCII.
+    /// The character to print. Only a `char` cell may go beyond ASCII. Any other non-ASCII cell
+    /// gives NUL, for which printing a grid panics.
     #[doc(hidden)]
     fn to_char(self) -> char {
         Some(self.to_byte()).filter(u8::is_ascii).unwrap_or(0).into()
     }
 
-    /// Rejects a grid whose characters do not go together.
+    /// Rejects a grid whose characters are each valid but cannot be mixed, such as `U` and `^`.
     #[doc(hidden)]
     fn check(_grid: &[u8]) {}
 }
@@ -43,12 +46,13 @@ pub trait Legend: Copy + PartialEq + 'static {
     /// Each character with its meaning.
     const LEGEND: &'static [(u8, Self)];
 
+    /// The implementation of `Cell::check`.
     #[doc(hidden)]
     fn check_grid(_grid: &[u8]) {}
 }
 
-// Neither loop exits early, so that the compiler can decode many cells at once. That gains on every
-// grid with a legend, and on every word of moves.
+// The loops in `accepts` and `from_byte` are branchless, so that the compiler can vectorise the
+// decoding of many cells. That speeds up every grid with a legend, and every word of moves.
 impl<T: Legend> Cell for T {
     fn accepts(byte: u8) -> bool {
         T::LEGEND.iter().fold(false, |known, &(symbol, _)| known | same_letter(symbol, byte))
@@ -57,7 +61,8 @@ impl<T: Legend> Cell for T {
     fn from_byte(byte: u8) -> T {
         let mut found = T::LEGEND[0].1;
         for &(symbol, cell) in T::LEGEND {
-            // A legend may give the two cases of a letter different meanings.
+            // If the legend lists both cases of a letter (which differ by 0x20), the case must
+            // match.
             let lists_both_cases = T::LEGEND.iter().any(|other| other.0 == symbol ^ 0x20);
             let hit = (symbol == byte) | (!lists_both_cases & same_letter(symbol, byte));
             found = if hit { cell } else { found };
@@ -66,8 +71,7 @@ impl<T: Legend> Cell for T {
     }
 
     fn to_byte(self) -> u8 {
-        let entry = T::LEGEND.iter().find(|entry| entry.1 == self);
-        entry.expect("a cell is missing from its legend").0
+        T::LEGEND.iter().find(|entry| entry.1 == self).expect("a cell is missing from its legend").0
     }
 
     fn check(grid: &[u8]) {
@@ -75,6 +79,7 @@ impl<T: Legend> Cell for T {
     }
 }
 
+/// Whether the bytes are equal, ignoring ASCII case. It is branchless.
 fn same_letter(symbol: u8, byte: u8) -> bool {
     let case = symbol.is_ascii_alphabetic() as u8 * 0x20;
     symbol | case == byte | case

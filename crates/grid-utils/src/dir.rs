@@ -1,10 +1,12 @@
+//! `Dir`, the four directions on a grid, with their turns and their spellings.
+
 use crate::{require, Cell, Legend, Pos};
 use std::{fmt, ops, str::FromStr};
 
 /// One of the four directions, printed as `U`, `D`, `L` and `R`. Everything here is O(1).
 ///
 /// It is read from those letters, from `NSWE` or from `^v<>`, in either case: by `try_from` for a
-/// `char`, by `parse`, in `input!`, and as a grid's cell. One grid keeps to one of the three.
+/// `char`, by `parse`, in `input!`, and as a grid's cell. A grid must not mix the three alphabets.
 /// For a whole word, see [`Moves`](crate::Moves).
 /// `dir as usize` is its place in [`Dir::ALL`], and it indexes any `[T; 4]` in that order.
 ///
@@ -78,8 +80,9 @@ impl Legend for Dir {
     ];
 
     fn check_grid(grid: &[u8]) {
-        let place = |byte| Dir::LEGEND.iter().position(|it| it.0.eq_ignore_ascii_case(byte));
-        let mut alphabets = grid.iter().flat_map(place).map(|place| place / 4);
+        // `LEGEND` lists the three alphabets in turn, with four entries each.
+        let index = |byte| Dir::LEGEND.iter().position(|entry| entry.0.eq_ignore_ascii_case(byte));
+        let mut alphabets = grid.iter().flat_map(index).map(|index| index / 4);
         let first = alphabets.next();
         require!(alphabets.all(|it| Some(it) == first), "the grid mixes alphabets of directions");
     }
@@ -105,7 +108,7 @@ impl fmt::Display for Dir {
 }
 
 impl TryFrom<char> for Dir {
-    /// The character, which is no direction.
+    /// The character that is not a direction.
     type Error = char;
 
     fn try_from(symbol: char) -> Result<Dir, char> {

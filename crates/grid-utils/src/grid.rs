@@ -1,3 +1,6 @@
+//! `Grid`, a rectangle of cells: making, indexing, iterating and printing. Other modules add
+//! methods to it for reading, searching, walking, reshaping and summing.
+
 use crate::{Cell, Pos, Positions, Rect, Size, Windows};
 use std::{fmt, ops};
 
@@ -57,7 +60,8 @@ impl<T> Grid<T> {
     /// If they differ in length.
     #[track_caller]
     pub fn from_rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>) -> Grid<T> {
-        let (mut size, mut cells) = (Size::new(0, 0), Vec::new());
+        let mut size = Size::new(0, 0);
+        let mut cells = Vec::new();
         for row in rows {
             cells.extend(row);
             let length = cells.len() - size.area();
@@ -184,13 +188,11 @@ impl<T> Grid<T> {
     /// If `window` has no cells.
     pub fn windows(&self, window: Size) -> Windows {
         assert!(window.area() > 0, "a window needs a cell");
-        let room = |whole: usize, part| (whole + 1).saturating_sub(part);
+        // How many rows and columns a window's top left corner can be in.
+        let rows = (self.size.rows + 1).saturating_sub(window.rows);
+        let cols = (self.size.cols + 1).saturating_sub(window.cols);
         Windows {
-            corners: Size::new(
-                room(self.size.rows, window.rows),
-                room(self.size.cols, window.cols),
-            )
-            .positions(),
+            corners: Size::new(rows, cols).positions(),
             span: Pos::from((window.rows - 1, window.cols - 1)),
         }
     }
@@ -214,11 +216,10 @@ impl<T> Grid<T> {
 impl<T: PartialEq> Grid<T> {
     /// The first position in reading order that holds `cell`. O(cells).
     pub fn find(&self, cell: &T) -> Option<Pos> {
-        // `contains` looks at many bytes at once, so it finds the block first. That gains
-        // about 5% on a search through a large maze.
-        let mut blocks = self.cells.chunks(256);
-        let block = 256 * blocks.position(|block| block.contains(cell))?;
-        let index = block + self.cells[block..].iter().position(|other| other == cell)?;
+        // Find the block first, because `contains` compares many bytes at once and `position` does
+        // not. That makes a search through a large maze about 5% faster.
+        let start = 256 * self.cells.chunks(256).position(|block| block.contains(cell))?;
+        let index = start + self.cells[start..].iter().position(|other| other == cell)?;
         Some((index / self.size.cols, index % self.size.cols).into())
     }
 
@@ -229,9 +230,9 @@ impl<T: PartialEq> Grid<T> {
 
     /// How many cells equal `cell`. O(cells).
     pub fn count(&self, cell: &T) -> usize {
-        // Counting in bytes takes 16 cells at once. `Iterator::count` widens each to 64 bits
-        // first, which is several times slower on any grid of bytes.
-        let count = |block: &[T]| block.iter().fold(0, |sum, it| sum + u8::from(it == cell));
+        // Summing in a `u8`, 255 cells at a time, lets the compiler compare 16 cells at once.
+        // `Iterator::count` widens each to 64 bits first, which is several times slower on bytes.
+        let count = |block: &[T]| block.iter().fold(0, |sum, other| sum + u8::from(other == cell));
         self.cells.chunks(255).map(count).map(usize::from).sum()
     }
 }
@@ -295,9 +296,10 @@ impl<T> ops::IndexMut<usize> for Grid<T> {
 impl<T: Cell> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut text = String::new();
-        for (at, cell) in self.cells.iter().enumerate() {
-            let is_first = at % self.size.cols == 0;
-            text.extend((at > 0 && is_first).then_some('\n'));
+        for (index, cell) in self.cells.iter().enumerate() {
+            if index > 0 && index % self.size.cols == 0 {
+                text.push('\n');
+            }
             let symbol = cell.to_char();
             assert!(symbol >= ' ' || symbol == '\t', "a cell is no text; map it to a wider type");
             text.push(symbol);

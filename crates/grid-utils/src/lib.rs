@@ -37,7 +37,7 @@ pub use sums::{Summand, Sums};
 pub use torus::Torus;
 pub use walk::Ray;
 
-/// What the macros expand to. It is no part of the interface.
+/// Items that the macros expand to. They are not part of the public API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::io::read::{Dispatch, ReadFallback, ReadRowsFallback};

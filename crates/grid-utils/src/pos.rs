@@ -1,3 +1,5 @@
+//! `Pos`, a signed position on a grid, and its arithmetic.
+
 use crate::Dir;
 use std::{fmt, ops};
 
@@ -79,7 +81,8 @@ impl Pos {
     /// The positions that share a side with this one, in the order of [`Dir::ALL`].
     #[inline]
     pub fn neighbours4(self) -> [Pos; 4] {
-        // `map` is not always inlined, and a search that calls this is then a third slower.
+        // `Dir::ALL.map` is not always inlined, which makes a search that calls this a third
+        // slower.
         let [up, down, left, right] = Dir::ALL;
         [self + up, self + down, self + left, self + right]
     }
@@ -103,8 +106,9 @@ impl From<&Pos> for Pos {
     }
 }
 
-/// What can be added to a [`Pos`]: another, a [`Dir`], or `(rows, cols)`, which may be negative.
-/// Pairs with a sign are not `Into<Pos>`, so that `(0, 1)` is still a pair of `usize` there.
+/// What can be added to a [`Pos`]: another `Pos`, a [`Dir`], or `(rows, cols)`, which may be
+/// negative. Signed pairs implement this trait but not `Into<Pos>`, so that a literal such as `(0,
+/// 1)` is still inferred as a pair of `usize` where a position is wanted.
 pub trait Offset {
     /// The rows and columns that it adds.
     fn to_pos(self) -> Pos;

@@ -1,3 +1,5 @@
+//! Rectangles of cells: `Rect`, the `Area` trait that also accepts ranges, and sliding windows.
+
 use crate::{Pos, Positions, Size};
 use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
@@ -87,7 +89,8 @@ impl Rect {
 /// A part of a grid: a [`Rect`], or a range of rows and one of columns, such as `(1..3, ..)`. Only
 /// ranges can be empty.
 pub trait Area {
-    /// Its first cell, and the position past its last row and column. It panics outside the grid.
+    /// The half-open bounds: the top left cell, and the position just past the last row and column.
+    /// Panics if the area is not inside the grid.
     #[doc(hidden)]
     fn corners(self, grid: Size) -> (Pos, Pos);
 }
@@ -103,14 +106,16 @@ impl Area for Rect {
 impl<Rows: RangeBounds<usize>, Cols: RangeBounds<usize>> Area for (Rows, Cols) {
     #[track_caller]
     fn corners(self, grid: Size) -> (Pos, Pos) {
-        let ((top, bottom), (left, right)) =
-            (half_open(self.0, grid.rows), half_open(self.1, grid.cols));
+        let (top, bottom) = half_open(self.0, grid.rows);
+        let (left, right) = half_open(self.1, grid.cols);
         let is_inside = bottom <= grid.rows && right <= grid.cols;
         assert!(is_inside, "({top}..{bottom}, {left}..{right}) is outside the {grid} grid");
+        // A reversed range counts as empty.
         ((top.min(bottom), left.min(right)).into(), (bottom, right).into())
     }
 }
 
+/// The range as `(start, end)`, with `end` excluded. A range with no end stops at `length`.
 fn half_open(range: impl RangeBounds<usize>, length: usize) -> (usize, usize) {
     let start = match range.start_bound() {
         Included(&first) => first,
@@ -127,7 +132,9 @@ fn half_open(range: impl RangeBounds<usize>, length: usize) -> (usize, usize) {
 /// The iterator of [`Grid::windows`](crate::Grid::windows). It borrows nothing.
 #[derive(Clone, Debug)]
 pub struct Windows {
+    /// The top left corners of the remaining windows.
     pub(crate) corners: Positions,
+    /// The offset from a window's top left cell to its bottom right one.
     pub(crate) span: Pos,
 }
 

@@ -1,4 +1,4 @@
-//! Changed copies of a grid. Each is O(cells).
+//! Transposed, rotated, flipped, padded and cropped copies of a grid. Making one is O(cells).
 
 use crate::{Grid, Pos, Rect, Size};
 
@@ -57,10 +57,12 @@ impl<T: Clone> Grid<T> {
         self.remap(rect.size(), |pos| pos + rect.top_left())
     }
 
+    /// As `remap`, with this grid's height and width swapped.
     fn remap_with_sides_swapped(&self, source: impl Fn(Pos) -> Pos) -> Grid<T> {
         self.remap(Size::new(self.size().cols, self.size().rows), source)
     }
 
+    /// A grid of this `size` whose cell at `pos` is a copy of `self[source(pos)]`.
     fn remap(&self, size: Size, source: impl Fn(Pos) -> Pos) -> Grid<T> {
         Grid::from_fn(size, |pos| self[source(pos)].clone())
     }

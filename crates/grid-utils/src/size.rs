@@ -1,5 +1,7 @@
+//! `Size`, a grid's height and width, with bounds checks and iteration over its positions.
+
 use crate::{Place, Pos};
-use std::{fmt, ops::Range};
+use std::{fmt, ops};
 
 /// The extent of a grid whose top left cell is [`Pos::ORIGIN`]. In `input!` it reads `rows cols`.
 ///
@@ -34,14 +36,15 @@ impl Size {
 
     /// Whether `pos` is one of the cells. O(1).
     pub fn contains(self, pos: Pos) -> bool {
-        // The casts turn negative numbers into huge ones.
+        // The casts turn negative numbers into huge ones, so one comparison checks both bounds.
         ((pos.row as u64) < self.rows as u64) & ((pos.col as u64) < self.cols as u64)
     }
 
     /// Whether a cell is in the first or the last row or column. O(1).
     pub fn is_on_border(self, place: impl Place) -> bool {
-        let (pos, one) = (place.into(), Pos::new(1, 1));
-        self.contains(pos) && !(self.contains(pos - one) && self.contains(pos + one))
+        let pos: Pos = place.into();
+        self.contains(pos)
+            && !(self.contains(pos - Pos::new(1, 1)) && self.contains(pos + Pos::new(1, 1)))
     }
 
     /// The number of a cell in reading order, from 0. O(1). It panics outside the grid.
@@ -58,7 +61,7 @@ impl Size {
     /// The indices of a row's cells.
     #[inline]
     #[track_caller]
-    pub(crate) fn row_range(self, row: usize) -> Range<usize> {
+    pub(crate) fn row_range(self, row: usize) -> ops::Range<usize> {
         assert!(row < self.rows, "row {row} is outside the {self} grid");
         row * self.cols..(row + 1) * self.cols
     }
@@ -121,6 +124,7 @@ impl Iterator for Positions {
 impl DoubleEndedIterator for Positions {
     fn next_back(&mut self) -> Option<Pos> {
         self.remaining = self.remaining.checked_sub(1)?;
+        // How far the last remaining position is from the start of `next`'s row.
         let ahead = self.next.col + self.remaining as i64;
         Some(Pos::new(self.next.row + ahead / self.cols, ahead % self.cols))
     }

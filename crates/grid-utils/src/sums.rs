@@ -1,3 +1,5 @@
+//! `Sums`, a table of two-dimensional prefix sums (a summed-area table).
+
 use crate::{Area, Grid, Pos, Size};
 use std::any::type_name;
 use std::ops::{Add, Sub};
@@ -6,21 +8,26 @@ use std::ops::{Add, Sub};
 #[derive(Clone, Debug)]
 pub struct Sums<T>(PrefixSums<T>);
 
-/// The sum of all that is above and to the left of each corner between cells.
+/// A table with one more row and column than the grid. The entry at `(row, col)` is the sum of the
+/// cells in `(..row, ..col)`.
 #[derive(Clone, Debug)]
 enum PrefixSums<T> {
+    /// Sums in the cells' own type.
     Plain(Grid<T>),
-    /// For integers of which some sum may not fit.
+    /// Sums in `i128`, for integers whose sums might overflow `T`, with the conversion back.
     Wide(Grid<i128>, Narrow<T>),
 }
 
 type Widen<T> = fn(T) -> i128;
 type Narrow<T> = fn(i128) -> Option<T>;
 
-/// A number of which a grid has [`sums`](Grid::sums): an integer, a float, or a modular integer such
-/// as ac-library-rs has. For a type of your own, write `impl Summand for Mine {}`.
+/// A number of which a grid has [`sums`](Grid::sums): an integer, a float, or a modular integer
+/// such as ac-library-rs has. For a type of your own, write `impl Summand for Mine {}`.
+///
+/// `Kind` is inferred. It only keeps the impl for modular integers from conflicting with the
+/// others.
 pub trait Summand<Kind = ()>: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
-    /// The ways to `i128` and back, for a smaller integer.
+    /// The conversions to `i128` and back, for a narrower integer type.
     #[doc(hidden)]
     const WIDE: Option<(Widen<Self>, Narrow<Self>)> = None;
 }
@@ -35,7 +42,7 @@ macro_rules! summands {
 }
 summands!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize; i128 u128 f32 f64 Pos);
 
-/// Only a modular integer can be made from any other.
+/// This covers modular integers, the only numbers that convert from both `i128` and `u128`.
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + From<i128> + From<u128>> Summand<i128>
     for T
 {
@@ -49,6 +56,7 @@ impl<T> Grid<T> {
         T: Summand<Kind>,
     {
         if let Some((widen, narrow)) = T::WIDE {
+            // If the sum of the absolute values fits in `T`, then so does every rectangle's sum.
             if narrow(self.cells().iter().map(|&n| widen(n).abs()).sum()).is_none() {
                 return Sums(PrefixSums::Wide(prefix_sums(self, widen), narrow));
             }
@@ -57,6 +65,7 @@ impl<T> Grid<T> {
     }
 }
 
+/// Builds the table of [`PrefixSums`], converting each cell with `value`.
 fn prefix_sums<T: Copy, U: Copy + Default + Add<Output = U>>(
     grid: &Grid<T>,
     value: impl Fn(T) -> U,
@@ -79,13 +88,14 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
     /// The sum of the cells in `area`. O(1).
     ///
     /// # Panics
-    /// If it is not wholly inside the grid, or if `T` is an integer type that the sum does not fit.
+    /// If `area` is not wholly inside the grid, or the sum overflows the integer type `T`.
     #[track_caller]
     pub fn over(&self, area: impl Area) -> T {
         match &self.0 {
             PrefixSums::Plain(table) => rectangle_sum(table, area),
             PrefixSums::Wide(table, narrow) => {
-                let (sum, kind) = (rectangle_sum(table, area), type_name::<T>());
+                let sum = rectangle_sum(table, area);
+                let kind = type_name::<T>();
                 let Some(sum) = narrow(sum) else {
                     panic!("the sum {sum} overflows {kind}; map the grid to a wider type first")
                 };
@@ -95,6 +105,7 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
     }
 }
 
+/// The sum over `area`, by inclusion-exclusion on the four corners in a table of prefix sums.
 #[track_caller]
 fn rectangle_sum<T: Copy + Sub<Output = T>>(table: &Grid<T>, area: impl Area) -> T {
     let (start, end) = area.corners(Size::new(table.size().rows - 1, table.size().cols - 1));

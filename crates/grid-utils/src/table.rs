@@ -14,18 +14,17 @@ impl<T: Debug> Grid<T> {
     #[must_use]
     pub fn table(&self) -> String {
         aligned(&self.map(|cell| {
-            match &*format!("{cell:?}") {
-                "None" => "-".into(),
-                text => text
-                    .strip_prefix("Some(")
-                    .and_then(|it| it.strip_suffix(')'))
-                    .unwrap_or(text)
-                    .into(),
+            let text = format!("{cell:?}");
+            if text == "None" {
+                return "-".into();
             }
+            let inner = text.strip_prefix("Some(").and_then(|rest| rest.strip_suffix(')'));
+            inner.unwrap_or(&text).into()
         }))
     }
 }
 
+/// Joins the texts into lines, with each column right-aligned.
 pub(crate) fn aligned(texts: &Grid<String>) -> String {
     let widths = texts.columns().map(|column| column.map(|text| text.chars().count()).max());
     let widths: Vec<usize> = widths.flatten().collect();

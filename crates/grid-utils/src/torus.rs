@@ -1,3 +1,5 @@
+//! `Torus`, for movement that wraps around the edges of a grid.
+
 use crate::{Offset, Pos, Size};
 
 /// A grid whose opposite edges are joined. Everything here is O(1).

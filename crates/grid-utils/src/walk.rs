@@ -46,9 +46,9 @@ impl<T> Grid<T> {
     /// # Panics
     /// If `step` is zero.
     pub fn ray(&self, from: Pos, step: impl Offset) -> Ray {
-        let (size, step) = (self.size(), step.to_pos());
+        let step = step.to_pos();
         assert!(step != Pos::ORIGIN, "a ray's step is zero");
-        Ray { size, at: from, step }
+        Ray { size: self.size(), at: from, step }
     }
 
     /// Where a slide along [`Grid::ray`] stops: before the edge or the first cell that is not
@@ -89,16 +89,22 @@ impl<T> Grid<T> {
     where
         T: PartialEq + Clone,
     {
-        let (size, step, cells) = (self.size(), dir.offset(), self.cells_mut());
+        let size = self.size();
+        let step = dir.offset();
+        let cells = self.cells_mut();
         let start = size.index(from) as i64;
-        // With these tables nothing branches on the direction, which the processor cannot predict.
-        let (Pos { row, col }, rows, cols) = (from, size.rows as i64, size.cols as i64);
+        let Pos { row, col } = from;
+        let (rows, cols) = (size.rows as i64, size.cols as i64);
+        // Look-up tables avoid a branch on the direction, which the processor cannot predict.
+        // `stride` is one step in `cells`, and `room` is the number of steps to the edge.
         let stride = [-cols, cols, -1, 1][dir as usize];
         let room = [row, rows - 1 - row, col, cols - 1 - col][dir as usize];
-        let (mut index, mut length) = (start + stride, 0);
+        let mut index = start + stride;
+        let mut length = 0;
         while length < room && cells[index as usize] == *open {
             cells[index as usize] = trail.clone();
-            (index, length) = (index + stride, length + 1);
+            index += stride;
+            length += 1;
         }
         (length > 0).then(|| from + step * length)
     }
@@ -117,9 +123,10 @@ impl Iterator for Ray {
 
     fn next(&mut self) -> Option<Pos> {
         let next = self.at + self.step;
-        self.size.contains(next).then(|| {
-            self.at = next;
-            next
-        })
+        if !self.size.contains(next) {
+            return None;
+        }
+        self.at = next;
+        Some(next)
     }
 }
