@@ -37,6 +37,7 @@ fn print_case(rng: &mut Rng, longest_side: usize) {
         obstacle => obstacle,
     });
     let any_move = Dir::ALL[rng.usize(..4)];
+    // Corrupt about half of the cases. A case must have at least one move.
     match rng.u8(..8) {
         _ if moves.is_empty() => moves.push(any_move),
         0 => moves.push(any_move),

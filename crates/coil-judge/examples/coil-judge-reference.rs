@@ -1,4 +1,5 @@
-//! The rules, word for word: a maze that never changes, and the snake's body beside it.
+//! A literal simulation of the rules. The maze never changes, and a second grid marks the snake's
+//! body.
 
 use std::io::{self, BufWriter, Write};
 

@@ -1,9 +1,10 @@
-//! A bar of at most SIZE² a side, with at most SIZE tainted squares, and at most 100.
-//! They lie in a random window: spread over the whole bar, they would leave no margins.
+//! A bar of at most SIZE² a side, with at most SIZE tainted squares, and never more than 100. The
+//! squares lie in a random window, because spread over the whole bar they would leave no margins.
 
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
+/// A random range within `1..=length`.
 fn window(rng: &mut Rng, length: u64) -> RangeInclusive<u64> {
     let (a, b) = (rng.u64(1..=length), rng.u64(1..=length));
     a.min(b)..=a.max(b)

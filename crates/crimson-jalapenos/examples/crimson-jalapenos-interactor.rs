@@ -1,7 +1,8 @@
-//! Referees by the rules, and plays an opponent that wins whenever it is given the chance.
+//! The interactor: it enforces the rules, and plays an opponent that wins whenever it can.
 //!
-//! While it is losing, the opponent nibbles, halves, gulps or bites at random. The input chooses
-//! which, so one input always gives one dialogue, and many inputs meet many opponents.
+//! In a losing position the opponent bites in one of four styles: a little, half of a margin, a
+//! whole margin, or a random amount. The random seed comes from the input, so one input always
+//! gives the same dialogue, and different inputs meet different opponents.
 
 use fastrand::Rng;
 use std::{env, error::Error, fs, io, path::Path, process};
@@ -11,7 +12,7 @@ const SIDES: [&str; 4] = ["top", "bottom", "left", "right"];
 struct Bar {
     rows: u64,
     cols: u64,
-    /// (row, column) from 1, in the bar as it now is.
+    /// Each tainted square's (row, column), counted from 1 in what is left of the bar.
     tainted: Vec<(u64, u64)>,
 }
 
@@ -58,6 +59,7 @@ impl Bar {
 /// The opponent's bite, or `None` if every bite is tainted.
 fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
     let open: Vec<_> = SIDES.into_iter().filter(|side| bar.safe(side) > 0).collect();
+    // The game is Nim on the four margins, so a bite wins if it makes their XOR zero.
     let xor = open.iter().fold(0, |xor, side| xor ^ bar.safe(side));
     for &side in &open {
         if let Some(depth @ 1..) = bar.safe(side).checked_sub(bar.safe(side) ^ xor) {
@@ -67,7 +69,7 @@ fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
     let side = rng.choice(open)?;
     let safe = bar.safe(side);
     let depth = match style {
-        // One at a time would make a game on a huge bar endless.
+        // Small bites. Always eating a single line would take too long on a huge bar.
         0 => safe.div_ceil(if safe > 16 { 4 } else { 16 }),
         1 => safe.div_ceil(2),
         2 => safe,
@@ -76,7 +78,7 @@ fn choose(bar: &Bar, style: u8, rng: &mut Rng) -> Option<(&'static str, u64)> {
     Some((side, depth))
 }
 
-/// An error says why the solution is rejected.
+/// Plays the game against the solution. An error says why the solution is rejected.
 fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
     let lines = io::stdin().lines().map(|line| line.unwrap_or("(not UTF-8)".into()));
     let mut words =
@@ -88,10 +90,10 @@ fn play(mut bar: Bar, mut rng: Rng) -> Result<(), String> {
             let word = words.next().unwrap_or_default();
             match word.parse() {
                 Ok(depth) if depth > bar.safe(&side) => {
-                    Err(format!("`{side} {word}` eats a tainted square"))?
+                    return Err(format!("`{side} {word}` eats a tainted square"));
                 }
                 Ok(depth @ 1..) => bar.eat(&side, depth),
-                _ => Err(format!("`{side} {word}` is not a move"))?,
+                _ => return Err(format!("`{side} {word}` is not a move")),
             }
         } else if side != "pass" || turn > 1 {
             return Err(format!("`{side}` is not allowed on turn {turn}"));
@@ -114,11 +116,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let numbers: Vec<u64> = input.split_whitespace().map(number).collect::<Result<_, _>>()?;
     let bar = Bar::from_numbers(&numbers).map_err(|cause| format!("bad input: {cause}"))?;
 
-    // In one write, so that the record of the dialogue does not depend on timing.
+    // Send the opening in one write, so that the dialogue's transcript does not depend on timing.
     let mut opening = format!("{} {} {}\n", bar.rows, bar.cols, bar.tainted.len());
     opening.extend(bar.tainted.iter().map(|(row, col)| format!("{row} {col}\n")));
     print!("{opening}");
     let seed = numbers.iter().fold(0u64, |seed, &n| seed.wrapping_mul(31).wrapping_add(n));
+    // In the ICPC validator protocol, exit status 42 accepts the solution and 43 rejects it.
     if let Err(reason) = play(bar, Rng::with_seed(seed)) {
         fs::write(Path::new(&args[3]).join("judgemessage.txt"), reason)?;
         process::exit(43);

@@ -16,6 +16,7 @@ fn main() {
         } else {
             outln!(out, "pass");
         }
+        // The judge names a side, or says "yuck!", whose index is past the four heaps.
         match heaps.get_mut(read_value!(with OneOf(&words))) {
             Some(heap) => *heap -= read_value!(usize),
             None => return,

@@ -1,7 +1,7 @@
 //! Times the bundle of each example, compiled by bare `rustc -O`, at 1 and 10 times the input.
 //!
 //! If `BASELINES` names a folder that has a `TASK_tuned.cpp`, that program is timed beside it.
-//! A trick for speed stays in the library only if the limits in its README need it.
+//! An optimisation stays in the library only if it is needed to meet the limits in the README.
 
 mod inputs;
 
@@ -16,12 +16,13 @@ const TASKS: &str =
     strokes keys floors portals ice pictures descent puzzle";
 const RUNS: usize = 3;
 
+/// Runs the command, and panics if it fails.
 fn succeed(command: &mut Command) -> io::Result<()> {
     assert!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
     Ok(())
 }
 
-/// CPU milliseconds and peak mebibytes.
+/// Runs the program on the input, and returns its CPU time in ms and its peak memory in MiB.
 fn measure(program: &Path, input: &Path) -> io::Result<(f64, f64)> {
     let output = File::create(program.with_extension("out"))?;
     let used = Command::new(program).stdin(File::open(input)?).stdout(output).spawn()?.wait4()?;
@@ -56,10 +57,12 @@ fn main() -> io::Result<()> {
         for scale in [1, 10] {
             let mut text = BufWriter::new(File::create(&input)?);
             inputs::write(task, scale, &mut text).and(text.flush())?;
-            let (mut times, mut ratios, mut peak) = (Vec::new(), Vec::new(), 0.0);
+            let mut times = Vec::new();
+            let mut ratios = Vec::new();
+            let mut peak = 0.0;
             for _ in 0..RUNS {
-                let time;
-                (time, peak) = measure(&ours, &input)?;
+                let (time, memory) = measure(&ours, &input)?;
+                peak = memory;
                 times.push(time);
                 if baseline.is_some() && scale == 1 {
                     ratios.push(time / measure(&tuned, &input)?.0);

@@ -6,10 +6,11 @@ use proconio::input;
 
 fn main() {
     input! { rink: Grid<u8> }
+    // For each cell and direction, whether some slide has already passed that way.
     let mut slid = rink.map(|_| [false; 4]);
     let mut skate = rink.search_states(|pos: Pos, next| {
         for dir in Dir::ALL {
-            // A slide that joins an earlier one would end where that did.
+            // Stop on joining an earlier slide, since this one would end in the same cell.
             let mut at = pos;
             while !std::mem::replace(&mut slid[at][dir], true) {
                 match rink.get(at + dir) {

@@ -1,5 +1,6 @@
-//! A beam enters a grid at the top left, heading right. A `#` can be made to send it any way. Prints
-//! the fewest that must, for it to leave at the bottom right heading right, or -1.
+//! A beam enters a grid at the top left, heading right. Any `#` can be made a mirror that sends it
+//! in any direction. Prints the fewest mirrors for the beam to leave at the bottom right heading
+//! right, or -1.
 
 use grid_utils::{Dir, Grid, Pos};
 use proconio::input;

@@ -1,5 +1,6 @@
-//! Pictures without sizes, parted by blank lines, whose rows may hold spaces. Prints the rows, the
-//! columns and the number of `#` in the first column of each. Line breaks matter, so this uses `read!`.
+//! Pictures without sizes, separated by blank lines, whose rows may hold spaces. For each, prints
+//! its height, its width and the number of `#` in its first column. Line breaks matter, so this
+//! uses `read!`.
 
 use grid_utils::{has_more, read, Picture};
 

@@ -10,13 +10,16 @@ fn main() {
     for (pos, &letter) in maze.iter().filter(|(_, cell)| cell.is_ascii_lowercase()) {
         portals[usize::from(letter)].push(pos);
     }
-    // With `true`, a state is the hub of a letter, so the cells of that letter are listed only once.
+    // Each letter has one hub state, so that the cells of that letter are listed only once.
     let mut walk = maze.search_states(|(pos, is_hub): (Pos, bool), next| {
         let twins: &[Pos] = &portals[usize::from(maze[pos])];
         if is_hub {
-            return twins.iter().for_each(|&to| next.to((to, false), Some(0)));
+            twins.iter().for_each(|&to| next.to((to, false), Some(0)));
+            return;
         }
-        twins.iter().take(1).for_each(|&hub| next.to((hub, true), Some(1)));
+        if let Some(&hub) = twins.first() {
+            next.to((hub, true), Some(1));
+        }
         for to in maze.neighbours4(pos) {
             next.to((to, false), (maze[to] != b'#').then_some(1));
         }

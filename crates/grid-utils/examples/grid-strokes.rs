@@ -7,7 +7,8 @@ use proconio::input;
 fn main() {
     input! { maze: Grid<u8>, k: i64 }
     let (start, goal) = (maze.locate(&b'A'), maze.locate(&b'B'));
-    // A cell takes one tick, and a stroke `k` of them. So a turn waits for the stroke's last tick.
+    // Moving one cell takes one tick, and a stroke lasts `k` ticks. A turn waits for the stroke's
+    // end.
     let mut swim = maze.search_states(|(pos, dir): (Pos, Dir), next| {
         let is_floor = maze.get(pos + dir).is_some_and(|&cell| cell != b'#');
         next.to((pos + dir, dir), is_floor.then_some(1));

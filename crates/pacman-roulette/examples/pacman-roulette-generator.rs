@@ -1,5 +1,6 @@
-//! A random walk of at most SIZE moves, and at most 50. Each has a bias of its own, because an
-//! even walk would seldom reach the far side of the board.
+//! A random walk of at most SIZE moves, and never more than 50. Each walk draws its moves from its
+//! own random pool of letters, because an unbiased walk would seldom reach the far side of the
+//! board.
 
 fn main() {
     let args: Vec<String> = std::env::args().collect();

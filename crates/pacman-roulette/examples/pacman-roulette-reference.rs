@@ -2,7 +2,7 @@
 //! exact integers. It uses no distance formula and no floating point.
 
 const SIDE: usize = 15;
-/// Chances are counted in parts of this. No path lasts 20 turns, so every division is exact.
+/// A probability of 1, in fixed point. No path lasts 20 turns, so every division by 4 is exact.
 const WHOLE: u128 = 1 << 40;
 
 pub type Cell = (usize, usize);
@@ -33,10 +33,13 @@ fn waves() -> Vec<Board<bool>> {
     waves
 }
 
-/// Adds up where the ghost ends, given the waves of the turns that are left.
+/// Follows every path of the ghost, and adds each path's chance to the cell of `ends` where it
+/// stops. `waves` has the wave of each remaining turn. A ghost that steps into the wave stops
+/// there.
 fn wander(ghost: Cell, chance: u128, waves: &[Board<bool>], ends: &mut Board<u128>) {
     let Some((wave, later)) = waves.split_first() else {
-        return ends[ghost.0][ghost.1] += chance;
+        ends[ghost.0][ghost.1] += chance;
+        return;
     };
     for letter in "UDLR".chars() {
         let (y, x) = step(ghost, letter);
@@ -46,8 +49,9 @@ fn wander(ghost: Cell, chance: u128, waves: &[Board<bool>], ends: &mut Board<u12
 
 /// The answer for each cell after this many turns, rounded to 9 decimals with ties to even.
 pub fn answers(turns: usize) -> Board<String> {
-    let (mut waves, mut ends) = (waves(), [[0; SIDE]; SIDE]);
+    let mut waves = waves();
     waves.truncate(turns);
+    let mut ends = [[0; SIDE]; SIDE];
     wander((0, 0), WHOLE, &waves, &mut ends);
     let decimal = |chance: u128| {
         let billion = 1_000_000_000;
