@@ -1,5 +1,6 @@
-//! What a problem's tests link. It has no dependencies and holds no paths: it calls the `contest`
-//! tool, in the workspace that it is run in.
+//! The small library that a problem's fixture test links. It builds and starts the `contest` tool,
+//! which does the work. It has no dependencies, and no paths are compiled into it: it finds the
+//! workspace from the current folder.
 
 mod tool;
 
@@ -18,16 +19,20 @@ macro_rules! test_fixtures {
     }};
 }
 
-/// Runs the workspace's own tool, or else the one that is installed.
+/// Builds and runs the workspace's own copy of the tool. If there is none, runs `contest` from
+/// `PATH`.
 #[doc(hidden)]
 pub fn launch(arguments: Vec<OsString>) -> ExitCode {
-    match Tool::find().as_ref().map(Tool::build).transpose() {
-        Ok(tool) => exec_or_wait(Command::new(tool.unwrap_or("contest".into())).args(arguments)),
-        Err(error) => fail(error),
-    }
+    let executable = match Tool::find().map(|tool| tool.build()) {
+        Some(Ok(built)) => built,
+        Some(Err(error)) => return fail(error),
+        None => "contest".into(),
+    };
+    exec_or_wait(Command::new(executable).args(arguments))
 }
 
-/// Runs the command in place of this process, or else ends with its exit status.
+/// On Unix, replaces this process with the command. Elsewhere, waits for the command and exits with
+/// its status. Returns only if the command cannot be started.
 #[doc(hidden)]
 pub fn exec_or_wait(command: &mut Command) -> ExitCode {
     #[cfg(unix)]
@@ -42,7 +47,8 @@ pub fn exec_or_wait(command: &mut Command) -> ExitCode {
     fail(format!("error: cannot run {:?}: {error}", command.get_program()))
 }
 
-/// On Windows every process of a console gets Ctrl-C, and this one must last as long as its child.
+/// Makes this process ignore Ctrl-C. Windows sends it to every process of a console, and this
+/// process must last as long as its child.
 #[cfg(windows)]
 fn leave_ctrl_c_to_the_child() {
     extern "system" {

@@ -1,11 +1,12 @@
-//! What `just lint` and CI both run.
+//! The rustfmt and Clippy checks that both `just lint` and CI run.
 
 use contest_harness::{cargo, Tool};
 use std::ffi::OsString;
 use std::fs;
 use std::process::ExitCode;
 
-/// A manifest from `just new` has this line, since a contest solution's style is its own.
+/// `just new` puts this line in a problem's manifest. Such a package is not linted, since a contest
+/// solution need not follow the usual style.
 const OWN_STYLE: &str = r#"nonstandard_style = "allow""#;
 
 /// Checks the format and the lints of the user's workspace and of the tool's. `arguments` go to Clippy.
@@ -20,12 +21,14 @@ pub fn lint(tool: &Tool, arguments: &[OsString]) -> ExitCode {
     for clippy in [clippy, tool_clippy] {
         clippy.args(["--quiet", "--all-targets"]).args(arguments).args(["--", "-D", "warnings"]);
     }
-    let passed =
-        commands.map(|mut it| it.current_dir(&tool.root).status().is_ok_and(|it| it.success()));
+    let passed = commands.map(|mut command| {
+        command.current_dir(&tool.root).status().is_ok_and(|status| status.success())
+    });
     ExitCode::from(if passed == [true; 4] { 0 } else { 101 })
 }
 
-/// A `--package` flag for each package that does not have a style of its own and is not unsolved.
+/// A `--package` flag for the harness and for each package in `crates`. Leaves out a package whose
+/// manifest has `OWN_STYLE` or is marked as unsolved.
 fn packages_to_lint(tool: &Tool) -> Vec<String> {
     let entries = fs::read_dir(tool.root.join("crates")).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_name() != "contest").map(|entry| entry.path());

@@ -1,4 +1,4 @@
-//! Finding and building the tool that lies in the user's workspace.
+//! Finding and building the `contest` tool, whose source is in the user's workspace.
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::path::PathBuf;
@@ -8,11 +8,13 @@ use std::{env, thread, time::Duration};
 
 const MANIFEST: &str = "crates/contest/Cargo.toml";
 
+/// The tool's source, in `crates/contest`. It is a Cargo workspace of its own, inside the user's.
 pub struct Tool {
-    /// The root of the workspace that holds it.
+    /// The root of the user's workspace.
     pub root: PathBuf,
 }
 
+/// A Cargo command. It uses the Cargo that started this process, if one did.
 pub fn cargo(subcommand: &str) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.arg(subcommand);
@@ -20,7 +22,7 @@ pub fn cargo(subcommand: &str) -> Command {
 }
 
 impl Tool {
-    /// The tool in the current folder or above it.
+    /// Looks for the tool in the current folder, and then in each folder above it.
     pub fn find() -> Option<Tool> {
         let here = env::current_dir().ok()?;
         let root = here.ancestors().find(|up| up.join("crates/contest/harness").is_dir())?;
@@ -44,7 +46,8 @@ impl Tool {
         cargo
     }
 
-    /// Brings the tool up to date, and returns its executable.
+    /// Builds the tool if it is stale, and returns its executable. If the build fails, the error
+    /// has Cargo's diagnostics.
     pub fn build(&self) -> io::Result<PathBuf> {
         let mut cargo = self
             .cargo("build")
@@ -65,32 +68,40 @@ impl Tool {
     }
 }
 
-/// Says so in one line if Cargo has work to do, or has waited a second for a lock. Returns
-/// everything else that Cargo printed.
+/// Reads Cargo's stderr to its end. Shows one line of progress if Cargo compiles or downloads
+/// anything, and a note if it has waited a second for a lock. Returns all lines except those about
+/// compiling and downloading.
 fn show_progress(stderr: impl Read + Send + 'static) -> String {
-    const NEWS: &str = "Compiling the contest tool, which takes a minute or two the first time";
+    const PROGRESS: &str = "Compiling the contest tool, which takes a minute or two the first time";
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || BufReader::new(stderr).lines().try_for_each(|it| sender.send(it.ok())));
-    let (mut rest, mut steps, mut lock) = (String::new(), 0, None);
+    thread::spawn(move || {
+        BufReader::new(stderr).lines().try_for_each(|line| sender.send(line.ok()))
+    });
+    let mut rest = String::new();
+    let mut steps = 0;
+    // What Cargo is waiting for, if its last line was "Blocking waiting for…".
+    let mut blocked = None;
     loop {
         let line = match lines.recv_timeout(Duration::from_secs(1)) {
             Ok(line) => line.unwrap_or_default(),
             Err(RecvTimeoutError::Timeout) => {
-                lock.take().inspect(|lock| eprintln!("note: Cargo is {lock}"));
+                if let Some(reason) = blocked.take() {
+                    eprintln!("note: Cargo is {reason}");
+                }
                 continue;
             }
             Err(RecvTimeoutError::Disconnected) => break,
         };
-        lock = line.trim_start().strip_prefix("Blocking ").map(String::from);
+        blocked = line.trim_start().strip_prefix("Blocking ").map(String::from);
         if !["Compiling ", "Download"].iter().any(|word| line.trim_start().starts_with(word)) {
             rest += &(line + "\n");
             continue;
         }
         steps += 1;
         if io::stderr().is_terminal() {
-            eprint!("\r{NEWS}: {steps}");
+            eprint!("\r{PROGRESS}: {steps}");
         } else if steps == 1 {
-            eprint!("{NEWS}");
+            eprint!("{PROGRESS}");
         }
     }
     if steps > 0 {
@@ -101,8 +112,9 @@ fn show_progress(stderr: impl Read + Send + 'static) -> String {
 
 /// The last executable that Cargo's JSON names. A path there has no escapes but `\\` and `\"`.
 fn last_executable(messages: &str) -> Option<PathBuf> {
-    let (mut rest, mut path) =
-        (messages.rsplit_once(r#""executable":""#)?.1.chars(), String::new());
+    let (_, after_key) = messages.rsplit_once(r#""executable":""#)?;
+    let mut rest = after_key.chars();
+    let mut path = String::new();
     loop {
         match rest.next()? {
             '"' => return Some(path.into()),
@@ -112,8 +124,8 @@ fn last_executable(messages: &str) -> Option<PathBuf> {
     }
 }
 
-/// The file to run. Windows cannot replace a program that is running, as the tool is under `watch`,
-/// so there it is a copy.
+/// The file to run, which on Unix is `tool` itself. On Windows it is a copy, because Cargo could
+/// not replace the executable while it is running, as it is under `watch`.
 fn runnable_copy(tool: PathBuf) -> io::Result<PathBuf> {
     use std::{fs, time::UNIX_EPOCH};
     if cfg!(unix) {
@@ -123,7 +135,7 @@ fn runnable_copy(tool: PathBuf) -> io::Result<PathBuf> {
     let copies = tool.with_file_name("contest-copies");
     let copy = copies.join(format!("{}/contest.exe", built.unwrap_or_default().as_nanos()));
     if !copy.exists() {
-        // An older copy stays if it is still running.
+        // Delete older copies. That fails harmlessly for one that is still running.
         _ = fs::remove_dir_all(&copies);
         let partial = copy.with_extension(std::process::id().to_string());
         fs::create_dir_all(copy.with_file_name(""))?;

@@ -1,4 +1,4 @@
-//! Comparing output with an answer token by token.
+//! Comparing a solution's output with the expected answer, token by token.
 
 use fnv::FnvHasher;
 use std::ffi::{CString, c_char};
@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader};
 /// A longer token is compared in pieces of this many bytes, and so is never a number.
 const PIECE: usize = 1 << 16;
 
-/// By default the tokens must be the same, whatever the spacing.
+/// The rules of a comparison. By default the tokens must be identical, and spacing is ignored.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Comparison {
     /// Whether the case of ASCII letters is ignored.
@@ -18,12 +18,15 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
+/// How much of the white space between tokens must match.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Spacing {
+    /// White space only separates tokens.
     #[default]
     Any,
-    /// All spacing counts, except at the end of a line or of the text.
+    /// White space must match, except at the end of a line or of the text.
     Lines,
+    /// All white space must match.
     Exact,
 }
 
@@ -32,11 +35,12 @@ pub enum Spacing {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
-    /// Whether it also applies where both are written as integers.
+    /// Whether the tolerance also applies when both numbers are written as integers.
     pub of_integers: bool,
 }
 
 impl Tolerance {
+    /// A tolerance of `either`, absolute or relative, that does not apply to two integers.
     pub fn of(either: f64) -> Tolerance {
         // The epsilon covers the rounding of two decimals that are exactly the tolerance apart.
         let either = either + 2.0 * f64::EPSILON;
@@ -44,18 +48,22 @@ impl Tolerance {
     }
 }
 
-/// A token and where it starts. It is empty at the end of the text.
+/// A token and where it starts. The token is empty at the end of the text.
 #[derive(Clone, Default)]
 pub struct Spot {
     pub token: Vec<u8>,
     /// Counted from 0.
     pub line: u64,
+    /// In bytes, from the start of the text.
     pub offset: u64,
 }
 
-/// The first tokens that differ, or whose spacing does: the answer's, and the output's.
+/// The first pair of tokens that differ, or whose preceding white space does: `[answer's,
+/// output's]`.
 pub type Difference = [Spot; 2];
 
+/// Returns `None` if the output matches the answer. This wrapper is not generic, so that the
+/// comparison is compiled in this optimised crate.
 pub fn first_difference(
     answer: BufReader<File>,
     output: BufReader<File>,
@@ -69,40 +77,59 @@ fn compare(
     output: impl BufRead,
     comparison: Comparison,
 ) -> io::Result<Option<Difference>> {
-    let (mut a, mut b) = (TokenReader::new(answer), TokenReader::new(output));
+    let mut answer = TokenReader::new(answer);
+    let mut output = TokenReader::new(output);
     loop {
-        // Most of a right output is the answer byte for byte, and need not be taken apart.
-        let (left, right) = (a.source.fill_buf()?, b.source.fill_buf()?);
-        let same = left.iter().zip(right).take_while(|(x, y)| x == y).count();
-        let whole = left[..same].iter().rposition(is_space).filter(|_| !a.is_cut_off);
-        a.skip(whole.unwrap_or(0))?;
-        b.skip(whole.unwrap_or(0))?;
+        // Whether the next read starts a token, and does not continue a very long one.
+        let starts_token = !answer.is_cut_off;
 
-        let is_whole = !a.is_cut_off;
-        let gaps = [a.advance(comparison.spacing)?, b.advance(comparison.spacing)?];
-        let (expected, found) = (&a.spot.token, &b.spot.token);
-        let is_close =
-            |tolerance| is_whole && !a.is_cut_off && within_tolerance(expected, found, tolerance);
-        let is_last_gap = comparison.spacing == Spacing::Lines && expected.is_empty();
-        let is_equal = (gaps[0] == gaps[1] || is_last_gap)
+        // Fast path: a correct output is mostly identical to the answer, so skip the buffers'
+        // common prefix, up to its last white space.
+        let left = answer.source.fill_buf()?;
+        let right = output.source.fill_buf()?;
+        let common = left.iter().zip(right).take_while(|(x, y)| x == y).count();
+        if starts_token && let Some(last_space) = left[..common].iter().rposition(is_space) {
+            answer.skip(last_space)?;
+            output.skip(last_space)?;
+        }
+
+        let expected_gap = answer.advance(comparison.spacing)?;
+        let found_gap = output.advance(comparison.spacing)?;
+        let expected = &answer.spot.token;
+        let found = &output.spot.token;
+        let is_whole_token = starts_token && !answer.is_cut_off;
+        let is_close = |tolerance| is_whole_token && within_tolerance(expected, found, tolerance);
+        let ignores_gap = comparison.spacing == Spacing::Lines && expected.is_empty();
+        let is_equal = (expected_gap == found_gap || ignores_gap)
             && (expected == found
                 || (comparison.any_case && expected.eq_ignore_ascii_case(found))
                 || comparison.tolerance.is_some_and(is_close));
-        if !is_equal || a.is_cut_off != b.is_cut_off {
-            return Ok(Some([a.spot, b.spot]));
+        if !is_equal || answer.is_cut_off != output.is_cut_off {
+            return Ok(Some([answer.spot, output.spot]));
         }
-        if expected.is_empty() && is_whole {
+        if expected.is_empty() && starts_token {
             return Ok(None);
         }
     }
 }
 
+/// A summary of the white space before a token. Two gaps match if their summaries are equal.
+#[derive(PartialEq)]
+struct Gap {
+    /// The number of LFs under `Spacing::Lines`, and otherwise 0.
+    line_breaks: u64,
+    /// A digest of the other bytes that must match. Under `Spacing::Lines`, those after the last LF.
+    digest: u64,
+}
+
+/// Splits a text into tokens, and tracks its line and offset.
 struct TokenReader<R> {
     source: R,
     line: u64,
     offset: u64,
+    /// The token that was read last.
     spot: Spot,
-    /// Whether the last token was cut off at the length of a piece.
+    /// Whether that token was cut off at `PIECE` bytes, so that the next read continues it.
     is_cut_off: bool,
 }
 
@@ -111,6 +138,7 @@ impl<R: BufRead> TokenReader<R> {
         TokenReader { source, line: 0, offset: 0, spot: Spot::default(), is_cut_off: false }
     }
 
+    /// Consumes `length` bytes, which must already be buffered.
     fn skip(&mut self, length: usize) -> io::Result<()> {
         let skipped = &self.source.fill_buf()?[..length];
         self.line += skipped.iter().filter(|&&byte| byte == b'\n').count() as u64;
@@ -119,31 +147,37 @@ impl<R: BufRead> TokenReader<R> {
         Ok(())
     }
 
-    /// Reads the next token, and returns what counts of the white space before it.
-    fn advance(&mut self, spacing: Spacing) -> io::Result<(u64, u64)> {
-        let (mut breaks, mut digest) = (0, FnvHasher::default());
+    /// Reads the next token into `spot`, and returns the gap before it.
+    fn advance(&mut self, spacing: Spacing) -> io::Result<Gap> {
+        let mut line_breaks = 0;
+        let mut digest = FnvHasher::default();
         while let block = self.source.fill_buf()?
             && let spaces @ 1.. = block.iter().take_while(|byte| is_space(byte)).count()
             && !self.is_cut_off
         {
-            for &byte in block[..spaces].iter().filter(|_| spacing != Spacing::Any) {
-                match (spacing, byte) {
-                    (Spacing::Lines, b'\n') => {
-                        (breaks, digest) = (breaks + 1, FnvHasher::default())
+            if spacing != Spacing::Any {
+                for &byte in &block[..spaces] {
+                    if spacing == Spacing::Lines && byte == b'\n' {
+                        line_breaks += 1;
+                        // White space at the end of a line does not count.
+                        digest = FnvHasher::default();
+                    } else {
+                        digest.write_u8(byte);
                     }
-                    _ => digest.write_u8(byte),
                 }
             }
             self.skip(spaces)?;
         }
-        (self.spot.line, self.spot.offset) = (self.line, self.offset);
+        self.spot.line = self.line;
+        self.spot.offset = self.offset;
         self.spot.token.clear();
         loop {
-            let (block, room) = (self.source.fill_buf()?, PIECE - self.spot.token.len());
+            let block = self.source.fill_buf()?;
+            let room = PIECE - self.spot.token.len();
             let length = block.iter().take(room).take_while(|byte| !is_space(byte)).count();
             if length == 0 {
                 self.is_cut_off = room == 0;
-                return Ok((breaks, digest.finish()));
+                return Ok(Gap { line_breaks, digest: digest.finish() });
             }
             self.spot.token.extend(&block[..length]);
             self.skip(length)?;
@@ -156,30 +190,33 @@ fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// Whether two tokens, whose text differs, are numbers that count as equal.
 fn within_tolerance(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
     let is_integer = |token: &[u8]| !token.iter().any(|byte| b".eE".contains(byte));
     let (Some(a), Some(b)) = (parse_number(expected), parse_number(found)) else {
         return false;
     };
-    match tolerance.of_integers || !(is_integer(expected) && is_integer(found)) {
-        true => (a - b).abs() <= tolerance.absolute.max(tolerance.relative * a.abs()),
-        false => [expected, found].iter().all(|token| matches!(*token, b"0" | b"-0")),
+    if !tolerance.of_integers && is_integer(expected) && is_integer(found) {
+        // Integers must have the same text, except that `-0` equals `0`.
+        return [expected, found].iter().all(|token| matches!(*token, b"0" | b"-0"));
     }
+    (a - b).abs() <= tolerance.absolute.max(tolerance.relative * a.abs())
 }
 
-/// A finite number as C reads one, which may be hexadecimal.
+/// Parses a finite number as C does, which includes hexadecimal. Rust's parser is tried first.
 fn parse_number(token: &[u8]) -> Option<f64> {
     unsafe extern "C" {
         fn strtod(text: *const c_char, end: *mut *const c_char) -> f64;
     }
     let as_in_c = || {
-        let (text, mut end) = (CString::new(token).ok()?, std::ptr::null());
+        let text = CString::new(token).ok()?;
+        let mut end = std::ptr::null();
         // SAFETY: the text ends in a zero, and `end` is only compared.
         let value = unsafe { strtod(text.as_ptr(), &mut end) };
-        // `scanf`, which the default validator uses, also takes an exponent that has no digits.
+        // The ICPC's default validator uses `scanf`, which also accepts an exponent with no digits.
         let (read, rest) = token.split_at(end.addr() - text.as_ptr().addr());
         let is_exponent = matches!(rest, [b'e' | b'E'] | [b'e' | b'E', b'+' | b'-'])
-            && !read.iter().any(|it| b"eExX".contains(it));
+            && !read.iter().any(|byte| b"eExX".contains(byte));
         (!read.is_empty() && (rest.is_empty() || is_exponent)).then_some(value)
     };
     str::from_utf8(token).ok()?.parse().ok().or_else(as_in_c).filter(|x: &f64| x.is_finite())
@@ -193,12 +230,12 @@ mod tests {
     const EXACT: Comparison =
         Comparison { any_case: false, spacing: Spacing::Any, tolerance: None };
 
-    /// The line and the token in the output, read through buffers that end at every kind of place.
+    /// The line and the output's token at the first difference. Also checks that the result is the
+    /// same with tiny buffers, which end at every kind of place.
     fn difference(answer: &str, output: &str, comparison: Comparison) -> Option<(u64, String)> {
         let read = |size| {
-            let (answer, output) =
-                (BufReader::with_capacity(size, answer.as_bytes()), output.as_bytes());
-            let [_, found] = super::compare(answer, output, comparison).unwrap()?;
+            let answer = BufReader::with_capacity(size, answer.as_bytes());
+            let [_, found] = super::compare(answer, output.as_bytes(), comparison).unwrap()?;
             Some((found.line, String::from_utf8(found.token).unwrap()))
         };
         assert!([1, 2, 3, 7].into_iter().all(|size| read(size) == read(1 << 16)));
@@ -249,7 +286,8 @@ mod tests {
     #[test]
     fn a_long_token_is_still_one_token() {
         let piece = "7".repeat(super::PIECE);
-        let (joined, apart) = (format!("{piece}{piece}"), format!("{piece} {piece}"));
+        let joined = format!("{piece}{piece}");
+        let apart = format!("{piece} {piece}");
         assert_eq!(difference(&joined, &format!("{joined}\n"), EXACT), None);
         assert_eq!(difference(&apart, &apart.replace(' ', "\n"), EXACT), None);
         assert!(

@@ -1,7 +1,8 @@
-//! The loops that see every byte of test data, each in memory that does not grow with it.
+//! The loops that see every byte of test data: comparing, normalising, abridging and hashing. They
+//! stream their input, so their memory does not grow with it.
 //!
 //! They are a crate of their own so that they are optimised, while the rest of the tool is not. For
-//! the same reason nothing public here is generic, which would have it compiled with its caller.
+//! the same reason nothing public here is generic: generic code is compiled in its caller's crate.
 
 mod abridge;
 mod blocks;
@@ -13,7 +14,7 @@ pub use compare::{Comparison, Difference, Spacing, Spot, Tolerance, first_differ
 
 use std::hash::{DefaultHasher, Hasher};
 
-/// A hash of everything that is written to it.
+/// std's default hasher, wrapped so that its loop is compiled in this optimised crate.
 #[derive(Default)]
 pub struct Digest(DefaultHasher);
 
