@@ -25,7 +25,7 @@ fn main() {
 
 fn measure(count: usize) {
     let scratch = workspace();
-    let tool = |command| drop(scratch.contest(command).ends(0, &[]));
+    let tool = |command| drop(scratch.contest(command).exits(0));
     let disk_with = |problems: std::ops::Range<usize>| {
         problems.for_each(|number| add_problem(&scratch, number));
         ["accept", "test", "judge"].into_iter().for_each(tool);
@@ -33,11 +33,11 @@ fn measure(count: usize) {
     };
     let (one, all) = (disk_with(0..1), disk_with(1..count));
     let floor = || {
-        run(&mut scratch.command("cargo", "build --workspace")).ends(0, &[]);
+        run(&mut scratch.command("cargo", "build --workspace")).exits(0);
         for (number, case) in itertools::iproduct!(0..count, 0..3) {
             let input = fs::File::open(scratch.join(format!("fixtures/p{number}/{case}.in")));
             let mut solution = scratch.command(scratch.join(format!("target/debug/p{number}")), "");
-            run(solution.stdin(input.unwrap())).ends(0, &[]);
+            run(solution.stdin(input.unwrap())).exits(0);
         }
     };
     floor();

@@ -3,6 +3,8 @@
 mod case_layout;
 mod full_text;
 mod listing;
+#[cfg(test)]
+mod screens;
 mod verdict_report;
 mod wrap;
 

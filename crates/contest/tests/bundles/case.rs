@@ -140,12 +140,12 @@ impl Case {
             scratch.command("cargo", &format!("run --quiet --profile {profile} --package {name}"));
         // Optimising changes nothing that a case prints, and takes most of the time.
         let expected = run(cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"));
-        let expected = expected.ends(0, &[]).stdout;
+        let expected = expected.exits(0).stdout;
         assert!(!expected.is_empty(), "the case prints nothing, so it shows nothing");
         if self.all("refused").next().is_some() {
             let refusal = scratch.contest(&format!("bundle {name}"));
             let status = if refusal.stderr.contains("error: cannot inline") { 2 } else { 1 };
-            refusal.ends(status, &self.all("refused").collect_vec());
+            refusal.exits(status).stderr_has(&self.all("refused").collect_vec());
             for (old, new) in self.all("settled").filter_map(|edit| edit.split_once(" => ")) {
                 let mut lines = self
                     .text
@@ -158,7 +158,8 @@ impl Case {
         }
 
         let warnings = self.all("warns").collect_vec();
-        let bundled = scratch.contest(&format!("bundle {name} -o -")).ends(0, &warnings);
+        let bundled =
+            scratch.contest(&format!("bundle {name} -o -")).exits(0).stderr_has(&warnings);
         assert!(
             !warnings.is_empty()
                 || bundled
@@ -183,24 +184,26 @@ impl Case {
             self.check_minified(&scratch, kib.parse().unwrap(), &expected);
         }
         scratch.write(&format!("fixtures/{name}/a.ans"), &expected);
-        scratch.contest(&format!("judge {name} {debug}")).ends(0, &["1 AC"]);
+        scratch.contest(&format!("judge {name} {debug}")).exits(0).stdout_has(&["1 AC"]);
         for krate in self.all("judge-has") {
             scratch.write("theirs.rs", "");
             scratch.write("ours.rs", &bundled.stdout);
-            run(&mut scratch.command("rustc", "--crate-type=lib theirs.rs")).ends(0, &[]);
+            run(&mut scratch.command("rustc", "--crate-type=lib theirs.rs")).exits(0);
             let flags =
                 format!("--edition=2021 --emit=metadata --extern={krate}=libtheirs.rlib ours.rs");
-            run(&mut scratch.command("rustc", &flags)).ends(0, &[]);
-            scratch.contest(&format!("judge {name} --solution ours.rs")).ends(0, &["1 AC"]);
+            run(&mut scratch.command("rustc", &flags)).exits(0);
+            scratch
+                .contest(&format!("judge {name} --solution ours.rs"))
+                .exits(0)
+                .stdout_has(&["1 AC"]);
         }
     }
 
     fn check_minified(&self, scratch: &Scratch, kib: usize, expected: &str) {
-        let small =
-            scratch.contest(&format!("bundle {} --minify -o small.rs", self.name)).ends(0, &[]);
+        let small = scratch.contest(&format!("bundle {} --minify -o small.rs", self.name)).exits(0);
         assert!(scratch.read("small.rs").len() <= kib << 10, "{}", small.stdout);
-        run(&mut scratch.command("rustc", "--edition 2021 small.rs")).ends(0, &[]);
+        run(&mut scratch.command("rustc", "--edition 2021 small.rs")).exits(0);
         let ran = run(&mut scratch.command(scratch.join("small"), ""));
-        assert_eq!(ran.ends(0, &[]).stdout, expected);
+        assert_eq!(ran.exits(0).stdout, expected);
     }
 }

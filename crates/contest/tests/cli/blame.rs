@@ -1,26 +1,29 @@
 //! A verdict is about the solution, and about nothing else.
 
 use crate::judge::judge;
-use crate::scratch::{problem, run};
+use crate::scratch::{Ran, problem, run};
+use crate::transcript::Transcript;
 
 #[test]
 fn an_interactor_that_is_slow_or_hangs_is_not_the_solutions_fault() {
+    let _transcript = Transcript::start();
     let scratch = problem("time-limit-ms = 20\ncheck = { interactor = \"talk\" }");
     scratch.script("crates/p/talk", "echo 1; read n; sleep 100");
-    judge(&scratch, "read n; echo 2; read bye").ends(2, &["the interactor is too slow"]);
+    judge(&scratch, "read n; echo 2; read bye").fails();
     scratch.script("crates/p/talk", "read n");
-    judge(&scratch, "read n").ends(1, &["1 TLE", "does it flush"]);
+    judge(&scratch, "read n").exits(1).record_verdicts();
 }
 
 #[test]
 fn a_limit_on_files_is_not_the_solutions_fault() {
+    let _transcript = Transcript::start();
     let scratch = problem("");
     scratch.script("solution", "exec seq 100000");
     let limited = format!(
         "ulimit -f 100; exec '{}' judge p --solution solution",
         env!("CARGO_BIN_EXE_contest")
     );
-    run(scratch.command("sh", "-c").arg(limited)).ends(2, &["limits the size of files"]);
+    Ran { arguments: "judge".into(), ..run(scratch.command("sh", "-c").arg(limited)) }.fails();
 }
 
 #[test]
@@ -31,12 +34,14 @@ fn a_thread_that_waits_for_a_core_is_not_late() {
     let work = "fn main() { std::thread::spawn(|| { let start = std::time::Instant::now();
         while start.elapsed().as_millis() < 2000 {} }).join().unwrap(); println!(\"2\") }";
     scratch.write("crates/p/src/main.rs", work);
-    scratch.contest("bundle p").ends(0, &[]);
+    scratch.contest("bundle p").exits(0);
     let crowded = format!(
         "for i in 1 2 3 4; do timeout 60 sh -c 'while :; do :; done' & rivals=\"$rivals $!\"; done; '{}' judge p; status=$?; kill $rivals; exit $status",
         env!("CARGO_BIN_EXE_contest")
     );
-    run(scratch.command("taskset", "--cpu-list 0 sh -c").arg(crowded)).ends(0, &["1 AC"]);
+    run(scratch.command("taskset", "--cpu-list 0 sh -c").arg(crowded))
+        .exits(0)
+        .stdout_has(&["1 AC"]);
 }
 
 #[test]
@@ -54,9 +59,9 @@ fn pages_that_a_child_shares_count_once() {
     )
     };
     scratch.write("crates/p/src/main.rs", source(0));
-    scratch.contest("judge p").ends(0, &["1 AC"]);
+    scratch.contest("judge p").exits(0).stdout_has(&["1 AC"]);
     scratch.write("crates/p/src/main.rs", source(40 << 20));
-    scratch.contest("judge p").ends(1, &["1 MLE"]);
+    scratch.contest("judge p").exits(1).stdout_has(&["1 MLE"]);
 }
 
 #[test]
@@ -71,7 +76,7 @@ fn an_overflow_in_a_reference_is_its_own_failure() {
         let scratch = problem(&format!("generator = \"g\"\nreference = \"{name}\""));
         scratch.script("crates/p/g", "echo $1");
         scratch.write(&format!("crates/p/{file}"), source);
-        scratch.contest("stress p").ends(2, &["the reference failed", "overflow"]);
+        scratch.contest("stress p").exits(2).stderr_has(&["reference", "overflow"]);
     }
 }
 
@@ -81,13 +86,13 @@ fn a_panic_in_a_thread_is_found_without_an_answer() {
     let scratch = problem("generator = \"g\"");
     scratch.script("crates/p/g", "echo $1");
     for (body, phrase) in
-        [("panic!()", "threads panicked"), ("std::hint::black_box(255u8) + 1", "overflow")]
+        [("panic!()", "panicked"), ("std::hint::black_box(255u8) + 1", "overflow")]
     {
         scratch.write(
             "crates/p/src/main.rs",
             format!("fn main() {{ _ = std::thread::spawn(|| {body}).join() }}"),
         );
-        scratch.contest("stress p --runs 3 --size 1").ends(1, &["RE", phrase]);
+        scratch.contest("stress p --runs 3 --size 1").exits(1).stdout_has(&["RE", phrase]);
     }
 }
 
@@ -100,14 +105,16 @@ fn the_users_variables_reach_neither_the_judges_build_nor_its_run() {
     );
     scratch.write("crates/p/src/main.rs", source);
     run(scratch.tool("judge p").env("LOCAL", "1").env("RUSTFLAGS", "-Cpanic=abort"))
-        .ends(0, &["1 AC"]);
+        .exits(0)
+        .stdout_has(&["1 AC"]);
 }
 
 #[test]
 fn other_languages_and_line_ends_work_or_name_the_cause() {
+    let _transcript = Transcript::start();
     let scratch = problem("");
     scratch.write("fixtures/p/a.in", "7\r1\r");
-    judge(&scratch, "read a; read b; echo $((b * 2))").ends(0, &["1 AC"]);
+    judge(&scratch, "read a; read b; echo $((b * 2))").exits(0).stdout_has(&["1 AC"]);
     for file in ["x.c", "x.cpp", "x.java"] {
         scratch.write(file, "#include <stdio.h>\nint main() { printf(\"%d\", N); }");
     }
@@ -118,9 +125,9 @@ fn other_languages_and_line_ends_work_or_name_the_cause() {
             .env("CC", "gcc -DN=2")
             .env("CXX", "g++ -O1 -DN=2"))
     };
-    judged("x.c").ends(0, &["1 AC"]);
-    judged("x.cpp").ends(0, &["1 AC"]);
-    judged("x.java").ends(2, &["is not a .rs, .c, .cpp or .py file"]);
+    judged("x.c").exits(0).stdout_has(&["1 AC"]);
+    judged("x.cpp").exits(0).stdout_has(&["1 AC"]);
+    judged("x.java").fails();
 }
 
 /// `OLD_RUSTC` is that of Rust 1.75, which a stand-in for rustup then offers.
@@ -133,7 +140,7 @@ fn the_judges_own_rust_has_the_last_word() {
         run(scratch.tool(arguments).env("PATH", &path).env("RUSTUP_TERM_COLOR", "always"))
     };
     scratch.script("rustup", "echo stable");
-    contest("new q --judge cses").ends(0, &["rustup toolchain install 1.75"]);
+    contest("new q --judge cses").exits(0).stderr_has(&["rustup toolchain install 1.75"]);
     assert!(!contest("new r --judge cses").stderr.contains("rustup"));
     std::fs::remove_dir_all(scratch.join("crates/q"))
         .and(std::fs::remove_dir_all(scratch.join("crates/r")))
@@ -145,8 +152,12 @@ fn the_judges_own_rust_has_the_last_word() {
             "crates/p/src/main.rs",
             "fn main() {\n    print!(\"{}\", [const { 2 }; 1][0]);\n}",
         );
-        contest("judge p")
-            .ends(1, &["1 AC", "Rust 1.75 of cses", "crates/p/src/main.rs:2:", "p: CE"]);
+        contest("judge p").exits(1).stdout_has(&[
+            "1 AC",
+            "1.75",
+            "crates/p/src/main.rs:2:",
+            "p: CE",
+        ]);
         assert!(!scratch.join("target/submit/p.rs").exists());
     }
 }

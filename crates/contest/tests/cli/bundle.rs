@@ -1,6 +1,7 @@
 //! The command. What bundles do is tested by the cases in `bundler/cases`.
 
 use crate::scratch::{Scratch, run};
+use crate::transcript::Transcript;
 
 const WITH_LIBRARY: &str = "[dependencies]\nlibrary.path = \"../library\"";
 
@@ -14,32 +15,36 @@ fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libr
     scratch.package("p", &wanting("on"), "main.rs", source);
     scratch.package("other", &wanting("theirs"), "main.rs", "this does not compile");
 
-    let bundle =
-        scratch.contest("bundle p -o -").ends(0, &["\n\t[cfg!(all()), cfg!(any())]\n"]).stdout;
+    let bundle = scratch
+        .contest("bundle p -o -")
+        .exits(0)
+        .stdout_has(&["\n\t[cfg!(all()), cfg!(any())]\n"])
+        .stdout;
     assert!(bundle.starts_with(source) && !bundle.contains(scratch.to_str().unwrap()));
     scratch.write("crates/p/src/main.rs", format!("\u{feff}{}", source.replace('\n', "\r\n")));
-    assert_eq!(scratch.contest("bundle p -o -").ends(0, &[]).stdout, bundle);
+    assert_eq!(scratch.contest("bundle p -o -").exits(0).stdout, bundle);
 }
 
 #[test]
 fn libraries_are_minified_only_if_nothing_else_fits() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem(WITH_LIBRARY);
     let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(12_000));
     scratch.package("library", "", "lib.rs", &library);
     scratch.write("crates/p/src/main.rs", "fn main() { library::f() }");
-    scratch.contest("bundle p -o -").ends(0, &["();();", "libraries are minified"]);
-    let readable = scratch.contest("bundle p --judge kattis -o -").ends(0, &["\t();\n"]);
+    scratch.contest("bundle p -o -").exits(0).stdout_has(&["();();"]).record_stderr();
+    let readable =
+        scratch.contest("bundle p --judge kattis -o -").exits(0).stdout_has(&["\t();\n"]);
     assert_eq!(readable.stderr, "");
 }
 
 #[test]
 fn a_line_end_counts_as_two_bytes() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("judge = \"codechef\"");
-    for (lines, status, phrase) in
-        [(24_000, 0, "47.0 KiB of the 48.8 KiB"), (26_000, 1, "takes 50000")]
-    {
+    for (lines, status) in [(24_000, 0), (26_000, 1)] {
         scratch.write("crates/p/src/main.rs", format!("fn main() {{{}}}", "\n".repeat(lines)));
-        scratch.contest("bundle p").ends(status, &[phrase]);
+        scratch.contest("bundle p").exits(status).record_stdout().record_stderr();
     }
 }
 
@@ -54,7 +59,7 @@ fn the_judges_crates_are_found_wherever_cargo_puts_them() {
         ("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true"),
         ("CARGO_UNSTABLE_NO_EMBED_METADATA", "true"),
     ];
-    run(scratch.tool("bundle p").envs(layout)).ends(0, &["of the 512 KiB"]);
+    run(scratch.tool("bundle p").envs(layout)).exits(0).stdout_has(&["512 KiB"]);
 }
 
 #[test]
@@ -64,33 +69,35 @@ fn the_compiler_is_the_one_that_cargo_is_told_to_use() {
     scratch.script("compiler", "exec rustc --cfg chosen \"$@\"");
     scratch.write(".cargo/config.toml", "build.rustc = \"./compiler\"");
     scratch.write("crates/p/src/main.rs", "#[cfg(chosen)] fn main() {}");
-    run(scratch.tool("bundle p").env_remove("RUSTC")).ends(0, &[]);
+    run(scratch.tool("bundle p").env_remove("RUSTC")).exits(0);
 }
 
 #[test]
 fn any_program_is_bundled_by_its_path() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("[dev-dependencies]\nlibrary.path = \"../library\"");
     scratch.package("library", "", "lib.rs", "pub fn f() {}");
     scratch.write("crates/p/src/bin/a.rs", "fn main() {}");
     scratch.write("crates/p/src/bin/b.rs", "broken");
     scratch.write("crates/p/examples/c.rs", "fn main() { library::f() }");
-    scratch.contest("bundle crates/p/src/bin/a.rs").ends(0, &["submit/p-a.rs"]);
-    scratch.contest("bundle crates/p/examples/c.rs").ends(0, &["submit/p-c.rs"]);
-    scratch.contest("bundle crates/library/src/lib.rs").ends(2, &["not the source of a binary"]);
+    scratch.contest("bundle crates/p/src/bin/a.rs").exits(0).stdout_has(&["submit/p-a.rs"]);
+    scratch.contest("bundle crates/p/examples/c.rs").exits(0).stdout_has(&["submit/p-c.rs"]);
+    scratch.contest("bundle crates/library/src/lib.rs").fails();
 }
 
 #[test]
 fn a_workspace_adds_and_corrects_judges() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("judge = \"club\"");
     let judges = "[workspace.metadata.contest.judges]\ncodeforces.source-limit-kib = 9\n\
         club = { editions = [\"2024\"], rust-version = \"1.85\", flags = [\"--cfg\", \"club\"] }\n";
     let manifest = scratch.read("Cargo.toml") + judges;
     scratch.write("Cargo.toml", &manifest);
     scratch.write("crates/p/src/main.rs", "#[cfg(any(club, ONLINE_JUDGE))] fn main() {}");
-    scratch.contest("bundle p").ends(0, &["for club", "edition 2024"]);
-    scratch.contest("bundle p --judge codeforces").ends(0, &["of the 9 KiB"]);
+    scratch.contest("bundle p").exits(0).stdout_has(&["club", "2024"]);
+    scratch.contest("bundle p --judge codeforces").exits(0).stdout_has(&[" 9 KiB"]);
     scratch.write("Cargo.toml", manifest + "kattis.edition = \"2024\"");
-    scratch.contest("bundle p").ends(2, &["bad judge kattis", "unknown field `edition`"]);
+    scratch.contest("bundle p").fails();
 }
 
 #[test]
@@ -102,11 +109,16 @@ fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
         format!("// One.\n\npub fn f(n: usize) {{\n    #[cfg(ONLINE_JUDGE)]\n    {body};\n}}")
     };
     scratch.package("library", "", "lib.rs", &library("n.missing()"));
+    scratch.contest("judge p").exits(1).stdout_has(&[
+        "CE",
+        "no method named `missing`",
+        "crates/library/src/lib.rs:5:7",
+    ]);
+    scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
     scratch
         .contest("judge p")
-        .ends(1, &["CE", "no method named `missing`", "crates/library/src/lib.rs:5:7"]);
-    scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
-    scratch.contest("judge p").ends(1, &["1 RE", "panicked at crates/library/src/lib.rs:5:5"]);
+        .exits(1)
+        .stdout_has(&["1 RE", "panicked at crates/library/src/lib.rs:5:5"]);
 }
 
 #[test]
@@ -118,27 +130,29 @@ fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
         scratch.read("Cargo.toml") + "[profile.release]\npanic = \"abort\"\nlto = true",
     );
     scratch.write("crates/p/src/main.rs", "fn main() { proconio::input!(_n: u8); }");
-    scratch.contest("bundle p").ends(0, &["of the 512 KiB"]);
+    scratch.contest("bundle p").exits(0).stdout_has(&["512 KiB"]);
 }
 
 #[test]
 fn a_bad_bundle_leaves_no_file_to_paste() {
     let scratch = Scratch::with_problem("url = \"https://example.com/p\"");
-    scratch
-        .contest("bundle")
-        .ends(0, &["target/submit/p.rs", "of the 64 KiB", "https://example.com/p"]);
+    scratch.contest("bundle").exits(0).stdout_has(&[
+        "target/submit/p.rs",
+        "64 KiB",
+        "https://example.com/p",
+    ]);
 
     for (source, phrase) in [
         ("fn main() { 1 + \"\"; }", "cannot add"),
         ("fn main() { (", "unclosed delimiter"),
         ("fn main() { env!(\"CARGO_PKG_NAME\"); }", "not defined"),
-        (&format!("fn main() {{}} // {}", "x".repeat(70_000)), "70017  the solution"),
+        (&format!("fn main() {{}} // {}", "x".repeat(70_000)), "70017 "),
     ] {
         scratch.write("crates/p/src/main.rs", source);
-        scratch.contest("bundle p").ends(1, &[phrase]);
+        scratch.contest("bundle p").exits(1).stderr_has(&[phrase]);
         assert!(!scratch.join("target/submit/p.rs").exists());
     }
-    scratch.contest("bundle p --judge kattis").ends(0, &["of the 128 KiB"]);
+    scratch.contest("bundle p --judge kattis").exits(0).stdout_has(&["128 KiB"]);
 }
 
 #[test]
@@ -147,11 +161,11 @@ fn only_an_earlier_bundle_is_overwritten() {
     scratch.write("notes.rs", "mine");
     for path in ["crates/p/src/main.rs", "crates/../crates/p/Cargo.toml", "notes.rs"] {
         let before = scratch.read(path);
-        scratch.contest(&format!("bundle p -o {path}")).ends(2, &[]);
+        scratch.contest(&format!("bundle p -o {path}")).exits(2);
         assert_eq!(scratch.read(path), before);
     }
-    scratch.contest("bundle p -o out.rs").ends(0, &[]);
-    scratch.contest("bundle p -o out.rs").ends(0, &[]);
+    scratch.contest("bundle p -o out.rs").exits(0);
+    scratch.contest("bundle p -o out.rs").exits(0);
 }
 
 #[test]
@@ -164,7 +178,7 @@ fn the_linker_is_the_one_that_cargo_is_told_to_use() {
         scratch.script("gcc", r#"echo "$@" >>"$(dirname "$0")/linked"; exec cc "$@""#);
         scratch.write(".cargo/config.toml", setting);
         scratch.write("crates/p/build.rs", "fn main() {}");
-        scratch.contest("bundle p").ends(0, &[]);
+        scratch.contest("bundle p").exits(0);
         let linked = scratch.read("linked");
         assert!(linked.contains("build_script") && linked.contains("contest/cache"), "{linked}");
     }
@@ -178,7 +192,7 @@ fn a_crate_that_is_compiled_again_still_suits_the_cached_crates_that_use_it() {
     scratch.package("upper", &using("lower"), "lib.rs", "pub fn two() -> u8 { lower::one() + 1 }");
     for source in ["fn main() { upper::two(); }", "fn main() { _ = upper::two(); }"] {
         scratch.package("p", &using("upper"), "main.rs", source);
-        scratch.contest("bundle p").ends(0, &[]);
+        scratch.contest("bundle p").exits(0);
         let cached = scratch.join("target/contest/cache").read_dir().unwrap().flatten();
         let lower =
             cached.filter(|file| file.file_name().to_string_lossy().starts_with("liblower"));

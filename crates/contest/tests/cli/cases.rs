@@ -1,6 +1,7 @@
 //! Making cases, and the files that a case is given in.
 
 use crate::scratch::{Ran, Scratch, problem, run};
+use crate::transcript::Transcript;
 use std::fs::File;
 
 fn add(scratch: &Scratch, name: &str, typed: &str) -> Ran {
@@ -10,18 +11,15 @@ fn add(scratch: &Scratch, name: &str, typed: &str) -> Ran {
 
 #[test]
 fn a_case_is_made_of_what_is_typed_and_replaces_nothing() {
+    let _transcript = Transcript::start();
     let scratch = problem("");
-    add(&scratch, "", "\u{feff}1 2\r\n3\r\n--- \r\n6").ends(0, &["case-1.in"]);
+    add(&scratch, "", "\u{feff}1 2\r\n3\r\n--- \r\n6").exits(0).stdout_has(&["case-1.in"]);
     assert_eq!(scratch.read("fixtures/p/case-1.in"), "1 2\n3\n");
     assert_eq!(scratch.read("fixtures/p/case-1.ans"), "6\n");
-    add(&scratch, "", "4\r5\r").ends(0, &["case-2.in: 2 line(s), without an answer"]);
-    for (name, typed, phrase) in [
-        ("A", "5", "already"),
-        ("../up", "5", "cannot be the name"),
-        ("b", "\n---\n5", "the input is empty"),
-        ("b", "1\n---\n2\n---\n3", "several lines"),
-    ] {
-        add(&scratch, name, typed).ends(2, &[phrase]);
+    add(&scratch, "", "4\r5\r").exits(0).record_stdout();
+    for (name, typed) in [("A", "5"), ("../up", "5"), ("b", "\n---\n5"), ("b", "1\n---\n2\n---\n3")]
+    {
+        add(&scratch, name, typed).fails();
     }
     assert_eq!(scratch.read("fixtures/p/a.in"), "1\n");
     assert_eq!(scratch.join("fixtures/p").read_dir().unwrap().count(), 5);
@@ -29,6 +27,7 @@ fn a_case_is_made_of_what_is_typed_and_replaces_nothing() {
 
 #[test]
 fn a_problem_may_read_and_write_named_files() {
+    let _transcript = Transcript::start();
     let scratch = problem("input-file = \"cow.in\"\noutput-file = \"cow.out\"");
     scratch.write("fixtures/p/b.in", "0");
     scratch.write("fixtures/p/b.ans", "2");
@@ -37,21 +36,20 @@ fn a_problem_may_read_and_write_named_files() {
         if n > 0 { std::fs::write("cow.out", (n + 1).to_string()).unwrap() } else { print!("2") }
     }"#;
     scratch.write("crates/p/src/main.rs", source);
-    scratch.contest("judge p").ends(1, &["1 AC, 1 WA", "did not write the file cow.out"]);
-    assert_eq!(scratch.contest("run p a").ends(0, &[]).stdout, "2");
+    scratch.contest("judge p").exits(1).record_verdicts();
+    assert_eq!(scratch.contest("run p a").exits(0).stdout, "2");
     assert!(!scratch.join("cow.out").exists());
     scratch
         .write("crates/p/src/main.rs", "fn main() { std::io::stdin().lines().next().unwrap(); }");
-    scratch.contest("judge p").ends(1, &["2 RE", "its input is in the file cow.in"]);
-    problem("output-file = \"../cow.out\"").contest("judge p").ends(2, &["without a folder"]);
+    scratch.contest("judge p").exits(1).record_verdicts();
+    problem("output-file = \"../cow.out\"").contest("judge p").fails();
 }
 
 #[test]
 fn fixtures_that_no_problem_has_are_named() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures/old/a.in", "");
     scratch.write("fixtures/other/a.in", "");
-    scratch
-        .contest("judge p")
-        .ends(2, &["no problem has the name of fixtures/old, fixtures/other\n"]);
+    scratch.contest("judge p").fails();
 }

@@ -81,7 +81,10 @@ fn play(rounds: impl Iterator<Item = Vec<usize>>, rng: &mut Rng) {
     }
     let scratches = scratch.join("target/contest/cache/scratch");
     assert!(eventually(|| fs::read_dir(&scratches).map_or(0, Iterator::count) == 0));
-    scratch.contest("judge p").ends(i32::from(verdict != "AC"), &[&format!("1 {verdict}")]);
+    scratch
+        .contest("judge p")
+        .exits(i32::from(verdict != "AC"))
+        .stdout_has(&[&format!("1 {verdict}")]);
 }
 
 #[test]

@@ -1,33 +1,32 @@
-//! What may befall `watch` on a terminal: commands that fail, Ctrl-C, signals, and pastes.
+//! What may interrupt `watch` on a terminal: commands that fail, Ctrl-C, signals, and pastes.
 
-use crate::keys::{P, Q, QUESTION, printing, round, watch};
+use crate::keys::{P, Q, printing, round, watch};
 use crate::scratch::{eventually, run};
 use crate::submit::record_submissions;
-use crate::terminal::Terminal;
+use crate::terminal::{ASKING, READY, Terminal};
+use crate::transcript::Transcript;
 use std::{fs, path::Path};
 
 #[test]
 fn only_what_has_happened_is_noted() {
+    let _transcript = Transcript::start();
     let scratch = round();
     record_submissions(&scratch);
     let mut terminal = watch(&scratch, &[]);
     scratch.write(P, printing("2"));
     terminal.shows("[p AC]");
-    for (commands, said) in [
-        ("exit 1", "exited with status 1"),
-        ("", "cannot run"),
-        ("echo waiting; exec sleep 99", "waiting"),
-    ] {
+    for (commands, said) in
+        [("exit 1", "error"), ("", "error"), ("echo waiting; exec sleep 99", "waiting")]
+    {
         match commands {
             "" => fs::remove_file(scratch.join("send")).unwrap(),
             _ => scratch.script("send", commands),
         }
-        let question = terminal.press("s").shows(QUESTION);
-        assert!(!question.contains("before") && !question.contains("[p AC,"), "{question}");
+        terminal.record_question("s");
         terminal.press("y").shows(said);
     }
-    terminal.press("\x03").shows("[p AC, unconfirmed]");
-    terminal.press("s").shows("may have been submitted already");
+    terminal.press("\x03").shows("[p AC, ");
+    terminal.record_question("s");
 }
 
 #[test]
@@ -37,10 +36,10 @@ fn ctrl_c_in_an_editor_spares_the_shell_that_started_watch() {
     let mut shell = scratch.command("sh", "-c");
     shell.arg(format!("'{}' watch; echo ended with $?", env!("CARGO_BIN_EXE_contest")));
     let mut terminal = Terminal::start(shell.env("VISUAL", "./editor"));
-    terminal.shows("s submit");
+    terminal.shows(READY);
     terminal.press("\x1b[C").shows("[p WA]");
     terminal.press("e").shows("editing");
-    terminal.press("\x03").shows("s submit");
+    terminal.press("\x03").shows(READY);
     terminal.press("\x03").shows("ended with 130");
 }
 
@@ -65,7 +64,7 @@ fn sigterm_leaves_the_terminal_as_it_was() {
     let scratch = round();
     let mut terminal = watch(&scratch, &[]);
     assert!(!terminal.is_cooked());
-    run(scratch.command("sh", "-c").arg(format!("kill {}", terminal.program.id()))).ends(0, &[]);
+    run(scratch.command("sh", "-c").arg(format!("kill {}", terminal.program.id()))).exits(0);
     terminal.shows("\x1b[?25h\x1b[?2004l");
     assert!(terminal.program.wait().unwrap().code() == Some(143) && terminal.is_cooked());
 }
@@ -76,7 +75,7 @@ fn it_ends_with_its_terminal_even_if_no_signal_says_so() {
     let tool = env!("CARGO_BIN_EXE_contest");
     scratch.script("deaf", &format!("trap '' HUP; echo $$ >pid; exec '{tool}' watch"));
     let mut terminal = Terminal::start(scratch.command("sh", "-c").arg("./deaf; true"));
-    terminal.shows("s submit");
+    terminal.shows(READY);
     drop(terminal);
     let folder = Path::new("/proc").join(scratch.read("pid").trim());
     assert!(eventually(|| !folder.join("exe").exists()));
@@ -91,7 +90,7 @@ fn no_paste_and_no_case_acts_as_keys() {
     scratch.write(P, printing("2"));
     terminal.shows("[p AC]");
     // A case that is begun for p goes on while q is saved.
-    terminal.press("a").shows("A new case for p");
+    terminal.press("a").shows("---");
     scratch.write(Q, printing("3"));
     terminal.shows("> q");
     for key in ["Y", "E", "S"] {
@@ -103,17 +102,17 @@ fn no_paste_and_no_case_acts_as_keys() {
 
     // This paste is not marked as one, as on Windows.
     terminal.press(&format!("{long}\x1b[D")).shows("> p");
-    terminal.press("s").shows(QUESTION);
-    terminal.press("n").shows("Cancelled.");
+    terminal.press("s").shows(ASKING);
+    terminal.press("n").shows(READY);
     assert!(!scratch.join("edited").exists() && !scratch.join("sent").exists());
 }
 
 #[test]
 fn an_overflow_is_marked_and_asked_about() {
+    let _transcript = Transcript::start();
     let scratch = round();
     let mut terminal = watch(&scratch, &[]);
     scratch.write(P, "fn main() { print!(\"{}\", std::hint::black_box(255u8) + 3) }");
-    terminal.shows("[p AC, overflows]");
-    terminal.press("s").shows("Copy p anyway?");
-    assert!(terminal.shows(QUESTION).contains("a panics at crates/p/src/main.rs:1:"));
+    terminal.shows("[p AC, ");
+    terminal.record_question("s");
 }

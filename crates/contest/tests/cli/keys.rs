@@ -2,11 +2,11 @@
 
 use crate::scratch::{Scratch, eventually, problem};
 use crate::submit::record_submissions;
-use crate::terminal::Terminal;
+use crate::terminal::{ASKING, READY, Terminal};
+use crate::transcript::Transcript;
 
 pub const P: &str = "crates/p/src/main.rs";
 pub const Q: &str = "crates/q/src/main.rs";
-pub const QUESTION: &str = "Press y to confirm";
 
 pub fn printing(text: &str) -> String {
     format!("fn main() {{ print!({text:?}) }}")
@@ -34,38 +34,36 @@ pub fn watch(scratch: &Scratch, variables: &[(&str, &str)]) -> Terminal {
     // As over SSH, so that no test reaches the real clipboard.
     tool.envs([("SSH_TTY", "test"), ("BROWSER", "true")]).envs(variables.iter().copied());
     let mut terminal = Terminal::start(&mut tool);
-    terminal.shows("s submit");
+    terminal.shows(READY);
     terminal
 }
 
 #[test]
 fn only_a_y_after_the_question_submits() {
+    let _transcript = Transcript::start();
     let scratch = round();
     record_submissions(&scratch);
     let (mut terminal, is_sent) = (watch(&scratch, &[]), || scratch.join("sent").exists());
-    terminal.press("s").shows("no problem is in focus");
+    terminal.press("s").shows("error");
+    terminal.record_rows(3);
     scratch.write(P, printing("2"));
     terminal.shows("[p AC]");
-    let question = terminal.press("s").shows(QUESTION);
-    for fact in
-        ["Submit p with ./send?", "verdict: AC", "edition: 2021", "address: https://example.com/p"]
-    {
-        assert!(question.contains(fact) && !question.contains("before"), "{question}");
-    }
-    terminal.press("\x1b[200~y\x1b[201~").shows("Cancelled.");
-    terminal.press("s").shows(QUESTION);
-    terminal.press("yes").shows("Cancelled.");
-    terminal.press("s").shows(QUESTION);
+    terminal.record_question("s");
+    terminal.press("\x1b[200~y\x1b[201~").shows(READY);
+    terminal.record_rows(3);
+    terminal.press("s").shows(ASKING);
+    terminal.press("yes").shows(READY);
+    terminal.press("s").shows(ASKING);
     scratch.write(P, printing("2\n"));
-    terminal.press("y").shows("Cancelled, because");
+    terminal.press("y").shows(READY);
     terminal.shows("[p …]");
     terminal.shows("[p AC]");
     assert!(!is_sent());
 
-    terminal.press("s").shows(QUESTION);
-    terminal.press("y").shows("[p AC, sent]");
+    terminal.press("s").shows(ASKING);
+    terminal.press("y").shows("[p AC, ");
     assert!(scratch.read("sent").contains(&printing("2\n")));
-    terminal.press("s").shows("already been sent");
+    terminal.record_question("s");
     terminal.press("\x03");
     assert_eq!(terminal.program.wait().unwrap().code(), Some(130));
 }
@@ -75,62 +73,65 @@ fn the_focus_follows_one_edit_or_an_arrow_and_nothing_else() {
     let scratch = round();
     record_submissions(&scratch);
     let mut terminal = watch(&scratch, &[]);
-    let submits = |terminal: &mut Terminal, question| {
-        terminal.press("s").shows(question);
-        terminal.press("n").shows("Cancelled.");
+    let submits = |terminal: &mut Terminal, problem| {
+        assert!(terminal.press("s").shows(ASKING).contains(&format!("example.com/{problem}")));
+        terminal.press("n").shows(READY);
     };
     scratch.write(Q, printing("3"));
     terminal.shows("[q AC]");
     scratch.write("crates/p/Cargo.toml", scratch.read("crates/p/Cargo.toml") + "\ntitle = \"P\"");
     terminal.shows("[p WA]");
-    submits(&mut terminal, "Submit q with");
+    submits(&mut terminal, "q");
 
     // As after `git checkout`.
     for (file, text) in [(Q, "3 "), (P, "2")] {
         scratch.write(file, printing(text));
     }
     terminal.shows("[p AC]  [q AC]");
-    submits(&mut terminal, "Submit q with");
+    submits(&mut terminal, "q");
     terminal.press("\x1b[D").shows("> p");
-    submits(&mut terminal, "Submit p with");
+    submits(&mut terminal, "p");
 }
 
 #[test]
 fn an_accepted_solution_is_copied_at_once_and_any_other_after_a_y() {
+    let _transcript = Transcript::start();
     let scratch = round();
     scratch.script("browser", "echo \"page $1\"; read key; echo \"left with $key\"");
     let mut terminal = watch(&scratch, &[("BROWSER", "./browser")]);
     scratch.write(P, printing("7"));
     terminal.shows("[p WA]");
-    assert!(terminal.press("s").shows(QUESTION).contains("verdict: WA on a"));
+    terminal.record_question("s");
     // This is `fn main() {` in Base64.
     terminal.press("y").shows("\x1b]52;c;Zm4gbWFpbigpIH");
-    terminal.shows("cannot be confirmed");
     terminal.shows("page https://example.com/p");
     terminal.press("q\n").shows("left with q");
-    terminal.shows("[p WA, unconfirmed]");
+    terminal.shows("[p WA, ");
+    terminal.record_rows(3);
     scratch.write(P, printing("2"));
-    terminal.shows("[p AC, edited]");
-    assert!(!terminal.press("s").shows("cannot be confirmed").contains(QUESTION));
+    terminal.shows("[p AC, ");
+    terminal.record_rows(2);
+    assert!(!terminal.press("s").shows("\x1b]52;").contains(ASKING));
 }
 
 #[test]
 fn c_offers_the_strictest_check_that_passes() {
+    let _transcript = Transcript::start();
     let scratch = round();
     scratch.write("fixtures/p/a.ans", "YES 0.3333");
     let mut terminal = watch(&scratch, &[]);
-    for (output, hint, check, verdict) in [
-        ("Yes 0.3333", "letter case", "\"tokens-any-case\"", "[p AC]"),
-        ("YES 0.333333", "the last decimals", "{ tolerance = 1e-4 }", "[p AC]"),
-        ("YES 7", "found `7`", "\"none\"", "[p unchecked]"),
+    for (output, check, verdict) in [
+        ("Yes 0.3333", "\"tokens-any-case\"", "[p AC]"),
+        ("YES 0.333333", "{ tolerance = 1e-4 }", "[p AC]"),
+        ("YES 7", "\"none\"", "[p unchecked]"),
     ] {
         scratch.write(P, printing(output));
-        terminal.shows(hint);
-        terminal.press("c").shows(&format!("Set `check = {check}`"));
+        terminal.shows("[p WA]");
+        terminal.record_question("c");
         terminal.press("y").shows(verdict);
         assert!(scratch.read("crates/p/Cargo.toml").contains(&format!("check = {check}\n")));
     }
-    terminal.press("c").shows("Remove `check = \"none\"`");
+    terminal.record_question("c");
     terminal.press("y").shows("[p WA]");
 }
 
@@ -143,25 +144,29 @@ fn c_tries_the_cases_that_pass_as_well() {
     let mut terminal = watch(&scratch, &[]);
     scratch.write(P, printing("YES 0.333333"));
     terminal.shows("[p WA]");
-    terminal.press("c").shows("Set `check = \"none\"`");
+    terminal.press("c").shows("`check = \"none\"`");
 }
 
 #[test]
 fn tmux_is_given_the_file_and_gnu_screen_is_sent_nothing() {
+    let _transcript = Transcript::start();
     let scratch = round();
     scratch.write(P, printing("2"));
     scratch.script("tmux", "echo \"$@\" >called; cat >>called");
     let path = format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap());
-    for (variable, said) in [("TMUX", "cannot be confirmed"), ("STY", "Copy target/submit/p.rs")] {
+    for variable in ["TMUX", "STY"] {
         let mut terminal = watch(&scratch, &[(variable, "1"), ("PATH", &path)]);
         terminal.press("\x1b[C").shows("[p AC");
-        assert!(!terminal.press("s").shows(said).contains("\x1b]52"));
+        assert!(!terminal.press("s").shows("https://example.com/p").contains("\x1b]52"));
+        terminal.shows(READY);
+        terminal.record_rows(6);
     }
     assert!(scratch.read("called").starts_with("load-buffer -w -\nfn main"));
 }
 
 #[test]
 fn e_a_and_t_edit_add_a_case_and_stress_test() {
+    let _transcript = Transcript::start();
     let scratch = round();
     scratch.write("new.rs", printing("2"));
     scratch.script("editor", "[ -t 0 ] && cp $1 \"$2\"");
@@ -169,17 +174,18 @@ fn e_a_and_t_edit_add_a_case_and_stress_test() {
     terminal.press("\x1b[C").shows("[p WA]");
     terminal.press("e").shows("[p AC]");
 
-    terminal.press("a").shows("A new case for p");
+    terminal.press("a").shows("---");
     terminal.press("4x\x7f5\r\x1b[200~s y\r\n---\r\n2\x1b[201~\x04").shows("2 AC");
     assert_eq!(scratch.read("fixtures/p/case-1.in"), "45\ns y\n");
 
-    terminal.press("t").shows("p has no generator");
+    terminal.record_question("t");
     // The editor gets both new programs, and makes each print 2.
-    terminal.press("y").shows("press t again");
+    terminal.press("y").shows("`todo!`");
     assert!(eventually(|| scratch.read("crates/p/examples/p-reference.rs") == printing("2")));
     terminal.shows("[p AC]");
-    terminal.presses_until("t", "a stress test");
-    terminal.shows("the same input in all 1000 runs");
+    // This generator always prints the same, which is an error.
+    terminal.presses_until("t", "…  s ");
+    terminal.shows("SEED");
 }
 
 #[test]
@@ -190,7 +196,7 @@ fn the_setting_open_opens_the_first_problem_of_an_import() {
     for (title, batch) in [("A. One", "1"), ("B. Two", "1"), ("C. Three", "2")] {
         let mut task = crate::listen::task(title, title);
         task["batch"] = serde_json::json!({ "id": batch, "size": 2 });
-        listener.send(&task, "1 sample");
+        listener.post_task(&task);
     }
     let opened = || std::fs::read_to_string(listener.scratch.join("opened")).unwrap_or_default();
     assert!(eventually(|| opened().contains("c-three/src/main.rs") && opened().contains("a-one")));

@@ -1,6 +1,7 @@
 //! What the judge measures and cleans up. The solutions are in Rust, so this runs on every system.
 
 use crate::scratch::{Scratch, eventually, problem, run};
+use crate::transcript::Transcript;
 use std::{fs::File, process::Stdio};
 
 /// Its input says how it misbehaves. A child holds a lock on a file for as long as it lives.
@@ -50,21 +51,22 @@ fn misbehaving(settings: &str) -> Scratch {
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn the_stack_the_time_and_the_memory_are_held_to_the_judges() {
+    let _transcript = Transcript::start();
     let scratch = misbehaving("time-limit-ms = 1000\nmemory-limit-mb = 128");
-    for (input, status, phrase) in [
-        ("deep 500000", 0, "1 AC"),
-        ("hold 60", 0, "1 AC"),
-        ("hold 300", 1, "1 MLE"),
-        ("nap now", 1, "while waiting"),
-        ("spin here", 1, "ran out of time\n"),
-        ("spin elsewhere", 1, "ran out of time\n"),
+    for (input, status) in [
+        ("deep 500000", 0),
+        ("hold 60", 0),
+        ("hold 300", 1),
+        ("nap now", 1),
+        ("spin here", 1),
+        ("spin elsewhere", 1),
     ] {
         scratch.write("fixtures/p/a.in", input);
         let mut tool = scratch.tool("judge .");
-        run(tool.current_dir(scratch.join("crates/p/src"))).ends(status, &[phrase, " ms ", " MB "]);
+        run(tool.current_dir(scratch.join("crates/p/src"))).exits(status).record_verdicts();
     }
     scratch.write("fixtures/p/a.in", "deep 500000");
-    scratch.contest("run p a").ends(0, &["2"]);
+    scratch.contest("run p a").exits(0).stdout_has(&["2"]);
 }
 
 #[test]

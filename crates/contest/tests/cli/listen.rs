@@ -1,4 +1,5 @@
 use crate::scratch::Scratch;
+use crate::transcript::{Transcript, record};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -39,9 +40,18 @@ impl Listener {
     }
 
     #[track_caller]
-    pub fn send(&self, task: &Value, phrase: &str) {
-        let reply = post_task(&self.address, task);
-        assert!(reply.contains(phrase), "{reply}");
+    pub fn post_task(&self, task: &Value) -> String {
+        post_task(&self.address, task)
+    }
+
+    /// Records the body of the reply.
+    #[track_caller]
+    fn send(&self, task: &Value) {
+        let reply = self.post_task(task);
+        record(
+            &format!("{} at {}", task["name"], task["url"]),
+            reply.split_once("\r\n\r\n").unwrap().1,
+        );
     }
 
     fn settings(&self, name: &str) -> toml::Value {
@@ -90,9 +100,10 @@ pub fn task(name: &str, url: &str) -> Value {
 
 #[test]
 fn a_problem_becomes_a_crate_once() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let sum = task("A. Sum", "https://atcoder.jp/contests/abc7/tasks/abc7_a");
-    listener.send(&sum, "abc7-a-sum: 1 sample");
+    listener.send(&sum);
     let expected = toml::toml! {
         title = "A. Sum"
         url = "https://atcoder.jp/contests/abc7/tasks/abc7_a"
@@ -107,54 +118,49 @@ fn a_problem_becomes_a_crate_once() {
     assert_eq!(listener.scratch.read("fixtures/abc7-a-sum/sample-1.ans"), "2\n");
 
     listener.scratch.write("crates/abc7-a-sum/src/main.rs", "mine");
-    listener.send(&sum, "nothing changed");
+    listener.send(&sum);
     assert_eq!(listener.scratch.read("crates/abc7-a-sum/src/main.rs"), "mine");
 }
 
 #[test]
 fn a_problem_is_one_crate_under_all_its_addresses_and_gains_its_samples() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let mut first = task("B. Blank", "https://codeforces.com/contest/7/problems");
     (first["tests"], first["memoryLimit"]) = (json!([]), 1.into());
-    listener.send(&first, "an empty Rust program takes");
+    listener.send(&first);
     let manifest = listener.scratch.read("crates/cf7-b-blank/Cargo.toml");
 
     let mut again = task("B. Пусто", "https://codeforces.com/problemset/problem/7/B?locale=ru");
     again["tests"][0]["output"] = "\n".into();
-    listener.send(&again, "cf7-b-blank: already here; added 1 sample");
+    listener.send(&again);
     assert_eq!(listener.scratch.read("fixtures/cf7-b-blank/sample-1.ans"), "\n");
     assert_eq!(listener.scratch.read("crates/cf7-b-blank/Cargo.toml"), manifest);
-    listener
-        .send(&task("B. Blank", "https://codeforces.com/contest/7/problem/B"), "nothing changed");
-    listener.send(
-        &task("C. Blank", "https://codeforces.com/contest/7/problems"),
-        "cf7-c-blank: 1 sample",
-    );
+    listener.send(&task("B. Blank", "https://codeforces.com/contest/7/problem/B"));
+    listener.send(&task("C. Blank", "https://codeforces.com/contest/7/problems"));
 }
 
 #[test]
 fn another_language_makes_no_other_problem() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let aoj = "https://judge.u-aizu.ac.jp/onlinejudge/description.jsp?id=ITP1_1_A";
     let timus = "https://acm.timus.ru/problem.aspx?space=1&num=1000";
     for (url, language) in [(aoj, "&lang=ja"), (timus, "&locale=ru")] {
-        for (title, url, said) in [
-            ("Sum", url.to_owned(), "1 sample"),
-            ("Сумма", url.to_owned() + language, "already here"),
-        ] {
+        for (title, url) in [("Sum", url.to_owned()), ("Сумма", url.to_owned() + language)] {
             let mut task = task(title, &url);
             task["batch"] = json!({ "size": 1 });
-            listener.send(&task, said);
+            listener.send(&task);
         }
     }
 }
 
 #[test]
 fn problem_zero_is_the_first_and_any_judges_crate_can_be_a_dependency() {
+    let _transcript = Transcript::start();
     let listener = Listener::with("dependencies = [\"proconio\", \"superslice\"]");
-    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/0"), "cf7-a1-sum: 1");
-    listener
-        .send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/A1"), "nothing changed");
+    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/0"));
+    listener.send(&task("A1. Sum", "https://codeforces.com/contest/7/problem/A1"));
     let lines =
         "proconio = { version = \"=0.5.0\", features = [\"derive\"] }\nsuperslice = \"=1.0.0\"\n";
     assert!(listener.scratch.read("crates/cf7-a1-sum/Cargo.toml").contains(lines));
@@ -162,87 +168,90 @@ fn problem_zero_is_the_first_and_any_judges_crate_can_be_a_dependency() {
 
 #[test]
 fn a_letter_names_a_problem_of_the_last_contest() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
-    listener.send(&task("A - Old", "https://atcoder.jp/a"), "a-old");
+    listener.send(&task("A - Old", "https://atcoder.jp/a"));
     for title in ["Hello", "World"] {
         let mut task = task(title, &format!("https://open.kattis.com/problems/{title}"));
         task["group"] = "Kattis".into();
-        listener.send(&task, "1 sample");
+        listener.send(&task);
     }
     assert_eq!(listener.settings("kattis-hello")["check"].as_str(), Some("tokens-any-case"));
-    listener.scratch.contest("judge a --solution missing").ends(2, &["kattis-hello: "]);
-    listener.scratch.contest("judge B --solution missing").ends(2, &["world: "]);
+    listener.scratch.contest("judge a --solution missing").exits(2).stdout_has(&["kattis-hello: "]);
+    listener.scratch.contest("judge B --solution missing").exits(2).stdout_has(&["world: "]);
     let added = listener.scratch.contest("new b --checker");
-    added.ends(0, &["crates/kattis-world/examples/kattis-world-checker.rs"]);
+    added.exits(0).stdout_has(&["crates/kattis-world/examples/kattis-world-checker.rs"]);
 
     let judge_a = || listener.scratch.contest("judge a --solution missing");
-    judge_a().ends(2, &["note: a is kattis-hello"]);
-    listener.send(&task("A - New", "https://atcoder.jp/b"), "a-new");
-    listener.send(&task("A - Newer", "https://atcoder.jp/c"), "a-newer");
-    judge_a().ends(2, &["could be any of: a-new, a-newer, a-old"]);
+    judge_a().fails();
+    listener.send(&task("A - New", "https://atcoder.jp/b"));
+    listener.send(&task("A - Newer", "https://atcoder.jp/c"));
+    judge_a().fails();
 }
 
 #[test]
 fn a_named_file_becomes_a_setting_and_a_pattern_does_not() {
+    let _transcript = Transcript::start();
     let (listener, mut cows) = (Listener::start(), task("Cows", "u"));
     cows["output"] = json!({ "type": "file", "fileName": "cows.out" });
-    listener.send(&cows, "cows.out");
+    listener.send(&cows);
     assert_eq!(listener.settings("cows")["output-file"].as_str(), Some("cows.out"));
     cows["input"] = json!({ "type": "regex", "pattern": "cows.*[.]txt" });
     cows["name"] = "Cup".into();
-    listener.send(&cows, "redirect");
+    listener.send(&cows);
     assert!(listener.settings("cup").get("output-file").is_none());
 }
 
 #[test]
 fn an_import_has_its_letter_its_tolerance_and_in_time_all_its_samples() {
+    let _transcript = Transcript::start();
     let (listener, mut area) =
         (Listener::start(), task("Problem C - Area", "https://open.kattis.com/x"));
     area["group"] = "Kattis - NCPC 2026".into();
     area["tests"][0]["output"] = "1.5 -0.1234567 0.123456789012".into();
-    listener.send(&area, "tolerance of 1e-7");
+    listener.send(&area);
     assert_eq!(listener.settings("ncpc-2026-c-area")["check"]["tolerance"].as_float(), Some(1e-7));
-    listener.scratch.contest("judge c --solution missing").ends(2, &["ncpc-2026-c-area: "]);
-    listener.scratch.contest("judge a").ends(2, &["no problem named"]);
+    listener
+        .scratch
+        .contest("judge c --solution missing")
+        .exits(2)
+        .stdout_has(&["ncpc-2026-c-area: "]);
+    listener.scratch.contest("judge a").fails();
 
     area["tests"] = json!([{ "input": "1", "output": "7" }, { "input": "2", "output": "8" }]);
-    listener.send(&area, "added 1 sample(s)\n  note: sample 1 differs");
+    listener.send(&area);
     assert_eq!(listener.scratch.read("fixtures/ncpc-2026-c-area/sample-2.ans"), "8");
     assert!(listener.scratch.read("fixtures/ncpc-2026-c-area/sample-1.ans").starts_with("1.5"));
 }
 
 #[test]
 fn a_judge_that_is_only_assumed_is_never_taken_for_granted() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
-    listener.send(&task("Known", "https://cses.fi/problemset/task/1068"), "known");
+    listener.send(&task("Known", "https://cses.fi/problemset/task/1068"));
     assert_eq!(listener.settings("known")["judge"].as_str(), Some("cses"));
-    listener.send(&task("Other", "https://example.com/1"), "codeforces is only assumed");
+    listener.send(&task("Other", "https://example.com/1"));
     listener.scratch.write("crates/other/src/main.rs", "fn main() {}");
-    listener.scratch.contest("bundle other").ends(0, &["only assumed to be codeforces"]);
-    assert_eq!(listener.scratch.contest("bundle other --judge codeforces").ends(0, &[]).stderr, "");
+    listener.scratch.contest("bundle other").exits(0).record_stderr();
+    assert_eq!(listener.scratch.contest("bundle other --judge codeforces").exits(0).stderr, "");
     let manifest =
         listener.scratch.read("crates/other/Cargo.toml").replace("example.com", "cses.fi");
     listener.scratch.write("crates/other/Cargo.toml", manifest);
-    listener.scratch.contest("bundle other").ends(0, &["set `judge = \"cses\"`"]);
+    listener.scratch.contest("bundle other").exits(0).record_stderr();
 }
 
 #[test]
 fn every_title_gets_a_name_of_its_own() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
-    for (title, name) in [
-        ("Арбуз", "arbuz:"),
-        ("迷宫", "mi-gong:"),
-        ("2048", "p2048:"),
-        ("???", "problem:"),
-        ("Test", "test-2:"),
-    ] {
-        listener.send(&task(title, "https://example.com/one-page"), name);
+    for title in ["Арбуз", "迷宫", "2048", "???", "Test"] {
+        listener.send(&task(title, "https://example.com/one-page"));
     }
     std::thread::scope(|scope| {
         for contest in 0..3 {
             let listener = &listener;
             scope.spawn(move || {
-                listener.send(&task("B", &format!("https://example.com/{contest}")), "1 sample")
+                listener.post_task(&task("B", &format!("https://example.com/{contest}")))
             });
         }
     });
@@ -253,25 +262,24 @@ fn every_title_gets_a_name_of_its_own() {
 
 #[test]
 fn dialogues_are_not_answers_and_files_are_pointed_out() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let mut guess = task("Guess", "u");
     guess["interactive"] = true.into();
     guess["input"] = json!({ "type": "file", "fileName": "guess.in" });
     guess["timeLimit"] = Value::Null;
-    let reply = listener.post(EXTENSION, &guess.to_string());
-    for note in ["interactive", "guess.in", "no usable time limit"] {
-        assert!(reply.contains(note), "{reply}");
-    }
+    listener.send(&guess);
     assert_eq!(listener.scratch.read("fixtures/guess/page/sample-1.interaction"), "<1\n>2\n");
     (guess["name"], guess["tests"]) = ("Bare".into(), json!([]));
-    listener.send(&guess, "came without a dialogue");
+    listener.send(&guess);
 }
 
 #[test]
 fn text_from_a_page_stays_text() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let title = "../x\"\n[lib] {{url}} \\ '''\r*/ \u{202e}<b>";
-    listener.send(&task(title, "u\nfn main() {}"), "x-lib-url-b:");
+    listener.send(&task(title, "u\nfn main() {}"));
     assert_eq!(listener.settings("x-lib-url-b")["title"].as_str(), Some(title));
     assert!(
         listener
@@ -279,11 +287,12 @@ fn text_from_a_page_stays_text() {
             .read("crates/x-lib-url-b/README.md")
             .contains("\\[lib\\] {{url}} \\\\ ''' \\*/ \\<b\\>")
     );
-    listener.scratch.contest("bundle x-lib-url-b").ends(0, &[]);
+    listener.scratch.contest("bundle x-lib-url-b").exits(0);
 }
 
 #[test]
 fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
+    let _transcript = Transcript::start();
     let listener = Listener::start();
     let good = task("Good", "u");
     let _stalled = open(&listener.address, EXTENSION, 100, "{");
@@ -308,5 +317,5 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
     assert!(status.contains("413"), "{status}");
 
     assert!(!listener.scratch.join("crates/good").exists());
-    listener.send(&good, "good: 1 sample");
+    listener.send(&good);
 }

@@ -23,7 +23,7 @@ mod new;
 mod pane;
 #[cfg(target_os = "linux")]
 mod round;
-#[allow(dead_code)] // what only the proofs use
+#[allow(dead_code)] // what only the tests of bundles use
 mod scratch;
 mod snapshots;
 #[cfg(unix)]
@@ -33,4 +33,5 @@ mod submit;
 #[allow(dead_code)] // what only the tests for Linux use
 mod terminal;
 mod test_commands;
+mod transcript;
 mod watch;

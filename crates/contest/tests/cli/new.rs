@@ -1,45 +1,64 @@
 use crate::scratch::{Scratch, run};
+use crate::transcript::{Transcript, record};
+
+#[test]
+fn help() {
+    let _transcript = Transcript::start();
+    let scratch = Scratch::new();
+    for command in ["", "judge", "stress", "new"] {
+        let help = scratch.contest(&format!("{command} --help")).exits(0).stdout;
+        record(&format!("{command} --help"), &help.replace(".exe", ""));
+    }
+}
 
 #[test]
 fn unwritten_parts_say_so() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
-    scratch.contest("new p --stress").ends(0, &["p-generator.rs", "p-reference.rs"]);
-    scratch.contest("stress p").ends(2, &["the generator is not written yet"]);
-    scratch.contest("stress p --size 200000 --runs 1").ends(2, &["print 200000 and"]);
+    scratch.contest("new p --stress").exits(0).stdout_has(&["p-generator.rs", "p-reference.rs"]);
+    scratch.contest("stress p").fails();
+    scratch.contest("stress p --size 200000 --runs 1").fails();
     scratch.write("crates/p/examples/p-generator.rs", "fn main() {}");
-    scratch.contest("stress p").ends(2, &["the reference is not written yet"]);
+    scratch.contest("stress p").fails();
 
-    scratch.contest("new p --stress").ends(2, &["already has"]);
+    scratch.contest("new p --stress").fails();
     assert_eq!(scratch.read("crates/p/examples/p-generator.rs"), "fn main() {}");
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
-    scratch.contest("new guess --interactive").ends(0, &["Next:"]);
+    scratch.contest("new guess --interactive").exits(0).record_stdout();
     assert!(scratch.join("fixtures/guess").is_dir());
-    scratch.contest("new sum").ends(0, &[]);
-    scratch.contest("new many --judge codeforces").ends(0, &[]);
+    scratch.contest("new sum").exits(0);
+    scratch.contest("new many --judge codeforces").exits(0);
     scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "metadata.contest.dependencies = []");
-    scratch.contest("new plain").ends(0, &[]);
-    scratch.contest("new plain-guess --interactive").ends(0, &[]);
-    run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE"))
-        .ends(0, &["guess.rs", "sum.rs", "many.rs", "plain.rs", "plain-guess.rs"]);
+    scratch.contest("new plain").exits(0);
+    scratch.contest("new plain-guess --interactive").exits(0);
+    run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE")).exits(0).stdout_has(&[
+        "guess.rs",
+        "sum.rs",
+        "many.rs",
+        "plain.rs",
+        "plain-guess.rs",
+    ]);
     scratch.write("fixtures/guess/sample.in", "1");
-    scratch.contest("judge guess").ends(2, &["the interactor is not written yet"]);
+    scratch.contest("judge guess").fails();
 }
 
 #[test]
 fn a_checker_is_added_with_only_its_rule_left_to_write() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("# Mine.\ntime-limit-ms = 1500");
-    scratch.contest("new p --checker").ends(0, &["p-checker.rs"]);
+    scratch.contest("new p --checker").exits(0).stdout_has(&["p-checker.rs"]);
     let settings = "# Mine.\ntime-limit-ms = 1500\ncheck = { checker = \"p-checker\" }\n";
     assert!(scratch.read("crates/p/Cargo.toml").ends_with(settings));
-    scratch.contest("new p --checker").ends(2, &["already has a checker"]);
+    scratch.contest("new p --checker").fails();
 
     scratch.write("fixtures/p/a.in", "1");
-    scratch.contest("judge p").ends(2, &["the checker is not written yet"]);
+    scratch.contest("judge p").fails();
 
     let path = "crates/p/examples/p-checker.rs";
     let rule = "let (n, claim): (u8, i64) = (_input.read()?, _output.read()?); if claim > n as i64 { Ok(()) } else { Err(\"small\".into()) } //";
@@ -48,17 +67,18 @@ fn a_checker_is_added_with_only_its_rule_left_to_write() {
         [("2", 0, "1 AC"), ("1", 1, "small"), ("x", 1, "found x"), ("2 2", 1, "extra 2")]
     {
         scratch.write("crates/p/src/main.rs", format!("fn main() {{ print!({output:?}) }}"));
-        scratch.contest("judge p").ends(status, &[phrase]);
+        scratch.contest("judge p").exits(status).stdout_has(&[phrase]);
     }
 }
 
 #[test]
 fn a_new_problem_follows_its_judge_and_its_workspace() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     let own = "[workspace.metadata.contest]\ntemplates = \"mine\"\ndependencies = [\"superslice\"]";
     scratch.write("Cargo.toml", scratch.read("Cargo.toml") + own);
     scratch.write("mine/main.rs", "// {{name}}\n");
-    scratch.contest("new q --judge atcoder").ends(0, &[]);
+    scratch.contest("new q --judge atcoder").exits(0);
     assert_eq!(scratch.read("crates/q/src/main.rs"), "// q\n");
     let manifest = scratch.read("crates/q/Cargo.toml");
     for text in [
@@ -68,19 +88,20 @@ fn a_new_problem_follows_its_judge_and_its_workspace() {
         assert!(manifest.contains(text), "{manifest}");
     }
     scratch.write("Cargo.toml", scratch.read("Cargo.toml").replace("superslice", "unheard-of"));
-    scratch.contest("new r --judge kattis").ends(2, &["add it to [workspace.dependencies]"]);
+    scratch.contest("new r --judge kattis").fails();
     scratch.write("mine/mian.rs", "");
-    scratch.contest("new r").ends(2, &["mian.rs replaces no template"]);
+    scratch.contest("new r").fails();
 }
 
 #[test]
 fn a_solution_starts_from_the_template_that_fits_best() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     let root = scratch.read("Cargo.toml") + "[workspace.metadata.contest]\n";
     let mut names = (1..).map(|number| format!("q{number}"));
     let mut start = |flags: &str| {
         let name = names.next().unwrap();
-        scratch.contest(&format!("new {name} {flags}")).ends(0, &[]);
+        scratch.contest(&format!("new {name} {flags}")).exits(0);
         scratch.read(&format!("crates/{name}/src/main.rs"))
     };
     assert!(start("--judge codeforces").contains("{\n    input! { tests: usize }"));
@@ -98,11 +119,12 @@ fn a_solution_starts_from_the_template_that_fits_best() {
     assert_eq!(start("--judge atcoder"), "// AtCoder");
     assert_eq!(start("--judge codeforces"), "// general");
     scratch.write("mine/main-atcodr.rs", "");
-    scratch.contest("new r").ends(2, &["main-atcodr.rs replaces no template"]);
+    scratch.contest("new r").fails();
 }
 
 #[test]
 fn a_bad_name_is_refused() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     scratch.write("crates/file", "");
     for name in [
@@ -122,7 +144,7 @@ fn a_bad_name_is_refused() {
         "itertools",
         &"a".repeat(65),
     ] {
-        scratch.contest(&format!("new {name}")).ends(2, &["name"]);
+        scratch.contest(&format!("new {name}")).fails();
     }
     assert_eq!(scratch.join("crates").read_dir().unwrap().count(), 2);
     assert!(!scratch.join("fixtures").exists());
@@ -130,28 +152,29 @@ fn a_bad_name_is_refused() {
 
 #[test]
 fn a_failure_leaves_nothing_half_made() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures", "a file is in the way");
-    scratch.contest("new q --stress").ends(2, &["cannot create fixtures"]);
+    scratch.contest("new q --stress").exits(2).stderr_has(&["fixtures"]);
     assert!(!scratch.join("crates/q").exists());
 
     let scratch = Scratch::with_problem("");
     scratch.write("Cargo.toml", "[workspace]\nmembers = [\"crates/p\"]");
-    scratch.contest("new q").ends(2, &["would not be in the workspace"]);
+    scratch.contest("new q").fails();
     assert!(!scratch.join("crates/q").exists() && !scratch.join("fixtures").exists());
 }
 
 #[test]
 fn outside_a_workspace_the_tool_says_so() {
     let (scratch, elsewhere) = (Scratch::new(), tempfile::tempdir().unwrap());
-    run(scratch.tool("new q").current_dir(&elsewhere)).ends(2, &["not in a Cargo workspace"]);
+    run(scratch.tool("new q").current_dir(&elsewhere)).exits(2).stderr_has(&["Cargo.toml"]);
 }
 
 #[test]
 fn the_first_problem_can_be_made_and_then_named_by_its_start() {
     let scratch = Scratch::new();
-    scratch.contest("new e-cheating").ends(0, &["created crates/e-cheating/Cargo.toml"]);
-    scratch.contest("new e-cheat --stress").ends(0, &["e-cheating-generator.rs"]);
+    scratch.contest("new e-cheating").exits(0).stdout_has(&["crates/e-cheating/Cargo.toml"]);
+    scratch.contest("new e-cheat --stress").exits(0).stdout_has(&["e-cheating-generator.rs"]);
     assert!(!scratch.join("crates/e-cheat").exists());
 }
 
@@ -162,7 +185,7 @@ fn the_first_problem_can_be_made_beside_a_library() {
     scratch.write("Cargo.toml", root + "metadata.contest.dependencies = [\"algo\"]");
     scratch.write("algo/Cargo.toml", "[package]\nname = \"algo\"");
     scratch.write("algo/src/lib.rs", "");
-    scratch.contest("new first").ends(0, &[]);
+    scratch.contest("new first").exits(0);
     assert!(scratch.read("crates/first/Cargo.toml").contains("../../algo"));
     assert_eq!(scratch.join("crates").read_dir().unwrap().count(), 1);
 }
@@ -171,5 +194,5 @@ fn the_first_problem_can_be_made_beside_a_library() {
 fn a_crate_that_the_judge_has_comes_with_its_command() {
     let scratch = Scratch::with_problem("judge = \"atcoder\"");
     scratch.write("crates/p/src/main.rs", "use num_integer::gcd;\nfn main() {}");
-    scratch.contest("bundle p").ends(1, &["cargo add -p p num-integer@=0.1.46\n"]);
+    scratch.contest("bundle p").exits(1).stderr_has(&["cargo add -p p num-integer@=0.1.46\n"]);
 }

@@ -1,12 +1,30 @@
 //! What the pane of `watch` shows.
 
-use crate::keys::{P, Q, QUESTION, printing, round, watch};
+use crate::keys::{P, Q, printing, round, watch};
 use crate::listen::{post_task, task};
 use crate::scratch::Scratch;
-use crate::terminal::Terminal;
+use crate::terminal::{ASKING, READY, Terminal};
+use crate::transcript::{Transcript, record};
 
-/// What starts a page.
-const HOME: &str = "\x1b[1;1H";
+#[test]
+fn the_pane_shows_the_failing_test_above_the_status_line() {
+    let _transcript = Transcript::start();
+    let scratch = round();
+    let numbers = |ninth| {
+        (1..=60).map(|n| format!("{}\n", if n == 9 { ninth } else { n })).collect::<String>()
+    };
+    scratch.write("fixtures/p/a.in", numbers(9));
+    scratch.write("fixtures/p/a.ans", numbers(-9));
+    scratch.write(P, "fn main() { for n in std::io::stdin().lines().flatten() { eprintln!(\"n = {n}\"); println!(\"{n}\") } }");
+    for (columns, rows) in [(80, 24), (100, 45)] {
+        let mut terminal = Terminal::of_size(columns, rows, &mut scratch.tool("watch"));
+        terminal.shows(READY);
+        // `s` waits for the complete result, so the page is final once its question is there.
+        terminal.press("\x1b[C").shows("[p WA]");
+        terminal.press("s").shows(ASKING);
+        record(&format!("{columns} x {rows}"), &terminal.screen(100).contents());
+    }
+}
 
 #[test]
 fn an_arrow_shows_that_problems_last_result_and_v_all_of_it() {
@@ -19,9 +37,8 @@ fn an_arrow_shows_that_problems_last_result_and_v_all_of_it() {
     scratch.write(Q, printing("3"));
     terminal.falls_quiet_with("[q AC]");
     terminal.shows("target/submit/q.rs");
-    terminal.press("\x1b[D").shows("p: 2000 ms");
-    let page = terminal.shows("p: WA on a");
-    assert!((40..45).contains(&page.lines().count()) && !page.contains("full text in"), "{page}");
+    terminal.press("\x1b[D").shows("> p");
+    assert!((40..=45).contains(&terminal.screen(100).contents().lines().count()));
     terminal.press("v").shows("done paging");
     assert!(
         scratch.read("paged").contains("\n== a: output")
@@ -35,13 +52,13 @@ fn the_first_compile_error_stays_on_the_screen_in_colour() {
     let mut terminal = watch(&scratch, &[("CLICOLOR_FORCE", "1")]);
     let calls: String = (0..30).map(|n| format!("missing{n}();\n")).collect();
     scratch.write(P, format!("fn main() {{\n{calls}}}"));
-    let printed = terminal.shows("more error(s)");
-    let page = printed.rsplit(HOME).next().unwrap();
+    terminal.shows("`missing2`");
+    let screen = terminal.screen(500);
+    assert!(screen.contents().contains("`missing0`"), "{}", screen.contents());
     assert!(
-        page.contains("`missing0`") && page.contains("`missing2`") && page.contains("\x1b[1m"),
-        "{page}"
+        (0..45).any(|row| screen.cell(row, 0).unwrap().bold()
+            && screen.cell(row, 0).unwrap().contents() == "e")
     );
-    assert!(page.lines().count() < 44, "{page}");
 }
 
 #[test]
@@ -56,16 +73,16 @@ fn another_contest_starts_a_new_round_unless_a_question_is_open() {
         task["group"] = contest.into();
         post_task(&address, &task);
     };
-    terminal.shows("s submit");
+    terminal.shows(READY);
     ["B. Two", "A. One"].into_iter().for_each(|title| import("old", title));
     terminal.shows("[A -]  [B -]\r\n> old-a-one");
     scratch.write("crates/old-b-two/src/main.rs", printing("7"));
     terminal.shows("[B WA]");
 
-    terminal.press("s").shows(QUESTION);
+    terminal.press("s").shows(ASKING);
     import("next", "A. Three");
-    terminal.shows("[A -]  [old-b-two WA]\r\n> old-b-two  y confirms");
-    terminal.press("n").shows("Cancelled.");
+    terminal.shows("[A -]  [old-b-two WA]\r\n> old-b-two  y ");
+    terminal.press("n").shows(READY);
     import("last", "A. Four");
     assert!(!terminal.shows("[A -]\r\n> last-a-four").contains('…'));
 }

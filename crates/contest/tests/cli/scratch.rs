@@ -110,13 +110,17 @@ impl Scratch {
     /// Another program writes it, since one that is open here could not be run by a thread's child.
     pub fn script(&self, path: &str, commands: &str) {
         self.write("script.txt", format!("#!/bin/sh\n{commands}\n"));
-        run(self.command("install", "-m 755 script.txt").arg(path)).ends(0, &[]);
+        run(self.command("install", "-m 755 script.txt").arg(path)).exits(0);
     }
 
     /// A command in this workspace, with arguments that are split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace()).current_dir(&**self);
+        // The tool uses insta too, and must not obey the variables that are meant for these tests.
+        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("INSTA_")) {
+            command.env_remove(name);
+        }
         match self.temporary {
             Some(_) => command
                 .env("CARGO_TARGET_DIR", self.join("target"))
@@ -158,6 +162,8 @@ pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
 
 #[derive(Debug)]
 pub struct Ran {
+    /// The program's arguments.
+    pub arguments: String,
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -170,18 +176,37 @@ pub fn run(command: &mut Command) -> Ran {
     // Tests that run side by side share Cargo's locks.
     let is_wait = |line: &str| line.starts_with("note: ") && line.contains(" waiting for ");
     let stderr = stderr.split_inclusive('\n').filter(|line| !is_wait(line)).collect();
-    Ran { status: output.status.code(), stdout: stdout.into(), stderr }
+    let arguments =
+        command.get_args().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    Ran { arguments, status: output.status.code(), stdout: stdout.into(), stderr }
 }
 
 impl Ran {
-    /// Checks the exit status, and that each phrase was printed.
     #[track_caller]
-    pub fn ends(self, status: i32, phrases: &[&str]) -> Ran {
-        let all = format!("{}{}", self.stdout, self.stderr);
-        assert_eq!(self.status, Some(status), "{all}");
-        for phrase in phrases {
-            assert!(all.contains(phrase), "no {phrase:?} in:\n{all}");
-        }
+    pub fn exits(self, status: i32) -> Ran {
+        assert_eq!(self.status, Some(status), "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
         self
+    }
+
+    /// Checks for verdicts, paths, values or another program's text. The tool's own words belong in a
+    /// snapshot, so that rewording them changes no test.
+    #[track_caller]
+    pub fn stdout_has(self, parts: &[&str]) -> Ran {
+        assert_has(&self.stdout, parts);
+        self
+    }
+
+    /// As [`Ran::stdout_has`].
+    #[track_caller]
+    pub fn stderr_has(self, parts: &[&str]) -> Ran {
+        assert_has(&self.stderr, parts);
+        self
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
 }

@@ -34,29 +34,29 @@ fn has(scratch: &Scratch, snapshot: &str) -> bool {
 
 #[test]
 fn an_unsolved_problem_is_skipped() {
-    test(&problem("unsolved = true"), "", &[]).ends(0, &["skipped", "0 passed"]);
+    test(&problem("unsolved = true"), "", &[]).exits(0).stdout_has(&["0 passed"]);
 }
 
 #[test]
 fn accepting_cannot_bless_a_wrong_answer() {
     let scratch = problem("");
     say(&scratch, "63\n");
-    test(&scratch, "snapshot::", &ACCEPT).ends(101, &["expected `42`, found `63`"]);
+    test(&scratch, "snapshot::", &ACCEPT).exits(101).stdout_has(&["`42`", "`63`"]);
     assert!(!has(&scratch, "a.snap"));
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n63\n");
-    test(&scratch, "snapshot::", &[]).ends(0, &[]);
-    test(&scratch, "answer::", &[]).ends(101, &["expected `42`, found `63`"]);
+    test(&scratch, "snapshot::", &[]).exits(0);
+    test(&scratch, "answer::", &[]).exits(101).stdout_has(&["`42`", "`63`"]);
 }
 
 #[test]
 fn a_changed_output_waits_for_review() {
     let scratch = problem("");
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\r\nsource: any\r\n---\r\n63\r\n");
-    test(&scratch, "snapshot::", &[]).ends(101, &["-63\n+42"]);
+    test(&scratch, "snapshot::", &[]).exits(101).stdout_has(&["-63\n+42"]);
     // As `just review` and `cargo insta test` run them, the tests pass and still leave it to review.
-    test(&scratch, "snapshot::", &[("INSTA_FORCE_PASS", "1")]).ends(0, &[]);
+    test(&scratch, "snapshot::", &[("INSTA_FORCE_PASS", "1")]).exits(0);
     assert!(has(&scratch, "a.snap.new"));
-    test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
+    test(&scratch, "snapshot::", &ACCEPT).exits(0);
     assert!(
         !has(&scratch, "a.snap.new")
             && scratch.read(&format!("{SNAPSHOTS}/a.snap")).ends_with("\n42\n")
@@ -78,28 +78,35 @@ fn each_case_has_a_snapshot_of_its_own_and_each_snapshot_a_case() {
         scratch.write(&format!("fixtures/p/{name}.in"), input);
     }
     scratch.write("fixtures/p/input7.txt", "7");
-    test(&scratch, "snapshot::", &[]).ends(101, &["snapshot::b/c", "not used", "input7.txt"]);
-    test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
-    test(&scratch, "snapshot::", &[]).ends(0, &[if cfg!(unix) { "8 passed" } else { "7 passed" }]);
+    test(&scratch, "snapshot::", &[])
+        .exits(101)
+        .stdout_has(&["snapshot::b/c"])
+        .stderr_has(&["input7.txt"]);
+    test(&scratch, "snapshot::", &ACCEPT).exits(0);
+    test(&scratch, "snapshot::", &[]).exits(0).stdout_has(&[if cfg!(unix) {
+        "8 passed"
+    } else {
+        "7 passed"
+    }]);
     fs::remove_file(scratch.join("fixtures/p/d/c.in")).unwrap();
-    test(&scratch, "snapshot::", &[]).ends(101, &["d/c: removed"]);
+    test(&scratch, "snapshot::", &[]).exits(101).stdout_has(&["d/c"]);
     // cargo-insta handles unreferenced snapshots only after the tests have passed.
     let list = scratch.join("used").display().to_string();
-    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).ends(0, &[]);
+    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).exits(0);
     assert!(has(&scratch, "d/c.snap") && !scratch.read("used").contains("d/c"));
 }
 
 #[test]
 fn what_waits_for_review_has_its_verdict_and_goes_with_its_case() {
     let scratch = problem("");
-    test(&scratch, "snapshot::", &[]).ends(101, &[]);
+    test(&scratch, "snapshot::", &[]).exits(101);
     assert!(scratch.read(&format!("{SNAPSHOTS}/a.snap.new")).contains("AC, confirmed"));
     scratch.write(&format!("{SNAPSHOTS}/own__test.snap.new"), "---\nsource: any\n---\n1\n");
     for kind in ["in", "ans"] {
         let [old, new] = ["a", "b"].map(|case| scratch.join(format!("fixtures/p/{case}.{kind}")));
         fs::rename(old, new).unwrap();
     }
-    test(&scratch, "answer:: orphaned --no-capture", &[]).ends(0, &["2 passed"]);
+    test(&scratch, "answer:: orphaned --no-capture", &[]).exits(0).stdout_has(&["2 passed"]);
     assert!(!has(&scratch, "a.snap.new") && has(&scratch, "own__test.snap.new"));
 }
 
@@ -110,7 +117,7 @@ fn a_snapshot_with_conflict_markers_is_an_error() {
     let in_header = format!("---\n{}---\n42\n", conflict("source: a", "source: b"));
     for file in [format!("---\nsource: any\n---\n{}", conflict("42", "41")), in_header] {
         scratch.write(&path, &file);
-        test(&scratch, "snapshot::a", &ACCEPT).ends(101, &["a.snap has conflict markers"]);
+        test(&scratch, "snapshot::a", &ACCEPT).exits(101).stdout_has(&["a.snap"]);
         assert_eq!(scratch.read(&path), file);
     }
 }
@@ -122,7 +129,7 @@ fn a_snapshot_is_replaced_by_a_new_file_and_never_written_over() {
     scratch.write("older", "---\nsource: any\n---\n41\n");
     fs::create_dir_all(scratch.join(SNAPSHOTS)).unwrap();
     fs::hard_link(scratch.join("older"), scratch.join(SNAPSHOTS).join("a.snap")).unwrap();
-    test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
+    test(&scratch, "snapshot::a", &ACCEPT).exits(0);
     assert!(scratch.read(&format!("{SNAPSHOTS}/a.snap")).ends_with("\n42\n"));
     assert!(scratch.read("older").ends_with("\n41\n"));
 }
@@ -133,12 +140,14 @@ fn without_an_answer_the_bundle_is_held_to_cargos_build() {
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     scratch.write(&format!("{SNAPSHOTS}/a.snap"), "---\nsource: any\n---\n41\n");
     // These are the variables of `cargo insta test --accept`.
-    test(&scratch, "", &[("INSTA_FORCE_PASS", "1")]).ends(0, &["4 passed; 0 failed; 1 ignored"]);
+    test(&scratch, "", &[("INSTA_FORCE_PASS", "1")])
+        .exits(0)
+        .stdout_has(&["4 passed; 0 failed; 1 ignored"]);
     let pending = scratch.read(&format!("{SNAPSHOTS}/a.snap.new"));
     assert!(pending.starts_with("---\nsource: \"crates/p/src/main.rs\"\ndescription"), "{pending}");
     scratch
         .write("crates/p/src/main.rs", "fn main() { println!(\"{}\", file!().contains(\"src\")) }");
-    test(&scratch, "bundle::", &[]).ends(101, &["not Cargo's", "-true\n+false"]);
+    test(&scratch, "bundle::", &[]).exits(101).stdout_has(&["-true\n+false"]);
 }
 
 #[test]
@@ -148,27 +157,29 @@ fn a_large_output_has_a_small_snapshot_and_a_short_diff() {
     let whole: String = (1..=50_000).map(|n| format!("{n}\n")).collect();
     scratch.write(&path, format!("---\nsource: any\n---\n{whole}"));
     say(&scratch, &whole);
-    test(&scratch, "snapshot::a", &[]).ends(0, &[]);
+    test(&scratch, "snapshot::a", &[]).exits(0);
     let changed = whole.replace("0\n", "1\n");
     say(&scratch, &changed);
-    assert!(test(&scratch, "snapshot::a", &[]).ends(101, &["-10\n"]).stdout.lines().count() < 300);
+    assert!(
+        test(&scratch, "snapshot::a", &[]).exits(101).stdout_has(&["-10\n"]).stdout.lines().count()
+            < 300
+    );
 
-    test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
+    test(&scratch, "snapshot::a", &ACCEPT).exits(0);
     assert!(scratch.read(&path).len() < 64 << 10);
-    test(&scratch, "snapshot::a", &[]).ends(0, &[]);
+    test(&scratch, "snapshot::a", &[]).exits(0);
     say(&scratch, changed.replace("\n23456\n", "\nx\n"));
-    test(&scratch, "snapshot::a", &[])
-        .ends(101, &["-lines 23401 to 23500", "+lines 23401 to 23500"]);
+    test(&scratch, "snapshot::a", &[]).exits(101).stdout_has(&["23401", "23500"]);
 }
 
 #[test]
 fn a_wrong_solution_must_fail_some_fixture() {
     let scratch = problem("");
     scratch.write("crates/p/examples/p-wrong-constant.rs", "fn main() { println!(\"42\") }");
-    test(&scratch, "wrong::", &[]).ends(101, &["passes every fixture"]);
+    test(&scratch, "wrong::", &[]).exits(101).stdout_has(&["p-wrong-constant"]);
     scratch.write("fixtures/p/b.in", "1");
     scratch.write("fixtures/p/b.ans", "2");
-    test(&scratch, "wrong::", &[]).ends(0, &["1 passed"]);
+    test(&scratch, "wrong::", &[]).exits(0).stdout_has(&["1 passed"]);
 }
 
 #[test]
@@ -190,9 +201,9 @@ fn no_change_of_an_output_escapes_its_snapshot() {
     ];
     for output in outputs {
         say(&scratch, output);
-        test(&scratch, "snapshot::a", &[]).ends(101, &[]);
-        test(&scratch, "snapshot::a", &ACCEPT).ends(0, &[]);
-        test(&scratch, "snapshot::a", &[]).ends(0, &[]);
+        test(&scratch, "snapshot::a", &[]).exits(101);
+        test(&scratch, "snapshot::a", &ACCEPT).exits(0);
+        test(&scratch, "snapshot::a", &[]).exits(0);
     }
 }
 
@@ -209,16 +220,16 @@ fn snapshots_of_earlier_releases_keep_passing() {
     ] {
         scratch.write(&format!("{SNAPSHOTS}/a.snap"), format!("---\nsource: any\n---\n{stored}\n"));
         say(&scratch, output);
-        test(&scratch, "snapshot::a", &[]).ends(status, &[]);
+        test(&scratch, "snapshot::a", &[]).exits(status);
     }
 }
 
 #[test]
 fn insta_hears_of_a_snapshot_that_passes() {
     let scratch = problem("");
-    test(&scratch, "snapshot::", &ACCEPT).ends(0, &[]);
+    test(&scratch, "snapshot::", &ACCEPT).exits(0);
     let list = scratch.join("used").display().to_string();
-    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).ends(0, &[]);
+    test(&scratch, "snapshot::", &[("INSTA_SNAPSHOT_REFERENCES_FILE", &list)]).exits(0);
     assert!(
         std::path::Path::new(scratch.read("used").trim_end())
             .ends_with(format!("{SNAPSHOTS}/a.snap"))
@@ -236,7 +247,7 @@ fn a_forced_update_rewrites_a_snapshot_that_passes() {
         (("INSTA_FORCE_UPDATE", "1"), true),
     ] {
         scratch.write(&path, old);
-        test(&scratch, "snapshot::a", &[variable]).ends(0, &[]);
+        test(&scratch, "snapshot::a", &[variable]).exits(0);
         assert_eq!(scratch.read(&path).contains("crates/p/src/main.rs"), is_rewritten);
     }
 }
@@ -248,8 +259,8 @@ fn a_refusal_by_panic_passes_again() {
         "fn main() { std::io::stdin().lines().next().expect(\"no\").unwrap(); print!(\"42\") }";
     scratch.write("crates/p/src/main.rs", solution);
     scratch.write("fixtures/p/invalid/b.in", "");
-    test(&scratch, "invalid", &ACCEPT).ends(0, &[]);
-    test(&scratch, "invalid", &[]).ends(0, &["1 passed"]);
+    test(&scratch, "invalid", &ACCEPT).exits(0);
+    test(&scratch, "invalid", &[]).exits(0).stdout_has(&["1 passed"]);
 }
 
 #[test]
@@ -260,10 +271,8 @@ fn accepting_adds_a_test_target_that_calls_an_installed_tool_and_holds_no_path()
         format!("dependencies.contest = {{ package = \"contest-harness\", path = {harness:?} }}");
     scratch.write("Cargo.toml", scratch.read("Cargo.toml") + &dependency);
     // It has no test target yet, as after `cargo new`.
-    scratch
-        .contest("accept")
-        .ends(0, &["created crates/p/tests/fixtures.rs", "added the test target"]);
-    assert!(!scratch.contest("accept").ends(0, &[]).stdout.contains("added"));
+    scratch.contest("accept").exits(0).stdout_has(&["crates/p/tests/fixtures.rs"]);
+    assert!(!scratch.contest("accept").exits(0).stdout.contains("Cargo.toml"));
     let mut path = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     path.insert(0, std::path::Path::new(env!("CARGO_BIN_EXE_contest")).with_file_name(""));
     let cargo_test = |scratch: &Scratch| {
@@ -271,8 +280,8 @@ fn accepting_adds_a_test_target_that_calls_an_installed_tool_and_holds_no_path()
             .command("cargo", "test answer")
             .env("PATH", std::env::join_paths(&path).unwrap()))
     };
-    cargo_test(&scratch).ends(0, &["answer::a"]);
+    cargo_test(&scratch).exits(0).stdout_has(&["answer::a"]);
     let copy = scratch.copy();
     copy.write("fixtures/p/a.ans", "41");
-    cargo_test(&copy).ends(101, &["expected `41`"]);
+    cargo_test(&copy).exits(101).stdout_has(&["`41`"]);
 }

@@ -1,6 +1,7 @@
-//! Handing a file to the judge, and the rule of `target/submit`.
+//! Submitting a file, and the rule of `target/submit`.
 
 use crate::scratch::{Scratch, problem, run};
+use crate::transcript::Transcript;
 use std::fs;
 
 const MAIN: &str = "crates/p/src/main.rs";
@@ -10,7 +11,7 @@ const RIGHT: &str = "fn main() { print!(\"2\") }";
 fn judged(settings: &str) -> Scratch {
     let scratch = problem(settings);
     scratch.write(MAIN, RIGHT);
-    scratch.contest("judge p").ends(0, &["p.rs: "]);
+    scratch.contest("judge p").exits(0).stdout_has(&["p.rs: "]);
     scratch
 }
 
@@ -28,21 +29,22 @@ pub fn record_submissions(scratch: &Scratch) {
 #[test]
 #[cfg(unix)]
 fn a_command_gets_the_file_unless_it_is_rejected() {
+    let _transcript = Transcript::start();
     let url = "https://example.com/a b;$(x){file}";
     let scratch = problem(&format!("url = {url:?}"));
     record_submissions(&scratch);
-    scratch.contest("submit p").ends(1, &["WA on a", "--anyway"]);
+    scratch.contest("submit p").exits(1).record_stdout().stderr_has(&["--anyway"]);
     assert!(!scratch.join("sent").exists());
-    scratch.contest("submit p --anyway").ends(0, &["Accepted"]);
+    scratch.contest("submit p --anyway").exits(0).stdout_has(&["Accepted"]);
     assert!(scratch.read("sent").starts_with(&format!("{url}|e2021|fn main() {{}}")));
     scratch.write(MAIN, RIGHT);
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    scratch.contest("submit p").ends(2, &["has no .ans files", "--anyway"]);
+    scratch.contest("submit p").fails();
     scratch.write("fixtures/p/a.ans", "2");
-    scratch.contest("submit p").ends(0, &["Accepted"]);
+    scratch.contest("submit p").exits(0).stdout_has(&["Accepted"]);
     assert!(scratch.read("sent").contains(RIGHT));
     scratch.write("fail", "");
-    scratch.contest("submit p").ends(2, &["send exited with status 1"]);
+    scratch.contest("submit p").fails();
 }
 
 #[test]
@@ -52,15 +54,16 @@ fn a_solution_that_no_case_has_run_needs_anyway() {
         let scratch = Scratch::with_problem(&format!("url = \"u\"\ncheck = \"{check}\""));
         record_submissions(&scratch);
         has_case.then(|| scratch.write("fixtures/p/a.in", ""));
-        scratch.contest("submit p").ends(status, &[]);
+        scratch.contest("submit p").exits(status);
         assert_eq!(scratch.join("sent").exists(), has_case);
-        scratch.contest("submit p --anyway").ends(0, &["Accepted"]);
+        scratch.contest("submit p --anyway").exits(0).stdout_has(&["Accepted"]);
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn a_save_during_the_last_checks_stops_a_submission() {
+    let _transcript = Transcript::start();
     for saved in [MAIN, "Cargo.toml"] {
         let scratch = problem("url = \"u\"");
         record_submissions(&scratch);
@@ -70,7 +73,7 @@ fn a_save_during_the_last_checks_stops_a_submission() {
             format!("fs::write({saved:?}, fs::read_to_string({saved:?}).unwrap() + \"\\n\")");
         let body = format!("if fs::File::create_new({ran:?}).is_err() {{ {save}.unwrap() }}");
         scratch.write(MAIN, format!("use std::fs; fn main() {{ {body} print!(\"2\") }}"));
-        scratch.contest("submit p").ends(2, &["1 AC", "has changed since p was judged"]);
+        scratch.contest("submit p").exits(2).stdout_has(&["1 AC"]).record_stderr();
         assert!(!scratch.join("sent").exists() && !scratch.join(FILE).exists());
     }
 }
@@ -78,6 +81,7 @@ fn a_save_during_the_last_checks_stops_a_submission() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_form_is_opened_and_what_is_missing_is_named() {
+    let _transcript = Transcript::start();
     let scratch = judged("url = \"https://codeforces.com/contest/7/problem/B\"");
     let form = "https://codeforces.com/contest/7/submit/B";
     scratch.script("browser", "echo \"$@\" >opened");
@@ -88,35 +92,35 @@ fn the_form_is_opened_and_what_is_missing_is_named() {
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY"))
     };
-    submit("missing:./browser --tab")
-        .ends(0, &["no clipboard", "Copy target/submit/p.rs", "Rust 1.89 (2021)"]);
+    submit("missing:./browser --tab").exits(0).record_stdout().record_stderr();
     assert!(crate::scratch::eventually(|| scratch.join("opened").exists()));
     assert_eq!(scratch.read("opened"), format!("--tab {form}\n"));
-    submit("false").ends(0, &["no browser", form]);
+    submit("false").exits(0).record_stdout();
 }
 
 #[test]
 #[ignore = "it overwrites the clipboard; `just prove` runs it"]
 fn the_clipboard_keeps_the_file_after_the_command_has_ended() {
     let scratch = judged("");
-    let said = scratch.contest("submit p").ends(0, &[]);
+    let said = scratch.contest("submit p").exits(0);
     if std::env::var_os("WAYLAND_DISPLAY").is_some() {
         // This is what a browser would be given.
-        let pasted = run(&mut scratch.command("wl-paste", "--no-newline")).ends(0, &[]).stdout;
+        let pasted = run(&mut scratch.command("wl-paste", "--no-newline")).exits(0).stdout;
         return assert_eq!(pasted, scratch.read(FILE));
     }
     match arboard::Clipboard::new() {
         Ok(mut clipboard) => assert_eq!(clipboard.get_text().unwrap(), scratch.read(FILE)),
-        Err(_) => assert!(said.stderr.contains("no clipboard")),
+        Err(_) => assert!(said.stderr.contains("clipboard")),
     }
 }
 
 #[test]
-fn a_file_stays_while_its_record_holds_and_no_longer() {
+fn a_file_stays_while_its_fingerprint_is_fresh() {
+    let _transcript = Transcript::start();
     let scratch = problem("[dependencies]\nfastrand = \"2\"");
     scratch.write(MAIN, "fn main() { panic!() }");
     scratch.package("q", "", "main.rs", "fn main() {}");
-    let bundle = || scratch.contest("bundle p").ends(0, &[]);
+    let bundle = || scratch.contest("bundle p").exits(0);
     let leaves_file = |scratch: &Scratch, command| {
         scratch.contest(command);
         scratch.join(FILE).exists()
@@ -139,8 +143,8 @@ fn a_file_stays_while_its_record_holds_and_no_longer() {
         "[package]\nname = \"fastrand\"\nversion = \"2.99.0\"",
     );
     scratch.write(".cargo/config.toml", "patch.crates-io.fastrand.path = \"crates/fastrand\"");
-    run(&mut scratch.command("cargo", "update")).ends(0, &[]);
-    scratch.contest("add p").ends(2, &["p.rs is out of date"]);
+    run(&mut scratch.command("cargo", "update")).exits(0);
+    scratch.contest("add p").fails();
 
     bundle();
     scratch.write("fixtures/p/a.in", [0xff]);
@@ -149,6 +153,7 @@ fn a_file_stays_while_its_record_holds_and_no_longer() {
 
 #[test]
 fn what_a_build_script_reads_is_an_input() {
+    let _transcript = Transcript::start();
     for directive in ["", "cargo:rerun-if-changed=data/n.txt", "cargo::rerun-if-changed=data"] {
         let scratch = problem("");
         let copy =
@@ -160,16 +165,17 @@ fn what_a_build_script_reads_is_an_input() {
         scratch
             .write(MAIN, r#"fn main() { print!(include_str!(concat!(env!("OUT_DIR"), "/n"))) }"#);
         scratch.write("crates/p/data/n.txt", "2");
-        scratch.contest("judge p").ends(0, &["1 AC"]);
-        assert!(!scratch.contest("add p").stderr.contains("out of date"));
+        scratch.contest("judge p").exits(0).stdout_has(&["1 AC"]);
+        assert!(!scratch.contest("add p").stderr.contains("p.rs"));
         scratch.write_old("crates/p/data/n.txt", "3");
-        scratch.contest("add p").ends(2, &["p.rs is out of date"]);
-        scratch.contest("judge p").ends(1, &["found `3`"]);
+        scratch.contest("add p").fails();
+        scratch.contest("judge p").exits(1).record_stdout();
     }
 }
 
 #[test]
 fn a_file_that_the_user_wrote_or_edited_is_never_lost() {
+    let _transcript = Transcript::start();
     let scratch = judged("");
     let edited = scratch.read(FILE) + "// mine";
     let writable = fs::metadata(scratch.join(MAIN)).unwrap().permissions();
@@ -178,7 +184,7 @@ fn a_file_that_the_user_wrote_or_edited_is_never_lost() {
         scratch.write(file, &edited);
     }
     scratch.write(MAIN, "fn main() {}");
-    scratch.contest("judge p").ends(1, &["kept as target/submit/p.edited-1.rs"]);
+    scratch.contest("judge p").exits(1).record_stderr();
     for file in ["target/submit/p.edited-1.rs", "target/submit/copy.rs"] {
         assert_eq!(scratch.read(file), edited);
     }

@@ -1,6 +1,11 @@
-//! A command on a pseudo-terminal of 45 rows.
+//! A command on a pseudo-terminal.
+//!
+//! A test waits for a verdict, a key's name or its own script's output, and never for the tool's
+//! words. It records those, so a reworded message is a changed snapshot and not a timeout.
 
 use crate::scratch::eventually;
+use crate::transcript::record;
+use itertools::Itertools;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -9,18 +14,27 @@ use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::{ptr::null_mut, thread, time::Duration};
 
+/// The status line shows these keys while it takes commands, and while it asks a question.
+pub const READY: &str = "←→";
+pub const ASKING: &str = "  y ";
+
 pub struct Terminal {
     pub program: Child,
     keyboard: File,
     pieces: Receiver<Vec<u8>>,
     /// What has been printed since the last phrase that was waited for.
     unread: Vec<u8>,
+    emulator: vt100::Parser,
 }
 
 impl Terminal {
     pub fn start(command: &mut Command) -> Terminal {
+        Terminal::of_size(120, 45, command)
+    }
+
+    pub fn of_size(columns: u16, rows: u16, command: &mut Command) -> Terminal {
         let (mut ours, mut theirs) = (0, 0);
-        let mut size = libc::winsize { ws_row: 45, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 };
+        let mut size = libc::winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
         // SAFETY: the pointers are to live values, and nothing else owns the two descriptors.
         let [keyboard, theirs] = unsafe {
             assert_eq!(
@@ -46,14 +60,51 @@ impl Terminal {
                 Ok(())
             })
         };
-        let (mut screen, (sender, pieces)) = (keyboard.try_clone().unwrap(), mpsc::channel());
+        let mut screen = keyboard.try_clone().unwrap();
+        let (sender, pieces) = mpsc::channel();
         thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = screen.read(&mut buffer) {
                 _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Terminal { program: command.spawn().unwrap(), keyboard, pieces, unread: Vec::new() }
+        let emulator = vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
+        Terminal {
+            program: command.spawn().unwrap(),
+            keyboard,
+            pieces,
+            unread: Vec::new(),
+            emulator,
+        }
+    }
+
+    /// Takes the next piece of output, and returns whether one came in time.
+    fn receive(&mut self, timeout: Duration) -> bool {
+        let Ok(piece) = self.pieces.recv_timeout(timeout) else { return false };
+        self.emulator.process(&piece);
+        self.unread.extend(piece);
+        true
+    }
+
+    /// The screen, once nothing has been printed for this long.
+    pub fn screen(&mut self, quiet_ms: u64) -> &vt100::Screen {
+        while self.receive(Duration::from_millis(quiet_ms)) {}
+        self.emulator.screen()
+    }
+
+    /// Records the last rows of the screen that have text.
+    pub fn record_rows(&mut self, rows: usize) {
+        let screen = self.screen(100).contents();
+        record("screen", &screen.lines().tail(rows).map(str::trim_end).join("\n"));
+    }
+
+    /// Presses a key, waits for its question, and records that with the status line.
+    #[track_caller]
+    pub fn record_question(&mut self, key: &str) {
+        self.press(key).shows(ASKING);
+        let screen = self.screen(100).contents();
+        let rows_after = screen.lines().rev().position(|row| row.contains('?')).unwrap();
+        self.record_rows(rows_after + 1);
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Terminal {
@@ -65,29 +116,23 @@ impl Terminal {
     pub fn presses_until(&mut self, key: &str, phrase: &str) {
         assert!(eventually(|| {
             self.press(key);
-            thread::sleep(Duration::from_millis(500));
-            self.unread.extend(self.pieces.try_iter().flatten());
+            self.screen(500);
             String::from_utf8_lossy(&self.unread).contains(phrase)
         }));
     }
 
-    /// Waits until nothing has been printed for two seconds, and the last status line has this part.
+    /// Waits until nothing has been printed for two seconds, and the status line has this part.
     #[track_caller]
     pub fn falls_quiet_with(&mut self, part: &str) {
-        let mut status = String::new();
-        for _ in 0..500 {
-            if let Ok(piece) = self.pieces.recv_timeout(Duration::from_secs(2)) {
-                self.unread.extend(piece);
-                continue;
-            }
-            let printed = String::from_utf8_lossy(&self.unread);
-            status = printed.rsplit("\x1b[J").next().unwrap_or_default().into();
+        for _ in 0..100 {
+            let screen = self.screen(2000).contents();
+            let status = screen.lines().tail(2).join("\n");
             if status.contains(part) {
                 return;
             }
-            assert!(status.contains('…'), "no {part:?} in:\n{}", printed.replace('\x1b', ""));
+            assert!(status.contains('…'), "no {part:?} in:\n{screen}");
         }
-        panic!("it never falls quiet, and last said {status:?}");
+        panic!("it is still judging");
     }
 
     /// Whether the terminal echoes and edits lines, as a shell expects.
@@ -113,13 +158,8 @@ impl Terminal {
                 ))
                 .into();
             }
-            match self.pieces.recv_timeout(Duration::from_secs(60)) {
-                Ok(piece) => self.unread.extend(piece),
-                Err(_) => panic!(
-                    "no {phrase:?} in:\n{}",
-                    String::from_utf8_lossy(&self.unread).replace('\x1b', "")
-                ),
-            }
+            let has_more = self.receive(Duration::from_secs(60));
+            assert!(has_more, "no {phrase:?} on:\n{}", self.emulator.screen().contents());
         }
     }
 }

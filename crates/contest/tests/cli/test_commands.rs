@@ -1,6 +1,7 @@
 //! `test`, `diff` and `accept`, over several problems.
 
 use crate::scratch::{Scratch, problem, run};
+use crate::transcript::{Transcript, record};
 
 const USES: &str = "[dependencies]\nlibrary.path = \"../library\"";
 
@@ -22,64 +23,65 @@ fn add(scratch: &Scratch, name: &str, settings: &str, expression: &str) {
 
 #[test]
 fn each_failure_is_reported_once_and_hides_no_other() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::new();
     for name in ["abc1-a", "abc1-b", "abc2-a"] {
         add(&scratch, name, "", "2");
     }
     add(&scratch, "new", "unsolved = true", "broken");
-    scratch.contest("accept").ends(0, &["abc1-a a: AC, stored\n", "skipped, as unsolved: new"]);
-    let green = scratch.contest("test abc1").ends(0, &[]).stdout;
-    assert_eq!(green, "ok     abc1-a  1 case\nok     abc1-b  1 case\n2 passed.\n");
+    scratch.contest("accept").exits(0).record_stdout().record_stderr();
+    scratch.contest("test abc1").exits(0).record_stdout();
 
     add(&scratch, "abc1-a", "", "broken");
     add(&scratch, "abc1-b", "", "3");
-    let red = scratch.contest("test").ends(101, &["ok     abc2-a"]).stdout;
-    assert!(red.ends_with("\n1 passed, 2 failed: abc1-a, abc1-b (a)\n"), "{red}");
-    for phrase in ["found `3`", "cannot find value"] {
+    let red = scratch.contest("test").exits(101).stdout_has(&["abc2-a  1 "]).stdout;
+    assert!(red.ends_with(": abc1-a, abc1-b (a)\n"), "{red}");
+    for phrase in ["`3`", "cannot find value"] {
         assert_eq!(red.matches(phrase).count(), 1, "{red}");
     }
-    scratch.contest("test abc2 snapshot").ends(0, &["1 case"]);
-    scratch.contest("test abc2 --no-capture nothing answer").ends(0, &["1 case"]);
-    scratch.contest("test --no-capture answer").ends(101, &["ok     abc2-a  1 case"]);
-    scratch.contest("test abc2 --list").ends(0, &["abc2-a bundle::a: test"]);
-    scratch.contest("test abc2 nothing").ends(2, &["no case or test matches nothing"]);
+    scratch.contest("test abc1-b").exits(101).record_stdout();
+    scratch.contest("test abc2 snapshot").exits(0).stdout_has(&["abc2-a  1 "]);
+    scratch.contest("test abc2 --no-capture nothing answer").exits(0).stdout_has(&["abc2-a  1 "]);
+    scratch.contest("test --no-capture answer").exits(101).stdout_has(&["abc2-a  1 "]);
+    scratch.contest("test abc2 --list").exits(0).stdout_has(&["abc2-a bundle::a: test"]);
+    scratch.contest("test abc2 nothing").fails();
 }
 
 #[test]
 fn accepting_keeps_an_unsolved_problem_once_it_is_right() {
+    let _transcript = Transcript::start();
     let (scratch, manifest) = (Scratch::new(), "crates/p/Cargo.toml");
     add(&scratch, "p", "# Tests skip it.\nunsolved = true\ntitle = \"P\"", "3");
     scratch.write("fixtures/p/b.in", "");
-    scratch.contest("accept p").ends(101, &["found `3`", "p is still unsolved"]);
+    scratch.contest("accept p").exits(101).record_stdout();
     assert!(!scratch.join("crates/p/tests").exists());
-    scratch.contest("diff p").ends(0, &["skipped, as unsolved: p"]);
+    scratch.contest("diff p").exits(0).record_stderr();
     scratch.write("crates/p/src/main.rs", printing("2"));
-    scratch.contest("accept p").ends(0, &["1 that an answer", "1 that nothing checked: p (b)\n"]);
+    scratch.contest("accept p").exits(0).record_stdout();
     assert!(scratch.read(manifest).ends_with("[package.metadata.problem]\ntitle = \"P\"\n"));
 
     scratch.write("crates/p/src/main.rs", printing("\" 2\""));
-    scratch.contest("accept p c").ends(2, &["p has no case c"]);
-    assert!(
-        !scratch.contest("accept p b").ends(0, &["p b: unchecked, stored"]).stdout.contains("@@")
-    );
-    scratch.contest("diff").ends(101, &["p a: AC", "-2\n+ 2", "1 can be accepted"]);
+    scratch.contest("accept p c").fails();
+    scratch.contest("accept p b").exits(0).record_stdout();
+    scratch.contest("diff").exits(101).record_stdout();
 }
 
 #[test]
 fn accepting_keeps_nothing_that_judge_rejects() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::new();
     let nap = "{ std::thread::sleep(std::time::Duration::from_millis(900)); 2 }";
     add(&scratch, "slow", "unsolved = true\ntime-limit-ms = 100", nap);
-    scratch.contest("accept slow").ends(101, &["TLE on a", "still unsolved"]);
+    scratch.contest("accept slow").exits(101).record_stdout();
     add(&scratch, "slow", "time-limit-ms = 100", nap);
-    scratch.contest("accept slow").ends(101, &["slow a: not stored: TLE"]);
+    scratch.contest("accept slow").exits(101).record_stdout();
     assert!(!scratch.join("crates/slow/tests").exists());
-    scratch.contest("test slow bundle").ends(101, &["TLE"]);
+    scratch.contest("test slow bundle").exits(101).stdout_has(&["TLE"]);
 
     let settings = "[package.metadata.problem]\nunsolved = true\ncheck.interactor = \"unwritten\"";
     scratch.package("bare", settings, "main.rs", "fn main() { todo!() }");
     scratch.write("fixtures/bare/page/a.interaction", "<1\n>2\n");
-    scratch.contest("accept bare").ends(101, &["RE on page/a", "still unsolved"]);
+    scratch.contest("accept bare").exits(101).record_stdout();
 }
 
 #[test]
@@ -92,12 +94,16 @@ fn a_case_that_was_not_given_its_time_has_no_verdict() {
     scratch.write("crates/p/src/main.rs", printing(&format!("{{ {nap}; 2 }}")));
     scratch.write("fixtures/p/b.in", "2");
     scratch.write("fixtures/p/b.ans", "2");
-    let said = scratch.contest("--fixtures p answer:: --test-threads 1").ends(101, &["no verdict"]);
+    let said = scratch
+        .contest("--fixtures p answer:: --test-threads 1")
+        .exits(101)
+        .stdout_has(&["answer::b"]);
     assert_eq!(said.stdout.matches("TLE").count(), 1, "{said:?}");
 }
 
 #[test]
 fn every_command_but_a_debug_one_runs_the_judges_build() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::new();
     let flags = "(cfg!(ONLINE_JUDGE), cfg!(atcoder), cfg!(debug_assertions), cfg!(mine))";
     scratch.package(
@@ -116,10 +122,10 @@ fn every_command_but_a_debug_one_runs_the_judges_build() {
         scratch.write(&format!("fixtures/{name}/a.ans"), expected);
         assert_eq!(scratch.contest(&format!("run {name} a")).stdout, expected);
     }
-    scratch.contest("accept").ends(0, &["2 that an answer"]);
+    scratch.contest("accept").exits(0).record_stdout();
     assert_eq!(scratch.contest("run p a --debug").stdout, "(false, false, true, true) true\n");
     scratch.write("fixtures/p/a.ans", "(false, false, true, false) true");
-    scratch.contest("judge p --debug").ends(0, &["1 AC"]);
+    scratch.contest("judge p --debug").exits(0).stdout_has(&["1 AC"]);
 }
 
 #[test]
@@ -127,11 +133,15 @@ fn an_overflow_that_only_the_tests_meet_is_named_with_its_line() {
     let scratch = problem("");
     let source = "fn main() {\nlet all = std::hint::black_box([200u8, 58]);\nprintln!(\"{}\", all.iter().sum::<u8>()) }";
     scratch.write("crates/p/src/main.rs", source);
-    scratch.contest("accept").ends(101, &["main.rs:3:", "attempt to add with overflow"]);
+    scratch
+        .contest("accept")
+        .exits(101)
+        .stdout_has(&["main.rs:3:", "attempt to add with overflow"]);
 }
 
 #[test]
 fn accepting_removes_only_the_snapshot_of_a_fixture_that_is_gone() {
+    let _transcript = Transcript::start();
     let scratch = problem("");
     let has = |name: &str| scratch.join(format!("crates/p/tests/snapshots/{name}.snap")).exists();
     let rename =
@@ -142,18 +152,18 @@ fn accepting_removes_only_the_snapshot_of_a_fixture_that_is_gone() {
         "crates/p/tests/snapshots/named.snap",
         "---\nsource: own.rs\nexpression: x\n---\n1\n",
     );
-    scratch.contest("accept").ends(0, &[]);
+    scratch.contest("accept").exits(0);
 
     rename("fixtures/p", "fixtures/misnamed");
-    scratch.contest("accept").ends(101, &["has no .in files"]);
+    scratch.contest("accept").exits(101).record_stdout();
     rename("fixtures/misnamed", "fixtures/p");
     rename("fixtures/p/a.in", "fixtures/p/b.in");
     rename("fixtures/p/a.ans", "fixtures/p/b.ans");
-    scratch.contest("diff").ends(101, &["p a: removed", "\n-2\n", "1 removed: p (a)"]);
+    scratch.contest("diff").exits(101).record_stdout();
     assert!(has("a"));
-    scratch.contest("accept").ends(0, &["p a: removed"]);
+    scratch.contest("accept").exits(0).record_stdout();
     assert_eq!(["a", "b", "own__test", "named"].map(has), [false, true, true, true]);
-    scratch.contest("test").ends(0, &[]);
+    scratch.contest("test").exits(0);
 }
 
 #[test]
@@ -176,9 +186,8 @@ fn no_unit_test_is_skipped_wherever_it_is_written() {
         add(&scratch, name, USES, "2");
         scratch.write(&format!("crates/{name}/src/main.rs"), printing("2") + more);
     }
-    let summary =
-        "1 passed, 3 failed: by-macro (fails), by-path (outside::fails), does-not-compile\n";
-    scratch.contest("test --test-threads=1 answer fails").ends(101, &[summary]);
+    let summary = ": by-macro (fails), by-path (outside::fails), does-not-compile\n";
+    scratch.contest("test --test-threads=1 answer fails").exits(101).stdout_has(&[summary]);
 }
 
 #[test]
@@ -187,99 +196,104 @@ fn a_renamed_problem_keeps_its_examples() {
     scratch.write("crates/p/src/main.rs", printing("2"));
     scratch.write("crates/p/examples/a-wrong-sum-wrong-always-two.rs", printing("2"));
     scratch.write("crates/p/examples/a-wrong-sum-generator.rs", "fn main() { panic!(\"found\") }");
-    scratch.contest("test p wrong").ends(101, &["1 failed: p (wrong::always-two)\n"]);
-    scratch.contest("stress p").ends(2, &["the generator failed", "found"]);
+    scratch.contest("test p wrong").exits(101).stdout_has(&[": p (wrong::always-two)\n"]);
+    scratch.contest("stress p").exits(2).stderr_has(&["found"]);
 }
 
 #[test]
 fn accepting_keeps_the_users_comment_and_drops_ours() {
     let scratch = Scratch::new();
     add(&scratch, "p", "# Mine.\n# Tests skip the problem.\nunsolved = true\n", "2");
-    scratch.contest("accept p").ends(0, &[]);
+    scratch.contest("accept p").exits(0);
     assert!(scratch.read("crates/p/Cargo.toml").ends_with("]\n# Mine.\nunsolved = false\n"));
 }
 
 #[test]
 fn accepting_makes_a_loose_snapshot_exact() {
+    let _transcript = Transcript::start();
     let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/a.snap");
     scratch.write("crates/p/src/main.rs", printing("\"2 \""));
     scratch.write(snapshot, "---\nsource: any\n---\n2\n");
-    scratch.contest("diff").ends(0, &["No output has changed."]);
-    scratch.contest("accept").ends(0, &["now in the current format"]);
+    scratch.contest("diff").exits(0).record_stdout();
+    scratch.contest("accept").exits(0).record_stdout();
     assert!(scratch.read(snapshot).ends_with("---\n2 \n⟦end⟧\n"));
 }
 
 #[test]
 #[ignore = "long; `just prove` runs it"]
 fn no_date_hides_a_change() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::new();
     let library = |n| format!("pub const N: u8 = {n};\n#[test] fn two() {{ assert_eq!(N, 2) }}");
     scratch.package("library", "", "lib.rs", &library(2));
     add(&scratch, "p", USES, "library::N");
     add(&scratch, "q", USES, "library::N");
-    scratch.contest("accept").ends(0, &[]);
-    scratch.contest("test").ends(0, &["library  1 test\n3 passed."]);
-    scratch.contest("run p a").ends(0, &["2"]);
+    scratch.contest("accept").exits(0);
+    scratch.contest("test").exits(0).stdout_has(&["library  1 "]);
+    scratch.contest("run p a").exits(0).stdout_has(&["2"]);
 
     let copy = scratch.copy();
     copy.write_old("crates/p/src/main.rs", &printing("\"2 \""));
-    copy.contest("accept").ends(0, &["p a: AC, stored"]);
-    scratch.contest("diff").ends(0, &["No output has changed."]);
+    copy.contest("accept").exits(0).record_stdout();
+    scratch.contest("diff").exits(0).record_stdout();
 
     scratch.write_old("crates/library/src/lib.rs", &library(3));
     assert_eq!(scratch.contest("run p a").stdout, "3\n");
-    scratch.contest("test").ends(101, &["3 failed: p (a), q (a), library"]);
-    scratch.contest("test p bundle").ends(101, &["as a bundle, WA"]);
+    scratch.contest("test").exits(101).stdout_has(&[": p (a), q (a), library"]);
+    scratch.contest("test p bundle").exits(101).record_stdout();
     scratch.write_old("crates/library/src/lib.rs", "broken");
-    let said = scratch.contest("diff").ends(101, &["p, q: library does not compile"]).stdout;
+    let said = scratch.contest("diff").exits(101).stdout_has(&["p, q: library"]).stdout;
     assert_eq!(said.matches("error").count(), 1, "{said}");
 }
 
 #[test]
 fn a_problem_has_its_own_features_and_its_own_tests() {
+    let _transcript = Transcript::start();
     let scratch = Scratch::new();
     let library = "pub const N: u8 = if cfg!(feature = \"more\") { 3 } else { 2 };";
     scratch.package("library", "[features]\nmore = []", "lib.rs", library);
     add(&scratch, "p", USES, "library::N");
     add(&scratch, "q", &format!("{USES}\nlibrary.features = [\"more\"]"), "library::N - 1");
-    scratch.contest("accept").ends(0, &["2 accepted"]);
+    scratch.contest("accept").exits(0).record_stdout();
     for (name, sum) in [("p", 2), ("q", 3)] {
         let test = format!("#[test] fn sum() {{ assert_eq!(1 + 1, {sum}) }}");
         scratch.write(&format!("crates/{name}/tests/own.rs"), test);
     }
-    scratch.contest("test").ends(101, &["right: 3", "1 failed: q (sum)\n"]);
+    scratch.contest("test").exits(101).stdout_has(&["right: 3", ": q (sum)\n"]);
 }
 
 #[test]
 fn no_unchecked_output_is_stored_while_a_case_rejects_the_solution() {
+    let _transcript = Transcript::start();
     let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/b.snap");
     scratch.write("fixtures/p/b.in", "");
     scratch.write("crates/p/src/main.rs", printing("2"));
-    scratch.contest("accept").ends(0, &["2 accepted"]);
-    assert!(scratch.read(snapshot).contains("nothing confirms"));
+    scratch.contest("accept").exits(0).record_stdout();
+    record("b.snap", &scratch.read(snapshot));
     scratch.write("crates/p/src/main.rs", printing("3"));
-    scratch.contest("accept").ends(101, &["b: not stored", "while a rejects", "2 failed"]);
+    scratch.contest("accept").exits(101).record_stdout();
     for mode in ["always", "new"] {
-        run(scratch.tool("--fixtures p snapshot::b").env("INSTA_UPDATE", mode)).ends(101, &[]);
+        run(scratch.tool("--fixtures p snapshot::b").env("INSTA_UPDATE", mode)).exits(101);
     }
     assert!(scratch.read(snapshot).ends_with("\n2\n"));
     assert!(!scratch.join(format!("{snapshot}.new")).exists());
-    scratch.contest("accept p b").ends(0, &["stored"]);
+    scratch.contest("accept p b").exits(0).record_stdout();
     assert!(scratch.read(snapshot).ends_with("\n3\n"));
 }
 
 #[test]
 fn an_output_that_varies_is_kept_only_if_something_confirms_it() {
+    let _transcript = Transcript::start();
     let scratch = problem("check = { tolerance = 0.1 }");
     let nearly = |n| format!("{n} + 1e-9 * f64::from(std::process::id() % 1_000_000)");
     scratch.write("crates/p/src/main.rs", printing(&nearly("2.0")));
-    scratch.contest("accept").ends(0, &["AC, with an output that varies between runs, stored"]);
+    scratch.contest("accept").exits(0).record_stdout();
     assert!(scratch.read("crates/p/tests/snapshots/a.snap").ends_with("\n⟦varies⟧\n"));
-    scratch.contest("diff").ends(0, &["No output has changed."]);
+    scratch.contest("diff").exits(0).record_stdout();
     scratch.write("fixtures/p/a.ans", "3");
-    scratch.contest("diff").ends(101, &["WA"]);
+    scratch.contest("diff").exits(101).stdout_has(&["WA"]);
     std::fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
-    scratch.contest("accept").ends(101, &["not stored", "HashSet"]);
+    scratch.contest("accept").exits(101).record_stdout();
 }
 
 #[test]
@@ -306,9 +320,8 @@ fn a_library_that_fails_is_named_with_its_test_and_gets_none_of_our_settings() {
         }
         run(&mut command)
     };
-    let ran =
-        test("test").ends(101, &["first cause", "second cause", "Nothing was tested in many"]);
-    assert!(ran.stdout.ends_with("0 passed, 1 failed: library (loud, quiet)\n"), "{ran:?}");
+    let ran = test("test").exits(101).stdout_has(&["first cause", "second cause", " many."]);
+    assert!(ran.stdout.ends_with(": library (loud, quiet)\n"), "{ran:?}");
     assert!(!ran.stdout.contains("unused"), "{ran:?}");
-    test("test library --no-capture alone none").ends(0, &["said by a test", "1 passed"]);
+    test("test library --no-capture alone none").exits(0).stdout_has(&["said by a test"]);
 }
