@@ -10,7 +10,7 @@ contest := if os_family() == "windows" { "cargo contest" } else { "cargo tree --
 default:
     @just --list --unsorted
 
-# Run a round: judge whatever is saved, and submit, add a case or stress-test at a key: [--listen]
+# Run a round: judge each solution when you save it, and submit it with a key: [--listen]
 [no-exit-message]
 watch *args:
     @{{ contest }} watch "$@"
@@ -78,7 +78,7 @@ judge *args:
 add *args:
     @{{ contest }} add "$@"
 
-# Hunt for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N] [--debug]
+# Search for a failing input: P [--solution PATH] [--seed N] [--runs N] [--size N] [--debug]
 [no-cd]
 [no-exit-message]
 stress *args:
@@ -95,14 +95,14 @@ new *args:
 listen *args:
     @{{ contest }} listen "$@"
 
-# Time and memory on worst cases, the cost of bundling, grid-utils' examples and a season: [P]
+# Time and memory on worst cases, the cost of bundling, grid-utils' examples and a large workspace: [P]
 [no-exit-message]
 bench *args:
     @{{ contest }} bench "$@"
     @{{ if args == "" { "cargo bench --quiet --package grid-utils --bench tasks" } else { "" } }}
     @{{ if args == "" { "cargo bench --quiet --manifest-path crates/contest/Cargo.toml --profile dev --bench many_problems" } else { "" } }}
 
-# The long proofs, and the long tests of the tool
+# The slow tests: the problems' exhaustive proofs, and those of the tool
 prove *args:
     @cargo test-all --no-fail-fast --tests -- --ignored --nocapture "$@"
 

@@ -1,4 +1,4 @@
-//! What a season of small problems costs, as multiples of what Cargo alone needs.
+//! What testing many small problems costs, as multiples of what Cargo alone needs.
 //!
 //! The arguments are the numbers of problems to try. Each has three cases, and uses `grid-utils`.
 
@@ -15,7 +15,7 @@ const LIBRARY: &str = "crates/grid-utils/src/lib.rs";
 fn main() {
     let counts: Vec<usize> = env::args().flat_map(|word| word.parse()).collect();
     println!(
-        "| Problems | Floor | `test` | `diff` | `judge` | Floor, rebuilt | `diff`, rebuilt | Disk each |"
+        "| Problems | Baseline | `test` | `diff` | `judge` | Baseline, rebuilt | `diff`, rebuilt | Disk each |"
     );
     println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
     for count in if counts.is_empty() { vec![100] } else { counts } {
@@ -32,7 +32,7 @@ fn measure(count: usize) {
         size(&scratch.join("target"))
     };
     let (one, all) = (disk_with(0..1), disk_with(1..count));
-    let floor = || {
+    let baseline = || {
         run(&mut scratch.command("cargo", "build --workspace")).exits(0);
         for (number, case) in itertools::iproduct!(0..count, 0..3) {
             let input = fs::File::open(scratch.join(format!("fixtures/p{number}/{case}.in")));
@@ -40,13 +40,13 @@ fn measure(count: usize) {
             run(solution.stdin(input.unwrap())).exits(0);
         }
     };
-    floor();
+    baseline();
     let best_of_two = |job: &dyn Fn()| seconds(job).min(seconds(job));
-    let (idle, judge) = (best_of_two(&floor), seconds(&|| tool("judge")));
+    let (idle, judge) = (best_of_two(&baseline), seconds(&|| tool("judge")));
     let [test, diff] = ["test", "diff"].map(|command| best_of_two(&|| tool(command)));
     scratch.write(LIBRARY, scratch.read(LIBRARY) + "pub const CHANGED: u8 = 1;\n");
-    let (rebuilt, diff_rebuilt) = (seconds(&floor), seconds(&|| tool("diff")));
-    let beside = |time: f64, floor: f64| format!("{time:.1} s, {:.1} ×", time / floor);
+    let (rebuilt, diff_rebuilt) = (seconds(&baseline), seconds(&|| tool("diff")));
+    let beside = |time: f64, baseline: f64| format!("{time:.1} s, {:.1} ×", time / baseline);
     println!(
         "| {count} | {idle:.1} s | {} | {} | {judge:.0} s | {rebuilt:.0} s | {} | {:.1} MB |",
         beside(test, idle),

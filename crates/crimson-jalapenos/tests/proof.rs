@@ -74,7 +74,7 @@ fn play(
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn every_small_bar_and_every_line_of_play() {
     let spans = |length: usize| {
         (0..length).flat_map(move |last| (0..=last).map(move |first| (length, first, last)))

@@ -18,7 +18,7 @@ fn solve(moves: &str) -> String {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn every_length_and_every_reachable_cell() {
     let mut walks = BTreeMap::from([((0, 0), String::new())]);
     let mut checked = 0;

@@ -27,7 +27,7 @@ fn a_limit_on_files_is_not_the_solutions_fault() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn a_thread_that_waits_for_a_core_is_not_late() {
     let scratch = problem("time-limit-ms = 1000");
     // Its rivals for the one core are not its own, and end with the shell.
@@ -81,7 +81,7 @@ fn an_overflow_in_a_reference_is_its_own_failure() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn a_panic_in_a_thread_is_found_without_an_answer() {
     let scratch = problem("generator = \"g\"");
     scratch.script("crates/p/g", "echo $1");

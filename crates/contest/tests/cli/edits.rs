@@ -96,7 +96,7 @@ fn after_random_edits_it_falls_quiet_and_says_what_judge_says() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn each_kind_of_input_is_noticed_alone_and_among_others() {
     let rng = &mut Rng::with_seed(2);
     let mixed: Vec<Vec<_>> = (0..8).map(|_| (0..5).map(|_| rng.usize(..KINDS)).collect()).collect();

@@ -49,7 +49,7 @@ fn misbehaving(settings: &str) -> Scratch {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn the_stack_the_time_and_the_memory_are_held_to_the_judges() {
     let _transcript = Transcript::start();
     let scratch = misbehaving("time-limit-ms = 1000\nmemory-limit-mb = 128");

@@ -26,7 +26,7 @@ fn unwritten_parts_say_so() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");

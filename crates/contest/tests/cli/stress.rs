@@ -93,7 +93,7 @@ fn a_failure_survives_a_failed_shrinking_and_completes_a_saved_input() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn a_generator_alone_finds_overflows_and_reaches_the_size() {
     let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("generator = \"generate\"");

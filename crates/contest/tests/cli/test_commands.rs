@@ -85,7 +85,7 @@ fn accepting_keeps_nothing_that_judge_rejects() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn a_case_that_was_not_given_its_time_has_no_verdict() {
     let scratch = problem("time-limit-ms = 100");
     let nap =
@@ -220,7 +220,7 @@ fn accepting_makes_a_loose_snapshot_exact() {
 }
 
 #[test]
-#[ignore = "long; `just prove` runs it"]
+#[ignore = "slow; `just prove` runs it"]
 fn no_date_hides_a_change() {
     let _transcript = Transcript::start();
     let scratch = Scratch::new();
