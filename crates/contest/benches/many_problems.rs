@@ -31,7 +31,8 @@ fn measure(count: usize) {
         ["accept", "test", "judge"].into_iter().for_each(tool);
         size(&scratch.join("target"))
     };
-    let (one, all) = (disk_with(0..1), disk_with(1..count));
+    let one = disk_with(0..1);
+    let all = disk_with(1..count);
     let baseline = || {
         run(&mut scratch.command("cargo", "build --workspace")).exits(0);
         for (number, case) in itertools::iproduct!(0..count, 0..3) {
@@ -42,10 +43,12 @@ fn measure(count: usize) {
     };
     baseline();
     let best_of_two = |job: &dyn Fn()| seconds(job).min(seconds(job));
-    let (idle, judge) = (best_of_two(&baseline), seconds(&|| tool("judge")));
+    let idle = best_of_two(&baseline);
+    let judge = seconds(&|| tool("judge"));
     let [test, diff] = ["test", "diff"].map(|command| best_of_two(&|| tool(command)));
     scratch.write(LIBRARY, scratch.read(LIBRARY) + "pub const CHANGED: u8 = 1;\n");
-    let (rebuilt, diff_rebuilt) = (seconds(&baseline), seconds(&|| tool("diff")));
+    let rebuilt = seconds(&baseline);
+    let diff_rebuilt = seconds(&|| tool("diff"));
     let beside = |time: f64, baseline: f64| format!("{time:.1} s, {:.1} ×", time / baseline);
     println!(
         "| {count} | {idle:.1} s | {} | {} | {judge:.0} s | {rebuilt:.0} s | {} | {:.1} MB |",
@@ -58,7 +61,8 @@ fn measure(count: usize) {
 
 /// With this repository's root manifest and its `grid-utils`.
 fn workspace() -> Scratch {
-    let (scratch, root) = (Scratch::new(), repository());
+    let scratch = Scratch::new();
+    let root = repository();
     let manifest = fs::read_to_string(root.join("Cargo.toml")).unwrap();
     // The harness is left out, so `accept` adds no test targets.
     let manifest =

@@ -22,7 +22,8 @@ impl Tokens {
         let word = self.word();
         let value = word.as_ref().and_then(|word| word.parse().ok());
         value.ok_or_else(|| {
-            let (wanted, found) = (any::type_name::<T>(), word.as_deref().unwrap_or("the end"));
+let wanted = any::type_name::<T>();
+let found = word.as_deref().unwrap_or("the end");
             assert!(self.is_solutions, "expected {wanted}, found {found}");
             format!("expected {wanted}, found {found}")
         })

@@ -80,7 +80,8 @@ fn every_small_bar_and_every_line_of_play() {
         (0..length).flat_map(move |last| (0..=last).map(move |first| (length, first, last)))
     };
     let spans = (1..=6).flat_map(spans).collect_vec();
-    let (mut known, mut games) = (HashMap::new(), 0);
+    let mut known = HashMap::new();
+    let mut games = 0;
     for (&(rows, top, bottom), &(cols, left, right)) in iproduct!(&spans, &spans) {
         let mut bar = vec![vec![false; cols]; rows];
         (bar[top][right], bar[bottom][left]) = (true, true);

@@ -44,7 +44,8 @@ fn drawn(rng: &mut Rng, size: Size, cells: &str) -> Grid<char> {
 
 /// With its start and its goal.
 fn maze(rng: &mut Rng, size: Size, cells: &str) -> (Grid<char>, Pos, Pos) {
-    let (mut maze, mut places) = (drawn(rng, size, cells), Vec::from_iter(size.positions()));
+    let mut maze = drawn(rng, size, cells);
+    let mut places = Vec::from_iter(size.positions());
     rng.shuffle(&mut places);
     (maze[places[0]], maze[places[1]]) = ('A', 'B');
     (maze, places[0], places[1])
@@ -71,8 +72,8 @@ fn mazes() {
             naive::costs(size, steps, [a], rule)[b].unwrap_or(-1)
         };
         let floor = |_, to: Pos| (maze[to] != '#').then_some(1);
-        let (steps, jumps) =
-            (least(&sides(), &floor), least(&offsets(|down, right| down * right == 2), &floor));
+        let steps = least(&sides(), &floor);
+        let jumps = least(&offsets(|down, right| down * right == 2), &floor);
         let walls = least(&sides(), &|_, to| Some(i64::from(maze[to] == '#')));
         for (task, expected) in [("maze", steps), ("knight", jumps), ("walls", walls)] {
             assert_eq!(run(task, &text(&maze)), format!("{expected}\n"), "{task}\n{maze}");
@@ -113,7 +114,8 @@ fn rooms() {
 fn forest() {
     for (mut rng, size) in rounds(300) {
         let forest = drawn(&mut rng, size, ".*");
-        let (mut input, mut expected) = (text(&forest) + "9\n", String::new());
+        let mut input = text(&forest) + "9\n";
+        let mut expected = String::new();
         for _ in 0..9 {
             let (top, left) = (rng.usize(..size.rows), rng.usize(..size.cols));
             let (bottom, right) = (rng.usize(top..size.rows), rng.usize(left..size.cols));
@@ -143,7 +145,8 @@ fn terrain() {
 fn sums() {
     let mut rng = Rng::with_seed(500);
     let mut number = || rng.u64(..10u64.pow(18)) >> rng.u32(..60);
-    let (mut input, mut expected) = (String::from("1000\n"), String::new());
+    let mut input = String::from("1000\n");
+    let mut expected = String::new();
     for (a, b) in (0..1000).map(|_| (number(), number())) {
         input += &format!("{a} {b}\n");
         expected += &format!("{}\n", a + b);
@@ -351,7 +354,8 @@ fn floors() {
 #[test]
 fn strokes() {
     for (mut rng, size) in rounds(23) {
-        let ((maze, a, b), k) = (maze(&mut rng, size, "....#"), rng.i64(1..5));
+        let (maze, a, b) = maze(&mut rng, size, "....#");
+        let k = rng.i64(1..5);
         let strokes = naive::spread([a], |from| {
             let line = |step: Pos| (1..=k).map(move |length| from + step * length);
             let is_floor = |to: &Pos| maze.get(to).is_some_and(|&cell| cell != '#');

@@ -30,7 +30,8 @@ fn nested(grid: &Grid<u8>) -> Rows {
 
 #[test]
 fn positions_add_up_part_by_part() {
-    let (a, b) = (Pos::new(2, -3), Pos::new(10, 20));
+    let a = Pos::new(2, -3);
+    let b = Pos::new(10, 20);
     assert_eq!(
         [a + b, a - b, a * 3, -a],
         [(12, 17), (-8, -23), (6, -9), (-2, 3)].map(|(r, c)| Pos::new(r, c))
@@ -103,7 +104,8 @@ fn rays_slides_and_paint_go_step_by_step() {
         let ray: Vec<_> = line.take_while(|pos| at(rows, pos.row, pos.col).is_some()).collect();
         assert_eq!(grid.ray(from, dir).collect::<Vec<_>>(), ray);
 
-        let (mut painted, mut stop) = (rows.clone(), None);
+        let mut painted = rows.clone();
+        let mut stop = None;
         for pos in ray.into_iter().take_while(|pos| at(rows, pos.row, pos.col) == Some(&b'.')) {
             (painted[pos.row as usize][pos.col as usize], stop) = (b'*', Some(pos));
         }
@@ -118,7 +120,8 @@ fn rays_slides_and_paint_go_step_by_step() {
 #[test]
 fn cells_are_numbered_walked_backwards_and_offset() {
     for_random_mazes(|rows, grid, _, rng| {
-        let (size, all) = (grid.size(), Vec::from_iter(grid.positions()));
+        let size = grid.size();
+        let all = Vec::from_iter(grid.positions());
         let skipped = rng.usize(..all.len());
         let mut rest = grid.positions();
         (0..skipped).for_each(|_| _ = rest.next());
@@ -151,7 +154,8 @@ fn turning_a_grid_moves_its_columns() {
 #[test]
 fn a_torus_is_the_plane_tiled() {
     for_random_mazes(|_, grid, a, rng| {
-        let (torus, b) = (Torus::new(grid.size()), Pos::new(rng.i64(-9..9), rng.i64(-9..9)));
+        let torus = Torus::new(grid.size());
+        let b = Pos::new(rng.i64(-9..9), rng.i64(-9..9));
         let (rows, cols) = (grid.size().rows as i64, grid.size().cols as i64);
         let copies = |of: Pos| {
             (-20..=20).flat_map(move |i| (-20..=20).map(move |j| of + Pos::new(i * rows, j * cols)))

@@ -47,7 +47,8 @@ fn tokens_do_not_depend_on_spacing_or_on_where_reads_end() {
     for seed in 0..2000 {
         let rng = &mut Rng::with_seed(seed);
         let mut token = |_| {
-            let (longest, letters) = (1 << rng.u8(..9), rng.usize(1..=6));
+            let longest = 1 << rng.u8(..9);
+            let letters = rng.usize(1..=6);
             (0..rng.usize(1..=longest))
                 .map(|_| ['!', 'a', '7', '~', 'ñ', '語'][rng.usize(..letters)])
                 .collect()

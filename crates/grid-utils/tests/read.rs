@@ -61,7 +61,9 @@ fn grids_do_not_depend_on_their_spacing_or_on_where_reads_end() {
         let letters = Grid::from_fn(size, |_| rng.alphanumeric());
         let moves = Moves::from_iter((0..rng.usize(1..20)).map(|_| Dir::ALL[rng.usize(..4)]));
         let cells = numbers.cells().iter().map(|number| format!("{number}\n"));
-        let (rows, cols, cells) = (size.rows, size.cols, String::from_iter(cells));
+        let rows = size.rows;
+        let cols = size.cols;
+        let cells = String::from_iter(cells);
         let text = format!("{rows} {cols}\n{cells}{letters}\n{moves}\n3 -4\n{:30}7", "");
         let gaps = &["\n", "\r\n", " \n", "\n\n", "\u{a0}"][rng.usize(..3)..][..rng.usize(1..=3)];
         let text =

@@ -23,7 +23,8 @@ fn costs_and_routes_agree_with_relaxing_until_nothing_changes() {
         let own = [Pos::new(0, 1), Pos::new(3, -1), Pos::ORIGIN];
         let steps = [&Pos::SIDES[..], &Pos::KING, &Pos::KNIGHT, &own][round % 4];
         let starts: Vec<_> = (0..rng.u8(..4)).map(|_| somewhere(&mut rng, &grid)).collect();
-        let (goal, starts) = (somewhere(&mut rng, &grid), || starts.iter().copied());
+        let goal = somewhere(&mut rng, &grid);
+        let starts = || starts.iter().copied();
         // The cost depends on both cells, so the first way to a cell need not be the cheapest.
         let cost = |from: Pos, to: Pos| (grid[to] > 0).then(|| (grid[to] - grid[from]).max(0));
         let unit = |from, to| cost(from, to).map(|_| 1);
@@ -59,7 +60,8 @@ fn costs_and_routes_agree_with_relaxing_until_nothing_changes() {
 
 #[test]
 fn steps_may_be_pairs_or_directions() {
-    let (size, goal) = (Size::new(3, 5), Pos::new(0, 4));
+    let size = Size::new(3, 5);
+    let goal = Pos::new(0, 4);
     assert_eq!(size.search(&[(1, 1), (-1, 1)], |_, _| true).distance([Pos::ORIGIN], goal), Some(4));
     assert_eq!(size.search(&[Dir::Down], |_, _| true).regions(size.positions()).sizes(), [3; 5]);
 }
@@ -89,9 +91,10 @@ fn two_cells_share_a_region_when_one_reaches_the_other() {
 fn each_window_sums_to_its_cells() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..200 {
-        let (grid, window) = (random(&mut rng, 100), Size::new(rng.usize(1..5), rng.usize(1..5)));
-        let (sums, far) =
-            (grid.map(|&cell| cell as u32).sums(), (window.rows - 1, window.cols - 1));
+        let grid = random(&mut rng, 100);
+        let window = Size::new(rng.usize(1..5), rng.usize(1..5));
+        let sums = grid.map(|&cell| cell as u32).sums();
+        let far = (window.rows - 1, window.cols - 1);
         let fitting = grid.positions().filter(|&pos| grid.get(pos + far).is_some());
         assert!(grid.windows(window).eq(fitting.map(|pos| Rect::new(pos + far, pos))));
         for rect in grid.windows(window) {
@@ -127,7 +130,9 @@ macro_rules! check_states {
         let most = [1, 2, 9, i64::MAX >> 12][rng.usize(..4)];
         let mut any = || (*rng.choice(&states).unwrap(), rng.i64(0..=most));
         let edges = HashMap::<_, _>::from_iter(states.iter().map(|&from| (from, [any(), any()])));
-        let (starts, goal, other) = ([any().0, any().0], any().0, any().0);
+let starts = [any().0, any().0];
+let goal = any().0;
+let other = any().0;
 
         let steps = naive::spread(starts, |from| edges[&from].map(|(to, _)| (to, 1)).to_vec());
         let mut search = $($search)*(|from, next| {
@@ -194,7 +199,8 @@ fn every_kind_of_state_is_left_once_and_the_cheapest_first() {
 
 #[test]
 fn a_step_that_is_not_allowed_may_lead_anywhere() {
-    let (size, start) = (Size::new(2, 3), (Pos::ORIGIN, Pos::new(0, 1)));
+    let size = Size::new(2, 3);
+    let start = (Pos::ORIGIN, Pos::new(0, 1));
     let mut walk = size.search_states(|(a, b): (Pos, Pos), next| {
         for dir in Dir::ALL {
             next.to((a + dir, b + dir), size.contains(a + dir) && size.contains(b + dir));
@@ -229,11 +235,12 @@ fn a_tuple_looks_up_a_cell_and_a_direction_indexes_four_values() {
 
 #[test]
 fn a_question_leaves_nothing_behind_for_the_next() {
-    let (rng, size) = (&mut Rng::with_seed(9), Size::new(150, 150));
+    let rng = &mut Rng::with_seed(9);
+    let size = Size::new(150, 150);
     let grid = Grid::from_fn(size, |_| rng.u8(..4));
     let (unit, weighted) = (|_, to: Pos| grid[to] > 0, |_, to: Pos| Some(grid[to]));
-    let (mut by_units, mut by_weights) =
-        (size.search(&Pos::SIDES, unit), size.search(&Pos::SIDES, weighted));
+    let mut by_units = size.search(&Pos::SIDES, unit);
+    let mut by_weights = size.search(&Pos::SIDES, weighted);
     for _ in 0..200 {
         let start = Pos::new(rng.i64(70..74), rng.i64(70..74));
         let goal = start + Pos::new(rng.i64(-2..3), rng.i64(-2..3)) * [1, 1, 1, 20][rng.usize(..4)];

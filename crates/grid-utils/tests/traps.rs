@@ -28,7 +28,8 @@ fn drawn(rows: &str) -> Grid<char> {
 
 #[test]
 fn a_negative_cost_is_refused_even_into_a_state_that_is_done() {
-    let (size, goal) = (Size::new(1, 3), Pos::new(0, 2));
+    let size = Size::new(1, 3);
+    let goal = Pos::new(0, 2);
     let back = |from: Pos, to: Pos| Some(to.col - from.col);
     panics("cost is negative", || size.search(&Pos::SIDES, back).distance([Pos::ORIGIN], goal));
     panics("cost is negative", || {
@@ -43,7 +44,9 @@ fn a_negative_cost_is_refused_even_into_a_state_that_is_done() {
 
 #[test]
 fn a_start_goal_or_step_outside_the_grid_is_refused() {
-    let (size, inside, outside) = (Size::new(2, 2), Pos::ORIGIN, Pos::new(0, 2));
+    let size = Size::new(2, 2);
+    let inside = Pos::ORIGIN;
+    let outside = Pos::new(0, 2);
     let cells = || size.search(&Pos::SIDES, |_, _| true);
     panics("(0,2) is outside", || cells().distance([inside], outside));
     panics("(0,2) is outside", || cells().route([inside], outside));
@@ -126,7 +129,8 @@ fn a_grid_of_directions_takes_one_alphabet() {
 #[test]
 fn a_range_may_be_empty_but_not_outside() {
     let sums = Grid::from_rows([[1, 2], [3, 4]]).sums();
-    let (one, zero) = (1, 0);
+    let one = 1;
+    let zero = 0;
     assert_eq!(
         [sums.over((one..=zero, ..)), sums.over((one..zero, ..)), sums.over((2.., ..))],
         [0; 3]

@@ -57,7 +57,8 @@ pub fn trials() -> impl Iterator<Item = Trial> {
 pub fn dependency(wanted: &str) -> String {
     let (name, feature) = wanted.split_once('/').unzip();
     let judges: toml::Table = VERSIONS.parse().unwrap();
-    let (name, features) = (name.unwrap_or(wanted), Vec::from_iter(feature));
+    let name = name.unwrap_or(wanted);
+    let features = Vec::from_iter(feature);
     match judges["atcoder"]["crates"].get(name).and_then(toml::Value::as_str) {
         Some(version) => {
             format!("{name} = {{ version = \"={version}\", features = {features:?} }}")
@@ -129,7 +130,8 @@ impl Case {
     }
 
     fn check(&self) {
-        let (scratch, name) = (self.workspace(), &self.name);
+        let scratch = self.workspace();
+        let name = &self.name;
         // The workspace lasts, and a file from an earlier build of the tool would bring a note.
         _ = std::fs::remove_file(scratch.with_file_name(format!("target/submit/{name}.rs")));
         let (profile, debug) = match self.all("debug").next() {

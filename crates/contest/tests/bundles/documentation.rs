@@ -98,7 +98,8 @@ fn program(code: &str) -> String {
         line.contains("extern crate") || line.starts_with("#![") || *line == "#[macro_use]"
     };
     let (outer, inner): (Vec<_>, Vec<_>) = code.lines().partition(is_outer);
-    let (outer, inner) = (outer.join("\n"), inner.join("\n"));
+    let outer = outer.join("\n");
+    let inner = inner.join("\n");
     match inner.trim_end().ends_with("(())") {
         true => format!("{outer}\nfn main() {{ (|| {{\n{inner}\n}})().unwrap() }}"),
         false => format!("{outer}\nfn main() {{\n{inner}\n}}"),

@@ -66,7 +66,8 @@ fn packages_are_read_as_their_makers_mean_them() {
 
 #[test]
 fn a_package_is_judged_as_it_says_unless_the_manifest_says_otherwise() {
-    let (absolute, relative) = ("float_absolute_tolerance 1e-6", "float_relative_tolerance 1e-6");
+    let absolute = "float_absolute_tolerance 1e-6";
+    let relative = "float_relative_tolerance 1e-6";
     for (flags, answer, output, status) in [
         ("", "Yes", "yES", 0),
         ("case_sensitive", "Yes", "yES", 1),

@@ -21,7 +21,7 @@ fn a_bundle_is_the_authors_text_however_it_was_saved_and_then_this_problems_libr
         .stdout_has(&["\n\t[cfg!(all()), cfg!(any())]\n"])
         .stdout;
     assert!(bundle.starts_with(source) && !bundle.contains(scratch.to_str().unwrap()));
-    scratch.write("crates/p/src/main.rs", format!("\u{feff}{}", source.replace('\n', "\r\n")));
+    scratch.solution(format!("\u{feff}{}", source.replace('\n', "\r\n")));
     assert_eq!(scratch.contest("bundle p -o -").exits(0).stdout, bundle);
 }
 
@@ -31,7 +31,7 @@ fn libraries_are_minified_only_if_nothing_else_fits() {
     let scratch = Scratch::with_problem(WITH_LIBRARY);
     let library = format!("pub fn f() {{\n{}}}", "    ();\n".repeat(12_000));
     scratch.package("library", "", "lib.rs", &library);
-    scratch.write("crates/p/src/main.rs", "fn main() { library::f() }");
+    scratch.solution("fn main() { library::f() }");
     scratch.contest("bundle p -o -").exits(0).stdout_has(&["();();"]).record_stderr();
     let readable =
         scratch.contest("bundle p --judge kattis -o -").exits(0).stdout_has(&["\t();\n"]);
@@ -43,7 +43,7 @@ fn a_line_end_counts_as_two_bytes() {
     let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("judge = \"codechef\"");
     for (lines, status) in [(24_000, 0), (26_000, 1)] {
-        scratch.write("crates/p/src/main.rs", format!("fn main() {{{}}}", "\n".repeat(lines)));
+        scratch.solution(format!("fn main() {{{}}}", "\n".repeat(lines)));
         scratch.contest("bundle p").exits(status).record_stdout().record_stderr();
     }
 }
@@ -52,7 +52,7 @@ fn a_line_end_counts_as_two_bytes() {
 fn the_judges_crates_are_found_wherever_cargo_puts_them() {
     let manifest = "judge = \"atcoder\"\n[dependencies]\nitertools = \"=0.14.0\"";
     let scratch = Scratch::with_problem(manifest);
-    scratch.write("crates/p/src/main.rs", "fn main() { itertools::join([1], \"\"); }");
+    scratch.solution("fn main() { itertools::join([1], \"\"); }");
     scratch.write(".cargo/config.toml", "build.target = \"wasm32-wasip1\"");
     let layout = [
         ("RUSTC_BOOTSTRAP", "1"),
@@ -68,7 +68,7 @@ fn the_compiler_is_the_one_that_cargo_is_told_to_use() {
     let scratch = Scratch::with_problem("");
     scratch.script("compiler", "exec rustc --cfg chosen \"$@\"");
     scratch.write(".cargo/config.toml", "build.rustc = \"./compiler\"");
-    scratch.write("crates/p/src/main.rs", "#[cfg(chosen)] fn main() {}");
+    scratch.solution("#[cfg(chosen)] fn main() {}");
     run(scratch.tool("bundle p").env_remove("RUSTC")).exits(0);
 }
 
@@ -93,7 +93,7 @@ fn a_workspace_adds_and_corrects_judges() {
         club = { editions = [\"2024\"], rust-version = \"1.85\", flags = [\"--cfg\", \"club\"] }\n";
     let manifest = scratch.read("Cargo.toml") + judges;
     scratch.write("Cargo.toml", &manifest);
-    scratch.write("crates/p/src/main.rs", "#[cfg(any(club, ONLINE_JUDGE))] fn main() {}");
+    scratch.solution("#[cfg(any(club, ONLINE_JUDGE))] fn main() {}");
     scratch.contest("bundle p").exits(0).stdout_has(&["club", "2024"]);
     scratch.contest("bundle p --judge codeforces").exits(0).stdout_has(&[" 9 KiB"]);
     scratch.write("Cargo.toml", manifest + "kattis.edition = \"2024\"");
@@ -104,7 +104,7 @@ fn a_workspace_adds_and_corrects_judges() {
 fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
     let scratch = Scratch::with_problem(WITH_LIBRARY);
     scratch.write("fixtures/p/a.in", "");
-    scratch.write("crates/p/src/main.rs", "fn main() { library::f(0) }");
+    scratch.solution("fn main() { library::f(0) }");
     let library = |body| {
         format!("// One.\n\npub fn f(n: usize) {{\n    #[cfg(ONLINE_JUDGE)]\n    {body};\n}}")
     };
@@ -125,11 +125,8 @@ fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
 fn the_workspaces_release_profile_does_not_reach_the_judges_crates() {
     let scratch =
         Scratch::with_problem("judge = \"atcoder\"\n[dependencies]\nproconio = \"=0.5.0\"");
-    scratch.write(
-        "Cargo.toml",
-        scratch.read("Cargo.toml") + "[profile.release]\npanic = \"abort\"\nlto = true",
-    );
-    scratch.write("crates/p/src/main.rs", "fn main() { proconio::input!(_n: u8); }");
+    scratch.append("Cargo.toml", "[profile.release]\npanic = \"abort\"\nlto = true");
+    scratch.solution("fn main() { proconio::input!(_n: u8); }");
     scratch.contest("bundle p").exits(0).stdout_has(&["512 KiB"]);
 }
 
@@ -148,9 +145,9 @@ fn a_bad_bundle_leaves_no_file_to_paste() {
         ("fn main() { env!(\"CARGO_PKG_NAME\"); }", "not defined"),
         (&format!("fn main() {{}} // {}", "x".repeat(70_000)), "70017 "),
     ] {
-        scratch.write("crates/p/src/main.rs", source);
+        scratch.solution(source);
         scratch.contest("bundle p").exits(1).stderr_has(&[phrase]);
-        assert!(!scratch.join("target/submit/p.rs").exists());
+        assert!(!scratch.has("target/submit/p.rs"));
     }
     scratch.contest("bundle p --judge kattis").exits(0).stdout_has(&["128 KiB"]);
 }

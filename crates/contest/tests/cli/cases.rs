@@ -35,12 +35,11 @@ fn a_problem_may_read_and_write_named_files() {
         let n: u8 = std::fs::read_to_string("cow.in").unwrap().trim().parse().unwrap();
         if n > 0 { std::fs::write("cow.out", (n + 1).to_string()).unwrap() } else { print!("2") }
     }"#;
-    scratch.write("crates/p/src/main.rs", source);
+    scratch.solution(source);
     scratch.contest("judge p").exits(1).record_verdicts();
     assert_eq!(scratch.contest("run p a").exits(0).stdout, "2");
-    assert!(!scratch.join("cow.out").exists());
-    scratch
-        .write("crates/p/src/main.rs", "fn main() { std::io::stdin().lines().next().unwrap(); }");
+    assert!(!scratch.has("cow.out"));
+    scratch.solution("fn main() { std::io::stdin().lines().next().unwrap(); }");
     scratch.contest("judge p").exits(1).record_verdicts();
     problem("output-file = \"../cow.out\"").contest("judge p").fails();
 }

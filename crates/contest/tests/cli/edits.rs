@@ -52,7 +52,7 @@ fn workspace() -> Scratch {
     let scratch = Scratch::with_problem(&format!(
         "check.checker = \"check.c\"\n[dependencies]\n{dependencies}"
     ));
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "exclude = [\"outer\"]");
+    scratch.append("Cargo.toml", "exclude = [\"outer\"]");
     scratch.write("outer/src/lib.rs", "pub const N: u8 = cfg!(feature = \"on\") as u8;");
     scratch.write("crates/p/check.c", CHECKER);
     (0..KINDS).for_each(|kind| edit(&scratch, kind, false));
@@ -61,7 +61,8 @@ fn workspace() -> Scratch {
 
 /// Makes each list of edits, and then waits for the verdict that they lead to.
 fn play(rounds: impl Iterator<Item = Vec<usize>>, rng: &mut Rng) {
-    let (scratch, mut state) = (workspace(), [false; KINDS]);
+    let scratch = workspace();
+    let mut state = [false; KINDS];
     let mut terminal = watch(&scratch, &[]);
     terminal.press("\x1b[C").falls_quiet_with("[p AC]");
     let mut verdict = "AC";
@@ -77,7 +78,7 @@ fn play(rounds: impl Iterator<Item = Vec<usize>>, rng: &mut Rng) {
             _ => "WA",
         };
         terminal.falls_quiet_with(&format!("[p {verdict}]"));
-        assert_eq!(scratch.join("target/submit/p.rs").exists(), verdict == "AC", "{kinds:?}");
+        assert_eq!(scratch.has("target/submit/p.rs"), verdict == "AC", "{kinds:?}");
     }
     let scratches = scratch.join("target/contest/cache/scratch");
     assert!(eventually(|| fs::read_dir(&scratches).map_or(0, Iterator::count) == 0));

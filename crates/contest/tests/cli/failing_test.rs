@@ -32,15 +32,17 @@ fn a_panic_is_shown_with_the_test_that_was_being_worked_on() {
     let _transcript = Transcript::start();
     let scratch = many(|k| format!("{k}\n"));
     let source = "use std::io::*;\nfn main() {
-        let (mut out, mut lines) = (BufWriter::new(stdout()), stdin().lines());
+let mut out = BufWriter::new(stdout());
+let mut lines = stdin().lines();
         let mut read = || lines.next().unwrap().unwrap().parse::<u32>().unwrap();
         for _ in 0..read() {
-            let (k, n) = (read(), read());
+let k = read();
+let n = read();
             #[cfg(debug_assertions)] eprintln!(\"only debug {n}\");
             assert!(k != 60);
             writeln!(out, \"{k}\").unwrap();
         }}";
-    scratch.write("crates/p/src/main.rs", source);
+    scratch.solution(source);
     scratch.contest("judge p").exits(1).record_stdout();
 }
 

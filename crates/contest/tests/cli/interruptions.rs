@@ -1,6 +1,6 @@
 //! What may interrupt `watch` on a terminal: commands that fail, Ctrl-C, signals, and pastes.
 
-use crate::keys::{P, Q, printing, round, watch};
+use crate::keys::{Q, printing, round, watch};
 use crate::scratch::{eventually, run};
 use crate::submit::record_submissions;
 use crate::terminal::{ASKING, READY, Terminal};
@@ -13,7 +13,7 @@ fn only_what_has_happened_is_noted() {
     let scratch = round();
     record_submissions(&scratch);
     let mut terminal = watch(&scratch, &[]);
-    scratch.write(P, printing("2"));
+    scratch.solution(printing("2"));
     terminal.shows("[p AC]");
     for (commands, said) in
         [("exit 1", "error"), ("", "error"), ("echo waiting; exec sleep 99", "waiting")]
@@ -53,8 +53,8 @@ fn ctrl_c_ends_watch_while_cargo_waits() {
     );
     let mut terminal = watch(&scratch, &[("CARGO", &scratch.join("cargo").to_string_lossy())]);
     scratch.write("lock", "");
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "\n");
-    assert!(eventually(|| scratch.join("waits").exists()));
+    scratch.append("Cargo.toml", "\n");
+    assert!(eventually(|| scratch.has("waits")));
     terminal.press("\x03");
     assert_eq!(terminal.program.wait().unwrap().code(), Some(130));
 }
@@ -87,7 +87,7 @@ fn no_paste_and_no_case_acts_as_keys() {
     record_submissions(&scratch);
     scratch.script("editor", "touch edited");
     let mut terminal = watch(&scratch, &[("EDITOR", "./editor")]);
-    scratch.write(P, printing("2"));
+    scratch.solution(printing("2"));
     terminal.shows("[p AC]");
     // A case that is begun for p goes on while q is saved.
     terminal.press("a").shows("---");
@@ -104,7 +104,7 @@ fn no_paste_and_no_case_acts_as_keys() {
     terminal.press(&format!("{long}\x1b[D")).shows("> p");
     terminal.press("s").shows(ASKING);
     terminal.press("n").shows(READY);
-    assert!(!scratch.join("edited").exists() && !scratch.join("sent").exists());
+    assert!(!scratch.has("edited") && !scratch.has("sent"));
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn an_overflow_is_marked_and_asked_about() {
     let _transcript = Transcript::start();
     let scratch = round();
     let mut terminal = watch(&scratch, &[]);
-    scratch.write(P, "fn main() { print!(\"{}\", std::hint::black_box(255u8) + 3) }");
+    scratch.solution("fn main() { print!(\"{}\", std::hint::black_box(255u8) + 3) }");
     terminal.shows("[p AC, ");
     terminal.record_question("s");
 }

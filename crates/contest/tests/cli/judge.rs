@@ -67,7 +67,7 @@ fn no_child_outlives_the_tool() {
 fn the_stack_is_as_large_as_the_limit_and_the_memory_is_the_solutions() {
     let scratch = problem("");
     let megabytes = |source: &str| -> f64 {
-        scratch.write("crates/p/src/main.rs", source);
+        scratch.solution(source);
         let stdout = scratch.contest("judge").exits(0).stdout_has(&["1 AC"]).stdout;
         let row = stdout.lines().nth(1).unwrap();
         row.split_whitespace().nth(3).unwrap().parse().unwrap()
@@ -165,7 +165,7 @@ fn a_recording_without_an_input_is_replayed() {
 fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() {
     let _transcript = Transcript::start();
     let scratch = problem("[dependencies]\nlibrary.path = \"../library\"");
-    scratch.write("crates/p/src/main.rs", "fn main() { println!(\"{}\", library::ANSWER) }");
+    scratch.solution("fn main() { println!(\"{}\", library::ANSWER) }");
     scratch.package("broken", "[package.metadata.problem]", "main.rs", "fn main() { nothing() }");
     scratch.write("fixtures/broken/a.in", "");
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
@@ -181,10 +181,7 @@ fn a_change_to_a_library_is_never_missed_and_a_broken_problem_blocks_no_other() 
 #[test]
 fn only_a_debug_run_checks_for_overflow() {
     let scratch = Scratch::with_problem("");
-    scratch.write(
-        "crates/p/src/main.rs",
-        "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }",
-    );
+    scratch.solution("fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }");
     assert_eq!(scratch.contest("run p").exits(0).stdout, "0\n");
     scratch.contest("run p --debug").exits(1).stderr_has(&["overflow", "stack backtrace"]);
 }

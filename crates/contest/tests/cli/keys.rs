@@ -5,7 +5,6 @@ use crate::submit::record_submissions;
 use crate::terminal::{ASKING, READY, Terminal};
 use crate::transcript::Transcript;
 
-pub const P: &str = "crates/p/src/main.rs";
 pub const Q: &str = "crates/q/src/main.rs";
 
 pub fn printing(text: &str) -> String {
@@ -43,10 +42,11 @@ fn only_a_y_after_the_question_submits() {
     let _transcript = Transcript::start();
     let scratch = round();
     record_submissions(&scratch);
-    let (mut terminal, is_sent) = (watch(&scratch, &[]), || scratch.join("sent").exists());
+    let mut terminal = watch(&scratch, &[]);
+    let is_sent = || scratch.has("sent");
     terminal.press("s").shows("error");
     terminal.record_rows(3);
-    scratch.write(P, printing("2"));
+    scratch.solution(printing("2"));
     terminal.shows("[p AC]");
     terminal.record_question("s");
     terminal.press("\x1b[200~y\x1b[201~").shows(READY);
@@ -54,7 +54,7 @@ fn only_a_y_after_the_question_submits() {
     terminal.press("s").shows(ASKING);
     terminal.press("yes").shows(READY);
     terminal.press("s").shows(ASKING);
-    scratch.write(P, printing("2\n"));
+    scratch.solution(printing("2\n"));
     terminal.press("y").shows(READY);
     terminal.shows("[p …]");
     terminal.shows("[p AC]");
@@ -79,12 +79,12 @@ fn the_focus_follows_one_edit_or_an_arrow_and_nothing_else() {
     };
     scratch.write(Q, printing("3"));
     terminal.shows("[q AC]");
-    scratch.write("crates/p/Cargo.toml", scratch.read("crates/p/Cargo.toml") + "\ntitle = \"P\"");
+    scratch.append("crates/p/Cargo.toml", "\ntitle = \"P\"");
     terminal.shows("[p WA]");
     submits(&mut terminal, "q");
 
     // As after `git checkout`.
-    for (file, text) in [(Q, "3 "), (P, "2")] {
+    for (file, text) in [(Q, "3 "), ("crates/p/src/main.rs", "2")] {
         scratch.write(file, printing(text));
     }
     terminal.shows("[p AC]  [q AC]");
@@ -99,7 +99,7 @@ fn an_accepted_solution_is_copied_at_once_and_any_other_after_a_y() {
     let scratch = round();
     scratch.script("browser", "echo \"page $1\"; read key; echo \"left with $key\"");
     let mut terminal = watch(&scratch, &[("BROWSER", "./browser")]);
-    scratch.write(P, printing("7"));
+    scratch.solution(printing("7"));
     terminal.shows("[p WA]");
     terminal.record_question("s");
     // This is `fn main() {` in Base64.
@@ -108,7 +108,7 @@ fn an_accepted_solution_is_copied_at_once_and_any_other_after_a_y() {
     terminal.press("q\n").shows("left with q");
     terminal.shows("[p WA, ");
     terminal.record_rows(3);
-    scratch.write(P, printing("2"));
+    scratch.solution(printing("2"));
     terminal.shows("[p AC, ");
     terminal.record_rows(2);
     assert!(!terminal.press("s").shows("\x1b]52;").contains(ASKING));
@@ -125,7 +125,7 @@ fn c_offers_the_strictest_check_that_passes() {
         ("YES 0.333333", "{ tolerance = 1e-4 }", "[p AC]"),
         ("YES 7", "\"none\"", "[p unchecked]"),
     ] {
-        scratch.write(P, printing(output));
+        scratch.solution(printing(output));
         terminal.shows("[p WA]");
         terminal.record_question("c");
         terminal.press("y").shows(verdict);
@@ -142,7 +142,7 @@ fn c_tries_the_cases_that_pass_as_well() {
     scratch.write("fixtures/p/b.in", "");
     scratch.write("fixtures/p/b.ans", "yes 0.333333");
     let mut terminal = watch(&scratch, &[]);
-    scratch.write(P, printing("YES 0.333333"));
+    scratch.solution(printing("YES 0.333333"));
     terminal.shows("[p WA]");
     terminal.press("c").shows("`check = \"none\"`");
 }
@@ -151,7 +151,7 @@ fn c_tries_the_cases_that_pass_as_well() {
 fn tmux_is_given_the_file_and_gnu_screen_is_sent_nothing() {
     let _transcript = Transcript::start();
     let scratch = round();
-    scratch.write(P, printing("2"));
+    scratch.solution(printing("2"));
     scratch.script("tmux", "echo \"$@\" >called; cat >>called");
     let path = format!("{}:{}", scratch.display(), std::env::var("PATH").unwrap());
     for variable in ["TMUX", "STY"] {

@@ -44,7 +44,7 @@ fn main() {
 
 fn misbehaving(settings: &str) -> Scratch {
     let scratch = problem(settings);
-    scratch.write("crates/p/src/main.rs", SOLUTION);
+    scratch.solution(SOLUTION);
     scratch
 }
 

@@ -192,7 +192,8 @@ fn a_letter_names_a_problem_of_the_last_contest() {
 #[test]
 fn a_named_file_becomes_a_setting_and_a_pattern_does_not() {
     let _transcript = Transcript::start();
-    let (listener, mut cows) = (Listener::start(), task("Cows", "u"));
+    let listener = Listener::start();
+    let mut cows = task("Cows", "u");
     cows["output"] = json!({ "type": "file", "fileName": "cows.out" });
     listener.send(&cows);
     assert_eq!(listener.settings("cows")["output-file"].as_str(), Some("cows.out"));
@@ -205,8 +206,8 @@ fn a_named_file_becomes_a_setting_and_a_pattern_does_not() {
 #[test]
 fn an_import_has_its_letter_its_tolerance_and_in_time_all_its_samples() {
     let _transcript = Transcript::start();
-    let (listener, mut area) =
-        (Listener::start(), task("Problem C - Area", "https://open.kattis.com/x"));
+    let listener = Listener::start();
+    let mut area = task("Problem C - Area", "https://open.kattis.com/x");
     area["group"] = "Kattis - NCPC 2026".into();
     area["tests"][0]["output"] = "1.5 -0.1234567 0.123456789012".into();
     listener.send(&area);
@@ -316,6 +317,6 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
         .unwrap();
     assert!(status.contains("413"), "{status}");
 
-    assert!(!listener.scratch.join("crates/good").exists());
+    assert!(!listener.scratch.has("crates/good"));
     listener.send(&good);
 }

@@ -34,7 +34,7 @@ fn a_new_problem_bundles_at_once_in_a_workspace_of_any_kind() {
     assert!(scratch.join("fixtures/guess").is_dir());
     scratch.contest("new sum").exits(0);
     scratch.contest("new many --judge codeforces").exits(0);
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "metadata.contest.dependencies = []");
+    scratch.append("Cargo.toml", "metadata.contest.dependencies = []");
     scratch.contest("new plain").exits(0);
     scratch.contest("new plain-guess --interactive").exits(0);
     run(scratch.tool("bundle").env_remove("CARGO_NET_OFFLINE")).exits(0).stdout_has(&[
@@ -66,7 +66,7 @@ fn a_checker_is_added_with_only_its_rule_left_to_write() {
     for (output, status, phrase) in
         [("2", 0, "1 AC"), ("1", 1, "small"), ("x", 1, "found x"), ("2 2", 1, "extra 2")]
     {
-        scratch.write("crates/p/src/main.rs", format!("fn main() {{ print!({output:?}) }}"));
+        scratch.solution(format!("fn main() {{ print!({output:?}) }}"));
         scratch.contest("judge p").exits(status).stdout_has(&[phrase]);
     }
 }
@@ -76,7 +76,7 @@ fn a_new_problem_follows_its_judge_and_its_workspace() {
     let _transcript = Transcript::start();
     let scratch = Scratch::with_problem("");
     let own = "[workspace.metadata.contest]\ntemplates = \"mine\"\ndependencies = [\"superslice\"]";
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + own);
+    scratch.append("Cargo.toml", own);
     scratch.write("mine/main.rs", "// {{name}}\n");
     scratch.contest("new q --judge atcoder").exits(0);
     assert_eq!(scratch.read("crates/q/src/main.rs"), "// q\n");
@@ -147,7 +147,7 @@ fn a_bad_name_is_refused() {
         scratch.contest(&format!("new {name}")).fails();
     }
     assert_eq!(scratch.join("crates").read_dir().unwrap().count(), 2);
-    assert!(!scratch.join("fixtures").exists());
+    assert!(!scratch.has("fixtures"));
 }
 
 #[test]
@@ -156,17 +156,18 @@ fn a_failure_leaves_nothing_half_made() {
     let scratch = Scratch::with_problem("");
     scratch.write("fixtures", "a file is in the way");
     scratch.contest("new q --stress").exits(2).stderr_has(&["fixtures"]);
-    assert!(!scratch.join("crates/q").exists());
+    assert!(!scratch.has("crates/q"));
 
     let scratch = Scratch::with_problem("");
     scratch.write("Cargo.toml", "[workspace]\nmembers = [\"crates/p\"]");
     scratch.contest("new q").fails();
-    assert!(!scratch.join("crates/q").exists() && !scratch.join("fixtures").exists());
+    assert!(!scratch.has("crates/q") && !scratch.has("fixtures"));
 }
 
 #[test]
 fn outside_a_workspace_the_tool_says_so() {
-    let (scratch, elsewhere) = (Scratch::new(), tempfile::tempdir().unwrap());
+    let scratch = Scratch::new();
+    let elsewhere = tempfile::tempdir().unwrap();
     run(scratch.tool("new q").current_dir(&elsewhere)).exits(2).stderr_has(&["Cargo.toml"]);
 }
 
@@ -175,7 +176,7 @@ fn the_first_problem_can_be_made_and_then_named_by_its_start() {
     let scratch = Scratch::new();
     scratch.contest("new e-cheating").exits(0).stdout_has(&["crates/e-cheating/Cargo.toml"]);
     scratch.contest("new e-cheat --stress").exits(0).stdout_has(&["e-cheating-generator.rs"]);
-    assert!(!scratch.join("crates/e-cheat").exists());
+    assert!(!scratch.has("crates/e-cheat"));
 }
 
 #[test]
@@ -193,6 +194,6 @@ fn the_first_problem_can_be_made_beside_a_library() {
 #[test]
 fn a_crate_that_the_judge_has_comes_with_its_command() {
     let scratch = Scratch::with_problem("judge = \"atcoder\"");
-    scratch.write("crates/p/src/main.rs", "use num_integer::gcd;\nfn main() {}");
+    scratch.solution("use num_integer::gcd;\nfn main() {}");
     scratch.contest("bundle p").exits(1).stderr_has(&["cargo add -p p num-integer@=0.1.46\n"]);
 }

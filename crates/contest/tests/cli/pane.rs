@@ -1,6 +1,6 @@
 //! What the pane of `watch` shows.
 
-use crate::keys::{P, Q, printing, round, watch};
+use crate::keys::{Q, printing, round, watch};
 use crate::listen::{post_task, task};
 use crate::scratch::Scratch;
 use crate::terminal::{ASKING, READY, Terminal};
@@ -15,7 +15,7 @@ fn the_pane_shows_the_failing_test_above_the_status_line() {
     };
     scratch.write("fixtures/p/a.in", numbers(9));
     scratch.write("fixtures/p/a.ans", numbers(-9));
-    scratch.write(P, "fn main() { for n in std::io::stdin().lines().flatten() { eprintln!(\"n = {n}\"); println!(\"{n}\") } }");
+    scratch.solution("fn main() { for n in std::io::stdin().lines().flatten() { eprintln!(\"n = {n}\"); println!(\"{n}\") } }");
     for (columns, rows) in [(80, 24), (100, 45)] {
         let mut terminal = Terminal::of_size(columns, rows, &mut scratch.tool("watch"));
         terminal.shows(READY);
@@ -32,7 +32,7 @@ fn an_arrow_shows_that_problems_last_result_and_v_all_of_it() {
     // Like a real pager, it sets the terminal up, which only the foreground may do.
     scratch.script("pager", "cat >paged; stty echo </dev/tty; echo done paging");
     let mut terminal = watch(&scratch, &[("PAGER", "./pager")]);
-    scratch.write(P, "fn main() { (0..999).for_each(|n| println!(\"{n}\")) }");
+    scratch.solution("fn main() { (0..999).for_each(|n| println!(\"{n}\")) }");
     terminal.falls_quiet_with("[p WA]");
     scratch.write(Q, printing("3"));
     terminal.falls_quiet_with("[q AC]");
@@ -51,7 +51,7 @@ fn the_first_compile_error_stays_on_the_screen_in_colour() {
     let scratch = round();
     let mut terminal = watch(&scratch, &[("CLICOLOR_FORCE", "1")]);
     let calls: String = (0..30).map(|n| format!("missing{n}();\n")).collect();
-    scratch.write(P, format!("fn main() {{\n{calls}}}"));
+    scratch.solution(format!("fn main() {{\n{calls}}}"));
     terminal.shows("`missing2`");
     let screen = terminal.screen(500);
     assert!(screen.contents().contains("`missing0`"), "{}", screen.contents());
@@ -64,7 +64,7 @@ fn the_first_compile_error_stays_on_the_screen_in_colour() {
 #[test]
 fn another_contest_starts_a_new_round_unless_a_question_is_open() {
     let scratch = Scratch::with_problem("");
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + "metadata.contest.dependencies = []");
+    scratch.append("Cargo.toml", "metadata.contest.dependencies = []");
     let mut terminal = Terminal::start(&mut scratch.tool("watch --listen --port 0"));
     terminal.shows("http://");
     let address = terminal.shows("/").replace('/', "");

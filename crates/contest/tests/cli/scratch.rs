@@ -38,7 +38,7 @@ impl Scratch {
     /// A workspace that is kept, and shares its target folder with the others that are, so that
     /// nothing is compiled twice.
     pub fn lasting(name: &str) -> Scratch {
-        // With a judge that is ahead of any compiler, the proofs spend no time on Clippy.
+        // With a judge that is ahead of any compiler, the tests spend no time on Clippy.
         let judge = "metadata.contest.judges.codeforces.rust-version = \"1.999\"\n";
         Scratch::at(
             Path::new(env!("CARGO_TARGET_TMPDIR")).join("a workspace").join(name),
@@ -101,6 +101,19 @@ impl Scratch {
         if fs::read(self.join(path)).ok().as_deref() != Some(content.as_ref()) {
             fs::write(self.join(path), content).unwrap();
         }
+    }
+
+    /// Writes the solution of the problem `p`.
+    pub fn solution(&self, source: impl AsRef<[u8]>) {
+        self.write("crates/p/src/main.rs", source);
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.join(path).exists()
     }
 
     pub fn read(&self, path: &str) -> String {

@@ -13,8 +13,7 @@ fn problem(settings: &str) -> Scratch {
     scratch.write("fixtures/p/a.ans", "42\n");
     let copy =
         format!("std::fs::File::open({:?}).unwrap(), &mut std::io::stdout()", scratch.join("says"));
-    scratch
-        .write("crates/p/src/main.rs", format!("fn main() {{ _ = std::io::copy(&mut {copy}) }}"));
+    scratch.solution(format!("fn main() {{ _ = std::io::copy(&mut {copy}) }}"));
     say(&scratch, "42\n");
     scratch
 }
@@ -112,7 +111,8 @@ fn what_waits_for_review_has_its_verdict_and_goes_with_its_case() {
 
 #[test]
 fn a_snapshot_with_conflict_markers_is_an_error() {
-    let (scratch, path) = (problem(""), format!("{SNAPSHOTS}/a.snap"));
+    let scratch = problem("");
+    let path = format!("{SNAPSHOTS}/a.snap");
     let conflict = |a, b| format!("<<<<<<< HEAD\n{a}\n=======\n{b}\n>>>>>>> other\n");
     let in_header = format!("---\n{}---\n42\n", conflict("source: a", "source: b"));
     for file in [format!("---\nsource: any\n---\n{}", conflict("42", "41")), in_header] {
@@ -145,14 +145,14 @@ fn without_an_answer_the_bundle_is_held_to_cargos_build() {
         .stdout_has(&["4 passed; 0 failed; 1 ignored"]);
     let pending = scratch.read(&format!("{SNAPSHOTS}/a.snap.new"));
     assert!(pending.starts_with("---\nsource: \"crates/p/src/main.rs\"\ndescription"), "{pending}");
-    scratch
-        .write("crates/p/src/main.rs", "fn main() { println!(\"{}\", file!().contains(\"src\")) }");
+    scratch.solution("fn main() { println!(\"{}\", file!().contains(\"src\")) }");
     test(&scratch, "bundle::", &[]).exits(101).stdout_has(&["-true\n+false"]);
 }
 
 #[test]
 fn a_large_output_has_a_small_snapshot_and_a_short_diff() {
-    let (scratch, path) = (problem(""), format!("{SNAPSHOTS}/a.snap"));
+    let scratch = problem("");
+    let path = format!("{SNAPSHOTS}/a.snap");
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     let whole: String = (1..=50_000).map(|n| format!("{n}\n")).collect();
     scratch.write(&path, format!("---\nsource: any\n---\n{whole}"));
@@ -257,7 +257,7 @@ fn a_refusal_by_panic_passes_again() {
     let scratch = problem("");
     let solution =
         "fn main() { std::io::stdin().lines().next().expect(\"no\").unwrap(); print!(\"42\") }";
-    scratch.write("crates/p/src/main.rs", solution);
+    scratch.solution(solution);
     scratch.write("fixtures/p/invalid/b.in", "");
     test(&scratch, "invalid", &ACCEPT).exits(0);
     test(&scratch, "invalid", &[]).exits(0).stdout_has(&["1 passed"]);
@@ -269,7 +269,7 @@ fn accepting_adds_a_test_target_that_calls_an_installed_tool_and_holds_no_path()
     let scratch = problem("");
     let dependency =
         format!("dependencies.contest = {{ package = \"contest-harness\", path = {harness:?} }}");
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + &dependency);
+    scratch.append("Cargo.toml", &dependency);
     // It has no test target yet, as after `cargo new`.
     scratch.contest("accept").exits(0).stdout_has(&["crates/p/tests/fixtures.rs"]);
     assert!(!scratch.contest("accept").exits(0).stdout.contains("Cargo.toml"));

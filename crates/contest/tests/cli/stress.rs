@@ -17,7 +17,7 @@ fn a_right_solution_passes_and_saves_nothing() {
         .contest("stress p --solution crates/p/refer --runs 20 --seed 1")
         .exits(0)
         .record_stdout();
-    assert!(!scratch.join("fixtures").exists());
+    assert!(!scratch.has("fixtures"));
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_helper_that_crashes_is_not_the_solutions_fault() {
         scratch.script("wrong", "exit 1");
         scratch.script(&format!("crates/p/{file}"), "echo oops >&2; exit 7");
         scratch.contest("stress p --solution wrong --seed 3").fails();
-        assert!(!scratch.join("fixtures").exists());
+        assert!(!scratch.has("fixtures"));
     }
     Scratch::with_problem("").contest("stress p").fails();
 }
@@ -99,7 +99,7 @@ fn a_generator_alone_finds_overflows_and_reaches_the_size() {
     let scratch = Scratch::with_problem("generator = \"generate\"");
     scratch.script("crates/p/generate", "echo $2");
     let source = "fn main() {\n let n: u32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n print!(\"{}\", n * n) }";
-    scratch.write("crates/p/src/main.rs", source);
+    scratch.solution(source);
     scratch.contest("stress p --runs 5").exits(0).record_stdout();
     scratch.contest("stress p --runs 3 --size 65536").exits(1).stdout_has(&[
         "main.rs:3:",
@@ -159,7 +159,6 @@ fn a_saved_answer_that_the_reference_contradicts_is_named() {
 fn under_no_check_the_summary_says_why_the_reference_was_not_used() {
     let _transcript = Transcript::start();
     let scratch = problem();
-    scratch
-        .write("crates/p/Cargo.toml", scratch.read("crates/p/Cargo.toml") + "\ncheck = \"none\"");
+    scratch.append("crates/p/Cargo.toml", "\ncheck = \"none\"");
     scratch.contest("stress p --solution /bin/cat --runs 3").exits(0).record_stdout();
 }

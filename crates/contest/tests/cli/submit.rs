@@ -10,7 +10,7 @@ const RIGHT: &str = "fn main() { print!(\"2\") }";
 
 fn judged(settings: &str) -> Scratch {
     let scratch = problem(settings);
-    scratch.write(MAIN, RIGHT);
+    scratch.solution(RIGHT);
     scratch.contest("judge p").exits(0).stdout_has(&["p.rs: "]);
     scratch
 }
@@ -19,7 +19,7 @@ fn judged(settings: &str) -> Scratch {
 #[cfg(unix)]
 pub fn record_submissions(scratch: &Scratch) {
     let command = r#"metadata.contest.submit = ["./send", "{url}", "e{edition}", "{file}"]"#;
-    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + command);
+    scratch.append("Cargo.toml", command);
     scratch.script(
         "send",
         r#"printf '%s|' "$1" "$2" "$(cat "$3")" >sent; echo Accepted; ! test -e fail"#,
@@ -34,10 +34,10 @@ fn a_command_gets_the_file_unless_it_is_rejected() {
     let scratch = problem(&format!("url = {url:?}"));
     record_submissions(&scratch);
     scratch.contest("submit p").exits(1).record_stdout().stderr_has(&["--anyway"]);
-    assert!(!scratch.join("sent").exists());
+    assert!(!scratch.has("sent"));
     scratch.contest("submit p --anyway").exits(0).stdout_has(&["Accepted"]);
     assert!(scratch.read("sent").starts_with(&format!("{url}|e2021|fn main() {{}}")));
-    scratch.write(MAIN, RIGHT);
+    scratch.solution(RIGHT);
     fs::remove_file(scratch.join("fixtures/p/a.ans")).unwrap();
     scratch.contest("submit p").fails();
     scratch.write("fixtures/p/a.ans", "2");
@@ -55,7 +55,7 @@ fn a_solution_that_no_case_has_run_needs_anyway() {
         record_submissions(&scratch);
         has_case.then(|| scratch.write("fixtures/p/a.in", ""));
         scratch.contest("submit p").exits(status);
-        assert_eq!(scratch.join("sent").exists(), has_case);
+        assert_eq!(scratch.has("sent"), has_case);
         scratch.contest("submit p --anyway").exits(0).stdout_has(&["Accepted"]);
     }
 }
@@ -68,13 +68,14 @@ fn a_save_during_the_last_checks_stops_a_submission() {
         let scratch = problem("url = \"u\"");
         record_submissions(&scratch);
         // Its second run is the one with overflow checks, after the file has been written.
-        let (ran, saved) = (scratch.join("ran"), scratch.join(saved));
+        let ran = scratch.join("ran");
+        let saved = scratch.join(saved);
         let save =
             format!("fs::write({saved:?}, fs::read_to_string({saved:?}).unwrap() + \"\\n\")");
         let body = format!("if fs::File::create_new({ran:?}).is_err() {{ {save}.unwrap() }}");
-        scratch.write(MAIN, format!("use std::fs; fn main() {{ {body} print!(\"2\") }}"));
+        scratch.solution(format!("use std::fs; fn main() {{ {body} print!(\"2\") }}"));
         scratch.contest("submit p").exits(2).stdout_has(&["1 AC"]).record_stderr();
-        assert!(!scratch.join("sent").exists() && !scratch.join(FILE).exists());
+        assert!(!scratch.has("sent") && !scratch.has(FILE));
     }
 }
 
@@ -93,7 +94,7 @@ fn the_form_is_opened_and_what_is_missing_is_named() {
             .env_remove("WAYLAND_DISPLAY"))
     };
     submit("missing:./browser --tab").exits(0).record_stdout().record_stderr();
-    assert!(crate::scratch::eventually(|| scratch.join("opened").exists()));
+    assert!(crate::scratch::eventually(|| scratch.has("opened")));
     assert_eq!(scratch.read("opened"), format!("--tab {form}\n"));
     submit("false").exits(0).record_stdout();
 }
@@ -118,19 +119,19 @@ fn the_clipboard_keeps_the_file_after_the_command_has_ended() {
 fn a_file_stays_while_its_fingerprint_is_fresh() {
     let _transcript = Transcript::start();
     let scratch = problem("[dependencies]\nfastrand = \"2\"");
-    scratch.write(MAIN, "fn main() { panic!() }");
+    scratch.solution("fn main() { panic!() }");
     scratch.package("q", "", "main.rs", "fn main() {}");
     let bundle = || scratch.contest("bundle p").exits(0);
     let leaves_file = |scratch: &Scratch, command| {
         scratch.contest(command);
-        scratch.join(FILE).exists()
+        scratch.has(FILE)
     };
     bundle();
     assert!(scratch.join(FILE).metadata().unwrap().permissions().readonly());
     assert!(leaves_file(&scratch, "run p a") && leaves_file(&scratch, "diff p"));
     assert!(!leaves_file(&scratch.copy(), "add p"));
 
-    scratch.write(MAIN, RIGHT);
+    scratch.solution(RIGHT);
     assert!(leaves_file(&scratch, "add q") && !leaves_file(&scratch, "add p"));
     bundle();
     fs::remove_dir_all(scratch.join("target/contest")).unwrap();
@@ -162,8 +163,7 @@ fn what_a_build_script_reads_is_an_input() {
             "crates/p/build.rs",
             format!("fn main() {{ println!({directive:?}); {copy}; }}"),
         );
-        scratch
-            .write(MAIN, r#"fn main() { print!(include_str!(concat!(env!("OUT_DIR"), "/n"))) }"#);
+        scratch.solution(r#"fn main() { print!(include_str!(concat!(env!("OUT_DIR"), "/n"))) }"#);
         scratch.write("crates/p/data/n.txt", "2");
         scratch.contest("judge p").exits(0).stdout_has(&["1 AC"]);
         assert!(!scratch.contest("add p").stderr.contains("p.rs"));
@@ -183,7 +183,7 @@ fn a_file_that_the_user_wrote_or_edited_is_never_lost() {
     for file in [FILE, "target/submit/copy.rs"] {
         scratch.write(file, &edited);
     }
-    scratch.write(MAIN, "fn main() {}");
+    scratch.solution("fn main() {}");
     scratch.contest("judge p").exits(1).record_stderr();
     for file in ["target/submit/p.edited-1.rs", "target/submit/copy.rs"] {
         assert_eq!(scratch.read(file), edited);

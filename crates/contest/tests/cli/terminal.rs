@@ -33,7 +33,8 @@ impl Terminal {
     }
 
     pub fn of_size(columns: u16, rows: u16, command: &mut Command) -> Terminal {
-        let (mut ours, mut theirs) = (0, 0);
+        let mut ours = 0;
+        let mut theirs = 0;
         let mut size = libc::winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
         // SAFETY: the pointers are to live values, and nothing else owns the two descriptors.
         let [keyboard, theirs] = unsafe {

@@ -50,17 +50,18 @@ fn each_failure_is_reported_once_and_hides_no_other() {
 #[test]
 fn accepting_keeps_an_unsolved_problem_once_it_is_right() {
     let _transcript = Transcript::start();
-    let (scratch, manifest) = (Scratch::new(), "crates/p/Cargo.toml");
+    let scratch = Scratch::new();
+    let manifest = "crates/p/Cargo.toml";
     add(&scratch, "p", "# Tests skip it.\nunsolved = true\ntitle = \"P\"", "3");
     scratch.write("fixtures/p/b.in", "");
     scratch.contest("accept p").exits(101).record_stdout();
-    assert!(!scratch.join("crates/p/tests").exists());
+    assert!(!scratch.has("crates/p/tests"));
     scratch.contest("diff p").exits(0).record_stderr();
-    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.solution(printing("2"));
     scratch.contest("accept p").exits(0).record_stdout();
     assert!(scratch.read(manifest).ends_with("[package.metadata.problem]\ntitle = \"P\"\n"));
 
-    scratch.write("crates/p/src/main.rs", printing("\" 2\""));
+    scratch.solution(printing("\" 2\""));
     scratch.contest("accept p c").fails();
     scratch.contest("accept p b").exits(0).record_stdout();
     scratch.contest("diff").exits(101).record_stdout();
@@ -75,7 +76,7 @@ fn accepting_keeps_nothing_that_judge_rejects() {
     scratch.contest("accept slow").exits(101).record_stdout();
     add(&scratch, "slow", "time-limit-ms = 100", nap);
     scratch.contest("accept slow").exits(101).record_stdout();
-    assert!(!scratch.join("crates/slow/tests").exists());
+    assert!(!scratch.has("crates/slow/tests"));
     scratch.contest("test slow bundle").exits(101).stdout_has(&["TLE"]);
 
     let settings = "[package.metadata.problem]\nunsolved = true\ncheck.interactor = \"unwritten\"";
@@ -91,7 +92,7 @@ fn a_case_that_was_not_given_its_time_has_no_verdict() {
     let nap =
         "let n: u64 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
         std::thread::sleep(std::time::Duration::from_millis(if n == 1 { 9999 } else { 900 }))";
-    scratch.write("crates/p/src/main.rs", printing(&format!("{{ {nap}; 2 }}")));
+    scratch.solution(printing(&format!("{{ {nap}; 2 }}")));
     scratch.write("fixtures/p/b.in", "2");
     scratch.write("fixtures/p/b.ans", "2");
     let said = scratch
@@ -132,7 +133,7 @@ fn every_command_but_a_debug_one_runs_the_judges_build() {
 fn an_overflow_that_only_the_tests_meet_is_named_with_its_line() {
     let scratch = problem("");
     let source = "fn main() {\nlet all = std::hint::black_box([200u8, 58]);\nprintln!(\"{}\", all.iter().sum::<u8>()) }";
-    scratch.write("crates/p/src/main.rs", source);
+    scratch.solution(source);
     scratch
         .contest("accept")
         .exits(101)
@@ -146,7 +147,7 @@ fn accepting_removes_only_the_snapshot_of_a_fixture_that_is_gone() {
     let has = |name: &str| scratch.join(format!("crates/p/tests/snapshots/{name}.snap")).exists();
     let rename =
         |old: &str, new: &str| std::fs::rename(scratch.join(old), scratch.join(new)).unwrap();
-    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.solution(printing("2"));
     scratch.write("crates/p/tests/snapshots/own__test.snap", "---\nsource: own.rs\n---\n1\n");
     scratch.write(
         "crates/p/tests/snapshots/named.snap",
@@ -193,7 +194,7 @@ fn no_unit_test_is_skipped_wherever_it_is_written() {
 #[test]
 fn a_renamed_problem_keeps_its_examples() {
     let scratch = problem("");
-    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.solution(printing("2"));
     scratch.write("crates/p/examples/a-wrong-sum-wrong-always-two.rs", printing("2"));
     scratch.write("crates/p/examples/a-wrong-sum-generator.rs", "fn main() { panic!(\"found\") }");
     scratch.contest("test p wrong").exits(101).stdout_has(&[": p (wrong::always-two)\n"]);
@@ -211,8 +212,9 @@ fn accepting_keeps_the_users_comment_and_drops_ours() {
 #[test]
 fn accepting_makes_a_loose_snapshot_exact() {
     let _transcript = Transcript::start();
-    let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/a.snap");
-    scratch.write("crates/p/src/main.rs", printing("\"2 \""));
+    let scratch = problem("");
+    let snapshot = "crates/p/tests/snapshots/a.snap";
+    scratch.solution(printing("\"2 \""));
     scratch.write(snapshot, "---\nsource: any\n---\n2\n");
     scratch.contest("diff").exits(0).record_stdout();
     scratch.contest("accept").exits(0).record_stdout();
@@ -265,12 +267,13 @@ fn a_problem_has_its_own_features_and_its_own_tests() {
 #[test]
 fn no_unchecked_output_is_stored_while_a_case_rejects_the_solution() {
     let _transcript = Transcript::start();
-    let (scratch, snapshot) = (problem(""), "crates/p/tests/snapshots/b.snap");
+    let scratch = problem("");
+    let snapshot = "crates/p/tests/snapshots/b.snap";
     scratch.write("fixtures/p/b.in", "");
-    scratch.write("crates/p/src/main.rs", printing("2"));
+    scratch.solution(printing("2"));
     scratch.contest("accept").exits(0).record_stdout();
     record("b.snap", &scratch.read(snapshot));
-    scratch.write("crates/p/src/main.rs", printing("3"));
+    scratch.solution(printing("3"));
     scratch.contest("accept").exits(101).record_stdout();
     for mode in ["always", "new"] {
         run(scratch.tool("--fixtures p snapshot::b").env("INSTA_UPDATE", mode)).exits(101);
@@ -286,7 +289,7 @@ fn an_output_that_varies_is_kept_only_if_something_confirms_it() {
     let _transcript = Transcript::start();
     let scratch = problem("check = { tolerance = 0.1 }");
     let nearly = |n| format!("{n} + 1e-9 * f64::from(std::process::id() % 1_000_000)");
-    scratch.write("crates/p/src/main.rs", printing(&nearly("2.0")));
+    scratch.solution(printing(&nearly("2.0")));
     scratch.contest("accept").exits(0).record_stdout();
     assert!(scratch.read("crates/p/tests/snapshots/a.snap").ends_with("\n⟦varies⟧\n"));
     scratch.contest("diff").exits(0).record_stdout();
@@ -314,8 +317,7 @@ fn a_library_that_fails_is_named_with_its_test_and_gets_none_of_our_settings() {
     add(&scratch, "p", "unsolved = true", "2");
     let test = |arguments| {
         let mut command = scratch.tool(arguments);
-        let names = std::env::vars().map(|it| it.0);
-        for name in names.filter(|it| it.starts_with("INSTA_") || it.starts_with("CARGO_BUILD_")) {
+        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("CARGO_BUILD_")) {
             command.env_remove(name);
         }
         run(&mut command)

@@ -6,8 +6,6 @@ use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::{io, thread, time::Duration};
 
-const MAIN: &str = "crates/p/src/main.rs";
-
 struct Watch {
     tool: Child,
     lines: Receiver<String>,
@@ -19,7 +17,8 @@ impl Watch {
     }
 
     fn of(mut tool: Command) -> Watch {
-        let ((reader, writer), (sender, lines)) = (io::pipe().unwrap(), mpsc::channel());
+        let (reader, writer) = io::pipe().unwrap();
+        let (sender, lines) = mpsc::channel();
         let tool = tool
             .stdin(std::process::Stdio::piped())
             .stdout(writer.try_clone().unwrap())
@@ -61,13 +60,12 @@ fn printing(expression: &str) -> String {
 #[test]
 fn a_newer_save_ends_an_endless_run() {
     let scratch = problem("time-limit-ms = 3600000");
-    let (watch, running) = (Watch::start(&scratch), scratch.join("running"));
-    scratch.write(
-        MAIN,
-        format!("fn main() {{ std::fs::write({running:?}, []).unwrap(); loop {{}} }}"),
-    );
+    let watch = Watch::start(&scratch);
+    let running = scratch.join("running");
+    scratch
+        .solution(format!("fn main() {{ std::fs::write({running:?}, []).unwrap(); loop {{}} }}"));
     assert!(eventually(|| running.exists()));
-    scratch.write(MAIN, printing("2"));
+    scratch.solution(printing("2"));
     watch.says("p.rs: ");
 }
 
@@ -76,10 +74,11 @@ fn a_newer_save_ends_an_endless_run() {
 fn no_save_is_lost() {
     let scratch = problem("");
     scratch.package("q", "", "main.rs", "fn main() {}");
-    let (watch, manifest) = (Watch::start(&scratch), scratch.read("crates/q/Cargo.toml"));
+    let watch = Watch::start(&scratch);
+    let manifest = scratch.read("crates/q/Cargo.toml");
     scratch.write("crates/q/Cargo.toml", "[broken");
     watch.says("error");
-    scratch.write(MAIN, printing("3"));
+    scratch.solution(printing("3"));
     watch.says("error");
     scratch.write("crates/q/Cargo.toml", manifest);
     watch.says("`3`");
@@ -92,27 +91,28 @@ fn no_save_is_lost() {
     watch.says("`5`");
 
     scratch.write(".hidden/answer.data", "5");
-    scratch.write(MAIN, printing("include_str!(\"../../../.hidden/answer.data\")"));
+    scratch.solution(printing("include_str!(\"../../../.hidden/answer.data\")"));
     watch.says("p.rs: ");
     scratch.write(".hidden/answer.data", "6");
     watch.says("`6`");
-    assert!(!scratch.join("target/submit/p.rs").exists());
+    assert!(!scratch.has("target/submit/p.rs"));
 }
 
 #[test]
 #[cfg(unix)]
 fn a_changed_library_leaves_no_old_file() {
     let settings = "[dependencies]\nlibrary.path = \"../library\"";
-    let (scratch, source) = (problem(settings), printing("library::ANSWER"));
+    let scratch = problem(settings);
+    let source = printing("library::ANSWER");
     scratch.package("library", "", "lib.rs", "pub const ANSWER: u8 = 2;");
     scratch.package("q", &format!("[package.metadata.problem]\n{settings}"), "main.rs", &source);
     scratch.write("fixtures/q/a.in", "");
     scratch.write("fixtures/q/a.ans", "2");
     scratch.contest("bundle q").exits(0).stdout_has(&["q.rs"]);
     let watch = Watch::start(&scratch);
-    scratch.write(MAIN, source);
+    scratch.solution(source);
     watch.says("p.rs: ");
-    assert!(scratch.join("target/submit/q.rs").exists());
+    assert!(scratch.has("target/submit/q.rs"));
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 3;");
     watch.says("`3`");
     watch.says("q: WA");
@@ -134,11 +134,11 @@ fn the_key_submits_what_was_saved_last_and_a_save_alone_nothing() {
     // Solutions that are written at the same moment would leave the focus where it was.
     thread::sleep(Duration::from_millis(200));
     std::fs::create_dir(scratch.join("crates/stray")).unwrap();
-    scratch.write(MAIN, printing("2"));
+    scratch.solution(printing("2"));
     watch.says("stray");
     std::fs::remove_dir(scratch.join("crates/stray")).unwrap();
     watch.says("https://example.com/p\n");
-    assert!(!scratch.join("sent").exists());
+    assert!(!scratch.has("sent"));
     watch.tool.stdin.as_mut().unwrap().write_all(b"s").unwrap();
     assert!(!watch.says("https://example.com/p\n").contains("q: "));
     watch.tool.stdin.as_mut().unwrap().write_all(b"y").unwrap();
@@ -159,10 +159,10 @@ fn a_saved_module_ends_a_stress_test_and_a_rust_checkers_module_is_an_input() {
     scratch.write("crates/p/ruling", "42");
     scratch.write("crates/p/src/part.rs", "");
     let mut watch = Watch::start(&scratch);
-    scratch.write(MAIN, "mod part; fn main() {}");
+    scratch.solution("mod part; fn main() {}");
     watch.says("1 AC");
     watch.tool.stdin.as_mut().unwrap().write_all(b"t").unwrap();
-    assert!(eventually(|| scratch.join("crates/p/generate.ran").exists()));
+    assert!(eventually(|| scratch.has("crates/p/generate.ran")));
     scratch.write("crates/p/src/part.rs", "// changed");
     watch.says("1 AC");
     scratch.write("crates/p/ruling", "43");
@@ -179,7 +179,7 @@ fn it_goes_on_after_cargo_clean_has_deleted_the_tool() {
     let watch = Watch::of(scratch.command(scratch.join("target/contest.exe"), "watch"));
     for answer in ["3", "4"] {
         std::fs::remove_dir_all(scratch.join("target")).unwrap();
-        scratch.write(MAIN, printing(answer));
+        scratch.solution(printing(answer));
         watch.says(&format!("`{answer}`"));
         watch.says("p: WA");
     }
