@@ -1,7 +1,7 @@
 //! Runs the tests of many problems at once, after building them together.
 
 use super::change::ChangedOutput;
-use super::store::Storing;
+use super::store::StoreMode;
 use super::suite::{Suite, Test};
 use crate::process::{Runner, in_parallel};
 use crate::workspace::{Profile, Settings, Workspace, short_list};
@@ -64,7 +64,7 @@ pub fn run_tests(
     workspace: &Workspace,
     problems: &[&Package],
     wanted: &dyn Fn(Test) -> bool,
-    storing: Storing,
+    store_mode: StoreMode,
     take: &mut dyn FnMut(PackageReport),
 ) -> Result<()> {
     let suites = problems.iter().map(|it| Suite::new(workspace.problem(&it.name)?)).collect_vec();
@@ -96,7 +96,7 @@ pub fn run_tests(
     let mut reports = reports.into_iter().peekable();
     let run = |runner: &mut Runner, at: u64| {
         let (suite, tests) = groups[at as usize];
-        suite.map_or(Ok(Vec::new()), |suite| suite.run(runner, tests, storing))
+        suite.map_or(Ok(Vec::new()), |suite| suite.run(runner, tests, store_mode))
     };
     progress::shown("Running the cases", groups.len(), |bar| {
         in_parallel(groups.len() as u64, run, |at, found| {
@@ -155,7 +155,7 @@ impl<'a> ProblemTests<'a> {
     /// Makes what the tests share, so that no core waits for another to make it.
     fn warm_up(&self) {
         if let Some(suite) = self.suite.filter(|suite| suite.prepare().is_ok()) {
-            _ = self.tests.iter().any(is_of_bundle).then(|| suite.bundle());
+            _ = self.tests.iter().any(is_bundle_test).then(|| suite.bundle());
         }
     }
 
@@ -165,16 +165,16 @@ impl<'a> ProblemTests<'a> {
         if let Err(error) = suite.prepare() {
             self.report.add("", Err(error));
             self.tests.clear();
-        } else if self.tests.iter().any(is_of_bundle)
+        } else if self.tests.iter().any(is_bundle_test)
             && let Err(error) = suite.bundle()
         {
             self.report.add("bundle", Err(error));
-            self.tests.retain(|test| !is_of_bundle(test));
+            self.tests.retain(|test| !is_bundle_test(test));
         }
     }
 }
 
-fn is_of_bundle(test: &Test) -> bool {
+fn is_bundle_test(test: &Test) -> bool {
     matches!(test, Test::Bundle(_))
 }
 

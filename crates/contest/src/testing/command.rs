@@ -2,7 +2,7 @@
 
 use super::batch::{self, PackageReport, run_tests, without_unsolved};
 use super::selection::Selection;
-use super::store::Storing;
+use super::store::StoreMode;
 use super::suite::{Suite, Test};
 use super::unit_tests::CargoTests;
 use crate::output::Remark;
@@ -47,7 +47,7 @@ pub fn test(workspace: &Workspace, name: Option<&str>, filter: &[String]) -> Res
         return Ok(Status::Fine);
     }
     let mut own_tests = cargo.of_problems(&problems);
-    run_tests(workspace, &problems, &wanted, Storing::AsInstaSays, &mut |mut report| {
+    run_tests(workspace, &problems, &wanted, StoreMode::AsInstaSays, &mut |mut report| {
         report.findings.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.passes));
         // If the solution does not compile, its own tests fail for the same reason.
         let has_compiled = report.count > 0 || report.findings.is_empty();

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use similar::{DiffOp, DiffTag, TextDiff};
 use std::time::Duration;
 
-const MOST_LINES: usize = 250;
+const MAX_LINES: usize = 250;
 const WIDTH: usize = 200;
 /// The characters that are shown before a change that is far into its line.
 const LEAD: usize = 40;
@@ -24,7 +24,7 @@ pub fn diff(old: &str, new: &str) -> String {
     let mut lines = hunks.iter().flat_map(|hunk| {
         [hunk.header().to_string()].into_iter().chain(hunk.ops().iter().flat_map(rows))
     });
-    let shown = lines.by_ref().take(MOST_LINES).join("\n");
+    let shown = lines.by_ref().take(MAX_LINES).join("\n");
     match lines.count() {
         0 => shown,
         more => format!("{shown}\n… and {more} more lines"),

@@ -6,9 +6,9 @@ use anyhow::Result;
 use std::time::{Duration, Instant};
 
 /// How often a case is run again. With 12, an output that has two forms escapes once in 4096 times.
-const MOST_RERUNS: u32 = 12;
+const MAX_RERUNS: u32 = 12;
 /// A slow case is run again only for this long, but at least twice.
-const PATIENCE: Duration = Duration::from_millis(500);
+const RERUN_TIME_BUDGET: Duration = Duration::from_millis(500);
 
 /// What one run of a case gave.
 pub struct Run {
@@ -33,7 +33,7 @@ pub enum Decision {
 /// Compares a run that nothing rejects with more runs of its case.
 pub fn check_flakiness(first: Run, mut again: impl FnMut() -> Result<Run>) -> Result<Decision> {
     let (start, mut varies) = (Instant::now(), false);
-    for _ in (0..MOST_RERUNS).take_while(|&done| done < 2 || start.elapsed() < PATIENCE) {
+    for _ in (0..MAX_RERUNS).take_while(|&done| done < 2 || start.elapsed() < RERUN_TIME_BUDGET) {
         let other = again()?;
         if other.verdict != first.verdict {
             return Ok(Decision::Refuse(format!("but another run gets {}", other.verdict)));

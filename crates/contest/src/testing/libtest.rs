@@ -2,7 +2,7 @@
 
 use super::change::ChangedOutput;
 use super::selection::Selection;
-use super::store::Storing;
+use super::store::StoreMode;
 use super::suite::{Suite, Test};
 use crate::process::Runner;
 use crate::status::Status;
@@ -16,7 +16,7 @@ pub fn run(workspace: &'static Workspace, package: &str, arguments: &[OsString])
     let selection = Selection::of(arguments);
     // Tests must own what they use, and this lasts as long as the process anyway.
     let suite = &*Box::leak(Box::new(Suite::new(workspace.problem(package)?)?));
-    suite.tell_insta_of_snapshots()?;
+    suite.mark_snapshots_as_used()?;
     let trial = |test: Test<'static>| {
         let run = move || passes(suite, test).map_err(|error| format!("{error:#}").into());
         let trial = Trial::test(test.name(), run);
@@ -31,7 +31,7 @@ pub fn run(workspace: &'static Workspace, package: &str, arguments: &[OsString])
 }
 
 fn passes(suite: &Suite, test: Test) -> Result<()> {
-    let mut changes = suite.run(&mut Runner::start()?, &[test], Storing::AsInstaSays)?;
+    let mut changes = suite.run(&mut Runner::start()?, &[test], StoreMode::AsInstaSays)?;
     changes.retain(|change| !change.passes);
     let advice = changes.iter().filter_map(ChangedOutput::advice).unique().map(String::from);
     let texts = changes.iter().map(|change| format!("{}: {change}", change.case));

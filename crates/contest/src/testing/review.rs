@@ -2,7 +2,7 @@
 
 use super::batch::{self, Finding, is_unsolved, run_tests, without_unsolved};
 use super::change::ChangedOutput;
-use super::store::Storing;
+use super::store::StoreMode;
 use super::suite::Test;
 use crate::examine::{Objection, Options, examine};
 use crate::judge::Verdict;
@@ -16,8 +16,8 @@ use itertools::{Either, Itertools};
 
 pub fn diff(workspace: &Workspace, name: Option<&str>) -> Result<Status> {
     let problems = without_unsolved(chosen(workspace, name)?);
-    let (_, mut found) = look(workspace, &problems, &is_of_snapshots, Storing::AsInstaSays)?;
-    found.retain(|finding| !is_upgrade(finding));
+    let (_, mut found) = look(workspace, &problems, &is_snapshot_test, StoreMode::AsInstaSays)?;
+    found.retain(|finding| !is_format_upgrade(finding));
     batch::print(&found);
     let recipe = ["just accept"].into_iter().chain(name).join(" ");
     // cargo-insta reviews only new outputs.
@@ -32,7 +32,7 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
         let unsolved = problems.iter().copied().filter(|it| is_unsolved(it)).collect_vec();
         let (fit, unfit): (Vec<_>, Vec<_>) =
             unsolved.into_iter().partition_map(|it| examined(workspace, it));
-        (_, found) = look(workspace, &fit, &|_| true, Storing::Never)?;
+        (_, found) = look(workspace, &fit, &|_| true, StoreMode::Never)?;
         found.extend(unfit);
         found.retain(|finding| !finding.what.as_ref().is_ok_and(|change| change.is_acceptable));
         problems.retain(|problem| found.iter().all(|finding| finding.package != *problem.name));
@@ -43,9 +43,9 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
 
     let is_chosen =
         |test: Test| case.is_none_or(|case| test.case() == case.trim_end_matches(".in"));
-    let wanted = |test: Test| is_of_snapshots(test) && is_chosen(test);
-    let storing = if case.is_some() { Storing::ByName } else { Storing::Always };
-    let (cases, stored) = look(workspace, &problems, &wanted, storing)?;
+    let wanted = |test: Test| is_snapshot_test(test) && is_chosen(test);
+    let store_mode = if case.is_some() { StoreMode::ByName } else { StoreMode::Always };
+    let (cases, stored) = look(workspace, &problems, &wanted, store_mode)?;
     if let (Some(name), Some(case)) = (name, case) {
         ensure!(cases > 0 || !stored.is_empty(), "{name} has no case {case} that the tests run");
     }
@@ -63,7 +63,7 @@ pub fn accept(workspace: &Workspace, name: Option<&str>, case: Option<&str>) -> 
             add_test_target(&workspace.problem(&problem.name)?)?;
         }
     }
-    found.retain(|finding| !is_upgrade(finding));
+    found.retain(|finding| !is_format_upgrade(finding));
     Ok(conclude(&found, "accepted"))
 }
 
@@ -88,7 +88,7 @@ fn chosen<'a>(workspace: &'a Workspace, name: Option<&str>) -> Result<Vec<&'a Pa
     workspace.packages(name)
 }
 
-fn is_of_snapshots(test: Test) -> bool {
+fn is_snapshot_test(test: Test) -> bool {
     matches!(test, Test::Snapshot(_) | Test::Refusal(_) | Test::NoOrphans)
 }
 
@@ -97,17 +97,17 @@ fn look(
     workspace: &Workspace,
     problems: &[&Package],
     wanted: &dyn Fn(Test) -> bool,
-    storing: Storing,
+    store_mode: StoreMode,
 ) -> Result<(usize, Vec<Finding>)> {
     let (mut cases, mut found) = (0, Vec::new());
-    run_tests(workspace, problems, wanted, storing, &mut |report| {
+    run_tests(workspace, problems, wanted, store_mode, &mut |report| {
         cases += report.count;
         found.extend(report.findings);
     })?;
     Ok((cases, found))
 }
 
-fn is_upgrade(finding: &Finding) -> bool {
+fn is_format_upgrade(finding: &Finding) -> bool {
     finding.what.as_ref().is_ok_and(|change| change.is_acceptable && change.diff.is_empty())
         && !is_removal(finding)
 }
@@ -118,7 +118,7 @@ fn is_removal(finding: &Finding) -> bool {
 
 fn print_line(finding: &Finding) {
     let text = match &finding.what {
-        _ if is_upgrade(finding) => {
+        _ if is_format_upgrade(finding) => {
             "unchanged, and its snapshot is now in the current format".into()
         }
         Ok(change) if is_removal(finding) => change.heading(),

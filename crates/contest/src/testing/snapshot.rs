@@ -2,7 +2,7 @@
 
 use super::diff::diff;
 use super::store::{EXACT, REFERENCES_FILE};
-use super::text::{Output, VARIES, steady, tidy};
+use super::text::{Output, VARIES, normalise_panics, tidy};
 use crate::files::{self, shown};
 use crate::judge::Verdict;
 use anyhow::{Result, ensure};
@@ -48,7 +48,8 @@ impl Snapshots {
         }
         let file = read(&path)?;
         let (header, stored) = file.split_once("\n---\n").unwrap_or_default();
-        let stored = if output.ending.is_empty() { tidy(stored) } else { steady(&tidy(stored)) };
+        let stored =
+            if output.ending.is_empty() { tidy(stored) } else { normalise_panics(&tidy(stored)) };
         let new = match is_exact(header) {
             true if stored == VARIES && verdict == Verdict::Accepted => VARIES.into(),
             true => output.exact()?,

@@ -4,9 +4,9 @@ use super::change::ChangedOutput;
 use super::diff::diff;
 use super::flakiness::{Decision, Run, check_flakiness};
 use super::snapshot::Compared;
-use super::store::{Snapshot, Storing};
+use super::store::{Snapshot, StoreMode};
 use super::suite::{Subject, Suite, Test, output};
-use super::text::{Output, VARIES, steady};
+use super::text::{Output, VARIES, normalise_panics};
 use crate::files::{self, shown};
 use crate::judge::{Case, Outcome, Verdict};
 use crate::process::{Exit, Runner};
@@ -28,7 +28,7 @@ impl Suite<'_> {
         &self,
         runner: &mut Runner,
         case: &Fixture,
-        storing: Storing,
+        store_mode: StoreMode,
     ) -> Result<Option<ChangedOutput>> {
         let name = Test::Refusal(case).case();
         self.snapshots().drop_pending(&name);
@@ -37,21 +37,21 @@ impl Suite<'_> {
         let job = judge.judge.job(self.solution()?, &input);
         let mut refuse = || {
             let report = runner.run(&job)?;
-            judge.ensure_had_its_time(&report)?;
+            judge.ensure_not_stopped_early(&report)?;
             let refused = report.breach.is_none() && matches!(report.exit, Exit::Code(1..));
             ensure!(refused, "the solution should refuse this input, but it {}", report.ending());
-            let ending = steady(&String::from_utf8_lossy(&files::read(&report.stderr)?));
+            let ending = normalise_panics(&String::from_utf8_lossy(&files::read(&report.stderr)?));
             Ok(Output { file: report.stdout, ending })
         };
         let verdict = Verdict::Unchecked;
         let first = refuse()?;
         let diff = match self.snapshots().compare(&name, &first, verdict)? {
             Compared::Different(diff) => diff,
-            same if storing.rewrites(&same) => String::new(),
+            same if store_mode.rewrites(&same) => String::new(),
             _ => return Ok(None),
         };
         let decision = check_flakiness(Run::of(verdict, &first)?, || Run::of(verdict, &refuse()?))?;
-        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, storing)
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, store_mode)
     }
 
     /// Compares the outcome of a case with its snapshot.
@@ -60,7 +60,7 @@ impl Suite<'_> {
         runner: &mut Runner,
         case: &Fixture,
         outcome: &Outcome,
-        storing: Storing,
+        store_mode: StoreMode,
     ) -> Result<Option<ChangedOutput>> {
         let name = case.name.clone();
         let verdict = outcome.verdict;
@@ -79,7 +79,7 @@ impl Suite<'_> {
                 )));
             }
             Compared::Different(diff) => diff,
-            same if storing.rewrites(&same) && !verdict.is_rejection() => String::new(),
+            same if store_mode.rewrites(&same) && !verdict.is_rejection() => String::new(),
             _ => return Ok(None),
         };
         let run = |it: &Outcome| Run::of(it.verdict, &output(it));
@@ -94,16 +94,16 @@ impl Suite<'_> {
             return Ok(Some(ChangedOutput::refused(name, judged.verdict, judged.reason, diff)));
         }
         let decision = check_flakiness(first, || run(&self.solve(runner, case)?))?;
-        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, storing)
+        self.offer(runner, NewOutput { name, fixture: case, verdict, diff }, decision, store_mode)
     }
 
     /// A change for each snapshot whose fixture is gone. Only `accept` removes them.
-    pub(super) fn orphans(&self, storing: Storing) -> Result<Vec<ChangedOutput>> {
+    pub(super) fn orphans(&self, store_mode: StoreMode) -> Result<Vec<ChangedOutput>> {
         let mut changes = Vec::new();
         for orphan in self.snapshots().orphans(&self.snapshot_names())? {
             // If all fixtures are gone, their folder has more likely been misnamed.
             self.ensure_has_fixtures()?;
-            if storing == Storing::Always {
+            if store_mode == StoreMode::Always {
                 files::remove(&orphan.path)
                     .with_context(|| format!("cannot remove {}", shown(&orphan.path)))?;
             }
@@ -113,7 +113,7 @@ impl Suite<'_> {
                 reason: "since its fixture is gone".into(),
                 is_acceptable: true,
                 diff: diff(&orphan.text, ""),
-                passes: storing == Storing::Always || storing.leaves_orphans_to_insta(),
+                passes: store_mode == StoreMode::Always || store_mode.leaves_orphans_to_insta(),
             });
         }
         Ok(changes)
@@ -125,10 +125,10 @@ impl Suite<'_> {
         runner: &mut Runner,
         NewOutput { name, fixture, verdict, diff }: NewOutput,
         mut decision: Decision,
-        storing: Storing,
+        store_mode: StoreMode,
     ) -> Result<Option<ChangedOutput>> {
         if verdict == Verdict::Unchecked
-            && storing != Storing::ByName
+            && store_mode != StoreMode::ByName
             && let Some(other) = self.rejecting_case(runner)?
         {
             decision =
@@ -150,7 +150,7 @@ impl Suite<'_> {
             verdict,
             text,
         };
-        let passes = snapshot.store(&self.problem.workspace.root, storing)?;
+        let passes = snapshot.store(&self.problem.workspace.root, store_mode)?;
         Ok(Some(ChangedOutput {
             case: name,
             verdict: Some(verdict),

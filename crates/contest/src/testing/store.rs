@@ -23,7 +23,7 @@ pub const REFERENCES_FILE: &str = "INSTA_SNAPSHOT_REFERENCES_FILE";
 
 /// What becomes of an output that is not its snapshot.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Storing {
+pub enum StoreMode {
     Never,
     /// By default insta leaves it beside the snapshot, for review.
     AsInstaSays,
@@ -32,14 +32,14 @@ pub enum Storing {
     ByName,
 }
 
-impl Storing {
+impl StoreMode {
     /// Whether the snapshot is replaced at once.
     pub fn is_accepting(self) -> bool {
         let is_always = |mode: String| matches!(&*mode, "always" | "1");
         match self {
-            Storing::Never => false,
-            Storing::AsInstaSays => env::var("INSTA_UPDATE").is_ok_and(is_always) || is_forced(),
-            Storing::Always | Storing::ByName => true,
+            StoreMode::Never => false,
+            StoreMode::AsInstaSays => env::var("INSTA_UPDATE").is_ok_and(is_always) || is_forced(),
+            StoreMode::Always | StoreMode::ByName => true,
         }
     }
 
@@ -50,7 +50,7 @@ impl Storing {
 
     /// cargo-insta deletes or reports unreferenced snapshots itself, but only if all tests have passed.
     pub fn leaves_orphans_to_insta(self) -> bool {
-        self == Storing::AsInstaSays && env::var_os(REFERENCES_FILE).is_some()
+        self == StoreMode::AsInstaSays && env::var_os(REFERENCES_FILE).is_some()
     }
 }
 
@@ -72,8 +72,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Returns whether insta lets the test pass, as it does when it has stored the snapshot.
-    pub fn store(&self, root: &Path, storing: Storing) -> Result<bool> {
-        if storing == Storing::Never {
+    pub fn store(&self, root: &Path, store_mode: StoreMode) -> Result<bool> {
+        if store_mode == StoreMode::Never {
             return Ok(false);
         }
         let folder = tempfile::tempdir()?;
@@ -86,15 +86,15 @@ impl Snapshot {
         let mut insta = Command::new(this_tool());
         insta.arg(FLAG).arg(folder.path()).stdin(fs::File::open(staged("request"))?);
         insta.env("INSTA_WORKSPACE_ROOT", root).env("INSTA_OUTPUT", "none");
-        insta.envs(storing.is_accepting().then_some(("INSTA_UPDATE", "always")));
+        insta.envs(store_mode.is_accepting().then_some(("INSTA_UPDATE", "always")));
         let passes = insta.stderr(Stdio::null()).status().context("cannot start insta")?.success();
-        ensure!(passes || !storing.is_accepting(), "cannot write {}", shown(&self.path));
+        ensure!(passes || !store_mode.is_accepting(), "cannot write {}", shown(&self.path));
 
         let ending = format!("\n---\n{}\n", self.text);
         for (name, extension) in [("case.snap", "snap"), ("case.snap.new", "snap.new")] {
             let written = fs::read_to_string(staged(name)).unwrap_or_default();
             if let Some(header) = written.strip_suffix(&ending) {
-                let text = self.naming_the_solution(header, root) + &ending;
+                let text = self.header_with_solution_as_source(header, root) + &ending;
                 files::replace(&self.path.with_extension(extension), text.as_bytes())?;
             }
         }
@@ -103,7 +103,7 @@ impl Snapshot {
 
     /// insta gives the place of its own call, which is in this file. `cargo insta review` names a
     /// snapshot by that place, so the solution takes it.
-    fn naming_the_solution(&self, header: &str, root: &Path) -> String {
+    fn header_with_solution_as_source(&self, header: &str, root: &Path) -> String {
         let source = self.source.strip_prefix(root).unwrap_or(&self.source);
         let source = serde_json::Value::from(source.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
         let is_place =

@@ -3,7 +3,7 @@
 use super::change::ChangedOutput;
 use super::diff::diff;
 use super::snapshot::Snapshots;
-use super::store::Storing;
+use super::store::StoreMode;
 use super::text::Output;
 use crate::build::{self, BuildRequest, Bundle, Solution, helper};
 use crate::examine::objection_to;
@@ -46,7 +46,7 @@ pub(super) struct TestJudge {
 
 impl TestJudge {
     /// Fails if a run was stopped only because the limit had been shortened.
-    pub fn ensure_had_its_time(&self, report: &Report) -> Result<()> {
+    pub fn ensure_not_stopped_early(&self, report: &Report) -> Result<()> {
         let is_late = matches!(report.breach, Some(Breach::Cpu | Breach::Waiting));
         ensure!(
             !(is_late && self.is_shortened),
@@ -168,7 +168,7 @@ impl<'a> Suite<'a> {
         &self,
         runner: &mut Runner,
         tests: &[Test],
-        storing: Storing,
+        store_mode: StoreMode,
     ) -> Result<Vec<ChangedOutput>> {
         // `Snapshot` comes after `Answer`, and uses the output of its run.
         let mut last_run = None;
@@ -180,16 +180,16 @@ impl<'a> Suite<'a> {
                 }
                 Test::Snapshot(case) => {
                     let outcome = last_run.take().map_or_else(|| self.solve(runner, case), Ok)?;
-                    changes.extend(self.snapshot(runner, case, &outcome, storing)?);
+                    changes.extend(self.snapshot(runner, case, &outcome, store_mode)?);
                 }
                 Test::Replay(case, dialogue) => {
                     _ = self.passes(runner, case, Case::Replay(dialogue))?
                 }
                 Test::Bundle(case) => self.bundle_agrees(runner, case)?,
-                Test::Refusal(case) => changes.extend(self.refusal(runner, case, storing)?),
+                Test::Refusal(case) => changes.extend(self.refusal(runner, case, store_mode)?),
                 Test::Wrong(_, example) => self.rejects(runner, example)?,
                 Test::HasFixtures => self.ensure_has_fixtures()?,
-                Test::NoOrphans => changes = self.orphans(storing)?,
+                Test::NoOrphans => changes = self.orphans(store_mode)?,
             }
             if !changes.is_empty() {
                 return Ok(changes);
@@ -213,7 +213,7 @@ impl<'a> Suite<'a> {
         cases.map(Test::case).chain(self.left_out.iter().cloned()).collect()
     }
 
-    pub fn tell_insta_of_snapshots(&self) -> Result<()> {
+    pub fn mark_snapshots_as_used(&self) -> Result<()> {
         self.snapshots().mark_as_used(&self.snapshot_names())
     }
 
@@ -309,7 +309,7 @@ impl<'a> Suite<'a> {
         };
         let judge = self.judge(subject)?;
         let mut outcome = judge.judge.case(runner, program, case)?;
-        judge.ensure_had_its_time(&outcome.report)?;
+        judge.ensure_not_stopped_early(&outcome.report)?;
         match outcome.verdict {
             Verdict::TimeLimit => _ = self.timed_out.set(fixture.name.clone()),
             Verdict::RuntimeError if has_overflowed(&outcome.report) => {

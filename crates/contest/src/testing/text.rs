@@ -6,7 +6,7 @@ use contest_text::abridge;
 use std::path::{Path, PathBuf};
 
 /// A larger output is abridged, which keeps every snapshot under 64 KiB.
-const LARGEST_WHOLE: u64 = 60 << 10;
+const MAX_UNABRIDGED_BYTES: u64 = 60 << 10;
 /// Marks where an output ends, unless that is with a word and one line end.
 const END: &str = "⟦end⟧";
 /// The snapshot of a right output that differs between runs. An output's own `⟦` is doubled, so no
@@ -24,7 +24,7 @@ impl Output {
     pub fn exact(&self) -> Result<String> {
         if !self.is_large()? {
             let text = exact(&[files::read(&self.file)?, self.ending.clone().into()].concat());
-            if text.len() as u64 <= LARGEST_WHOLE {
+            if text.len() as u64 <= MAX_UNABRIDGED_BYTES {
                 return Ok(text);
             }
         }
@@ -36,7 +36,7 @@ impl Output {
     /// The text to compare with a snapshot that is not marked as exact.
     pub fn loose(&self, stored: &str) -> Result<String> {
         let is_stored_whole =
-            stored.len() as u64 > LARGEST_WHOLE / 2 && !stored.starts_with("[abridged: ");
+            stored.len() as u64 > MAX_UNABRIDGED_BYTES / 2 && !stored.starts_with("[abridged: ");
         let text = match self.is_large()? && !is_stored_whole {
             true => abridge(files::open(&self.file)?)?.text + "\n",
             false => String::from_utf8_lossy(&files::read(&self.file)?).into(),
@@ -45,14 +45,14 @@ impl Output {
     }
 
     fn is_large(&self) -> Result<bool> {
-        Ok(self.file.metadata()?.len() > LARGEST_WHOLE)
+        Ok(self.file.metadata()?.len() > MAX_UNABRIDGED_BYTES)
     }
 }
 
 /// A panic's message without what differs between runs or machines: the thread's id, and the folder
 /// that holds someone else's crate.
-pub fn steady(stderr: &str) -> String {
-    let steady = |line: &str| {
+pub fn normalise_panics(stderr: &str) -> String {
+    let normalise_panics = |line: &str| {
         let (thread, place) = line.strip_prefix("thread '")?.split_once(" panicked at ")?;
         let place = place.replace('\\', "/");
         let start = match Path::new(&place).has_root() {
@@ -61,7 +61,7 @@ pub fn steady(stderr: &str) -> String {
         };
         Some(format!("thread '{}' panicked at {}", thread.rsplit_once('\'')?.0, &place[start..]))
     };
-    stderr.split_inclusive('\n').map(|line| steady(line).unwrap_or(line.into())).collect()
+    stderr.split_inclusive('\n').map(|line| normalise_panics(line).unwrap_or(line.into())).collect()
 }
 
 /// The text as insta would store it.
@@ -97,6 +97,9 @@ fn no_two_outputs_have_one_text_and_none_is_tidied() {
 fn a_panic_reads_the_same_on_every_run_and_machine() {
     let said =
         |id, place| format!("\nthread 'main'{id} panicked at {place}/src/lib.rs:1:2:\nno (7)\n");
-    assert_eq!(steady(&said(" (4711)", "crates/p")), said("", "crates/p"));
-    assert_eq!(steady(&said(" (8)", "/home/registry/src/index/io-0.5.0")), said("", "io-0.5.0"));
+    assert_eq!(normalise_panics(&said(" (4711)", "crates/p")), said("", "crates/p"));
+    assert_eq!(
+        normalise_panics(&said(" (8)", "/home/registry/src/index/io-0.5.0")),
+        said("", "io-0.5.0")
+    );
 }

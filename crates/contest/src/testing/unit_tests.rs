@@ -3,7 +3,7 @@
 use super::batch::PackageReport;
 use crate::progress;
 use crate::workspace::{
-    Artifacts, Cargo, MOST_PACKAGES, Profile, Workspace, output_of, runs_fixtures, short_list,
+    Artifacts, Cargo, MAX_PACKAGES, Profile, Workspace, output_of, runs_fixtures, short_list,
 };
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Artifact, Package, PackageId, Target};
@@ -14,8 +14,8 @@ use std::process::{Command, Output};
 const BINARIES: &str = "--bins";
 
 /// So many failing tests are shown, and of each the last lines.
-const MOST_TESTS: usize = 20;
-const MOST_LINES: usize = 100;
+const MAX_SECTIONS: usize = 20;
+const MAX_LINES: usize = 100;
 
 /// Runs of `cargo test` with the user's arguments.
 pub struct CargoTests<'a> {
@@ -39,7 +39,7 @@ impl CargoTests<'_> {
         let kinds =
             problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
         for (flag, problems) in kinds.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-            for together in problems.chunks(MOST_PACKAGES) {
+            for together in problems.chunks(MAX_PACKAGES) {
                 let together = &match &*flag {
                     BINARIES => self.with_unit_tests(together, &mut reports),
                     _ => together.to_vec(),
@@ -75,7 +75,8 @@ impl CargoTests<'_> {
             }
             let before = problems.len();
             problems.retain(|problem| {
-                let needed = self.workspace.resolution().map(|all| all.needed_by(&problem.id));
+                let needed =
+                    self.workspace.resolution().map(|all| all.with_dependencies(&problem.id));
                 let Some(errors) =
                     compile_errors(&build, |id| needed.as_ref().is_ok_and(|it| it.contains(id)))
                 else {
@@ -127,11 +128,11 @@ impl CargoTests<'_> {
         let said = format!("{stdout}\n---- stderr ----\n{}", stderr.unwrap_or_default().1);
         if !ran.status.success() {
             let sections = said.split("\n---- ").map(section).filter(|text| !text.is_empty());
-            let failure = anyhow!("`cargo test` fails\n{}", sections.take(MOST_TESTS).join("\n"));
+            let failure = anyhow!("`cargo test` fails\n{}", sections.take(MAX_SECTIONS).join("\n"));
             return report.add(&short_list(failed_tests(&stdout)), Err(failure));
         }
         if self.shows_output {
-            said.lines().filter(is_news).for_each(|line| say!("{line}"));
+            said.lines().filter(is_informative).for_each(|line| say!("{line}"));
         }
         let count = |line: &str| {
             line.strip_prefix("test result: ok. ")?.split(' ').next()?.parse::<usize>().ok()
@@ -162,13 +163,13 @@ fn packages_with_tests(build: &Artifacts) -> Vec<&PackageId> {
 
 /// The first and the last lines of what one test printed. The first has its name.
 fn section(text: &str) -> String {
-    let mut lines = text.lines().filter(is_news);
+    let mut lines = text.lines().filter(is_informative);
     let first = lines.next();
-    first.into_iter().chain(lines.tail(MOST_LINES)).join("\n")
+    first.into_iter().chain(lines.tail(MAX_LINES)).join("\n")
 }
 
 /// Whether a line says more than that the tests go on.
-fn is_news(line: &&str) -> bool {
+fn is_informative(line: &&str) -> bool {
     let starts = ["running ", "test result: ok", "     Running ", "   Doc-tests "];
     let is_pass =
         line.starts_with("test ") && (line.ends_with("... ok") || line.contains("... ignored"));

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 /// The most packages in one command, which on Windows holds 32,767 characters.
-pub const MOST_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
+pub const MAX_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
 
 /// A binary or an example.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl Workspace {
         // One run of Cargo gives every program the same `cfg`s.
         let mut by_cfgs = BTreeMap::<_, Vec<Unit>>::new();
         for unit in units {
-            let cfgs = if profile.is_judges() {
+            let cfgs = if profile.is_judge_build() {
                 self.site_of(unit.package)?.cfg_flags()
             } else {
                 Vec::new()
@@ -74,9 +74,7 @@ impl Workspace {
         }
         for units in by_cfgs.into_values() {
             for batch in self.batches(units)? {
-                batch
-                    .chunks(MOST_PACKAGES)
-                    .try_for_each(|units| self.build(units, profile, &[]))?;
+                batch.chunks(MAX_PACKAGES).try_for_each(|units| self.build(units, profile, &[]))?;
             }
         }
         Ok(())
@@ -131,7 +129,7 @@ impl Workspace {
         // Helpers are examples. Tests have the same dependencies, and there may be no example yet.
         cargo
             .command
-            .args(["--keep-going", if profile.is_judges() { "--bins" } else { "--tests" }]);
+            .args(["--keep-going", if profile.is_judge_build() { "--bins" } else { "--tests" }]);
         cargo.build(&[format!("--package={}", package.name)], 1).map(drop)
     }
 
@@ -195,7 +193,8 @@ impl Workspace {
             *package == unit.package.id && name == unit.target.name
         };
         let is_needed = |package: &PackageId, _: &str| {
-            self.resolution().is_ok_and(|all| all.needed_by(&unit.package.id).contains(package))
+            self.resolution()
+                .is_ok_and(|all| all.with_dependencies(&unit.package.id).contains(package))
         };
         match errors(&is_own).or_else(|| errors(&is_needed)) {
             Some(errors) => {

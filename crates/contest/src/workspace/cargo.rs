@@ -108,7 +108,7 @@ impl<'a> Cargo<'a> {
         let stack = toolchain.stack_flag(Limits::HELPER.stack);
         let mut command = cargo(root);
         let mut flags = cargo_config2::Flags::default();
-        if profile.is_judges() {
+        if profile.is_judge_build() {
             environment::clear_to_build(&mut command);
             command.env("RUSTC", toolchain.rustc().get_program());
             command.env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");

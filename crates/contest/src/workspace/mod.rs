@@ -15,7 +15,7 @@ mod settings;
 mod site;
 mod toolchain;
 
-pub use building::{MOST_PACKAGES, Unit};
+pub use building::{MAX_PACKAGES, Unit};
 pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
 pub use config::{command_of_setting, fill};
 pub use fixtures::{Fixture, Fixtures, INVALID};

@@ -33,7 +33,7 @@ const DEV: &[&str] = &[
 
 impl Profile {
     /// Whether it is a form of the judge's build, which gets none of the user's variables and flags.
-    pub fn is_judges(self) -> bool {
+    pub fn is_judge_build(self) -> bool {
         matches!(self, Profile::Judge | Profile::Test | Profile::Check)
     }
 

@@ -48,7 +48,7 @@ impl Resolution {
     }
 
     /// This package, and every one that it may need.
-    pub fn needed_by<'a>(&'a self, id: &'a PackageId) -> BTreeSet<&'a PackageId> {
+    pub fn with_dependencies<'a>(&'a self, id: &'a PackageId) -> BTreeSet<&'a PackageId> {
         let (mut found, mut due) = (BTreeSet::new(), vec![id]);
         while let Some(id) = due.pop() {
             if found.insert(id) {
@@ -73,7 +73,7 @@ impl Workspace {
                 None => digest((package, &node.dependencies)),
             })
         };
-        let needed: Vec<_> = all.needed_by(own).into_iter().map(facts).try_collect()?;
+        let needed: Vec<_> = all.with_dependencies(own).into_iter().map(facts).try_collect()?;
         let needed = needed.into_iter().sorted().collect_vec();
         Ok(digest((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
     }
@@ -108,7 +108,8 @@ impl Problem<'_> {
             settings.remove("unsolved");
         }
         let (all, features) = (self.workspace.resolution()?, self.workspace.features(self.unit())?);
-        let packages = all.needed_by(&self.package.id).into_iter().flat_map(|id| all.package(id));
+        let packages =
+            all.with_dependencies(&self.package.id).into_iter().flat_map(|id| all.package(id));
         let dependencies = packages.filter_map(|(package, _)| {
             let manifest = package.source.is_none().then(|| for_building(package));
             Some((&package.id, features.of(package)?, manifest))
