@@ -1,20 +1,23 @@
-//! What a snapshot test found.
+//! The result of a snapshot test whose output differs from the stored one, and how it is printed.
 
 use crate::judge::Verdict;
 use console::style;
 use std::fmt;
 
+/// A snapshot that is missing, differs from the output, has lost its fixture, or was rewritten.
 pub struct ChangedOutput {
-    /// The name of its case, which for an input to refuse starts with `invalid/`.
+    /// The name of the case. It starts with `invalid/` if the solution must refuse the input.
     pub case: String,
     /// `None` if there is no output any more, because the fixture is gone.
     pub verdict: Option<Verdict>,
-    /// What there is to say after the verdict, such as why the output cannot be stored.
+    /// The text that is printed after the verdict, such as why the output cannot be stored.
     pub reason: String,
+    /// Whether `contest accept` may apply this change.
     pub is_acceptable: bool,
-    /// Empty if a snapshot that passed was only rewritten in the current format.
+    /// The diff from the snapshot to the output. It is empty if a snapshot that passed was only
+    /// rewritten in the current format, or if the run broke a limit.
     pub diff: String,
-    /// Whether insta lets it pass, as it does when it has stored the output.
+    /// Whether the test passes despite the change, as it does when the output has been stored.
     pub passes: bool,
 }
 
@@ -31,15 +34,18 @@ impl ChangedOutput {
         }
     }
 
-    /// What the user can do about it, if anything accepts it.
+    /// How the user can accept this change. `None` if it cannot be accepted.
     pub fn advice(&self) -> Option<&'static str> {
+        if !self.is_acceptable {
+            return None;
+        }
         match self.verdict {
-            _ if !self.is_acceptable => None,
             Some(_) => Some("`just review` or `just accept` takes a new output."),
             None => Some("`just accept` removes a snapshot whose fixture is gone."),
         }
     }
 
+    /// The verdict and the reason, without the diff.
     pub fn heading(&self) -> String {
         match self.verdict {
             None => format!("removed, {}", self.reason),
@@ -52,10 +58,13 @@ impl ChangedOutput {
 impl fmt::Display for ChangedOutput {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.heading())?;
-        self.diff.lines().try_for_each(|line| match line.chars().next() {
-            Some('-') => write!(f, "\n{}", style(line).red()),
-            Some('+') => write!(f, "\n{}", style(line).green()),
-            _ => write!(f, "\n{line}"),
-        })
+        for line in self.diff.lines() {
+            match line.chars().next() {
+                Some('-') => write!(f, "\n{}", style(line).red())?,
+                Some('+') => write!(f, "\n{}", style(line).green())?,
+                _ => write!(f, "\n{line}")?,
+            }
+        }
+        Ok(())
     }
 }

@@ -5,10 +5,12 @@ use similar::{DiffOp, DiffTag, TextDiff};
 use std::time::Duration;
 
 const MAX_LINES: usize = 250;
+/// How many characters of a line are shown.
 const WIDTH: usize = 200;
-/// The characters that are shown before a change that is far into its line.
-const LEAD: usize = 40;
+/// How many characters are shown before a change that is far into its line.
+const LEADING_CONTEXT: usize = 40;
 
+/// The diff of two texts, cut to [`MAX_LINES`] lines.
 pub fn diff(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.split_terminator('\n').collect_vec());
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
@@ -16,8 +18,8 @@ pub fn diff(old: &str, new: &str) -> String {
         let (tag, before, after) = change.as_tag_tuple();
         let (before, after) = (&old[before], &new[after]);
         match tag {
-            DiffTag::Equal => side(' ', before, &[]),
-            _ => [side('-', before, after), side('+', after, before)].concat(),
+            DiffTag::Equal => format_side(' ', before, &[]),
+            _ => [format_side('-', before, after), format_side('+', after, before)].concat(),
         }
     };
     let hunks = diff.unified_diff().iter_hunks().collect_vec();
@@ -31,30 +33,37 @@ pub fn diff(old: &str, new: &str) -> String {
     }
 }
 
-/// The lines of one side. A line that differs from the other side only far along is cut at its start.
-fn side(sign: char, lines: &[&str], others: &[&str]) -> Vec<String> {
-    let row = |(at, line): (usize, &&str)| {
-        let other = others.get(at).or(others.last()).unwrap_or(&"");
-        let same = line.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-        let (skipped, mark) = match same + LEAD > WIDTH {
-            true => (same - LEAD, format!("…(from column {}) ", same - LEAD + 1)),
-            false => (0, String::new()),
-        };
+/// Formats one side of a change, with `sign` before each line. `others` are the other side's lines.
+/// If a line first differs from its counterpart far to the right, its start is cut off.
+fn format_side(sign: char, lines: &[&str], others: &[&str]) -> Vec<String> {
+    let row = |(index, line): (usize, &&str)| {
+        let other = others.get(index).or(others.last()).unwrap_or(&"");
+        let common_prefix = line.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let mut skipped = 0;
+        let mut mark = String::new();
+        if common_prefix + LEADING_CONTEXT > WIDTH {
+            skipped = common_prefix - LEADING_CONTEXT;
+            mark = format!("…(from column {}) ", skipped + 1);
+        }
         let mut rest = line.chars().skip(skipped);
-        let shown: String = rest.by_ref().take(WIDTH).collect();
-        let more = if rest.next().is_some() { "…" } else { "" };
-        let shown = if sign == ' ' { shown + more } else { visible(&(shown + more)) };
+        let mut shown: String = rest.by_ref().take(WIDTH).collect();
+        if rest.next().is_some() {
+            shown.push('…');
+        }
+        if sign != ' ' {
+            shown = make_visible(&shown);
+        }
         format!("{sign}{mark}{shown}")
     };
     lines.iter().enumerate().map(row).collect()
 }
 
-/// A line with `␣` for each space at its end, and an escape for any other character that shows nothing.
-fn visible(line: &str) -> String {
+/// Writes `␣` for each space at the end of a line, and escapes any other invisible character.
+fn make_visible(line: &str) -> String {
     let text = line.trim_end_matches(' ');
-    let spelt =
+    let escape =
         |c: char| if c.is_ascii_graphic() { c.to_string() } else { c.escape_debug().to_string() };
-    text.chars().map(spelt).collect::<String>() + &"␣".repeat(line.len() - text.len())
+    text.chars().map(escape).collect::<String>() + &"␣".repeat(line.len() - text.len())
 }
 
 #[test]

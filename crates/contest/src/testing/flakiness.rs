@@ -1,16 +1,18 @@
-//! Finds out whether an output is steady enough to be stored.
+//! The flakiness check: reruns a case to see whether its output is stable enough for a snapshot.
 
 use super::text::{Output, VARIES};
 use crate::judge::Verdict;
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
-/// How often a case is run again. With 12, an output that has two forms escapes once in 4096 times.
+/// With 12 reruns, an output that has two equally likely forms looks stable once in 4096 checks.
 const MAX_RERUNS: u32 = 12;
-/// A slow case is run again only for this long, but at least twice.
+/// Even a slow case is rerun this many times.
+const MIN_RERUNS: u32 = 2;
+/// After [`MIN_RERUNS`], no rerun starts once this much time has passed.
 const RERUN_TIME_BUDGET: Duration = Duration::from_millis(500);
 
-/// What one run of a case gave.
+/// The result of one run of a case.
 pub struct Run {
     verdict: Verdict,
     /// The output, as a snapshot has it.
@@ -23,6 +25,7 @@ impl Run {
     }
 }
 
+/// Whether an output may become a snapshot.
 pub enum Decision {
     /// The snapshot is to have this text.
     Store(String),
@@ -30,11 +33,16 @@ pub enum Decision {
     Refuse(String),
 }
 
-/// Compares a run that nothing rejects with more runs of its case.
-pub fn check_flakiness(first: Run, mut again: impl FnMut() -> Result<Run>) -> Result<Decision> {
-    let (start, mut varies) = (Instant::now(), false);
-    for _ in (0..MAX_RERUNS).take_while(|&done| done < 2 || start.elapsed() < RERUN_TIME_BUDGET) {
-        let other = again()?;
+/// Compares `first`, which must not be a rejection, with more runs of the same case. An output that
+/// varies is stored as the marker [`VARIES`] if every run is accepted, and is refused otherwise.
+pub fn check_flakiness(first: Run, mut rerun: impl FnMut() -> Result<Run>) -> Result<Decision> {
+    let start = Instant::now();
+    let mut varies = false;
+    for reruns_done in 0..MAX_RERUNS {
+        if reruns_done >= MIN_RERUNS && start.elapsed() >= RERUN_TIME_BUDGET {
+            break;
+        }
+        let other = rerun()?;
         if other.verdict != first.verdict {
             return Ok(Decision::Refuse(format!("but another run gets {}", other.verdict)));
         }

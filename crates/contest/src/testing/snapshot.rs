@@ -1,4 +1,8 @@
-//! The insta snapshots of one problem.
+//! Finds, reads and compares the insta snapshots of one problem. `store.rs` writes them.
+//!
+//! `CASE.snap` has a YAML header, a line `---`, and then the output. A *pending* snapshot,
+//! `CASE.snap.new`, is a new output that waits for review. A snapshot is *exact* if its header says
+//! so. Otherwise it is *loose*, and ignores differences such as white space at the end.
 
 use super::diff::diff;
 use super::store::{EXACT, REFERENCES_FILE};
@@ -13,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 use walkdir::WalkDir;
 
+/// A problem's folder of snapshots.
 pub struct Snapshots {
     pub folder: PathBuf,
 }
@@ -27,19 +32,20 @@ pub struct Orphan {
 /// How an output compares with its snapshot.
 pub enum Compared {
     Same,
-    /// It passes a snapshot that overlooks some differences, as those of early releases do.
+    /// The output matches a loose snapshot, such as early releases wrote.
     SameButLoose,
-    /// This is the diff.
+    /// The output differs, or has no snapshot. The string is the diff.
     Different(String),
 }
 
 impl Snapshots {
-    /// A case in a subfolder has its snapshot in one too.
+    /// The path of a case's snapshot. A case in a subfolder has its snapshot in a subfolder too.
     pub fn path(&self, case: &str) -> PathBuf {
-        // Snapshots have always been named so, since insta turns a backslash into `__`.
+        // Existing snapshots escape a backslash in this way, since insta would turn it into `__`.
         self.folder.join(case.replace('\\', "%5C") + ".snap")
     }
 
+    /// Compares an output with the snapshot of `case`. Any accepted output matches [`VARIES`].
     pub fn compare(&self, case: &str, output: &Output, verdict: Verdict) -> Result<Compared> {
         let path = self.path(case);
         if !path.exists() {
@@ -50,30 +56,34 @@ impl Snapshots {
         let (header, stored) = file.split_once("\n---\n").unwrap_or_default();
         let stored =
             if output.ending.is_empty() { tidy(stored) } else { normalise_panics(&tidy(stored)) };
-        let new = match is_exact(header) {
-            true if stored == VARIES && verdict == Verdict::Accepted => VARIES.into(),
-            true => output.exact()?,
-            false => output.loose(&stored)?,
+        let new = if !is_exact(header) {
+            output.loose(&stored)?
+        } else if stored == VARIES && verdict == Verdict::Accepted {
+            VARIES.into()
+        } else {
+            output.exact()?
         };
         ensure!(
             !has_conflict(&file) || has_conflict(&new),
             "{} has conflict markers from a merge; resolve them, or delete the file and accept the output",
             shown(&path)
         );
-        Ok(match new == stored {
-            true if is_exact(header) => Compared::Same,
-            true => Compared::SameButLoose,
-            false => Compared::Different(diff(&stored, &new)),
+        Ok(if new != stored {
+            Compared::Different(diff(&stored, &new))
+        } else if is_exact(header) {
+            Compared::Same
+        } else {
+            Compared::SameButLoose
         })
     }
 
-    /// A new run outdates what an earlier one left for review.
+    /// Deletes a case's pending snapshot, which a new run makes stale.
     pub fn drop_pending(&self, case: &str) {
         _ = fs::remove_file(self.path(case).with_extension("snap.new"));
     }
 
-    /// insta sees only the snapshots that differ, and `cargo insta test --unreferenced` would take
-    /// the others for unused.
+    /// Adds these cases to insta's list of the snapshots in use, if it keeps one. insta is called only
+    /// for outputs that differ, so `cargo insta test --unreferenced` would think the rest unused.
     pub fn mark_as_used(&self, cases: &HashSet<String>) -> Result<()> {
         if let Some(list) = env::var_os(REFERENCES_FILE) {
             let lines =
@@ -87,9 +97,11 @@ impl Snapshots {
         Ok(())
     }
 
-    /// Removes what waits for review and belongs to none of these cases.
+    /// Deletes the pending snapshots that belong to none of these cases.
     pub fn drop_orphaned_pending(&self, cases: &HashSet<String>) {
-        self.unused("snap.new", cases).into_iter().for_each(|path| _ = fs::remove_file(path));
+        for path in self.unused("snap.new", cases) {
+            _ = fs::remove_file(path);
+        }
     }
 
     /// The snapshots that belong to none of these cases.
@@ -106,7 +118,7 @@ impl Snapshots {
     /// The files with this extension that the tool has written, and that belong to none of these cases.
     fn unused(&self, extension: &str, cases: &HashSet<String>) -> Vec<PathBuf> {
         let used: HashSet<_> =
-            cases.iter().map(|it| self.path(it).with_extension(extension)).collect();
+            cases.iter().map(|case| self.path(case).with_extension(extension)).collect();
         let is_unused = |path: &PathBuf| {
             path.to_string_lossy().ends_with(&format!(".{extension}")) && !used.contains(path)
         };
@@ -116,15 +128,17 @@ impl Snapshots {
     }
 }
 
-/// A problem's own insta tests keep their snapshots in the same folder. By default insta names those
-/// `MODULE__TEST.snap`, and writes the test's expression in the header. The tool has never done either.
+/// Whether this tool wrote the snapshot. A problem's own insta tests use the same folder. By default
+/// insta names theirs `MODULE__TEST.snap` and puts an `expression` in the header, and no release of
+/// this tool does either.
 fn is_ours(path: &Path, file: &str) -> bool {
     let header = file.split("\n---\n").next().unwrap_or_default();
     let has_module = path.file_name().is_some_and(|name| name.to_string_lossy().contains("__"));
     is_exact(header) || !(has_module || header.contains("\nexpression:"))
 }
 
-/// A snapshot of an early release may hold bytes that are not UTF-8.
+/// Reads a snapshot without any byte-order mark, and with LF for CRLF. Invalid UTF-8 is replaced,
+/// because a snapshot from an early release may contain some.
 fn read(path: &Path) -> Result<String> {
     let bytes = files::read(path)?;
     Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
@@ -134,6 +148,7 @@ fn is_exact(header: &str) -> bool {
     header.contains(&format!("\ndescription: {EXACT}"))
 }
 
+/// Whether the text has the conflict markers of a Git merge.
 fn has_conflict(text: &str) -> bool {
     text.lines().any(|line| line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> "))
 }

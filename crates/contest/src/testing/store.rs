@@ -1,7 +1,8 @@
 //! Has insta write a snapshot, or leave it for review, as its settings say.
 //!
-//! insta takes its settings from variables, fails by a panic, and writes a file in place. So it runs
-//! in a process of its own and on an empty folder, and what it has written is then moved over whole.
+//! insta reads its settings from environment variables, reports a mismatch by panicking, and does not
+//! write files atomically. So it runs in a child process (`contest --snapshot`), on a temporary
+//! folder. The parent then replaces the real snapshot atomically with what insta wrote.
 
 use super::snapshot::Compared;
 use crate::files::{self, shown};
@@ -14,21 +15,25 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
+/// The hidden flag that makes this tool call [`serve`].
 pub const FLAG: &str = "--snapshot";
-/// The description of a snapshot that has every byte of its output.
+/// The `description` in the header of a snapshot that reflects every byte of its output.
 pub const EXACT: &str = "exact";
 
 /// `cargo insta test --unreferenced` sets this variable to a file, for a list of the snapshots in use.
 pub const REFERENCES_FILE: &str = "INSTA_SNAPSHOT_REFERENCES_FILE";
 
-/// What becomes of an output that is not its snapshot.
+/// What to do with an output that differs from its snapshot.
 #[derive(Clone, Copy, PartialEq)]
 pub enum StoreMode {
+    /// Write nothing.
     Never,
-    /// By default insta leaves it beside the snapshot, for review.
+    /// Follow insta's settings. By default it writes a `.snap.new` file for review.
     AsInstaSays,
+    /// Replace the snapshot, for `contest accept`.
     Always,
-    /// The user has named this case, so it is stored even while another rejects the solution.
+    /// Replace the snapshot even while another case rejects the solution, because the user has named
+    /// this case to `contest accept`.
     ByName,
 }
 
@@ -48,7 +53,8 @@ impl StoreMode {
         self.is_accepting() && (is_forced() || matches!(compared, Compared::SameButLoose))
     }
 
-    /// cargo-insta deletes or reports unreferenced snapshots itself, but only if all tests have passed.
+    /// Whether a snapshot without a fixture must not fail a test. cargo-insta deletes or reports such
+    /// snapshots itself, but only if all tests have passed.
     pub fn leaves_orphans_to_insta(self) -> bool {
         self == StoreMode::AsInstaSays && env::var_os(REFERENCES_FILE).is_some()
     }
@@ -56,14 +62,15 @@ impl StoreMode {
 
 /// Whether insta has been asked to rewrite every snapshot, as by `--force-update-snapshots`.
 fn is_forced() -> bool {
-    let is = |name, value| env::var(name).is_ok_and(|it| it == value);
-    is("INSTA_UPDATE", "force") || is("INSTA_FORCE_UPDATE", "1")
+    let is_set_to = |name, expected| env::var(name).is_ok_and(|value| value == expected);
+    is_set_to("INSTA_UPDATE", "force") || is_set_to("INSTA_FORCE_UPDATE", "1")
 }
 
+/// A snapshot to write. It is sent to the child process as JSON.
 #[derive(Deserialize, Serialize)]
 pub struct Snapshot {
     pub path: PathBuf,
-    /// The solution that printed it.
+    /// The source file of the solution that printed the output.
     pub source: PathBuf,
     pub input: Option<PathBuf>,
     pub verdict: Verdict,
@@ -71,7 +78,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Returns whether insta lets the test pass, as it does when it has stored the snapshot.
+    /// Has insta write this as a `.snap` or a `.snap.new` file. `root` is the workspace's. Returns
+    /// whether insta lets the test pass, as it does when it has replaced the snapshot.
     pub fn store(&self, root: &Path, store_mode: StoreMode) -> Result<bool> {
         if store_mode == StoreMode::Never {
             return Ok(false);
@@ -86,10 +94,13 @@ impl Snapshot {
         let mut insta = Command::new(this_tool());
         insta.arg(FLAG).arg(folder.path()).stdin(fs::File::open(staged("request"))?);
         insta.env("INSTA_WORKSPACE_ROOT", root).env("INSTA_OUTPUT", "none");
-        insta.envs(store_mode.is_accepting().then_some(("INSTA_UPDATE", "always")));
+        if store_mode.is_accepting() {
+            insta.env("INSTA_UPDATE", "always");
+        }
         let passes = insta.stderr(Stdio::null()).status().context("cannot start insta")?.success();
         ensure!(passes || !store_mode.is_accepting(), "cannot write {}", shown(&self.path));
 
+        // Copy back each file that ends with the new output. The stand-in for an older one does not.
         let ending = format!("\n---\n{}\n", self.text);
         for (name, extension) in [("case.snap", "snap"), ("case.snap.new", "snap.new")] {
             let written = fs::read_to_string(staged(name)).unwrap_or_default();
@@ -101,19 +112,19 @@ impl Snapshot {
         Ok(passes)
     }
 
-    /// insta gives the place of its own call, which is in this file. `cargo insta review` names a
-    /// snapshot by that place, so the solution takes it.
+    /// Rewrites insta's header so that its `source` is the solution. insta puts the location of its
+    /// own call there, which is in this file, and `cargo insta review` names a snapshot by it.
     fn header_with_solution_as_source(&self, header: &str, root: &Path) -> String {
         let source = self.source.strip_prefix(root).unwrap_or(&self.source);
         let source = serde_json::Value::from(source.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-        let is_place =
+        let is_location =
             |line: &str| line.starts_with("source:") || line.starts_with("assertion_line:");
-        let rest = header.lines().skip(1).filter(|line| !is_place(line)).join("\n");
+        let rest = header.lines().skip(1).filter(|line| !is_location(line)).join("\n");
         format!("---\nsource: {source}\n{rest}")
     }
 }
 
-/// The process of its own. It reads a [`Snapshot`] from stdin.
+/// The child process. It reads a [`Snapshot`] from stdin, and has insta assert it in `folder`.
 pub fn serve(folder: &Path) -> Result<()> {
     let snapshot: Snapshot = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
     let mut settings = insta::Settings::clone_current();
@@ -126,7 +137,9 @@ pub fn serve(folder: &Path) -> Result<()> {
         Verdict::Accepted => "AC, confirmed by an answer or a checker".into(),
         _ => "unchecked, so nothing confirms this output".into(),
     });
-    snapshot.input.into_iter().for_each(|input| settings.set_input_file(input));
+    if let Some(input) = snapshot.input {
+        settings.set_input_file(input);
+    }
     settings.bind(|| insta::assert_snapshot!("case", snapshot.text));
     Ok(())
 }
