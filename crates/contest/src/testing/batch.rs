@@ -146,7 +146,7 @@ impl<'a> ProblemTests<'a> {
             return Vec::new();
         };
         let wrong = self.tests.iter().filter_map(|test| match test {
-            Test::Wrong(_, example) => problem.example(example),
+            Test::Wrong { example, .. } => problem.example(example),
             _ => None,
         });
         [problem.unit()].into_iter().chain(wrong).collect()

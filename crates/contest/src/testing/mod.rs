@@ -1,4 +1,10 @@
 //! The tests of each problem's fixtures, and the commands that run them.
+//!
+//! A *fixture* is the files of one test case, in `fixtures/<problem>/`. A *snapshot* is the output
+//! that the solution last gave on a fixture, stored in the format of the `insta` crate.
+//!
+//! Start with `suite`, which lists a problem's tests. `run_case` runs the solution once, and `batch`
+//! runs many problems in parallel.
 
 // The commands.
 mod command;
@@ -7,6 +13,7 @@ mod review;
 
 // Which tests there are, and how they are run.
 mod batch;
+mod run_case;
 mod selection;
 mod suite;
 mod unit_tests;
