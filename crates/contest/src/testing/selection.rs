@@ -1,4 +1,4 @@
-//! What `cargo test` takes after `--`.
+//! Parses what `cargo test` takes after `--`, and says which tests those arguments select.
 
 use clap::Parser;
 use libtest_mimic::{Arguments, Trial};
@@ -18,17 +18,19 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Parses the arguments. As usual with clap, a bad one ends the process.
     pub fn of(words: &[impl Into<OsString> + Clone]) -> Selection {
         Selection::parse_from(words.iter().cloned())
     }
 
-    pub fn has(&self, trial: &Trial) -> bool {
+    /// Whether the test is selected. libtest-mimic takes only one filter, so it is asked for each.
+    pub fn includes(&self, trial: &Trial) -> bool {
         let more = self.more_filters.iter().cloned().map(Some);
         let mut filters = [self.arguments.filter.clone()].into_iter().chain(more);
         filters.any(|filter| !Arguments { filter, ..self.arguments.clone() }.is_filtered_out(trial))
     }
 
-    /// The arguments for running the tests that it [has](Selection::has).
+    /// The arguments for running tests that [`Selection::includes`] has already filtered.
     pub fn without_filters(&self) -> Arguments {
         Arguments { filter: None, ..self.arguments.clone() }
     }

@@ -1,4 +1,6 @@
-//! The tests that are not of fixtures: a library's, and any that a problem has of its own.
+//! Calls `cargo test` for all tests other than fixtures: a library's, and a problem's own.
+//!
+//! A *selector* is a flag that chooses targets for `cargo test`, such as `--lib` or `--test=NAME`.
 
 use super::batch::PackageReport;
 use crate::progress;
@@ -11,54 +13,74 @@ use itertools::Itertools;
 use std::collections::HashMap;
 use std::process::{Command, Output};
 
+/// The selector for the unit tests of binaries.
 const BINARIES: &str = "--bins";
 
-/// So many failing tests are shown, and of each the last lines.
+/// How many sections of a failed run's output are shown. Each failing test has one.
 const MAX_SECTIONS: usize = 20;
+/// How many lines are shown from the end of each section.
 const MAX_LINES: usize = 100;
 
 /// Runs of `cargo test` with the user's arguments.
 pub struct CargoTests<'a> {
     pub workspace: &'a Workspace,
+    /// The arguments that `cargo test` gets after `--`.
     pub filter: &'a [String],
     /// Whether what passing tests print is shown.
     pub shows_output: bool,
 }
 
 impl CargoTests<'_> {
-    pub fn of_library(&self, package: &Package) -> PackageReport {
+    pub fn test_library(&self, package: &Package) -> PackageReport {
         let mut report = PackageReport::new(package);
-        self.take(&mut report, self.run(&[package], &[]));
+        self.add_run(&mut report, self.run(&[package], &[]));
         report
     }
 
-    /// The report of each problem that has tests of its own, by its name. Problems with the same
-    /// kind of tests are run together and share their count. They are run one by one if that fails.
-    pub fn of_problems(&self, problems: &[&Package]) -> HashMap<String, PackageReport> {
+    /// Runs the problems' own tests. Returns a report for each problem that has any, by its name.
+    pub fn test_problems(&self, problems: &[&Package]) -> HashMap<String, PackageReport> {
+        let by_selector = problems
+            .iter()
+            .flat_map(|&problem| selectors(problem).into_iter().map(move |flag| (flag, problem)))
+            .into_group_map();
         let mut reports = HashMap::new();
-        let kinds =
-            problems.iter().flat_map(|&it| selectors(it).into_iter().map(move |kind| (kind, it)));
-        for (flag, problems) in kinds.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-            for together in problems.chunks(MAX_PACKAGES) {
-                let together = &match &*flag {
-                    BINARIES => self.with_unit_tests(together, &mut reports),
-                    _ => together.to_vec(),
+        for (selector, problems) in by_selector.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+            for batch in problems.chunks(MAX_PACKAGES) {
+                let batch = match &*selector {
+                    BINARIES => self.with_unit_tests(batch, &mut reports),
+                    _ => batch.to_vec(),
                 };
-                let may_share = together.len() > 1 && !self.shows_output;
-                let shared = may_share.then(|| self.run(together, &[&flag]).ok()).flatten();
-                let shared = shared.filter(|ran| ran.status.success());
-                for &problem in together {
-                    let ran = shared.clone().map_or_else(|| self.run(&[problem], &[&flag]), Ok);
-                    let report = reports.entry(problem.name.to_string());
-                    self.take(report.or_insert_with(|| PackageReport::new(problem)), ran);
-                }
+                self.test_batch(&batch, &selector, &mut reports);
             }
         }
         reports
     }
 
-    /// Those of these problems whose binaries have unit tests. Few have any, and only the compiler
-    /// knows which, so their tests are built and asked for a list. Compile errors go to `reports`.
+    /// Tests the problems with one `cargo test`, whose total count goes into each one's report. If
+    /// that run fails, or its output is to be shown, each problem is run separately instead.
+    fn test_batch(
+        &self,
+        problems: &[&Package],
+        selector: &str,
+        reports: &mut HashMap<String, PackageReport>,
+    ) {
+        let shared_run = if problems.len() > 1 && !self.shows_output {
+            self.run(problems, &[selector]).ok().filter(|output| output.status.success())
+        } else {
+            None
+        };
+        for &problem in problems {
+            let output = match &shared_run {
+                Some(output) => Ok(output.clone()),
+                None => self.run(&[problem], &[selector]),
+            };
+            self.add_run(report_for(reports, problem), output);
+        }
+    }
+
+    /// The problems whose binaries have unit tests. Few have any, and only the compiler knows which,
+    /// so their tests are built and asked for a list. Compile errors go to `reports`. If the build
+    /// fails for another reason, all remaining problems are returned.
     fn with_unit_tests<'p>(
         &self,
         problems: &[&'p Package],
@@ -73,39 +95,42 @@ impl CargoTests<'_> {
                 problems.retain(|problem| with_tests.contains(&&problem.id));
                 break;
             }
-            let before = problems.len();
-            problems.retain(|problem| {
-                let needed =
-                    self.workspace.resolution().map(|all| all.with_dependencies(&problem.id));
-                let Some(errors) =
-                    compile_errors(&build, |id| needed.as_ref().is_ok_and(|it| it.contains(id)))
-                else {
-                    return true;
-                };
-                let report = reports.entry(problem.name.to_string());
-                report.or_insert_with(|| PackageReport::new(problem)).add("", Err(errors));
-                false
+            let count_before = problems.len();
+            problems.retain(|problem| match self.errors_affecting(problem, &build) {
+                Some(errors) => {
+                    report_for(reports, problem).add("", Err(errors));
+                    false
+                }
+                None => true,
             });
-            if problems.len() == before {
+            if problems.len() == count_before {
                 break;
             }
         }
         problems
     }
 
+    /// The build's compile errors in this problem or in its dependencies, if there are any.
+    fn errors_affecting(&self, problem: &Package, build: &Artifacts) -> Option<anyhow::Error> {
+        let needed = self.workspace.resolution().ok()?.with_dependencies(&problem.id);
+        compile_errors(build, |package| needed.contains(package))
+    }
+
+    /// A `cargo test` command for these packages, of which there must be at least one.
     fn cargo(&self, packages: &[&Package]) -> Result<Cargo<'_>> {
         let mut cargo = Cargo::new(self.workspace, "test", Profile::Local, packages[0])?;
-        cargo.command.args(packages.iter().map(|it| format!("--package={}", it.name)));
+        cargo.command.args(packages.iter().map(|package| format!("--package={}", package.name)));
         Ok(cargo)
     }
 
+    /// Compiles the tests without running them.
     fn build(&self, packages: &[&Package], selectors: &[&str]) -> Result<Artifacts> {
         // Doctests cannot be built ahead, but their library can.
         let ahead = selectors.iter().map(|&flag| if flag == "--doc" { "--lib" } else { flag });
         self.cargo(packages)?.build(&ahead.chain(["--no-run"]).collect_vec(), packages.len())
     }
 
-    /// It is an error if the tests do not compile.
+    /// Builds and runs the tests. A compile error is an `Err`, but a failing test is not.
     fn run(&self, packages: &[&Package], selectors: &[&str]) -> Result<Output> {
         let build = self.build(packages, selectors)?;
         if let Some(failure) = &build.failure {
@@ -117,58 +142,79 @@ impl CargoTests<'_> {
     }
 
     /// Adds a run to a report: how many tests passed, or else which failed and what they printed.
-    fn take(&self, report: &mut PackageReport, ran: Result<Output>) {
-        let ran = match ran {
-            Ok(ran) => ran,
+    fn add_run(&self, report: &mut PackageReport, output: Result<Output>) {
+        let output = match output {
+            Ok(output) => output,
             Err(error) => return report.add("", Err(error)),
         };
-        let [stdout, stderr] = [&ran.stdout, &ran.stderr].map(|it| String::from_utf8_lossy(it));
-        // Before this line, Cargo repeats the compiler's warnings.
-        let stderr = stderr.split_once("    Finished ").and_then(|it| it.1.split_once('\n'));
-        let said = format!("{stdout}\n---- stderr ----\n{}", stderr.unwrap_or_default().1);
-        if !ran.status.success() {
-            let sections = said.split("\n---- ").map(section).filter(|text| !text.is_empty());
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        // libtest starts each failing test's output with `---- NAME`, and stderr gets the same form.
+        let printed = format!("{stdout}\n---- stderr ----\n{}", after_build_messages(&stderr));
+        if !output.status.success() {
+            let sections =
+                printed.split("\n---- ").map(shorten_section).filter(|text| !text.is_empty());
             let failure = anyhow!("`cargo test` fails\n{}", sections.take(MAX_SECTIONS).join("\n"));
             return report.add(&short_list(failed_tests(&stdout)), Err(failure));
         }
         if self.shows_output {
-            said.lines().filter(is_informative).for_each(|line| say!("{line}"));
+            for line in printed.lines().filter(is_informative) {
+                say!("{line}");
+            }
         }
-        let count = |line: &str| {
+        let passed_count = |line: &str| {
             line.strip_prefix("test result: ok. ")?.split(' ').next()?.parse::<usize>().ok()
         };
-        report.count += stdout.lines().filter_map(count).sum::<usize>();
+        report.count += stdout.lines().filter_map(passed_count).sum::<usize>();
     }
 }
 
-/// The compiler's errors in the packages that count, if it has any.
-fn compile_errors(build: &Artifacts, counts: impl Fn(&PackageId) -> bool) -> Option<anyhow::Error> {
-    let errors = build.errors.iter().filter(|(package, ..)| counts(package)).collect_vec();
+/// The problem's report, which is created if there is none yet.
+fn report_for<'r>(
+    reports: &'r mut HashMap<String, PackageReport>,
+    problem: &Package,
+) -> &'r mut PackageReport {
+    reports.entry(problem.name.to_string()).or_insert_with(|| PackageReport::new(problem))
+}
+
+/// Cargo's stderr after its `Finished` line. Before that line, it repeats the compiler's warnings.
+fn after_build_messages(stderr: &str) -> &str {
+    let Some((_, rest)) = stderr.split_once("    Finished ") else { return "" };
+    rest.split_once('\n').map_or("", |(_, later_lines)| later_lines)
+}
+
+/// The build's compile errors in the packages that are relevant, as one error. `None` if it has none.
+fn compile_errors(
+    build: &Artifacts,
+    is_relevant: impl Fn(&PackageId) -> bool,
+) -> Option<anyhow::Error> {
+    let errors = build.errors.iter().filter(|(package, ..)| is_relevant(package)).collect_vec();
     let (_, name, _) = errors.first()?;
     let texts = errors.iter().map(|(.., text)| text).unique().join("");
     Some(anyhow!("{name} does not compile\n{}", texts.trim_end()))
 }
 
-/// The packages of the test programs that do not list an empty set of tests.
+/// The packages whose test executables have tests. One that cannot list its tests counts as well.
 fn packages_with_tests(build: &Artifacts) -> Vec<&PackageId> {
-    let has_tests = |made: &&Artifact| {
-        let Some(program) = made.executable.as_ref().filter(|_| made.profile.test) else {
+    let has_tests = |artifact: &&Artifact| {
+        let Some(program) = &artifact.executable else { return false };
+        if !artifact.profile.test {
             return false;
-        };
+        }
         let list = Command::new(program).args(["--list", "--format=terse"]).output();
         !list.is_ok_and(|list| list.status.success() && list.stdout.is_empty())
     };
-    build.compiled.iter().filter(has_tests).map(|made| &made.package_id).collect()
+    build.compiled.iter().filter(has_tests).map(|artifact| &artifact.package_id).collect()
 }
 
-/// The first and the last lines of what one test printed. The first has its name.
-fn section(text: &str) -> String {
+/// Shortens what one test printed to its first line, which names the test, and its last lines.
+fn shorten_section(text: &str) -> String {
     let mut lines = text.lines().filter(is_informative);
     let first = lines.next();
     first.into_iter().chain(lines.tail(MAX_LINES)).join("\n")
 }
 
-/// Whether a line says more than that the tests go on.
+/// Whether a line from `cargo test` is worth showing, unlike progress, passes and bare headings.
 fn is_informative(line: &&str) -> bool {
     let starts = ["running ", "test result: ok", "     Running ", "   Doc-tests "];
     let is_pass =
@@ -177,21 +223,28 @@ fn is_informative(line: &&str) -> bool {
     !(is_pass || is_label || starts.iter().any(|start| line.starts_with(start)))
 }
 
-/// The names in the list with which each program of tests ends.
+/// The names of the failed tests, from the `failures:` list that each test executable prints last.
 fn failed_tests(stdout: &str) -> impl Iterator<Item = &str> {
     let lists = stdout.split("\nfailures:\n").skip(1);
     lists.flat_map(|list| list.lines().map_while(|line| line.strip_prefix("    ")))
 }
 
-/// A flag of `cargo test` for each kind of test that a problem has, besides its fixtures.
+/// A selector for each of the problem's targets that may have tests, except the fixtures' target.
 fn selectors(problem: &Package) -> Vec<String> {
-    let of = |target: &Target| match () {
-        () if target.is_lib() => vec!["--lib".into(), "--doc".into()],
-        () if !target.test || runs_fixtures(target) => vec![],
-        () if target.is_bin() => vec![BINARIES.into()],
-        () if target.is_example() => vec![format!("--example={}", target.name)],
-        () if target.is_bench() => vec![format!("--bench={}", target.name)],
-        () => vec![format!("--test={}", target.name)],
+    let selectors_of = |target: &Target| {
+        if target.is_lib() {
+            vec!["--lib".into(), "--doc".into()]
+        } else if !target.test || runs_fixtures(target) {
+            vec![]
+        } else if target.is_bin() {
+            vec![BINARIES.into()]
+        } else if target.is_example() {
+            vec![format!("--example={}", target.name)]
+        } else if target.is_bench() {
+            vec![format!("--bench={}", target.name)]
+        } else {
+            vec![format!("--test={}", target.name)]
+        }
     };
-    problem.targets.iter().flat_map(of).unique().collect()
+    problem.targets.iter().flat_map(selectors_of).unique().collect()
 }
