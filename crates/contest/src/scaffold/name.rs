@@ -5,7 +5,7 @@ use crate::workspace::Workspace;
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-const LONGEST: usize = 64;
+const MAX_LENGTH: usize = 64;
 
 /// Names that Rust, Cargo's target folder or Windows keeps for itself, besides keywords.
 const RESERVED: [&str; 14] = [
@@ -31,8 +31,8 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     ensure!(
         name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(allowed)
-            && name.len() <= LONGEST,
-        "{name:?} is not a valid package name: use a letter, then letters, digits, - and _, {LONGEST} at most"
+            && name.len() <= MAX_LENGTH,
+        "{name:?} is not a valid package name: use a letter, then letters, digits, - and _, {MAX_LENGTH} at most"
     );
     // Cargo takes - and _ for the same, and some file systems do so with letter case.
     let key = |name: &str| name.to_lowercase().replace('_', "-");

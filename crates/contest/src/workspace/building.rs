@@ -39,7 +39,7 @@ impl Unit<'_> {
 
 /// What this run of the tool has built.
 #[derive(Default)]
-pub(super) struct Built {
+pub(super) struct BuildCache {
     programs: Mutex<HashMap<(Selectors, Profile), Result<PathBuf>>>,
     /// The builds of dependencies, by their [`dependency_key`](Workspace::dependency_key).
     dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Artifacts>>>>>,
@@ -114,10 +114,10 @@ impl Workspace {
             .iter()
             .filter_map(|made| Some(((&made.package_id, &made.target), made.executable.as_ref()?)));
         let made: HashMap<_, _> = made.collect();
-        let mut programs = self.built.programs.lock().unwrap();
+        let mut programs = self.build_cache.programs.lock().unwrap();
         for &unit in units {
             let executable = made.get(&(&unit.package.id, unit.target)).map(PathBuf::from);
-            let executable = executable.ok_or_else(|| self.fault(&build, unit));
+            let executable = executable.ok_or_else(|| self.build_error(&build, unit));
             programs.insert((unit.selectors(), profile), executable);
         }
         Ok(())
@@ -136,15 +136,15 @@ impl Workspace {
     /// The executable, which is built now unless it has been.
     pub fn executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let key = (unit.selectors(), profile);
-        if !self.built.programs.lock().unwrap().contains_key(&key) {
+        if !self.build_cache.programs.lock().unwrap().contains_key(&key) {
             self.build(&[unit], profile, &[])?;
         }
-        self.built.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
+        self.build_cache.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
     }
 
     /// Has Cargo run again when this executable is next asked for.
     pub fn forget_executable(&self, unit: Unit, profile: Profile) {
-        self.built.programs.lock().unwrap().remove(&(unit.selectors(), profile));
+        self.build_cache.programs.lock().unwrap().remove(&(unit.selectors(), profile));
     }
 
     /// The local build, with the line tables that a backtrace needs.
@@ -159,7 +159,7 @@ impl Workspace {
     pub fn check(&self, unit: Unit) -> Result<()> {
         let cargo = Cargo::new(self, "check", Profile::Check, unit.package)?;
         let build = cargo.build(&unit.selectors(), 1)?;
-        ensure!(build.failure.is_none(), self.fault(&build, unit));
+        ensure!(build.failure.is_none(), self.build_error(&build, unit));
         Ok(())
     }
 
@@ -168,7 +168,7 @@ impl Workspace {
         let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
         let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
         let key = key + &self.site_of(unit.package)?.cfg_flags().concat();
-        let slot = self.built.dependencies.lock().unwrap().entry(key).or_default().clone();
+        let slot = self.build_cache.dependencies.lock().unwrap().entry(key).or_default().clone();
         slot.get(|| self.rebuild_dependencies(unit)).cloned()
     }
 
@@ -178,12 +178,12 @@ impl Workspace {
         cargo.command.args(unit.selectors());
         // With this flag the compiler leaves the program itself alone.
         let build = cargo.build(&["--", "--version"], 1)?;
-        ensure!(build.failure.is_none(), self.fault(&build, unit));
+        ensure!(build.failure.is_none(), self.build_error(&build, unit));
         Ok(Arc::new(build))
     }
 
     /// Why a build did not give this program: its own errors, or else those of what it needs.
-    fn fault(&self, build: &Artifacts, unit: Unit) -> anyhow::Error {
+    fn build_error(&self, build: &Artifacts, unit: Unit) -> anyhow::Error {
         let errors = |is_cause: &dyn Fn(&PackageId, &str) -> bool| {
             let errors = build.errors.iter().filter(|error| is_cause(&error.0, &error.1));
             let name = &errors.clone().next()?.1;

@@ -30,7 +30,11 @@ pub fn is_published(package: &Package) -> bool {
 pub fn stdout_of(command: &mut Command) -> Result<String> {
     environment::without_colour(command);
     let output = output_of(command)?;
-    ensure!(output.status.success(), "{}", complaint(&output.stderr).trim_start_matches("error: "));
+    ensure!(
+        output.status.success(),
+        "{}",
+        error_message(&output.stderr).trim_start_matches("error: ")
+    );
     Ok(String::from_utf8(output.stdout)?)
 }
 
@@ -64,7 +68,7 @@ fn run(
 }
 
 /// What a program that failed has said, without the progress that Cargo reported before its error.
-fn complaint(stderr: &[u8]) -> String {
+fn error_message(stderr: &[u8]) -> String {
     let said = String::from_utf8_lossy(stderr);
     let start = format!("\n{said}").find("\nerror").unwrap_or(0);
     said[start..].trim().into()
@@ -154,7 +158,7 @@ impl<'a> Cargo<'a> {
                     build.take(message)
                 })
             })?;
-            Ok(Artifacts { failure: (!status.success()).then(|| complaint(&stderr)), ..build })
+            Ok(Artifacts { failure: (!status.success()).then(|| error_message(&stderr)), ..build })
         };
         progress::shown("Cargo is building", programs, |bar| {
             mtimes::by_content(self.workspace, &self.folder, &self.fetched, || build(bar))

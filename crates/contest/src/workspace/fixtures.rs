@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 /// The folder of inputs that a solution must refuse.
 pub const INVALID: &str = "invalid";
 /// In ICPC and Polygon packages, these hold tests of the validators and not of solutions.
-const FOR_VALIDATORS: [&str; 6] = [
+const VALIDATOR_TEST_FOLDERS: [&str; 6] = [
     "invalid_input",
     "invalid_inputs",
     "invalid_output",
@@ -21,7 +21,7 @@ const FOR_VALIDATORS: [&str; 6] = [
     "checker-tests",
 ];
 /// The extensions of what comes with test data, and is plainly not any.
-const COMPANIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint ini rs c cpp cc h py java sh";
+const NON_DATA_EXTENSIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint ini rs c cpp cc h py java sh";
 
 /// The files of one case. It has an input, a recorded dialogue or both, or else an illustration.
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ pub struct Fixtures {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum FileRole {
     Input,
     Answer,
     Dialogue,
@@ -78,13 +78,13 @@ impl Fixtures {
             let (path, extension) = (entry.path(), extension(entry.path()));
             match classify(folder, path) {
                 _ if entry.file_type().is_dir() => {}
-                Some((name, Part::Input)) if is_left_out(path) => {
+                Some((name, FileRole::Input)) if is_left_out(path) => {
                     fixtures.left_out.push(name);
                     fixtures.unused.push(path.into());
                 }
                 _ if is_left_out(path) => {}
                 // As in the package format, a dialogue in a subfolder only illustrates.
-                Some((name, Part::Dialogue)) if entry.depth() > 1 => {
+                Some((name, FileRole::Dialogue)) if entry.depth() > 1 => {
                     let illustration = Some(path.into());
                     illustrations.push(Fixture { name, illustration, ..Fixture::default() })
                 }
@@ -93,7 +93,7 @@ impl Fixtures {
                     parts.entry(name).or_default().push((part, path.to_owned()));
                 }
                 None if is_unread_yaml(path, settings) => fixtures.unused.push(path.into()),
-                None if COMPANIONS.split(' ').contains(&&*extension) => {}
+                None if NON_DATA_EXTENSIONS.split(' ').contains(&&*extension) => {}
                 None => fixtures.unused.push(path.into()),
             }
         }
@@ -107,7 +107,7 @@ impl Fixtures {
         Ok(fixtures)
     }
 
-    fn add(&mut self, name: String, mut parts: Vec<(Part, PathBuf)>) -> Result<()> {
+    fn add(&mut self, name: String, mut parts: Vec<(FileRole, PathBuf)>) -> Result<()> {
         // In a package's samples, an `.out` beside an `.ans` is only what the statement shows.
         if name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("sample"))
             && parts.iter().any(|(_, path)| extension(path) == "ans")
@@ -117,15 +117,15 @@ impl Fixtures {
         let mut fixture = Fixture { name, ..Fixture::default() };
         for (part, path) in parts {
             let slot = match part {
-                Part::Input => &mut fixture.input,
-                Part::Answer => &mut fixture.answer,
-                Part::Dialogue => &mut fixture.dialogue,
+                FileRole::Input => &mut fixture.input,
+                FileRole::Answer => &mut fixture.answer,
+                FileRole::Dialogue => &mut fixture.dialogue,
             };
             let first = slot.get_or_insert_with(|| path.clone());
             let what = ["inputs", "answers", "recordings"][part as usize];
             ensure!(
                 *first == path
-                    || (part == Part::Answer && crate::files::are_the_same(first, &path)?),
+                    || (part == FileRole::Answer && crate::files::are_the_same(first, &path)?),
                 "the case {} has two different {what}: {} and {}",
                 fixture.name,
                 shown(first),
@@ -145,13 +145,13 @@ impl Fixtures {
 
     /// Names the files that look like test data and belong to no case.
     pub fn warning(&self) -> Option<Remark> {
-        const MOST: usize = 20;
+        const MAX_SHOWN: usize = 20;
         if self.unused.is_empty() {
             return None;
         }
-        let mut names = self.unused.iter().take(MOST).map(|path| shown(path)).collect_vec();
-        if self.unused.len() > MOST {
-            names.push(format!("and {} more", self.unused.len() - MOST));
+        let mut names = self.unused.iter().take(MAX_SHOWN).map(|path| shown(path)).collect_vec();
+        if self.unused.len() > MAX_SHOWN {
+            names.push(format!("and {} more", self.unused.len() - MAX_SHOWN));
         }
         let names = names.join("\n  ");
         Some(Remark::Warning(format!("these look like test data, but are not used:\n  {names}")))
@@ -165,15 +165,15 @@ fn is_unread_yaml(path: &Path, settings: &Settings) -> bool {
 }
 
 /// The name of the case that a file belongs to, and which part of it the file is.
-fn classify(root: &Path, path: &Path) -> Option<(String, Part)> {
+fn classify(root: &Path, path: &Path) -> Option<(String, FileRole)> {
     let folders = path.parent()?.strip_prefix(root).ok()?.iter();
     let mut name = folders.map(|folder| folder.to_string_lossy().into_owned()).collect_vec();
-    if name.iter().any(|folder| FOR_VALIDATORS.contains(&&**folder)) {
+    if name.iter().any(|folder| VALIDATOR_TEST_FOLDERS.contains(&&**folder)) {
         return None;
     }
     let by_folder = match name.last().map(|folder| folder.to_lowercase()).as_deref() {
-        Some("in" | "input") => Some(Part::Input),
-        Some("out" | "output") => Some(Part::Answer),
+        Some("in" | "input") => Some(FileRole::Input),
+        Some("out" | "output") => Some(FileRole::Answer),
         _ => None,
     };
     name.pop_if(|_| by_folder.is_some());
@@ -181,17 +181,17 @@ fn classify(root: &Path, path: &Path) -> Option<(String, Part)> {
     let is_polygons =
         || stem.bytes().all(|byte| byte.is_ascii_digit()) || path.with_extension("a").exists();
     let part = match &*extension(path) {
-        "in" => Part::Input,
-        "ans" | "out" | "a" => Part::Answer,
-        "interaction" => Part::Dialogue,
+        "in" => FileRole::Input,
+        "ans" | "out" | "a" => FileRole::Answer,
+        "interaction" => FileRole::Dialogue,
         "txt" => by_folder?,
-        "" => by_folder.or(is_polygons().then_some(Part::Input))?,
+        "" => by_folder.or(is_polygons().then_some(FileRole::Input))?,
         _ => return None,
     };
     // HackerRank answers `input/input00.txt` by `output/output00.txt`.
     let asked = stem.replacen("output", "input", 1);
     let question = path.parent()?.with_file_name("input").join(&asked).with_extension("txt");
-    name.push(if part == Part::Answer && asked != stem && question.exists() {
+    name.push(if part == FileRole::Answer && asked != stem && question.exists() {
         asked
     } else {
         stem.into()

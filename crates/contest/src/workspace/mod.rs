@@ -46,7 +46,7 @@ pub struct Workspace {
     pub config: Config,
     toolchain: Lazy<Toolchain>,
     resolution: Lazy<Resolution>,
-    built: building::Built,
+    build_cache: building::BuildCache,
 }
 
 impl Workspace {
@@ -102,7 +102,7 @@ impl Workspace {
             members,
             toolchain: Lazy::default(),
             resolution: Lazy::default(),
-            built: Default::default(),
+            build_cache: Default::default(),
         })
     }
 

@@ -103,7 +103,7 @@ impl Problem<'_> {
     /// A digest of all that Cargo and the manifests say about its bundle for this judge. It stays
     /// the same when another problem turns on an optional dependency, or when this one is accepted.
     pub fn resolution_digest(&self, site: &Site) -> Result<String> {
-        let mut own = for_building(self.package);
+        let mut own = without_dev_targets(self.package);
         if let Some(settings) = own.metadata.get_mut("problem").and_then(|it| it.as_object_mut()) {
             settings.remove("unsolved");
         }
@@ -111,7 +111,7 @@ impl Problem<'_> {
         let packages =
             all.with_dependencies(&self.package.id).into_iter().flat_map(|id| all.package(id));
         let dependencies = packages.filter_map(|(package, _)| {
-            let manifest = package.source.is_none().then(|| for_building(package));
+            let manifest = package.source.is_none().then(|| without_dev_targets(package));
             Some((&package.id, features.of(package)?, manifest))
         });
         let program = (own, self.binary, &features.of_program);
@@ -121,7 +121,7 @@ impl Problem<'_> {
 }
 
 /// A package without its examples, tests and benchmarks, which come and go.
-fn for_building(package: &Package) -> Package {
+fn without_dev_targets(package: &Package) -> Package {
     let mut package = package.clone();
     package.targets.retain(|it| !(it.is_example() || it.is_test() || it.is_bench()));
     package

@@ -8,7 +8,7 @@ use cargo_config2::Config;
 use std::path::{self, Path, PathBuf};
 use std::{collections::BTreeMap, env, process::Command, sync::Mutex, thread};
 
-const MAY_DOWNLOAD: &str = "RUSTUP_AUTO_INSTALL";
+const AUTO_INSTALL_VARIABLE: &str = "RUSTUP_AUTO_INSTALL";
 
 #[derive(Clone, Hash)]
 pub struct Toolchain {
@@ -31,7 +31,9 @@ impl Toolchain {
         let is_bare = chosen.components().count() == 1;
         let chosen = if is_bare { chosen } else { root.join(chosen) };
         let ask = |flag| {
-            stdout_of(Command::new(&chosen).arg(flag).current_dir(root).env(MAY_DOWNLOAD, "0"))
+            stdout_of(
+                Command::new(&chosen).arg(flag).current_dir(root).env(AUTO_INSTALL_VARIABLE, "0"),
+            )
         };
         let (version, sysroot) = thread::scope(|scope| {
             let version = scope.spawn(|| ask("-vV"));
@@ -63,12 +65,12 @@ impl Toolchain {
 
     /// The compiler, which as on a judge gets none of the user's environment variables.
     pub fn rustc(&self) -> Command {
-        bare(&self.rustc)
+        clean_command(&self.rustc)
     }
 
     /// Clippy in the place of rustc, if it is installed.
     pub fn clippy(&self) -> Option<Command> {
-        self.clippy.as_deref().map(bare)
+        self.clippy.as_deref().map(clean_command)
     }
 
     /// The judge's release of Rust, if it is older than this one.
@@ -80,7 +82,7 @@ impl Toolchain {
     pub fn of_release(&self, release: RustVersion) -> Option<Command> {
         static FOUND: Mutex<BTreeMap<RustVersion, Option<PathBuf>>> = Mutex::new(BTreeMap::new());
         let rustup = |arguments: &[&str]| {
-            stdout_of(Command::new("rustup").args(arguments).env(MAY_DOWNLOAD, "0")).ok()
+            stdout_of(Command::new("rustup").args(arguments).env(AUTO_INSTALL_VARIABLE, "0")).ok()
         };
         let find = || {
             let list = rustup(&["toolchain", "list"])?;
@@ -91,7 +93,7 @@ impl Toolchain {
             };
             Some(rustup(&["which", "--toolchain", names.rfind(is_it)?, "rustc"])?.trim_end().into())
         };
-        FOUND.lock().unwrap().entry(release).or_insert_with(find).as_deref().map(bare)
+        FOUND.lock().unwrap().entry(release).or_insert_with(find).as_deref().map(clean_command)
     }
 
     /// The flag that gives a program this many bytes of stack, on a system where the linker must.
@@ -134,7 +136,7 @@ fn link_flags(flags: &[String]) -> Vec<String> {
     joined.replace("-C\n", "-C").lines().filter(is_of_linker).map(String::from).collect()
 }
 
-fn bare(program: &Path) -> Command {
+fn clean_command(program: &Path) -> Command {
     let mut command = Command::new(program);
     environment::clear_to_build(&mut command);
     command

@@ -38,7 +38,7 @@ impl IcpcPackage {
         let root = candidates.filter(is_root).at_most_one().ok();
         let root = root.with_context(|| format!("{} has more than one package", shown(folder)))?;
         let Some(root) = root else { return Ok(None) };
-        let yaml = if root.join(FILE).exists() { read(&root.join(FILE))? } else { Yaml::Null };
+        let yaml = if root.join(FILE).exists() { read_yaml(&root.join(FILE))? } else { Yaml::Null };
         Ok(Some(IcpcPackage { root, yaml, is_overridden: false, lacks_time_limit: false }))
     }
 
@@ -78,17 +78,17 @@ impl IcpcPackage {
         let file = self.root.join(TIME_FILE);
         match self.limit("time_limit", 1e3)? {
             Some(time) => Ok(Some(time)),
-            None if file.exists() => scaled(&files::read_text(&file)?, 1e3, &shown(&file)),
+            None if file.exists() => parse_scaled(&files::read_text(&file)?, 1e3, &shown(&file)),
             None => {
                 let place = format!("`timelimit` in {}", shown(&self.root.join(DOMJUDGE_FILE)));
-                scaled(&self.domjudge_value("timelimit")?, 1e3, &place)
+                parse_scaled(&self.domjudge_value("timelimit")?, 1e3, &place)
             }
         }
     }
 
     fn limit(&self, key: &str, unit: f64) -> Result<Option<u64>> {
         let place = format!("`{key}` in {}", shown(&self.root.join(FILE)));
-        scaled(&words(&self.yaml["limits"][key]).join(" "), unit, &place)
+        parse_scaled(&yaml_words(&self.yaml["limits"][key]).join(" "), unit, &place)
     }
 
     /// The value of a line such as `timelimit='8'`. It is empty if there is no such line.
@@ -103,14 +103,14 @@ impl IcpcPackage {
 
     /// The words of `type` and `validation`, such as `interactive`.
     fn kinds(&self) -> Vec<String> {
-        ["type", "validation"].iter().flat_map(|&key| words(&self.yaml[key])).collect()
+        ["type", "validation"].iter().flat_map(|&key| yaml_words(&self.yaml[key])).collect()
     }
 
     fn check(&self) -> Result<Check> {
         let is = |kind: &str| self.kinds().iter().any(|word| word == kind);
         let folders = ["output_validator", "output_validators"].map(|name| self.root.join(name));
         // Only the legacy format may hold a validator that it does not use.
-        let version = words(&self.yaml["problem_format_version"]);
+        let version = yaml_words(&self.yaml["problem_format_version"]);
         let is_legacy = version.iter().all(|version| version.starts_with("legacy"));
         let has_validator = folders[0].exists() || (folders[1].exists() && !is_legacy);
         if !(is("custom") || is("interactive") || has_validator) {
@@ -143,27 +143,27 @@ impl IcpcPackage {
 }
 
 /// A number times its unit, or `None` for a blank text. `place` names the text in an error.
-fn scaled(text: &str, unit: f64, place: &str) -> Result<Option<u64>> {
+fn parse_scaled(text: &str, unit: f64, place: &str) -> Result<Option<u64>> {
     let number = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse::<f64>);
     let number = number.transpose().ok().with_context(|| format!("{place} is not a number"))?;
     Ok(number.map(|number| (number * unit).round() as u64))
 }
 
-fn read(file: &Path) -> Result<Yaml> {
+fn read_yaml(file: &Path) -> Result<Yaml> {
     let documents = YamlLoader::load_from_str(&files::read_text(file)?);
     let documents = documents.with_context(|| format!("{} is not YAML", shown(file)))?;
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
 }
 
 /// The words of a value, or of a list of values.
-fn words(yaml: &Yaml) -> Vec<String> {
+fn yaml_words(yaml: &Yaml) -> Vec<String> {
     match yaml {
         Yaml::String(text) | Yaml::Real(text) => {
             text.split_whitespace().map(String::from).collect()
         }
         Yaml::Integer(number) => vec![number.to_string()],
         Yaml::Boolean(value) => vec![value.to_string()],
-        Yaml::Array(list) => list.iter().flat_map(words).collect(),
+        Yaml::Array(list) => list.iter().flat_map(yaml_words).collect(),
         _ => Vec::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a package says about the verdict of a case. A rule is either applied exactly or refused by
 //! its name.
 
-use super::{DOMJUDGE_FILE, FILE, GROUP_FILES, IcpcPackage, read, words};
+use super::{DOMJUDGE_FILE, FILE, GROUP_FILES, IcpcPackage, read_yaml, yaml_words};
 use crate::files::{extension, shown};
 use anyhow::{Context, Result, bail};
 use contest_text::{Comparison, Spacing, Tolerance};
@@ -39,8 +39,8 @@ impl IcpcPackage {
         if input.with_extension("files").is_dir() {
             self.refuse(".files", &input.with_extension("files"))?;
         }
-        for (file, yaml) in self.groups(input)?.iter().chain([&(file, self.yaml.clone())]) {
-            let is_set = |key: &&str| words(&yaml[*key]).iter().any(|word| word != "default");
+        for (file, yaml) in self.config_files(input)?.iter().chain([&(file, self.yaml.clone())]) {
+            let is_set = |key: &&str| yaml_words(&yaml[*key]).iter().any(|word| word != "default");
             REFUSED_KEYS.into_iter().filter(is_set).try_for_each(|key| self.refuse(key, file))?;
         }
         Ok(())
@@ -59,14 +59,14 @@ impl IcpcPackage {
 
     /// The files that speak of a case, from the nearest. An input from outside the package counts
     /// as a secret one.
-    fn groups(&self, input: &Path) -> Result<Vec<(PathBuf, Yaml)>> {
+    fn config_files(&self, input: &Path) -> Result<Vec<(PathBuf, Yaml)>> {
         let is_inside = input.starts_with(&self.root) && input.parent() != Some(&self.root);
         let input = if is_inside { input.into() } else { self.root.join("data/secret/any") };
         let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.root));
         let of_groups = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
         let files =
             [input.with_extension("yaml")].into_iter().chain(of_groups).filter(|it| it.is_file());
-        files.map(|file| read(&file).map(|yaml| (file, yaml))).collect()
+        files.map(|file| read_yaml(&file).map(|yaml| (file, yaml))).collect()
     }
 
     /// The validator's arguments for a case: the problem's, and then those of the nearest group.
@@ -77,13 +77,13 @@ impl IcpcPackage {
                 Yaml::Hash(_) => self.refuse(key, file).map(|()| Vec::new()),
                 Yaml::Array(list) => Ok(list
                     .iter()
-                    .map(|it| it.as_str().map_or(words(it).join(" "), String::from))
+                    .map(|it| it.as_str().map_or(yaml_words(it).join(" "), String::from))
                     .collect()),
-                flags => Ok(words(flags)),
+                flags => Ok(yaml_words(flags)),
             })
         };
         let own = of(&(self.root.join(FILE), self.yaml.clone())).transpose()?;
-        let nearest = self.groups(input)?.iter().find_map(of).transpose()?;
+        let nearest = self.config_files(input)?.iter().find_map(of).transpose()?;
         Ok(own.into_iter().chain(nearest).flatten().collect())
     }
 
@@ -127,7 +127,7 @@ impl IcpcPackage {
     /// The most that a validator can give a case in `score.txt`. Only the current format states
     /// that: it is the `max_score` of the case's group, shared among its cases if they are summed.
     pub fn full_score(&self, input: &Path) -> Result<Option<f64>> {
-        let groups = self.groups(input)?;
+        let groups = self.config_files(input)?;
         if let Some((file, yaml)) = groups.iter().find(|(file, _)| file.ends_with(GROUP_FILES[1]))
             && let Some(most) = yaml["max_score"].as_i64()
         {
