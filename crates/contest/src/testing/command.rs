@@ -130,7 +130,7 @@ impl Summary {
         let passed = tested.iter().filter(|report| report.findings.is_empty()).count();
         if !empty.is_empty() {
             let names = short_list(empty.iter().map(|report| &report.package));
-            say!("Nothing was tested in {}.", names);
+            say!("Nothing was tested in {names}.");
         }
         if findings.is_empty() {
             say!("{passed} passed.");

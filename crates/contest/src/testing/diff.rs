@@ -15,8 +15,9 @@ pub fn diff(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.split_terminator('\n').collect_vec());
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let rows = |change: &DiffOp| {
-        let (tag, before, after) = change.as_tag_tuple();
-        let (before, after) = (&old[before], &new[after]);
+        let (tag, old_range, new_range) = change.as_tag_tuple();
+        let before = &old[old_range];
+        let after = &new[new_range];
         match tag {
             DiffTag::Equal => format_side(' ', before, &[]),
             _ => [format_side('-', before, after), format_side('+', after, before)].concat(),

@@ -188,9 +188,9 @@ fn compile_errors(
     build: &Artifacts,
     is_relevant: impl Fn(&PackageId) -> bool,
 ) -> Option<anyhow::Error> {
-    let errors = build.errors.iter().filter(|(package, ..)| is_relevant(package)).collect_vec();
-    let (_, name, _) = errors.first()?;
-    let texts = errors.iter().map(|(.., text)| text).unique().join("");
+    let errors = build.errors.iter().filter(|error| is_relevant(&error.package)).collect_vec();
+    let name = &errors.first()?.target;
+    let texts = errors.iter().map(|error| &error.text).unique().join("");
     Some(anyhow!("{name} does not compile\n{}", texts.trim_end()))
 }
 

@@ -1,17 +1,19 @@
 //! Building the workspace's programs: many with one run of Cargo, and each only once.
+//!
+//! A [`Profile`] is a kind of build. The *judge's build* has the `cfg`s of the problem's online judge.
 
-use super::cargo::{Artifacts, Cargo};
+use super::cargo::{Artifacts, Cargo, TargetError};
 use super::{Features, Profile, Workspace};
 use crate::lazy::{self, Lazy};
 use anyhow::{Result, anyhow, ensure};
-use cargo_metadata::{Package, PackageId, Target};
+use cargo_metadata::{Package, Target};
 use contest_bundler::CompileError;
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-/// The most packages in one command, which on Windows holds 32,767 characters.
+/// The most packages to name in one command. A command line on Windows is at most 32,767 characters.
 pub const MAX_PACKAGES: usize = if cfg!(windows) { 200 } else { 5000 };
 
 /// A binary or an example.
@@ -40,24 +42,25 @@ impl Unit<'_> {
 /// What this run of the tool has built.
 #[derive(Default)]
 pub(super) struct BuildCache {
+    /// The path of each executable, or the error from building it.
     programs: Mutex<HashMap<(Selectors, Profile), Result<PathBuf>>>,
     /// The builds of dependencies, by their [`dependency_key`](Workspace::dependency_key).
     dependencies: Mutex<HashMap<String, Arc<Lazy<Arc<Artifacts>>>>>,
 }
 
 impl Workspace {
-    /// Builds these programs ahead of their use. If one does not compile, the error comes when it
-    /// is asked for.
+    /// Builds these programs ahead of their use. A compile error is cached, and is returned when
+    /// [`Workspace::executable`] is asked for that program.
     pub fn build_all<'a>(
         &self,
         units: impl IntoIterator<Item = Unit<'a>>,
         profile: Profile,
     ) -> Result<()> {
         let units = units.into_iter().unique_by(|unit| unit.selectors()).collect_vec();
-        if let Some(twin) = units.iter().duplicates_by(|unit| unit.file()).next() {
-            let twins = units.iter().filter(|unit| unit.file() == twin.file());
-            let (name, packages) =
-                (&twin.target.name, twins.map(|it| &it.package.name).join(" and "));
+        if let Some(duplicate) = units.iter().duplicates_by(|unit| unit.file()).next() {
+            let name = &duplicate.target.name;
+            let clashing = units.iter().filter(|unit| unit.file() == duplicate.file());
+            let packages = clashing.map(|unit| &unit.package.name).join(" and ");
             return Err(anyhow!(
                 "Cargo would write the {name} of {packages} to one file; rename one"
             ));
@@ -74,7 +77,9 @@ impl Workspace {
         }
         for units in by_cfgs.into_values() {
             for batch in self.batches(units)? {
-                batch.chunks(MAX_PACKAGES).try_for_each(|units| self.build(units, profile, &[]))?;
+                for chunk in batch.chunks(MAX_PACKAGES) {
+                    self.build(chunk, profile, &[])?;
+                }
             }
         }
         Ok(())
@@ -89,13 +94,15 @@ impl Workspace {
         let mut batches = Vec::<(Features, Vec<Unit>)>::new();
         for unit in units {
             let features = self.features(unit)?;
-            // With an example, Cargo gives its package's binary the features of dev-dependencies.
-            let fits = |(others, units): &&mut (Features, Vec<Unit>)| {
-                units[0].target.is_example() == unit.target.is_example() && others.agree(&features)
+            // Examples never share a run with binaries. When Cargo builds an example, it gives the
+            // package's binary the features of the dev-dependencies too.
+            let fits = |(batch_features, units): &&mut (Features, Vec<Unit>)| {
+                units[0].target.is_example() == unit.target.is_example()
+                    && batch_features.agree(&features)
             };
             match batches.iter_mut().find(fits) {
-                Some((others, units)) => {
-                    others.extend(features);
+                Some((batch_features, units)) => {
+                    batch_features.extend(features);
                     units.push(unit);
                 }
                 None => batches.push((features, vec![unit])),
@@ -104,19 +111,21 @@ impl Workspace {
         Ok(batches.into_iter().map(|(_, units)| units).collect())
     }
 
-    fn build(&self, units: &[Unit], profile: Profile, more: &[String]) -> Result<()> {
+    /// Builds the programs with one run of Cargo, and caches the path or the error of each.
+    fn build(&self, units: &[Unit], profile: Profile, extra_flags: &[String]) -> Result<()> {
         let mut cargo = Cargo::new(self, "build", profile, units[0].package)?;
-        cargo.command.arg("--keep-going").args(more);
+        cargo.command.arg("--keep-going").args(extra_flags);
         let selectors = units.iter().flat_map(|unit| unit.selectors()).unique().collect_vec();
         let build = cargo.build(&selectors, units.len())?;
-        let made = build
-            .compiled
-            .iter()
-            .filter_map(|made| Some(((&made.package_id, &made.target), made.executable.as_ref()?)));
-        let made: HashMap<_, _> = made.collect();
+        let mut executables = HashMap::new();
+        for artifact in &build.compiled {
+            if let Some(executable) = &artifact.executable {
+                executables.insert((&artifact.package_id, &artifact.target), executable);
+            }
+        }
         let mut programs = self.build_cache.programs.lock().unwrap();
         for &unit in units {
-            let executable = made.get(&(&unit.package.id, unit.target)).map(PathBuf::from);
+            let executable = executables.get(&(&unit.package.id, unit.target)).map(PathBuf::from);
             let executable = executable.ok_or_else(|| self.build_error(&build, unit));
             programs.insert((unit.selectors(), profile), executable);
         }
@@ -126,14 +135,14 @@ impl Workspace {
     /// Builds what a package's programs depend on, even if they do not compile.
     pub fn build_dependencies(&self, package: &Package, profile: Profile) -> Result<()> {
         let mut cargo = Cargo::new(self, "build", profile, package)?;
-        // Helpers are examples. Tests have the same dependencies, and there may be no example yet.
-        cargo
-            .command
-            .args(["--keep-going", if profile.is_judge_build() { "--bins" } else { "--tests" }]);
+        // Generators and checkers are examples, but the package may have none yet. Its tests have
+        // the same dependencies, so those are built instead.
+        let targets = if profile.is_judge_build() { "--bins" } else { "--tests" };
+        cargo.command.args(["--keep-going", targets]);
         cargo.build(&[format!("--package={}", package.name)], 1).map(drop)
     }
 
-    /// The executable, which is built now unless it has been.
+    /// The path of the program's executable. It is built unless this process has already built it.
     pub fn executable(&self, unit: Unit, profile: Profile) -> Result<PathBuf> {
         let key = (unit.selectors(), profile);
         if !self.build_cache.programs.lock().unwrap().contains_key(&key) {
@@ -142,20 +151,20 @@ impl Workspace {
         self.build_cache.programs.lock().unwrap()[&key].as_ref().cloned().map_err(lazy::copy)
     }
 
-    /// Has Cargo run again when this executable is next asked for.
+    /// Drops the cached result, so that Cargo runs again when this executable is next asked for.
     pub fn forget_executable(&self, unit: Unit, profile: Profile) {
         self.build_cache.programs.lock().unwrap().remove(&(unit.selectors(), profile));
     }
 
     /// The local build, with the line tables that a backtrace needs.
     pub fn traceable_executable(&self, unit: Unit) -> Result<PathBuf> {
-        let own = format!("--config=profile.dev.package.{}", unit.package.name);
-        let lines = [format!("{own}.debug='line-tables-only'"), format!("{own}.strip=false")];
-        self.build(&[unit], Profile::Local, &lines)?;
+        let key = format!("--config=profile.dev.package.{}", unit.package.name);
+        let flags = [format!("{key}.debug='line-tables-only'"), format!("{key}.strip=false")];
+        self.build(&[unit], Profile::Local, &flags)?;
         self.executable(unit, Profile::Local)
     }
 
-    /// Fails with Cargo's own errors if the program does not compile there.
+    /// Runs `cargo check` on the program, and fails with its errors if it does not compile.
     pub fn check(&self, unit: Unit) -> Result<()> {
         let cargo = Cargo::new(self, "check", Profile::Check, unit.package)?;
         let build = cargo.build(&unit.selectors(), 1)?;
@@ -165,9 +174,13 @@ impl Workspace {
 
     /// The program's dependencies, built as a judge would, whatever the workspace's profile says.
     pub fn dependencies(&self, unit: Unit) -> Result<Arc<Artifacts>> {
-        let has_own = unit.package.targets.iter().any(|it| it.is_custom_build() || it.is_lib());
-        let key = self.dependency_key(unit)? + if has_own { &unit.package.id.repr } else { "" };
-        let key = key + &self.site_of(unit.package)?.cfg_flags().concat();
+        // Programs with the same dependencies and `cfg`s share one build. A package with a build
+        // script or a library cannot share, since those are among its program's dependencies.
+        let mut key = self.dependency_key(unit)?;
+        if unit.package.targets.iter().any(|target| target.is_custom_build() || target.is_lib()) {
+            key += &unit.package.id.repr;
+        }
+        key += &self.site_of(unit.package)?.cfg_flags().concat();
         let slot = self.build_cache.dependencies.lock().unwrap().entry(key).or_default().clone();
         slot.get(|| self.rebuild_dependencies(unit)).cloned()
     }
@@ -176,39 +189,38 @@ impl Workspace {
     pub fn rebuild_dependencies(&self, unit: Unit) -> Result<Arc<Artifacts>> {
         let mut cargo = Cargo::new(self, "rustc", Profile::Judge, unit.package)?;
         cargo.command.args(unit.selectors());
-        // With this flag the compiler leaves the program itself alone.
+        // Only the program's own rustc gets `--version`, so only the dependencies are compiled.
         let build = cargo.build(&["--", "--version"], 1)?;
         ensure!(build.failure.is_none(), self.build_error(&build, unit));
         Ok(Arc::new(build))
     }
 
-    /// Why a build did not give this program: its own errors, or else those of what it needs.
+    /// Why a build did not produce this program: its own compile errors, or else those of its
+    /// dependencies, or else Cargo's message.
     fn build_error(&self, build: &Artifacts, unit: Unit) -> anyhow::Error {
-        let errors = |is_cause: &dyn Fn(&PackageId, &str) -> bool| {
-            let errors = build.errors.iter().filter(|error| is_cause(&error.0, &error.1));
-            let name = &errors.clone().next()?.1;
-            Some(format!("{name} does not compile\n{}", errors.map(|error| &error.2).join("")))
+        let errors_where = |is_cause: &dyn Fn(&TargetError) -> bool| {
+            let errors = build.errors.iter().filter(|error| is_cause(error));
+            let name = &errors.clone().next()?.target;
+            Some(format!("{name} does not compile\n{}", errors.map(|error| &error.text).join("")))
         };
-        let is_own = |package: &PackageId, name: &str| {
-            *package == unit.package.id && name == unit.target.name
+        let is_own = |error: &TargetError| {
+            error.package == unit.package.id && error.target == unit.target.name
         };
-        let is_needed = |package: &PackageId, _: &str| {
-            self.resolution()
-                .is_ok_and(|all| all.with_dependencies(&unit.package.id).contains(package))
+        let is_in_dependency = |error: &TargetError| {
+            self.resolution().is_ok_and(|resolution| {
+                resolution.with_dependencies(&unit.package.id).contains(&error.package)
+            })
         };
-        match errors(&is_own).or_else(|| errors(&is_needed)) {
-            Some(errors) => {
-                let site = self.problem(&unit.package.name).map(|problem| problem.site);
-                let advice = site.iter().flat_map(|site| {
-                    let commands = site.commands_to_add(unit.package, &errors).into_iter();
-                    commands.map(move |command| {
-                        format!("{site} has that crate; add it with: {command}\n")
-                    })
-                });
-                // The advice goes above the errors, of which the last may not fit the screen.
-                CompileError(errors.replacen('\n', &format!("\n{}", advice.format("")), 1)).into()
+        let Some(errors) = errors_where(&is_own).or_else(|| errors_where(&is_in_dependency)) else {
+            return anyhow!("{}", build.failure.as_deref().unwrap_or("Cargo made no executable"));
+        };
+        let mut advice = String::new();
+        if let Ok(site) = self.problem(&unit.package.name).map(|problem| problem.site) {
+            for command in site.commands_to_add(unit.package, &errors) {
+                advice += &format!("{site} has that crate; add it with: {command}\n");
             }
-            None => anyhow!("{}", build.failure.as_deref().unwrap_or("Cargo made no executable")),
         }
+        // The advice goes just below the heading, since the last errors may not fit on the screen.
+        CompileError(errors.replacen('\n', &format!("\n{advice}"), 1)).into()
     }
 }

@@ -1,4 +1,7 @@
-//! Calling Cargo.
+//! Runs Cargo, and parses its messages.
+//!
+//! The *judge's build* is a build with the online judge's `cfg`s. [`Profile`] lists the kinds of
+//! build.
 
 use super::{Profile, Workspace, mtimes};
 use crate::files;
@@ -13,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdout, Command, ExitStatus, Output, Stdio};
 use std::{collections::BTreeSet, env, ffi::OsStr, fs, thread};
 
+/// A Cargo command that runs in `folder`, with no colours and no progress bar.
 pub fn cargo(folder: &Path) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     // A quiet Cargo would not say that it waits for a lock.
@@ -26,7 +30,7 @@ pub fn is_published(package: &Package) -> bool {
     package.source.as_ref().is_some_and(Source::is_crates_io)
 }
 
-/// What a command prints, as plain text. If it fails, the error is what it said.
+/// Runs a command without colours, and returns its stdout. If it fails, the error has its stderr.
 pub fn stdout_of(command: &mut Command) -> Result<String> {
     environment::without_colour(command);
     let output = output_of(command)?;
@@ -38,15 +42,16 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// As [`Command::output`], but says so if Cargo waits for a lock.
+/// As [`Command::output`], but tells the user while Cargo waits for a lock.
 pub fn output_of(command: &mut Command) -> Result<Output> {
-    let (mut bytes, program) = (Vec::new(), command.get_program().display().to_string());
+    let program = command.get_program().display().to_string();
+    let mut bytes = Vec::new();
     let ended = run(command, |mut stdout| Ok(stdout.read_to_end(&mut bytes).map(drop)?));
     let (status, stderr) = ended.with_context(|| format!("cannot run {program}"))?;
     Ok(Output { status, stdout: bytes, stderr })
 }
 
-/// Hands a command's stdout to `read`, and returns its exit status and its stderr.
+/// Runs a command, passes its stdout to `read`, and returns its exit status and its stderr.
 fn run(
     command: &mut Command,
     read: impl FnOnce(BufReader<ChildStdout>) -> Result<()>,
@@ -55,35 +60,49 @@ fn run(
     let mut child = command.spawn()?;
     let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipe")?;
     let stderr = thread::spawn(|| {
-        let (mut said, mut _wait) = (Vec::new(), None);
+        let mut bytes = Vec::new();
+        // The notice of a wait lasts until Cargo's next line replaces this guard.
+        let mut _wait = None;
         for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
             let lock = line.trim_ascii().strip_prefix(b"Blocking ").map(String::from_utf8_lossy);
             _wait = lock.map(|lock| Wait::begin(format!("Cargo is {lock}")));
-            said.extend(line.into_iter().chain(*b"\n"));
+            bytes.extend(line.into_iter().chain(*b"\n"));
         }
-        said
+        bytes
     });
-    let (read, status) = (read(BufReader::new(stdout)), child.wait()?);
-    read.map(|()| (status, stderr.join().unwrap()))
+    // Wait for the child even if reading fails.
+    let read_result = read(BufReader::new(stdout));
+    let status = child.wait()?;
+    read_result?;
+    Ok((status, stderr.join().unwrap()))
 }
 
-/// What a program that failed has said, without the progress that Cargo reported before its error.
+/// A failed program's stderr, without the progress lines that Cargo prints before its first error.
 fn error_message(stderr: &[u8]) -> String {
-    let said = String::from_utf8_lossy(stderr);
-    let start = format!("\n{said}").find("\nerror").unwrap_or(0);
-    said[start..].trim().into()
+    let text = String::from_utf8_lossy(stderr);
+    let start = format!("\n{text}").find("\nerror").unwrap_or(0);
+    text[start..].trim().into()
 }
 
-/// What Cargo made, and why it could not make the rest.
+/// One error from the compiler.
+pub struct TargetError {
+    pub package: PackageId,
+    /// The name of the target that does not compile.
+    pub target: String,
+    /// The error as rustc renders it.
+    pub text: String,
+}
+
+/// The result of one run of Cargo: what it built, and why it could not build the rest.
 #[derive(Default)]
 pub struct Artifacts {
     /// The root of the workspace, which rustc's paths start from.
     root: PathBuf,
     pub compiled: Vec<Artifact>,
+    /// The build scripts that were run.
     pub scripts: Vec<BuildScript>,
-    /// The compiler's errors, each with the package and the name of the target that has it.
-    pub errors: Vec<(PackageId, String, String)>,
-    /// What Cargo itself said, if it failed.
+    pub errors: Vec<TargetError>,
+    /// Cargo's own error message, if it failed.
     pub failure: Option<String>,
 }
 
@@ -91,14 +110,16 @@ pub struct Artifacts {
 /// `build.target` says, and into a folder of the tool's own.
 pub struct Cargo<'a> {
     workspace: &'a Workspace,
+    /// The folder that it builds into.
     folder: PathBuf,
-    fetched: PathBuf,
+    /// The folder of the crates that Cargo has downloaded.
+    registry: PathBuf,
     pub command: Command,
 }
 
 impl<'a> Cargo<'a> {
-    /// The judge's build gets the `cfg`s of this package's judge. Of the user's environment variables
-    /// and flags it gets only those for linking.
+    /// Prepares `cargo SUBCOMMAND`. The judge's build gets the `cfg`s of the online judge that
+    /// `package` is for. Of the user's environment variables and flags, it gets only those for linking.
     pub fn new(
         workspace: &'a Workspace,
         subcommand: &str,
@@ -121,10 +142,13 @@ impl<'a> Cargo<'a> {
             flags.flags.extend(workspace.site_of(package)?.cfg_flags());
             // Build scripts get no flags, and must be linked too.
             let host = toolchain.host.to_uppercase().replace(['-', '.'], "_");
-            let variable = format!("CARGO_TARGET_{host}_LINKER");
-            command.envs(toolchain.linker.iter().map(|linker| (&variable, linker)));
+            if let Some(linker) = &toolchain.linker {
+                command.env(format!("CARGO_TARGET_{host}_LINKER"), linker);
+            }
             // Cargo's unstable settings take effect only with this variable.
-            command.envs(env::var_os("RUSTC_BOOTSTRAP").map(|value| ("RUSTC_BOOTSTRAP", value)));
+            if let Some(value) = env::var_os("RUSTC_BOOTSTRAP") {
+                command.env("RUSTC_BOOTSTRAP", value);
+            }
         } else if let Some(stack) = stack {
             flags = config.rustflags(&toolchain.host)?.unwrap_or_default();
             flags.flags.push(stack);
@@ -132,36 +156,46 @@ impl<'a> Cargo<'a> {
         if !flags.flags.is_empty() {
             command.env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?);
         }
-        // These are flags, since variables would reach the user's own tests.
+        // These settings are passed as flags, since variables would reach the user's own tests.
         command.args([subcommand, "--target", &toolchain.host]).arg("--target-dir").arg(&folder);
         command.args(profile.cargo_flags());
         for (key, path) in [("build-dir", &*folder), ("dep-info-basedir", root)] {
             let path = toml::Value::from(&*path.to_string_lossy());
             command.arg(format!("--config=build.{key}={path}"));
         }
-        let fetched = config.cargo_home().unwrap_or(&folder).join("registry");
-        Ok(Cargo { workspace, folder, fetched, command })
+        let registry = config.cargo_home().unwrap_or(&folder).join("registry");
+        Ok(Cargo { workspace, folder, registry, command })
     }
 
-    /// Runs the command. On a terminal, its progress is shown as a count out of this many programs.
+    /// Runs the command. `programs` is how many executables to expect, for the progress bar. Code
+    /// that does not compile is reported in the [`Artifacts`], not as an error.
     pub fn build(mut self, arguments: &[impl AsRef<OsStr>], programs: usize) -> Result<Artifacts> {
         let has_colours = console::colors_enabled() && console::colors_enabled_stderr();
         let format = if has_colours { "json-diagnostic-rendered-ansi" } else { "json" };
         self.command.args(["--message-format", format]).args(arguments);
         let mut build = |bar: &indicatif::ProgressBar| {
-            let mut build = Artifacts { root: self.workspace.root.clone(), ..Artifacts::default() };
-            let (status, stderr) = run(&mut self.command, |messages| {
-                Message::parse_stream(messages).try_for_each(|message| {
+            let mut artifacts =
+                Artifacts { root: self.workspace.root.clone(), ..Artifacts::default() };
+            let (status, stderr) = run(&mut self.command, |stdout| {
+                for message in Message::parse_stream(stdout) {
                     let message = message?;
-                    let is_program = matches!(&message, Message::CompilerArtifact(made) if made.executable.is_some());
+                    let is_program = match &message {
+                        Message::CompilerArtifact(artifact) => artifact.executable.is_some(),
+                        _ => false,
+                    };
                     bar.inc(is_program.into());
-                    build.take(message)
-                })
+                    artifacts.add(message)?;
+                }
+                Ok(())
             })?;
-            Ok(Artifacts { failure: (!status.success()).then(|| error_message(&stderr)), ..build })
+            if !status.success() {
+                artifacts.failure = Some(error_message(&stderr));
+            }
+            Ok(artifacts)
         };
         progress::shown("Cargo is building", programs, |bar| {
-            mtimes::by_content(self.workspace, &self.folder, &self.fetched, || build(bar))
+            let build = || build(bar);
+            mtimes::build_with_corrected_mtimes(self.workspace, &self.folder, &self.registry, build)
         })
     }
 }
@@ -169,44 +203,61 @@ impl<'a> Cargo<'a> {
 impl Artifacts {
     /// The files and folders that the user's own build scripts depend on, as Cargo counts them.
     pub fn script_inputs(&self) -> BTreeSet<PathBuf> {
-        let own = || self.compiled.iter().filter(|it| it.package_id.repr.starts_with("path+"));
+        let local = || {
+            self.compiled.iter().filter(|artifact| artifact.package_id.repr.starts_with("path+"))
+        };
         let mut inputs = BTreeSet::new();
-        for script in own().filter(|compiled| compiled.target.is_custom_build()) {
-            let package = PathBuf::from(script.manifest_path.with_file_name(""));
-            // Cargo keeps what a script printed in one of these files, depending on its layout.
-            let runs = self.scripts.iter().filter(|run| run.package_id == script.package_id);
-            let kept = runs.cartesian_product(["output", "run/stdout"]);
-            let printed = kept.flat_map(|(run, name)| fs::read(run.out_dir.with_file_name(name)));
-            let printed = String::from_utf8_lossy(&printed.concat()).replace("cargo::", "cargo:");
-            let named = printed.lines().filter_map(|it| it.strip_prefix("cargo:rerun-if-changed="));
-            inputs.extend(named.map(|path| package.join(path)));
+        for script in local().filter(|artifact| artifact.target.is_custom_build()) {
+            let package_folder = PathBuf::from(script.manifest_path.with_file_name(""));
+            let printed = self.script_stdout(&script.package_id).replace("cargo::", "cargo:");
+            let watched =
+                printed.lines().filter_map(|line| line.strip_prefix("cargo:rerun-if-changed="));
+            inputs.extend(watched.map(|path| package_folder.join(path)));
+            // A script that names no input depends on its whole package.
             if !printed.contains("cargo:rerun-if-") {
-                inputs.insert(package);
+                inputs.insert(package_folder);
             }
-            // The script's own code: the files that rustc listed, and any library that it may use.
-            let beside = script.filenames.iter().filter_map(|file| file.parent());
-            let lists =
-                beside.flat_map(|folder| files::entries(folder.as_ref())).map(|it| it.path());
-            let rules = lists.filter(|it| files::extension(it) == "d").flat_map(fs::read_to_string);
+
+            // The script's own code: the files that rustc listed in the `.d` files beside it.
+            let folders = script.filenames.iter().filter_map(|file| file.parent());
+            let entries = folders.flat_map(|folder| files::entries(folder.as_ref()));
+            let dep_info_files =
+                entries.map(|entry| entry.path()).filter(|path| files::extension(path) == "d");
+            let rules = dep_info_files.flat_map(fs::read_to_string);
             let sources = rules.flat_map(|rule| files::prerequisites(&rule));
             inputs.extend(sources.map(|source| self.root.join(source)));
-            let libraries = own().filter(|compiled| compiled.target.is_lib());
-            inputs.extend(libraries.map(|it| it.target.src_path.with_file_name("").into()));
+
+            // The source folder of each local library, since the script may use any of them.
+            for library in local().filter(|artifact| artifact.target.is_lib()) {
+                inputs.insert(library.target.src_path.with_file_name("").into());
+            }
         }
         inputs
     }
 
-    fn take(&mut self, message: Message) -> Result<()> {
+    /// What the package's build script printed.
+    fn script_stdout(&self, package: &PackageId) -> String {
+        let runs = self.scripts.iter().filter(|run| run.package_id == *package);
+        // Cargo saves it in one of these files, depending on the layout of its build folder.
+        let candidates = runs.cartesian_product(["output", "run/stdout"]);
+        let printed = candidates.flat_map(|(run, name)| fs::read(run.out_dir.with_file_name(name)));
+        String::from_utf8_lossy(&printed.concat()).into_owned()
+    }
+
+    /// Adds one of Cargo's messages. Fails on an error that the machine caused, such as a full disk.
+    fn add(&mut self, message: Message) -> Result<()> {
         match message {
             Message::CompilerArtifact(artifact) => self.compiled.push(artifact),
             Message::BuildScriptExecuted(script) => self.scripts.push(script),
-            // An error without a place in the code is the machine's, such as a full disk.
-            Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                let message = said.message;
-                let is_the_codes = !message.spans.is_empty() || message.code.is_some();
-                let text = message.rendered.unwrap_or(message.message);
-                ensure!(is_the_codes || !is_machine_fault(&text), "{}", text.trim());
-                self.errors.push((said.package_id, said.target.name, text));
+            Message::CompilerMessage(compiler)
+                if compiler.message.level == DiagnosticLevel::Error =>
+            {
+                let diagnostic = compiler.message;
+                let is_about_code = !diagnostic.spans.is_empty() || diagnostic.code.is_some();
+                let text = diagnostic.rendered.unwrap_or(diagnostic.message);
+                ensure!(is_about_code || !is_machine_fault(&text), "{}", text.trim());
+                let package = compiler.package_id;
+                self.errors.push(TargetError { package, target: compiler.target.name, text });
             }
             _ => {}
         }
@@ -214,10 +265,10 @@ impl Artifacts {
     }
 }
 
-/// Whether a compiler's error that points at no code is the machine's fault. Only two such errors
-/// are not: the closing count of errors, and a symbol that the linker cannot find.
+/// Whether a compiler error that points at no code was caused by the machine, as by a full disk. Only
+/// two such errors are not: the closing count of errors, and a symbol that the linker cannot find.
 pub fn is_machine_fault(error: &str) -> bool {
-    // GNU's linker, LLVM's, Apple's, and Microsoft's by its numbers, since it is translated.
+    // The wording of GNU's, LLVM's and Apple's linkers. Microsoft's is translated, so use its codes.
     let missing =
         ["undefined reference", "undefined symbol", "Undefined symbols", "LNK2001", "LNK2019"];
     !error.contains("aborting due to") && !missing.iter().any(|phrase| error.contains(phrase))
