@@ -1,18 +1,19 @@
-//! What a problem's address and title say about it.
+//! Parses a problem's URL and title, to find its contest, its letter and its submission form.
 
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-/// The characters that have no place in an address, and that could mean something to the program
-/// which opens it.
+/// Characters that are not valid in a URL, and that could be special to the program that opens it.
 const UNSAFE: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'|');
 
+/// Splits a URL into its host and all that follows the next `/`. The scheme is optional.
 pub fn host_and_path(url: &str) -> (&str, &str) {
     let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
     rest.split_once('/').unwrap_or((rest, ""))
 }
 
+/// The host and the segments of the path, without any query or fragment.
 fn host_and_parts(url: &str) -> (&str, Vec<&str>) {
     let (host, path) = host_and_path(url.split(['?', '#']).next().unwrap_or_default());
     (host, path.split('/').filter(|part| !part.is_empty()).collect())
@@ -24,50 +25,61 @@ pub fn letter_and_name(title: &str) -> Option<(&str, &str)> {
     let title = title.trim_start().trim_start_matches("Problem ");
     let (letter, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);
     let is_letter = letter.len() <= 2 && letter.starts_with(|c: char| c.is_ascii_uppercase());
-    Some((letter, rest.trim_start().strip_prefix(['.', '-', '–', ':', ')'])?)).filter(|_| is_letter)
+    if !is_letter {
+        return None;
+    }
+    Some((letter, rest.trim_start().strip_prefix(['.', '-', '–', ':', ')'])?))
 }
 
-/// The contest's number and the letter, if this is one of a Codeforces problem's addresses.
+/// The contest's number and the problem's letter, if this is the URL of a Codeforces problem.
 pub fn on_codeforces<'a>(url: &'a str, title: &str) -> Option<(&'a str, String)> {
     let (host, parts) = host_and_parts(url);
+    if !host.contains("codeforc") {
+        return None;
+    }
     let (contest, index) = match parts[..] {
-        _ if !host.contains("codeforc") => return None,
         [.., "contest" | "gym", contest, "problem", index] => (contest, index),
         ["problemset", "problem" | "gymProblem", contest, index] => (contest, index),
         [.., "contest" | "gym", contest, "problems"] => (contest, letter_and_name(title)?.0),
         _ => return None,
     };
     // In a round's first minutes, its first problem is linked as `0`.
-    let first = || letter_and_name(title).map_or("A", |(letter, _)| letter);
-    Some((contest, if index == "0" { first() } else { index }.to_uppercase()))
+    let letter = match index {
+        "0" => letter_and_name(title).map_or("A", |(letter, _)| letter),
+        _ => index,
+    };
+    Some((contest, letter.to_uppercase()))
 }
 
-/// An address in parts, without the one that chooses the page's language.
+/// Splits a URL at its query parameters, and drops any that chooses the page's language. Two
+/// translations of one page give the same result.
 pub fn in_any_language(url: &str) -> Vec<&str> {
     let is_language = |part: &&str| part.starts_with("lang=") || part.starts_with("locale=");
     url.split(['?', '&']).filter(|part| !is_language(part)).collect()
 }
 
-/// The short name that a contest goes by, where the address has one.
+/// The contest's short name, such as `cf1900` or `abc300`, if the URL has one.
 pub fn contest(url: &str, title: &str) -> Option<String> {
-    match (on_codeforces(url, title), host_and_parts(url)) {
-        (Some((number, _)), _) => Some(format!("cf{number}")),
-        (_, (host, parts))
-            if host.ends_with("atcoder.jp") && parts.first() == Some(&"contests") =>
-        {
-            parts.get(1).map(|name| name.to_string())
-        }
+    if let Some((number, _)) = on_codeforces(url, title) {
+        return Some(format!("cf{number}"));
+    }
+    let (host, parts) = host_and_parts(url);
+    match parts[..] {
+        ["contests", name, ..] if host.ends_with("atcoder.jp") => Some(name.to_string()),
         _ => None,
     }
 }
 
-/// The judge's form for a problem, or else its page. `None` unless that is on the web.
+/// The URL of the problem's submission form or, if that is not known, of its own page. `None` unless
+/// `url` is HTTP or HTTPS.
 pub fn to_submit_at(url: &str, title: &str) -> Option<String> {
     let url = url.trim();
     let scheme = url.split_once("://")?.0.to_lowercase();
     let (host, parts) = host_and_parts(url);
+    if !["http", "https"].contains(&&*scheme) || host.is_empty() {
+        return None;
+    }
     let path = match (on_codeforces(url, title), &parts[..]) {
-        _ if !["http", "https"].contains(&&*scheme) || host.is_empty() => return None,
         (Some((contest, index)), ["problemset", "gymProblem", ..]) => {
             Some(format!("gym/{contest}/submit/{index}"))
         }

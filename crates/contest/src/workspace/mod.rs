@@ -1,4 +1,7 @@
 //! The Cargo workspace that the tool is run in, and its problems.
+//!
+//! A *problem* is a binary package, usually `crates/<name>`. Its test cases, or *fixtures*, are in
+//! `fixtures/<name>`. A *site* is an online judge. Several files here add methods to [`Workspace`].
 
 pub mod address;
 mod building;
@@ -39,6 +42,7 @@ use tempfile::NamedTempFile;
 
 pub struct Workspace {
     pub root: PathBuf,
+    /// Cargo's target folder.
     pub target: PathBuf,
     /// The workspace's packages, in the order of their names.
     pub members: Vec<Package>,
@@ -50,34 +54,40 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// The workspace that holds `folder`.
+    /// Loads the workspace that contains `folder`.
     pub fn around(folder: &Path) -> Result<Workspace> {
         ensure!(
             folder.ancestors().any(|up| up.join("Cargo.toml").is_file()),
             "not in a Cargo workspace: there is no Cargo.toml in {} or above it",
             folder.display()
         );
-        let list = ["metadata", "--format-version=1", "--no-deps"];
-        let (said, toolchain) = thread::scope(|scope| {
+        let arguments = ["metadata", "--format-version=1", "--no-deps"];
+        // Cargo and rustc are asked at the same time, since both are slow to start.
+        let (json, toolchain) = thread::scope(|scope| {
             let toolchain = scope.spawn(|| Toolchain::of(folder));
-            (stdout_of(cargo(folder).args(list)), toolchain.join().unwrap())
+            let json = stdout_of(cargo(folder).args(arguments));
+            (json, toolchain.join().unwrap())
         });
         // Cargo refuses `crates/*` while that matches nothing, as before the first problem.
-        let said = said.or_else(|error| {
+        let json = json.or_else(|error| {
             let _placeholder = placeholder(folder).ok_or(error)?;
-            stdout_of(cargo(folder).args(list))
+            stdout_of(cargo(folder).args(arguments))
         });
-        let said = MetadataCommand::parse(said?)?;
-        let (root, target) = (said.workspace_root.into(), said.target_directory.into());
-        let workspace = Workspace::new(root, target, said.packages, &said.workspace_metadata)?;
+        let metadata = MetadataCommand::parse(json?)?;
+        let workspace = Workspace::new(
+            metadata.workspace_root.into(),
+            metadata.target_directory.into(),
+            metadata.packages,
+            &metadata.workspace_metadata,
+        )?;
         // The tool's own workspace lies inside the one that holds the problems.
         if let Some(outer) = workspace.root.parent()
             && workspace.member("contest-bundler").is_some()
         {
             return Workspace::around(outer);
         }
-        // The compiler that was found counts only for the root, since a subfolder may choose
-        // another. After a failure it is looked for again, since Cargo may just have installed it.
+        // Cache the toolchain only if it was found from the root, since a subfolder may choose
+        // another. A failure is not cached, since Cargo may just have installed the toolchain.
         if workspace.root == folder && toolchain.is_ok() {
             workspace.toolchain.get(|| toolchain)?;
         }
@@ -110,6 +120,7 @@ impl Workspace {
         self.toolchain.get(|| Toolchain::of(&self.root))
     }
 
+    /// The dependency graph. The first call runs `cargo metadata`.
     pub fn resolution(&self) -> Result<&Resolution> {
         self.resolution.get(|| Resolution::of(self))
     }
@@ -127,7 +138,7 @@ impl Workspace {
         self.root.join("fixtures").join(problem)
     }
 
-    /// Names the folders of fixtures that no problem has, as after a renaming.
+    /// A warning about the folders in `fixtures/` that match no package, as after a renaming.
     pub fn stray_fixtures(&self) -> Option<Remark> {
         let is_stray = |name: &str| !name.starts_with('.') && self.member(name).is_none();
         let strays = files::entries(&self.fixtures_of("")).filter(|entry| {
@@ -145,7 +156,7 @@ impl Workspace {
         at.ok().map(|at| &self.members[at])
     }
 
-    /// Any binary package, by a name as [`Workspace::package`] takes it.
+    /// Any binary package as a problem. `name` may be a short form, as for [`Workspace::package`].
     pub fn problem(&self, name: &str) -> Result<Problem<'_>> {
         let package = self.package(name)?;
         Problem::new(self, package, None).with_context(|| format!("cannot use {}", package.name))
@@ -167,14 +178,15 @@ impl Workspace {
         self.members.iter().find_map(|package| Some((package, problem::program_at(package, file)?)))
     }
 
-    /// The program of this package that starts at this file, as Cargo spells its path.
+    /// The problem whose solution is the target of `package` that starts at `source`. The path must
+    /// be spelt exactly as Cargo spells it.
     pub fn program(&self, package: &str, source: &Path) -> Option<Problem<'_>> {
         let package = self.member(package)?;
         let target = package.targets.iter().find(|target| target.src_path == source)?;
         Problem::new(self, package, Some(target)).ok()
     }
 
-    /// Any binary or example, by its source file.
+    /// The problem whose solution is the binary or example that starts at this file.
     pub fn problem_at(&self, file: &Path) -> Result<Problem<'_>> {
         let (package, target) = self.target_at(file).with_context(|| {
             format!(
@@ -196,18 +208,20 @@ impl Workspace {
     /// The problems, or all binary packages if there is none.
     pub fn problem_names(&self) -> Vec<&str> {
         let binaries = self.members.iter().filter(|package| is_binary(package));
-        let (problems, others): (Vec<_>, Vec<_>) = binaries.partition(|it| self.is_problem(it));
+        let (problems, others): (Vec<_>, Vec<_>) =
+            binaries.partition(|package| self.is_problem(package));
         let chosen = if problems.is_empty() { others } else { problems };
         chosen.iter().map(|package| package.name.as_str()).collect()
     }
 }
 
-/// A hidden file in the folder `crates`, if the workspace expects problems there and it has none.
+/// Creates a temporary hidden file in `crates`, so that the members pattern `crates/*` matches
+/// something. Returns `None` if no manifest has that pattern, or `crates` already has a folder.
 fn placeholder(folder: &Path) -> Option<NamedTempFile> {
-    let expects = |up: &&Path| {
-        files::read_text(&up.join("Cargo.toml")).is_ok_and(|it| it.contains("crates/*"))
+    let has_pattern = |ancestor: &&Path| {
+        files::read_text(&ancestor.join("Cargo.toml")).is_ok_and(|text| text.contains("crates/*"))
     };
-    let crates = folder.ancestors().find(expects)?.join("crates");
+    let crates = folder.ancestors().find(has_pattern)?.join("crates");
     if files::entries(&crates).any(|entry| entry.path().is_dir()) {
         return None;
     }

@@ -1,4 +1,5 @@
-//! The short ways to name a problem.
+//! Resolves what the user types for a problem: its name, a prefix of that, `.`, or its letter in the
+//! contest that was imported last.
 
 use super::Workspace;
 use crate::files;
@@ -18,12 +19,13 @@ struct Contest {
 }
 
 impl Workspace {
-    /// The one package that a name stands for.
+    /// As [`Workspace::packages`], but fails if the name stands for more than one.
     pub fn package(&self, name: &str) -> Result<&Package> {
         match self.packages(name)?[..] {
             [only] => Ok(only),
             ref several => {
-                bail!("{name:?} could be any of: {}", short_list(several.iter().map(|it| &it.name)))
+                let names = short_list(several.iter().map(|package| &package.name));
+                bail!("{name:?} could be any of: {names}")
             }
         }
     }
@@ -31,12 +33,15 @@ impl Workspace {
     /// As [`Workspace::packages_quietly`], with a note if a letter names a problem that the user may
     /// not expect.
     pub fn packages(&self, name: &str) -> Result<Vec<&Package>> {
-        if let Some(package) = self.by_name_or_letter(name).filter(|it| *it.name != name) {
-            let lower = name.to_lowercase();
-            let is_rival =
-                |other: &&str| *other != *package.name && other.starts_with(&format!("{lower}-"));
-            if self.problem_names().iter().any(is_rival)
-                || !package.name.split('-').contains(&&*lower)
+        if let Some(package) = self.by_name_or_letter(name)
+            && *package.name != name
+        {
+            // The letter may surprise if another problem starts with it, or this one's name lacks it.
+            let letter = name.to_lowercase();
+            let starts_with_letter =
+                |other: &&str| *other != *package.name && other.starts_with(&format!("{letter}-"));
+            if self.problem_names().iter().any(starts_with_letter)
+                || !package.name.split('-').contains(&&*letter)
             {
                 note!("{name} is {}, of the contest that was imported last", package.name);
             }
@@ -44,13 +49,14 @@ impl Workspace {
         self.packages_quietly(name)
     }
 
-    /// A package by its whole name, by `.` inside its folder or its fixtures, or by its letter in
-    /// the contest imported last; or else every problem whose name starts with `name`.
+    /// The packages that `name` stands for. A whole name, or a letter of the contest imported last,
+    /// gives one package. So does `.`, inside a package's folder or its fixtures. Any other name gives
+    /// every problem that starts with it.
     pub fn packages_quietly(&self, name: &str) -> Result<Vec<&Package>> {
         if name == "." {
-            // A folder has many spellings on Windows, so the current one is respelt from Cargo's
-            // root.
-            let (here, root) = (env::current_dir()?.canonicalize()?, self.root.canonicalize()?);
+            // A folder has many spellings on Windows, so spell the current one as Cargo would.
+            let here = env::current_dir()?.canonicalize()?;
+            let root = self.root.canonicalize()?;
             let here = self.root.join(here.strip_prefix(root).unwrap_or(&here));
             return Ok(vec![
                 self.owner_of(&here).context("`.` names a problem only inside its folder")?,
@@ -59,7 +65,8 @@ impl Workspace {
         if let Some(package) = self.by_name_or_letter(name) {
             return Ok(vec![package]);
         }
-        let (names, lower) = (self.problem_names(), name.to_lowercase());
+        let names = self.problem_names();
+        let lower = name.to_lowercase();
         let starting = names.iter().filter(|other| other.to_lowercase().starts_with(&lower));
         let starting = starting.collect_vec();
         let is_in_folder =
@@ -80,6 +87,7 @@ impl Workspace {
         }
     }
 
+    /// The package with exactly this name, or else with this letter in the contest imported last.
     pub fn by_name_or_letter(&self, name: &str) -> Option<&Package> {
         let by_letter = || self.member(self.last_contest().problems.get(&name.to_lowercase())?);
         self.member(name).or_else(by_letter)
@@ -91,10 +99,11 @@ impl Workspace {
             [package.manifest_path.with_file_name("").into(), self.fixtures_of(&package.name)]
                 .map(|folder: PathBuf| (folder, package))
         });
-        let holding = folders.filter(|(folder, _)| path.starts_with(folder));
-        holding.max_by_key(|(folder, _)| folder.components().count()).map(|(_, package)| package)
+        let containing = folders.filter(|(folder, _)| path.starts_with(folder));
+        containing.max_by_key(|(folder, _)| folder.components().count()).map(|(_, package)| package)
     }
 
+    /// The file that describes the contest imported last.
     pub fn contest_file(&self) -> PathBuf {
         self.target.join("contest/last-contest.json")
     }
@@ -108,12 +117,14 @@ impl Workspace {
         self.last_contest().name
     }
 
-    /// The problems of the contest that was imported last, as (letter, name), in the order of their letters.
+    /// The (letter, name) of each problem of the contest imported last, in the order of the letters.
     pub fn lettered_problems(&self) -> Vec<(String, String)> {
-        self.last_contest().problems.into_iter().filter(|it| self.member(&it.1).is_some()).collect()
+        let problems = self.last_contest().problems.into_iter();
+        problems.filter(|(_, name)| self.member(name).is_some()).collect()
     }
 
-    /// Notes that a problem of this contest was imported. Without a letter it gets the next free one.
+    /// Makes `contest` the one imported last, and adds the problem to it. Without a `letter`, the
+    /// problem gets the first free one.
     pub fn note_import(&self, contest: &str, letter: Option<&str>, problem: &str) -> Result<()> {
         let mut last = self.last_contest();
         if last.name != contest {
@@ -123,6 +134,7 @@ impl Workspace {
             let free =
                 ('a'..='z').map(String::from).find(|letter| !last.problems.contains_key(letter));
             if let Some(letter) = letter.map(str::to_lowercase).or(free) {
+                // A letter that two existing problems share names neither of them.
                 let is_taken = |other: &String| other.is_empty() || self.member(other).is_some();
                 let owner =
                     if last.problems.get(&letter).is_some_and(is_taken) { "" } else { problem };

@@ -1,4 +1,7 @@
 //! One problem: its solution, and the programs in `examples/` that help to test it.
+//!
+//! Those *helpers* are Cargo examples. A *generator* prints random inputs, a *reference* is a solution
+//! to compare with, a *checker* judges an output, and an *interactor* talks to the solution.
 
 use super::{Check, DEFAULT_SITE, Fixtures, IcpcPackage, Profile, Settings, Site, Unit, Workspace};
 use crate::files::{self, shown};
@@ -7,14 +10,16 @@ use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
-/// The last words of the examples that `new` makes.
+/// The suffixes of the examples that `contest new` makes, as in `<problem>-generator`.
 const HELPERS: [&str; 4] = ["generator", "reference", "checker", "interactor"];
 
 pub struct Problem<'a> {
     pub workspace: &'a Workspace,
     pub package: &'a Package,
+    /// The target that is the solution.
     pub binary: &'a Target,
     pub settings: Settings,
+    /// The online judge that it is for.
     pub site: &'a Site,
     /// Whether the manifest has `[package.metadata.problem]`. If not, the defaults apply.
     pub has_settings: bool,
@@ -47,7 +52,8 @@ impl<'a> Problem<'a> {
             "it needs one binary target, or `default-run` to choose one; `bundle` also takes the path of a source file",
         )?;
         let settings = Settings::of(package)?;
-        let (has_settings, mut settings) = (settings.is_some(), settings.unwrap_or_default());
+        let has_settings = settings.is_some();
+        let mut settings = settings.unwrap_or_default();
         let site = workspace.sites.named(settings.judge.as_deref().unwrap_or(DEFAULT_SITE))?;
         let stated = |key: &str| !package.metadata["problem"][key].is_null();
         if site.ignores_case && !stated("check") {
@@ -74,15 +80,16 @@ impl<'a> Problem<'a> {
         self.binary.src_path.as_ref()
     }
 
-    /// Its binary or example that starts at this source file.
+    /// The package's binary or example that starts at this source file.
     pub fn program_at(&self, file: &Path) -> Option<&'a Target> {
         program_at(self.package, file)
     }
 
     /// Where the file to submit goes. A program other than the main binary is named
-    /// `PACKAGE-PROGRAM.rs`, since every contest's package has an `a`.
+    /// `PACKAGE-PROGRAM.rs`, since many packages may have a program of the same name, such as `a`.
     pub fn submission_path(&self) -> PathBuf {
-        let (package, program) = (self.name(), &self.binary.name);
+        let package = self.name();
+        let program = &self.binary.name;
         let file = match main_binary(self.package) {
             Some(main) if main == self.binary => format!("{package}.rs"),
             _ if program.starts_with(package) => format!("{program}.rs"),
@@ -94,7 +101,8 @@ impl<'a> Problem<'a> {
     /// Why the problem's judge may be the wrong one: none is set, or its address is another
     /// judge's.
     pub fn judge_warning(&self) -> Option<String> {
-        let (site, url) = (self.site, self.settings.url.as_deref().unwrap_or_default());
+        let site = self.site;
+        let url = self.settings.url.as_deref().unwrap_or_default();
         let manifest = shown(self.package.manifest_path.as_ref());
         match self.workspace.sites.of_url(url) {
             Some(other) if other.name != site.name => Some(format!(
@@ -115,10 +123,12 @@ impl<'a> Problem<'a> {
         Fixtures::all_in(&self.fixture_folder(), &self.settings)
     }
 
-    /// Fails if a Polygon package has rules for it that the manifest does not replace.
+    /// Fails if the fixtures are a package from Codeforces' Polygon, whose `problem.xml` is not read,
+    /// unless the manifest sets the limits and the check itself.
     pub fn refuse_polygon_package(&self) -> Result<()> {
         let folders = files::entries(&self.fixture_folder()).map(|entry| entry.path());
-        let mut files = folders.chain([self.fixture_folder()]).map(|it| it.join("problem.xml"));
+        let mut files =
+            folders.chain([self.fixture_folder()]).map(|folder| folder.join("problem.xml"));
         let keys = ["time-limit-ms", "memory-limit-mb", "check"].into_iter();
         let missing =
             keys.filter(|&key| self.package.metadata["problem"][key].is_null()).join("`, `");
@@ -145,7 +155,7 @@ impl<'a> Problem<'a> {
     /// is usually the problem's name, but may be the one that it had before it was renamed.
     pub fn examples_of_kind(&self, kind: &str) -> Vec<(&'a str, &'a str)> {
         let labelled = |name: &'a str| {
-            // The problem's own name may hold the word, as `a-wrong-subtraction` does.
+            // The problem's own name may contain `kind`, as `a-wrong-subtraction` does.
             let rest = name.strip_prefix(self.name()).unwrap_or(name);
             let is_helper = HELPERS.iter().any(|role| ends_with_word(name, role));
             let label = match rest.strip_prefix(&format!("-{kind}-")) {
@@ -171,6 +181,7 @@ impl<'a> Problem<'a> {
         chosen.clone().or(usual.or(only.ok()).map(String::from))
     }
 
+    /// The solution, as something for Cargo to build.
     pub fn unit(&self) -> Unit<'a> {
         Unit { package: self.package, target: self.binary }
     }
@@ -181,17 +192,19 @@ impl<'a> Problem<'a> {
         Some(Unit { package: self.package, target })
     }
 
-    /// Its checker and its interactor, where they are examples.
+    /// The problem's checker and interactor, if they are examples and not other files.
     pub fn validators(&self) -> impl Iterator<Item = Unit<'a>> {
         let calls = self.settings.check.calls().into_iter();
         calls.filter_map(|call| self.example(call.name_and_arguments().ok()?.0))
     }
 
-    /// The executable for an example's name, or else the file at this path from the crate's folder.
+    /// Builds the example `name`, and returns its executable. If there is no such example, `name` is
+    /// the path of a file from the crate's folder, which is returned without being built.
     pub fn build_helper(&self, name: &str, profile: Profile) -> Result<PathBuf> {
         let Some(example) = self.example(name) else {
             let path = self.folder().join(name);
-            let (problem, file) = (self.name(), shown(&path));
+            let problem = self.name();
+            let file = shown(&path);
             ensure!(path.is_file(), "{problem} has no example {name}, and there is no file {file}");
             return Ok(path);
         };
@@ -210,12 +223,16 @@ fn ends_with_word(name: &str, word: &str) -> bool {
     name.rsplit('-').next() == Some(word)
 }
 
+/// The package's binary or example that starts at this file, however the path is spelt.
 pub(super) fn program_at<'a>(package: &'a Package, file: &Path) -> Option<&'a Target> {
     let file = file.canonicalize().ok()?;
-    let mut programs = package.targets.iter().filter(|it| it.is_bin() || it.is_example());
+    let mut programs =
+        package.targets.iter().filter(|target| target.is_bin() || target.is_example());
     programs.find(|program| program.src_path.canonicalize().is_ok_and(|path| path == file))
 }
 
+/// The binary that `default-run` names or, without that key, the one named after the package. If
+/// there is no such binary, it is the package's only one.
 pub(super) fn main_binary(package: &Package) -> Option<&Target> {
     let binaries = || package.targets.iter().filter(|target| target.is_bin());
     let main = package.default_run.as_ref().unwrap_or(&package.name);

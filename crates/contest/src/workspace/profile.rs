@@ -13,14 +13,14 @@ pub enum Profile {
     Check,
     /// The local build.
     Local,
-    /// For a generator, whose random numbers may wrap around.
+    /// A release build, for a generator. Its random numbers may wrap, so overflow checks are not added.
     Helper,
-    /// With overflow checks, for a checker, an interactor or a reference.
+    /// A release build with overflow checks, for a checker, an interactor or a reference solution.
     CheckedHelper,
 }
 
-/// Optimised enough for large fixtures. Symbols and incremental state would take ten times the disk
-/// for each problem.
+/// Flags for Cargo's `dev` profile, optimised enough for large test cases. Debug symbols and
+/// incremental state are off, since they would take ten times the disk space for each problem.
 const DEV: &[&str] = &[
     "--profile=dev",
     "--config=profile.dev.opt-level=1",
@@ -64,7 +64,7 @@ impl Profile {
         }
     }
 
-    /// These come after the flags of the user's own profiles, and so override them.
+    /// Flags for rustc. They come after those from the user's own profiles, and so override them.
     pub(super) fn rustc_flags(self) -> &'static [&'static str] {
         match self {
             Profile::Judge => &["-Cdebug-assertions=off", "-Coverflow-checks=off"],

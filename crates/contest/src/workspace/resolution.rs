@@ -9,15 +9,17 @@ use cargo_metadata::{Metadata, MetadataCommand, Node, Package, PackageId};
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+/// The workspace's dependency graph, from `cargo metadata`.
 pub struct Resolution {
     packages: HashMap<PackageId, Package>,
     nodes: HashMap<PackageId, Node>,
     /// A digest of the workspace's own manifest.
-    root: String,
+    manifest_digest: String,
 }
 
 /// The features that are on in one build.
 pub struct Features {
+    /// The features of the program's own package.
     pub of_program: BTreeSet<String>,
     /// The features of the other packages, by each one's name and version.
     others: BTreeMap<[String; 2], BTreeSet<String>>,
@@ -25,16 +27,16 @@ pub struct Features {
 
 impl Resolution {
     pub(super) fn of(workspace: &Workspace) -> Result<Resolution> {
-        let root = files::digest(&workspace.root.join("Cargo.toml"));
+        let manifest_digest = files::digest(&workspace.root.join("Cargo.toml"));
         let arguments = ["metadata", "--format-version=1", "--filter-platform"];
-        let said =
+        let json =
             stdout_of(cargo(&workspace.root).args(arguments).arg(&workspace.toolchain()?.host))?;
-        let Metadata { packages, resolve, .. } = MetadataCommand::parse(said)?;
+        let Metadata { packages, resolve, .. } = MetadataCommand::parse(json)?;
         let nodes = resolve.into_iter().flat_map(|resolve| resolve.nodes);
         Ok(Resolution {
             packages: packages.into_iter().map(|package| (package.id.clone(), package)).collect(),
             nodes: nodes.map(|node| (node.id.clone(), node)).collect(),
-            root,
+            manifest_digest,
         })
     }
 
@@ -47,15 +49,18 @@ impl Resolution {
         self.packages.values().filter(|package| package.source.is_none())
     }
 
-    /// This package, and every one that it may need.
+    /// This package, and all packages that are reachable from it through dependencies.
     pub fn with_dependencies<'a>(&'a self, id: &'a PackageId) -> BTreeSet<&'a PackageId> {
-        let (mut found, mut due) = (BTreeSet::new(), vec![id]);
-        while let Some(id) = due.pop() {
-            if found.insert(id) {
-                due.extend(self.nodes.get(id).into_iter().flat_map(|node| &node.dependencies));
+        let mut reachable = BTreeSet::new();
+        let mut worklist = vec![id];
+        while let Some(id) = worklist.pop() {
+            if reachable.insert(id)
+                && let Some(node) = self.nodes.get(id)
+            {
+                worklist.extend(&node.dependencies);
             }
         }
-        found
+        reachable
     }
 }
 
@@ -63,19 +68,24 @@ impl Workspace {
     /// A digest of all that Cargo says of a program's dependencies. Two programs with the same
     /// dependencies have the same key, so they share what is cached under it.
     pub fn dependency_key(&self, unit: Unit) -> Result<String> {
-        let (all, own) = (self.resolution()?, &unit.package.id);
-        let facts = |id| {
-            let (package, node) = all.package(id)?;
-            let asks = (&package.dependencies, &package.features);
+        let resolution = self.resolution()?;
+        let own_id = &unit.package.id;
+        let digest_of_package = |id| {
+            let (package, node) = resolution.package(id)?;
+            let requirements = (&package.dependencies, &package.features);
             anyhow::Ok(match &package.source {
+                // A downloaded package never changes, so its id is enough.
                 Some(_) => digest((id, &node.dependencies)),
-                None if id == own => digest((asks, &node.dependencies)),
+                // The program's own name and path are left out, so that others can share the key.
+                None if id == own_id => digest((requirements, &node.dependencies)),
                 None => digest((package, &node.dependencies)),
             })
         };
-        let needed: Vec<_> = all.with_dependencies(own).into_iter().map(facts).try_collect()?;
-        let needed = needed.into_iter().sorted().collect_vec();
-        Ok(digest((&all.root, &self.toolchain()?.version, unit.target.is_example(), needed)))
+        let packages = resolution.with_dependencies(own_id).into_iter();
+        let mut digests: Vec<_> = packages.map(digest_of_package).try_collect()?;
+        digests.sort();
+        let rustc_version = &self.toolchain()?.version;
+        Ok(digest((&resolution.manifest_digest, rustc_version, unit.target.is_example(), digests)))
     }
 
     /// The features that are on for one program. They come from `cargo tree`, since `cargo
@@ -90,6 +100,7 @@ impl Workspace {
             tree.args(["--package", &unit.package.id.repr]);
             stdout_of(tree.args(["--target", &self.toolchain()?.host]))
         })?;
+        // Each line is `FEATURE,FEATURE NAME vVERSION`. The first is the program's own package.
         let mut lines = lines.lines().filter_map(|line| {
             let (features, name, version) = line.split(' ').next_tuple()?;
             let features = features.split(',').filter(|name| !name.is_empty()).map(String::from);
@@ -100,35 +111,39 @@ impl Workspace {
 }
 
 impl Problem<'_> {
-    /// A digest of all that Cargo and the manifests say about its bundle for this judge. It stays
-    /// the same when another problem turns on an optional dependency, or when this one is accepted.
+    /// A digest of all that Cargo and the manifests say about the problem's bundle for this online
+    /// judge. It stays the same when another problem turns on an optional dependency, or when this one
+    /// is marked as solved.
     pub fn resolution_digest(&self, site: &Site) -> Result<String> {
         let mut own = without_dev_targets(self.package);
-        if let Some(settings) = own.metadata.get_mut("problem").and_then(|it| it.as_object_mut()) {
+        if let Some(serde_json::Value::Object(settings)) = own.metadata.get_mut("problem") {
             settings.remove("unsolved");
         }
-        let (all, features) = (self.workspace.resolution()?, self.workspace.features(self.unit())?);
-        let packages =
-            all.with_dependencies(&self.package.id).into_iter().flat_map(|id| all.package(id));
-        let dependencies = packages.filter_map(|(package, _)| {
+        let resolution = self.workspace.resolution()?;
+        let features = self.workspace.features(self.unit())?;
+        let ids = resolution.with_dependencies(&self.package.id).into_iter();
+        let dependencies = ids.flat_map(|id| resolution.package(id)).filter_map(|(package, _)| {
+            // Only a local package's manifest can change.
             let manifest = package.source.is_none().then(|| without_dev_targets(package));
             Some((&package.id, features.of(package)?, manifest))
         });
         let program = (own, self.binary, &features.of_program);
         let judge = (site.target(), site.rust_version, self.stack());
-        Ok(digest((&all.root, program, dependencies.collect_vec(), judge)))
+        Ok(digest((&resolution.manifest_digest, program, dependencies.collect_vec(), judge)))
     }
 }
 
-/// A package without its examples, tests and benchmarks, which come and go.
+/// A package without its examples, tests and benchmarks, which do not affect a bundle.
 fn without_dev_targets(package: &Package) -> Package {
     let mut package = package.clone();
-    package.targets.retain(|it| !(it.is_example() || it.is_test() || it.is_bench()));
+    package
+        .targets
+        .retain(|target| !(target.is_example() || target.is_test() || target.is_bench()));
     package
 }
 
 impl Features {
-    /// `None` if the program does not depend on this package.
+    /// The features of a dependency. `None` if the program does not depend on this package.
     pub fn of(&self, package: &Package) -> Option<&BTreeSet<String>> {
         self.others.get(&[package.name.to_string(), package.version.to_string()])
     }
@@ -138,6 +153,7 @@ impl Features {
         other.others.iter().all(|(name, on)| self.others.get(name).is_none_or(|ours| ours == on))
     }
 
+    /// Adds the dependencies of another build.
     pub fn extend(&mut self, other: Features) {
         self.others.extend(other.others);
     }
