@@ -21,8 +21,9 @@ pub struct Config {
     pub open: Option<Vec<String>>,
 }
 
-/// The command that a setting gives, with a value for each `{key}` in its arguments. It runs in the
-/// workspace's root, and without a shell.
+/// The command for a setting such as `submit`, whose value is `words`: a program and its arguments.
+/// Each `{key}` in the arguments is replaced from `values`. The command runs in the workspace's root,
+/// without a shell.
 pub fn command_of_setting(
     root: &Path,
     setting: &str,
@@ -37,20 +38,21 @@ pub fn command_of_setting(
     Ok(command)
 }
 
-/// A text with a value for each key between these brackets. It takes one pass, so that a value
-/// which looks like a key stays as it is.
+/// Replaces each placeholder, a key between `open` and `close`, with its value. An unknown key stays.
+/// There is only one pass, so a value that looks like a placeholder stays too.
 pub fn fill(text: &str, [open, close]: [&str; 2], values: &[(&str, &str)]) -> String {
     let mut pieces = text.split(open);
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let known = |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix(close)?]);
-        text.extend(values.iter().find_map(known).unwrap_or([open, piece]));
+        let value_and_rest =
+            |&(key, value)| Some([value, piece.strip_prefix(key)?.strip_prefix(close)?]);
+        text.extend(values.iter().find_map(value_and_rest).unwrap_or([open, piece]));
     }
     text
 }
 
-/// The table of this name in a manifest's `metadata`. A table with nearly that name is taken for a
-/// typing mistake, and is an error.
+/// Parses the table `[OWNER.metadata.NAME]`, where `owner` is "package" or "workspace". A table with
+/// nearly that name is assumed to be a typo, and is an error.
 pub fn table<T: DeserializeOwned>(
     metadata: &serde_json::Value,
     owner: &str,

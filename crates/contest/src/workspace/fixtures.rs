@@ -1,4 +1,7 @@
 //! The cases in `fixtures/<problem>/`, in the layouts that contests publish their data in.
+//!
+//! A *dialogue* is an `.interaction` file: a transcript of an interactive problem. A *package* is a
+//! problem's data in the ICPC format, or from Codeforces' Polygon.
 
 use super::{Settings, icpc};
 use crate::files::{extension, is_editor_file, shown};
@@ -11,7 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 
 /// The folder of inputs that a solution must refuse.
 pub const INVALID: &str = "invalid";
-/// In ICPC and Polygon packages, these hold tests of the validators and not of solutions.
+/// In ICPC and Polygon packages, these folders test the validators, and not solutions.
 const VALIDATOR_TEST_FOLDERS: [&str; 6] = [
     "invalid_input",
     "invalid_inputs",
@@ -20,7 +23,7 @@ const VALIDATOR_TEST_FOLDERS: [&str; 6] = [
     "validator-tests",
     "checker-tests",
 ];
-/// The extensions of what comes with test data, and is plainly not any.
+/// Files with these extensions often come with test data, and are ignored without a warning.
 const NON_DATA_EXTENSIONS: &str = "md yaml yml json toml xml html pdf tex png jpg jpeg svg gif desc hint ini rs c cpp cc h py java sh";
 
 /// The files of one case. It has an input, a recorded dialogue or both, or else an illustration.
@@ -32,7 +35,8 @@ pub struct Fixture {
     pub answer: Option<PathBuf>,
     /// A dialogue that the solution must repeat.
     pub dialogue: Option<PathBuf>,
-    /// A dialogue that only shows how one may go. It is a case only in a problem that has no other.
+    /// An example dialogue, which the solution need not repeat. It is a case only in an interactive
+    /// problem that has no other.
     pub illustration: Option<PathBuf>,
 }
 
@@ -46,6 +50,7 @@ pub struct Fixtures {
     unused: Vec<PathBuf>,
 }
 
+/// What a file is to its case.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum FileRole {
     Input,
@@ -63,42 +68,50 @@ impl Fixtures {
                     || name == "__MACOSX"
                     || (entry.depth() == 1 && name == INVALID))
         };
-        let (mut fixtures, mut parts) = (Fixtures::default(), BTreeMap::<_, Vec<_>>::new());
+        let mut fixtures = Fixtures::default();
+        let mut files_by_case = BTreeMap::<_, Vec<_>>::new();
         let mut illustrations = Vec::new();
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        let package = settings.package.as_ref().filter(|it| it.root.starts_with(folder));
-        let is_left_out = |path: &Path| package.is_some_and(|it| it.is_outside_data(path));
-        for entry in entries.filter_entry(is_wanted).filter(|_| folder.exists()) {
-            // An editor's lock is a link that leads nowhere, and so is one that leads out of a package.
+        let package = settings.package.as_ref().filter(|package| package.root.starts_with(folder));
+        let is_left_out =
+            |path: &Path| package.is_some_and(|package| package.is_outside_data(path));
+        for entry in entries.filter_entry(is_wanted) {
+            if !folder.exists() {
+                continue;
+            }
+            // A broken link is an error only if it could be a case. An editor's lock file is such a
+            // link, and a package may have links to files that were not copied with it.
             let is_no_case = |path: &Path| is_editor_file(path) || is_left_out(path);
             if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_no_case)) {
                 continue;
             }
             let entry = entry.with_context(|| format!("cannot list {}", shown(folder)))?;
-            let (path, extension) = (entry.path(), extension(entry.path()));
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            let path = entry.path();
             match classify(folder, path) {
-                _ if entry.file_type().is_dir() => {}
                 Some((name, FileRole::Input)) if is_left_out(path) => {
                     fixtures.left_out.push(name);
                     fixtures.unused.push(path.into());
                 }
                 _ if is_left_out(path) => {}
-                // As in the package format, a dialogue in a subfolder only illustrates.
+                // As in the ICPC format, a dialogue in a subfolder is only an example.
                 Some((name, FileRole::Dialogue)) if entry.depth() > 1 => {
                     let illustration = Some(path.into());
                     illustrations.push(Fixture { name, illustration, ..Fixture::default() })
                 }
-                Some((name, part)) => {
+                Some((name, role)) => {
                     ensure!(entry.file_type().is_file(), "{} is not a regular file", shown(path));
-                    parts.entry(name).or_default().push((part, path.to_owned()));
+                    files_by_case.entry(name).or_default().push((role, path.to_owned()));
                 }
                 None if is_unread_yaml(path, settings) => fixtures.unused.push(path.into()),
-                None if NON_DATA_EXTENSIONS.split(' ').contains(&&*extension) => {}
+                None if NON_DATA_EXTENSIONS.split(' ').contains(&&*extension(path)) => {}
                 None => fixtures.unused.push(path.into()),
             }
         }
-        for (name, parts) in parts {
-            fixtures.add(name, parts)?;
+        for (name, files) in files_by_case {
+            fixtures.add(name, files)?;
         }
         if fixtures.cases.is_empty() && settings.check.is_interactive() {
             fixtures.cases = illustrations;
@@ -107,43 +120,47 @@ impl Fixtures {
         Ok(fixtures)
     }
 
-    fn add(&mut self, name: String, mut parts: Vec<(FileRole, PathBuf)>) -> Result<()> {
+    /// Adds the case that these files make up. It may have two answer files only if they agree.
+    fn add(&mut self, name: String, mut files: Vec<(FileRole, PathBuf)>) -> Result<()> {
         // In a package's samples, an `.out` beside an `.ans` is only what the statement shows.
         if name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case("sample"))
-            && parts.iter().any(|(_, path)| extension(path) == "ans")
+            && files.iter().any(|(_, path)| extension(path) == "ans")
         {
-            parts.retain(|(_, path)| extension(path) != "out");
+            files.retain(|(_, path)| extension(path) != "out");
         }
         let mut fixture = Fixture { name, ..Fixture::default() };
-        for (part, path) in parts {
-            let slot = match part {
+        for (role, path) in files {
+            let slot = match role {
                 FileRole::Input => &mut fixture.input,
                 FileRole::Answer => &mut fixture.answer,
                 FileRole::Dialogue => &mut fixture.dialogue,
             };
             let first = slot.get_or_insert_with(|| path.clone());
-            let what = ["inputs", "answers", "recordings"][part as usize];
+            let what = ["inputs", "answers", "recordings"][role as usize];
             ensure!(
                 *first == path
-                    || (part == FileRole::Answer && crate::files::are_the_same(first, &path)?),
+                    || (role == FileRole::Answer && crate::files::are_the_same(first, &path)?),
                 "the case {} has two different {what}: {} and {}",
                 fixture.name,
                 shown(first),
                 shown(&path)
             );
         }
-        if let Some(answer) = fixture.answer.take_if(|_| fixture.input.is_none()) {
+        if fixture.input.is_none()
+            && let Some(answer) = fixture.answer.take()
+        {
             if extension(&answer) == "ans" && !fixture.name.contains('/') {
                 bail!("{} has no .in beside it", shown(&answer));
             }
             self.unused.push(answer);
         }
-        self.cases
-            .extend((fixture.input.is_some() || fixture.dialogue.is_some()).then_some(fixture));
+        if fixture.input.is_some() || fixture.dialogue.is_some() {
+            self.cases.push(fixture);
+        }
         Ok(())
     }
 
-    /// Names the files that look like test data and belong to no case.
+    /// A warning about the files that look like test data but belong to no case.
     pub fn warning(&self) -> Option<Remark> {
         const MAX_SHOWN: usize = 20;
         if self.unused.is_empty() {
@@ -158,13 +175,14 @@ impl Fixtures {
     }
 }
 
-/// Whether this is a package's file of settings, where no package was found.
+/// Whether this is an ICPC configuration file that is not read, since it is in no package.
 fn is_unread_yaml(path: &Path, settings: &Settings) -> bool {
-    let is_read = settings.package.as_ref().is_some_and(|it| path.starts_with(&it.root));
+    let is_read = settings.package.as_ref().is_some_and(|package| path.starts_with(&package.root));
     !is_read && icpc::GROUP_FILES.iter().chain([&icpc::FILE]).any(|name| path.ends_with(name))
 }
 
-/// The name of the case that a file belongs to, and which part of it the file is.
+/// The name of the case that a file belongs to, and the file's role in it. `None` if the file is
+/// not test data. `root` is the folder of fixtures.
 fn classify(root: &Path, path: &Path) -> Option<(String, FileRole)> {
     let folders = path.parent()?.strip_prefix(root).ok()?.iter();
     let mut name = folders.map(|folder| folder.to_string_lossy().into_owned()).collect_vec();
@@ -176,25 +194,26 @@ fn classify(root: &Path, path: &Path) -> Option<(String, FileRole)> {
         Some("out" | "output") => Some(FileRole::Answer),
         _ => None,
     };
-    name.pop_if(|_| by_folder.is_some());
+    // A folder such as `input` is not part of the case's name.
+    if by_folder.is_some() {
+        name.pop();
+    }
     let stem = path.file_stem()?.to_string_lossy();
-    let is_polygons =
+    // Polygon names an input `01`, and its answer `01.a`.
+    let is_polygon_input =
         || stem.bytes().all(|byte| byte.is_ascii_digit()) || path.with_extension("a").exists();
-    let part = match &*extension(path) {
+    let role = match &*extension(path) {
         "in" => FileRole::Input,
         "ans" | "out" | "a" => FileRole::Answer,
         "interaction" => FileRole::Dialogue,
         "txt" => by_folder?,
-        "" => by_folder.or(is_polygons().then_some(FileRole::Input))?,
+        "" => by_folder.or(is_polygon_input().then_some(FileRole::Input))?,
         _ => return None,
     };
-    // HackerRank answers `input/input00.txt` by `output/output00.txt`.
-    let asked = stem.replacen("output", "input", 1);
-    let question = path.parent()?.with_file_name("input").join(&asked).with_extension("txt");
-    name.push(if part == FileRole::Answer && asked != stem && question.exists() {
-        asked
-    } else {
-        stem.into()
-    });
-    Some((name.join("/"), part))
+    // HackerRank pairs `output/output00.txt` with `input/input00.txt`, and the input names the case.
+    let input_stem = stem.replacen("output", "input", 1);
+    let input = path.parent()?.with_file_name("input").join(&input_stem).with_extension("txt");
+    let is_hackerrank_answer = role == FileRole::Answer && input_stem != stem && input.exists();
+    name.push(if is_hackerrank_answer { input_stem } else { stem.into() });
+    Some((name.join("/"), role))
 }

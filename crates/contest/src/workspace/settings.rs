@@ -18,19 +18,20 @@ pub struct Settings {
     pub memory_limit_mb: u64,
     #[serde(deserialize_with = "check")]
     pub check: Check,
-    /// An example's name or a path, where it is not `<problem>-generator`.
+    /// The generator, as an example's name or a path. The default is `<problem>-generator`.
     pub generator: Option<String>,
-    /// An example's name or a path, where it is not `<problem>-reference`.
+    /// The reference solution, as an example's name or a path. The default is `<problem>-reference`.
     pub reference: Option<String>,
     /// The file that the solution reads, in place of stdin.
     pub input_file: Option<String>,
     /// The file that the solution writes, in place of stdout.
     pub output_file: Option<String>,
+    /// Whether the problem is still unsolved, so that tests skip it.
     pub unsolved: bool,
-    /// The ICPC package in its folder of fixtures, if there is one.
+    /// The ICPC package in the problem's folder of fixtures, if there is one.
     #[serde(skip)]
     pub package: Option<IcpcPackage>,
-    /// The limit on output in bytes, if the package has one.
+    /// The limit on output in bytes, if the ICPC package sets one.
     #[serde(skip)]
     pub output_limit: Option<u64>,
 }
@@ -65,10 +66,11 @@ pub enum Check {
     Interactor(Call),
     TestlibChecker(Call),
     TestlibInteractor(Call),
-    /// An interactor, and the checker of what it writes: a table with both of the last two keys.
+    /// An interactor, and the checker of what it writes. The manifest has it as a table with both
+    /// `testlib-interactor` and `testlib-checker`.
     #[serde(skip)]
     TestlibPair(Call, Call),
-    /// The default validator, with the flags of the package.
+    /// The ICPC format's default validator, with the flags that the problem's package gives it.
     #[serde(skip)]
     OfPackage,
 }
@@ -90,7 +92,7 @@ impl Check {
         }
     }
 
-    /// Whether it can accept or reject an output.
+    /// Whether this check can accept or reject an output, given whether the case has an answer file.
     pub fn can_rule(&self, has_answer: bool) -> bool {
         match self {
             Check::None => false,
@@ -100,7 +102,7 @@ impl Check {
     }
 }
 
-/// As a manifest has it.
+/// Writes the TOML value, as it would stand in a manifest.
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -110,11 +112,12 @@ impl fmt::Display for Check {
     }
 }
 
+/// Deserialises a [`Check`]. The derived code cannot read the two keys of [`Check::TestlibPair`].
 fn check<'a, D: Deserializer<'a>>(from: D) -> Result<Check, D::Error> {
     let value = toml::Value::deserialize(from)?;
     let pair = value.as_table().filter(|table| table.len() == 2);
-    let name = |key| pair?.get(key)?.clone().try_into().ok();
-    match name("testlib-interactor").zip(name("testlib-checker")) {
+    let call = |key| pair?.get(key)?.clone().try_into().ok();
+    match call("testlib-interactor").zip(call("testlib-checker")) {
         Some((interactor, checker)) => Ok(Check::TestlibPair(interactor, checker)),
         None => value.try_into().map_err(serde::de::Error::custom),
     }
@@ -152,7 +155,8 @@ impl Settings {
 
     /// Refuses values that can only be mistakes, such as a limit in the wrong unit.
     pub fn checked(self) -> Result<Settings> {
-        let (time, memory) = (self.time_limit_ms, self.memory_limit_mb);
+        let time = self.time_limit_ms;
+        let memory = self.memory_limit_mb;
         ensure!(
             (20..=3_600_000).contains(&time),
             "time-limit-ms is {time}; it must be 20 to 3600000"
@@ -184,7 +188,7 @@ impl Settings {
         Ok(self)
     }
 
-    /// The files of a run on this input.
+    /// The files that replace stdin and stdout in a run on this input, if the problem uses any.
     pub fn named_files(&self, input: &Path) -> NamedFiles {
         NamedFiles {
             input: self.input_file.clone().map(|name| (name, input.into())),

@@ -1,4 +1,4 @@
-//! The online judges: the table in `judges.toml`, with a workspace's own entries over it.
+//! The online judges: the table in `judges.toml`, which a workspace can add to or override.
 
 use super::address::host_and_path;
 use anyhow::{Context, Result, bail, ensure};
@@ -20,8 +20,8 @@ pub const DEFAULT_SITE: &str = "codeforces";
 pub struct Site {
     #[serde(skip)]
     pub name: String,
-    /// Its addresses. Each is a host, which covers its subdomains, and may go on with the start of
-    /// a path.
+    /// The URLs of its problems. An entry is a host, which covers its subdomains too, and may be
+    /// followed by the start of a path.
     urls: Vec<String>,
     editions: Vec<Edition>,
     #[serde(deserialize_with = "rust_version")]
@@ -32,9 +32,11 @@ pub struct Site {
     /// limit.
     pub stack_mb: Option<u32>,
     source_limit_kib: Option<f64>,
+    /// Whether it runs solutions on Windows.
     pub windows: bool,
-    /// Whether it takes `Yes` for `YES`.
+    /// Whether it accepts `Yes` for `YES`.
     pub ignores_case: bool,
+    /// The crates that it provides, with their versions.
     crates: BTreeMap<String, VersionReq>,
     /// The features that its crates have besides their defaults.
     features: BTreeMap<String, Vec<String>>,
@@ -65,8 +67,9 @@ fn rust_version<'a, D: Deserializer<'a>>(from: D) -> Result<Option<RustVersion>,
 pub struct Sites(Vec<Site>);
 
 impl Sites {
-    /// The known judges, with the workspace's `own` table laid over them. Each of its keys replaces
-    /// ours, but `crates` and `features` add to ours, and there `NAME = false` takes an entry away.
+    /// The built-in judges, overridden by the workspace's `own` table. A key there replaces the
+    /// built-in one, except that `crates` and `features` are merged. In those two, `NAME = false`
+    /// removes an entry.
     pub fn new(own: Table) -> Result<Sites> {
         let mut table: Table = include_str!("judges.toml").parse()?;
         let lower = |(name, site): (String, Value)| (name.to_lowercase(), site);
@@ -93,7 +96,7 @@ impl Sites {
         self.0.iter().find_map(|site| site.version_of(name))
     }
 
-    /// The judge that serves this address, by the longest entry that fits.
+    /// The judge that serves this URL. If several entries match, the longest wins.
     pub fn of_url(&self, url: &str) -> Option<&Site> {
         let url = percent_decode_str(url).decode_utf8_lossy().to_lowercase();
         let url = url.replacen("vjudge.net.cn/", "vjudge.net/", 1);
@@ -104,11 +107,13 @@ impl Sites {
             format!(".{host}").ends_with(&format!(".{domain}")) && path.starts_with(start)
         };
         let entries = self.0.iter().flat_map(|site| site.urls.iter().map(move |url| (url, site)));
-        let best = entries.filter(|entry| fits(entry.0)).max_by_key(|entry| entry.0.len());
+        let best = entries.filter(|(entry, _)| fits(entry)).max_by_key(|(entry, _)| entry.len());
         best.map(|(_, site)| site)
     }
 }
 
+/// Merges `changes` into `table`. `depth` is 0 for the table of judges, 1 for one judge, and 2 for its
+/// `crates` or `features`, where `false` removes an entry.
 fn overlay(table: &mut Table, changes: Table, depth: usize) {
     for (key, change) in changes {
         match (table.get_mut(&key), change) {
@@ -120,18 +125,18 @@ fn overlay(table: &mut Table, changes: Table, depth: usize) {
 }
 
 impl Site {
-    /// The most bytes of source that it takes, if that is known.
+    /// The judge's limit on the size of a source file in bytes, if that is known.
     pub fn source_limit(&self) -> Option<usize> {
         self.source_limit_kib.map(|kib| (kib * 1024.0) as usize)
     }
 
-    /// What the bundler must know of it.
+    /// What the bundler needs to know about this judge.
     pub fn target(&self) -> Target {
         let Site { name, editions, flags, windows, crates, features, .. } = self.clone();
         Target { name, editions, flags, windows, crates, features, size_limit: self.source_limit() }
     }
 
-    /// The `--cfg` flags that it gives rustc, each as one word.
+    /// The `--cfg` flags that the judge gives rustc, each as one word.
     pub fn cfg_flags(&self) -> Vec<String> {
         self.joined_flags().filter(|flag| flag.starts_with("--cfg=")).collect()
     }
@@ -159,7 +164,7 @@ impl Site {
         !self.crates.is_empty()
     }
 
-    /// The features that its copy of a crate has besides the defaults.
+    /// The features that the judge's copy of a crate has besides the defaults.
     pub fn features_of(&self, name: &str) -> &[String] {
         self.features.get(name).map_or(&[], |features| features)
     }
@@ -167,24 +172,26 @@ impl Site {
     /// A `cargo add` command for each of the judge's crates that these compile errors ask for, and
     /// that the package lacks.
     pub fn commands_to_add(&self, package: &Package, errors: &str) -> Vec<String> {
-        let is_missed = |name: &&String| {
+        let is_missing = |name: &&String| {
+            // The crate's name in code, such as `ac_library` for `ac-library-rs`.
             let word = name.trim_end_matches("-rs").replace('-', "_");
             let phrases = ["crate `", "crate or module `", "crate for `", "unresolved import `"];
             phrases.iter().any(|phrase| errors.contains(&format!("{phrase}{word}`")))
-                && !package.dependencies.iter().any(|it| it.name == **name)
+                && !package.dependencies.iter().any(|dependency| dependency.name == **name)
         };
         let command = |name: &String| {
-            let features = self.features_of(name).iter().map(|it| format!(" -F {it}")).join("");
+            let features =
+                self.features_of(name).iter().map(|feature| format!(" -F {feature}")).join("");
             Some(format!(
                 "cargo add -p {} {name}@{}{features}",
                 package.name,
                 self.version_of(name)?
             ))
         };
-        self.crates.keys().filter(is_missed).filter_map(command).collect()
+        self.crates.keys().filter(is_missing).filter_map(command).collect()
     }
 
-    /// A requirement for exactly its version of a crate, if it has that crate.
+    /// A requirement for exactly the judge's version of a crate, if it has that crate.
     pub fn version_of(&self, name: &str) -> Option<String> {
         Some(self.crates.get(name)?.to_string().replacen('^', "=", 1))
     }

@@ -1,5 +1,9 @@
-//! A package in the ICPC format, in its legacy or its current version: where it lies, its limits,
-//! and which validator it uses.
+//! Reads a problem package in the ICPC format, legacy or current: its location, its limits and its
+//! validator.
+//!
+//! In this folder, a *package* is such a folder of test data, and not a Cargo package. A *validator*
+//! is the format's word for a checker or an interactor. The *manifest* is the problem's `Cargo.toml`,
+//! whose settings override the package's.
 
 mod rules;
 
@@ -12,6 +16,7 @@ use walkdir::WalkDir;
 use yaml_rust2::{Yaml, YamlLoader};
 
 pub const FILE: &str = "problem.yaml";
+/// The file that configures a group of cases, in the legacy and in the current format.
 pub const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 const TIME_FILE: &str = ".timelimit";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
@@ -21,6 +26,7 @@ const DEFAULT_MEMORY_MB: u64 = 2048;
 #[derive(Clone, Debug)]
 pub struct IcpcPackage {
     pub root: PathBuf,
+    /// The content of `problem.yaml`, or null if there is no such file.
     yaml: Yaml,
     /// Whether the manifest has a `check`, which overrides the package's rules.
     is_overridden: bool,
@@ -29,7 +35,7 @@ pub struct IcpcPackage {
 }
 
 impl IcpcPackage {
-    /// The package that is a folder of fixtures, or a folder just inside it.
+    /// The package whose root is this folder of fixtures or one of its direct subfolders, if any.
     pub fn within(folder: &Path) -> Result<Option<IcpcPackage>> {
         let is_root = |root: &PathBuf| {
             [FILE, TIME_FILE, DOMJUDGE_FILE].iter().any(|name| root.join(name).is_file())
@@ -42,7 +48,8 @@ impl IcpcPackage {
         Ok(Some(IcpcPackage { root, yaml, is_overridden: false, lacks_time_limit: false }))
     }
 
-    /// Fills in each setting that the manifest has not `stated`.
+    /// Fills in the settings that the manifest leaves out, and stores the package in `settings`.
+    /// `stated` says whether the manifest has a key.
     pub fn complete(
         mut self,
         settings: &mut Settings,
@@ -86,12 +93,14 @@ impl IcpcPackage {
         }
     }
 
+    /// The value of `limits.KEY` in `problem.yaml`, multiplied by `unit`.
     fn limit(&self, key: &str, unit: f64) -> Result<Option<u64>> {
         let place = format!("`{key}` in {}", shown(&self.root.join(FILE)));
         parse_scaled(&yaml_words(&self.yaml["limits"][key]).join(" "), unit, &place)
     }
 
-    /// The value of a line such as `timelimit='8'`. It is empty if there is no such line.
+    /// The value of a line such as `timelimit='8'` in DOMjudge's file. It is empty if there is no
+    /// such line.
     fn domjudge_value(&self, key: &str) -> Result<String> {
         let file = self.root.join(DOMJUDGE_FILE);
         let text = if file.exists() { files::read_text(&file)? } else { String::new() };
@@ -106,20 +115,22 @@ impl IcpcPackage {
         ["type", "validation"].iter().flat_map(|&key| yaml_words(&self.yaml[key])).collect()
     }
 
+    /// How output is checked: by the package's own validator if it has one, or else by the default.
     fn check(&self) -> Result<Check> {
-        let is = |kind: &str| self.kinds().iter().any(|word| word == kind);
+        let has_kind = |kind: &str| self.kinds().iter().any(|word| word == kind);
+        let is_interactive = has_kind("interactive");
         let folders = ["output_validator", "output_validators"].map(|name| self.root.join(name));
         // Only the legacy format may hold a validator that it does not use.
         let version = yaml_words(&self.yaml["problem_format_version"]);
         let is_legacy = version.iter().all(|version| version.starts_with("legacy"));
         let has_validator = folders[0].exists() || (folders[1].exists() && !is_legacy);
-        if !(is("custom") || is("interactive") || has_validator) {
+        if !(has_kind("custom") || is_interactive || has_validator) {
             return Ok(Check::OfPackage);
         }
-        let files =
-            folders.iter().flat_map(WalkDir::new).flatten().filter(|it| !it.file_type().is_dir());
+        let entries = folders.iter().flat_map(WalkDir::new).flatten();
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
         let files = files.map(|entry| entry.into_path()).collect_vec();
-        let role = if is("interactive") { "interactor" } else { "checker" };
+        let role = if is_interactive { "interactor" } else { "checker" };
         if let Some(script) =
             files.iter().find(|file| file.ends_with("build") || file.ends_with("run"))
         {
@@ -138,15 +149,19 @@ impl IcpcPackage {
             )
         })?;
         let call = Call::Plain(source.to_string_lossy().into());
-        Ok(if is("interactive") { Check::Interactor(call) } else { Check::Checker(call) })
+        Ok(if is_interactive { Check::Interactor(call) } else { Check::Checker(call) })
     }
 }
 
-/// A number times its unit, or `None` for a blank text. `place` names the text in an error.
+/// Parses a number and multiplies it by `unit`. A blank text gives `None`. `place` says where the text
+/// is from, for the error message.
 fn parse_scaled(text: &str, unit: f64, place: &str) -> Result<Option<u64>> {
-    let number = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse::<f64>);
-    let number = number.transpose().ok().with_context(|| format!("{place} is not a number"))?;
-    Ok(number.map(|number| (number * unit).round() as u64))
+    let text = text.trim();
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let number: f64 = text.parse().ok().with_context(|| format!("{place} is not a number"))?;
+    Ok(Some((number * unit).round() as u64))
 }
 
 fn read_yaml(file: &Path) -> Result<Yaml> {
