@@ -12,6 +12,7 @@ pub struct Dependencies<'a> {
     site: &'a Site,
     /// The workspace's manifest.
     root: Table,
+    /// The template `versions.toml`, with the default version of each usual dependency.
     versions: Table,
 }
 
@@ -33,10 +34,11 @@ impl<'a> Dependencies<'a> {
     /// the usual ones that is available.
     pub fn of_solution(&self) -> Result<String> {
         let Some(names) = &self.workspace.config.dependencies else {
-            let of_judge =
-                Some("ac-library-rs").filter(|name| self.site.version_of(name).is_some());
-            let usual = of_judge.into_iter().chain(["grid-utils", "itertools", "proconio"]);
-            return Ok(self.available(&usual.collect_vec()));
+            let mut usual = vec!["grid-utils", "itertools", "proconio"];
+            if self.site.version_of("ac-library-rs").is_some() {
+                usual.insert(0, "ac-library-rs");
+            }
+            return Ok(self.available(&usual));
         };
         let line = |name: &String| {
             self.line(name).with_context(|| {
@@ -46,50 +48,57 @@ impl<'a> Dependencies<'a> {
         names.iter().unique().map(line).process_results(|mut lines| lines.join("\n"))
     }
 
+    /// The lines for those of these dependencies whose source is known. The others are skipped.
     pub fn available(&self, names: &[&str]) -> String {
         names.iter().filter_map(|name| self.line(name)).join("\n")
     }
 
-    /// The line for one dependency, with the features that the judge's copy has.
+    /// The line for one dependency, with the features that the online judge's copy has. The source is
+    /// `[workspace.dependencies]`, or else a member of the workspace, or else a known version.
     fn line(&self, name: &str) -> Option<String> {
-        let (key, derive) = (toml_edit::Key::new(name), ["derive".into()]);
+        let key = toml_edit::Key::new(name);
+        let derive = ["derive".into()];
         let features = match name {
-            // This feature has `#[fastout]`, which a bundle writes out.
+            // This feature provides `#[fastout]`, which the bundler expands.
             "proconio" if self.site.version_of(name).is_none() => &derive,
             _ => self.site.features_of(name),
         };
-        let with_features = |source: &str| {
-            Some(format!("{key} = {{ {source}, features = {features:?} }}"))
-                .filter(|_| !features.is_empty())
-        };
-        if self
-            .root
-            .get("workspace")
-            .and_then(|table| table.get("dependencies")?.get(name))
-            .is_some()
+        let with_features =
+            |source: &str| format!("{key} = {{ {source}, features = {features:?} }}");
+        if self.is_workspace_dependency(name) {
+            return Some(if features.is_empty() {
+                format!("{key}.workspace = true")
+            } else {
+                with_features("workspace = true")
+            });
+        }
+        if let Some(member) = self.workspace.member(name)
+            && let Some(folder) = member.manifest_path.parent()
+            && let Ok(folder) = folder.strip_prefix(&self.workspace.root)
         {
-            return with_features("workspace = true").or(Some(format!("{key}.workspace = true")));
+            let path = Value::from(format!("../../{folder}"));
+            return Some(format!("{key} = {{ path = {path} }}"));
         }
-        let member = self.workspace.member(name);
-        let folder = member.and_then(|member| {
-            member.manifest_path.parent()?.strip_prefix(&self.workspace.root).ok()
-        });
-        let path =
-            folder.map(|folder| format!("{{ path = {} }}", Value::from(format!("../../{folder}"))));
-        let version = self
-            .versions
-            .get(name)
-            .cloned()
-            .or_else(|| self.site.version_of(name).map(Value::from))
-            // A crate that only another judge has is bundled.
-            .or_else(|| self.workspace.sites.any_version_of(name).map(Value::from));
-        match (path, version) {
-            (Some(path), _) => Some(format!("{key} = {path}")),
-            (None, Some(version @ Value::String(_))) => {
-                with_features(&format!("version = {version}"))
-                    .or(Some(format!("{key} = {version}")))
-            }
-            (None, version) => Some(format!("{key} = {}", version?)),
+        let version = self.version(name)?;
+        Some(if version.is_str() && !features.is_empty() {
+            with_features(&format!("version = {version}"))
+        } else {
+            format!("{key} = {version}")
+        })
+    }
+
+    fn is_workspace_dependency(&self, name: &str) -> bool {
+        self.root.get("workspace").and_then(|table| table.get("dependencies")?.get(name)).is_some()
+    }
+
+    /// A crate's entry in `versions.toml`, which may be a whole table, or else a judge's version of it.
+    fn version(&self, name: &str) -> Option<Value> {
+        if let Some(version) = self.versions.get(name) {
+            return Some(version.clone());
         }
+        // A crate that only another judge has can still be used, since it is bundled.
+        let version =
+            self.site.version_of(name).or_else(|| self.workspace.sites.any_version_of(name));
+        version.map(Value::from)
     }
 }

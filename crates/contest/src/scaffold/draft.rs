@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Draft {
-    /// The files with their texts, and the folders without.
+    /// What to create: a file with its text, or a folder with `None`.
     entries: Vec<(PathBuf, Option<String>)>,
     /// A file that exists, and its new text. It is written last, once nothing else can fail.
     change: Option<(PathBuf, String)>,
@@ -20,7 +20,8 @@ impl Draft {
         self.entries.push((path, Some(text)));
     }
 
-    /// `role` is the name of a template, such as `generator`.
+    /// Adds `examples/<problem>-<role>.rs` in the crate's `folder`, and the `support` module if that
+    /// uses it. `role` is the name of a template, such as `generator`.
     pub fn add_helper(&mut self, folder: &Path, templates: &Templates, problem: &str, role: &str) {
         let text = templates.fill(&format!("{role}.rs"), &[("name", problem)]);
         let support = folder.join("examples/support/mod.rs");
@@ -31,6 +32,7 @@ impl Draft {
         self.add(folder.join(format!("examples/{problem}-{role}.rs")), text);
     }
 
+    /// Sets the new text of an existing file. A draft can change only one.
     pub fn change(&mut self, path: PathBuf, text: String) {
         self.change = Some((path, text));
     }
@@ -39,7 +41,8 @@ impl Draft {
         self.entries.push((path, None));
     }
 
-    /// Writes everything and checks that Cargo then knows the package. Returns what it wrote.
+    /// Writes everything, and checks that Cargo then knows the package. Returns the entries that it
+    /// created. After an error, it removes them all again.
     pub fn write(self, workspace: &Workspace, package: &str) -> Result<Vec<PathBuf>> {
         let mut made = Vec::new();
         if let Err(error) = self.try_write(workspace, package, &mut made) {
@@ -56,6 +59,7 @@ impl Draft {
             .collect())
     }
 
+    /// Adds each file and folder that it creates to `made`, so that the caller can undo a failure.
     fn try_write(
         &self,
         workspace: &Workspace,
@@ -76,10 +80,14 @@ impl Draft {
             "{package} would not be in the workspace; add \"crates/*\" to the members of [workspace] in {}",
             shown(&workspace.root.join("Cargo.toml"))
         );
-        self.change.iter().try_for_each(|(path, text)| files::replace(path, text.as_bytes()))
+        if let Some((path, text)) = &self.change {
+            files::replace(path, text.as_bytes())?;
+        }
+        Ok(())
     }
 }
 
+/// Creates a folder and its missing ancestors, and adds each new one to `made`.
 fn make_folder(folder: &Path, made: &mut Vec<PathBuf>) -> Result<()> {
     let missing: Vec<_> = folder.ancestors().take_while(|up| !up.is_dir()).collect();
     for folder in missing.into_iter().rev() {

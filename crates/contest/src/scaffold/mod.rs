@@ -1,4 +1,7 @@
 //! Starting a problem: `contest new`, and the part of `listen` that writes files.
+//!
+//! A *helper* is a program in the problem's `examples/`: a checker, an interactor, a generator of
+//! random inputs, or a reference solution. A [`Draft`] collects new files and then writes them all.
 
 mod dependencies;
 mod draft;
@@ -38,6 +41,8 @@ pub struct Extras {
     stress: bool,
 }
 
+/// `contest new`: creates a problem. With `--stress` or `--checker`, `name` may instead stand for an
+/// existing problem, which then gets those helpers.
 pub fn new(
     workspace: &Workspace,
     name: &str,
@@ -48,12 +53,12 @@ pub fn new(
     if (extras.stress || extras.checker) && !extras.interactive {
         let exists = name == "." || workspace.by_name_or_letter(name).is_some();
         ensure!(!exists || judge.is_none(), "{name} exists; its judge is set in its manifest");
-        let is_start = |other: &&str| other.to_lowercase().starts_with(&name.to_lowercase());
-        if exists || (judge.is_none() && workspace.problem_names().iter().any(is_start)) {
+        let has_prefix = |other: &&str| other.to_lowercase().starts_with(&name.to_lowercase());
+        if exists || (judge.is_none() && workspace.problem_names().iter().any(has_prefix)) {
             let problem = workspace.problem(name)?;
-            extend(&problem, &templates, extras)?;
-            let (tool, command) =
-                (crate::invocation(), if extras.stress { "stress" } else { "judge" });
+            add_helpers(&problem, &templates, extras)?;
+            let tool = crate::invocation();
+            let command = if extras.stress { "stress" } else { "judge" };
             say!("Write what is marked `todo!`, then: {tool} {command} {}", problem.name());
             return Ok(Status::Fine);
         }
@@ -66,54 +71,63 @@ pub fn new(
         details.settings.check = Check::Checker(Call::Plain(format!("{name}-checker")));
     }
     let mut draft = details.draft(workspace, &templates, name)?;
-    // An interactor needs no answer to compare with.
+    // An interactive problem needs no reference, since its interactor gives the verdict.
     let helpers = [
         ("checker", extras.checker),
         ("generator", extras.stress),
         ("reference", extras.stress && !extras.interactive),
     ];
-    for (role, _) in helpers.into_iter().filter(|helper| helper.1) {
-        draft.add_helper(&workspace.folder_for(name), &templates, name, role);
+    for (role, is_wanted) in helpers {
+        if is_wanted {
+            draft.add_helper(&workspace.folder_for(name), &templates, name, role);
+        }
     }
     write(draft, workspace, name)?;
-    // A script reads no statement, and would not expect a build that goes on after it.
+    // Build ahead while a person reads the statement. A script would not expect a background build.
     if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
         prepare_in_background(workspace, name);
     }
     print_next_steps(workspace, name, extras);
-    workspace.install_hint(site).iter().for_each(|advice| note!("{advice}"));
+    if let Some(advice) = workspace.install_hint(site) {
+        note!("{advice}");
+    }
     Ok(Status::Fine)
 }
 
+/// Writes the draft, and prints and returns the paths that it created.
 fn write(draft: Draft, workspace: &Workspace, name: &str) -> Result<Vec<PathBuf>> {
-    let made = draft.write(workspace, name)?;
-    made.iter().for_each(|path| say!("created {}", shown(path)));
-    Ok(made)
+    let created = draft.write(workspace, name)?;
+    for path in &created {
+        say!("created {}", shown(path));
+    }
+    Ok(created)
 }
 
 /// Adds helpers to a problem that exists, and returns the new files.
-fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Vec<PathBuf>> {
-    let (name, check, mut draft) = (problem.name(), &problem.settings.check, Draft::default());
-    let is_missing = |role: &HelperRole| {
-        problem.helper(*role).is_none()
-            && !(check.is_interactive() && matches!(role, HelperRole::Reference))
-    };
-    let roles = [HelperRole::Generator, HelperRole::Reference]
-        .into_iter()
-        .filter(|_| extras.stress)
-        .filter(is_missing);
-    let roles: Vec<_> =
-        roles.map(HelperRole::name).chain(extras.checker.then_some("checker")).collect();
+fn add_helpers(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Vec<PathBuf>> {
+    let name = problem.name();
+    let check = &problem.settings.check;
+    let mut roles = Vec::new();
+    if extras.stress && problem.helper(HelperRole::Generator).is_none() {
+        roles.push(HelperRole::Generator.name());
+    }
+    if extras.stress && problem.helper(HelperRole::Reference).is_none() && !check.is_interactive() {
+        roles.push(HelperRole::Reference.name());
+    }
+    if extras.checker {
+        roles.push("checker");
+    }
     ensure!(!roles.is_empty(), "{name} already has what stress tests need");
     ensure!(
         !extras.checker || check.calls().is_empty(),
         "{name} already has a checker or an interactor"
     );
+    let mut draft = Draft::default();
     for role in &roles {
         draft.add_helper(problem.folder(), templates, name, role);
     }
     let needs_fastrand = roles.contains(&HelperRole::Generator.name())
-        && !problem.package.dependencies.iter().any(|it| it.name == "fastrand");
+        && !problem.package.dependencies.iter().any(|dependency| dependency.name == "fastrand");
     let change = |manifest: &mut DocumentMut| {
         if extras.checker {
             let check = Check::Checker(Call::Plain(format!("{name}-checker")));
@@ -121,7 +135,7 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Ve
         }
         let dependencies = Dependencies::new(problem.workspace, problem.site, templates)?;
         let line: DocumentMut = dependencies.available(&["fastrand"]).parse()?;
-        if let Some(version) = line.get("fastrand").filter(|_| needs_fastrand) {
+        if needs_fastrand && let Some(version) = line.get("fastrand") {
             manifest.entry("dev-dependencies").or_insert(toml_edit::table())["fastrand"] =
                 version.clone();
         }
@@ -139,35 +153,35 @@ fn extend(problem: &Problem, templates: &Templates, extras: Extras) -> Result<Ve
 /// Adds a generator and a reference to a problem that has none, and returns their files.
 pub fn add_stress(problem: &Problem) -> Result<Vec<PathBuf>> {
     let extras = Extras { interactive: false, checker: false, stress: true };
-    let mut made = extend(problem, &Templates::of(problem.workspace)?, extras)?;
-    made.retain(|file| file.parent() == Some(&problem.folder().join("examples")));
-    Ok(made)
+    let mut created = add_helpers(problem, &Templates::of(problem.workspace)?, extras)?;
+    created.retain(|file| file.parent() == Some(&problem.folder().join("examples")));
+    Ok(created)
 }
 
 fn print_next_steps(workspace: &Workspace, name: &str, extras: Extras) {
     let fixtures = shown(&workspace.fixtures_of(name));
-    let (folder, tool) = (shown(&workspace.folder_for(name)), crate::invocation());
-    let steps = [
-        Some(format!("Set the URL, the judge and the limits in {folder}/Cargo.toml.")),
-        Some(match extras.interactive {
-            true => {
-                format!("Write the interactor, and save an input for it as {fixtures}/sample.in.")
-            }
-            false => format!("Save the sample as {fixtures}/sample.in and sample.ans."),
-        }),
-        extras
-            .checker
-            .then(|| format!("Write the checker in {folder}/examples/{name}-checker.rs.")),
-        Some(format!(
-            "Solve it in {folder}/src/main.rs. `{tool} judge {name}` makes the file to submit once it passes."
-        )),
-        extras.stress.then(|| {
-            format!("Write the other programs in {folder}/examples, then: {tool} stress {name}")
-        }),
-        Some(format!("To mark it as solved: {tool} accept {name}")),
-    ];
+    let folder = shown(&workspace.folder_for(name));
+    let tool = crate::invocation();
+    let mut steps = vec![format!("Set the URL, the judge and the limits in {folder}/Cargo.toml.")];
+    steps.push(if extras.interactive {
+        format!("Write the interactor, and save an input for it as {fixtures}/sample.in.")
+    } else {
+        format!("Save the sample as {fixtures}/sample.in and sample.ans.")
+    });
+    if extras.checker {
+        steps.push(format!("Write the checker in {folder}/examples/{name}-checker.rs."));
+    }
+    steps.push(format!(
+        "Solve it in {folder}/src/main.rs. `{tool} judge {name}` makes the file to submit once it passes."
+    ));
+    if extras.stress {
+        steps.push(format!(
+            "Write the other programs in {folder}/examples, then: {tool} stress {name}"
+        ));
+    }
+    steps.push(format!("To mark it as solved: {tool} accept {name}"));
     say!("Next:");
-    for (step, number) in steps.iter().flatten().zip(1..) {
+    for (step, number) in steps.iter().zip(1..) {
         say!("  {number}. {step}");
     }
 }

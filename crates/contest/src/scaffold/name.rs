@@ -1,4 +1,4 @@
-//! Names for new problems.
+//! Checks the name of a new problem, and makes one from a title.
 
 use crate::files;
 use crate::workspace::Workspace;
@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 const MAX_LENGTH: usize = 64;
 
-/// Names that Rust, Cargo's target folder or Windows keeps for itself, besides keywords.
+/// Names that Rust, Cargo's target folder or Windows reserves, besides keywords.
 const RESERVED: [&str; 14] = [
     "alloc",
     "core",
@@ -34,14 +34,17 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
             && name.len() <= MAX_LENGTH,
         "{name:?} is not a valid package name: use a letter, then letters, digits, - and _, {MAX_LENGTH} at most"
     );
-    // Cargo takes - and _ for the same, and some file systems do so with letter case.
-    let key = |name: &str| name.to_lowercase().replace('_', "-");
-    let own = key(name);
-    let is_port =
-        matches!(own.as_bytes(), [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']);
+    // Cargo treats `-` and `_` as the same, and some file systems ignore letter case.
+    let normalise = |name: &str| name.to_lowercase().replace('_', "-");
+    let normalised = normalise(name);
+    // Windows reserves COM1 to COM9 and LPT1 to LPT9.
+    let is_port = matches!(
+        normalised.as_bytes(),
+        [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    );
     let is_keyword = syn::parse_str::<syn::Ident>(&name.replace('-', "_")).is_err();
     ensure!(
-        !RESERVED.contains(&&*own) && !is_port && !is_keyword,
+        !RESERVED.contains(&&*normalised) && !is_port && !is_keyword,
         "the name {name} is reserved; choose another"
     );
 
@@ -51,7 +54,7 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     let dependencies = locked.filter(|package| package.get("source").is_some());
     let dependencies = dependencies.filter_map(|package| package.get("name")?.as_str());
     let members = workspace.members.iter().map(|member| member.name.as_str());
-    if let Some(other) = members.chain(dependencies).find(|other| key(other) == own) {
+    if let Some(other) = members.chain(dependencies).find(|other| normalise(other) == normalised) {
         bail!("the name {name} is taken by the package {other}");
     }
     let folder = workspace.folder_for(name);
@@ -69,7 +72,9 @@ pub fn slug(text: &str, length: usize) -> String {
     let mut slug =
         ascii.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-");
     if slug.len() > length {
-        slug.truncate(slug[..=length].rfind('-').filter(|&end| end > length / 2).unwrap_or(length));
+        // Cut between words, unless that would lose half of the allowed length or more.
+        let word_end = slug[..=length].rfind('-').filter(|&end| end > length / 2);
+        slug.truncate(word_end.unwrap_or(length));
     }
     slug.trim_end_matches('-').into()
 }

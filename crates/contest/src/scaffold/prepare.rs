@@ -1,4 +1,4 @@
-//! Builds what a new problem will need, while its statement is being read.
+//! Builds what a new problem will need, while the user reads its statement.
 
 use crate::build::{BuildRequest, build};
 use crate::cache::Cache;
@@ -10,9 +10,11 @@ use anyhow::Result;
 use std::process::{Command, Stdio};
 use std::{fs::File, thread};
 
+/// The hidden flag that makes this tool call [`prepare`].
 pub const FLAG: &str = "--prepare";
 
-/// Starts a process for it, which may outlive this one. If that fails, the first save says why.
+/// Runs [`prepare`] in a process that may outlive this one. Errors are ignored, since the first real
+/// build will report them.
 pub fn prepare_in_background(workspace: &Workspace, problem: &str) {
     let mut command = Command::new(this_tool());
     command.args([FLAG, problem]).current_dir(&workspace.root);
@@ -22,17 +24,20 @@ pub fn prepare_in_background(workspace: &Workspace, problem: &str) {
     }
 }
 
-/// Does this once for all problems that have the same dependencies and the same judge.
+/// Builds the problem's dependencies in each profile. This is done only once for all problems that
+/// have the same dependencies and the same online judge.
 pub fn prepare(workspace: &Workspace, problem: &str) -> Result<Status> {
     process::lower_priority();
-    let (problem, cache) = (workspace.problem(problem)?, Cache::open(&workspace.target)?);
-    // A contest's problems arrive together. They take turns, and all but the first find the work done.
-    let turn = File::create(cache.folder().join("turn"))?;
-    _ = turn.lock();
+    let problem = workspace.problem(problem)?;
+    let cache = Cache::open(&workspace.target)?;
+    // A contest's problems arrive together. With this lock, all but the first find the work done.
+    let lock = File::create(cache.folder().join("turn"))?;
+    _ = lock.lock();
     let key = digest((workspace.dependency_key(problem.unit())?, &problem.site.name));
+    // The cache entry is empty, and only marks the work as done.
     cache.get_or_insert_with(&(key + ".prepared"), || {
-        // In the order of need: the first verdict, the first compile error, a checker,
-        // `stress`, `run` and `accept`.
+        // Build in the order that the user will need things: for the first verdict, for the first
+        // compile error, for a checker, and then for `stress`, `run` and `accept`.
         if problem.site.has_crates() {
             workspace.dependencies(problem.unit())?;
         }

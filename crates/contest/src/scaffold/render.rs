@@ -1,4 +1,4 @@
-//! The files of a new problem. Each value is escaped for the file that it goes into.
+//! Fills in the templates for a new problem. Each value is escaped for the file that it goes into.
 
 use super::dependencies::Dependencies;
 use super::{Draft, Templates, name};
@@ -14,19 +14,22 @@ pub struct Details<'a> {
     pub settings: Settings,
     /// Whether it came from the browser. If not, its limits are only the defaults.
     pub is_imported: bool,
-    /// Whether the judge is only the default one, whose own template would be a guess.
+    /// Whether the online judge is only the default. If so, that judge's own template is not used.
     pub is_judge_assumed: bool,
     site: &'a Site,
 }
 
 impl<'a> Details<'a> {
     pub fn new(name: &str, site: &'a Site, interactive: bool) -> Details<'a> {
-        let check = match (interactive, site.ignores_case) {
-            (true, _) => Check::Interactor(Call::Plain(format!("{name}-interactor"))),
-            (false, true) => Check::TokensAnyCase,
-            (false, false) => Check::Tokens,
+        let check = if interactive {
+            Check::Interactor(Call::Plain(format!("{name}-interactor")))
+        } else if site.ignores_case {
+            Check::TokensAnyCase
+        } else {
+            Check::Tokens
         };
-        let (title, judge) = (Some(name.into()), Some(site.name.clone()));
+        let title = Some(name.into());
+        let judge = Some(site.name.clone());
         Details {
             description: name.into(),
             settings: Settings { title, judge, check, ..Settings::default() },
@@ -41,13 +44,13 @@ impl<'a> Details<'a> {
         name::check(workspace, name)?;
         let settings = &self.settings;
         let dependencies = Dependencies::new(workspace, self.site, templates)?;
-        let main = templates.for_solution(
-            settings.judge.as_deref().filter(|_| !self.is_judge_assumed),
-            settings.check.is_interactive(),
-            dependencies.of_solution()?.parse::<toml::Table>()?.contains_key("proconio"),
-        );
+        let judge = if self.is_judge_assumed { None } else { settings.judge.as_deref() };
+        let has_proconio =
+            dependencies.of_solution()?.parse::<toml::Table>()?.contains_key("proconio");
+        let main = templates.for_solution(judge, settings.check.is_interactive(), has_proconio);
 
-        let (mut draft, folder) = (Draft::default(), workspace.folder_for(name));
+        let mut draft = Draft::default();
+        let folder = workspace.folder_for(name);
         let [title, url] = self.title_and_url();
         let heading = one_line(&format!("{title} {url}"));
         draft.add(
@@ -56,7 +59,7 @@ impl<'a> Details<'a> {
         );
         let manifest = self.manifest(workspace, templates, name)?;
         draft.add(folder.join("Cargo.toml"), manifest);
-        if has_tests(&dependencies) {
+        if has_harness(&dependencies) {
             draft.add(folder.join("tests/fixtures.rs"), templates.fill("fixtures.rs", &[]));
         }
         if settings.check.is_interactive() {
@@ -70,6 +73,7 @@ impl<'a> Details<'a> {
         [&self.settings.title, &self.settings.url].map(|text| text.as_deref().unwrap_or_default())
     }
 
+    /// The text of the problem's `Cargo.toml`.
     pub(super) fn manifest(
         &self,
         workspace: &Workspace,
@@ -77,7 +81,8 @@ impl<'a> Details<'a> {
         name: &str,
     ) -> Result<String> {
         let dependencies = &Dependencies::new(workspace, self.site, templates)?;
-        let (settings, [title, url]) = (&self.settings, self.title_and_url());
+        let settings = &self.settings;
+        let [title, url] = self.title_and_url();
         let quoted = |text: &str| Value::from(text).to_string();
         // Cargo refuses a package that asks for a newer Rust than its own.
         let installed = workspace.toolchain()?.release;
@@ -85,11 +90,14 @@ impl<'a> Details<'a> {
             .site
             .rust_version
             .map(|version| format!("rust-version = \"{}\"\n", version.min(installed)));
-        let test =
-            if has_tests(dependencies) { templates.fill("test.toml", &[]) } else { String::new() };
+        let test = if has_harness(dependencies) {
+            templates.fill("test.toml", &[])
+        } else {
+            String::new()
+        };
         let check = settings.check.to_string();
-        let [time, memory] =
-            [settings.time_limit_ms, settings.memory_limit_mb].map(|it| it.to_string());
+        let time = settings.time_limit_ms.to_string();
+        let memory = settings.memory_limit_mb.to_string();
         let values = [
             ("name", name),
             ("description", &quoted(&self.description)),
@@ -105,21 +113,27 @@ impl<'a> Details<'a> {
             ("dev-dependencies", &dependencies.available(&["contest", "fastrand"])),
             ("test", &test),
         ];
-        let manifest = self.completed(&templates.fill("manifest.toml", &values))?;
+        let mut manifest =
+            self.with_optional_settings(&templates.fill("manifest.toml", &values))?;
+        if self.is_imported {
+            return Ok(manifest);
+        }
         // A default is written as a comment, because a setting in the manifest would override an
         // ICPC package's.
-        let defaults = [("time-limit-ms", &*time), ("memory-limit-mb", &memory), ("check", &check)];
-        let is_default = |&(key, _): &(&str, &str)| {
-            !self.is_imported && (key != "check" || settings.check.calls().is_empty())
-        };
-        Ok(defaults.into_iter().filter(is_default).fold(manifest, |text, (key, value)| {
-            text.replacen(&format!("\n{key} = {value}\n"), &format!("\n# {key} = {value}\n"), 1)
-        }))
+        let mut defaults = vec![("time-limit-ms", &time), ("memory-limit-mb", &memory)];
+        if settings.check.calls().is_empty() {
+            defaults.push(("check", &check));
+        }
+        for (key, value) in defaults {
+            let line = format!("\n{key} = {value}\n");
+            manifest = manifest.replacen(&line, &format!("\n# {key} = {value}\n"), 1);
+        }
+        Ok(manifest)
     }
 
     /// Adds the settings that only some problems have to a manifest from the template, and removes
-    /// a `judge` that is not known.
-    fn completed(&self, manifest: &str) -> Result<String> {
+    /// `judge` if the judge is not known.
+    fn with_optional_settings(&self, manifest: &str) -> Result<String> {
         let mut manifest: DocumentMut = manifest.parse().context("bad template manifest.toml")?;
         let table = ["package", "metadata", "problem"]
             .into_iter()
@@ -142,7 +156,10 @@ impl<'a> Details<'a> {
     pub fn readme(&self, templates: &Templates) -> String {
         let url = self.settings.url.as_deref().map(one_line).filter(|url| !url.is_empty());
         let source = url.map(|url| format!("\nSource:\n\n    {url}\n")).unwrap_or_default();
-        templates.fill("README.md", &[("title", &markdown(&self.description)), ("blocks", &source)])
+        templates.fill(
+            "README.md",
+            &[("title", &escape_markdown(&self.description)), ("blocks", &source)],
+        )
     }
 }
 
@@ -157,11 +174,19 @@ fn one_line(text: &str) -> String {
     text.split(is_gap).filter(|word| !word.is_empty()).join(" ")
 }
 
-fn markdown(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>&#|~$!".contains(c).then_some('\\').into_iter().chain([c]);
-    one_line(text).chars().flat_map(escape).collect()
+/// The text on one line, with Markdown's special characters escaped.
+fn escape_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in one_line(text).chars() {
+        if "\\`*_[]<>&#|~$!".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }
 
-fn has_tests(dependencies: &Dependencies) -> bool {
+/// Whether the crate `contest` is available, through which `cargo test` runs a problem's fixtures.
+fn has_harness(dependencies: &Dependencies) -> bool {
     !dependencies.available(&["contest"]).is_empty()
 }

@@ -19,10 +19,12 @@ const BUILT_IN: &[(&str, &str)] = built_in!(
 /// The text of each template, by its file name.
 pub struct Templates {
     built_in: BTreeMap<String, String>,
+    /// The workspace's own templates, which override the built-in ones.
     own: BTreeMap<String, String>,
 }
 
 impl Templates {
+    /// Loads the templates. A file in the workspace's folder of templates must have a known name.
     pub fn of(workspace: &Workspace) -> Result<Templates> {
         let built_in =
             BUILT_IN.iter().map(|&(name, text)| (name.into(), text.replace("\r\n", "\n")));
@@ -54,20 +56,21 @@ impl Templates {
         Ok(templates)
     }
 
-    /// The name of the template that a solution starts from. Any of the workspace's own that fits is
-    /// preferred to a built-in one.
+    /// The name of the template that a solution starts from. Any suitable template of the workspace's
+    /// own is preferred to a built-in one. The "plain" templates do not use proconio.
     pub fn for_solution(
         &self,
         judge: Option<&str>,
         is_interactive: bool,
         has_proconio: bool,
     ) -> String {
-        let (usual, plain) = match is_interactive {
-            true => ("main-interactive.rs", "main-plain-interactive.rs"),
-            false => ("main.rs", "main-plain.rs"),
-        };
+        let usual = if is_interactive { "main-interactive.rs" } else { "main.rs" };
+        let plain = if is_interactive { "main-plain-interactive.rs" } else { "main-plain.rs" };
         let general = if has_proconio { usual } else { plain };
-        let of_judge = judge.filter(|_| !is_interactive).map(|judge| format!("main-{judge}.rs"));
+        let of_judge = match judge {
+            Some(judge) if !is_interactive => Some(format!("main-{judge}.rs")),
+            _ => None,
+        };
         let of_judge = of_judge.as_deref();
 
         let own = [of_judge, Some(general), Some(usual)]
@@ -79,7 +82,7 @@ impl Templates {
         own.or(built_in).unwrap_or(general).into()
     }
 
-    /// A template with a value for each `{{key}}`.
+    /// The text of the template `name`, with each `{{key}}` replaced by its value.
     pub fn fill(&self, name: &str, values: &[(&str, &str)]) -> String {
         let text = self.own.get(name).unwrap_or_else(|| &self.built_in[name]);
         fill(text, ["{{", "}}"], values)
