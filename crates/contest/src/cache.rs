@@ -115,7 +115,7 @@ impl Cache {
 
     /// Evicts the least recently used files if the cache is over capacity. Does nothing unless this
     /// process has added to the cache.
-    pub fn make_room(target: &Path, packages: usize) {
+    pub fn evict(target: &Path, packages: usize) {
         if !HAS_GROWN.load(Relaxed) {
             return;
         }

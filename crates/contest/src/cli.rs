@@ -181,7 +181,7 @@ fn in_workspace(job: impl FnOnce(&'static Workspace) -> Result<Status>) -> ExitC
         let folder = env::current_dir().context("no current folder")?;
         let workspace = &*Box::leak(Box::new(Workspace::around(&folder)?));
         let status = job(workspace);
-        Cache::make_room(&workspace.target, workspace.members.len());
+        Cache::evict(&workspace.target, workspace.members.len());
         status
     };
     Status::of(run()).into()

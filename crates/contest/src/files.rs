@@ -70,7 +70,7 @@ pub fn normalised(data: &Path, copy: &Path) -> Result<PathBuf> {
     let context = || format!("cannot write {}", shown(copy));
     let mut file = BufWriter::new(File::create(copy).with_context(context)?);
     each_block(data, &mut open(data)?, &mut |block| {
-        file.write_all(contest_text::without_returns(block).as_bytes())
+        file.write_all(contest_text::cr_to_lf(block).as_bytes())
     })?;
     file.flush().with_context(context)?;
     Ok(copy.into())

@@ -33,11 +33,11 @@ mod syntax;
 mod tests;
 
 pub use compiler::{Compilation, Compiled, Compiler, Host, Product};
-pub use diagnose::Unread;
+pub use diagnose::CannotInline;
 pub use emit::{edition_of, is_bundle};
 pub use load::Sources;
 pub use pipeline::{Bundle, Purpose, TooLarge, bundle};
 pub use report::{BUNDLE_FILE, CompileError, Diagnostic, SourceMap};
 pub use syntax::Style;
 pub use target::Target;
-pub use tree::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
+pub use tree::{Crate, CrateId, CrateKind, Graph, MAX_CRATE_BYTES, SOLUTION, Script};

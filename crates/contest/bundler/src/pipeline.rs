@@ -69,7 +69,7 @@ impl fmt::Display for TooLarge {
 }
 
 /// Makes the bundle. If the user's code is at fault, the error is a [`CompileError`], [`TooLarge`]
-/// or [`Unread`](diagnose::Unread).
+/// or [`CannotInline`](diagnose::Unread).
 pub fn bundle(
     crates: &Graph,
     target: &Target,

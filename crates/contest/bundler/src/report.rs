@@ -141,7 +141,7 @@ impl SourceMap {
     /// are left out of an `unused_imports` warning.
     fn message(&self, diagnostic: &Diagnostic) -> Option<String> {
         let names = diagnostic.message.split('`').skip(1).step_by(2);
-        let is_used = |name: &&str| proconio::is_written_out(name, self.text());
+        let is_used = |name: &&str| proconio::is_expanded(name, self.text());
         if diagnostic.code != "unused_imports" || !names.clone().any(|name| is_used(&name)) {
             return Some(diagnostic.message.clone());
         }

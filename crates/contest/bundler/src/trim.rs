@@ -137,7 +137,7 @@ fn with_empty_body(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
     let header = item.header();
     let (body, signature) = item.tokens.split_last()?;
     let result = signature.iter().skip_while(|token| &*token.text != "->");
-    let hides_its_type = result.cloned().collect_vec().says("impl");
+    let hides_its_type = result.cloned().collect_vec().contains_text("impl");
     let empty = made("{ loop {} }", &[]).pop()?.after(body.gap.clone());
     (header.keyword() == "fn" && !hides_its_type).then(|| [signature, &[empty]].concat())
 }

@@ -4,7 +4,7 @@ use super::{BuildKind, BuildRequest, Fingerprint, output_lints, project::Project
 use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
-use contest_bundler::{Compilation, CompileError, Compiler, Product, TooLarge, Unread};
+use contest_bundler::{CannotInline, Compilation, CompileError, Compiler, Product, TooLarge};
 use std::{ops::Deref, path::PathBuf};
 
 /// Code to append to a bundle. It prints [`OVER_THE_HEAP_LIMIT`] if the program allocates too much.
@@ -63,7 +63,8 @@ impl Bundle {
                 bail!(CompileError(reason.clone()));
             }
             // If Cargo cannot build the solution either, its errors are the clearest.
-            if cargo_target.is_some() && (error.is::<CompileError>() || error.is::<Unread>()) {
+            if cargo_target.is_some() && (error.is::<CompileError>() || error.is::<CannotInline>())
+            {
                 problem.workspace.check(Unit { package: problem.package, target: program })?;
             }
             Err(error)

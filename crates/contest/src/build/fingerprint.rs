@@ -28,7 +28,7 @@ pub enum Input {
     Names(PathBuf),
     /// The modification time, size and identity of each file at or below a path. These are quick to
     /// check however large the files are.
-    Saves(PathBuf),
+    Mtimes(PathBuf),
     /// The content of every file at or below a path.
     Tree(PathBuf),
     /// The content of one file, or its absence.
@@ -142,7 +142,7 @@ impl<'a> CurrentDigests<'a> {
                 let names = files::entries(folder).map(|entry| entry.path());
                 digest(names.filter(|path| !files::is_editor_file(path)).sorted().collect_vec())
             }
-            Input::Saves(path) => {
+            Input::Mtimes(path) => {
                 // A problem package's `.timelimit` is hidden, but is not an editor's file.
                 let is_relevant =
                     |file: &PathBuf| !files::is_editor_file(file) || file.ends_with(".timelimit");
@@ -178,7 +178,7 @@ impl fmt::Display for Input {
             Input::Resolution { package, .. } => write!(f, "a manifest that {package} uses"),
             Input::Program(path)
             | Input::Names(path)
-            | Input::Saves(path)
+            | Input::Mtimes(path)
             | Input::Tree(path)
             | Input::File(path) => f.write_str(&shown(path)),
         }

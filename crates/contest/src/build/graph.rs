@@ -3,7 +3,7 @@
 use crate::workspace::{Features, Problem, Resolution, Unit, is_published};
 use anyhow::Result;
 use cargo_metadata::{DependencyKind, Package, PackageId, Target};
-use contest_bundler::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION};
+use contest_bundler::{Crate, CrateId, CrateKind, Graph, MAX_CRATE_BYTES, SOLUTION};
 use std::collections::BTreeMap;
 
 /// The graph of `program`, which is the crate `SOLUTION`, and of everything that it depends on.
@@ -61,7 +61,7 @@ impl GraphBuilder<'_> {
             CrateKind::ProcMacro
         } else if *package.name == "libc" {
             CrateKind::Native
-        } else if is_published(package) && source_size(target) > LARGEST_CRATE {
+        } else if is_published(package) && source_size(target) > MAX_CRATE_BYTES {
             CrateKind::TooLarge
         } else {
             CrateKind::Inlined

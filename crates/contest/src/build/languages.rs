@@ -4,7 +4,7 @@ use super::{CurrentDigests, Fingerprint, Input, executable_cache::cached_executa
 use crate::cache::Cache;
 use crate::excerpt;
 use crate::files::{self, extension, shown};
-use crate::process::{Program, is_executable, stack_argument, words_of};
+use crate::process::{Program, is_executable, split_command, stack_argument};
 use crate::workspace::{Problem, stdout_of};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::CompileError;
@@ -46,7 +46,7 @@ pub fn program(
         }
         _ => {
             fingerprint
-                .add([Input::Saves(path.into())], &mut CurrentDigests::of(problem.workspace));
+                .add([Input::Mtimes(path.into())], &mut CurrentDigests::of(problem.workspace));
             ensure!(
                 is_executable(path),
                 "{} is not a .rs, .c, .cpp or .py file, and is not executable",
@@ -60,7 +60,7 @@ pub fn program(
 /// The program and arguments in an environment variable such as `CXX`, unless it is unset or blank.
 fn command_in_variable(variable: &str) -> Option<Vec<String>> {
     let value = env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
-    Some(words_of(&value))
+    Some(split_command(&value))
 }
 
 /// The command that runs a Python script. It asks the interpreter for the path of its real

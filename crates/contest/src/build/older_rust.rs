@@ -20,7 +20,9 @@ impl Bundle {
     /// Type-checks the bundle with the judge's release of rustc. `None` if that release is not
     /// older, is not installed, or cannot be used for this bundle.
     fn compile_on_older_rust(&self) -> Result<Option<Compiled>> {
-        let Some(version) = self.rustc.toolchain.older_on(&self.site) else { return Ok(None) };
+        let Some(version) = self.rustc.toolchain.older_release_on(&self.site) else {
+            return Ok(None);
+        };
         // The crates that the judge provides were built by the local rustc, so no other release
         // can read them.
         if self.flags.iter().any(|flag| flag.starts_with("--extern")) {
@@ -42,7 +44,9 @@ impl Bundle {
     fn clippy_msrv_warnings(&self) -> Result<Vec<String>> {
         const LINT: &str = "clippy::incompatible_msrv";
         let site = &self.site;
-        let Some(version) = self.rustc.toolchain.older_on(site) else { return Ok(Vec::new()) };
+        let Some(version) = self.rustc.toolchain.older_release_on(site) else {
+            return Ok(Vec::new());
+        };
         // Clippy is not needed if the judge's own release has checked the bundle.
         if matches!(self.compile_on_older_rust(), Ok(Some(_))) {
             return Ok(Vec::new());

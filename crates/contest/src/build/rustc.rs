@@ -5,7 +5,7 @@ use crate::cache::Cache;
 use crate::digest::digest;
 use crate::files;
 use crate::process::environment;
-use crate::workspace::{Problem, RustVersion, Toolchain, is_machine_fault};
+use crate::workspace::{Problem, RustVersion, Toolchain, is_system_error};
 use anyhow::{Context, Result, bail, ensure};
 use contest_bundler::{Compilation, Compiled, Compiler, Diagnostic, Product};
 use itertools::Itertools;
@@ -141,7 +141,7 @@ impl Rustc {
         ensure!(!errors.is_empty(), "rustc failed ({}): {stderr}", ran.status);
         for error in errors.iter().filter(|error| error.place.is_none() && error.code.is_empty()) {
             let text = format!("{}\n{}", error.message, error.notes.join("\n"));
-            if is_machine_fault(&text) {
+            if is_system_error(&text) {
                 self.cache.ensure_room()?;
                 bail!("rustc failed, through no fault of the solution: {}", text.trim());
             }

@@ -51,7 +51,7 @@ pub fn run(problem: &Problem, file: Option<&Path>, build_kind: BuildKind) -> Res
     if let Some(folder) = &folder {
         command.current_dir(folder);
     }
-    process::grant_stack(problem.stack());
+    process::set_stack_limit(problem.stack());
     let status = command.status()?;
     match inside(output_file).map(File::open) {
         Some(Ok(mut output)) => _ = io::copy(&mut output, &mut io::stdout())?,

@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 /// With `anyway`, the bundle is submitted even if there is an objection to it.
 pub fn submit(problem: &Problem, anyway: bool) -> Result<Status> {
     let name = problem.name();
-    let examination = judge(problem, Options::USUAL, anyway)?;
+    let examination = judge(problem, Options::DEFAULT, anyway)?;
     let status = status(&examination, anyway);
     let Some(submission) = &examination.submission else { return status };
     if examination.objection.is_some() && !anyway {

@@ -1,6 +1,6 @@
 //! Opens a web page in the user's browser.
 
-use crate::process::{launch, users_program, words_of};
+use crate::process::{launch, split_command, user_command};
 use std::{env, ffi::OsString};
 
 /// Tries each command in `BROWSER` or, if that is not set, the system's usual ones. Returns whether
@@ -15,7 +15,7 @@ pub fn open(url: &str) -> bool {
         .map(|entry| command_line(&entry.to_string_lossy(), url))
         .collect();
     let command = |words: &[OsString]| {
-        let mut command = users_program(words[0].as_ref());
+        let mut command = user_command(words[0].as_ref());
         command.args(&words[1..]);
         Ok(command)
     };
@@ -26,7 +26,7 @@ pub fn open(url: &str) -> bool {
 /// last argument if the entry has no `%s`.
 fn command_line(entry: &str, url: &str) -> Vec<OsString> {
     let mut words: Vec<OsString> =
-        words_of(entry).into_iter().map(|word| word.replace("%s", url).into()).collect();
+        split_command(entry).into_iter().map(|word| word.replace("%s", url).into()).collect();
     if !entry.contains("%s") {
         words.push(url.into());
     }

@@ -34,7 +34,7 @@ pub struct Options<'a> {
 
 impl Options<'_> {
     /// The problem's own solution, built as the online judge builds it.
-    pub const USUAL: Options<'static> =
+    pub const DEFAULT: Options<'static> =
         Options { other_solution: None, build_kind: BuildKind::Judge };
 
     /// Whether the program that is run is the one that the online judge would run.
@@ -88,7 +88,7 @@ pub enum Progress<'a> {
     /// The verdict and the fingerprint are final. Checks that need another build are still to come.
     Settled(&'a Examination),
     /// The input lines of the failing test have been found.
-    Narrowed(&'a Examination),
+    FailingTestFound(&'a Examination),
 }
 
 impl Examination {
@@ -113,9 +113,13 @@ impl Examination {
 
 /// The inputs of a problem that are known before it is examined: its solution's source file and its
 /// fixtures. `name` is the problem's package name.
-pub fn first_inputs(workspace: &Workspace, name: &str) -> Vec<Input> {
+pub fn initial_inputs(workspace: &Workspace, name: &str) -> Vec<Input> {
     let source = workspace.member(name).and_then(|package| workspace.solution_of(package));
-    source.map(Input::File).into_iter().chain([Input::Saves(workspace.fixtures_of(name))]).collect()
+    source
+        .map(Input::File)
+        .into_iter()
+        .chain([Input::Mtimes(workspace.fixtures_of(name))])
+        .collect()
 }
 
 /// Examines the problem called `name`. An error becomes the examination's `objection`.
@@ -129,7 +133,7 @@ pub fn examine(
     // An ICPC package keeps its limits among the fixtures, so fingerprint the fixtures before the
     // settings are read.
     let fingerprint =
-        Fingerprint::of(first_inputs(workspace, name), &mut CurrentDigests::of(workspace));
+        Fingerprint::of(initial_inputs(workspace, name), &mut CurrentDigests::of(workspace));
     let mut examination =
         Examination { problem: name.into(), fingerprint, ..Examination::default() };
     let examined =
@@ -140,7 +144,7 @@ pub fn examine(
         // workspace's manifest makes this result stale.
         let folder =
             workspace.member(name).map(|package| package.manifest_path.with_file_name("").into());
-        let inputs = folder.map(Input::Saves).into_iter();
+        let inputs = folder.map(Input::Mtimes).into_iter();
         let inputs = inputs.chain([Input::File(workspace.root.join("Cargo.toml"))]);
         examination.fingerprint.add(inputs, &mut CurrentDigests::of(workspace));
         on_progress(Progress::Settled(&examination));
@@ -196,7 +200,7 @@ impl Examination {
         if let Some(failure) = &mut self.judgement.failure
             && failure.find_failing_test(&judge, &solution).is_some()
         {
-            on_progress(Progress::Narrowed(self));
+            on_progress(Progress::FailingTestFound(self));
         }
         if let Some(failure) = &mut self.judgement.failure {
             let failed =

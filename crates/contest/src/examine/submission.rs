@@ -51,7 +51,7 @@ impl Submission {
             size_limit: site.source_limit(),
             rust_version: site.rust_version.map(|version| version.to_string()),
             newest_edition: site.edition(),
-            form: address::to_submit_at(
+            form: address::submission_url(
                 &url,
                 problem.settings.title.as_deref().unwrap_or_default(),
             ),

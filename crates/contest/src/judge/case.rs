@@ -10,10 +10,10 @@ use super::{Outcome, Verdict, VerdictAndReason, illustration, replay};
 use crate::build::{Fingerprint, helper, tracked_helper};
 use crate::excerpt::{self, tail};
 use crate::files::{self, first_difference};
-use crate::process::{Breach, Exit, Interactor, Job, Limits, Program, Report, Runner};
+use crate::process::{Exit, Interactor, Job, LimitExceeded, Limits, Program, Report, Runner};
 use crate::workspace::{Call, Check, Fixture, Problem, Profile, Settings, Site};
 use anyhow::{Context, Result, bail, ensure};
-use contest_text::{Comparison, Difference, Spacing, Spot, Tolerance};
+use contest_text::{Comparison, Difference, LocatedToken, Spacing, Tolerance};
 use std::path::{Path, PathBuf};
 use std::{fs, time::Duration};
 
@@ -277,13 +277,13 @@ impl Judge {
     fn missing_output_file(&self, report: &Report) -> Option<VerdictAndReason> {
         let name = self.settings.output_file.as_ref()?;
         report
-            .lacks_file
+            .output_file_missing
             .then(|| (Verdict::WrongAnswer, format!("it did not write the file {name}")))
     }
 }
 
 fn describe_difference([expected, found]: &Difference) -> String {
-    let name = |spot: &Spot| match &spot.token[..] {
+    let name = |spot: &LocatedToken| match &spot.token[..] {
         [] => "the end of the output".into(),
         token => format!("`{}`", excerpt::line(token)),
     };
@@ -315,7 +315,7 @@ pub(super) fn comparison(check: &Check, site: &Site) -> Option<Comparison> {
 /// normally. An error means that the program is not to blame.
 fn run_failure(report: &Report) -> Result<Option<VerdictAndReason>> {
     let verdict = match (report.breach, &report.exit) {
-        (Some(Breach::KeptWaiting), _) => {
+        (Some(LimitExceeded::KeptWaiting), _) => {
             bail!(
                 "the interactor is too slow, or hangs: the solution waited for it for longer than the time limit"
             )
@@ -323,9 +323,9 @@ fn run_failure(report: &Report) -> Result<Option<VerdictAndReason>> {
         (_, Exit::Killed(how)) if how.contains("SIGXFSZ") => {
             bail!("this system limits the size of files, and the output is larger")
         }
-        (Some(Breach::Cpu | Breach::Waiting), _) => Verdict::TimeLimit,
-        (Some(Breach::Memory), _) => Verdict::MemoryLimit,
-        (Some(Breach::Stdout | Breach::Stderr), _) => Verdict::OutputLimit,
+        (Some(LimitExceeded::Cpu | LimitExceeded::Waiting), _) => Verdict::TimeLimit,
+        (Some(LimitExceeded::Memory), _) => Verdict::MemoryLimit,
+        (Some(LimitExceeded::Stdout | LimitExceeded::Stderr), _) => Verdict::OutputLimit,
         (None, Exit::Code(0)) => return Ok(None),
         // An allocation that the system refuses outright never shows as resident memory.
         (None, Exit::Killed(_)) if tail("", &report.stderr).contains("memory allocation of") => {
@@ -350,7 +350,7 @@ fn interactive_verdict(
         .exit
         .as_ref()
         .map(|exit| interactor.verdict_from_exit(exit, &interactor_run.stderr, validator_files));
-    let waiting = report.breach == Some(Breach::Waiting);
+    let waiting = report.breach == Some(LimitExceeded::Waiting);
     match (interactor_verdict, run_failure) {
         (Some(Ok((Verdict::Accepted, _))), Some(run_failure)) => Ok(run_failure),
         (Some(verdict), _) if interactor_run.left_first => verdict,

@@ -4,7 +4,7 @@ use crate::build::Solution;
 use crate::excerpt;
 use crate::workspace::Problem;
 use contest_bundler::BUNDLE_FILE;
-use contest_text::Spot;
+use contest_text::LocatedToken;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -97,7 +97,7 @@ impl CaseFiles {
 
     /// Adds a file, and copies it unless it is a fixture. If the copy fails, the original path is
     /// used. `spot` is the token to mark as the first difference.
-    pub fn with(mut self, content: Content, path: &Path, spot: Option<&Spot>) -> CaseFiles {
+    pub fn with(mut self, content: Content, path: &Path, spot: Option<&LocatedToken>) -> CaseFiles {
         let copy = self.folder.join(content.name().replace(' ', "-")).with_extension("txt");
         let save = || fs::create_dir_all(&self.folder).and_then(|()| fs::copy(path, &copy));
         let is_copied = !path.starts_with(&self.fixtures) && save().is_ok();

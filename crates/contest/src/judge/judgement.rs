@@ -93,7 +93,7 @@ impl Judge {
 /// The names of the newest cases that cannot be checked automatically.
 fn cases_for_manual_check<'a>(problem: &Problem, cases: &'a [Fixture]) -> Vec<&'a String> {
     let is_uncheckable = |case: &&Fixture| {
-        case.illustration.is_some() || !problem.settings.check.can_rule(case.answer.is_some())
+        case.illustration.is_some() || !problem.settings.check.can_judge(case.answer.is_some())
     };
     let modified = |case: &&Fixture| case.input.as_deref().and_then(files::modified);
     let oldest_first = cases.iter().filter(is_uncheckable).sorted_by_cached_key(modified);

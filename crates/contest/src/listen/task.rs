@@ -36,15 +36,15 @@ pub struct ImportedProblem {
     /// Milliseconds.
     time_limit: Option<f64>,
     tests: Vec<Sample>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    input: Option<StreamSpec>,
+    output: Option<StreamSpec>,
     batch: Option<Batch>,
 }
 
 /// Where a solution reads its input or writes its output.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct StreamSpec {
     /// Such as `stdin`, `stdout` or `file`.
     r#type: String,
     file_name: Option<String>,
@@ -83,7 +83,7 @@ impl ImportedProblem {
             None => self.create(workspace)?,
         };
         let letter = letter_and_name(&self.name).map(|(letter, _)| letter);
-        workspace.note_import(&self.group, letter, &name)?;
+        workspace.register_import(&self.group, letter, &name)?;
         Ok((name, summary))
     }
 
@@ -178,7 +178,8 @@ impl ImportedProblem {
             let title = setting("title").unwrap_or_default();
             return setting("url").and_then(|url| on_codeforces(url, title)) == Some(id);
         }
-        if setting("url").map(address::in_any_language) != Some(address::in_any_language(&self.url))
+        if setting("url").map(address::parts_without_language)
+            != Some(address::parts_without_language(&self.url))
         {
             return false;
         }
@@ -243,7 +244,7 @@ impl ImportedProblem {
             return settings;
         }
         let mut set_file =
-            |stream: &Option<Stream>, what, field: fn(&mut Settings) -> &mut Option<String>| {
+            |stream: &Option<StreamSpec>, what, field: fn(&mut Settings) -> &mut Option<String>| {
                 let Some(stream) = stream else { return };
                 if stream.r#type.starts_with("std") {
                     return;

@@ -154,7 +154,7 @@ impl Job {
 #[derive(Deserialize, Serialize)]
 pub struct Report {
     pub exit: Exit,
-    pub breach: Option<Breach>,
+    pub breach: Option<LimitExceeded>,
     pub cpu: Duration,
     /// Peak resident bytes.
     pub memory: u64,
@@ -163,7 +163,7 @@ pub struct Report {
     pub stdout: PathBuf,
     pub stderr: PathBuf,
     /// Whether the program should have written a named output file, and did not.
-    pub lacks_file: bool,
+    pub output_file_missing: bool,
     pub interactor: Option<InteractorReport>,
 }
 
@@ -187,7 +187,7 @@ pub struct InteractorReport {
 
 /// The limit that a program broke.
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-pub enum Breach {
+pub enum LimitExceeded {
     Cpu,
     /// It took too long, but not by computing.
     Waiting,
@@ -198,15 +198,15 @@ pub enum Breach {
     Stderr,
 }
 
-impl fmt::Display for Breach {
+impl fmt::Display for LimitExceeded {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Breach::Cpu => "ran out of time",
-            Breach::Waiting => "ran out of time while waiting",
-            Breach::KeptWaiting => "was kept waiting by its interactor",
-            Breach::Memory => "ran out of memory",
-            Breach::Stdout => "wrote too much output",
-            Breach::Stderr => "wrote too much to stderr",
+            LimitExceeded::Cpu => "ran out of time",
+            LimitExceeded::Waiting => "ran out of time while waiting",
+            LimitExceeded::KeptWaiting => "was kept waiting by its interactor",
+            LimitExceeded::Memory => "ran out of memory",
+            LimitExceeded::Stdout => "wrote too much output",
+            LimitExceeded::Stderr => "wrote too much to stderr",
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Starting one of the user's own programs, such as a browser or an editor.
 
-use super::os::{self, detach, users_program, waits_for_terminal};
+use super::os::{self, detach, user_command, waits_for_terminal};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::{thread, time::Duration};
 
 /// Splits the value of a variable such as `EDITOR` into a program and its arguments, as a shell
 /// would. A value that is the path of a file is not split, even if it has spaces.
-pub fn words_of(value: &str) -> Vec<String> {
+pub fn split_command(value: &str) -> Vec<String> {
     match shlex::split(value) {
         Some(words) if words.len() > 1 && !Path::new(value).is_file() => words,
         _ => vec![value.trim().into()],
@@ -18,8 +18,8 @@ pub fn words_of(value: &str) -> Vec<String> {
 
 /// The command that the value of a variable such as `EDITOR` stands for.
 pub fn command_of(value: &str) -> Command {
-    let words = words_of(value);
-    let mut command = users_program(words[0].as_ref());
+    let words = split_command(value);
+    let mut command = user_command(words[0].as_ref());
     command.args(&words[1..]);
     command
 }

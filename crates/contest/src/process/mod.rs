@@ -16,11 +16,11 @@ mod relay;
 mod runner;
 mod supervisor;
 
-pub use job::{Breach, Exit, Interactor, Job, Limits, NamedFiles, Program, Report};
-pub use launch::{Ending, command_of, launch, run_in_foreground, words_of};
+pub use job::{Exit, Interactor, Job, LimitExceeded, Limits, NamedFiles, Program, Report};
+pub use launch::{Ending, command_of, launch, run_in_foreground, split_command};
 pub use os::{
-    detach, end_on_closed_pipe, grant_stack, identity, is_executable, is_in_foreground,
-    is_terminal_gone, lower_priority, quoted, stack_argument, touch, users_program,
+    detach, end_on_closed_pipe, identity, is_executable, is_in_foreground, is_terminal_gone,
+    lower_priority, quoted, set_stack_limit, stack_argument, touch, user_command,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

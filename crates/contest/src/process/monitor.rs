@@ -1,7 +1,7 @@
 //! Enforces the limits on one running program, by sampling its CPU time, memory and output. This
 //! runs in the supervisor, whose descendants are the program and, perhaps, its interactor.
 
-use super::job::{Breach, Limits, Report};
+use super::job::{LimitExceeded, Limits, Report};
 use super::os::{self, Process, Usage, UsageSample};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -89,7 +89,7 @@ impl Monitor<'_> {
             breach: self.resource_breach(usage).or(breach),
             cpu: usage.cpu,
             memory: usage.memory,
-            lacks_file: written != self.output_file,
+            output_file_missing: written != self.output_file,
             stdout: written.unwrap_or(self.stdout.clone()),
             stderr: self.stderr.clone(),
             interactor: None,
@@ -97,29 +97,29 @@ impl Monitor<'_> {
     }
 
     /// The limit that the program has broken by waiting too long, if any.
-    fn waiting_breach(&self, waits: &Waits, cpu: Duration) -> Option<Breach> {
+    fn waiting_breach(&self, waits: &Waits, cpu: Duration) -> Option<LimitExceeded> {
         let allowed = self.limits.time + CLOCK_SLACK;
         if waits.for_partner > allowed {
-            return Some(Breach::KeptWaiting);
+            return Some(LimitExceeded::KeptWaiting);
         }
         if cpu + waits.own > allowed || waits.unbroken > self.limits.idle {
-            return Some(Breach::Waiting);
+            return Some(LimitExceeded::Waiting);
         }
         None
     }
 
     /// The limit on memory, output or CPU time that the program has broken, if any.
-    fn resource_breach(&self, usage: Usage) -> Option<Breach> {
+    fn resource_breach(&self, usage: Usage) -> Option<LimitExceeded> {
         let size = |path: &Path| path.metadata().map_or(0, |file| file.len());
         let printed = match &self.partner {
             Some(partner) => (partner.received)(),
             None => size(&self.stdout) + self.output_file.as_deref().map_or(0, size),
         };
         let checks = [
-            (usage.memory > self.limits.memory, Breach::Memory),
-            (printed > self.limits.output, Breach::Stdout),
-            (size(&self.stderr) > self.limits.output, Breach::Stderr),
-            (usage.cpu > self.limits.time, Breach::Cpu),
+            (usage.memory > self.limits.memory, LimitExceeded::Memory),
+            (printed > self.limits.output, LimitExceeded::Stdout),
+            (size(&self.stderr) > self.limits.output, LimitExceeded::Stderr),
+            (usage.cpu > self.limits.time, LimitExceeded::Cpu),
         ];
         checks.into_iter().find_map(|(broken, breach)| broken.then_some(breach))
     }

@@ -53,7 +53,7 @@ fn run(job: &Job, scratch: &Path) -> Result<Report> {
         let mut command = program.command();
         command.current_dir(&folder);
         command.stdin(stdin).stdout(stdout).stderr(recreate(stderr)?);
-        os::grant_stack(limits.stack);
+        os::set_stack_limit(limits.stack);
         if job.exact_memory || limits.memory < MAX_SUPERVISOR_MEMORY {
             os::force_fork(&mut command);
         }

@@ -104,7 +104,7 @@ impl VerdictReport {
                     .chain(file.unwrap_or_default())
                     .collect()
             }
-            Progress::Narrowed(_) => Vec::new(),
+            Progress::FailingTestFound(_) => Vec::new(),
         };
         let messages = self.wrapped(messages);
         self.rows_used += self.height(&messages);

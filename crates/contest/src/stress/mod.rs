@@ -26,15 +26,15 @@ pub struct StressOptions {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many inputs to try
-    #[arg(long, value_name = "N", default_value_t = StressOptions::USUAL.runs, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = StressOptions::DEFAULT.runs, value_parser = value_parser!(u64).range(1..))]
     runs: u64,
     /// The generator's size in the last run; sizes grow to it from 1
-    #[arg(long, value_name = "N", default_value_t = StressOptions::USUAL.size, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = StressOptions::DEFAULT.size, value_parser = value_parser!(u32).range(1..))]
     size: u32,
 }
 
 impl StressOptions {
-    pub const USUAL: StressOptions = StressOptions { seed: None, runs: 1000, size: 100 };
+    pub const DEFAULT: StressOptions = StressOptions { seed: None, runs: 1000, size: 100 };
 }
 
 /// Stress-tests the problem's solution, or `other_solution` if that is given. `on_built` gets the

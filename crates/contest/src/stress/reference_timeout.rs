@@ -2,7 +2,7 @@
 //! A miss is a run in which the reference exceeds its time or memory limit.
 
 use crate::judge::{helper_output, run_as_helper};
-use crate::process::{Breach, Limits, Program, Runner};
+use crate::process::{LimitExceeded, Limits, Program, Runner};
 use crate::workspace::{HelperRole, Problem};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -71,7 +71,10 @@ impl ReferenceTimeout {
         let limits = Limits { time, ..Limits::HELPER };
         let report = run_as_helper(runner, problem, role, reference.clone(), Some(input), limits)?;
         let mut history = self.history.lock().unwrap();
-        if matches!(report.breach, Some(Breach::Cpu | Breach::Memory | Breach::Waiting)) {
+        if matches!(
+            report.breach,
+            Some(LimitExceeded::Cpu | LimitExceeded::Memory | LimitExceeded::Waiting)
+        ) {
             history.misses.push(size);
             return Ok(Answer::Missed);
         }

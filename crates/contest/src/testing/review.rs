@@ -100,7 +100,7 @@ fn failures_of_unsolved(workspace: &Workspace, problems: &[&Package]) -> Result<
 
 /// Why `contest judge` would make no file to submit for this problem. `None` if it would make one.
 fn why_not_submittable(workspace: &Workspace, problem: &Package) -> Option<Finding> {
-    let examination = examine(workspace, &problem.name, Options::USUAL, &mut |_| ());
+    let examination = examine(workspace, &problem.name, Options::DEFAULT, &mut |_| ());
     let objection = examination.objection.filter(Objection::is_blocking)?;
     let reason = examination.judgement.failure.as_ref().map(|failure| &*failure.reason);
     let details =

@@ -7,7 +7,7 @@ use super::suite::Suite;
 use super::text::Output;
 use crate::excerpt;
 use crate::judge::{Case, Judge, Outcome, Verdict};
-use crate::process::{Breach, Report, Runner};
+use crate::process::{LimitExceeded, Report, Runner};
 use crate::workspace::Fixture;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -41,7 +41,7 @@ pub(super) struct TestJudge {
 impl TestJudge {
     /// Fails if a run timed out under the shortened limit, since it might have met the real one.
     pub fn ensure_not_stopped_early(&self, report: &Report) -> Result<()> {
-        let timed_out = matches!(report.breach, Some(Breach::Cpu | Breach::Waiting));
+        let timed_out = matches!(report.breach, Some(LimitExceeded::Cpu | LimitExceeded::Waiting));
         ensure!(
             !(timed_out && self.is_shortened),
             "no verdict: it was stopped early, since the solution had run out of time on another case"

@@ -241,7 +241,7 @@ impl<'a> Suite<'a> {
     /// Whether anything but a snapshot says what is right for this fixture. A fixture without an
     /// input is a dialogue, which says so itself.
     fn can_check(&self, fixture: &Fixture) -> bool {
-        fixture.input.is_none() || self.problem.settings.check.can_rule(fixture.answer.is_some())
+        fixture.input.is_none() || self.problem.settings.check.can_judge(fixture.answer.is_some())
     }
 
     /// Runs Cargo's build on a case, and fails if the case rejects it.

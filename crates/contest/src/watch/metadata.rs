@@ -6,7 +6,7 @@
 
 use crate::build::{CurrentDigests, Fingerprint, Input};
 use crate::delivery::History;
-use crate::examine::first_inputs;
+use crate::examine::initial_inputs;
 use crate::files::modified;
 use crate::submit_folder;
 use crate::workspace::{HelperRole, Workspace};
@@ -167,10 +167,10 @@ fn describe_problems(
 /// Guesses the inputs of a problem that has not been judged: its sources, fixtures and manifest,
 /// and whatever went into its bundle in `target/submit`, if that has a receipt.
 fn new_problem(workspace: &Workspace, name: &str, facts: &ProblemFacts) -> NewProblem {
-    let mut inputs = first_inputs(workspace, name);
+    let mut inputs = initial_inputs(workspace, name);
     inputs.extend([
         Input::File(facts.manifest.clone()),
-        Input::Saves(facts.manifest.with_file_name("src")),
+        Input::Mtimes(facts.manifest.with_file_name("src")),
     ]);
     let receipt = submit_folder::receipt(&workspace.target, format!("{name}.rs").as_ref());
     if let Some(receipt) = receipt {
@@ -191,7 +191,9 @@ fn layout_inputs(workspace: &Workspace, packages: &[PathBuf]) -> BTreeSet<Input>
         BTreeSet::from([root.join("Cargo.lock"), workspace.contest_file()].map(Input::File));
     inputs.extend(["crates", "fixtures"].map(|folder| Input::Names(root.join(folder))));
     inputs.extend(
-        workspace.toolchain().map(|toolchain| Input::Saves(toolchain.rustc().get_program().into())),
+        workspace
+            .toolchain()
+            .map(|toolchain| Input::Mtimes(toolchain.rustc().get_program().into())),
     );
     let settings = [".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
     inputs.extend(

@@ -209,7 +209,7 @@ pub fn serve() -> Result<Status> {
             (WorkerRequest::WorkItem(item, terminal), Some(workspace)) => {
                 let _editing = item.task.edits_files().then(|| EDITING_FILES.lock());
                 let done = run_item(workspace, item, &terminal);
-                Cache::make_room(&workspace.target, workspace.members.len());
+                Cache::evict(&workspace.target, workspace.members.len());
                 return done.map(|()| Status::Fine);
             }
             // Cargo could not read the workspace, so no job can be done.
@@ -231,7 +231,7 @@ fn run_item(workspace: &Workspace, item: WorkItem, terminal: &Terminal) -> Resul
         Task::Stress => {
             let on_built =
                 &|fingerprint: &Fingerprint| send(&Message::StressBuilt(fingerprint.clone()));
-            stress(&problem()?, None, BuildKind::Judge, &StressOptions::USUAL, on_built).map(drop)
+            stress(&problem()?, None, BuildKind::Judge, &StressOptions::DEFAULT, on_built).map(drop)
         }
         Task::AddCase(text) => add::add(&problem()?, None, || Ok(text)).map(drop),
         Task::SetCheck(check) => scaffold::set_check(problem()?.package, check.as_ref()),
@@ -253,14 +253,14 @@ fn judge(workspace: &Workspace, problem: &str, prints_report: bool) -> Result<()
     let mut report = VerdictReport::new(View::of_terminal(), false);
     report.way_to_loosen = Some(WAY_TO_LOOSEN);
     let on_progress = &mut |progress: Progress| {
-        if let Progress::Settled(examination) | Progress::Narrowed(examination) = progress {
+        if let Progress::Settled(examination) | Progress::FailingTestFound(examination) = progress {
             send_examination(examination, false);
         }
         if prints_report {
             report.print_progress(progress);
         }
     };
-    let examination = examine_and_write(workspace, problem, Options::USUAL, false, on_progress)?;
+    let examination = examine_and_write(workspace, problem, Options::DEFAULT, false, on_progress)?;
     if prints_report {
         report.print_rest(&examination);
         if let Some(reason) = report::why_no_verdict(&examination) {

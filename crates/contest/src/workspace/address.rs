@@ -53,7 +53,7 @@ pub fn on_codeforces<'a>(url: &'a str, title: &str) -> Option<(&'a str, String)>
 
 /// Splits a URL at its query parameters, and drops any that chooses the page's language. Two
 /// translations of one page give the same result.
-pub fn in_any_language(url: &str) -> Vec<&str> {
+pub fn parts_without_language(url: &str) -> Vec<&str> {
     let is_language = |part: &&str| part.starts_with("lang=") || part.starts_with("locale=");
     url.split(['?', '&']).filter(|part| !is_language(part)).collect()
 }
@@ -72,7 +72,7 @@ pub fn contest(url: &str, title: &str) -> Option<String> {
 
 /// The URL of the problem's submission form or, if that is not known, of its own page. `None` unless
 /// `url` is HTTP or HTTPS.
-pub fn to_submit_at(url: &str, title: &str) -> Option<String> {
+pub fn submission_url(url: &str, title: &str) -> Option<String> {
     let url = url.trim();
     let scheme = url.split_once("://")?.0.to_lowercase();
     let (host, parts) = host_and_parts(url);
@@ -119,10 +119,10 @@ fn a_problems_address_leads_to_its_form() {
         ("cses.fi", "problemset/task/1068/", "problemset/submit/1068/"),
         ("example.org", "task/1?a=\"b c\"", "task/1?a=%22b%20c%22"),
     ] {
-        let found = to_submit_at(&format!("https://{host}/{page}"), "C. Name");
+        let found = submission_url(&format!("https://{host}/{page}"), "C. Name");
         assert_eq!(found, Some(format!("https://{host}/{form}")));
     }
     for url in ["", "file:///etc/passwd", "javascript://a", "-x https://a", "atcoder.jp/a"] {
-        assert_eq!(to_submit_at(url, ""), None, "{url}");
+        assert_eq!(submission_url(url, ""), None, "{url}");
     }
 }

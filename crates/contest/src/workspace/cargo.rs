@@ -255,7 +255,7 @@ impl Artifacts {
                 let diagnostic = compiler.message;
                 let is_about_code = !diagnostic.spans.is_empty() || diagnostic.code.is_some();
                 let text = diagnostic.rendered.unwrap_or(diagnostic.message);
-                ensure!(is_about_code || !is_machine_fault(&text), "{}", text.trim());
+                ensure!(is_about_code || !is_system_error(&text), "{}", text.trim());
                 let package = compiler.package_id;
                 self.errors.push(TargetError { package, target: compiler.target.name, text });
             }
@@ -267,7 +267,7 @@ impl Artifacts {
 
 /// Whether a compiler error that points at no code was caused by the machine, as by a full disk. Only
 /// two such errors are not: the closing count of errors, and a symbol that the linker cannot find.
-pub fn is_machine_fault(error: &str) -> bool {
+pub fn is_system_error(error: &str) -> bool {
     // The wording of GNU's, LLVM's and Apple's linkers. Microsoft's is translated, so use its codes.
     let missing =
         ["undefined reference", "undefined symbol", "Undefined symbols", "LNK2001", "LNK2019"];
@@ -282,7 +282,7 @@ fn a_missing_symbol_is_the_programs_fault_with_every_linker() {
         "Undefined symbols for architecture arm64:",
         "main.o : error LNK2019: unresolved external symbol f",
     ] {
-        assert!(!is_machine_fault(said), "{said}");
+        assert!(!is_system_error(said), "{said}");
     }
-    assert!(is_machine_fault("LINK : fatal error LNK1180: insufficient disk space"));
+    assert!(is_system_error("LINK : fatal error LNK1180: insufficient disk space"));
 }

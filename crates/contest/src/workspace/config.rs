@@ -1,6 +1,6 @@
 //! The `[workspace.metadata.contest]` table of the workspace's manifest.
 
-use crate::process::users_program;
+use crate::process::user_command;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, de::DeserializeOwned};
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ pub fn command_of_setting(
     let (program, arguments) =
         words.split_first().with_context(|| format!("`{setting}` names no program"))?;
     let is_path = program.contains(std::path::is_separator);
-    let mut command = users_program(&if is_path { root.join(program) } else { program.into() });
+    let mut command = user_command(&if is_path { root.join(program) } else { program.into() });
     command.args(arguments.iter().map(|word| fill(word, ["{", "}"], values))).current_dir(root);
     Ok(command)
 }

@@ -19,7 +19,7 @@ mod site;
 mod toolchain;
 
 pub use building::{MAX_PACKAGES, Unit};
-pub use cargo::{Artifacts, Cargo, cargo, is_machine_fault, is_published, output_of, stdout_of};
+pub use cargo::{Artifacts, Cargo, cargo, is_published, is_system_error, output_of, stdout_of};
 pub use config::{command_of_setting, fill};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;

@@ -125,7 +125,12 @@ impl Workspace {
 
     /// Makes `contest` the one imported last, and adds the problem to it. Without a `letter`, the
     /// problem gets the first free one.
-    pub fn note_import(&self, contest: &str, letter: Option<&str>, problem: &str) -> Result<()> {
+    pub fn register_import(
+        &self,
+        contest: &str,
+        letter: Option<&str>,
+        problem: &str,
+    ) -> Result<()> {
         let mut last = self.last_contest();
         if last.name != contest {
             last = Contest { name: contest.into(), ..Contest::default() };

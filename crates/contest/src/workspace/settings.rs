@@ -93,7 +93,7 @@ impl Check {
     }
 
     /// Whether this check can accept or reject an output, given whether the case has an answer file.
-    pub fn can_rule(&self, has_answer: bool) -> bool {
+    pub fn can_judge(&self, has_answer: bool) -> bool {
         match self {
             Check::None => false,
             Check::TestlibChecker(_) => has_answer,

@@ -79,7 +79,7 @@ impl Toolchain {
     }
 
     /// The online judge's release of Rust, if it is older than this one.
-    pub fn older_on(&self, site: &Site) -> Option<RustVersion> {
+    pub fn older_release_on(&self, site: &Site) -> Option<RustVersion> {
         site.rust_version.filter(|&theirs| theirs < self.release)
     }
 
@@ -113,7 +113,7 @@ impl Workspace {
     /// Advice on how to install a judge's older Rust, if it is missing. It is given only once.
     pub fn install_hint(&self, site: &Site) -> Option<String> {
         let toolchain = self.toolchain().ok()?;
-        let theirs = toolchain.older_on(site)?;
+        let theirs = toolchain.older_release_on(site)?;
         let marker = self.target.join(format!("contest/advised-{theirs}"));
         if marker.exists() || toolchain.of_release(theirs).is_some() {
             return None;

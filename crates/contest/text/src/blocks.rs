@@ -37,7 +37,7 @@ pub fn each_block(
 }
 
 /// The text with each CR replaced by LF.
-pub fn without_returns(text: &str) -> String {
+pub fn cr_to_lf(text: &str) -> String {
     text.replace('\r', "\n")
 }
 

@@ -36,7 +36,7 @@ pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
     /// Whether the tolerance also applies when both numbers are written as integers.
-    pub of_integers: bool,
+    pub applies_to_integers: bool,
 }
 
 impl Tolerance {
@@ -44,13 +44,13 @@ impl Tolerance {
     pub fn of(either: f64) -> Tolerance {
         // The epsilon covers the rounding of two decimals that are exactly the tolerance apart.
         let either = either + 2.0 * f64::EPSILON;
-        Tolerance { absolute: either, relative: either, of_integers: false }
+        Tolerance { absolute: either, relative: either, applies_to_integers: false }
     }
 }
 
 /// A token and where it starts. The token is empty at the end of the text.
 #[derive(Clone, Default)]
-pub struct Spot {
+pub struct LocatedToken {
     pub token: Vec<u8>,
     /// Counted from 0.
     pub line: u64,
@@ -60,7 +60,7 @@ pub struct Spot {
 
 /// The first pair of tokens that differ, or whose preceding white space does: `[answer's,
 /// output's]`.
-pub type Difference = [Spot; 2];
+pub type Difference = [LocatedToken; 2];
 
 /// Returns `None` if the output matches the answer. This wrapper is not generic, so that the
 /// comparison is compiled in this optimised crate.
@@ -128,14 +128,14 @@ struct TokenReader<R> {
     line: u64,
     offset: u64,
     /// The token that was read last.
-    spot: Spot,
+    spot: LocatedToken,
     /// Whether that token was cut off at `PIECE` bytes, so that the next read continues it.
     is_cut_off: bool,
 }
 
 impl<R: BufRead> TokenReader<R> {
     fn new(source: R) -> TokenReader<R> {
-        TokenReader { source, line: 0, offset: 0, spot: Spot::default(), is_cut_off: false }
+        TokenReader { source, line: 0, offset: 0, spot: LocatedToken::default(), is_cut_off: false }
     }
 
     /// Consumes `length` bytes, which must already be buffered.
@@ -196,7 +196,7 @@ fn within_tolerance(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool
     let (Some(a), Some(b)) = (parse_number(expected), parse_number(found)) else {
         return false;
     };
-    if !tolerance.of_integers && is_integer(expected) && is_integer(found) {
+    if !tolerance.applies_to_integers && is_integer(expected) && is_integer(found) {
         // Integers must have the same text, except that `-0` equals `0`.
         return [expected, found].iter().all(|token| matches!(*token, b"0" | b"-0"));
     }

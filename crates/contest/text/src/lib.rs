@@ -9,8 +9,8 @@ mod blocks;
 mod compare;
 
 pub use abridge::{Abridged, abridge};
-pub use blocks::{each_block, line_ends, without_returns};
-pub use compare::{Comparison, Difference, Spacing, Spot, Tolerance, first_difference};
+pub use blocks::{cr_to_lf, each_block, line_ends};
+pub use compare::{Comparison, Difference, LocatedToken, Spacing, Tolerance, first_difference};
 
 use std::hash::{DefaultHasher, Hasher};
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use std::{collections::BTreeMap, path::PathBuf, sync::OnceLock};
 
 /// A request to type-check one crate.
-pub struct Question {
+pub struct CheckRequest {
     pub krate: CrateId,
     pub text: String,
     pub edition: Edition,
@@ -25,7 +25,7 @@ impl Project<'_> {
     /// Returns the diagnostics of each crate, in the order of `questions`. Each crate has a thread,
     /// which waits for the crate's dependencies. If a dependency has an error, the crate is skipped
     /// and has no diagnostics.
-    pub fn check(&self, questions: &[Question]) -> Result<Vec<Vec<Diagnostic>>> {
+    pub fn check(&self, questions: &[CheckRequest]) -> Result<Vec<Vec<Diagnostic>>> {
         let index_of = |krate| questions.iter().position(|question| question.krate == krate);
         // Each crate's metadata file, once it has been checked. `None` means that it failed.
         let libraries: Vec<OnceLock<Option<PathBuf>>> =
@@ -38,7 +38,7 @@ impl Project<'_> {
         let folders = &folders.unique().cloned().collect_vec();
         let compiler = self.host.compiler();
         let libraries = &libraries;
-        let check_one = |(question, mut job): (&Question, Compilation)| {
+        let check_one = |(question, mut job): (&CheckRequest, Compilation)| {
             for (name, &krate) in &question.dependencies {
                 // A dependency that Cargo has built is in the job's flags already.
                 let Some(index) = index_of(krate) else { continue };
@@ -64,7 +64,11 @@ impl Project<'_> {
 
     /// The job for one question. The caller adds the dependencies that are themselves among `all`
     /// the questions, once they have been checked.
-    fn job<'q>(&'q self, question: &'q Question, all: &[Question]) -> Result<Compilation<'q>> {
+    fn job<'q>(
+        &'q self,
+        question: &'q CheckRequest,
+        all: &[CheckRequest],
+    ) -> Result<Compilation<'q>> {
         let name = &self.crates[question.krate].name;
         let (kind, crate_name) =
             if question.krate == SOLUTION { ("bin", "bundle") } else { ("lib", &**name) };

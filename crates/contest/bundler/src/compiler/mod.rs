@@ -4,7 +4,7 @@ mod check;
 mod diagnostics;
 mod llvm;
 
-pub use check::Question;
+pub use check::CheckRequest;
 pub use llvm::Instance;
 
 use crate::load::Sources;

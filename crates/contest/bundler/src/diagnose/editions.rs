@@ -3,9 +3,9 @@
 //! here.
 
 use super::BehaviourChange;
-use crate::compiler::{Project, Question};
+use crate::compiler::{CheckRequest, Project};
 use crate::emit::Program;
-use crate::probe::lints::{self, FRAGMENTS, OF_MEANING, TAIL};
+use crate::probe::lints::{self, BEHAVIOUR_CHANGES, FRAGMENTS, TAIL};
 use crate::report::{Diagnostic, SourceMap};
 use crate::rewrite::{Difference, Drops};
 use crate::syntax::Tokens;
@@ -93,7 +93,7 @@ fn in_exported_macros(
     let provided = kept.outside.iter().map(|&id| (tree.crates[id].name.clone(), id));
     let mut differences = Vec::new();
     for (written, macros) in macros.into_group_map_by(edition).into_iter().sorted() {
-        let question = Question {
+        let question = CheckRequest {
             krate: SOLUTION,
             text: bundle.text().into(),
             edition: written.min(target),
@@ -107,7 +107,7 @@ fn in_exported_macros(
             TAIL => macros
                 .iter()
                 .any(|&id| drops.is_observable(lint, tree.crate_of(id), written < target)),
-            code => OF_MEANING.contains(&code) && code != FRAGMENTS,
+            code => BEHAVIOUR_CHANGES.contains(&code) && code != FRAGMENTS,
         };
         // The lints' messages, by the place in a macro's rules that they point at.
         let messages_at = diagnostics

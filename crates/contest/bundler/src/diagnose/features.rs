@@ -4,7 +4,7 @@
 use crate::prune::Kept;
 use crate::syntax::{Call, Origin, Token, Tokens, predicate_at};
 use crate::target::Target;
-use crate::tree::{CrateKind, ItemId, Tree, is_assembled};
+use crate::tree::{CrateKind, ItemId, Tree, is_built_by_macro};
 use itertools::Itertools;
 
 /// A phrase for each feature that is on in the user's own crates. The user is told, since a feature
@@ -38,7 +38,7 @@ pub fn off_on_the_judge(tree: &Tree, kept: &Kept, judge: &Target) -> Vec<String>
 /// is loaded.
 pub fn features_passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origin)> {
     let mut builds_a_cfg =
-        |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_assembled);
+        |tokens: &[Token], at| predicate_at(tokens, at).is_some_and(is_built_by_macro);
     let code = || kept.all_code(tree).map(|id| (id, &tree.items[id].tokens));
     if !code().any(|(_, tokens)| tokens.anywhere(&mut builds_a_cfg)) {
         return Vec::new();

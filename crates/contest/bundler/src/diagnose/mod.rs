@@ -8,7 +8,7 @@ mod portability;
 
 pub use editions::explain_editions;
 pub use features::features_on;
-pub use obstacles::{Unread, blame_obstacles, refuse_obstacles};
+pub use obstacles::{CannotInline, blame_obstacles, refuse_obstacles};
 pub use portability::system_cfg;
 
 use super::compiler::Project;

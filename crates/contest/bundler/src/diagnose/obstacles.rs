@@ -6,16 +6,16 @@
 
 use crate::prune::Kept;
 use crate::report::CompileError;
-use crate::tree::{CrateId, CrateKind, LARGEST_CRATE, SOLUTION, Tree};
+use crate::tree::{CrateId, CrateKind, MAX_CRATE_BYTES, SOLUTION, Tree};
 use anyhow::{Error, Result, anyhow, ensure};
 use itertools::Itertools;
 
 /// The error for a method that the compiler cannot find, and that is probably in a crate which was
 /// not read because it cannot be inlined.
 #[derive(Debug)]
-pub struct Unread(String);
+pub struct CannotInline(String);
 
-impl std::fmt::Display for Unread {
+impl std::fmt::Display for CannotInline {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(&self.0)
     }
@@ -32,14 +32,14 @@ pub fn refuse_obstacles(tree: &Tree, kept: &Kept) -> Result<()> {
 /// never read, so the methods of its traits, and what its macros need, may have been pruned.
 pub fn blame_obstacles(error: Error, tree: &Tree, kept_by_name: &Kept) -> Error {
     let unread =
-        kept_by_name.obstacles(tree).chain(kept_by_name.passed_over.iter().copied()).unique();
+        kept_by_name.obstacles(tree).chain(kept_by_name.skipped_obstacles.iter().copied()).unique();
     let unread = refusals(tree, kept_by_name, unread);
     // These crates were read. They are procedural macros, or their build scripts link a library.
     let macros = refusals(tree, kept_by_name, kept_by_name.crates(tree));
     match error.downcast_ref() {
         // E0599 is "no method found".
         Some(CompileError(text)) if text.contains("error[E0599]") && !unread.is_empty() => {
-            anyhow!(Unread(unread))
+            anyhow!(CannotInline(unread))
         }
         Some(CompileError(text)) if !macros.is_empty() || !unread.is_empty() => {
             let causes = format!("{macros}\n{unread}");
@@ -66,7 +66,7 @@ fn reason(tree: &Tree, kept: &Kept, krate: CrateId) -> Option<String> {
     match tree.crates[krate].kind {
         CrateKind::Native => Some(needs_c.into()),
         CrateKind::TooLarge => {
-            Some(format!("it is too large, with over {} KiB of source", LARGEST_CRATE >> 10))
+            Some(format!("it is too large, with over {} KiB of source", MAX_CRATE_BYTES >> 10))
         }
         _ if code.is_empty() => None,
         CrateKind::ProcMacro => Some(format!(

@@ -5,7 +5,7 @@ use crate::prune::Kept;
 use crate::syntax::{
     Header, Origin, Token, Tokens, is_foreign_body, next_segment, predicate_at, split_items,
 };
-use crate::tree::{Kind, Tree, is_of_a_system};
+use crate::tree::{Kind, Tree, tests_platform};
 
 /// The Unix-only modules of `std::os`.
 const MODULES: [&str; 3] = ["unix", "fd", "linux"];
@@ -18,7 +18,7 @@ pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
     let mut found = None;
     for id in kept.own_code(tree) {
         tree.items[id].tokens.each(&mut |tokens, at| {
-            if tokens.text(at) == "cfg" && predicate_at(tokens, at).is_some_and(is_of_a_system) {
+            if tokens.text(at) == "cfg" && predicate_at(tokens, at).is_some_and(tests_platform) {
                 found = found.or(tokens[at].origin);
             }
         });
@@ -51,7 +51,7 @@ pub fn unix_only(tree: &Tree, kept: &Kept) -> Vec<(Origin, String)> {
 /// Whether the token at `at` starts a path such as `os::unix`, or names a Unix-only C function.
 /// `is_foreign` is whether the token is in an `extern` block.
 fn is_unix_code(item: &[Token], at: usize, is_foreign: bool) -> bool {
-    let is_module = |next: &Token| MODULES.iter().any(|name| [next.clone()].says(name));
+    let is_module = |next: &Token| MODULES.iter().any(|name| [next.clone()].contains_text(name));
     let name = item.text(at);
     (name == "os" && next_segment(item, at).is_some_and(is_module))
         || (is_foreign

@@ -74,7 +74,7 @@ pub fn emit(program: &Program, style: Style) -> Source {
     if let Some(next) = after.first() {
         // The comments before the solution's first item may be the crate's documentation, which
         // must stay at the top.
-        printer.as_written(&[next.gap_alone()]);
+        printer.as_written(&[next.gap_only()]);
     }
     let mut item_ends = vec![(printer.line(), tree.solution())];
     printer.lines("");

@@ -17,7 +17,7 @@ impl Layout<'_> {
         // The depth of this code below its crate's root is not known if it holds a module, or is a
         // macro that may be called in one.
         let nests = matches!(item.kind, Kind::Macro { .. } | Kind::Opaque { .. })
-            || (item.is_code() && tokens.says("mod"));
+            || (item.is_code() && tokens.contains_text("mod"));
         let depth = (!nests).then(|| self.tree.ancestors(item.module).count() - 1);
         let own_path = self.path(Extern::Crate(krate)).unwrap_or_default();
 
@@ -110,7 +110,7 @@ impl Layout<'_> {
                 let mut gaps = Vec::new();
                 if krate == SOLUTION {
                     let breaks = item[1..=header.keyword_at].iter().filter(|it| it.breaks_line());
-                    gaps.extend(breaks.map(Token::gap_alone));
+                    gaps.extend(breaks.map(Token::gap_only));
                 }
                 // `{self as name}` imports only the module. A plain import would also look for a
                 // macro of that name, which can stall the compiler's name resolution.

@@ -77,7 +77,7 @@ impl Layout<'_> {
                     !declares(items, name.text(0)) && !self.macro_may_declare(items, name.text(0))
                 }
             };
-            if needs_own_import && !names.says(name.text(0)) {
+            if needs_own_import && !names.contains_text(name.text(0)) {
                 names.extend(made(", @", &[name]));
             }
         }

@@ -24,7 +24,7 @@ impl StringifyingMacros {
         let stringifies = |names: &HashSet<Name>, rules: &Token| {
             rules.inner().anywhere(&mut |tokens, at| {
                 Call::at(tokens, at).is_some_and(|call| {
-                    names.contains(call.name) && call.arguments.inner().says("$")
+                    names.contains(call.name) && call.arguments.inner().contains_text("$")
                 })
             })
         };

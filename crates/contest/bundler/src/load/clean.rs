@@ -7,7 +7,7 @@ use crate::syntax::grammar::statement_length;
 use crate::syntax::{
     Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, made, replace, split_at_commas,
 };
-use crate::tree::{Condition, Options, is_assembled, is_switched_off};
+use crate::tree::{Condition, Options, is_built_by_macro, is_switched_off};
 
 /// The attributes that do not change the compiled program.
 const NO_EFFECT: [&str; 9] =
@@ -27,7 +27,7 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
                 && !old.is_inner()
                 && !Attribute::ends_before(tokens, at)
                 && let Some(statement) = statement_length(&tokens[at + length..])
-                && !tokens[at..at + length + statement].says("$")
+                && !tokens[at..at + length + statement].contains_text("$")
             {
                 return Some((Vec::new(), length + statement));
             }
@@ -77,7 +77,7 @@ fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
     match contents.text(0) {
         // An attribute with a `$variable` stays, since that may be all that tells a repetition how
         // often to repeat.
-        _ if is_assembled(contents) => vec![options.inline_set_options(contents)],
+        _ if is_built_by_macro(contents) => vec![options.inline_set_options(contents)],
         "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
             Condition::Known(true) => Vec::new(),
             other => vec![made("cfg(@)", &[&other.predicate()])],

@@ -40,7 +40,7 @@ pub fn expand_attributes(tokens: &[Token]) -> Vec<Token> {
 }
 
 /// Whether the bundle contains an expansion of the attribute that has this path.
-pub fn is_written_out(path: &str, bundle: &str) -> bool {
+pub fn is_expanded(path: &str, bundle: &str) -> bool {
     match path.rsplit("::").next() {
         Some("fastout") => bundle.contains("let mut __out ="),
         Some("derive_readable") => bundle.contains("let _ = &source;"),

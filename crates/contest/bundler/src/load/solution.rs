@@ -26,7 +26,7 @@ impl Loader<'_, '_> {
         for item in split_items(tokens) {
             let header = Header::of(item);
             if let Some(file) = self.include_at(item, 0) {
-                gathered.push(item[0].gap_alone());
+                gathered.push(item[0].gap_only());
                 gathered.extend(self.read_and_inline(&file, &Folders::beside(&file))?);
                 continue;
             }

@@ -16,7 +16,7 @@ pub const STATIC_MUT: &str = "static_mut_refs";
 
 /// The lints about code that compiles in both editions, but may behave differently in each. What
 /// the other lints find is at worst a compile error in the bundle.
-pub const OF_MEANING: [&str; 12] = [
+pub const BEHAVIOUR_CHANGES: [&str; 12] = [
     "array_into_iter",
     "boxed_slice_into_iter",
     "dependency_on_unit_never_type_fallback",

@@ -10,7 +10,7 @@ pub mod lints;
 
 pub use draft::Draft;
 
-use super::compiler::{Project, Question};
+use super::compiler::{CheckRequest, Project};
 use super::prune::{Kept, Uses};
 use super::report::{Diagnostic, SourceMap};
 use super::syntax::{Definition, Origin, Token, Tokens, use_tree};
@@ -54,7 +54,7 @@ pub fn probe(tree: &Tree, kept: &Kept, edition: Edition, project: &Project) -> R
         if draft.krate == SOLUTION && has_obstacle {
             lints.extend(lints::UNUSED);
         }
-        Question {
+        CheckRequest {
             krate: draft.krate,
             text: draft.printed.text.clone(),
             edition: details.edition.min(edition),

@@ -226,8 +226,8 @@ impl Mentions {
         }
         let tree = use_tree(tokens);
         // A macro builds this import, so its words may stand anywhere in a path.
-        if tree.says("$") {
-            self.has_macro_built_glob |= tree.says("*");
+        if tree.contains_text("$") {
+            self.has_macro_built_glob |= tree.contains_text("*");
             tree.each(&mut |tokens, at| {
                 for position in [Position::First, Position::Later] {
                     self.note(tokens.text(at), position, Usage::ANY | context.extra);

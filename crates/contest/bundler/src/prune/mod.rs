@@ -53,7 +53,7 @@ pub struct Kept {
     pub outside: BTreeSet<CrateId>,
     /// The crates that cannot be inlined, and from which kept code may import a trait. Those
     /// imports are dropped, so these crates are the likely cause if the compiler misses a method.
-    pub passed_over: BTreeSet<CrateId>,
+    pub skipped_obstacles: BTreeSet<CrateId>,
     /// For each module, the names that it uses without an import because Cargo puts them in scope.
     /// The bundle must import them.
     pub preludes: BTreeMap<ModuleId, BTreeMap<Name, BTreeSet<Prelude>>>,

@@ -32,7 +32,7 @@ impl Search<'_> {
                 Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
                     let obstacle =
                         krate.filter(|&krate| self.tree.crates[krate].kind.is_obstacle());
-                    self.kept.passed_over.extend(obstacle);
+                    self.kept.skipped_obstacles.extend(obstacle);
                     obstacle.is_none()
                 }
             };

@@ -45,7 +45,7 @@ impl Guards {
                     let members = members.map(|&member| &tree.items[member].tokens[..]);
                     let body =
                         tokens[at..].iter().find(|token| &*token.text == "{").map(Token::inner);
-                    if !members.chain(body).any(|code| code.says("flush")) {
+                    if !members.chain(body).any(|code| code.contains_text("flush")) {
                         user_destructors.extend(name.clone());
                     }
                     names.extend(name);

@@ -29,7 +29,8 @@ pub fn unused_obstacle_imports<'a>(
             }
             let declaration = split_items(&tokens[at..]).next().unwrap_or_default();
             let has_origin = &mut |tokens: &[Token], at: usize| tokens[at].origin == origin;
-            declaration.anywhere(has_origin) && names.iter().any(|name| declaration.says(name))
+            declaration.anywhere(has_origin)
+                && names.iter().any(|name| declaration.contains_text(name))
         })
     };
     let unused = diagnostics.iter().filter(|diagnostic| lints::UNUSED.contains(&&*diagnostic.code));

@@ -20,7 +20,7 @@ mod tails;
 pub use drops::Drops;
 pub use rules::without_unmatched_rules;
 
-use super::probe::lints::{self, FRAGMENTS, IF_LET, OF_MEANING, PATTERNS, STATIC_MUT, TAIL};
+use super::probe::lints::{self, BEHAVIOUR_CHANGES, FRAGMENTS, IF_LET, PATTERNS, STATIC_MUT, TAIL};
 use super::probe::{Draft, Findings};
 use super::prune::Kept;
 use super::report::Diagnostic;
@@ -147,7 +147,7 @@ impl Rewriter<'_> {
                         item,
                         origin,
                         reason: diagnostic.message.clone(),
-                        changes_meaning: OF_MEANING.contains(&code),
+                        changes_meaning: BEHAVIOUR_CHANGES.contains(&code),
                     });
                 }
             }
@@ -163,7 +163,7 @@ impl Rewriter<'_> {
         let is_own = !self.output.tree.crates[draft.krate].is_published;
         for &(_, item) in &draft.items {
             let tokens = self.output.tree.items[item].tokens.clone();
-            if tokens.says("else") {
+            if tokens.contains_text("else") {
                 self.output.tree.items[item].tokens = self.rewrite_if_lets(item, &tokens).into();
             }
             if is_own {

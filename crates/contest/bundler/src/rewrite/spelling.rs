@@ -32,10 +32,10 @@ impl Rewriter<'_> {
         let macros = LazyCell::new(|| MacroBehaviour::of(&code));
         for (id, written) in older {
             let mut tokens = self.output.tree.items[id].tokens.clone();
-            if written < E2021 && self.target >= E2021 && tokens.says("pat") {
+            if written < E2021 && self.target >= E2021 && tokens.contains_text("pat") {
                 tokens = with_pat_param(&tokens).into();
             }
-            if self.target >= E2024 && tokens.says("gen") {
+            if self.target >= E2024 && tokens.contains_text("gen") {
                 tokens = self.with_raw_gen(id, &tokens, &macros).into();
             }
             let item = &mut self.output.tree.items[id];
@@ -65,7 +65,7 @@ impl Rewriter<'_> {
             let token = &tokens[at];
             let call = Call::with_arguments_at(tokens, at);
             let passes_gen =
-                call.is_some_and(|call| !call.is_standard()) && token.inner().says("gen");
+                call.is_some_and(|call| !call.is_standard()) && token.inner().contains_text("gen");
             let is_matcher = Rule::has_matcher_at(tokens, at);
             let may_matter = (passes_gen && (macros.may_stringify || macros.may_match_gen))
                 || (is_matcher && macros.may_match_gen);
@@ -95,8 +95,9 @@ impl MacroBehaviour {
             code.each(&mut |tokens, at| {
                 if let Some(definition) = Definition::at(tokens, at) {
                     let rules = definition.body.inner();
-                    macros.may_stringify |= rules.says("stringify");
-                    macros.may_match_gen |= Rule::all(rules).any(|rule| rule.matcher().says("gen"));
+                    macros.may_stringify |= rules.contains_text("stringify");
+                    macros.may_match_gen |=
+                        Rule::all(rules).any(|rule| rule.matcher().contains_text("gen"));
                 }
             });
         }

@@ -18,7 +18,7 @@ pub fn any<T: Parse>(input: ParseStream) -> syn::Result<()> {
 
 /// Why [`length`] has no answer.
 #[derive(PartialEq)]
-pub enum Misfit {
+pub enum ParseFailure {
     /// The tokens ran out.
     Incomplete,
     /// The tokens have a syntax error.
@@ -28,7 +28,7 @@ pub enum Misfit {
 }
 
 /// How many tokens the production consumes from the start of `tokens`.
-pub fn length(tokens: &[Token], production: Production) -> Result<usize, Misfit> {
+pub fn length(tokens: &[Token], production: Production) -> Result<usize, ParseFailure> {
     // No production reads past a `;`, so the tokens after it need not be converted.
     let end = tokens.iter().position(|token| &*token.text == ";");
     let tokens = &tokens[..end.map_or(tokens.len(), |end| end + 1)];
@@ -42,13 +42,14 @@ pub fn length(tokens: &[Token], production: Production) -> Result<usize, Misfit>
     };
     let parsed = parser.parse2(trees.iter().flatten().cloned().collect());
     if !is_match || parsed.is_err() {
-        return Err(if trees_left == 0 { Misfit::Incomplete } else { Misfit::Invalid });
+        return Err(if trees_left == 0 { ParseFailure::Incomplete } else { ParseFailure::Invalid });
     }
     // One token may be several trees, so count back from the end over those that were not consumed.
     let mut length = tokens.len();
     while trees_left > 0 {
         length -= 1;
-        trees_left = trees_left.checked_sub(trees[length].len()).ok_or(Misfit::Inside(length))?;
+        trees_left =
+            trees_left.checked_sub(trees[length].len()).ok_or(ParseFailure::Inside(length))?;
     }
     // The `$` of a `$name` has no tree, and belongs with the name that follows.
     Ok(length - usize::from(tokens.before(length, 1) == "$"))

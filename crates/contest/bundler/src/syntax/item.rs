@@ -1,7 +1,7 @@
 //! Finds where an item ends and parses its header, without building a syntax tree. The rest of the
 //! file recognises other small patterns at an index `at` in a slice of tokens.
 
-use super::grammar::{self, Misfit};
+use super::grammar::{self, ParseFailure};
 use super::{Attribute, Call, Definition, GLOBAL, Path, Token, Tokens};
 
 /// The start of an item: its attributes, its visibility, qualifiers such as `unsafe`, and its
@@ -138,7 +138,7 @@ pub fn split_items(mut tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
         let wants_more = |end| {
             end + 1 < tokens.len()
                 && grammar::length(&tokens[start..=end], grammar::any::<syn::Item>)
-                    == Err(Misfit::Incomplete)
+                    == Err(ParseFailure::Incomplete)
         };
         let is_last =
             |&at: &usize| tokens.text(at) == ";" || (tokens.text(at) == "{" && !wants_more(at));

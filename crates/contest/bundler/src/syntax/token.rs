@@ -108,7 +108,7 @@ impl Token {
     }
 
     /// A token that prints as nothing but this one's gap.
-    pub fn gap_alone(&self) -> Token {
+    pub fn gap_only(&self) -> Token {
         Token { kind: TokenKind::Symbol, text: "".into(), origin: None, ..self.clone() }
     }
 
@@ -153,7 +153,7 @@ pub trait Tokens {
     /// Whether any token passes the test, at any depth. The test gets a slice and an index into it.
     fn anywhere(&self, test: &mut dyn FnMut(&[Token], usize) -> bool) -> bool;
     /// Whether any token has this text, at any depth.
-    fn says(&self, text: &str) -> bool;
+    fn contains_text(&self, text: &str) -> bool;
     /// Visits every token, at any depth. The visitor gets a slice and an index into it.
     fn each(&self, visit: &mut dyn FnMut(&[Token], usize));
     /// Whether a path such as `::std::mem` starts here, as opposed to the rest of a longer path.
@@ -185,8 +185,8 @@ impl Tokens for [Token] {
         (0..self.len()).any(|at| test(self, at) || self[at].inner().anywhere(test))
     }
 
-    fn says(&self, text: &str) -> bool {
-        self.iter().any(|token| &*token.text == text || token.inner().says(text))
+    fn contains_text(&self, text: &str) -> bool {
+        self.iter().any(|token| &*token.text == text || token.inner().contains_text(text))
     }
 
     fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {

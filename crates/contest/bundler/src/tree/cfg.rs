@@ -58,7 +58,7 @@ impl Options {
 
     /// Evaluates a predicate as far as is possible without the judge.
     pub fn decide(&self, predicate: &[Token]) -> Condition {
-        if is_assembled(predicate) || self.is_undecided(predicate.text(0)) {
+        if is_built_by_macro(predicate) || self.is_undecided(predicate.text(0)) {
             return Condition::Undecided(self.inline_set_options(predicate));
         }
         if predicate.text(1) != "(" {
@@ -111,7 +111,7 @@ impl Options {
     pub fn conditional_length(&self, attribute: Attribute, after: &[Token]) -> Option<usize> {
         let contents = attribute.contents();
         let is_undecided = attribute.name() == "cfg"
-            && (is_assembled(contents)
+            && (is_built_by_macro(contents)
                 || contents.anywhere(&mut |tokens, at| self.is_undecided(tokens.text(at))));
         if !is_undecided {
             return None;
@@ -127,12 +127,12 @@ impl Options {
 
 /// Whether a macro builds this predicate from its arguments, as in `cfg!(feature = $name)`. Such a
 /// predicate cannot be evaluated while the crate is loaded.
-pub fn is_assembled(predicate: &[Token]) -> bool {
-    predicate.says("$")
+pub fn is_built_by_macro(predicate: &[Token]) -> bool {
+    predicate.contains_text("$")
 }
 
 /// Whether this predicate tests the operating system or the machine.
-pub fn is_of_a_system(predicate: &[Token]) -> bool {
+pub fn tests_platform(predicate: &[Token]) -> bool {
     predicate.anywhere(&mut |tokens, at| {
         matches!(tokens.text(at), "unix" | "windows") || tokens.text(at).starts_with("target_")
     })

@@ -26,7 +26,7 @@ pub struct Crate {
 
 /// The most bytes of source that a published crate may have. Larger crates are built from layers of
 /// macros, so they are slow to compile and fit no judge's size limit.
-pub const LARGEST_CRATE: u64 = 1200 << 10;
+pub const MAX_CRATE_BYTES: u64 = 1200 << 10;
 
 /// How a crate can reach the judge.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ pub enum CrateKind {
     ProcMacro,
     /// It binds to a C library of this machine, and is not read.
     Native,
-    /// It has more source than [`LARGEST_CRATE`], and is not read.
+    /// It has more source than [`MAX_CRATE_BYTES`], and is not read.
     TooLarge,
 }
 

@@ -7,9 +7,9 @@ mod externs;
 mod graph;
 mod resolve;
 
-pub use cfg::{Condition, Options, is_assembled, is_of_a_system, is_switched_off};
+pub use cfg::{Condition, Options, is_built_by_macro, is_switched_off, tests_platform};
 pub use externs::Extern;
-pub use graph::{Crate, CrateId, CrateKind, Graph, LARGEST_CRATE, SOLUTION, Script};
+pub use graph::{Crate, CrateId, CrateKind, Graph, MAX_CRATE_BYTES, SOLUTION, Script};
 pub use resolve::{Found, Referent, Resolver, Viewer};
 
 use super::syntax::{
@@ -275,7 +275,7 @@ impl<'a> Tree<'a> {
                     }
                 }
                 "use" => {
-                    may_call_argument |= use_tree(&tokens[at..]).says("$");
+                    may_call_argument |= use_tree(&tokens[at..]).contains_text("$");
                     add_named_in(use_tree(&tokens[at..]), &mut called);
                 }
                 _ => {}

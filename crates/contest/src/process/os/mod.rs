@@ -19,8 +19,8 @@ mod terminal;
 mod tree;
 
 pub use child::{
-    Process, detach, end_on_closed_pipe, force_fork, grant_stack, identity, is_executable,
-    lower_priority, quoted, stack_argument, stdin_has_closed, touch, users_program,
+    Process, detach, end_on_closed_pipe, force_fork, identity, is_executable, lower_priority,
+    quoted, set_stack_limit, stack_argument, stdin_has_closed, touch, user_command,
 };
 pub use terminal::{
     in_foreground, is_in_foreground, is_interruption, is_terminal_gone, waits_for_terminal,

@@ -30,13 +30,13 @@ pub fn lower_priority() {
 }
 
 /// The command for a program that the user has named.
-pub fn users_program(name: &Path) -> Command {
+pub fn user_command(name: &Path) -> Command {
     Command::new(name)
 }
 
 /// Lets the stacks of the programs started from now on grow to `bytes`, or as far as allowed. Also
 /// turns off their core dumps.
-pub fn grant_stack(bytes: u64) {
+pub fn set_stack_limit(bytes: u64) {
     for (resource, wanted) in [(Resource::Stack, bytes), (Resource::Core, 0)] {
         let mut limit = getrlimit(resource);
         limit.current = Some(wanted.min(limit.maximum.unwrap_or(u64::MAX)));
@@ -44,7 +44,7 @@ pub fn grant_stack(bytes: u64) {
     }
 }
 
-/// The linker argument that gives a program a stack of `bytes`, where [`grant_stack`] is not
+/// The linker argument that gives a program a stack of `bytes`, where [`set_stack_limit`] is not
 /// enough: macOS grants 64 MiB at most. Its linker wants hexadecimal, and refuses over 512 MiB on
 /// Arm.
 pub fn stack_argument(bytes: u64, _is_msvc: bool) -> Option<String> {

@@ -29,7 +29,7 @@ pub fn lower_priority() {
 
 /// The command for a program that the user has named. Rust looks only for an `.exe`, but a launcher
 /// such as VS Code's is a `.cmd`.
-pub fn users_program(name: &Path) -> Command {
+pub fn user_command(name: &Path) -> Command {
     let path = env::var_os("PATH").unwrap_or_default();
     // If `name` is an absolute path, `join` ignores the folder.
     let places = env::split_paths(&path).map(|folder| folder.join(name).display().to_string());
@@ -39,7 +39,7 @@ pub fn users_program(name: &Path) -> Command {
 }
 
 /// Nothing can be done here, since on Windows only the linker sets the stack.
-pub fn grant_stack(_bytes: u64) {}
+pub fn set_stack_limit(_bytes: u64) {}
 
 /// The linker argument that gives a program a stack of `bytes`, up to 1 GiB: for Microsoft's linker
 /// if `is_msvc`, or else for GNU's.

@@ -138,7 +138,7 @@ impl IcpcPackage {
             let value = value.filter(is_valid).with_context(bad_flag)?;
             let tolerance = comparison
                 .tolerance
-                .get_or_insert(Tolerance { of_integers: true, ..Default::default() });
+                .get_or_insert(Tolerance { applies_to_integers: true, ..Default::default() });
             if is_absolute {
                 tolerance.absolute = value;
             }

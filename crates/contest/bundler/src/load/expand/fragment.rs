@@ -4,7 +4,7 @@
 //! is its kind, such as `$ty`. A fragment may be passed on to another macro, so the arguments can
 //! contain fragments too.
 
-use crate::syntax::grammar::{self, Misfit, Production, any};
+use crate::syntax::grammar::{self, ParseFailure, Production, any};
 use crate::syntax::{Gap, Origin, Token, TokenKind, Tokens, split_items};
 use MatchError::{MustSplit, Unsupported};
 use cargo_metadata::Edition;
@@ -127,7 +127,7 @@ fn parsed_length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Matc
     let end = (0..input.len()).find(ends).unwrap_or(input.len());
     match grammar::length(&input[..end], production) {
         Ok(length) => Ok(Some(length)),
-        Err(Misfit::Inside(at)) if input.text(at) == ">>" => {
+        Err(ParseFailure::Inside(at)) if input.text(at) == ">>" => {
             Err(input[at].origin.map_or(Unsupported, MustSplit))
         }
         // rustc accepts some code that syn refuses. So this rule may match after all, and no later

@@ -28,7 +28,7 @@ pub fn expand(
     edition: Edition,
 ) -> Option<Vec<Token>> {
     for rule in Rule::all(rules) {
-        if !rule.starts_well() {
+        if !rule.is_well_formed() {
             return None;
         }
         let values = match (Matcher { edition }).run(rule.matcher(), arguments) {
