@@ -10,7 +10,7 @@ use super::compiler::{self, Instance, Project};
 use super::emit::{Program, Source, emit};
 use super::prune::{Kept, Trimming, Uses};
 use super::report::Diagnostic;
-use super::syntax::{ImplHeader, Name, Spacing, Style, Token, Tokens, lex, made};
+use super::syntax::{ImplHeader, Name, Spacing, Style, Token, Tokens, lex, quote_tokens};
 use super::tree::{ItemId, Kind, Tree};
 use anyhow::Result;
 use itertools::Itertools;
@@ -138,7 +138,7 @@ fn with_empty_body(tree: &Tree, member: ItemId) -> Option<Vec<Token>> {
     let (body, signature) = item.tokens.split_last()?;
     let result = signature.iter().skip_while(|token| &*token.text != "->");
     let hides_its_type = result.cloned().collect_vec().contains_text("impl");
-    let empty = made("{ loop {} }", &[]).pop()?.after(body.gap.clone());
+    let empty = quote_tokens("{ loop {} }", &[]).pop()?.after(body.gap.clone());
     (header.keyword() == "fn" && !hides_its_type).then(|| [signature, &[empty]].concat())
 }
 

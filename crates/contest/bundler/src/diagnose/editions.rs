@@ -119,7 +119,7 @@ fn in_exported_macros(
             })
             .into_group_map();
         for item in macros {
-            tree.items[item].tokens.each(&mut |tokens, at| {
+            tree.items[item].tokens.visit_all(&mut |tokens, at| {
                 let origin = tokens[at].origin;
                 let reason = if has_errors {
                     possible_difference(tokens.text(at), written, target)

@@ -49,7 +49,7 @@ pub fn features_passed_to_macros(tree: &Tree, kept: &Kept) -> Vec<(ItemId, Origi
         let mut is_enabled_feature = |tokens: &[Token], at: usize| {
             tokens[at].string().is_some_and(|name| features.contains(&name))
         };
-        tokens.each(&mut |tokens, at| {
+        tokens.visit_all(&mut |tokens, at| {
             if let Some(call) = Call::at(tokens, at)
                 && !call.is_standard()
                 && call.arguments.inner().anywhere(&mut is_enabled_feature)

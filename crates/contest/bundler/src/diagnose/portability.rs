@@ -17,7 +17,7 @@ const FUNCTIONS: &str =
 pub fn system_cfg(tree: &Tree, kept: &Kept) -> Option<Origin> {
     let mut found = None;
     for id in kept.own_code(tree) {
-        tree.items[id].tokens.each(&mut |tokens, at| {
+        tree.items[id].tokens.visit_all(&mut |tokens, at| {
             if tokens.text(at) == "cfg" && predicate_at(tokens, at).is_some_and(tests_platform) {
                 found = found.or(tokens[at].origin);
             }

@@ -6,7 +6,7 @@
 use super::Program;
 use super::spacing::StringifyingMacros;
 use crate::prune::{Kept, Prelude};
-use crate::syntax::{Style, Token, made};
+use crate::syntax::{Style, Token, quote_tokens};
 use crate::tree::{CrateId, CrateKind, Extern, ItemId, ModuleId, SOLUTION, Tree};
 use itertools::Itertools;
 use std::collections::BTreeSet;
@@ -69,7 +69,7 @@ impl<'a> Layout<'a> {
             Extern::Crate(id) if self.is_provided(id) => format!("::{}", self.tree.crates[id].name),
             Extern::Crate(id) => format!("crate::{}", self.module(id)?),
         };
-        Some(made(&path, &[]))
+        Some(quote_tokens(&path, &[]))
     }
 
     /// Whether the judge has this crate installed.
@@ -82,7 +82,7 @@ impl<'a> Layout<'a> {
     pub(super) fn macro_name(&self, item: ItemId) -> Vec<Token> {
         let module = self.module(self.tree.crate_of(item)).unwrap_or_default();
         let name = self.tree.items[item].name.as_deref().unwrap_or_default();
-        made(&format!("{module}_{name}"), &[])
+        quote_tokens(&format!("{module}_{name}"), &[])
     }
 
     /// Whether this is an exported macro with a bare `crate` in its rules, and a library calls it.
@@ -94,7 +94,7 @@ impl<'a> Layout<'a> {
     /// The names of the lints that must be allowed in this crate.
     pub(super) fn allowed_in(&self, krate: CrateId) -> impl Iterator<Item = Vec<Token>> {
         let lints = self.allowed.iter().filter(move |(allowed_in, _)| *allowed_in == krate);
-        lints.map(|(_, lint)| made(lint, &[]))
+        lints.map(|(_, lint)| quote_tokens(lint, &[]))
     }
 
     /// The `cfg` attributes of a macro in the prelude. A crate has none.
@@ -125,9 +125,9 @@ impl<'a> Layout<'a> {
                     None
                 }
                 Prelude::Crate(target) => self.path(target),
-                Prelude::Macro(item) => Some(made("crate::@", &[&self.macro_name(item)])),
+                Prelude::Macro(item) => Some(quote_tokens("crate::@", &[&self.macro_name(item)])),
             };
-            Some((meaning, made("@ as @", &[&path?, &identifier(name)])))
+            Some((meaning, quote_tokens("@ as @", &[&path?, &identifier(name)])))
         };
         names.chain(own).filter_map(import).collect()
     }
@@ -136,5 +136,5 @@ impl<'a> Layout<'a> {
 /// The name as an identifier, with `r#` before it if it is a keyword.
 pub fn identifier(name: &str) -> Vec<Token> {
     let is_plain = name != "gen" && syn::parse_str::<syn::Ident>(name).is_ok();
-    made(&format!("{}{name}", if is_plain { "" } else { "r#" }), &[])
+    quote_tokens(&format!("{}{name}", if is_plain { "" } else { "r#" }), &[])
 }

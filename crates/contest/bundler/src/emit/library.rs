@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, identifier};
 use crate::prune::Piece;
-use crate::syntax::{Attribute, GLOBAL, Header, Leaf, Printer, Style, Token, Tokens, made};
+use crate::syntax::{Attribute, GLOBAL, Header, Leaf, Printer, Style, Token, Tokens, quote_tokens};
 use crate::tree::{CrateId, ItemId, Kind, ModuleId, Resolver};
 
 impl Layout<'_> {
@@ -20,12 +20,12 @@ impl Layout<'_> {
         // `allow(warnings)` does not cover a lint that is denied, so those are allowed by name.
         let mut lints = self.denied_lints();
         for allowed in attributes.attributes("allow") {
-            lints.extend(made(", @", &[allowed.inner(1)]));
+            lints.extend(quote_tokens(", @", &[allowed.inner(1)]));
         }
         for lint in self.allowed_in(krate) {
-            lints.extend(made(", @", &[&lint]));
+            lints.extend(quote_tokens(", @", &[&lint]));
         }
-        printer.item(&made(&format!("#[allow(warnings @)]\npub mod {name}"), &[&lints]));
+        printer.item(&quote_tokens(&format!("#[allow(warnings @)]\npub mod {name}"), &[&lints]));
         self.open_module(root, printer);
         let mut ends = Vec::new();
         for piece in self.kept.outline(tree, root) {
@@ -79,7 +79,7 @@ impl Layout<'_> {
     fn open_module(&self, module: ModuleId, printer: &mut Printer) {
         printer.open_module();
         for (meaning, import) in self.prelude(module) {
-            printer.item(&made("@ use @;", &[&self.conditions(meaning), &import]));
+            printer.item(&quote_tokens("@ use @;", &[&self.conditions(meaning), &import]));
         }
     }
 
@@ -111,11 +111,12 @@ impl Layout<'_> {
         let new_name = self.macro_name(id);
         let conditions = header.conditions();
         let rules = self.stringifying.keep_spaces(self.relocate(id, &tokens[tokens.len() - 1..]));
-        let mut definition = made("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
+        let mut definition =
+            quote_tokens("#[macro_export]\nmacro_rules! @ @", &[&new_name, &rules]);
         // The word `macro_rules`, after the attribute's two tokens, keeps its original gap.
         definition[2].gap = tokens[header.keyword_at].gap.clone();
         printer.item(&[conditions.clone(), definition].concat());
         let name = identifier(self.tree.items[id].name.as_deref().unwrap_or_default());
-        printer.item(&made("@ pub use crate::@ as @;", &[&conditions, &new_name, &name]));
+        printer.item(&quote_tokens("@ pub use crate::@ as @;", &[&conditions, &new_name, &name]));
     }
 }

@@ -3,7 +3,7 @@
 
 use super::layout::{CALLER, Layout};
 use crate::syntax::{
-    ExternCrate, Gap, Header, Token, Tokens, is_stringified, made, replace, split_items,
+    ExternCrate, Gap, Header, Token, Tokens, is_stringified, quote_tokens, replace, split_items,
 };
 use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 
@@ -48,7 +48,7 @@ impl Layout<'_> {
                 "crate" if starts_path && !is_exported => Some((own_path.clone(), 1)),
                 // In an exported macro, a bare `crate` is the crate that calls the macro.
                 "crate" if starts_path && self.is_called_by_a_library(id) => {
-                    Some((made(CALLER, &[]), 1))
+                    Some((quote_tokens(CALLER, &[]), 1))
                 }
                 "pub" if !is_exported => {
                     Some((visibility(tokens.inner(at + 1), &own_path, depth)?, 2))
@@ -78,7 +78,7 @@ impl Layout<'_> {
     fn extern_crate(&self, id: ItemId, tokens: &[Token]) -> Option<(Vec<Token>, usize)> {
         if tokens.has_at(0, &["extern", "crate", "$"]) && !self.libraries.is_empty() {
             // In `extern crate $name`, the prelude has already put that crate's name in scope.
-            return Some((made("#[allow(unused_imports)] use", &[]), 2));
+            return Some((quote_tokens("#[allow(unused_imports)] use", &[]), 2));
         }
         let declaration = ExternCrate::of(tokens)?;
         let header = Header::of(tokens);
@@ -101,7 +101,10 @@ impl Layout<'_> {
                 if *real == *declaration.real {
                     return None;
                 }
-                made(&format!("@ extern crate {real} as @;"), &[&item[..header.keyword_at], name])
+                quote_tokens(
+                    &format!("@ extern crate {real} as @;"),
+                    &[&item[..header.keyword_at], name],
+                )
             }
             _ => {
                 let parts = [&header.conditions(), header.visibility(), &self.path(target)?, name];
@@ -120,7 +123,7 @@ impl Layout<'_> {
                     }
                     _ => "#[allow(unused_imports)] @ @ use @ as @;",
                 };
-                let new = made(code, &parts);
+                let new = quote_tokens(code, &parts);
                 let (allow, import) = new.split_at(2);
                 [allow, &gaps, import].concat()
             }
@@ -134,8 +137,9 @@ fn with_global_branches(group: &Token) -> Token {
     let mut branches = Vec::new();
     for (at, token) in group.inner().iter().enumerate() {
         if matches!(group.inner().before(at, 1), "" | ",") {
-            branches
-                .extend(made("::", &[]).into_iter().map(|colons| colons.after(token.gap.clone())));
+            branches.extend(
+                quote_tokens("::", &[]).into_iter().map(|colons| colons.after(token.gap.clone())),
+            );
             branches.push(token.clone().after(Gap::None));
         } else {
             branches.push(token.clone());
@@ -152,9 +156,11 @@ fn with_global_branches(group: &Token) -> Token {
 fn visibility(scope: &[Token], own_path: &[Token], depth: Option<usize>) -> Option<Vec<Token>> {
     match (scope.len(), scope.text(0), scope.text(1), depth) {
         (1, "crate", _, Some(0)) => Some(Vec::new()),
-        (1, "crate", _, Some(1)) => Some(made("pub(super)", &[])),
-        (1, "crate", ..) => Some(made("pub(in @)", &[own_path])),
-        (_, "in", "crate" | "$crate", _) => Some(made("pub(in @ @)", &[own_path, &scope[2..]])),
+        (1, "crate", _, Some(1)) => Some(quote_tokens("pub(super)", &[])),
+        (1, "crate", ..) => Some(quote_tokens("pub(in @)", &[own_path])),
+        (_, "in", "crate" | "$crate", _) => {
+            Some(quote_tokens("pub(in @ @)", &[own_path, &scope[2..]]))
+        }
         _ => None,
     }
 }

@@ -7,7 +7,8 @@ use super::layout::Layout;
 use crate::prune::Prelude;
 use crate::syntax::{
     Attribute, Call, Definition, Gap, Leaf, Printer, Rule, Token, TokenKind, Tokens,
-    attribute_value, is_module_body, is_standard_macro, made, replace, split_at_commas, use_tree,
+    attribute_value, is_module_body, is_standard_macro, quote_tokens, replace, split_at_commas,
+    use_tree,
 };
 use crate::tree::{Extern, SOLUTION};
 use std::collections::BTreeSet;
@@ -24,7 +25,7 @@ impl Layout<'_> {
         let soften = |attribute: &Attribute| {
             let mut brackets = attribute.brackets().clone();
             if attribute.name() == "forbid" && !self.libraries.is_empty() {
-                brackets = brackets.around(made("deny@", &[&attribute.contents()[1..]]));
+                brackets = brackets.around(quote_tokens("deny@", &[&attribute.contents()[1..]]));
             }
             [attribute.marks(), &[brackets]].concat()
         };
@@ -38,10 +39,10 @@ impl Layout<'_> {
         if greatest > own
             && let Some(limit) = greatest
         {
-            tokens.splice(0..0, made(&format!("#![recursion_limit = \"{limit}\"]"), &[]));
+            tokens.splice(0..0, quote_tokens(&format!("#![recursion_limit = \"{limit}\"]"), &[]));
         }
         for lint in self.allowed_in(SOLUTION) {
-            tokens.splice(0..0, made("#![allow(@)]", &[&lint]));
+            tokens.splice(0..0, quote_tokens("#![allow(@)]", &[&lint]));
         }
         tokens
     }
@@ -52,7 +53,7 @@ impl Layout<'_> {
         let attributes = Attribute::split_inner(tokens).0.into_iter();
         let lists = attributes.filter(|attribute| matches!(attribute.name(), "deny" | "forbid"));
         let lints = lists.flat_map(|attribute| split_at_commas(attribute.contents().inner(1)));
-        lints.filter(|lint| lint.len() == 1).flat_map(|lint| made(", @", &[lint])).collect()
+        lints.filter(|lint| lint.len() == 1).flat_map(|lint| quote_tokens(", @", &[lint])).collect()
     }
 
     /// The solution's prelude, without the standard library. Each entry has the tokens
@@ -78,11 +79,12 @@ impl Layout<'_> {
                 }
             };
             if needs_own_import && !names.contains_text(name.text(0)) {
-                names.extend(made(", @", &[name]));
+                names.extend(quote_tokens(", @", &[name]));
             }
         }
-        let names = if names.is_empty() { made("*", &[]) } else { made("{*@}", &[&names]) };
-        made("#[allow(unused_imports)] use crate::__prelude::@;", &[&names])
+        let names =
+            if names.is_empty() { quote_tokens("*", &[]) } else { quote_tokens("{*@}", &[&names]) };
+        quote_tokens("#[allow(unused_imports)] use crate::__prelude::@;", &[&names])
     }
 
     /// Whether a macro call among these items may declare this name. It may if the name is among
@@ -118,8 +120,11 @@ impl Layout<'_> {
         replace(items, &mut |tokens: &[Token], at| {
             let needs_anchor = tokens.before(at, 1) == "use" && names.contains(&tokens.text(at));
             let token = [tokens[at].clone().after(Gap::None)];
-            let new =
-                if needs_anchor { made("crate::__prelude::@", &[&token]) } else { token.into() };
+            let new = if needs_anchor {
+                quote_tokens("crate::__prelude::@", &[&token])
+            } else {
+                token.into()
+            };
             Some((new, 1))
         })
     }
@@ -133,19 +138,19 @@ impl Layout<'_> {
             provided.filter(|&id| self.is_provided(id) && self.kept.outside.contains(&id));
         for name in provided.map(|id| &self.tree.crates[id].name).collect::<BTreeSet<_>>() {
             let code = format!("#[allow(unused_imports)] #[macro_use] extern crate {name} as _;");
-            printer.item(&made(&code, &[]));
+            printer.item(&quote_tokens(&code, &[]));
         }
         let prelude = self.solution_prelude();
         if prelude.is_empty() {
             return;
         }
         printer.item(&self.prelude_import(solution));
-        printer.item(&made("#[allow(unused_imports)]\nmod __prelude", &[]));
+        printer.item(&quote_tokens("#[allow(unused_imports)]\nmod __prelude", &[]));
         printer.open();
         for (meaning, import) in prelude {
             let is_own = meaning == Prelude::Crate(Extern::Crate(SOLUTION));
             let code = if is_own { "@ pub(crate) use @;" } else { "@ pub use @;" };
-            printer.item(&made(code, &[&self.conditions(meaning), &import]));
+            printer.item(&quote_tokens(code, &[&self.conditions(meaning), &import]));
         }
         printer.close();
     }

@@ -14,7 +14,7 @@ impl StringifyingMacros {
     pub fn of(tree: &Tree, kept: &Kept) -> StringifyingMacros {
         let mut definitions = Vec::new();
         for id in kept.all_code(tree) {
-            tree.items[id].tokens.each(&mut |tokens, at| {
+            tree.items[id].tokens.visit_all(&mut |tokens, at| {
                 if let Some(definition) = Definition::at(tokens, at) {
                     definitions.push((definition.name().text.clone(), definition.body.clone()));
                 }

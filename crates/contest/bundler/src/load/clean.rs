@@ -5,7 +5,8 @@
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, made, replace, split_at_commas,
+    Attribute, Call, Definition, Gap, Header, Rule, Token, Tokens, quote_tokens, replace,
+    split_at_commas,
 };
 use crate::tree::{Condition, Options, is_built_by_macro, is_switched_off};
 
@@ -31,7 +32,7 @@ pub fn clean(tokens: &[Token], options: &Options) -> Vec<Token> {
             {
                 return Some((Vec::new(), length + statement));
             }
-            let kept = kept.iter().flat_map(|kept| made(" @[@]", &[old.marks(), kept]));
+            let kept = kept.iter().flat_map(|kept| quote_tokens(" @[@]", &[old.marks(), kept]));
             return Some((kept.collect(), length));
         }
         if Definition::has_body_at(tokens, at) {
@@ -49,7 +50,7 @@ pub fn clean_header(item: &[Token], options: &Options) -> Option<Vec<Token>> {
     let next = item.get(start)?;
     // If no attribute stays, the token after them takes over the white space that stood before
     // them. The `;` stands in for that token, to receive the white space.
-    let mut cleaned = clean(&[&item[..start], &made(";", &[])].concat(), options);
+    let mut cleaned = clean(&[&item[..start], &quote_tokens(";", &[])].concat(), options);
     let end = cleaned.pop()?;
     let gap = if cleaned.is_empty() { end.gap } else { Gap::Space };
     let is_on_its_line = matches!(next.gap, Gap::Line(_)) || start == 0;
@@ -80,7 +81,7 @@ fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
         _ if is_built_by_macro(contents) => vec![options.inline_set_options(contents)],
         "cfg" => match options.decide(arguments.next().unwrap_or_default()) {
             Condition::Known(true) => Vec::new(),
-            other => vec![made("cfg(@)", &[&other.predicate()])],
+            other => vec![quote_tokens("cfg(@)", &[&other.predicate()])],
         },
         "cfg_attr" => {
             let condition = options.decide(arguments.next().unwrap_or_default());
@@ -89,7 +90,7 @@ fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
                 Condition::Known(true) => kept.collect(),
                 Condition::Known(false) => Vec::new(),
                 Condition::Undecided(undecided) => {
-                    kept.map(|kept| made("cfg_attr(@, @)", &[&undecided, &kept])).collect()
+                    kept.map(|kept| quote_tokens("cfg_attr(@, @)", &[&undecided, &kept])).collect()
                 }
             }
         }
@@ -97,7 +98,7 @@ fn clean_attribute(contents: &[Token], options: &Options) -> Vec<Vec<Token>> {
         // tool's lints, such as `clippy::all`, have several tokens and are dropped.
         "allow" | "expect" => {
             let lints = arguments.filter(|lint| lint.len() == 1);
-            lints.map(|lint| made("allow(@)", &[lint])).collect()
+            lints.map(|lint| quote_tokens("allow(@)", &[lint])).collect()
         }
         name if NO_EFFECT.contains(&name) => Vec::new(),
         _ => vec![contents.to_vec()],

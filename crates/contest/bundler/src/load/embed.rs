@@ -2,7 +2,7 @@
 //! neither.
 
 use super::Loader;
-use crate::syntax::{Call, Token, made, replace, split_at_commas};
+use crate::syntax::{Call, Token, quote_tokens, replace, split_at_commas};
 use crate::tree::SOLUTION;
 use proc_macro2::Literal;
 use std::path::PathBuf;
@@ -17,11 +17,11 @@ impl Loader<'_, '_> {
         replace(tokens, &mut |tokens: &[Token], at| {
             let (call, length) = Call::from_std_at(tokens, at)?;
             let arguments = call.arguments.inner();
-            let literal = |value: Literal| made(&value.to_string(), &[]);
+            let literal = |value: Literal| quote_tokens(&value.to_string(), &[]);
             let new = match call.name {
                 "include" => {
                     let included = self.read(&self.included_file(call)?).ok()?;
-                    made("(@)", &[&self.nested(|loader| Ok(loader.embed(&included))).ok()?])
+                    quote_tokens("(@)", &[&self.nested(|loader| Ok(loader.embed(&included))).ok()?])
                 }
                 "include_str" | "include_bytes" => {
                     let bytes = self.sources.bytes(&self.included_file(call)?).ok()?;
@@ -41,7 +41,7 @@ impl Loader<'_, '_> {
                     let value = literal(Literal::string(self.env_value(arguments)?));
                     match call.name {
                         "env" => value,
-                        _ => made("::core::option::Option::Some(@)", &[&value]),
+                        _ => quote_tokens("::core::option::Option::Some(@)", &[&value]),
                     }
                 }
                 _ => return None,

@@ -7,8 +7,8 @@ use super::clean::{clean, clean_header};
 use super::embed::EMBEDDING_MACROS;
 use super::{Folders, Loader};
 use crate::syntax::{
-    Attribute, ExternCrate, GLOBAL, Header, Leaf, Name, Token, Tokens, made, split_at_commas,
-    split_items,
+    Attribute, ExternCrate, GLOBAL, Header, Leaf, Name, Token, Tokens, quote_tokens,
+    split_at_commas, split_items,
 };
 use crate::tree::{Binding, Defines, ItemId, Kind, ModuleId};
 use anyhow::Result;
@@ -33,7 +33,8 @@ impl Loader<'_, '_> {
     ) -> Result<()> {
         let (attributes, items) = inner_attributes(tokens);
         // `clean_header` needs an item after the attributes, so a `;` stands in for one.
-        let Some(mut attributes) = clean_header(&made("@;", &[&attributes]), self.options) else {
+        let Some(mut attributes) = clean_header(&quote_tokens("@;", &[&attributes]), self.options)
+        else {
             return Ok(());
         };
         attributes.pop();

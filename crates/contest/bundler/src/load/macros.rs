@@ -14,7 +14,7 @@ use super::opaque::DefinedItems;
 use super::{Loader, MAX_DEPTH, load};
 use crate::syntax::{
     Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, is_stringified,
-    made, replace,
+    quote_tokens, replace,
 };
 use crate::tree::{
     CrateId, CrateKind, Defines, Extern, Found, ItemId, Kind, ModuleId, Referent, Resolver,
@@ -96,7 +96,7 @@ impl<'a> MacroScope<'a> {
         match Header::of(&item).definition() {
             Some(_) => item,
             None => replace(&item, &mut |tokens: &[Token], at| {
-                (tokens.text(at) == "$crate").then(|| (made("crate", &[]), 1))
+                (tokens.text(at) == "$crate").then(|| (quote_tokens("crate", &[]), 1))
             }),
         }
     }
@@ -129,7 +129,7 @@ fn apply_local_inner_macros(header: &Header, rules: &[Token]) -> Vec<Token> {
     }
     let mut add_crate_prefix = |tokens: &[Token], at| {
         let is_call = Call::at(tokens, at).is_some() && is_bare(tokens, at);
-        is_call.then(|| (made("$crate::@", &[&tokens[at..=at]]), 1))
+        is_call.then(|| (quote_tokens("$crate::@", &[&tokens[at..=at]]), 1))
     };
     replace(rules, &mut |rules: &[Token], at| {
         let part = &rules[at..=at];
@@ -242,7 +242,7 @@ impl Loader<'_, '_> {
         self.macros.expansions += 1;
         let mark = Mark(self.macros.expansions);
         let edition = tree.crates[home].edition;
-        Ok(expand(rules, arguments.inner(), &made(&home_path, &[]), mark, edition))
+        Ok(expand(rules, arguments.inner(), &quote_tokens(&home_path, &[]), mark, edition))
     }
 
     /// The one macro that a call's path means, if that is certain from what has been read so far.

@@ -82,7 +82,7 @@ impl Loader<'_, '_> {
 /// word, and of the token after it.
 fn words(code: &[Token], test: fn(&str, &str) -> bool) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
-    code.each(&mut |tokens, at| {
+    code.visit_all(&mut |tokens, at| {
         if let Some(word) = tokens.word(at)
             && test(tokens.before(at, 1), tokens.text(at + 1))
         {

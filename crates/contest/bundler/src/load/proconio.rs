@@ -6,8 +6,8 @@
 //! stay the same.
 
 use crate::syntax::{
-    Attribute, Gap, Header, Token, TokenKind, Tokens, made, replace, split_at_commas, split_fields,
-    split_items,
+    Attribute, Gap, Header, Token, TokenKind, Tokens, quote_tokens, replace, split_at_commas,
+    split_fields, split_items,
 };
 
 pub const PACKAGE: &str = "proconio-derive";
@@ -54,8 +54,10 @@ pub fn is_expanded(path: &str, bundle: &str) -> bool {
 fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>> {
     let (body, signature) = function.split_last()?;
     let capacity = match condition {
-        Some(condition) => made("if cfg!(@) { 8192 } else { 0 }", &[&on_one_line(condition)]),
-        None => made("8192", &[]),
+        Some(condition) => {
+            quote_tokens("if cfg!(@) { 8192 } else { 0 }", &[&on_one_line(condition)])
+        }
+        None => quote_tokens("8192", &[]),
     };
     let printing = |name, writing| {
         format!(
@@ -69,7 +71,7 @@ fn fastout(function: &[Token], condition: Option<&[Token]>) -> Option<Vec<Token>
         printing("print", "write"),
         printing("println", "writeln"),
     );
-    let wrapped = made(&code, &[&capacity, std::slice::from_ref(body)]).pop()?;
+    let wrapped = quote_tokens(&code, &[&capacity, std::slice::from_ref(body)]).pop()?;
     Some([signature, &[wrapped.after(body.gap.clone())]].concat())
 }
 
@@ -82,7 +84,7 @@ fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     }
     let name = [header.name()?.clone()];
     let body_at = item.len() - header.after_name().len();
-    let readable = made("::proconio::source::Readable", &[]);
+    let readable = quote_tokens("::proconio::source::Readable", &[]);
     let mut fields = Vec::new();
     let mut reads = Vec::new();
     for (field, number) in split_fields(item.inner(body_at)).zip(0..) {
@@ -90,14 +92,14 @@ fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
         // A tuple struct's fields are labelled by number, as in `Self { 0: value }`.
         let (label, type_at) = match item.text(body_at) {
             "{" => (vec![field[start].clone()], start + 2),
-            _ => (made(&number.to_string(), &[]), start),
+            _ => (quote_tokens(&number.to_string(), &[]), start),
         };
         let (before, of_type) = field.split_at_checked(type_at)?;
-        let mut output = made("<@ as @>::Output,", &[of_type, &readable]);
+        let mut output = quote_tokens("<@ as @>::Output,", &[of_type, &readable]);
         output[0].gap = of_type.first()?.gap.clone();
         fields.extend([before, &output].concat());
         let read = " @: <@ as @>::read(source),";
-        reads.extend(made(read, &[&label, &on_one_line(of_type), &readable]));
+        reads.extend(quote_tokens(read, &[&label, &on_one_line(of_type), &readable]));
     }
     let mut item = item.to_vec();
     if item.get(body_at)?.is_group() {
@@ -106,7 +108,7 @@ fn derive_readable(item: &[Token]) -> Option<Vec<Token>> {
     let code = " impl @ for @ { type Output = Self; \
         fn read<R: ::std::io::BufRead, S: ::proconio::source::Source<R>>(source: &mut S) -> Self { \
         let _ = &source; Self { @ } } }";
-    item.extend(made(code, &[&readable, &name, &reads]));
+    item.extend(quote_tokens(code, &[&readable, &name, &reads]));
     Some(item)
 }
 

@@ -2,7 +2,7 @@
 //! Cargo or other files.
 
 use super::{Folders, Loader};
-use crate::syntax::{ExternCrate, Gap, Header, Token, Tokens, made, split_items};
+use crate::syntax::{ExternCrate, Gap, Header, Token, Tokens, quote_tokens, split_items};
 use crate::tree::{Kind, ModuleId};
 use anyhow::Result;
 
@@ -45,7 +45,7 @@ impl Loader<'_, '_> {
                     if self.sources.exists(&file) && item.text(item.len() - 1) == ";" =>
                 {
                     let body = self.read_and_inline(&file, &folders)?;
-                    *last = made(" {}", &[])[0].around(body);
+                    *last = quote_tokens(" {}", &[])[0].around(body);
                 }
                 _ => {}
             }

@@ -6,7 +6,7 @@
 use super::lints;
 use crate::prune::{Kept, Piece, Prelude};
 use crate::report::{Diagnostic, Place};
-use crate::syntax::{Attribute, Header, Leaf, Origin, Printed, Printer, Token, made};
+use crate::syntax::{Attribute, Header, Leaf, Origin, Printed, Printer, Token, quote_tokens};
 use crate::tree::{CrateId, CrateKind, Extern, ItemId, Kind, Tree};
 use la_arena::{Idx, RawIdx};
 use std::collections::{HashMap, HashSet};
@@ -31,7 +31,7 @@ impl Draft {
         let mut items = Vec::new();
         let mut bodies = HashMap::new();
         for attribute in Attribute::leading(&tree.items[tree.root(krate).item].tokens) {
-            printer.item(&made("#![@]", &[attribute.contents()]));
+            printer.item(&quote_tokens("#![@]", &[attribute.contents()]));
         }
         for piece in kept.outline(tree, tree.roots[&krate].module) {
             match piece {
@@ -58,13 +58,19 @@ impl Draft {
                     Kind::Macro { exported: true, .. } | Kind::ProcMacro => {
                         // The macro goes in a module of its own, so that code can find it only by
                         // its path and not by its place in the text.
-                        printer.item(&made("mod @", &[&export_module(id)]));
+                        printer.item(&quote_tokens("mod @", &[&export_module(id)]));
                         printer.open();
-                        printer.item(&made("#[macro_export] @", &[&deprecation(tree, kept, id)]));
+                        printer.item(&quote_tokens(
+                            "#[macro_export] @",
+                            &[&deprecation(tree, kept, id)],
+                        ));
                         items.push((printer.item(&tokens), id));
                         let conditions = tree.items[id].header().conditions();
                         let name = Header::of(&tokens).name().cloned();
-                        printer.item(&made("@ pub(crate) use @;", &[&conditions, name.as_slice()]));
+                        printer.item(&quote_tokens(
+                            "@ pub(crate) use @;",
+                            &[&conditions, name.as_slice()],
+                        ));
                         printer.close();
                     }
                     _ => {
@@ -93,7 +99,7 @@ impl Draft {
 
 /// The name of the module that holds this exported macro in the draft.
 fn export_module(id: ItemId) -> Vec<Token> {
-    made(&format!("__export_{}", id.into_raw().into_u32()), &[])
+    quote_tokens(&format!("__export_{}", id.into_raw().into_u32()), &[])
 }
 
 /// If this item is a module, prints its imports of its own crate's exported macros.
@@ -109,7 +115,7 @@ fn import_own_macros(tree: &Tree, kept: &Kept, id: ItemId, printer: &mut Printer
             let header = tree.items[own].header();
             let name = header.name().cloned();
             let parts = [&header.conditions(), &export_module(own), name.as_slice()];
-            printer.item(&made("@ use crate::@::@;", &parts));
+            printer.item(&quote_tokens("@ use crate::@::@;", &parts));
         }
     }
 }
@@ -126,7 +132,7 @@ fn deprecation(tree: &Tree, kept: &Kept, id: ItemId) -> Vec<Token> {
     let is_named = tree.items[id].name.is_some() && !tree.owner(id).is_some_and(implements);
     let attribute = format!("#[deprecated = \"{NOTE_PREFIX}{}\"]", id.into_raw().into_u32());
     let is_marked = is_inlined && is_named && !kept.is_stub(id);
-    made(if is_marked { &attribute } else { "" }, &[])
+    quote_tokens(if is_marked { &attribute } else { "" }, &[])
 }
 
 /// The item whose use this warning reports, if it is such a warning.

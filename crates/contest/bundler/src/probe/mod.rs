@@ -105,7 +105,7 @@ fn add_imports(tokens: &[Token], places: &mut HashSet<Option<Origin>>) {
     for (at, token) in tokens.iter().enumerate() {
         if &*token.text == "use" && tokens.text(at + 1) != "<" {
             use_tree(&tokens[at..])
-                .each(&mut |tokens, at| places.extend(tokens[at].origin.map(Some)));
+                .visit_all(&mut |tokens, at| places.extend(tokens[at].origin.map(Some)));
         } else if tokens.before(at, 1) != "!" && !Definition::has_body_at(tokens, at) {
             add_imports(token.inner(), places);
         }

@@ -228,7 +228,7 @@ impl Mentions {
         // A macro builds this import, so its words may stand anywhere in a path.
         if tree.contains_text("$") {
             self.has_macro_built_glob |= tree.contains_text("*");
-            tree.each(&mut |tokens, at| {
+            tree.visit_all(&mut |tokens, at| {
                 for position in [Position::First, Position::Later] {
                     self.note(tokens.text(at), position, Usage::ANY | context.extra);
                 }

@@ -3,7 +3,7 @@
 //! A *stub* is an empty item that replaces one which the solution imports and never uses.
 
 use super::Kept;
-use crate::syntax::{Leaf, Token, made};
+use crate::syntax::{Leaf, Token, quote_tokens};
 use crate::tree::{ItemId, Kind, ModuleId, Tree};
 
 /// One step in printing a module.
@@ -77,12 +77,12 @@ fn stub(tree: &Tree, id: ItemId) -> Vec<Token> {
     let name = match header.name() {
         Some(name) => vec![name.clone()],
         // A procedural macro has a name but no tokens.
-        None => made(item.name.as_deref().unwrap_or_default(), &[]),
+        None => quote_tokens(item.name.as_deref().unwrap_or_default(), &[]),
     };
     let code = match item.kind {
         Kind::Macro { .. } | Kind::ProcMacro => "@ macro_rules! @ { () => {} }",
         Kind::Value | Kind::Linked => "@ pub fn @() {}",
         _ => "@ pub enum @ {}",
     };
-    made(code, &[&header.conditions(), &name])
+    quote_tokens(code, &[&header.conditions(), &name])
 }

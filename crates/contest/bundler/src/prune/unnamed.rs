@@ -114,7 +114,7 @@ impl Search<'_> {
             tree.with_reachable_macros(id)
         };
         for body in bodies.into_iter().map(|id| &tree.items[id].tokens) {
-            body.each(&mut |tokens: &[Token], at| {
+            body.visit_all(&mut |tokens: &[Token], at| {
                 if !starts_impl(tokens, at) {
                     return;
                 }

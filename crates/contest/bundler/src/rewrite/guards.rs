@@ -36,7 +36,7 @@ impl Guards {
         let mut definitions = Vec::new();
         let mut macros = Vec::new();
         for id in kept.own_code(tree) {
-            tree.items[id].tokens.each(&mut |tokens, at| match tokens.text(at) {
+            tree.items[id].tokens.visit_all(&mut |tokens, at| match tokens.text(at) {
                 "Drop" => {
                     let name = word_after(tokens, at, &["Drop", "for"]).map(Name::from);
                     // In a library, the impl's members are separate items. In the solution or a

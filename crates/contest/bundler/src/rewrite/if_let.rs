@@ -5,7 +5,7 @@
 
 use super::{Difference, Policy, Rewriter};
 use crate::syntax::grammar::{PATTERN, SCRUTINEE, any, length};
-use crate::syntax::{Origin, Token, Tokens, made, replace};
+use crate::syntax::{Origin, Token, Tokens, quote_tokens, replace};
 use crate::tree::ItemId;
 
 /// The meaning of 2024. Each `@` is filled in, in order: pattern, value, first branch. The original
@@ -46,11 +46,11 @@ impl Rewriter<'_> {
             let [pattern, value, then] =
                 parts.map(|part| self.rewrite_if_lets(item, &tokens[part]));
             if drops_early {
-                return Some((made(DROPPING_EARLY, &[&pattern, &value, &then]), body + 1));
+                return Some((quote_tokens(DROPPING_EARLY, &[&pattern, &value, &then]), body + 1));
             }
             let otherwise = self.rewrite_if_lets(item, &tokens[body + 2..end]);
-            let new = made(DROPPING_LATE, &[&value, &pattern, &then, &otherwise]);
-            Some((made(if follows_else { "{ @ }" } else { "@" }, &[&new]), end))
+            let new = quote_tokens(DROPPING_LATE, &[&value, &pattern, &then, &otherwise]);
+            Some((quote_tokens(if follows_else { "{ @ }" } else { "@" }, &[&new]), end))
         })
     }
 

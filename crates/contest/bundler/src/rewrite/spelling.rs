@@ -3,7 +3,7 @@
 
 use super::{Policy, Rewriter};
 use crate::syntax::{
-    Binder, Call, Definition, Origin, Rule, Token, Tokens, is_stringified, made, replace,
+    Binder, Call, Definition, Origin, Rule, Token, Tokens, is_stringified, quote_tokens, replace,
 };
 use crate::tree::{ItemId, Kind};
 use cargo_metadata::Edition::{E2021, E2024};
@@ -82,7 +82,7 @@ impl Rewriter<'_> {
                 self.report_difference(item, token.origin, reason);
             }
             (tokens.text(at) == "gen" && tokens.before(at, 1) != "$")
-                .then(|| (made("r#gen", &[]), 1))
+                .then(|| (quote_tokens("r#gen", &[]), 1))
         })
     }
 }
@@ -92,7 +92,7 @@ impl MacroBehaviour {
     fn of(items: &[Rc<[Token]>]) -> MacroBehaviour {
         let mut macros = MacroBehaviour::default();
         for code in items {
-            code.each(&mut |tokens, at| {
+            code.visit_all(&mut |tokens, at| {
                 if let Some(definition) = Definition::at(tokens, at) {
                     let rules = definition.body.inner();
                     macros.may_stringify |= rules.contains_text("stringify");
@@ -108,7 +108,7 @@ impl MacroBehaviour {
 fn with_pat_param(tokens: &[Token]) -> Vec<Token> {
     replace(tokens, &mut |tokens: &[Token], at| {
         (Binder::has_specifier_at(tokens, at) && tokens.text(at) == "pat")
-            .then(|| (made("pat_param", &[]), 1))
+            .then(|| (quote_tokens("pat_param", &[]), 1))
     })
 }
 

@@ -6,7 +6,7 @@
 
 use super::{Policy, Rewriter};
 use crate::syntax::grammar::statement_length;
-use crate::syntax::{Token, Tokens, is_prefix_keyword, is_value_of_let, made, replace};
+use crate::syntax::{Token, Tokens, is_prefix_keyword, is_value_of_let, quote_tokens, replace};
 use crate::tree::ItemId;
 
 const REASON: &str =
@@ -39,7 +39,7 @@ impl Rewriter<'_> {
             self.output.fallbacks.insert(Policy::NoIfLet);
             let statements = self.rewrite_tails(item, statements);
             let tail = self.rewrite_tails(item, tail);
-            let contents = made("@ let __value = @; __value", &[&statements, &tail]);
+            let contents = quote_tokens("@ let __value = @; __value", &[&statements, &tail]);
             Some((vec![tokens[at].around(contents)], 1))
         })
     }

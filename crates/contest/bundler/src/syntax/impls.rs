@@ -116,11 +116,11 @@ pub fn type_paths(tokens: &[Token], generics: &[Token]) -> Vec<Path> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::made, ImplHeader};
+    use super::{super::quote_tokens, ImplHeader};
     use itertools::Itertools;
 
     fn header(code: &str) -> ImplHeader {
-        ImplHeader::of(&made(code, &[]))
+        ImplHeader::of(&quote_tokens(code, &[]))
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Parses `use` and `extern crate` declarations. A `use` is flattened into one [`Leaf`] for each
 //! name or glob that it imports.
 
-use super::{Header, Name, Token, Tokens, made, split_at_commas, word_after};
+use super::{Header, Name, Token, Tokens, quote_tokens, split_at_commas, word_after};
 use itertools::Itertools;
 
 /// A path's segments, as they are written. The first is [`GLOBAL`] for `::name`.
@@ -63,7 +63,7 @@ impl Leaf {
             _ => format!("{{{}}}", leaves.iter().map(ending).join(", ")),
         };
         let prefix = leaves[0].prefix().iter().map(|name| format!("{name}::"));
-        [head, &made(&format!(" {}{endings};", prefix.format("")), &[])].concat()
+        [head, &quote_tokens(&format!(" {}{endings};", prefix.format("")), &[])].concat()
     }
 }
 
@@ -117,7 +117,7 @@ impl ExternCrate {
     /// Every declaration in this code, in its macros too.
     pub fn all_in(code: &[Token]) -> Vec<ExternCrate> {
         let mut all = Vec::new();
-        code.each(&mut |tokens, at| {
+        code.visit_all(&mut |tokens, at| {
             if matches!(tokens.text(at), "#" | "extern") {
                 all.extend(ExternCrate::of(&tokens[at..]));
             }

@@ -220,14 +220,14 @@ pub fn starts_impl(tokens: &[Token], at: usize) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::made;
+    use super::super::quote_tokens;
     use super::*;
 
     #[test]
     fn items_end_where_the_compiler_ends_them() {
         let code = "#![a] const X: u8 = if b { 1 } else { 2 }; fn f() -> A<{ 1 }> {} m!(); m! {}
             pub(crate) struct B<T>(T) where T: Fn() -> u8; #[c] unsafe extern \"C\" {} const fn g();";
-        let tokens = made(code, &[]);
+        let tokens = quote_tokens(code, &[]);
         let keywords: Vec<_> =
             split_items(&tokens).map(|item| Header::of(item).keyword()).collect();
         assert_eq!(keywords, ["", "const", "fn", "m", "m", "struct", "{", "fn"]);

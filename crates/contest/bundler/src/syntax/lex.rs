@@ -48,7 +48,7 @@ pub fn lex(
 }
 
 /// Tokens for code that the bundler writes. Each `@` in it stands for the next of `parts`.
-pub fn made(code: &str, parts: &[&[Token]]) -> Vec<Token> {
+pub fn quote_tokens(code: &str, parts: &[&[Token]]) -> Vec<Token> {
     let tokens = lex(code, Spacing::Tidy, &|_, _| None).expect("the bundler's own code is valid");
     let mut parts = parts.iter();
     replace(&tokens, &mut |tokens: &[Token], at| {

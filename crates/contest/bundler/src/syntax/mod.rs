@@ -21,7 +21,7 @@ pub use attribute::*;
 pub use impls::{ImplHeader, type_paths};
 pub use import::{ExternCrate, GLOBAL, Leaf, Path};
 pub use item::*;
-pub use lex::{Spacing, lex, made};
+pub use lex::{Spacing, lex, quote_tokens};
 pub use macros::*;
 pub use print::{Printed, Printer, Style};
 pub use token::{

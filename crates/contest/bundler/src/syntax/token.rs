@@ -155,7 +155,7 @@ pub trait Tokens {
     /// Whether any token has this text, at any depth.
     fn contains_text(&self, text: &str) -> bool;
     /// Visits every token, at any depth. The visitor gets a slice and an index into it.
-    fn each(&self, visit: &mut dyn FnMut(&[Token], usize));
+    fn visit_all(&self, visit: &mut dyn FnMut(&[Token], usize));
     /// Whether a path such as `::std::mem` starts here, as opposed to the rest of a longer path.
     fn starts_global_path(&self, at: usize) -> bool;
 }
@@ -189,10 +189,10 @@ impl Tokens for [Token] {
         self.iter().any(|token| &*token.text == text || token.inner().contains_text(text))
     }
 
-    fn each(&self, visit: &mut dyn FnMut(&[Token], usize)) {
+    fn visit_all(&self, visit: &mut dyn FnMut(&[Token], usize)) {
         for at in 0..self.len() {
             visit(self, at);
-            self[at].inner().each(visit);
+            self[at].inner().visit_all(visit);
         }
     }
 

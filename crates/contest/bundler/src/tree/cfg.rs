@@ -9,7 +9,7 @@
 
 use crate::syntax::grammar::statement_length;
 use crate::syntax::{
-    Attribute, Call, Gap, Token, Tokens, made, option_at, replace, split_at_commas,
+    Attribute, Call, Gap, Token, Tokens, option_at, quote_tokens, replace, split_at_commas,
 };
 use std::collections::BTreeSet;
 
@@ -71,7 +71,9 @@ impl Options {
             match self.decide(part) {
                 Condition::Known(value) => known.push(value),
                 Condition::Undecided(part) if undecided.is_empty() => undecided = part,
-                Condition::Undecided(part) => undecided = made("@, @", &[&undecided, &part]),
+                Condition::Undecided(part) => {
+                    undecided = quote_tokens("@, @", &[&undecided, &part])
+                }
             }
         }
         match predicate.text(0) {
@@ -79,7 +81,7 @@ impl Options {
             "all" if known.contains(&false) => Condition::Known(false),
             "any" if known.contains(&true) => Condition::Known(true),
             operator if undecided.is_empty() => Condition::Known(operator == "all"),
-            _ => Condition::Undecided(made("@(@)", &[&predicate[..1], &undecided])),
+            _ => Condition::Undecided(quote_tokens("@(@)", &[&predicate[..1], &undecided])),
         }
     }
 
@@ -92,7 +94,7 @@ impl Options {
             }
             let option = option_at(tokens, at)?;
             let is_set = option.text(0) != "true" && self.has(option);
-            is_set.then(|| (made("all()", &[]), option.len()))
+            is_set.then(|| (quote_tokens("all()", &[]), option.len()))
         })
     }
 
@@ -152,7 +154,7 @@ impl Condition {
     /// A predicate that means the same without Cargo.
     pub fn predicate(self) -> Vec<Token> {
         match self {
-            Condition::Known(value) => made(if value { "all()" } else { "any()" }, &[]),
+            Condition::Known(value) => quote_tokens(if value { "all()" } else { "any()" }, &[]),
             Condition::Undecided(tokens) => tokens,
         }
     }

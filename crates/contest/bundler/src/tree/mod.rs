@@ -249,7 +249,7 @@ impl<'a> Tree<'a> {
         };
         let add_named_in = |code: &[Token], macros: &mut Vec<ItemId>| {
             let has_rules = |id: &ItemId| self.items[*id].rules().is_some();
-            code.each(&mut |tokens, at| {
+            code.visit_all(&mut |tokens, at| {
                 macros.extend(macros_named(tokens.text(at)).into_iter().filter(has_rules))
             })
         };
@@ -260,7 +260,7 @@ impl<'a> Tree<'a> {
         let mut passed = Vec::new();
         let mut may_call_argument = false;
         while let Some(&next) = all.get(done) {
-            self.items[next].tokens.each(&mut |tokens, at| match tokens.text(at) {
+            self.items[next].tokens.visit_all(&mut |tokens, at| match tokens.text(at) {
                 "!" => {
                     let name = tokens.before(at, 1);
                     called.extend(macros_named(name));

@@ -173,7 +173,7 @@ fn values(captures: &Chain<Capture>) -> HashMap<Name, Matched> {
             }
             Capture::Rounds(pattern, rounds) => {
                 let mut rounds = rounds.iter().map(values).collect_vec();
-                pattern.each(&mut |tokens, at| {
+                pattern.visit_all(&mut |tokens, at| {
                     if let Some(name) = variable_at(tokens, at) {
                         let each = rounds.iter_mut().rev().filter_map(|round| round.remove(name));
                         all.insert(name.into(), Matched::Many(each.collect()));

@@ -9,7 +9,9 @@ mod plain;
 pub use hygiene::needs_hygiene;
 pub use plain::flatten;
 
-use crate::syntax::{Gap, Mark, Name, Repetition, Rule, Token, Tokens, made, replace, variable_at};
+use crate::syntax::{
+    Gap, Mark, Name, Repetition, Rule, Token, Tokens, quote_tokens, replace, variable_at,
+};
 use cargo_metadata::Edition;
 use fragment::MatchError;
 use matcher::{Matched, Matcher};
@@ -39,7 +41,7 @@ pub fn expand(
                 // Split that `>>` in two, as the compiler does, and start again.
                 let split = replace(arguments, &mut |tokens: &[Token], at| {
                     (tokens[at].origin == Some(origin) && tokens.text(at) == ">>")
-                        .then(|| (made("> >", &[]), 1))
+                        .then(|| (quote_tokens("> >", &[]), 1))
                 });
                 return expand(rules, &split, crate_path, mark, edition);
             }
@@ -100,7 +102,7 @@ impl Transcriber<'_> {
         rounds: &[usize],
     ) -> Option<Vec<Token>> {
         let mut count = None;
-        body.each(&mut |tokens, at| {
+        body.visit_all(&mut |tokens, at| {
             if let Some(Matched::Many(values)) = self.value(tokens, at, rounds) {
                 count = Some(values.len());
             }

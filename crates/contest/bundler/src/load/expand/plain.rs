@@ -3,7 +3,7 @@
 //! What a variable such as `$e:expr` has matched is a *fragment*: a group with invisible brackets.
 //! Plain code has no such brackets, so real ones are added wherever precedence needs them.
 
-use crate::syntax::{Call, Token, Tokens, made, replace};
+use crate::syntax::{Call, Token, Tokens, quote_tokens, replace};
 
 /// Replaces each fragment by its tokens, in brackets if they would otherwise bind differently.
 /// Fragments in the arguments of macro calls stay whole, unless `everywhere` is set.
@@ -36,6 +36,6 @@ pub fn flatten(tokens: &[Token], everywhere: bool) -> Vec<Token> {
             "$ty" if has("+") && before != "for" => "(@)",
             _ => "@",
         };
-        Some((made(code, &[&inner]), 1))
+        Some((quote_tokens(code, &[&inner]), 1))
     })
 }
