@@ -1,5 +1,5 @@
-//! The loops that see every byte of test data: comparing, normalising, abridging and hashing. They
-//! stream their input, so their memory does not grow with it.
+//! The loops that see every byte of test data: comparing, normalising, abridging and hashing. Those
+//! that get whole files stream them, so their memory does not grow with the data.
 //!
 //! They are a crate of their own so that they are optimised, while the rest of the tool is not. For
 //! the same reason nothing public here is generic: generic code is compiled in its caller's crate.
@@ -7,10 +7,12 @@
 mod abridge;
 mod blocks;
 mod compare;
+mod lines;
 
 pub use abridge::{Abridged, abridge};
 pub use blocks::{cr_to_lf, each_block, line_ends};
 pub use compare::{Comparison, Difference, LocatedToken, Spacing, Tolerance, first_difference};
+pub use lines::{WrongLine, answer_lines, has_extra_line, wrong_line};
 
 use std::hash::{DefaultHasher, Hasher};
 
