@@ -67,7 +67,7 @@ enum Cli {
     /// Judge a problem, then copy its file or run your submit command
     Submit {
         problem: String,
-        /// Submit it even if it is rejected here
+        /// Submit it without a question, even if it is rejected or risks a penalty
         #[arg(long)]
         anyway: bool,
     },

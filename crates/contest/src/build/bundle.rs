@@ -1,6 +1,7 @@
 //! Runs the bundler on a solution, and rebuilds the resulting bundle with extra run-time checks.
 
-use super::{BuildKind, BuildRequest, Fingerprint, output_lints, project::Project, rustc::Rustc};
+use super::output_lints::{self, OutputLints};
+use super::{BuildKind, BuildRequest, Fingerprint, project::Project, rustc::Rustc};
 use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
@@ -29,6 +30,8 @@ pub struct Bundle {
     pub(super) rustc: Rustc,
     /// The online judge that the bundle is for.
     pub site: Site,
+    /// A warning if the solution may exit while its output is still in a buffer.
+    pub unflushed_exit: Option<String>,
     /// The memory limit in bytes, if the judge may count memory that is allocated and never
     /// touched.
     heap_limit: Option<u64>,
@@ -70,8 +73,9 @@ impl Bundle {
             Err(error)
         })?;
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
-        inner.lints.splice(..0, output_lints::warnings(source));
-        Ok(Bundle { inner, rustc: project.rustc, site: site.clone(), heap_limit })
+        let OutputLints { unflushed_exit, prints } = output_lints::of_file(source);
+        inner.lints.splice(..0, prints);
+        Ok(Bundle { inner, rustc: project.rustc, site: site.clone(), unflushed_exit, heap_limit })
     }
 
     /// The bundler's warnings and notes.

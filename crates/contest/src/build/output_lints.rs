@@ -1,64 +1,116 @@
-//! Warns of calls that bypass the buffered `Output` of grid-utils, which the compiler cannot
-//! detect.
+//! Finds the calls that bypass a buffer of the output, which the compiler cannot detect.
 
 use crate::files::{self, shown};
-use std::path::Path;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use std::{collections::HashSet, path::Path};
 
-/// The text to search for, and the warning to give.
-const PITFALLS: [(&str, &str); 3] = [
-    (
-        "exit(",
-        "`process::exit` loses what is buffered in the `Output`; return, or call `flush` first",
-    ),
-    ("println!", "`println!` prints ahead of what is buffered in the `Output`; use `outln!`"),
-    ("print!", "`print!` prints ahead of what is buffered in the `Output`; use `write!`"),
-];
-
-/// The warnings for a solution's source file, each starting with `file:line`.
-pub fn warnings(solution: &Path) -> Vec<String> {
-    let found = find(&files::read_text(solution).unwrap_or_default());
-    found.into_iter().map(|(line, what)| format!("{}:{line}: {what}", shown(solution))).collect()
+/// Each warning starts with `file:line`.
+pub struct OutputLints {
+    /// A call of `process::exit`, which drops no buffer and so flushes none.
+    pub unflushed_exit: Option<String>,
+    /// Calls that print ahead of the `Output` of grid-utils.
+    pub prints: Vec<String>,
 }
 
-/// The number of the first line that has each pitfall, with its warning. A solution that does not
-/// use `Output::stdout` has none.
-fn find(source: &str) -> Vec<(usize, &'static str)> {
-    let lines: Vec<String> = source.lines().map(without_strings_and_comment).collect();
-    if !lines.iter().any(|line| line.contains("Output::stdout")) {
-        return Vec::new();
-    }
-    let first_use = |&(call, warning): &(&str, &'static str)| {
-        let index = (0..lines.len()).find(|&index| has_unflushed_call(&lines, index, call))?;
-        Some((index + 1, warning))
+/// A word, a literal, a punctuation mark or a bracket.
+struct Token {
+    text: String,
+    line: usize,
+}
+
+/// The tokens of a source file in order, with those inside brackets.
+struct Code(Vec<Token>);
+
+pub fn of_file(solution: &Path) -> OutputLints {
+    of_source(&shown(solution), &files::read_text(solution).unwrap_or_default())
+}
+
+fn of_source(file: &str, source: &str) -> OutputLints {
+    let mut code = Code(Vec::new());
+    code.add(source.parse().unwrap_or_default());
+    let has_output = code.has(&["Output", ":", ":", "stdout"]);
+    let exit = |line: usize, buffer: &str, fix: &str| {
+        format!("{file}:{line}: `process::exit` loses the output that {buffer} has buffered; {fix}")
     };
-    PITFALLS.iter().filter_map(first_use).collect()
+    let unflushed_exit = if !code.has(&["process"]) {
+        None
+    } else if code.has(&["fastout", "]"]) {
+        // Its buffer has no name, so nothing can flush it.
+        code.calls("exit", "(").next().map(|line| exit(line, "`#[fastout]`", "use `return`"))
+    } else if has_output || code.has(&["BufWriter", ":", ":"]) {
+        let buffer = if has_output { "the `Output`" } else { "the `BufWriter`" };
+        let fix = "use `return`, or call `flush` first";
+        code.unflushed_call("exit", "(").map(|line| exit(line, buffer, fix))
+    } else {
+        None
+    };
+    let print = |(name, instead): (&str, &str)| {
+        let line = code.unflushed_call(name, "!").filter(|_| has_output)?;
+        Some(format!(
+            "{file}:{line}: `{name}!` prints ahead of what is buffered in the `Output`; use `{instead}!`"
+        ))
+    };
+    let prints = [("println", "outln"), ("print", "write")].into_iter().filter_map(print).collect();
+    OutputLints { unflushed_exit, prints }
 }
 
-/// Roughly the code on a line. Escaped quotes and strings of several lines are not understood.
-fn without_strings_and_comment(line: &str) -> String {
-    let outside_strings: String = line.split('"').step_by(2).collect();
-    outside_strings.split("//").take(1).collect()
-}
+impl Code {
+    fn add(&mut self, stream: TokenStream) {
+        for tree in stream {
+            let line = tree.span().start().line;
+            let TokenTree::Group(group) = tree else {
+                self.0.push(Token { text: tree.to_string(), line });
+                continue;
+            };
+            let (open, close) = match group.delimiter() {
+                Delimiter::Parenthesis => ("(", ")"),
+                Delimiter::Bracket => ("[", "]"),
+                _ => ("{", "}"),
+            };
+            self.0.push(Token { text: open.into(), line });
+            self.add(group.stream());
+            self.0.push(Token { text: close.into(), line: group.span().end().line });
+        }
+    }
 
-/// Whether line `index` has `call`, with no flush before it on that line or the previous one.
-fn has_unflushed_call(lines: &[String], index: usize, call: &str) -> bool {
-    let line = &lines[index];
-    let previous = &lines[index.saturating_sub(1)];
-    line.match_indices(call).any(|(start, _)| {
-        let before = &line[..start];
-        // As in `eprintln!`, `find_exit(` or `self.exit(`.
-        let is_another_name = before.ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
-        !is_another_name && ![before, previous].concat().contains(".flush()")
-    })
+    fn has(&self, texts: &[&str]) -> bool {
+        self.0.windows(texts.len()).any(|tokens| tokens.iter().map(|token| &token.text).eq(texts))
+    }
+
+    /// The lines on which a function or a macro is called. `next` is the token after its name.
+    fn calls(&self, name: &str, next: &str) -> impl Iterator<Item = usize> {
+        let is_call = move |tokens: &&[Token]| {
+            let is_method_or_definition = [".", "fn"].contains(&&*tokens[0].text);
+            !is_method_or_definition && tokens[1].text == name && tokens[2].text == next
+        };
+        self.0.windows(3).filter(is_call).map(|tokens| tokens[1].line)
+    }
+
+    /// The line of the first call that has no `flush` on it or on the line before.
+    fn unflushed_call(&self, name: &str, next: &str) -> Option<usize> {
+        let flushes = self.0.iter().filter(|token| token.text == "flush");
+        let flushed =
+            flushes.flat_map(|token| [token.line, token.line + 1]).collect::<HashSet<_>>();
+        self.calls(name, next).find(|line| !flushed.contains(line))
+    }
 }
 
 #[test]
-fn only_what_bypasses_an_output_is_named() {
-    let lines = |source: &str| find(source).into_iter().map(|found| found.0).collect::<Vec<_>>();
-    let out = "let mut out = Output::stdout();\n";
-    let pitfalls = "println!();\nstd::process::exit(0);";
-    assert_eq!(lines(&format!("{out}{pitfalls}")), [3, 2]);
-    assert!(lines(pitfalls).is_empty());
-    let harmless = "eprintln!(\"print!\"); // println!\nfind_exit(1);\nout.flush();\nexit(0);";
-    assert!(lines(&format!("{out}{harmless}")).is_empty());
+fn only_what_bypasses_a_buffer_is_named() {
+    let places = |source: &str| {
+        let OutputLints { unflushed_exit, prints } = of_source("", source);
+        let line = |warning: String| warning.split(':').nth(1).unwrap().to_owned();
+        unflushed_exit.into_iter().chain(prints).map(line).collect::<Vec<_>>()
+    };
+    let output = "let mut out = Output::stdout();\n";
+    let pitfalls = "println!('\"');\nstd::process::exit (0);";
+    assert_eq!(places(&format!("{output}{pitfalls}")), ["3", "2"]);
+    for buffer in ["#[fastout]", "#[proconio::fastout]", "BufWriter::new(stdout());"] {
+        assert_eq!(places(&format!("{buffer}\n{pitfalls}")), ["3"]);
+    }
+    assert!(places(&format!("use proconio::fastout; // #[fastout]\n{pitfalls}")).is_empty());
+    let harmless =
+        "eprintln!(\"print!\"); /* println! */ a.exit(1);\n\nout.flush();\nprocess::exit(0);";
+    assert!(places(&format!("{output}{harmless}")).is_empty());
+    assert_eq!(places(&format!("#[fastout] {harmless}")), ["4"]);
 }

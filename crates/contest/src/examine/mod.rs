@@ -3,9 +3,11 @@
 //! This prints nothing and writes no file to submit. The commands and `watch` show the resulting
 //! [`Examination`], and act on it.
 
+mod decision;
 mod policy;
 mod submission;
 
+pub use decision::Decision;
 pub use policy::Objection;
 pub use submission::Submission;
 
@@ -13,7 +15,7 @@ use crate::build::{
     Build, BuildKind, BuildRequest, Bundle, CurrentDigests, Fingerprint, Input, Solution, build,
 };
 use crate::files::shown;
-use crate::judge::{Case, CaseResult, Judge, Judgement, Verdict};
+use crate::judge::{CaseResult, Judge, Judgement, LocalBuild, Risk, Verdict};
 use crate::output::Remark;
 use crate::workspace::{Check, Fixture, Problem, Workspace, short_list};
 use anyhow::{Context, Result, bail};
@@ -60,9 +62,9 @@ pub struct Examination {
     pub submission: Option<Submission>,
     /// A value of the setting `check` that the user may want instead of the current one.
     pub other_check: Option<OtherCheck>,
-    /// A warning that the solution passes, but panics when it is built with overflow checks.
-    pub overflow: Option<String>,
-    /// Other ways in which a passing solution may still fail on the online judge.
+    /// The likely causes of a penalty that no verdict shows, the most serious first.
+    pub risks: Vec<Risk>,
+    /// Less likely ways in which a passing solution may still fail on the online judge.
     pub warnings: Vec<Remark>,
     /// Every input that was read. The examination is valid while this is fresh.
     pub fingerprint: Fingerprint,
@@ -202,25 +204,19 @@ impl Examination {
         {
             on_progress(Progress::FailingTestFound(self));
         }
-        if let Some(failure) = &mut self.judgement.failure {
-            let failed =
-                cases.iter().filter(|case| case.name == failure.case).flat_map(Case::of).next();
-            if let Some(case) = failed {
-                failure.add_debug_run(&judge, &solution, case);
-            }
-        } else if self.passes() {
-            self.add_risk_warnings(problem, &judge, &solution, cases);
+        self.add_risks(problem, &judge, &solution, cases);
+        if options.build_kind == BuildKind::Judge {
+            let request = request(problem, options);
+            let local = LocalBuild { problem, request, judge: &judge, solution: &solution };
+            let note = local.add_runs(cases, &mut self.judgement, &mut self.fingerprint);
+            self.warnings.extend(note);
         }
         Ok(())
     }
 
     /// Builds the solution, and adds its fingerprint, warnings and submission to the examination.
     fn build(&mut self, problem: &Problem, options: Options) -> Result<Solution> {
-        let source = options.other_solution.unwrap_or(problem.source());
-        let Build { solution, fingerprint } = build(
-            problem,
-            BuildRequest { source, build_kind: options.build_kind, ..BuildRequest::of(problem) },
-        );
+        let Build { solution, fingerprint } = build(problem, request(problem, options));
         self.fingerprint.extend(fingerprint.clone());
         let solution = solution?;
         if let Some(bundle) = &solution.bundle {
@@ -259,20 +255,25 @@ impl Examination {
         Ok(judge)
     }
 
-    /// Adds warnings of how a solution that passes here may still fail on the online judge.
-    fn add_risk_warnings(
+    /// Adds the ways in which the solution may fail on the online judge, whatever its verdict here.
+    fn add_risks(
         &mut self,
         problem: &Problem,
         judge: &Judge,
         solution: &Solution,
         cases: &[Fixture],
     ) {
-        let (risks, newer_apis) = thread::scope(|scope| {
+        self.risks = Risk::without_running(solution, cases, &self.judgement);
+        // The other checks compile the solution again, which would slow down every failing save.
+        if !self.passes() {
+            return;
+        }
+        let (checked, newer_apis) = thread::scope(|scope| {
             let apis = scope.spawn(|| solution.bundle.as_ref().map(Bundle::newer_apis));
-            (judge.risks(solution, cases, &self.judgement), apis.join().unwrap())
+            (judge.run_with_checks(solution, cases), apis.join().unwrap())
         });
-        self.overflow = risks.overflow;
-        self.warnings.extend(risks.stderr.into_iter().chain(risks.heap).map(Remark::Warning));
+        self.risks.splice(..0, checked.overflow);
+        self.warnings.extend(checked.heap.map(Remark::Warning));
         self.warnings.extend(newer_apis.unwrap_or_default());
         let judged = cases.iter().zip(&self.judgement.results);
         let unanswered = judged
@@ -283,6 +284,11 @@ impl Examination {
                 .push(Remark::Note(format!("not checked, since there is no .ans: {names}")));
         }
     }
+}
+
+fn request<'a>(problem: &Problem<'a>, options: Options<'a>) -> BuildRequest<'a> {
+    let source = options.other_solution.unwrap_or(problem.source());
+    BuildRequest { source, build_kind: options.build_kind, ..BuildRequest::of(problem) }
 }
 
 /// Suggests another `check` if checks are off, or if every rejection is a wrong answer from a plain

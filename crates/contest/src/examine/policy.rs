@@ -1,4 +1,4 @@
-//! Decides whether a solution can be submitted. This starts no process and reads no file.
+//! The objections to a solution. This starts no process and reads no file.
 
 use crate::judge::Verdict;
 use contest_bundler::CompileError;

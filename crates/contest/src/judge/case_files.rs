@@ -6,13 +6,39 @@ use crate::workspace::Problem;
 use contest_bundler::BUNDLE_FILE;
 use contest_text::LocatedToken;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Bundle locations are translated only in this many bytes at the end of stderr.
 const TRANSLATED_BYTES: u64 = 1 << 20;
+
+/// The folder in which this process saves files, and the lock that keeps other commands out of it.
+static FOLDER: OnceLock<(PathBuf, Option<File>)> = OnceLock::new();
+
+/// Takes the first numbered folder that no running command has, and keeps it until this process ends.
+/// So a command in another terminal cannot replace the files that this one shows.
+pub fn claim_folder(target: &Path) -> &'static Path {
+    let all = target.join("contest/failures");
+    let claim = |number: u32| {
+        let folder = all.join(number.to_string());
+        let lock = fs::create_dir_all(&all)
+            .and_then(|()| File::create(folder.with_extension("lock")))
+            .ok();
+        // Any other error means that there are no locks here, so the folder is shared.
+        let is_taken =
+            matches!(lock.as_ref().map(File::try_lock), Some(Err(TryLockError::WouldBlock)));
+        (!is_taken).then_some((folder, lock))
+    };
+    &FOLDER.get_or_init(|| (1..).find_map(claim).expect("there is a free number")).0
+}
+
+/// Uses a folder that the parent process has claimed.
+pub fn share_folder(folder: PathBuf) {
+    _ = FOLDER.set((folder, None));
+}
 
 #[derive(Clone, Deserialize, Serialize)]
 pub struct CaseFiles {
@@ -33,11 +59,13 @@ pub struct Panel {
     pub part: Option<FilePart>,
 }
 
-/// A range of a file, both as lines counted from 0 and as bytes.
+/// The part of a file that belongs to the failing test. Lines are counted from 0.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct FilePart {
     pub lines: Range<usize>,
-    pub bytes: Range<u64>,
+    /// The lines to show, which may have a line of context on each side.
+    pub shown_lines: Range<usize>,
+    pub shown_bytes: Range<u64>,
 }
 
 /// What a panel's file contains.
@@ -51,8 +79,8 @@ pub enum Content {
     /// What the solution and the interactor said to each other in this run.
     Dialogue,
     Stderr,
-    DebugOutput,
-    DebugStderr,
+    LocalOutput,
+    LocalStderr,
 }
 
 impl Content {
@@ -64,8 +92,8 @@ impl Content {
             Content::Output => "output",
             Content::Dialogue => "dialogue",
             Content::Stderr => "stderr",
-            Content::DebugOutput => "debug output",
-            Content::DebugStderr => "debug stderr",
+            Content::LocalOutput => "local output",
+            Content::LocalStderr => "local stderr",
         }
     }
 }
@@ -82,7 +110,7 @@ pub struct Mark {
 impl CaseFiles {
     /// An empty set of files for the case with this name.
     pub fn of(problem: &Problem, case: &str) -> CaseFiles {
-        let folder = problem.workspace.target.join("contest/failures").join(problem.name());
+        let folder = claim_folder(&problem.workspace.target).join(problem.name());
         CaseFiles {
             panels: Vec::new(),
             fixtures: problem.fixture_folder(),

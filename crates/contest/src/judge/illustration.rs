@@ -9,6 +9,7 @@ use super::{Verdict, VerdictAndReason};
 use crate::files::{self, shown};
 use crate::process::{JUDGE, Report, SOLUTION};
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use std::path::Path;
 
 /// The lines that the judge says in a sample dialogue.
@@ -33,17 +34,13 @@ pub fn decide_verdict(
         return Ok(run_failure
             .unwrap_or((Verdict::WrongAnswer, "it ended without printing anything".into())));
     }
-    // A solution that flushes sends a single line before some reply. The lines after the judge's
-    // last reply are skipped, since they may have arrived only at exit.
-    let seems_to_flush = speakers.split(JUDGE).rev().skip(1).any(|lines| lines.len() == 1);
-    let reason = if !seems_to_flush {
-        "it never sent one line and then waited; does it flush each line?\n\
-         `#[fastout]`, `BufWriter` and `Output` hold lines back."
-            .into()
-    } else if let Some((_, ending)) = run_failure {
+    let ending = run_failure.map(|(_, ending)| {
         format!("{ending}, perhaps because the sample's replies do not fit its questions")
-    } else {
-        String::new()
-    };
+    });
+    // A reply is sent only while the solution waits, so a line that comes before one was flushed.
+    let has_flushed = speakers.contains(&format!("{SOLUTION}{JUDGE}"));
+    let hint = "it printed nothing before it waited for a reply; does it flush each line?\n\
+                `#[fastout]`, `BufWriter` and `Output` hold lines back.";
+    let reason = ending.into_iter().chain((!has_flushed).then(|| hint.into())).join("\n");
     Ok((Verdict::Unchecked, reason))
 }

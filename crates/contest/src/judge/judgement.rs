@@ -7,6 +7,7 @@ use crate::process::{Runner, in_parallel};
 use crate::workspace::{Check, Fixture, Problem};
 use crate::{excerpt, files};
 use anyhow::{Context, Result};
+use contest_text::{Comparison, Spacing};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -56,7 +57,7 @@ impl Judge {
         let manual_cases = cases_for_manual_check(problem, cases);
         let run = |runner: &mut Runner, index| {
             let case = &cases[index as usize];
-            let outcome = self.case(runner, &solution.program, Case::of(case)?)?;
+            let mut outcome = self.case(runner, &solution.program, Case::of(case)?)?;
             let mut result = CaseResult::new(problem, case, &outcome);
             let mut failure = None;
             // Only the first failure is reported, so skip this work if an earlier case has failed.
@@ -65,6 +66,14 @@ impl Judge {
             }
             result.needs_manual_check =
                 outcome.verdict == Verdict::Unchecked && manual_cases.contains(&&case.name);
+            if result.needs_manual_check
+                && let Some(answer) = &outcome.answer
+            {
+                // The report shows both files around their first difference.
+                let by_lines = Comparison { spacing: Spacing::Lines, ..Comparison::default() };
+                outcome.difference =
+                    files::first_difference(answer, &outcome.report.stdout, by_lines)?;
+            }
             let printed =
                 excerpt::size(&outcome.report.stdout) + excerpt::size(&outcome.report.stderr);
             if result.needs_manual_check

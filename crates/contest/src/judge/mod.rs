@@ -7,6 +7,7 @@ mod failing_test;
 mod failure;
 mod illustration;
 mod judgement;
+mod local_build;
 mod looser_checks;
 mod panic;
 mod replay;
@@ -15,10 +16,12 @@ mod validator;
 mod verdict;
 
 pub use case::{Case, Judge, helper_output, run_as_helper, run_helper};
-pub use case_files::{CaseFiles, Content, FilePart, Mark, Panel};
+pub use case_files::{CaseFiles, Content, FilePart, Mark, Panel, claim_folder, share_folder};
 pub use failing_test::FailingTest;
 pub use failure::Failure;
 pub use judgement::{CaseResult, Judgement};
+pub use local_build::LocalBuild;
+pub use risks::{Risk, RiskKind};
 pub use verdict::{Outcome, Verdict};
 
 use crate::{process, status::Status};

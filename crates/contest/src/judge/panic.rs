@@ -27,6 +27,13 @@ pub fn has_thread_panic(stderr: &Path) -> bool {
         && String::from_utf8_lossy(&excerpt::last_window(stderr)).lines().any(is_panic)
 }
 
+/// A run's stderr up to the message of its panic, which leaves only what the program itself wrote.
+pub fn without_panic(stderr: &[u8]) -> &[u8] {
+    let window_start = stderr.len().saturating_sub(excerpt::WINDOW as usize);
+    let panic = stderr[window_start..].windows(9).position(|bytes| bytes == b"\nthread '");
+    &stderr[..panic.map_or(stderr.len(), |at| window_start + at)]
+}
+
 impl Judge {
     /// Runs a case on the solution as built with these checks. `None` if there is no such build, or
     /// if the case cannot be judged.

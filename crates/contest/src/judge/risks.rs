@@ -2,41 +2,77 @@
 //! it.
 
 use super::panic::panic_in;
-use super::{Case, Judge, Judgement};
+use super::{Case, Judge, Judgement, Verdict};
 use crate::build::{Checks, OVER_THE_HEAP_LIMIT, Solution};
 use crate::excerpt::{self, indented};
 use crate::process::{Runner, in_parallel};
 use crate::workspace::Fixture;
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
-/// A warning for each risk that was found. Each names the first case that shows the risk.
-#[derive(Default)]
-pub struct Risks {
-    /// The solution writes to stderr, which costs time.
-    pub stderr: Option<String>,
-    /// The solution allocates more than the memory limit, even if it does not touch it all.
-    pub heap: Option<String>,
-    /// The solution panics when it is built with overflow checks.
-    pub overflow: Option<String>,
+/// A likely cause of a penalty. The user must confirm it before the solution is submitted.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Risk {
+    pub kind: RiskKind,
+    /// A warning that names the line or the first case that shows the risk.
+    pub message: String,
 }
 
-impl Judge {
-    /// Finds the risks by rebuilding the solution with overflow checks, and running each case
-    /// again.
-    pub fn risks(&self, solution: &Solution, cases: &[Fixture], judgement: &Judgement) -> Risks {
-        // Skip sample dialogues, since a correct solution may panic when their replies run out.
-        let judged = cases.iter().zip(&judgement.results);
-        let judged = judged.filter(|(case, _)| case.illustration.is_none()).collect_vec();
-        let stderr = judged.iter().find_map(|(case, result)| {
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub enum RiskKind {
+    /// The solution panics when it is built with overflow checks.
+    Overflow,
+    /// The solution may exit while its output is still in a buffer.
+    Exit,
+    /// The solution writes to stderr, which costs time.
+    Stderr,
+}
+
+/// What the build with overflow checks has shown.
+#[derive(Default)]
+pub struct CheckedRuns {
+    /// A warning that the solution allocates more than the memory limit, even if it does not touch
+    /// it all.
+    pub heap: Option<String>,
+    pub overflow: Option<Risk>,
+}
+
+impl Risk {
+    /// The risks that the source code and the judged runs show.
+    pub fn without_running(
+        solution: &Solution,
+        cases: &[Fixture],
+        judgement: &Judgement,
+    ) -> Vec<Risk> {
+        let exit = solution.bundle.as_ref().and_then(|bundle| bundle.unflushed_exit.clone());
+        // A panic's message is not debug output, and a correct solution may panic when the replies of
+        // a sample dialogue run out.
+        let mut runs = cases.iter().zip(&judgement.results).filter(|(case, result)| {
+            case.illustration.is_none() && result.verdict != Verdict::RuntimeError
+        });
+        let stderr = runs.find_map(|(case, result)| {
             let line = indented(&solution.translate(result.first_line_on_stderr.as_ref()?));
             let name = &case.name;
             Some(format!(
                 "it writes to stderr on {name}, which takes time on the judge too:\n{line}"
             ))
         });
-        let mut risks = Risks { stderr, ..Risks::default() };
+        let found = [(RiskKind::Exit, exit), (RiskKind::Stderr, stderr)];
+        found
+            .into_iter()
+            .filter_map(|(kind, message)| Some(Risk { kind, message: message? }))
+            .collect()
+    }
+}
+
+impl Judge {
+    /// Rebuilds the solution with overflow checks, and runs each case again.
+    pub fn run_with_checks(&self, solution: &Solution, cases: &[Fixture]) -> CheckedRuns {
+        // Skip sample dialogues, since a correct solution may panic when their replies run out.
+        let judged = cases.iter().filter(|case| case.illustration.is_none()).collect_vec();
+        let mut risks = CheckedRuns::default();
         let run =
-            |runner: &mut Runner, index| self.risks_on(runner, solution, judged[index as usize].0);
+            |runner: &mut Runner, index| self.risks_on(runner, solution, judged[index as usize]);
         _ = in_parallel(judged.len() as u64, run, |_, found| {
             let found = found.unwrap_or_default();
             risks.heap = risks.heap.take().or(found.heap);
@@ -53,11 +89,11 @@ impl Judge {
         runner: &mut Runner,
         solution: &Solution,
         fixture: &Fixture,
-    ) -> Option<Risks> {
+    ) -> Option<CheckedRuns> {
         let name = &fixture.name;
         let case = Case::of(fixture).ok()?;
         let report = self.checked_run(runner, solution, Checks::Overflow, case)?;
-        let mut risks = Risks::default();
+        let mut risks = CheckedRuns::default();
         let ends = [excerpt::window(&report.stderr, 0), excerpt::last_window(&report.stderr)];
         if String::from_utf8_lossy(&ends.concat()).contains(OVER_THE_HEAP_LIMIT) {
             risks.heap = Some(format!(
@@ -67,7 +103,8 @@ impl Judge {
         if panic_in(&report, solution).is_some()
             && let Some(panic) = self.overflow(runner, solution, case)
         {
-            risks.overflow = Some(format!("with overflow checks, {name} panics at {panic}"));
+            let message = format!("with overflow checks, {name} panics at {panic}");
+            risks.overflow = Some(Risk { kind: RiskKind::Overflow, message });
         }
         Some(risks)
     }

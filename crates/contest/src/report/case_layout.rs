@@ -14,10 +14,18 @@ use itertools::Itertools;
 const GAP: &str = "    ";
 /// A case gets at least this many rows.
 const MIN_CASE_ROWS: usize = 7;
+/// Nobody checks a file by eye that needs more rows than this.
+const LARGE_FILE_ROWS: usize = 50;
+/// Unless its case has failed, such a file gets only this many lines.
+const BRIEF_LINES: usize = 5;
 
 type Rows = Vec<String>;
 
-pub struct CaseLayout<'a>(Vec<(&'a Panel, Listing)>);
+pub struct CaseLayout<'a> {
+    files: Vec<(&'a Panel, Listing)>,
+    /// Whether nothing has checked the case. Its output and its answer then always stand side by side.
+    is_unchecked: bool,
+}
 
 /// One way to lay out the files. Several are tried until one fits.
 #[derive(Clone, Copy)]
@@ -32,15 +40,17 @@ struct LayoutOptions {
 
 impl<'a> CaseLayout<'a> {
     pub fn of(case_files: &'a CaseFiles) -> CaseLayout<'a> {
-        CaseLayout(case_files.panels.iter().map(|panel| (panel, Listing::of(panel))).collect())
+        let files = case_files.panels.iter().map(|panel| (panel, Listing::of(panel))).collect();
+        CaseLayout { files, is_unchecked: false }
     }
 
     /// A layout of only the part of each file that belongs to the failing test.
     fn of_parts(case_files: &'a CaseFiles) -> CaseLayout<'a> {
         let parts =
             case_files.panels.iter().filter_map(|panel| Some((panel, panel.part.as_ref()?)));
-        let parts = parts.filter(|(_, part)| !part.bytes.is_empty());
-        CaseLayout(parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect())
+        let parts = parts.filter(|(_, part)| !part.shown_bytes.is_empty());
+        let files = parts.map(|(panel, part)| (panel, Listing::of_part(panel, part))).collect();
+        CaseLayout { files, is_unchecked: false }
     }
 
     /// The rows of the fullest layout that fits.
@@ -48,11 +58,26 @@ impl<'a> CaseLayout<'a> {
         self.fullest_layout(view).rows
     }
 
+    /// The rows for a case that nothing has checked. The lines in which its output differs from its
+    /// answer are marked.
+    pub fn show_unchecked(mut self, view: View) -> Rows {
+        self.is_unchecked = true;
+        if let [_, (expected, answer), (_, output), ..] = &mut self.files[..]
+            && expected.content == Content::Expected
+            && expected.mark.is_some()
+        {
+            answer.highlight_differences(output);
+            output.highlight_differences(answer);
+        }
+        self.show(view)
+    }
+
     /// Tries layouts from the fullest to the shortest, and returns the first that fits. If none
     /// does, returns the last.
     fn fullest_layout(&self, view: View) -> Block {
-        let wrapped = LayoutOptions { max_lines: view.rows, wraps: true, halves: false };
-        let sizes = (1..=view.rows).rev().cartesian_product([false, true]);
+        let wrapped =
+            LayoutOptions { max_lines: view.rows, wraps: true, halves: self.is_unchecked };
+        let sizes = (1..=view.rows).rev().cartesian_product([self.is_unchecked, true]).dedup();
         let truncated =
             sizes.map(|(max_lines, halves)| LayoutOptions { max_lines, wraps: false, halves });
         let layouts =
@@ -72,13 +97,17 @@ impl<'a> CaseLayout<'a> {
             let fits = width(&left) + GAP.len() + width(&right) <= view.columns;
             if fits { Ok(beside(&left, &right)) } else { Err((left, right)) }
         };
-        let has_answer = self.0.iter().any(|(panel, _)| panel.content == Content::Expected);
-        for (panel, listing) in &self.0 {
+        let has_answer = self.files.iter().any(|(panel, _)| panel.content == Content::Expected);
+        for (panel, listing) in &self.files {
             let is_compared =
                 has_answer && matches!(panel.content, Content::Expected | Content::Output);
             let half = view.columns.saturating_sub(GAP.len()) / 2;
             let columns = if options.halves && is_compared { half } else { view.columns };
-            let mut block = listing.block(options.max_lines, columns, options.wraps);
+            let mut block = if self.is_unchecked && listing.is_over(LARGE_FILE_ROWS, view.columns) {
+                listing.block(options.max_lines.min(BRIEF_LINES), columns, false)
+            } else {
+                listing.block(options.max_lines, columns, options.wraps)
+            };
             is_whole &= block.is_whole;
             if !block.is_whole && !view.must_fit {
                 paths.push(format!(
@@ -87,7 +116,8 @@ impl<'a> CaseLayout<'a> {
                     shown(&panel.path)
                 ));
             }
-            block.rows.insert(0, heading(panel.content));
+            let line_count = listing.line_count().filter(|_| self.is_unchecked && is_compared);
+            block.rows.insert(0, heading(panel.content, line_count));
             // Join the output to its answer first, before the answer can be joined to the input.
             if is_compared
                 && panel.content == Content::Output
@@ -123,8 +153,10 @@ pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
         let share = unchecked_rows.saturating_sub(used(&texts)) / (unchecked.len() - index);
         // The title takes one row.
         let rows = share.max(MIN_CASE_ROWS) - 1;
-        let body =
-            result.files.iter().flat_map(|files| CaseLayout::of(files).show(View { rows, ..view }));
+        let body = result
+            .files
+            .iter()
+            .flat_map(|files| CaseLayout::of(files).show_unchecked(View { rows, ..view }));
         texts.push([title(&result.name)].into_iter().chain(body).join("\n"));
     }
     if let Some(failure) = &judgement.failure {
@@ -138,7 +170,7 @@ pub fn of_cases(judgement: &Judgement, view: View) -> Vec<String> {
 /// Lays out a failing case. If its files do not fit whole and the failing test within them is
 /// known, only that test is shown.
 pub fn of_failure(failure: &Failure, view: View) -> Rows {
-    let Some(FailingTest { input, wrong_line }) = &failure.failing_test else {
+    let Some(FailingTest { input, wrong_line, .. }) = &failure.failing_test else {
         return CaseLayout::of(&failure.case_files).show(view);
     };
     let what =
@@ -155,9 +187,10 @@ pub fn of_failure(failure: &Failure, view: View) -> Rows {
     [claim].into_iter().chain(block.rows).collect()
 }
 
-fn heading(content: Content) -> String {
-    match content {
-        Content::Dialogue => "dialogue (< judge, > solution):".into(),
+fn heading(content: Content, line_count: Option<usize>) -> String {
+    match (content, line_count) {
+        (Content::Dialogue, _) => "dialogue (< judge, > solution):".into(),
+        (_, Some(count @ 2..)) => format!("{} ({count} lines):", content.name()),
         _ => format!("{}:", content.name()),
     }
 }

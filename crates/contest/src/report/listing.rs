@@ -5,15 +5,16 @@
 //! windows of at most `WINDOW` bytes, so a large file is never read whole.
 
 use crate::excerpt::{WINDOW, lines, printable, size, window};
-use crate::judge::{Content, FilePart, Mark, Panel};
+use crate::judge::{FilePart, Mark, Panel};
 use console::{measure_text_width, style, truncate_str};
 use itertools::Itertools;
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
 /// At most this many bytes of a line are shown.
 const MAX_LINE_LENGTH: usize = 2000;
 /// Stands for text that is left out.
 const MISSING: &str = "…";
+const NOTHING: &str = "(nothing)";
 
 /// The lines read from a file. A small file is read whole. Of a large file, this has the lines
 /// around its mark, or its first and last lines if it has no mark.
@@ -23,7 +24,7 @@ pub struct Listing {
     first_number: Option<u64>,
     marked: Option<MarkedToken>,
     /// The indices of the lines that get a `>` in the margin.
-    highlighted: Range<usize>,
+    highlighted: BTreeSet<usize>,
     /// Whether `lines` has the whole file.
     is_complete: bool,
 }
@@ -48,28 +49,63 @@ impl Listing {
     pub fn of(panel: &Panel) -> Listing {
         let mut listing = Listing::of_bytes(panel, 0..size(&panel.path));
         if listing.is_complete
+            && panel.mark.is_none()
             && let Some(part) = &panel.part
         {
-            listing.highlighted = part.lines.clone();
+            listing.highlighted = part.lines.clone().collect();
         }
         listing
     }
 
     /// A listing of only this part of the file.
     pub fn of_part(panel: &Panel, part: &FilePart) -> Listing {
-        let mut listing = Listing::of_bytes(panel, part.bytes.clone());
-        if listing.is_complete && panel.content == Content::Input {
-            listing.first_number = Some(part.lines.start as u64 + 1);
+        let mut listing = Listing::of_bytes(panel, part.shown_bytes.clone());
+        let first = part.shown_lines.start;
+        if listing.is_complete && part.shown_lines == part.lines {
+            listing.first_number = Some(first as u64 + 1);
+        } else if listing.is_complete {
+            listing.highlighted = part.lines.clone().map(|line| line - first).collect();
         }
-        listing.is_complete &= part.bytes == (0..size(&panel.path));
+        listing.is_complete &= part.shown_bytes == (0..size(&panel.path));
         listing
     }
 
     fn of_bytes(panel: &Panel, bytes: Range<u64>) -> Listing {
-        match panel.mark {
+        // A mark at the end of the file has no token.
+        let contains = |mark: &Mark| {
+            bytes.contains(&mark.offset) || (mark.length == 0 && mark.offset == bytes.end)
+        };
+        match panel.mark.filter(contains) {
             Some(mark) if !bytes.is_empty() => Listing::around(panel, bytes, mark),
             _ => Listing::ends(panel, bytes),
         }
+    }
+
+    /// Highlights each line whose words are not those of the line with the same number in `other`.
+    pub fn highlight_differences(&mut self, other: &Listing) {
+        let first = self.first_number.unwrap_or(1);
+        let differs = |(at, line): (usize, &String)| {
+            let index = (first + at as u64).checked_sub(other.first_number.unwrap_or(1));
+            match index.and_then(|index| other.lines.get(index as usize)) {
+                Some(other) => !line.split_whitespace().eq(other.split_whitespace()),
+                None => other.is_complete && !line.is_empty(),
+            }
+        };
+        self.highlighted = self.lines.iter().enumerate().positions(differs).collect();
+    }
+
+    /// Whether the whole file needs more than this many rows of this width.
+    pub fn is_over(&self, rows: usize, width: usize) -> bool {
+        let is_cut = self.lines.iter().any(|line| line.len() >= MAX_LINE_LENGTH);
+        let needed = self.lines.iter().map(|line| line.len().div_ceil(width.max(1)).max(1));
+        !self.is_complete || is_cut || needed.sum::<usize>() > rows
+    }
+
+    /// The number of lines in the file, if it was read whole.
+    pub fn line_count(&self) -> Option<usize> {
+        let blank_at_end =
+            self.lines.iter().rev().take_while(|line| line.is_empty() || *line == NOTHING);
+        self.is_complete.then(|| self.lines.len() - blank_at_end.count())
     }
 
     /// A listing of this byte range, or of its first and last windows if it is larger than one.
@@ -80,14 +116,20 @@ impl Listing {
             // The last window may start within a line, so only the end of that line is shown.
             let end = read_window(panel, bytes.end - WINDOW..bytes.end);
             let mut last = lines(&end).map(printable).collect_vec();
-            last[0] = format!("{MISSING}{}", end_of(&last[0], 60));
+            last[0] = end_of(&format!("{MISSING}{}", last[0]), 60);
             shown.push(MISSING.into());
             shown.extend(last.iter().map(|line| visible(line.as_bytes())));
         }
         if shown == [""] {
-            shown = vec!["(nothing)".into()];
+            shown = vec![NOTHING.into()];
         }
-        Listing { lines: shown, first_number: None, marked: None, highlighted: 0..0, is_complete }
+        Listing {
+            lines: shown,
+            first_number: None,
+            marked: None,
+            highlighted: BTreeSet::new(),
+            is_complete,
+        }
     }
 
     /// A numbered listing of one window of this byte range, centred on the mark.
@@ -115,7 +157,7 @@ impl Listing {
             lines: shown,
             first_number: Some((mark.line + 1).saturating_sub(marked.at as u64)),
             marked: Some(marked),
-            highlighted: 0..0,
+            highlighted: BTreeSet::new(),
             is_complete: from == bytes.start && bytes.end - from <= WINDOW,
         }
     }
@@ -127,7 +169,10 @@ impl Listing {
         let digits = last_number.to_string().len().max(3);
         // The margin for the line with this index. `None` is for a row that starts no line.
         let margin = |at: Option<usize>| match (self.first_number, at) {
-            (Some(first), Some(at)) => format!("{:>digits$} | ", first + at as u64),
+            (Some(first), Some(at)) => {
+                let bar = if self.highlighted.contains(&at) { '>' } else { '|' };
+                format!("{:>digits$} {bar} ", first + at as u64)
+            }
             (Some(_), None) => format!("{:digits$} | ", ""),
             (None, Some(at)) if self.highlighted.contains(&at) => "  > ".into(),
             (None, _) => "    ".into(),
@@ -145,13 +190,10 @@ impl Listing {
                 block.rows.extend([margin(at) + &text, margin(None) + &marks]);
                 block.is_whole &= fits;
             } else if wraps && !fits {
-                let pieces = line.chars().collect_vec();
-                for (index, piece) in pieces.chunks(room).enumerate() {
-                    block.rows.push(
-                        margin(if index == 0 { at } else { None }) + &String::from_iter(piece),
-                    );
+                for (index, piece) in split_by_width(line, room).iter().enumerate() {
+                    block.rows.push(margin(if index == 0 { at } else { None }) + piece);
                 }
-                block.is_whole &= pieces.len() < MAX_LINE_LENGTH;
+                block.is_whole &= line.len() < MAX_LINE_LENGTH;
             } else {
                 block.rows.push(margin(at) + &truncate_str(line, room, MISSING));
                 block.is_whole &= fits;
@@ -205,10 +247,24 @@ fn visible(line: &[u8]) -> String {
     printable(&line[..line.len().min(MAX_LINE_LENGTH)]).replace('\t', " ")
 }
 
-/// The end of a line, in at most this many characters.
+/// The end of a line, in at most this many columns.
 fn end_of(line: &str, width: usize) -> String {
-    match line.chars().count().saturating_sub(width) {
-        0 => line.into(),
-        cut => MISSING.chars().chain(line.chars().skip(cut + 1)).collect(),
+    if measure_text_width(line) <= width {
+        return line.into();
     }
+    let reversed: String = line.chars().rev().collect();
+    truncate_str(&reversed, width, MISSING).chars().rev().collect()
+}
+
+/// Splits a line into pieces of at most this many columns.
+fn split_by_width(line: &str, width: usize) -> Vec<String> {
+    let characters = line.chars().map(|c| (c.to_string(), measure_text_width(&c.to_string())));
+    let pieces = characters.coalesce(|(piece, used), (next, needed)| {
+        if used + needed <= width {
+            Ok((piece + &next, used + needed))
+        } else {
+            Err(((piece, used), (next, needed)))
+        }
+    });
+    pieces.map(|(piece, _)| piece).collect()
 }

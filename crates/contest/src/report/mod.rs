@@ -57,7 +57,16 @@ pub fn mebibytes(bytes: u64) -> String {
 /// A case's files laid out in 36 rows. The text starts with a newline, so that it can be appended
 /// to a message.
 pub fn files(case_files: &CaseFiles) -> String {
-    let view = View { rows: 36, ..View::of_terminal() };
+    files_in_rows(case_files, 36)
+}
+
+/// As [`files`], in a few rows, for a case that has not failed.
+pub fn files_briefly(case_files: &CaseFiles) -> String {
+    files_in_rows(case_files, 7)
+}
+
+fn files_in_rows(case_files: &CaseFiles, rows: usize) -> String {
+    let view = View { rows, ..View::of_terminal() };
     format!("\n{}", case_layout::CaseLayout::of(case_files).show(view).join("\n"))
 }
 

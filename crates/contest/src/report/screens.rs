@@ -42,6 +42,11 @@ fn file(folder: &TempDir, content: &str, text: &str) -> Value {
     json!({ "content": content, "path": path, "mark": mark })
 }
 
+fn case_files(folder: &TempDir, files: &[(&str, &str)]) -> Value {
+    let panels = files.iter().map(|(content, text)| file(folder, content, text)).collect_vec();
+    json!({ "panels": panels, "fixtures": "", "folder": "" })
+}
+
 /// Checks the snapshot of one case that fails with these files. `more` has other fields of the failure.
 fn assert_failure(
     name: &str,
@@ -50,13 +55,13 @@ fn assert_failure(
     mut more: Value,
 ) {
     let folder = TempDir::new().unwrap();
-    let panels = files.iter().map(|(content, text)| file(&folder, content, text)).collect_vec();
-    more["case_files"] = json!({ "panels": panels, "fixtures": "", "folder": "" });
+    more["case_files"] = case_files(&folder, files);
     for (key, value) in [("case", "sample-1"), ("verdict", verdict), ("reason", reason)] {
         more[key] = value.into();
     }
     more["has_own_panic"] = false.into();
     let mut examination = judged(&[(verdict, reason)]);
+    examination.other_check = from_value(more["other_check"].take()).unwrap();
     examination.judgement.failure = from_value(more).unwrap();
     assert_pane(name, &examination);
 }
@@ -112,10 +117,46 @@ fn wrong_answers() {
     assert_failure("one_wide_line", wrong, &files, json!({}));
 
     let files = [("Input", "1\n"), ("Expected", "^YES\n"), ("Output", "^Yes\n")];
-    assert_failure("letter_case", wrong, &files, json!({ "passes_under": "tokens-any-case" }));
+    let passing = |check| json!({ "other_check": { "Passing": check } });
+    assert_failure("letter_case", wrong, &files, passing(json!("tokens-any-case")));
+
+    let files = [("Input", "22 7\n"), ("Expected", "^3.142857\n"), ("Output", "^3.14\n")];
+    assert_failure("two_decimals", wrong, &files, passing(json!({ "tolerance": 1e-3 })));
+
+    let japanese = |last| format!("{}^{last}\n", "こんにちは ".repeat(12));
+    let files = [
+        ("Input", &*"世界".repeat(30)),
+        ("Expected", &japanese("はい")),
+        ("Output", &japanese("いいえ")),
+    ];
+    assert_failure("wide_characters", wrong, &files, json!({}));
 
     let dialogue = lines(60, |n| if n % 2 == 0 { format!(">? {n}") } else { "<less".into() });
     assert_failure("dialogue", wrong, &[("Input", "100\n"), ("Dialogue", &dialogue)], json!({}));
+}
+
+#[test]
+fn unchecked_cases() {
+    let assert_unchecked = |name: &str, files: &[(&str, &str)]| {
+        let folder = TempDir::new().unwrap();
+        let mut examination = judged(&[("Unchecked", "")]);
+        let result = &mut examination.judgement.results[0];
+        result.needs_manual_check = true;
+        result.files = from_value(case_files(&folder, files)).unwrap();
+        assert_pane(name, &examination);
+    };
+    let answer = lines(13, |n| format!("{}{n} {}", if n == 4 { "^" } else { "" }, "1 ".repeat(22)));
+    let output = answer.replace("^4", "^0").replace("\n7", "\n0").lines().take(11).join("\n");
+    assert_unchecked(
+        "beside_its_answer",
+        &[("Input", "13\n"), ("Expected", &answer), ("Output", &output)],
+    );
+    let large = lines(20_000, |n| format!("{n} {n}"));
+    assert_unchecked("large_without_an_answer", &[("Input", &large), ("Output", &large)]);
+    assert_unchecked(
+        "wide_without_an_answer",
+        &[("Input", &"7 ".repeat(9000)), ("Output", "63000\n")],
+    );
 }
 
 #[test]

@@ -2,11 +2,12 @@
 //! the user has to look at.
 
 use super::{View, case_layout, mebibytes, wrap};
-use crate::examine::{Examination, Objection, Progress, Submission};
+use crate::examine::{Examination, Objection, OtherCheck, Progress, Submission};
 use crate::files::shown;
-use crate::judge::{CaseResult, Failure, Verdict};
+use crate::judge::{CaseResult, Verdict};
 use crate::output::{self, Remark, Stream};
 use crate::workspace::Check;
+use console::{Alignment, measure_text_width, pad_str};
 use itertools::Itertools;
 use std::{cmp::Reverse, time::Duration};
 
@@ -24,7 +25,7 @@ pub struct VerdictReport {
     anyway: bool,
     /// How the user can loosen `check`, if there is a quicker way than to edit the manifest.
     pub way_to_loosen: Option<&'static str>,
-    /// The length of the longest case name.
+    /// The width of the longest case name.
     width: usize,
     /// Whether a rejected case has had its row.
     has_rejection: bool,
@@ -89,7 +90,7 @@ impl VerdictReport {
     fn progress(&mut self, progress: Progress) -> Vec<Message> {
         let messages = match progress {
             Progress::Begun(Examination { problem, limits, cases, .. }) => {
-                self.width = cases.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+                self.width = cases.iter().map(|name| measure_text_width(name)).max().unwrap_or(0);
                 vec![on_stdout(format!("{problem}: {limits}"))]
             }
             Progress::Case(result) => vec![on_stdout(self.row(result))],
@@ -128,27 +129,22 @@ impl VerdictReport {
         let reason = result.reason.lines().take(if self.has_rejection { 3 } else { usize::MAX });
         let reason = reason.map(|line| format!("\n    {line}")).join("");
         self.has_rejection |= verdict.is_rejection();
-        format!(
-            "  {name:0$} {time:>8} {1:>9}  {verdict}{reason}",
-            self.width,
-            mebibytes(result.memory)
-        )
+        let name = pad_str(name, self.width, Alignment::Left, None);
+        format!("  {name} {time:>8} {:>9}  {verdict}{reason}", mebibytes(result.memory))
     }
 
     /// The messages that follow the verdict. The cases' files and the compiler's errors come first,
     /// and get the rows that the closing hints and warnings leave free.
     fn rest(&self, examination: &Examination, with_files: bool) -> Vec<Message> {
         let mut last = Vec::new();
-        last.extend(
-            examination
-                .judgement
-                .failure
-                .as_ref()
-                .and_then(|failure| self.hint(failure))
-                .map(on_stdout),
-        );
+        last.extend(self.hint(examination).map(on_stdout));
         last.extend(self.objection_line(examination));
-        last.extend(examination.overflow.clone().map(Remark::Warning).iter().map(on_stderr));
+        // A user who is debugging a rejected solution hears of the risks only on submitting it.
+        if examination.passes() {
+            let warnings =
+                examination.risks.iter().map(|risk| Remark::Warning(risk.message.clone()));
+            last.extend(warnings.map(|warning| on_stderr(&warning)));
+        }
         last.extend(examination.warnings.iter().map(on_stderr));
         let last = self.wrapped(last);
 
@@ -174,21 +170,19 @@ impl VerdictReport {
         files.into_iter().chain(details).map(on_stdout).chain(last).collect()
     }
 
-    /// What a debug build did on the failing case, or else which looser check it would pass.
-    fn hint(&self, failure: &Failure) -> Option<String> {
-        if let Some(panic) = &failure.debug_panic {
-            return Some(format!(
-                "with overflow checks and debug assertions, it panics at {panic}"
-            ));
+    /// How another build panics on the failing case, or else which looser check would pass every case.
+    fn hint(&self, examination: &Examination) -> Option<String> {
+        if let Some(panic) = &examination.judgement.failure.as_ref()?.other_panic {
+            return Some(panic.clone());
         }
-        let check = failure.passes_under.as_ref()?;
-        let what = match check {
-            Check::Tolerance(_) => "the last decimals",
-            Check::TokensAnyCase => "letter case",
-            _ => "spacing",
+        let Some(OtherCheck::Passing(check)) = &examination.other_check else { return None };
+        let condition = match check {
+            Check::Tolerance(tolerance) => format!("with a tolerance of {tolerance:e}"),
+            Check::TokensAnyCase => "if letter case is ignored".into(),
+            _ => "if spacing is ignored".into(),
         };
         let remedy = self.way_to_loosen.map_or(format!("set `check = {check}`"), String::from);
-        Some(format!("It differs only in {what}. If the judge allows that, {remedy}."))
+        Some(format!("It passes {condition}. Only if the statement allows that, {remedy}."))
     }
 
     /// The line that says why a solution does not pass, and whether it has a file to submit. An

@@ -118,7 +118,10 @@ fn report_success(
         say!("  answers were compared in {} of those runs, since {why}", counts.confirmed);
     }
     if let Some(MissedInput { args, case_files, .. }) = &counts.smallest_missed {
-        say!("  the smallest input that it did not answer has {args}{}", report::files(case_files));
+        say!(
+            "  the smallest input that it did not answer has {args}{}",
+            report::files_briefly(case_files)
+        );
     }
     Ok(())
 }

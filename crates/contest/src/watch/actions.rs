@@ -5,15 +5,15 @@
 //! sets [`Mode::Waiting`], `resume_command` continues once they have arrived, and `ask` has the
 //! user confirm.
 //!
-//! An [`Examination`] is the result of building and judging a problem. Its `submission` is the
-//! bundle to submit, and its `objection` is the most serious reason not to.
+//! An [`Examination`] is the result of building and judging a problem. Its [`Decision`] says
+//! whether the user must confirm a submission.
 
 use super::keys::Key;
 use super::machine::{Effect, IdleWorker, Machine};
 use super::worker::{Task, WorkItem};
 use crate::commands::add;
 use crate::delivery::Delivery;
-use crate::examine::{Examination, Objection, OtherCheck};
+use crate::examine::{Decision, Examination, OtherCheck};
 use crate::files::shown;
 use crate::workspace::Check;
 use itertools::Itertools;
@@ -127,7 +127,10 @@ impl Machine {
             _ if self.cargo_error.is_some() => {
                 self.print_error("this key does nothing while Cargo cannot read the workspace")
             }
-            's' => self.reload_then(KeyCommand::Submit),
+            's' => {
+                self.forget_error(&problem);
+                self.reload_then(KeyCommand::Submit)
+            }
             'c' => self.mode = Mode::Waiting(KeyCommand::ChangeCheck),
             // Only 't' is left.
             _ => self.mode = Mode::Waiting(KeyCommand::Stress),
@@ -218,36 +221,39 @@ impl Machine {
         self.reload_metadata();
     }
 
-    /// Copies the bundle at once if nothing speaks against it and the workspace has no `submit`
-    /// command. Otherwise asks first, and shows the verdict, the address and any warnings.
+    /// Acts on the examination's decision. A `submit` command cannot be undone, so it always gets a
+    /// question, which shows the address.
     fn offer_submission(&mut self, examination: Rc<Examination>) {
-        let Examination { problem, submission, objection, overflow, .. } = &*examination;
-        let Some(submission) = submission else {
-            return self.print_error(format!("{problem} has no file to submit"));
+        let problem = &examination.problem;
+        let (submission, reasons) = match examination.decision() {
+            Decision::Refuse => {
+                return self.print_error(format!("{problem} has no file to submit"));
+            }
+            Decision::Send(submission) => (submission, Vec::new()),
+            Decision::Confirm(submission, reasons) => (submission, reasons),
         };
-        let is_in_doubt = objection.is_some() || overflow.is_some();
         let submit_program = submission
             .recipient
             .command
             .as_ref()
             .map(|words| words.first().map_or("", String::as_str));
-        let question = match (submit_program, is_in_doubt) {
+        let question = match (submit_program, !reasons.is_empty()) {
             (None, false) => return self.deliver(examination),
             (None, true) => format!("Copy {problem} anyway?"),
             (Some(program), false) => format!("Submit {problem} with {program}?"),
             (Some(program), true) => format!("Submit {problem} anyway, with {program}?"),
         };
-        let verdict =
-            objection.as_ref().map_or(examination.verdict().iter().join(""), Objection::to_string);
+        let mut lines = vec![question];
+        if reasons.is_empty() {
+            lines.push(format!("verdict: {}", examination.verdict().iter().join("")));
+        }
+        // The page above the question has the rest of a long reason.
+        lines.extend(reasons.iter().flat_map(|reason| reason.lines().take(2)).map(String::from));
         let url = &submission.recipient.url;
-        let mut lines = vec![
-            question,
-            format!("verdict: {}", verdict.lines().next().unwrap_or_default()),
-            format!("edition: {}", submission.edition),
-            format!("address: {}", if url.is_empty() { "none" } else { url }.escape_debug()),
-        ];
-        let warnings = overflow.clone().into_iter().chain(submission.edition_warning());
-        lines.extend(warnings.map(|warning| format!("warning: {warning}")));
+        lines.push(format!("edition: {}", submission.edition));
+        lines
+            .push(format!("address: {}", if url.is_empty() { "none" } else { url }.escape_debug()));
+        lines.extend(submission.edition_warning().map(|warning| format!("warning: {warning}")));
         let earlier_delivery = self.round.facts.problems[problem].history.of_text(submission);
         lines.extend(earlier_delivery.map(|delivery| match delivery {
             Delivery::NotConfirmed => {
@@ -264,7 +270,7 @@ impl Machine {
         let Examination { problem, objection, other_check, .. } = examination;
         let (check, effect) = match (other_check.clone(), objection) {
             (Some(OtherCheck::Passing(check)), _) => {
-                (Some(check), "Every output that has an answer passes under it.")
+                (Some(check), "Every output then passes, but the statement must allow it.")
             }
             (Some(OtherCheck::None), _) => (
                 Some(Check::None),

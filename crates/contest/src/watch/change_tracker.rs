@@ -9,8 +9,10 @@ use super::machine::Change;
 use super::metadata::{Metadata, MetadataRequest};
 use crate::build::{CurrentDigests, Fingerprint, Input};
 use crate::files::modified;
+use crate::workspace::is_corrected_mtime;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub struct ChangeTracker {
     /// The workspace's `target` folder.
@@ -29,6 +31,8 @@ struct WatchedProblem {
     /// The fingerprint of `source` alone. It is kept apart because an edit to that file moves the
     /// focus to this problem.
     source_fingerprint: Fingerprint,
+    /// The modification time of `source`, which shows a save that leaves the text as it was.
+    mtime: Option<SystemTime>,
     /// The fingerprint of all the problem's known inputs.
     fingerprint: Fingerprint,
 }
@@ -66,7 +70,7 @@ impl ChangeTracker {
         }
     }
 
-    /// The problems whose fingerprints have gone stale since the last call.
+    /// The problems that have been saved, or whose fingerprints have gone stale, since the last call.
     pub fn poll_changes(&mut self) -> Vec<Change> {
         let current = &mut CurrentDigests::of_files(&self.target);
         let mut changes = Vec::new();
@@ -75,6 +79,10 @@ impl ChangeTracker {
                 || !watched.fingerprint.is_fresh(current)
             {
                 changes.push(watched.refresh(name, current));
+            } else if let Some(time) = watched.take_new_mtime()
+                && !is_corrected_mtime(&self.target, time)
+            {
+                changes.push(Change { problem: name.clone(), saved: Some(time), is_stale: false });
             }
         }
         changes
@@ -109,6 +117,7 @@ impl ChangeTracker {
             let new_problem = metadata.new_problems.get(name);
             let mut watched = known.remove(name).unwrap_or_else(|| WatchedProblem {
                 source: facts.source.clone(),
+                mtime: modified(&facts.source),
                 source_fingerprint: Fingerprint::of([Input::File(facts.source.clone())], current),
                 fingerprint: new_problem.map(|new| new.fingerprint.clone()).unwrap_or_default(),
             });
@@ -129,10 +138,19 @@ impl WatchedProblem {
     /// Returns the change to report, and updates the fingerprints to the files as they are, so that
     /// the next change is detected too.
     fn refresh(&mut self, name: &str, current: &mut CurrentDigests) -> Change {
-        let edited =
-            if self.source_fingerprint.is_fresh(current) { None } else { modified(&self.source) };
+        let mut saved = None;
+        if !self.source_fingerprint.is_fresh(current) {
+            self.mtime = modified(&self.source);
+            saved = self.mtime;
+        }
         self.source_fingerprint = Fingerprint::of([Input::File(self.source.clone())], current);
         self.fingerprint = Fingerprint::of(self.fingerprint.inputs(), current);
-        Change { problem: name.into(), edited }
+        Change { problem: name.into(), saved, is_stale: true }
+    }
+
+    /// The solution's modification time, if it has changed since it was last read.
+    fn take_new_mtime(&mut self) -> Option<SystemTime> {
+        let old = std::mem::replace(&mut self.mtime, modified(&self.source));
+        self.mtime.filter(|_| self.mtime != old)
     }
 }

@@ -41,12 +41,14 @@ pub enum Event {
     WorkerEnded,
 }
 
-/// A problem whose fingerprint has gone stale.
+/// A problem whose solution has been saved, or whose fingerprint has gone stale.
 pub struct Change {
     pub problem: String,
-    /// The modification time of the solution's source file, if the content of that file has
-    /// changed. `None` if only another input has, such as a fixture or a library.
-    pub edited: Option<SystemTime>,
+    /// When the solution's source file was saved. `None` if only another input has changed, such as
+    /// a fixture or a library.
+    pub saved: Option<SystemTime>,
+    /// False if the solution was only saved with the same text, so that its result still holds.
+    pub is_stale: bool,
 }
 
 /// What the machine asks the event loop to do.
@@ -57,6 +59,8 @@ pub enum Effect {
     /// question.
     Ask(String),
     Show(Page),
+    /// Replace the page, because no problem is in focus any more.
+    ShowNothing,
     /// Replace the idle worker with a new one, which loads the metadata.
     LoadMetadata,
     /// Have the idle worker delete the stale bundles in `target/submit`, and leftover scratch
@@ -202,13 +206,20 @@ impl Machine {
             self.stop_stress("a newer save");
         }
         if focus_has_moved
-            || changes.iter().any(|change| Some(&change.problem) == old_focus.as_ref())
+            || changes
+                .iter()
+                .any(|change| change.is_stale && Some(&change.problem) == old_focus.as_ref())
         {
             self.cancel("a file has been saved");
         }
-        for Change { problem, .. } in &changes {
+        for Change { problem, is_stale, .. } in &changes {
             let item = WorkItem::to_judge(problem);
-            if self.running.as_ref() == Some(&item) {
+            self.forget_error(problem);
+            let is_running = self.running.as_ref() == Some(&item);
+            if !is_stale && (is_running || self.round.results.contains_key(problem)) {
+                continue;
+            }
+            if is_running {
                 self.stop();
             } else if changes.len() > 1 && !self.round.contains(problem) {
                 continue;
@@ -220,6 +231,16 @@ impl Machine {
             } else if !self.queue.contains(&item) {
                 self.queue.push_back(item);
             }
+        }
+    }
+
+    /// Forgets a problem's result if it is an error, whose cause may be gone although no file has
+    /// changed, as after a full disk.
+    pub(super) fn forget_error(&mut self, problem: &str) {
+        let is_error =
+            |result: Rc<Examination>| matches!(result.objection, Some(Objection::NotJudged(_)));
+        if self.round.complete_result(problem).is_some_and(is_error) && !self.is_pending(problem) {
+            self.round.results.remove(problem);
         }
     }
 
@@ -299,7 +320,9 @@ impl Machine {
 
     /// Shows the page of the problem in focus, unless that page was the last one shown.
     pub(super) fn show(&mut self) {
-        let Some(problem) = self.round.focus.clone() else { return };
+        let Some(problem) = self.round.focus.clone() else {
+            return self.effects.extend(self.shown.take().map(|_| Effect::ShowNothing));
+        };
         let result = self.round.results.get(&problem).cloned();
         let page =
             Page { is_pending: result.is_none() && self.is_pending(&problem), problem, result };

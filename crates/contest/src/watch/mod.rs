@@ -35,7 +35,7 @@ use crate::commands::edit;
 use crate::examine::Examination;
 use crate::report::{VerdictReport, View};
 use crate::status::Status;
-use crate::{delivery, listen, output, submit_folder};
+use crate::{delivery, judge, listen, output, submit_folder};
 use anyhow::{Context, Result, ensure};
 use change_tracker::ChangeTracker;
 use file_events::FileEvents;
@@ -257,6 +257,13 @@ impl Watch<'_> {
                 }
             }
             Effect::Show(page) => self.show(page),
+            Effect::ShowNothing => {
+                if let Some(screen) = &self.screen {
+                    screen.turn_page(true, |_| {
+                        "No problem is in focus. Save a solution, or press an arrow key.".into()
+                    });
+                }
+            }
             Effect::LoadMetadata => {
                 self.idle_worker = None;
                 self.retry_at = None;
@@ -316,7 +323,11 @@ impl Watch<'_> {
         let pane: Option<View> = self.screen.as_ref().map(Screen::view);
         let terminal = Terminal { pane, has_colours: console::colors_enabled() };
         let worker = self.running.insert(self.idle_worker.take().context("no worker")?);
-        worker.request(WorkerRequest::WorkItem(item, terminal));
+        worker.request(WorkerRequest::WorkItem(
+            item,
+            terminal,
+            judge::claim_folder(self.target).into(),
+        ));
         Ok(())
     }
 

@@ -7,6 +7,7 @@
 use super::machine::Change;
 use super::metadata::WorkspaceFacts;
 use crate::examine::Examination;
+use crate::judge::{RiskKind, Verdict};
 use console::style;
 use itertools::Itertools;
 use std::collections::{BTreeMap, BTreeSet};
@@ -103,37 +104,37 @@ impl Round {
         result.is_complete.then(|| result.examination.clone())
     }
 
-    /// Forgets the results of the changed problems, and moves the focus.
+    /// Forgets the stale results, and moves the focus.
     ///
-    /// The focus goes to a problem if its solution is the only one that was edited. If another
+    /// The focus goes to a problem if its solution is the only one that was saved. If another
     /// solution turns out to have been written at the same time, as by `git checkout`, the focus
     /// goes back to where it was.
     pub fn apply_changes(&mut self, changes: &[Change]) {
-        for change in changes {
+        for change in changes.iter().filter(|change| change.is_stale) {
             self.results.remove(&change.problem);
         }
         // With nothing in focus, a lone change to another file, such as a fixture, also sets it.
         if self.focus.is_none()
             && let [only] = changes
-            && only.edited.is_none()
+            && only.saved.is_none()
         {
             self.set_focus(Some(only.problem.clone()));
         }
-        let Some(edited) = changes.iter().filter_map(|change| change.edited).max() else { return };
+        let Some(saved) = changes.iter().filter_map(|change| change.saved).max() else { return };
         let gap_to =
-            |time| edited.duration_since(time).unwrap_or_else(|negative| negative.duration());
+            |time| saved.duration_since(time).unwrap_or_else(|negative| negative.duration());
         let mut batch = match self.last_batch.take() {
-            Some(last) if gap_to(last.time) < BATCH_WINDOW => EditBatch { time: edited, ..last },
+            Some(last) if gap_to(last.time) < BATCH_WINDOW => EditBatch { time: saved, ..last },
             _ => EditBatch {
-                time: edited,
+                time: saved,
                 problems: BTreeSet::new(),
                 focus_before: self.focus.clone(),
             },
         };
-        let edits = changes.iter().filter(|change| change.edited.is_some());
+        let edits = changes.iter().filter(|change| change.saved.is_some());
         batch.problems.extend(edits.map(|edit| edit.problem.clone()));
-        let only_edited = batch.problems.iter().exactly_one().ok().cloned();
-        self.set_focus(only_edited.or(batch.focus_before.clone()));
+        let only_saved = batch.problems.iter().exactly_one().ok().cloned();
+        self.set_focus(only_saved.or(batch.focus_before.clone()));
         self.last_batch = Some(batch);
         self.is_just_imported = false;
     }
@@ -152,20 +153,27 @@ impl Round {
 
     /// The word that follows a problem's verdict in the status line. There is at most one, so that
     /// a round fits on a row. It is the first of these that applies: how this version was delivered
-    /// (such as "copied"), "overflows", or "edited" if only other versions were delivered.
+    /// (such as "copied"), its first risk, or "edited" if only other versions were delivered.
     fn status_word(&self, problem: &str) -> Option<String> {
         let history = &self.facts.problems.get(problem)?.history;
-        if let Some(ProblemResult { examination, .. }) = self.results.get(problem) {
-            if let Some(submission) = &examination.submission
-                && let Some(delivery) = history.of_text(submission)
-            {
-                return Some(delivery.to_string());
-            }
-            if examination.overflow.is_some() {
-                return Some(style("overflows").red().to_string());
-            }
+        // Until it has been judged, we do not know which version this is.
+        let examination = &self.results.get(problem)?.examination;
+        let submission = examination.submission.as_ref();
+        if let Some(delivery) = submission.and_then(|submission| history.of_text(submission)) {
+            return Some(delivery.to_string());
         }
-        if history.is_empty() { None } else { Some("edited".into()) }
+        if let Some(risk) = examination.risks.first()
+            && examination.passes()
+        {
+            let word = match risk.kind {
+                RiskKind::Overflow => "overflows",
+                RiskKind::Exit => "exits",
+                RiskKind::Stderr => "stderr",
+            };
+            return Some(style(word).red().to_string());
+        }
+        let is_known = submission.is_some() || examination.verdict() == Some(Verdict::CompileError);
+        (is_known && !history.is_empty()).then(|| "edited".into())
     }
 
     /// One part of the status line for each problem, such as `[A WA, copied]`. `is_pending` says

@@ -144,10 +144,24 @@ impl World {
             self.fingerprints[at] = None;
             changes.push(Change {
                 problem: PROBLEMS[at].into(),
-                edited: is_solution.then_some(edited),
+                saved: is_solution.then_some(edited),
+                is_stale: true,
             });
         }
         self.handle(Event::Changed(changes));
+    }
+
+    /// Saves a solution without changing it, long after any other save.
+    fn save_unchanged(&mut self, at: usize) {
+        self.clock += 1000;
+        let saved = Some(SystemTime::UNIX_EPOCH + Duration::from_millis(self.clock));
+        let problem = PROBLEMS[at];
+        self.handle(Event::Changed(vec![Change {
+            problem: problem.into(),
+            saved,
+            is_stale: false,
+        }]));
+        assert_eq!(self.machine.round.focus.as_deref(), Some(problem));
     }
 
     /// Lets the idle worker finish loading the metadata. Returns false if none is loading.
@@ -164,8 +178,9 @@ impl World {
         self.loaded_versions = self.current;
         let stale = (0..3)
             .filter(|&at| fingerprints[at].is_some_and(|cargo| cargo != self.current[at].cargo));
-        let changes: Vec<_> =
-            stale.map(|at| Change { problem: PROBLEMS[at].into(), edited: None }).collect();
+        let changes: Vec<_> = stale
+            .map(|at| Change { problem: PROBLEMS[at].into(), saved: None, is_stale: true })
+            .collect();
         for change in &changes {
             self.fingerprints[index(&change.problem)] = None;
         }
@@ -212,7 +227,7 @@ impl World {
     /// Makes one random thing happen: a save, a change that only Cargo sees, a key or a worker's
     /// step.
     fn random_event(&mut self, rng: &mut Rng) {
-        match rng.u8(..40) {
+        match rng.u8(..41) {
             0 | 1 => self.save(&[rng.usize(..3)], rng.bool()),
             2 => self.save(&[0, 1, 2][rng.usize(..2)..], rng.bool()),
             3 => {
@@ -232,6 +247,7 @@ impl World {
                     [Key::Next, Key::Previous, Key::Escape, Key::End, Key::Pasted("sy".into())];
                 self.press(rng.choice(others).unwrap())
             }
+            40 => self.save_unchanged(rng.usize(..3)),
             15..27 => _ = self.step_idle_worker(),
             _ => _ = self.step_running_worker(),
         }

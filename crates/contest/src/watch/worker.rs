@@ -72,8 +72,9 @@ pub enum WorkerRequest {
     LoadMetadata(MetadataRequest),
     /// Delete the stale bundles in `target/submit`, and leftover scratch folders.
     RemoveStaleFiles,
-    /// Do this job, and then exit.
-    WorkItem(WorkItem, Terminal),
+    /// Do this job, and then exit. Save the files of its cases in this folder, which belongs to
+    /// `watch`.
+    WorkItem(WorkItem, Terminal, PathBuf),
 }
 
 /// What a worker must know of the terminal of `watch`.
@@ -141,7 +142,7 @@ impl Worker {
     /// that.
     pub fn request(&mut self, request: WorkerRequest) {
         self.is_editing_files =
-            matches!(&request, WorkerRequest::WorkItem(item, _) if item.task.edits_files());
+            matches!(&request, WorkerRequest::WorkItem(item, ..) if item.task.edits_files());
         _ = self.requests.send(request);
     }
 
@@ -206,7 +207,8 @@ pub fn serve() -> Result<Status> {
                     submit_folder::remove_stale(workspace, &|_| true).map(|()| Status::Fine),
                 );
             }
-            (WorkerRequest::WorkItem(item, terminal), Some(workspace)) => {
+            (WorkerRequest::WorkItem(item, terminal, folder), Some(workspace)) => {
+                crate::judge::share_folder(folder);
                 let _editing = item.task.edits_files().then(|| EDITING_FILES.lock());
                 let done = run_item(workspace, item, &terminal);
                 Cache::evict(&workspace.target, workspace.members.len());

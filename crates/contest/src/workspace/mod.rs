@@ -23,6 +23,7 @@ pub use cargo::{Artifacts, Cargo, cargo, is_published, is_system_error, output_o
 pub use config::{command_of_setting, fill};
 pub use fixtures::{Fixture, Fixtures, INVALID};
 pub use icpc::IcpcPackage;
+pub use mtimes::is_corrected_mtime;
 pub use naming::short_list;
 pub use problem::{HelperRole, Problem};
 pub use profile::Profile;

@@ -16,6 +16,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
+/// A file in the target folder. It has the mtime that was last given to a source.
+const MARKER: &str = "contest/corrected-mtime";
+
 /// The digest of a file's content, and its mtime.
 type Stamp = (String, SystemTime);
 type SourceStamps = BTreeMap<PathBuf, Stamp>;
@@ -40,7 +43,7 @@ pub fn build_with_corrected_mtimes(
         DepInfoFiles { root: &workspace.root, folder, registry, newest: SystemTime::UNIX_EPOCH };
     let mut sources = dep_info.new_sources();
     sources.extend(saved.keys().cloned());
-    let mut stamps = touch_changed(sources, &saved, dep_info.newest)?;
+    let mut stamps = touch_changed(sources, &saved, dep_info.newest, &workspace.target)?;
     if stamps != saved {
         save(&stamps)?;
     }
@@ -64,6 +67,11 @@ pub fn build_with_corrected_mtimes(
     Ok(artifacts)
 }
 
+/// Whether a source got this mtime from the tool, and not from a save.
+pub fn is_corrected_mtime(target: &Path, mtime: SystemTime) -> bool {
+    files::modified(&target.join(MARKER)) == Some(mtime)
+}
+
 /// Waits for any other build in the folder. The lock lasts until the returned file is dropped.
 fn lock_folder(folder: &Path) -> Result<File> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("sources.lock")));
@@ -80,14 +88,18 @@ fn touch_changed(
     sources: BTreeSet<PathBuf>,
     saved: &SourceStamps,
     last_build: SystemTime,
+    target: &Path,
 ) -> Result<SourceStamps> {
+    let new_mtime = SystemTime::now().max(last_build + Duration::from_millis(1));
     let mut stamps = SourceStamps::new();
     for source in sources {
         let Some(stamp) = stamp_of(&source) else { continue };
         let has_changed = saved.get(&source) != Some(&stamp);
         let (digest, mut mtime) = stamp;
         if has_changed && mtime <= last_build {
-            touch(&source, SystemTime::now().max(last_build + Duration::from_millis(1)))
+            let marker = target.join(MARKER);
+            _ = File::create(&marker).and_then(|file| file.set_modified(new_mtime));
+            touch(&source, new_mtime)
                 .with_context(|| format!("cannot tell Cargo that {} changed", shown(&source)))?;
             mtime = source.metadata()?.modified()?;
         }

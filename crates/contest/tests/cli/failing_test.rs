@@ -80,3 +80,50 @@ fn a_case_without_an_answer_shows_its_output_and_its_stderr() {
     scratch.write("fixtures/p/mine.in", "20");
     judge(&scratch, "read n; echo $((n * 2)); echo \"n is $n\" >&2").exits(0).record_stdout();
 }
+
+#[test]
+fn a_solution_that_reads_empty_lines_at_the_end_is_shown_with_the_right_stderr() {
+    let _transcript = Transcript::start();
+    // The answer to an empty test is 0, as are those of tests 7 and 8 and the wrong one of test 9.
+    let scratch = many(|k| format!("{}\n", if (7..9).contains(&k) { 0 } else { k }));
+    scratch.solution(
+        r#"fn read() -> u32 {
+            let mut line = String::new();
+            std::io::stdin().read_line(&mut line).unwrap();
+            line.trim().parse().unwrap_or(0)
+        }
+        fn main() {
+            for test in 1..=read() {
+                eprintln!("--- test {test}");
+                let k = read();
+                // Only the first test's line is random, so that the snapshot is not.
+                let size = if k == 1 { 9 } else { 1 };
+                eprintln!("{:?}", (k..k + size).collect::<std::collections::HashSet<_>>());
+                let _n = read();
+                #[cfg(not(ONLINE_JUDGE))]
+                println!("n = {_n}");
+                println!("{}", if (7..10).contains(&k) { 0 } else { k });
+            }
+        }"#,
+    );
+    scratch.contest("judge p").exits(1).record_stdout();
+}
+
+#[test]
+fn the_local_build_adds_to_a_case_without_an_answer_unless_it_reads_its_own_file() {
+    let _transcript = Transcript::start();
+    let scratch = problem("");
+    scratch.write("fixtures/p/mine.in", "20");
+    let solution = |local: &str| {
+        let read =
+            "let n: u8 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();";
+        format!(
+            "fn main() {{ #[cfg(not(ONLINE_JUDGE))] {local}; {read}\nprintln!(\"{{}}\", n + 255) }}"
+        )
+    };
+    for local in ["eprintln!(\"only local\")", "std::fs::read(\"input.txt\").unwrap()", "missing()"]
+    {
+        scratch.solution(solution(local));
+        scratch.contest("judge p").exits(1).record_stdout().record_stderr();
+    }
+}

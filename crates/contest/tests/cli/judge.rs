@@ -214,7 +214,7 @@ fn a_sample_dialogue_is_played_to_a_solution_that_has_no_interactor() {
     let talks = "read n; echo '? 4'; read a; echo '? 1'; read b; echo \"! $a $b\"";
     let said = judge(&scratch, talks).exits(2).stdout_has(&["1 unchecked"]).record_stderr();
     assert!(!said.stdout.contains("flush"), "{said:?}");
-    let dialogue = scratch.read("target/contest/failures/p/page/a/dialogue.txt");
+    let dialogue = scratch.read("target/contest/failures/1/p/page/a/dialogue.txt");
     assert_eq!(dialogue, "<9\n>? 4\n<less\n>? 1\n<more\n>! less more\n");
     for commands in [
         "while read a; do echo '? 1'; done; exit 9",

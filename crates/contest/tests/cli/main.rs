@@ -22,6 +22,8 @@ mod new;
 #[cfg(target_os = "linux")]
 mod pane;
 #[cfg(target_os = "linux")]
+mod risks;
+#[cfg(target_os = "linux")]
 mod round;
 #[allow(dead_code)] // what only the tests of bundles use
 mod scratch;

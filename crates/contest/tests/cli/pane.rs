@@ -86,3 +86,34 @@ fn another_contest_starts_a_new_round_unless_a_question_is_open() {
     import("last", "A. Four");
     assert!(!terminal.shows("[A -]\r\n> last-a-four").contains('…'));
 }
+
+#[test]
+fn any_save_moves_the_focus_and_another_command_leaves_the_files_alone() {
+    let scratch = round();
+    scratch.script("pager", "cat >paged; echo done paging");
+    let mut terminal = watch(&scratch, &[("PAGER", "./pager")]);
+    scratch.solution(printing("777"));
+    terminal.shows("[p WA]");
+    scratch.write(Q, printing("3"));
+    terminal.shows("[q AC]");
+    std::fs::write(scratch.join("crates/p/src/main.rs"), printing("777")).unwrap();
+    terminal.shows("> p");
+
+    scratch.script("other", "echo 888");
+    scratch.contest("judge p --solution other").exits(1);
+    terminal.falls_quiet_with("> p");
+    terminal.press("v").shows("done paging");
+    assert!(scratch.read("paged").contains("\n777") && !scratch.read("paged").contains("888\n"));
+}
+
+#[test]
+fn a_deleted_problem_leaves_the_page() {
+    let _transcript = Transcript::start();
+    let scratch = round();
+    let mut terminal = watch(&scratch, &[]);
+    scratch.solution(printing("777"));
+    terminal.shows("[p WA]");
+    std::fs::remove_dir_all(scratch.join("crates/p")).unwrap();
+    terminal.falls_quiet_with("[q -]");
+    terminal.record_rows(3);
+}

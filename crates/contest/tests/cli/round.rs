@@ -78,7 +78,7 @@ fn a_sample_is_shown_whole_and_a_larger_case_by_its_ends() {
     scratch.write("fixtures/p/a.in", lines(30));
     judge(&scratch, "cat >&2").exits(1).record_stdout();
     scratch.write("fixtures/p/a.in", lines(9000));
-    let kept = "target/contest/failures/p/a/stderr.txt";
+    let kept = "target/contest/failures/1/p/a/stderr.txt";
     judge(&scratch, "cat >&2").exits(1).record_stdout();
     assert_eq!(scratch.read(kept), lines(9000));
 }

@@ -49,13 +49,13 @@ fn a_command_gets_the_file_unless_it_is_rejected() {
 
 #[test]
 #[cfg(unix)]
-fn a_solution_that_no_case_has_run_needs_anyway() {
-    for (check, has_case, status) in [("tokens", false, 2), ("none", false, 2), ("none", true, 0)] {
+fn a_solution_that_no_case_has_checked_needs_anyway() {
+    for (check, has_case) in [("tokens", false), ("none", false), ("none", true)] {
         let scratch = Scratch::with_problem(&format!("url = \"u\"\ncheck = \"{check}\""));
         record_submissions(&scratch);
         has_case.then(|| scratch.write("fixtures/p/a.in", ""));
-        scratch.contest("submit p").exits(status);
-        assert_eq!(scratch.has("sent"), has_case);
+        scratch.contest("submit p").exits(2);
+        assert!(!scratch.has("sent"));
         scratch.contest("submit p --anyway").exits(0).stdout_has(&["Accepted"]);
     }
 }
