@@ -2,7 +2,7 @@
 
 use crate::scratch::{Scratch, problem};
 use crate::submit::record_submissions;
-use crate::terminal::{READY, Terminal};
+use crate::terminal::{ASKING, READY, Terminal};
 use crate::transcript::Transcript;
 
 /// Solutions that print the right answer here, each with its word in the status line.
@@ -51,4 +51,18 @@ fn submit_asks_on_a_terminal() {
         assert_eq!(terminal.program.wait().unwrap().code(), Some(status));
         assert_eq!(scratch.has("sent"), key == "y");
     }
+}
+
+#[test]
+fn s_judges_again_after_an_error() {
+    let scratch = submittable("check.checker = \"check\"");
+    scratch.script("crates/p/check", &format!("test -e {:?} || exit 42", scratch.join("full")));
+    scratch.write("full", "");
+    let mut terminal = Terminal::start(&mut scratch.tool("watch"));
+    terminal.shows(READY);
+    scratch.solution("fn main() { print!(\"2\") }");
+    terminal.falls_quiet_with("[p error]");
+    std::fs::remove_file(scratch.join("full")).unwrap();
+    terminal.press("s").shows("[p AC]");
+    terminal.shows(ASKING);
 }
