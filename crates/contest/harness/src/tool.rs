@@ -1,12 +1,16 @@
 //! Finding and building the `contest` tool, whose source is in the user's workspace.
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{env, thread, time::Duration};
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, fs, thread};
 
 const MANIFEST: &str = "crates/contest/Cargo.toml";
+/// Whether a copy of the tool is run. Windows cannot replace an executable while it runs, as it does
+/// under `watch`. On macOS, every build deletes and rewrites it, even if nothing has changed.
+const NEEDS_COPY: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The tool's source, in `crates/contest`. It is a Cargo workspace of its own, inside the user's.
 pub struct Tool {
@@ -62,7 +66,8 @@ impl Tool {
         let diagnostics = show_progress(cargo.stderr.take().expect("it is piped"));
         let messages = messages.join().expect("reading does not panic")?;
         match (cargo.wait()?.success(), last_executable(&messages)) {
-            (true, Some(tool)) => runnable_copy(tool),
+            (true, Some(tool)) if NEEDS_COPY => copy_patiently(&tool),
+            (true, Some(tool)) => Ok(tool),
             _ => Err(io::Error::other(diagnostics)),
         }
     }
@@ -124,23 +129,36 @@ fn last_executable(messages: &str) -> Option<PathBuf> {
     }
 }
 
-/// The file to run, which on Unix is `tool` itself. On Windows it is a copy, because Cargo could
-/// not replace the executable while it is running, as it is under `watch`.
-fn runnable_copy(tool: PathBuf) -> io::Result<PathBuf> {
-    use std::{fs, time::UNIX_EPOCH};
-    if cfg!(unix) {
-        return Ok(tool);
+/// Tries for a second, since another Cargo may be rewriting the executable.
+fn copy_patiently(tool: &Path) -> io::Result<PathBuf> {
+    for _ in 0..50 {
+        match copy(tool) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                thread::sleep(Duration::from_millis(20))
+            }
+            result => return result,
+        }
     }
-    let built = tool.metadata()?.modified()?.duration_since(UNIX_EPOCH);
+    copy(tool)
+}
+
+/// A copy of the executable, in a folder that is named after its modification time. Cargo keeps that
+/// time when it rewrites the file, so there is one copy for each real build.
+fn copy(tool: &Path) -> io::Result<PathBuf> {
+    let built = tool.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     let copies = tool.with_file_name("contest-copies");
-    let copy = copies.join(format!("{}/contest.exe", built.unwrap_or_default().as_nanos()));
-    if !copy.exists() {
-        // Delete older copies. That fails harmlessly for one that is still running.
-        _ = fs::remove_dir_all(&copies);
-        let partial = copy.with_extension(std::process::id().to_string());
-        fs::create_dir_all(copy.with_file_name(""))?;
-        fs::copy(tool, &partial)?;
-        _ = fs::rename(partial, &copy);
+    let folder = copies.join(built.as_nanos().to_string());
+    let copy = folder.join(tool.file_name().unwrap_or_default());
+    if copy.exists() {
+        return Ok(copy);
+    }
+    fs::create_dir_all(&folder)?;
+    let partial = copy.with_extension(std::process::id().to_string());
+    fs::copy(tool, &partial)?;
+    // On Windows these fail harmlessly for a copy that is running.
+    _ = fs::rename(partial, &copy);
+    for older in fs::read_dir(copies)?.flatten().filter(|entry| entry.path() != folder) {
+        _ = fs::remove_dir_all(older.path());
     }
     Ok(copy)
 }

@@ -20,7 +20,7 @@ pub use job::{Exit, Interactor, Job, LimitExceeded, Limits, NamedFiles, Program,
 pub use launch::{Ending, command_of, launch, run_in_foreground, split_command};
 pub use os::{
     detach, end_on_closed_pipe, identity, is_executable, is_in_foreground, is_terminal_gone,
-    lower_priority, quoted, set_stack_limit, stack_argument, touch, user_command,
+    keep_raw_mode, lower_priority, quoted, set_stack_limit, stack_argument, touch, user_command,
 };
 pub use pool::in_parallel;
 pub use relay::{JUDGE, SOLUTION};

@@ -112,6 +112,9 @@ impl Watch<'_> {
     /// One turn of the event loop: handles file changes, at most one key, and the workers'
     /// messages.
     fn step(&mut self) {
+        if let Some(screen) = &self.screen {
+            screen.keep_raw_mode();
+        }
         let key = self.keys.next();
         let timeout = if key.is_some() {
             Duration::ZERO
@@ -225,7 +228,7 @@ impl Watch<'_> {
             return self.handle_load_failure(cargo_error);
         }
         if std::mem::take(&mut self.must_subscribe) {
-            self.file_events.subscribe(self.root, &metadata.packages);
+            self.file_events.subscribe(self.root, self.target, &metadata.packages);
         }
         self.handle(Event::MetadataLoaded(metadata.facts, changes));
     }

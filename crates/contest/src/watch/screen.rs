@@ -3,7 +3,7 @@
 //! content into the terminal's scrollback.
 
 use crate::output::{self, Stream};
-use crate::process::{is_in_foreground, is_terminal_gone};
+use crate::process::{is_in_foreground, is_terminal_gone, keep_raw_mode};
 use crate::report::View;
 use crate::status::Status;
 use console::{measure_text_width, truncate_str};
@@ -59,6 +59,15 @@ impl Screen {
         let result = work();
         _ = enter();
         result
+    }
+
+    /// Returns to raw mode if another program has left it.
+    pub fn keep_raw_mode(&self) {
+        // The lock keeps this from undoing a `leave` on another thread.
+        let pane = pane();
+        if pane.status.is_some() {
+            keep_raw_mode();
+        }
     }
 
     /// The room for a page: the terminal's size, less the status line.
@@ -153,6 +162,7 @@ fn spawn_exit_watcher() {
 fn enter() -> io::Result<()> {
     let mut pane = pane();
     terminal::enable_raw_mode()?;
+    keep_raw_mode();
     _ = execute!(io::stdout(), EnableBracketedPaste);
     _ = execute!(io::stdout(), Hide);
     // Another program may have left the cursor in the middle of a line, which the status line would

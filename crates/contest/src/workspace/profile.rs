@@ -31,6 +31,13 @@ const DEV: &[&str] = &[
     "--config=profile.dev.incremental=false",
 ];
 
+/// macOS can refuse to load a procedural macro that has been stripped. Cargo strips whatever has no debug
+/// symbols, unless it is told not to.
+const UNSTRIPPED_MACROS: &[&str] = &[
+    "--config=profile.dev.build-override.strip=false",
+    "--config=profile.release.build-override.strip=false",
+];
+
 impl Profile {
     /// Whether it is a form of the judge's build, which gets none of the user's variables and flags.
     pub fn is_judge_build(self) -> bool {
@@ -49,8 +56,8 @@ impl Profile {
         }
     }
 
-    pub(super) fn cargo_flags(self) -> &'static [&'static str] {
-        match self {
+    pub(super) fn cargo_flags(self) -> Vec<&'static str> {
+        let own: &[&str] = match self {
             Profile::Judge => &[
                 "--release",
                 "--config=profile.release.panic='unwind'",
@@ -61,7 +68,8 @@ impl Profile {
             Profile::CheckedHelper => {
                 &["--release", "--config=profile.release.overflow-checks=true"]
             }
-        }
+        };
+        [own, UNSTRIPPED_MACROS].concat()
     }
 
     /// Flags for rustc. They come after those from the user's own profiles, and so override them.

@@ -202,3 +202,29 @@ fn the_setting_open_opens_the_first_problem_of_an_import() {
     assert!(eventually(|| opened().contains("c-three/src/main.rs") && opened().contains("a-one")));
     assert!(!opened().contains("b-two"));
 }
+
+#[test]
+fn a_key_that_cannot_be_parsed_freezes_nothing() {
+    let scratch = round();
+    let mut terminal = watch(&scratch, &[]);
+    // Shift-Enter in Ghostty, and the keypad's 5.
+    for (key, answer, verdict) in [("\x1b[27;2;13~", "2", "[p AC]"), ("\x1b[E", "7", "[p WA]")] {
+        terminal.press(key).screen(200);
+        scratch.solution(printing(answer));
+        terminal.shows(verdict);
+    }
+}
+
+#[test]
+fn the_keys_work_after_a_slow_launcher_has_restored_the_terminal() {
+    let scratch = round();
+    // As Node does, it restores the settings that it found, from the background.
+    scratch.script("code", "trap '' TTOU; old=$(stty -g); sleep 2; stty \"$old\"; touch restored");
+    scratch.append("Cargo.toml", "metadata.contest.open = [\"./code\", \"{file}\"]");
+    let mut terminal = watch(&scratch, &[]);
+    terminal.press("\x1b[C").falls_quiet_with("[p WA]");
+    terminal.press("e");
+    assert!(eventually(|| scratch.has("restored")));
+    terminal.screen(200);
+    terminal.press("\x1b[C").shows("> q");
+}

@@ -23,7 +23,8 @@ pub use child::{
     quoted, set_stack_limit, stack_argument, stdin_has_closed, touch, user_command,
 };
 pub use terminal::{
-    in_foreground, is_in_foreground, is_interruption, is_terminal_gone, waits_for_terminal,
+    in_foreground, is_in_foreground, is_interruption, is_terminal_gone, keep_raw_mode,
+    waits_for_terminal,
 };
 pub use tree::{adopt_orphans, is_waiting_on_pipe, kill_descendants, sample_descendants};
 

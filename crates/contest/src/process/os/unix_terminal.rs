@@ -2,6 +2,7 @@
 //! Ctrl-C.
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, getpgrp, kill_process_group, waitid};
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -17,6 +18,22 @@ pub fn is_in_foreground() -> bool {
 pub fn is_terminal_gone() -> bool {
     // SAFETY: the call takes no pointer.
     unsafe { libc::tcgetpgrp(libc::STDIN_FILENO) < 0 }
+}
+
+/// Puts the terminal in a raw mode in which a read never blocks, unless it is in that mode.
+///
+/// With a blocking read, crossterm waits for the next key after one that it cannot parse. And the mode
+/// can be lost at any time, since an editor's launcher may restore the old settings when it exits.
+pub fn keep_raw_mode() {
+    let Ok(mut settings) = tcgetattr(io::stdin()) else { return };
+    let is_raw = !settings.local_modes.intersects(LocalModes::ICANON | LocalModes::ECHO);
+    if (is_raw && settings.special_codes[SpecialCodeIndex::VMIN] == 0) || !is_in_foreground() {
+        return;
+    }
+    settings.make_raw();
+    settings.special_codes[SpecialCodeIndex::VMIN] = 0;
+    settings.special_codes[SpecialCodeIndex::VTIME] = 0;
+    _ = tcsetattr(io::stdin(), OptionalActions::Now, &settings);
 }
 
 /// Whether a detached child has been stopped, as it is when it tries to use the terminal.

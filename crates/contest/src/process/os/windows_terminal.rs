@@ -15,6 +15,9 @@ pub fn is_terminal_gone() -> bool {
     false
 }
 
+/// crossterm reads whole events from a console, and so never blocks in the middle of one.
+pub fn keep_raw_mode() {}
+
 pub fn waits_for_terminal(_child: &Child) -> bool {
     false
 }
