@@ -32,10 +32,13 @@ const DEV: &[&str] = &[
 ];
 
 /// macOS can refuse to load a procedural macro that has been stripped. Cargo strips whatever has no debug
-/// symbols, unless it is told not to.
+/// symbols, unless it is told not to. Any setting for `package.'*'` makes it forget that, so it is told
+/// there too.
 const UNSTRIPPED_MACROS: &[&str] = &[
     "--config=profile.dev.build-override.strip=false",
+    "--config=profile.dev.package.'*'.strip=false",
     "--config=profile.release.build-override.strip=false",
+    "--config=profile.release.package.'*'.strip=false",
 ];
 
 impl Profile {
