@@ -22,9 +22,9 @@ impl Tokens {
         let word = self.word();
         let value = word.as_ref().and_then(|word| word.parse().ok());
         value.ok_or_else(|| {
-let wanted = any::type_name::<T>();
-let found = word.as_deref().unwrap_or("the end");
-            assert!(self.is_solutions, "expected {wanted}, found {found}");
+            let wanted = any::type_name::<T>();
+            let found = word.as_deref().unwrap_or("the end");
+            assert!(self.is_solutions, "expected {}, found {}", wanted, found);
             format!("expected {wanted}, found {found}")
         })
     }
@@ -74,5 +74,5 @@ pub fn seed_and_size() -> (u64, usize) {
 
 fn argument<T: FromStr>(at: usize) -> T {
     let value = env::args().nth(at).and_then(|word| word.parse().ok());
-    value.unwrap_or_else(|| panic!("argument {at} is missing or bad"))
+    value.unwrap_or_else(|| panic!("argument {} is missing or bad", at))
 }

@@ -44,7 +44,7 @@ fn read_bite() -> Option<Bite> {
 /// The bite that makes the margins xor to 0, or `None` if they already do.
 fn winning_bite(margins: Margins) -> Option<Bite> {
     let xor = margins.iter().fold(0, |xor, margin| xor ^ margin);
-    let (side, margin) = margins.into_iter().find_position(|&m| m ^ xor < m)?;
+    let (side, margin) = margins.iter().copied().find_position(|&m| m ^ xor < m)?;
     let depth = margin - (margin ^ xor);
     Some(Bite { side, depth })
 }

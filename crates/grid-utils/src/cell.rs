@@ -110,7 +110,7 @@ impl Cell for char {
     }
 
     fn to_byte(self) -> u8 {
-        u8::try_from(self).ok().filter(u8::is_ascii).expect("the cell is not ASCII")
+        self.is_ascii().then_some(self as u8).expect("the cell is not ASCII")
     }
 
     fn to_char(self) -> char {

@@ -107,7 +107,7 @@ impl fmt::Display for Dir {
     }
 }
 
-impl TryFrom<char> for Dir {
+impl std::convert::TryFrom<char> for Dir {
     /// The character that is not a direction.
     type Error = char;
 
@@ -123,7 +123,7 @@ impl FromStr for Dir {
     fn from_str(text: &str) -> Result<Dir, &'static str> {
         // proconio reads a `Dir` by this function, and leaves a byte-order mark on the first token.
         let text = text.trim_start_matches('\u{feff}');
-        let dir = text.parse::<char>().ok().and_then(|symbol| symbol.try_into().ok());
-        dir.ok_or("expected one of UDLR, NSWE or ^v<>")
+        let byte = text.bytes().next().filter(|&byte| text.len() == 1 && Dir::accepts(byte));
+        byte.map(Dir::from_byte).ok_or("expected one of UDLR, NSWE or ^v<>")
     }
 }

@@ -156,7 +156,7 @@ impl<T> Grid<T> {
     /// As [`Grid::rows`], for changing their cells. O(rows).
     pub fn rows_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut [T]> + ExactSizeIterator {
         let Size { rows, cols } = self.size;
-        let mut slices = Vec::from_iter(self.cells.chunks_mut(cols.max(1)));
+        let mut slices: Vec<_> = self.cells.chunks_mut(cols.max(1)).collect();
         // A grid without columns still has its rows.
         slices.resize_with(rows, Default::default);
         slices.into_iter()

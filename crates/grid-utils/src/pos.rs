@@ -69,7 +69,7 @@ impl Pos {
     /// If one is negative.
     #[track_caller]
     pub fn to_usize(self) -> (usize, usize) {
-        assert!(self.row >= 0 && self.col >= 0, "{self} is negative");
+        assert!(self.row >= 0 && self.col >= 0, "{} is negative", self);
         (self.row as usize, self.col as usize)
     }
 

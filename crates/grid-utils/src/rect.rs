@@ -82,7 +82,7 @@ impl Rect {
     pub(crate) fn assert_inside(self, grid: Size) {
         let Rect { min, max } = self;
         let inside = grid.contains(min) && grid.contains(max);
-        assert!(inside, "{min} to {max} is outside the {grid} grid");
+        assert!(inside, "{} to {} is outside the {} grid", min, max, grid);
     }
 }
 
@@ -109,7 +109,7 @@ impl<Rows: RangeBounds<usize>, Cols: RangeBounds<usize>> Area for (Rows, Cols) {
         let (top, bottom) = half_open(self.0, grid.rows);
         let (left, right) = half_open(self.1, grid.cols);
         let is_inside = bottom <= grid.rows && right <= grid.cols;
-        assert!(is_inside, "({top}..{bottom}, {left}..{right}) is outside the {grid} grid");
+        assert!(is_inside, "{:?} is outside the {} grid", (top..bottom, left..right), grid);
         // A reversed range counts as empty.
         ((top.min(bottom), left.min(right)).into(), (bottom, right).into())
     }

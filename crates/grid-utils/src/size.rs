@@ -62,14 +62,14 @@ impl Size {
     #[inline]
     #[track_caller]
     pub(crate) fn row_range(self, row: usize) -> ops::Range<usize> {
-        assert!(row < self.rows, "row {row} is outside the {self} grid");
+        assert!(row < self.rows, "row {} is outside the {} grid", row, self);
         row * self.cols..(row + 1) * self.cols
     }
 
     /// The cell that has this [`index`](Size::index). O(1). It panics if none has.
     #[track_caller]
     pub fn position(self, index: usize) -> Pos {
-        assert!(index < self.area(), "cell {index} is outside the {self} grid");
+        assert!(index < self.area(), "cell {} is outside the {} grid", index, self);
         (index / self.cols, index % self.cols).into()
     }
 
@@ -85,7 +85,7 @@ impl Size {
 #[cold]
 #[track_caller]
 fn panic_outside(pos: Pos, size: Size) -> ! {
-    panic!("{pos} is outside the {size} grid")
+    panic!("{} is outside the {} grid", pos, size)
 }
 
 /// Prints `rows x cols`.

@@ -1,8 +1,8 @@
 //! `Sums`, a table of two-dimensional prefix sums (a summed-area table).
 
 use crate::{Area, Grid, Pos, Size};
-use std::any::type_name;
 use std::ops::{Add, Sub};
+use std::{any::type_name, convert::TryInto};
 
 /// The sums of a grid's rectangles, each in O(1). It is made by [`Grid::sums`].
 #[derive(Clone, Debug)]
@@ -97,7 +97,7 @@ impl<T: Copy + Sub<Output = T>> Sums<T> {
                 let sum = rectangle_sum(table, area);
                 let kind = type_name::<T>();
                 let Some(sum) = narrow(sum) else {
-                    panic!("the sum {sum} overflows {kind}; map the grid to a wider type first")
+                    panic!("the sum {} overflows {}; map the grid to a wider type first", sum, kind)
                 };
                 sum
             }

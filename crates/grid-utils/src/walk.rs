@@ -5,13 +5,13 @@ use crate::{Dir, Grid, Offset, Place, Pos, Size};
 impl Size {
     /// Those of [`Pos::neighbours4`] that are inside. O(1).
     pub fn neighbours4(self, pos: Pos) -> impl Iterator<Item = Pos> {
-        let all = pos.neighbours4().into_iter();
+        let all = IntoIterator::into_iter(pos.neighbours4());
         all.filter(move |&next| self.contains(next))
     }
 
     /// Those of [`Pos::neighbours8`] that are inside. O(1).
     pub fn neighbours8(self, pos: Pos) -> impl Iterator<Item = Pos> {
-        let all = pos.neighbours8().into_iter();
+        let all = IntoIterator::into_iter(pos.neighbours8());
         all.filter(move |&next| self.contains(next))
     }
 }

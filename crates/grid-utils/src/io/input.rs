@@ -13,7 +13,7 @@ use super::tokens::BYTE_ORDER_MARK;
 use crate::{reject, require};
 use proconio::source::Source;
 use std::io::{self, BufRead, BufReader, Stdin};
-use std::{collections::VecDeque, mem, str};
+use std::{collections::VecDeque, convert::TryInto, mem, str};
 
 /// A text to [`read!`](crate::read) from, which is also a source for proconio's `input!`.
 ///

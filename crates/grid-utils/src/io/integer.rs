@@ -4,7 +4,7 @@
 use super::input::{eight_bytes, ONES};
 use super::{read::Read, tokens::parse, Count, Input, Int};
 use crate::{require, Isize1, Usize1};
-use std::{io::BufRead, str::FromStr};
+use std::{convert::TryFrom, io::BufRead, str::FromStr};
 
 /// A type that `read!` reads as a plain integer: a primitive, or the marker `Int` or `Count`.
 pub trait Integer {

@@ -56,9 +56,9 @@ impl Deref for Moves {
     }
 }
 
-impl FromIterator<Dir> for Moves {
+impl std::iter::FromIterator<Dir> for Moves {
     fn from_iter<I: IntoIterator<Item = Dir>>(dirs: I) -> Moves {
-        Moves(Vec::from_iter(dirs))
+        Moves(dirs.into_iter().collect())
     }
 }
 

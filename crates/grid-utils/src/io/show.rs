@@ -4,7 +4,7 @@
 use super::Print;
 use crate::Grid;
 use std::collections::{BTreeSet, VecDeque};
-use std::fmt::Display;
+use std::{fmt::Display, iter::FromIterator};
 
 /// `outln!` calls `Value(&x).printable()`. As in autoref specialisation, that resolves to the
 /// inherent method below if `x` implements [`Print`], and otherwise to

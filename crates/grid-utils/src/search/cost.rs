@@ -21,7 +21,7 @@ impl Amount for bool {
     }
 }
 
-impl<T: TryInto<i64>> Amount for Option<T> {
+impl<T: std::convert::TryInto<i64>> Amount for Option<T> {
     const IS_UNIT: bool = false;
     #[track_caller]
     fn amount(self) -> Option<u64> {

@@ -6,7 +6,7 @@
 
 use super::{Cells, Lookup, Space};
 use crate::{Dir, Pos, Size};
-use std::marker::PhantomData;
+use std::{convert::TryInto, marker::PhantomData};
 
 /// The states of [`Size::search_states`]: a copy of the grid for each value that goes with a cell.
 #[derive(Clone)]

@@ -14,9 +14,10 @@ impl<S: Clone + Eq + Hash> Space for Hashed<S> {
     type State = S;
 
     fn number(&mut self, state: S) -> usize {
+        let states = &mut self.states;
         *self.numbers.entry(state).or_insert_with_key(|state| {
-            self.states.push(state.clone());
-            self.states.len() - 1
+            states.push(state.clone());
+            states.len() - 1
         })
     }
 

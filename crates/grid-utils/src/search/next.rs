@@ -90,8 +90,8 @@ impl<States: Space, C: Cost> Next<States, C> {
         }
         self.reached.length = 0;
         buffer.clear();
-        if let Some((total, state)) = self.queue.pop() {
-            self.distance = total.try_into().expect("the total cost overflows");
+        if let Some((sum, state)) = self.queue.pop() {
+            self.distance = std::convert::TryInto::try_into(sum).expect("the total cost overflows");
             buffer.push(state);
         }
         buffer

@@ -2,6 +2,7 @@
 
 use super::{stack::Stack, Cells, Cost, Search};
 use crate::{Grid, Offset, Pos};
+use std::convert::TryFrom;
 
 /// The connected regions of a grid, numbered from 0 in the order of their first starts.
 #[derive(Clone, Debug)]
@@ -79,7 +80,7 @@ impl<C: Cost, Rule: FnMut(Pos, Pos) -> C, Step: Offset + Copy> Search<'_, Rule, 
         if let Some(wall) = seeds.iter().copied().find(|&start| self.is_wall(start)) {
             let has_floor =
                 seeds.into_iter().chain(last_skipped).any(|start| self.allows(start, start));
-            assert!(!has_floor, "the start {wall} is a wall by the rule, and would join rooms; start only from the floor");
+            assert!(!has_floor, "the start {} is a wall by the rule, and would join rooms; start only from the floor", wall);
         }
         Regions { numbers, sizes }
     }

@@ -2,6 +2,7 @@
 
 use super::{space::Space, store::Store, Rule, Search};
 use crate::{Dir, Moves, Offset, Pos};
+use std::convert::TryFrom;
 
 /// A cheapest path from a start to a goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +22,7 @@ impl Route {
     #[must_use]
     #[track_caller]
     pub fn moves(&self) -> Moves {
-        let dir = |pair: &[Pos]| Dir::ALL.into_iter().find(|&dir| pair[0] + dir == pair[1]);
+        let dir = |pair: &[Pos]| Dir::ALL.iter().copied().find(|&dir| pair[0] + dir == pair[1]);
         let dirs = self.positions.windows(2).map(dir);
         dirs.collect::<Option<_>>().expect("a step is not a Dir")
     }
@@ -62,7 +63,7 @@ impl<R: Rule<States>, States: Space, Step: Offset + Copy> Search<'_, R, States, 
         // For each state, the number of its parent plus 1. A start has 0.
         let mut parents = Store::<u32>::default();
         let set_parent =
-            |from: usize, to| *parents.slot(to) = (from + 1).try_into().expect("too many states");
+            |from: usize, to| *parents.slot(to) = u32::try_from(from + 1).expect("too many states");
         let (found, space) = self.explore(space, starts, set_parent, is_goal);
         let (goal, cost) = found?;
         let parent_of = |&number: &usize| (*parents.get(number)? as usize).checked_sub(1);

@@ -126,7 +126,7 @@ impl<States: Space> Distances<States> {
     /// Each state that can be reached, with its cost.
     pub fn iter(&self) -> impl Iterator<Item = (States::State, i64)> + '_ {
         let entries = self.costs.entries();
-        entries.filter_map(|(number, cost)| cost.map(|cost| (self.space.state(number), cost)))
+        entries.filter_map(move |(number, cost)| cost.map(|cost| (self.space.state(number), cost)))
     }
 }
 
@@ -148,7 +148,7 @@ impl<S: Located + Debug> Distances<Dense<S>> {
         let size = self.space.cells.size;
         // Each value has its own copy of the grid. Find the first reachable state in each copy.
         let reachable = self.costs.entries().filter(|(_, cost)| cost.is_some());
-        let mut firsts = Vec::from_iter(reachable.map(|(number, _)| number));
+        let mut firsts: Vec<_> = reachable.map(|(number, _)| number).collect();
         firsts.dedup_by_key(|number| *number / size.area());
         let table = |first: usize| {
             let state = self.space.state(first);
