@@ -12,14 +12,27 @@ pub const WIDTH: usize = 160;
 /// No more bytes than this are read from one place in a file.
 pub const WINDOW: u64 = 1 << 14;
 
-/// One line, with control characters spelt out.
+/// One line, with control characters and invisible ones spelt out.
 pub fn printable(bytes: &[u8]) -> String {
     let visible = |c: char| match c {
-        '\u{feff}' => c.escape_unicode().to_string(),
+        _ if is_invisible(c) => c.escape_unicode().to_string(),
         _ if c.is_control() && c != '\t' => c.escape_debug().to_string(),
         _ => c.to_string(),
     };
     String::from_utf8_lossy(bytes).trim_end_matches('\r').chars().map(visible).collect()
+}
+
+/// Whether a character looks like a plain space without being one, or is not drawn at all.
+fn is_invisible(c: char) -> bool {
+    // The characters with Unicode's property `Default_Ignorable_Code_Point`.
+    let is_ignorable = matches!(
+        u32::from(c),
+        0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
+            | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f
+            | 0xfeff | 0xffa0 | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a
+            | 0xe0000..=0xe0fff
+    );
+    is_ignorable || (c.is_whitespace() && !c.is_ascii())
 }
 
 /// One printable line, truncated to [`WIDTH`] columns.
@@ -71,4 +84,15 @@ pub fn window(path: &Path, from: u64) -> Vec<u8> {
 /// The last [`WINDOW`] bytes of a file.
 pub fn last_window(path: &Path) -> Vec<u8> {
     window(path, size(path).saturating_sub(WINDOW))
+}
+
+#[test]
+fn invisible_characters_are_spelt_out_and_other_text_is_kept() {
+    let invisible = "1\u{a0}2\u{200b}\u{3000}\u{feff}\u{202e}\u{3164}\0";
+    assert_eq!(
+        printable(invisible.as_bytes()),
+        r"1\u{a0}2\u{200b}\u{3000}\u{feff}\u{202e}\u{3164}\0"
+    );
+    let visible = "a b\t\"é\" e\u{301} 答案 हिन्दी 🦀";
+    assert_eq!(printable(visible.as_bytes()), visible);
 }

@@ -1,7 +1,7 @@
 //! Runs the bundler on a solution, and rebuilds the resulting bundle with extra run-time checks.
 
 use super::output_lints::{self, OutputLints};
-use super::{BuildKind, BuildRequest, Fingerprint, project::Project, rustc::Rustc};
+use super::{BuildKind, BuildRequest, Fingerprint, edition_advice, project::Project, rustc::Rustc};
 use crate::output::Remark;
 use crate::workspace::{Problem, Site, Unit};
 use anyhow::{Result, bail};
@@ -60,18 +60,27 @@ impl Bundle {
             BuildKind::Local => site.without_cfgs().target(),
         };
         let project = Project::new(problem, program, request, fingerprint)?;
-        let inner = contest_bundler::bundle(&project.crates, &target, purpose, &project);
-        let mut inner = inner.or_else(|error| {
-            if let Some(TooLarge(reason)) = error.downcast_ref() {
-                bail!(CompileError(reason.clone()));
+        let mut inner = match contest_bundler::bundle(&project.crates, &target, purpose, &project) {
+            Ok(inner) => inner,
+            Err(error) => {
+                if let Some(TooLarge(reason)) = error.downcast_ref() {
+                    bail!(CompileError(reason.clone()));
+                }
+                if cargo_target.is_some()
+                    && (error.is::<CompileError>() || error.is::<CannotInline>())
+                {
+                    let unit = Unit { package: problem.package, target: program };
+                    return Err(edition_advice::explain(
+                        error,
+                        problem.workspace,
+                        unit,
+                        project,
+                        &target,
+                    ));
+                }
+                return Err(error);
             }
-            // If Cargo cannot build the solution either, its errors are the clearest.
-            if cargo_target.is_some() && (error.is::<CompileError>() || error.is::<CannotInline>())
-            {
-                problem.workspace.check(Unit { package: problem.package, target: program })?;
-            }
-            Err(error)
-        })?;
+        };
         let heap_limit = site.windows.then_some(problem.settings.memory_limit_mb << 20);
         let OutputLints { unflushed_exit, prints } = output_lints::of_file(source);
         inner.lints.splice(..0, prints);

@@ -5,6 +5,7 @@
 //! whether the build is stale.
 
 mod bundle;
+mod edition_advice;
 mod executable_cache;
 mod fingerprint;
 mod graph;

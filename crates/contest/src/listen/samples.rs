@@ -5,7 +5,7 @@ use crate::files::{self, shown};
 use crate::process::{JUDGE, SOLUTION};
 use crate::scaffold::Draft;
 use crate::workspace::Fixture;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use std::path::Path;
 
 /// An answer with fewer decimals than this may be meant exactly, so it suggests no tolerance.
@@ -15,8 +15,34 @@ const MAX_DECIMALS: usize = 9;
 
 #[derive(Deserialize)]
 pub struct Sample {
+    #[serde(deserialize_with = "plain_text")]
     pub input: String,
+    #[serde(deserialize_with = "plain_text")]
     pub output: String,
+}
+
+fn plain_text<'a, D: Deserializer<'a>>(from: D) -> Result<String, D::Error> {
+    Ok(with_plain_spaces(&String::deserialize(from)?))
+}
+
+/// Replaces the spaces that lay out a web page with those that the judge's own files have.
+fn with_plain_spaces(text: &str) -> String {
+    let plain = |c: char| match c {
+        // Spaces of no width, the soft hyphen, and the marks that set the direction of text.
+        '\u{180e}' | '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
+        '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        // Unicode's other line breaks.
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+        _ => Some(c),
+    };
+    let mut result = String::new();
+    for line in text.split_inclusive('\n') {
+        // A page puts one no-break space in an empty line, so that the line keeps its height.
+        let is_empty = line.trim_end_matches(['\r', '\n']) == "\u{a0}";
+        result.extend(line.chars().skip(is_empty.into()).filter_map(plain));
+    }
+    result
 }
 
 /// Guesses a tolerance from the numbers in the answers that have at least [`MIN_DECIMALS`]
@@ -73,13 +99,13 @@ pub fn add(
     added
 }
 
-/// Whether a file has this text, apart from whitespace. A much larger file is not even read.
+/// Whether a file has this text, apart from ASCII whitespace. A much larger file is not read.
 fn has_same_tokens(file: &Path, text: &str) -> bool {
     let is_small_enough =
         file.metadata().is_ok_and(|metadata| metadata.len() <= 2 * text.len() as u64 + 1024);
     is_small_enough
         && files::read_text(file)
-            .is_ok_and(|content| content.split_whitespace().eq(text.split_whitespace()))
+            .is_ok_and(|content| content.split_ascii_whitespace().eq(text.split_ascii_whitespace()))
 }
 
 /// Adds the samples of an interactive problem that `folder` lacks, as `.interaction` files under
@@ -100,4 +126,17 @@ pub fn add_dialogues(samples: &[Sample], folder: &Path, draft: &mut Draft) -> us
         }
     }
     added
+}
+
+#[test]
+fn a_pages_spaces_become_plain_and_other_text_is_kept() {
+    for (sent, saved) in [
+        ("1\n\u{a0}\n2\r\n\u{a0}\r\n\u{a0}", "1\n\n2\r\n\r\n"),
+        ("\u{a0}#\u{a0}\n\u{a0}\u{a0}\u{a0}\n", " # \n   \n"),
+        ("1\u{2009}2\u{202f}3\u{3000}4\u{2028}5", "1 2 3 4\n5"),
+        ("\u{feff}1\u{200b}0 \u{200e}-1\n\u{200b}\n", "10 -1\n\n"),
+        (" \n\té 答案 👩\u{200d}💻\n", " \n\té 答案 👩\u{200d}💻\n"),
+    ] {
+        assert_eq!(with_plain_spaces(sent), saved);
+    }
 }

@@ -320,3 +320,24 @@ fn bad_and_stalled_requests_are_refused_and_serving_goes_on() {
     assert!(!listener.scratch.has("crates/good"));
     listener.send(&good);
 }
+
+#[test]
+fn a_pages_invisible_spaces_do_not_reject_a_right_solution() {
+    let listener = Listener::start();
+    let mut sum = task("A. Sum", "https://atcoder.jp/contests/abc7/tasks/abc7_a");
+    sum["tests"] = json!([{ "input": "\u{feff}1\u{a0}2\n", "output": "3\u{200b}\n\u{a0}\n3\n" }]);
+    listener.post_task(&sum);
+    let scratch = &listener.scratch;
+    let solution = r#"fn main() {
+        let line = std::io::stdin().lines().next().unwrap().unwrap();
+        let sum: u8 = line.split(' ').map(|word| word.parse::<u8>().unwrap()).sum();
+        println!("{sum}\n\n{sum}");
+    }"#;
+    scratch.write("crates/abc7-a-sum/src/main.rs", solution);
+    scratch.contest("judge abc7-a-sum").exits(0).stdout_has(&["1 AC"]);
+
+    // A file of the user's is taken as it is, so the report must show what differs.
+    scratch.write("fixtures/abc7-a-sum/sample-1.ans", "3\n\u{a0}\n3\n");
+    scratch.contest("judge abc7-a-sum").exits(1).stdout_has(&["`\\u{a0}`"]);
+    assert!(listener.post_task(&sum).contains("sample-1.ans"));
+}
