@@ -3,7 +3,7 @@
 
 use super::layout::{CALLER, Layout};
 use crate::syntax::{
-    ExternCrate, Gap, Header, Token, Tokens, is_stringified, quote_tokens, replace, split_items,
+    ExternCrate, Gap, Header, Token, Tokens, is_stringified, may_be_dollar, quote_tokens, replace, split_items, variable_before_crate,
 };
 use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 
@@ -33,6 +33,8 @@ impl Layout<'_> {
                 return Some((vec![tokens[at].clone()], 1));
             }
             let starts_path = matches!(tokens.text(at + 1), "::" | "as");
+            let follows_dollar = variable_before_crate(tokens, at)
+                .is_some_and(|name| may_be_dollar(name, item.rules().unwrap_or_default()));
             match tokens.text(at) {
                 "::" if tokens.text(at + 1) == "{"
                     && matches!(tokens.before(at, 1), "use" | "," | "") =>
@@ -45,6 +47,8 @@ impl Layout<'_> {
                 // The solution is still the crate's root, so its own paths stay as they are.
                 _ if krate == SOLUTION => None,
                 "$crate" => Some((own_path.clone(), 1)),
+                // `$d crate::name` becomes `$d crate::library::name`, as `$crate` is now the bundle.
+                "crate" if follows_dollar => Some((own_path.clone(), 1)),
                 "crate" if starts_path && !is_exported => Some((own_path.clone(), 1)),
                 // In an exported macro, a bare `crate` is the crate that calls the macro.
                 "crate" if starts_path && self.is_called_by_a_library(id) => {

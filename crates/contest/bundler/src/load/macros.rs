@@ -11,15 +11,12 @@ use super::clean::clean;
 use super::expand::{expand, flatten, needs_hygiene};
 use super::items::{Container, with_attributes};
 use super::opaque::DefinedItems;
-use super::{Loader, MAX_DEPTH, load};
+use super::{Loader, MAX_DEPTH, callee, load};
 use crate::syntax::{
-    Call, ExternCrate, Header, Mark, Name, Origin, Rule, Token, Tokens, is_bare, is_stringified,
+    Call, ExternCrate, Header, Mark, Name, Origin, Path, Rule, Token, Tokens, is_bare, is_stringified,
     quote_tokens, replace,
 };
-use crate::tree::{
-    CrateId, CrateKind, Defines, Extern, Found, ItemId, Kind, ModuleId, Referent, Resolver,
-    SOLUTION, Tree,
-};
+use crate::tree::{CrateId, Extern, ItemId, Kind, ModuleId, SOLUTION, Tree};
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -36,6 +33,8 @@ pub struct MacroScope<'a> {
     /// The calls that must be left unexpanded, each with the items that it defines if those are
     /// known. The loader starts again whenever this map has grown.
     pub unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>,
+    /// The path of each call whose macro was not found, with the module that the call is in.
+    pub unresolved: Vec<(ModuleId, Path)>,
 }
 
 struct TextualMacro {
@@ -46,7 +45,7 @@ struct TextualMacro {
 
 impl<'a> MacroScope<'a> {
     pub fn new(unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>) -> MacroScope<'a> {
-        MacroScope { textual: Vec::new(), outermost_call: None, expansions: 0, unexpanded }
+        MacroScope { textual: Vec::new(), outermost_call: None, expansions: 0, unexpanded, unresolved: Vec::new() }
     }
 
     /// The number of macros in textual scope.
@@ -218,10 +217,19 @@ impl Loader<'_, '_> {
     /// The tokens that a call expands to in one step, or `None` if they are not certain.
     fn expansion(&mut self, call: &Header, module: ModuleId) -> Result<Option<Vec<Token>>> {
         let (path, arguments) = call.call().expect("it is a call");
-        let Some(callee) = self.callee(&path, module)? else {
+        // A path can name a macro that is defined further down, which only an earlier attempt at
+        // loading has seen.
+        let found = match self.callee(&path, module)? {
+            Some(callee) => Some((&*self.tree, module, callee)),
+            None => self.earlier.and_then(|earlier| {
+                let module = callee::same_module(self.tree, module, earlier)?;
+                Some((earlier, module, callee::find(earlier, module, &path)?))
+            }),
+        };
+        let Some((tree, module, callee)) = found else {
+            self.macros.unresolved.push((module, path));
             return Ok(None);
         };
-        let tree = &*self.tree;
         let home = tree.crate_of(callee);
         let definition = &tree.items[callee];
         // A macro under an undecided `cfg` may have another definition on the judge. It is certain
@@ -253,58 +261,9 @@ impl Loader<'_, '_> {
         {
             return Ok(Some(textual.item));
         }
-        loop {
-            let tree = &*self.tree;
-            let found = self.macro_candidates(path, module);
-            let unread = found.iter().find_map(|found| match found.referent {
-                Referent::Outside(krate) | Referent::MaybeOutside(krate) => {
-                    krate.filter(|&id| tree.crates[id].kind == CrateKind::Inlined)
-                }
-                _ => None,
-            });
-            match (unread, &found[..]) {
-                (Some(krate), _) => load(self.tree, self.sources, krate)?,
-                (None, [only]) => {
-                    let Referent::Item(item) = only.referent else {
-                        return Ok(None);
-                    };
-                    let is_certain =
-                        only.route.iter().all(|&step| !tree.items[step].header().has("cfg"));
-                    return Ok(is_certain.then_some(item));
-                }
-                _ => return Ok(None),
-            }
+        while let Some(krate) = callee::unread_crate(self.tree, module, path) {
+            load(self.tree, self.sources, krate)?;
         }
-    }
-
-    /// The macros that a path may mean apart from those in textual scope, and the unread crates
-    /// that may have such a macro.
-    fn macro_candidates(&self, path: &[Name], module: ModuleId) -> Vec<Found> {
-        let tree = &*self.tree;
-        let resolver = Resolver::new(tree);
-        let mut found = match path {
-            [name] => resolver.name(module, name, Some(module)),
-            _ => resolver.path(module, path, false),
-        };
-        found.retain(|found| match found.referent {
-            Referent::Item(item) => {
-                matches!(tree.items[item].kind, Kind::Macro { .. } | Kind::Opaque(Defines::Macros))
-            }
-            Referent::Outside(krate) | Referent::MaybeOutside(krate) => krate.is_some(),
-            Referent::Within(_) => false,
-        });
-        // A bare name that is not imported may come from a `#[macro_use] extern crate`.
-        if let [name] = path
-            && found.is_empty()
-        {
-            for krate in tree.macro_crates(self.krate) {
-                let root = resolver.root_of(Extern::Crate(krate));
-                match resolver.module_of(root.referent) {
-                    Some(module) => found.extend(resolver.name(module, name, None)),
-                    None => found.push(root),
-                }
-            }
-        }
-        found
+        Ok(callee::find(self.tree, module, path))
     }
 }

@@ -4,6 +4,7 @@
 //! `cfg`s are evaluated, and the macro calls that stand for items are expanded. A `cfg` that only
 //! the judge's compiler can evaluate, such as `windows`, is *undecided* and stays in the code.
 
+mod callee;
 mod clean;
 mod embed;
 mod expand;
@@ -53,13 +54,16 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
     let options = tree.options.with(&details.features, &cfgs);
     let mut unexpanded = HashMap::new();
     let mut lexed = HashMap::new();
+    let mut earlier = None;
     // A macro call may turn out to be unsafe to expand after some of its items have been added.
-    // Then the crate is loaded again, with that call left alone.
+    // Then the crate is loaded again, with that call left alone. It is also loaded a second time if
+    // a call's macro turns out to be defined further down.
     loop {
         let tree_before = tree.clone();
         let unexpanded_before = unexpanded.len();
         let mut loader = Loader {
             tree,
+            earlier: earlier.as_ref(),
             sources,
             krate,
             options: &options,
@@ -71,16 +75,21 @@ pub fn load(tree: &mut Tree, sources: &dyn Sources, krate: CrateId) -> Result<()
         };
         let loaded = loader.add_crate();
         loaded.with_context(|| format!("cannot bundle {}", details.package.name))?;
-        if unexpanded.len() == unexpanded_before {
+        let unresolved = loader.macros.unresolved;
+        let can_resolve_more = earlier.is_none()
+            && unresolved.iter().any(|(module, path)| callee::find(tree, *module, path).is_some());
+        if unexpanded.len() == unexpanded_before && !can_resolve_more {
             return Ok(());
         }
-        *tree = tree_before;
+        earlier = Some(std::mem::replace(tree, tree_before));
     }
 }
 
 /// The state of one attempt to load a crate. Its other methods are in this module's children.
 struct Loader<'a, 'graph> {
     tree: &'a mut Tree<'graph>,
+    /// The tree as the previous attempt left it, with the whole crate in it.
+    earlier: Option<&'a Tree<'graph>>,
     sources: &'a dyn Sources,
     krate: CrateId,
     options: &'a Options,

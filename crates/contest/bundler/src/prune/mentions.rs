@@ -9,7 +9,7 @@
 
 use crate::syntax::{
     Attribute, Call, Definition, Leaf, Name, Token, TokenKind, Tokens, is_called, next_segment,
-    starts_impl, use_tree,
+    starts_impl, use_tree, variable_before_crate,
 };
 use crate::tree::{Item, Kind, Options};
 use bitflags::bitflags;
@@ -188,6 +188,10 @@ impl Mentions {
                 _ if before == "crate" => Usage::PREFIX,
                 _ => Usage::PLAIN,
             };
+        // In `$d crate`, the variable may stand for a dollar.
+        if variable_before_crate(tokens, at).is_some() {
+            self.note("$crate", Position::First, usage);
+        }
         match before {
             "." if matches!(after, "(" | "::" | "$") => self.note(word, Position::Member, usage),
             // A field is not an item.

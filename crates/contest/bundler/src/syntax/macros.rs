@@ -163,6 +163,20 @@ pub fn variable_at(tokens: &[Token], at: usize) -> Option<&str> {
     if tokens.text(at) == "$" { tokens.word(at + 1) } else { None }
 }
 
+/// The name of the variable in `$name crate`, if the `crate` is at this place.
+pub fn variable_before_crate(tokens: &[Token], at: usize) -> Option<&str> {
+    variable_at(tokens, at.checked_sub(2)?).filter(|_| tokens.text(at) == "crate")
+}
+
+/// Whether this variable of these rules may stand for `$`. A macro that defines macros takes the
+/// dollar as a `tt`, since it cannot write their repetitions otherwise.
+pub fn may_be_dollar(variable: &str, rules: &[Token]) -> bool {
+    Definition::is_in(rules)
+        && rules.anywhere(&mut |tokens, at| {
+            Binder::at(tokens, at).is_some_and(|it| it.name == variable && it.specifier == "tt")
+        })
+}
+
 /// `$name:specifier`, in a matcher.
 pub struct Binder<'a> {
     pub name: &'a str,

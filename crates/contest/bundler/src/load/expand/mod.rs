@@ -81,6 +81,12 @@ impl Transcriber<'_> {
             }
             let token = &tokens[at];
             match self.value(tokens, at, rounds) {
+                // A dollar that was passed in makes `$crate` of `$d crate`.
+                Some(Matched::One(value))
+                    if &*value.text == "$" && tokens.text(at + 2) == "crate" =>
+                {
+                    Some((self.crate_path.to_vec(), 3))
+                }
                 Some(Matched::One(value)) => Some((vec![value.clone()], 2)),
                 Some(Matched::Many(_)) => {
                     is_valid = false;
