@@ -22,8 +22,8 @@ pub struct Fitted<'a> {
     pub style: Style,
     /// The error message, if the bundle is still over the judge's size limit.
     pub too_large: Option<String>,
-    /// A note for the user, if the bundle had to be minified in order to fit.
-    pub note: Option<String>,
+    /// A note for the user on each step that the bundle needed in order to fit.
+    pub notes: Vec<String>,
 }
 
 /// Prints the program in `style`, or minified if it would not fit otherwise. Trimming is tried if
@@ -37,8 +37,10 @@ pub fn fit<'a>(
     let judge = project.target;
     let limit = judge.size_limit.unwrap_or(usize::MAX);
     let mut source = emit(&program, style);
+    let whole_size = source.map.size();
+    let mut is_trimmed = false;
     let mut why_untrimmed = String::new();
-    if !uses.is_empty() && (style == Style::Minified || source.map.size() > limit) {
+    if !uses.is_empty() && (style == Style::Minified || whole_size > limit) {
         // Trimming goes by what runs on this machine. Code with `#[cfg(windows)]` or the like may
         // run other impls on the judge.
         if let Some(origin) = system_cfg(&program.tree, &program.kept) {
@@ -46,9 +48,11 @@ pub fn fit<'a>(
             why_untrimmed = format!(
                 "\nthe impls that never run were not trimmed, since {place} has a `cfg` for a system"
             );
-        } else if emit(&program, Style::Minified).map.size() / MAX_TRIM_FACTOR < limit {
-            program = trim(&program, uses, limit, project)?.unwrap_or(program);
+        } else if emit(&program, Style::Minified).map.size() / MAX_TRIM_FACTOR < limit
+            && let Some(trimmed) = trim(&program, uses, limit, project)? {
+            program = trimmed;
             source = emit(&program, style);
+            is_trimmed = source.map.size() < whole_size;
         }
     }
     let original_size = source.map.size();
@@ -63,8 +67,12 @@ pub fn fit<'a>(
     let too_large = (size > limit).then(|| {
         format!("the bundle is {size} bytes, counting a line end as two, and {judge} takes {limit}:\n{parts}{why_untrimmed}")
     });
-    let note = (size <= limit && limit < original_size).then(|| {
-        format!("the libraries are minified, since in readable form the bundle is {original_size} bytes, and {judge} takes {limit}")
-    });
-    Ok(Fitted { program, source, style, too_large, note })
+    let mut notes = Vec::new();
+    if is_trimmed && size <= limit && limit < whole_size {
+        notes.push(format!("the libraries are trimmed, since the whole bundle is {whole_size} bytes, and {judge} takes {limit}: impls that never run are left out, or have `loop {{}}` for their bodies"));
+    }
+    if size <= limit && limit < original_size {
+        notes.push(format!("the libraries are minified, since in readable form the bundle is {original_size} bytes, and {judge} takes {limit}"));
+    }
+    Ok(Fitted { program, source, style, too_large, notes })
 }

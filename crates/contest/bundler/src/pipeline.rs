@@ -50,7 +50,7 @@ pub struct Bundle {
     pub doubts: Vec<String>,
     /// What else may go wrong on the judge.
     pub warnings: Vec<String>,
-    /// Notes that the bundle had to be minified, or had to take another edition than the
+    /// Notes that the bundle had to be trimmed or minified, or had to take another edition than the
     /// solution's.
     pub notes: Vec<String>,
     /// A phrase such as "with the feature `local` of toolbox", for each feature of the user's own
@@ -192,7 +192,7 @@ fn compile(
     differences: &BTreeSet<Difference>,
     project: &Project,
 ) -> Result<Result<Bundle, CompileError>> {
-    let Fitted { mut program, mut source, style, too_large, note } = fitted;
+    let Fitted { mut program, mut source, style, too_large, notes } = fitted;
     let compiler = project.host.compiler();
     let edition = program.edition;
     let flags = project.bundle_flags(edition, &program.kept.outside)?;
@@ -220,7 +220,7 @@ fn compile(
     Ok(Ok(Bundle {
         doubts,
         warnings,
-        notes: note.into_iter().collect(),
+        notes,
         features: diagnose::features_on(&program.tree, &program.kept),
         lints: map.warnings(&diagnostics),
         source: map,

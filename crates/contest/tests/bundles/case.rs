@@ -167,7 +167,7 @@ impl Case {
                 || bundled
                     .stderr
                     .lines()
-                    .all(|line| line.starts_with("note: the libraries are minified")
+                    .all(|line| line.starts_with("note: the libraries are ")
                         || line.contains("with the feature")),
             "{}",
             bundled.stderr

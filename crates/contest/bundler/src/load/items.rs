@@ -128,8 +128,12 @@ impl Loader<'_, '_> {
     fn add_with_members(&mut self, header: &Header, container: Container) -> Result<()> {
         let (body, head) = header.tokens.split_last().expect("it has a keyword");
         let (attributes, members) = inner_attributes(body.inner());
-        let head = self.prepare_for_bundle(&[&attributes, head].concat());
         let is_trait = header.keyword() == "trait";
+        let mut head = [&attributes, head].concat();
+        if !is_trait {
+            head = self.expand_impl_type(&head, container.module)?;
+        }
+        let head = self.prepare_for_bundle(&head);
         let name = if is_trait { header.name().and_then(Token::word) } else { None };
         let kind = if name.is_some() { Kind::Trait } else { Kind::Impl };
         let item = self.add(container.module, kind, name.map(Name::from), head);

@@ -13,7 +13,7 @@ use super::items::{Container, with_attributes};
 use super::opaque::DefinedItems;
 use super::{Loader, MAX_DEPTH, callee, load};
 use crate::syntax::{
-    Call, ExternCrate, Header, Mark, Name, Origin, Path, Rule, Token, Tokens, is_bare, is_stringified,
+    Call, ExternCrate, Header, ImplHeader, Mark, Name, Origin, Path, Rule, Token, Tokens, is_bare, is_stringified,
     quote_tokens, replace,
 };
 use crate::tree::{CrateId, Extern, ItemId, Kind, ModuleId, SOLUTION, Tree};
@@ -91,14 +91,18 @@ impl<'a> MacroScope<'a> {
         if loses_a_fragment || needs_hygiene(&item) || stringifies_several_tokens(&item) {
             self.unexpanded.insert(call, None);
         }
-        // `$crate` is valid only in a macro's rules.
         match Header::of(&item).definition() {
             Some(_) => item,
-            None => replace(&item, &mut |tokens: &[Token], at| {
-                (tokens.text(at) == "$crate").then(|| (quote_tokens("crate", &[]), 1))
-            }),
+            None => without_dollar_crate(&item),
         }
     }
+}
+
+/// The code with `crate` for each `$crate`, which is valid only in a macro's rules.
+fn without_dollar_crate(code: &[Token]) -> Vec<Token> {
+    replace(code, &mut |tokens: &[Token], at| {
+        (tokens.text(at) == "$crate").then(|| (quote_tokens("crate", &[]), 1))
+    })
 }
 
 /// Whether the code passes several tokens to `stringify!`. Only the compiler knows how it spaces
@@ -212,6 +216,35 @@ impl Loader<'_, '_> {
             *defined = DefinedItems::of(self.tree.items.values().skip(items_before));
         }
         Ok(true)
+    }
+
+    /// The tokens before an impl's braces, with its type expanded if that is a macro call. Pruning
+    /// has to see the type in order to drop the impl with it.
+    pub(super) fn expand_impl_type(&mut self, head: &[Token], module: ModuleId) -> Result<Vec<Token>> {
+        let (keyword, rest) = head.split_at(Header::of(head).keyword_at + 1);
+        let range = ImplHeader::type_range(rest);
+        Ok(match self.type_expansion(&rest[range.clone()], module)? {
+            Some(new) => [keyword, &rest[..range.start], &new, &rest[range.end..]].concat(),
+            None => head.to_vec(),
+        })
+    }
+
+    /// The type that a macro call stands for, as plain code. Returns `None` if the tokens are not a
+    /// call, or if the type is not certain.
+    fn type_expansion(&mut self, call: &[Token], module: ModuleId) -> Result<Option<Vec<Token>>> {
+        let mut tokens = flatten(call, false);
+        for step in 0..MAX_DEPTH {
+            let header = Header::of(&tokens);
+            if header.call().is_none() {
+                let is_plain = !tokens.anywhere(&mut |tokens, at| tokens[at].is_fragment());
+                return Ok((step > 0 && is_plain).then(|| without_dollar_crate(&tokens)));
+            }
+            let Some(expansion) = self.expansion(&header, module)? else {
+                break;
+            };
+            tokens = flatten(&expansion, false);
+        }
+        Ok(None)
     }
 
     /// The tokens that a call expands to in one step, or `None` if they are not certain.

@@ -12,6 +12,7 @@
 //! judge's compiler can decide, such as `windows`.
 
 mod conditional;
+mod expansions;
 mod follow;
 mod mentions;
 mod outline;

@@ -6,6 +6,7 @@
 //! `keep_ready_items` keeps those whose needs are met.
 
 use super::Search;
+use super::expansions::with_reachable_rules;
 use crate::syntax::{Header, ImplHeader, Path, Token, Tokens, starts_impl, type_paths};
 use crate::tree::{CrateId, CrateKind, Defines, ItemId, Kind, ModuleId, Referent, SOLUTION};
 
@@ -109,11 +110,11 @@ impl Search<'_> {
         // A macro that the function calls may make such an impl too. Published crates do that only
         // in a `const _`.
         let bodies = if tree.crates[krate].is_published && item.name.is_some() {
-            vec![id]
+            vec![&item.tokens[..]]
         } else {
-            tree.with_reachable_macros(id)
+            with_reachable_rules(tree, id)
         };
-        for body in bodies.into_iter().map(|id| &tree.items[id].tokens) {
+        for body in bodies {
             body.visit_all(&mut |tokens: &[Token], at| {
                 if !starts_impl(tokens, at) {
                     return;

@@ -3,6 +3,7 @@
 use super::item::{outside_angles, path_at};
 use super::token::is_prefix_keyword;
 use super::{Call, Name, Path, Token, Tokens, split_fields};
+use std::ops::Range;
 
 /// `impl<…> Trait<Argument> for Type<Argument>`
 pub struct ImplHeader {
@@ -20,14 +21,7 @@ pub struct ImplHeader {
 impl ImplHeader {
     /// Reads a header from the tokens after the word `impl`.
     pub fn of(tokens: &[Token]) -> ImplHeader {
-        let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
-        let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
-        let generics = &tokens[..start];
-        let subject = &tokens[start..end.unwrap_or(tokens.len())];
-        let (of_trait, of_type) = match outside_angles(subject, 1, |text| text == "for") {
-            Some(at) => (&subject[..at], &subject[at + 1..]),
-            None => (&[][..], subject),
-        };
+        let [generics, of_trait, of_type] = parts(tokens).map(|range| &tokens[range]);
         let trait_path = path_at(of_trait, 0);
         let after_trait = &of_trait[trait_path.as_ref().map_or(0, |(_, end)| *end)..];
         let of_trait = trait_path.map(|(path, _)| path);
@@ -63,11 +57,28 @@ impl ImplHeader {
         }
     }
 
+    /// Where the type is among the tokens after the word `impl`.
+    pub fn type_range(tokens: &[Token]) -> Range<usize> {
+        let [_, _, of_type] = parts(tokens);
+        of_type
+    }
+
     /// Whether the two could be one impl, by the names in them.
     pub fn may_be_same_impl(&self, other: &ImplHeader) -> bool {
         let name = |header: &ImplHeader| header.of_trait.as_ref()?.last().cloned();
         let mut shapes = self.shape.iter().zip(&other.shape);
         name(self) == name(other) && shapes.all(|(a, b)| a == b || a.is_none() || b.is_none())
+    }
+}
+
+/// Where the generics, the trait and the type are among the tokens after the word `impl`.
+fn parts(tokens: &[Token]) -> [Range<usize>; 3] {
+    let start = outside_angles(tokens, 0, |text| text != "<").unwrap_or(0);
+    let end = outside_angles(tokens, start, |text| text == "where" || text == "{");
+    let end = end.unwrap_or(tokens.len());
+    match outside_angles(&tokens[start..end], 1, |text| text == "for") {
+        Some(at) => [0..start, start..start + at, start + at + 1..end],
+        None => [0..start, start..start, start..end],
     }
 }
 

@@ -149,6 +149,25 @@ impl<'a> Rule<'a> {
             if matcher.is_group() && &*arrow.text == "=>" && body.is_group())
     }
 
+    /// Whether these arguments may match, as far as their first tokens show. They may hold the
+    /// variables of an enclosing macro, which could stand for anything.
+    pub fn may_match(self, arguments: &[Token]) -> bool {
+        let matcher = self.matcher();
+        for (at, (expected, given)) in matcher.iter().zip(arguments).enumerate() {
+            if given.text.starts_with('$') {
+                return true;
+            }
+            if &*expected.text == "$" {
+                let binder = Binder::at(matcher, at);
+                return given.word().is_some() || binder.is_none_or(|it| it.specifier != "ident");
+            }
+            if expected.text != given.text {
+                return false;
+            }
+        }
+        true
+    }
+
     pub fn matcher(self) -> &'a [Token] {
         self.tokens.inner(0)
     }
