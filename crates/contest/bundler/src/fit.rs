@@ -49,7 +49,8 @@ pub fn fit<'a>(
                 "\nthe impls that never run were not trimmed, since {place} has a `cfg` for a system"
             );
         } else if emit(&program, Style::Minified).map.size() / MAX_TRIM_FACTOR < limit
-            && let Some(trimmed) = trim(&program, uses, limit, project)? {
+            && let Some(trimmed) = trim(&program, uses, limit, project)?
+        {
             program = trimmed;
             source = emit(&program, style);
             is_trimmed = source.map.size() < whole_size;

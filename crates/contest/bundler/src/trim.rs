@@ -148,8 +148,8 @@ fn restore(tree: &Tree, dropped: &mut BTreeSet<ItemId>, errors: &[Diagnostic]) {
     let errors = errors.iter().filter(|diagnostic| diagnostic.is_error);
     let texts = errors.flat_map(|error| error.notes.iter().chain([&error.message])).collect_vec();
     let missing = texts.iter().filter_map(|text| missing_impl(text)).collect_vec();
-    let words: HashSet<_> =
-        texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).collect();
+    let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
+    let words: HashSet<_> = texts.iter().flat_map(|text| text.split(ends_word)).collect();
     let is_mentioned = |path: &[Name]| path.iter().any(|name| words.contains(&**name));
     let criteria: [&dyn Fn(&ImplHeader) -> bool; 4] = [
         &|header| missing.iter().any(|missing| header.may_be_same_impl(missing)),

@@ -67,6 +67,11 @@ pub fn dependency(wanted: &str) -> String {
     }
 }
 
+/// Whether this line of stderr only says how the bundle was shrunk, or which features are on.
+pub fn is_routine_note(line: &str) -> bool {
+    line.starts_with("note: the libraries are ") || line.contains("with the feature")
+}
+
 struct Case {
     name: String,
     text: String,
@@ -163,12 +168,7 @@ impl Case {
         let bundled =
             scratch.contest(&format!("bundle {name} -o -")).exits(0).stderr_has(&warnings);
         assert!(
-            !warnings.is_empty()
-                || bundled
-                    .stderr
-                    .lines()
-                    .all(|line| line.starts_with("note: the libraries are ")
-                        || line.contains("with the feature")),
+            !warnings.is_empty() || bundled.stderr.lines().all(is_routine_note),
             "{}",
             bundled.stderr
         );

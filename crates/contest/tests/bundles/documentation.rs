@@ -1,7 +1,7 @@
 //! Outside evidence: each documentation example of these crates, read from the sources that Cargo
 //! fetched, is bundled as a program for Codeforces, so in 64 KiB, and runs its own assertions.
 
-use crate::case::dependency;
+use crate::case::{dependency, is_routine_note};
 use crate::scratch::{Ran, Scratch, run};
 use itertools::Itertools;
 use libtest_mimic::{Failed, Trial};
@@ -117,7 +117,7 @@ fn check(scratch: &Scratch, package: &str, example: &Example) -> Result<Option<u
         return Ok(None);
     }
     let bundled = ends(bundled, 0)?;
-    if !bundled.stderr.lines().all(|line| line.contains("with the feature")) {
+    if !bundled.stderr.lines().all(is_routine_note) {
         return Err(bundled.stderr);
     }
     scratch.write("bundle.rs", &bundled.stdout);

@@ -3,7 +3,8 @@
 
 use super::layout::{CALLER, Layout};
 use crate::syntax::{
-    ExternCrate, Gap, Header, Token, Tokens, is_stringified, may_be_dollar, quote_tokens, replace, split_items, variable_before_crate,
+    ExternCrate, Gap, Header, Token, Tokens, is_stringified, may_be_dollar, quote_tokens, replace,
+    split_items, variable_before_crate,
 };
 use crate::tree::{Extern, ItemId, Kind, SOLUTION};
 

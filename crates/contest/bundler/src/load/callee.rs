@@ -31,7 +31,9 @@ pub fn same_module(tree: &Tree, module: ModuleId, other: &Tree) -> Option<Module
     let source = |tree: &Tree, module| -> Vec<_> {
         let name = |up: ModuleId| {
             let header = tree.items[tree.modules[up].item].header();
-            header.name().map(|name| (name.text.clone(), name.origin.map(|at| (at.line, at.column))))
+            header
+                .name()
+                .map(|name| (name.text.clone(), name.origin.map(|at| (at.line, at.column))))
         };
         tree.ancestors(module).map(name).collect()
     };

@@ -2,7 +2,8 @@
 //!
 //! Libraries write most of their impls by macro, so those calls are expanded for pruning to see
 //! what is in them. A call is left unexpanded if its expansion might mean something else as plain
-//! text. Calls inside functions are always left to the compiler.
+//! text. A call that stands for an impl's type is expanded too. Calls inside functions are always
+//! left to the compiler.
 //!
 //! A *fragment* is what a variable such as `$e:expr` has matched: one token with invisible
 //! brackets. To *flatten* code is to replace its fragments by ordinary tokens.
@@ -13,8 +14,8 @@ use super::items::{Container, with_attributes};
 use super::opaque::DefinedItems;
 use super::{Loader, MAX_DEPTH, callee, load};
 use crate::syntax::{
-    Call, ExternCrate, Header, ImplHeader, Mark, Name, Origin, Path, Rule, Token, Tokens, is_bare, is_stringified,
-    quote_tokens, replace,
+    Call, ExternCrate, Header, ImplHeader, Mark, Name, Origin, Path, Rule, Token, Tokens, is_bare,
+    is_stringified, quote_tokens, replace,
 };
 use crate::tree::{CrateId, Extern, ItemId, Kind, ModuleId, SOLUTION, Tree};
 use anyhow::Result;
@@ -45,7 +46,13 @@ struct TextualMacro {
 
 impl<'a> MacroScope<'a> {
     pub fn new(unexpanded: &'a mut HashMap<Origin, Option<DefinedItems>>) -> MacroScope<'a> {
-        MacroScope { textual: Vec::new(), outermost_call: None, expansions: 0, unexpanded, unresolved: Vec::new() }
+        MacroScope {
+            textual: Vec::new(),
+            outermost_call: None,
+            expansions: 0,
+            unexpanded,
+            unresolved: Vec::new(),
+        }
     }
 
     /// The number of macros in textual scope.
@@ -220,7 +227,11 @@ impl Loader<'_, '_> {
 
     /// The tokens before an impl's braces, with its type expanded if that is a macro call. Pruning
     /// has to see the type in order to drop the impl with it.
-    pub(super) fn expand_impl_type(&mut self, head: &[Token], module: ModuleId) -> Result<Vec<Token>> {
+    pub(super) fn expand_impl_type(
+        &mut self,
+        head: &[Token],
+        module: ModuleId,
+    ) -> Result<Vec<Token>> {
         let (keyword, rest) = head.split_at(Header::of(head).keyword_at + 1);
         let range = ImplHeader::type_range(rest);
         Ok(match self.type_expansion(&rest[range.clone()], module)? {

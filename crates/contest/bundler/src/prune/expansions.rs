@@ -13,7 +13,9 @@ pub fn with_reachable_rules<'a>(tree: &'a Tree, item: ItemId) -> Vec<&'a [Token]
     for id in tree.with_reachable_macros(item) {
         let item = &tree.items[id];
         match (&item.name, item.rules()) {
-            (Some(name), Some(rules)) => unreached.extend(Rule::all(rules).map(|rule| (name, rule))),
+            (Some(name), Some(rules)) => {
+                unreached.extend(Rule::all(rules).map(|rule| (name, rule)))
+            }
             _ => code.push(&item.tokens[..]),
         }
     }
