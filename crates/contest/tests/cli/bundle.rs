@@ -112,7 +112,7 @@ fn what_fails_only_on_the_judge_is_named_by_the_users_file_and_line() {
     scratch.contest("judge p").exits(1).stdout_has(&[
         "CE",
         "no method named `missing`",
-        "crates/library/src/lib.rs:5:7",
+        &format!("crates{0}library{0}src{0}lib.rs:5:7", std::path::MAIN_SEPARATOR),
     ]);
     scratch.package("library", "", "lib.rs", &library("assert!(n > 0)"));
     scratch

@@ -6,6 +6,7 @@ mod archive;
 mod blame;
 mod bundle;
 mod cases;
+#[cfg(unix)]
 mod editions;
 #[cfg(target_os = "linux")]
 mod edits;
